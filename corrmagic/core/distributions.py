@@ -1,0 +1,44 @@
+"""Tail probabilities. scipy.special is imported on first use, to keep loading the extension quick."""
+
+import math
+from types import ModuleType
+
+
+def _special() -> ModuleType:
+    import scipy.special
+
+    module: ModuleType = scipy.special
+    return module
+
+
+def normal_two_sided(z: float) -> float:
+    return math.erfc(abs(z) / math.sqrt(2))
+
+
+def normal_critical(confidence: float) -> float:
+    return float(_special().ndtri(0.5 + confidence / 2))
+
+
+def t_two_sided(t: float, df: float) -> float:
+    return float(2 * _special().stdtr(df, -abs(t)))
+
+
+def t_critical(df: float, confidence: float) -> float:
+    return float(_special().stdtrit(df, 0.5 + confidence / 2)) if df > 0 else math.nan
+
+
+def f_tail(removed: float, df_removed: float, left: float, df_left: float) -> float:
+    """The F test of a model that removes one sum of squares and leaves another."""
+    if df_left <= 0 or df_removed <= 0 or not removed > 0:
+        return 1.0
+    if left <= 0:
+        return 0.0
+    return float(_special().fdtrc(df_removed, df_left, (removed / df_removed) / (left / df_left)))
+
+
+def chi2_tail(statistic: float, df: float) -> float:
+    return float(_special().chdtrc(df, statistic))
+
+
+def binomial_at_most(successes: int, trials: int, chance: float) -> float:
+    return float(_special().bdtr(successes, trials, chance))

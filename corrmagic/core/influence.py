@@ -1,0 +1,98 @@
+"""Every row's exact leave-one-out statistics, in O(n log n) for all rows together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrmagic.core.arrays import Floats, Ints, dot
+from corrmagic.core.kernels.inversions import inversions_per_item
+from corrmagic.core.line import leverage
+from corrmagic.core.moments import moments_of
+from corrmagic.core.pair import Pair
+from corrmagic.core.ranks import run_lengths
+
+
+@dataclass(frozen=True, eq=False)
+class Influence:
+    pearson: Floats
+    spearman: Floats
+    kendall: Floats
+    slope: Floats
+    cooks: Floats
+    leverage: Floats
+
+
+def influence_of(pair: Pair) -> Influence:
+    if len(pair.x) < 3:
+        return Influence(*np.full((6, len(pair.x)), np.nan))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        pearson, slope, cooks, hat = _linear(pair)
+        spearman, kendall = _ranked(pair)
+    return Influence(pearson, spearman, kendall, slope, cooks, hat)
+
+
+def _cosines(products: Floats, squares_a: Floats, squares_b: Floats) -> Floats:
+    defined = (squares_a > 0) & (squares_b > 0)
+    return np.where(defined, np.clip(products / np.sqrt(squares_a * squares_b), -1, 1), np.nan)
+
+
+def _linear(pair: Pair) -> tuple[Floats, Floats, Floats, Floats]:
+    m, n = pair.moments, len(pair.x)
+    dx, dy = m.x.deviations(pair.x), m.y.deviations(pair.y)
+    share = n / (n - 1)
+    sxx, syy, sxy = m.sxx - share * dx * dx, m.syy - share * dy * dy, m.sxy - share * dx * dy
+    pearson = _cosines(sxy, sxx, syy)
+    slope = sxy / sxx * m.y.unit / m.x.unit
+    hat = leverage(m, pair.x)
+    free = 1 - hat
+    deleted_residuals = (dy - m.gradient * dx) / free
+    # Subtracting a row that holds most of a sum cancels. At most four do, so refit without them.
+    for row in np.flatnonzero((sxx < m.sxx / 2) | (syy < m.syy / 2)):
+        rest = moments_of(np.delete(pair.x, row), np.delete(pair.y, row))
+        pearson[row], slope[row] = rest.r, rest.gradient * rest.y.unit / rest.x.unit
+        miss = pair.y[row] - rest.y.mean - slope[row] * (pair.x[row] - rest.x.mean)
+        deleted_residuals[row] = miss / m.y.unit
+    cooks = deleted_residuals**2 * hat * (n - 2) / (2 * m.sse) if m.sse > 0 else np.full(n, np.nan)
+    return pearson, slope, cooks, hat
+
+
+def _above_less_below(values: Floats, sizes: Ints) -> Floats:
+    """For each of the sorted rows, the sum of `values` over larger rows less that over smaller rows."""
+    running = np.concatenate([[0], np.cumsum(values)])
+    ends = np.cumsum(sizes)
+    return np.repeat(running[-1] - running[ends] - running[ends - sizes], sizes)
+
+
+def _rank_squares_without(sizes: Ints, own: Floats) -> Floats:
+    """Σ(centred doubled rank)² = (n³ − Σt³) / 3, after one row leaves a group of size `own`."""
+    if len(sizes) == 1:
+        return np.zeros(len(own))
+    t, n = sizes.astype(float), float(sizes.sum())
+    total = float((t * (n - t) * (n + t)).sum()) / 3
+    return np.where((len(sizes) == 2) & (own == 1), 0, total - (n - own) * (n + own - 1))
+
+
+def _ranked(pair: Pair) -> tuple[Floats, Floats]:
+    arranged, c = pair.arrangement, pair.concordance
+    y_places = arranged.then_x.rows
+    x_sizes, y_sizes = run_lengths(arranged.then_x.tied), run_lengths(arranged.by_y.tied)
+    both_sizes = run_lengths(arranged.tied_in_both)
+    x_group = np.repeat(x_sizes, x_sizes).astype(float)
+    y_group = np.repeat(y_sizes, y_sizes)[y_places].astype(float)
+    untied = c.n - x_group - y_group + np.repeat(both_sizes, both_sizes)
+    score = untied - 2 * inversions_per_item(arranged.permutation)  # concordant less discordant partners
+    kendall = _cosines(
+        c.concordant - c.discordant - score,
+        c.pairs - c.x_ties.pairs - (c.n - x_group),
+        c.pairs - c.y_ties.pairs - (c.n - y_group),
+    )
+    # Without row i, a doubled centred rank moves by −sgn(x_j − x_i); expand the product of two.
+    a, b = arranged.x_ranks.astype(float), arranged.y_ranks.astype(float)
+    a_by_y = np.empty_like(a)
+    a_by_y[y_places] = a
+    products = dot(a, b) - a * b + score
+    products -= _above_less_below(b, x_sizes) + _above_less_below(a_by_y, y_sizes)[y_places]
+    spearman = _cosines(products, _rank_squares_without(x_sizes, x_group), _rank_squares_without(y_sizes, y_group))
+    by_row = np.empty((2, c.n))
+    by_row[:, arranged.rows] = spearman, kendall
+    return by_row[0], by_row[1]

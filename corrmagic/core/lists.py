@@ -1,0 +1,73 @@
+"""Many pairs of ranked lists laid end to end, so that one pass of numpy measures them all."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.core.ranks import run_lengths
+
+
+class Runs:
+    """Consecutive runs of given lengths in one flat array."""
+
+    def __init__(self, lengths: Ints) -> None:
+        self.lengths = lengths
+        self.starts: Ints = np.cumsum(lengths) - lengths
+
+    def spread(self, per_run: Array) -> Array:
+        return np.repeat(per_run, self.lengths)
+
+    @cached_property
+    def places(self) -> Ints:
+        """0, 1, 2 … within each run."""
+        places: Ints = np.arange(self.lengths.sum()) - self.spread(self.starts)
+        return places
+
+    def sums(self, values: Array) -> Array:
+        sums = np.zeros(len(self.lengths), values.dtype)
+        filled = self.lengths > 0
+        sums[filled] = np.add.reduceat(values, self.starts[filled])
+        return sums
+
+    def running(self, counts: Ints) -> Ints:
+        """Cumulative sums that start again with each run."""
+        total = np.concatenate([[0], np.cumsum(counts)])
+        running: Ints = total[1:] - self.spread(total[self.starts])
+        return running
+
+
+class Lists(Runs):
+    """One side's lists. An item's tie group fills the places top..bottom − 1 of its list."""
+
+    def __init__(self, lengths: Ints, tied: Bools) -> None:
+        super().__init__(lengths)
+        self.has_ties = bool(tied.any())
+        self.top, self.bottom = self.places, self.places + 1
+        if self.has_ties:
+            sizes = run_lengths(tied)
+            self.top = np.repeat(self.places[~tied], sizes)
+            self.bottom = self.top + np.repeat(sizes, sizes)
+
+    @property
+    def ranks(self) -> Floats:
+        return (self.top + self.bottom + 1) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Matched:
+    """Both sides, and where their shared items stand in the flat arrays, in the order of b."""
+
+    a: Lists
+    b: Lists
+    in_a: Ints
+    in_b: Ints
+    shared: Runs
+
+    @classmethod
+    def of(cls, a: Lists, b: Lists, place_in_a: Ints) -> "Matched":
+        """`place_in_a` holds, for each item of b, its place in the paired list of a, or −1."""
+        found = place_in_a >= 0
+        in_a = (place_in_a + b.spread(a.starts))[found]
+        return cls(a, b, in_a, np.flatnonzero(found), Runs(b.sums(found.astype(np.int64))))

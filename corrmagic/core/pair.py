@@ -1,0 +1,51 @@
+"""The statistics of two complete columns, each computed once and on first use."""
+
+from functools import cached_property
+
+import numpy as np
+
+from corrmagic.core import coefficients, concordance
+from corrmagic.core.arrays import Array, Floats
+from corrmagic.core.contingency import Contingency, tabulate
+from corrmagic.core.moments import Moments, moments_of
+from corrmagic.core.ranks import Arrangement
+from corrmagic.core.significance import PERMUTE_UP_TO
+
+
+class Pair:
+    def __init__(self, x: Floats, y: Floats, x_keys: Array | None = None, y_keys: Array | None = None):
+        """Keys order a column whose distinct values collapse as floats."""
+        self.x, self.y = x, y
+        self.x_keys = x if x_keys is None else x_keys
+        self.y_keys = y if y_keys is None else y_keys
+
+    @cached_property
+    def _table(self) -> Contingency | None:
+        return tabulate(self.x, self.y) if self.x_keys is self.x and self.y_keys is self.y else None
+
+    @cached_property
+    def moments(self) -> Moments:
+        if table := self._table:
+            i, j = np.nonzero(table.counts)
+            return moments_of(table.x_levels[i], table.y_levels[j], table.counts[i, j])
+        return moments_of(self.x, self.y)
+
+    @cached_property
+    def arrangement(self) -> Arrangement:
+        return Arrangement.of(self.x_keys, self.y_keys)
+
+    @cached_property
+    def concordance(self) -> concordance.Concordance:
+        if table := self._table:
+            return concordance.from_table(table.counts)
+        return concordance.from_arrangement(self.arrangement)
+
+    @property
+    def _permutable(self) -> Arrangement | None:
+        return self.arrangement if len(self.x) <= PERMUTE_UP_TO else None
+
+    def spearman(self, confidence: float) -> coefficients.Coefficient:
+        return coefficients.spearman(self.concordance, confidence, self._permutable)
+
+    def kendall(self, confidence: float) -> coefficients.Kendall:
+        return coefficients.kendall(self.concordance, confidence, self._permutable)

@@ -1,0 +1,97 @@
+"""Average ranks, and the one ordering of a pair that all rank statistics share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from corrmagic.core import kernels
+from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.core.kernels.ordering import repeats
+
+
+def run_lengths(tied: Bools) -> Ints:
+    """The sizes of the groups of equal values, in order."""
+    return np.diff(np.flatnonzero(~tied), append=len(tied))
+
+
+def tie_sizes(tied: Bools) -> Ints:
+    """Like run_lengths, but free to leave out groups of one."""
+    repeated = np.flatnonzero(tied)
+    return run_lengths(repeats(repeated - np.arange(len(repeated)))) + 1
+
+
+def centred_ranks(sizes: Ints) -> Ints:
+    """Twice each group's average rank, less n + 1: whole numbers with mean zero."""
+    ends = np.cumsum(sizes)
+    doubled: Ints = 2 * ends - sizes - ends[-1:]
+    return doubled
+
+
+def centred_ranks_by_position(tied: Bools) -> Ints:
+    if not tied.any():
+        return np.arange(1 - len(tied), len(tied), 2, dtype=np.int32)
+    sizes = run_lengths(tied)
+    return np.repeat(centred_ranks(sizes).astype(np.int32), sizes)
+
+
+def average_ranks(values: Array) -> Floats:
+    """1 for the smallest; equal values share the mean of their places."""
+    rows, tied = kernels.order(values)
+    ranks = np.empty(len(values))
+    ranks[rows] = (centred_ranks_by_position(tied) + (len(values) + 1)) / 2
+    return ranks
+
+
+def dense_codes(tied: Bools) -> Ints:
+    """0, 1, 2 … for the groups of equal values, in the smallest type: short integers sort fastest."""
+    groups = len(tied) - np.count_nonzero(tied)
+    codes: Ints = np.cumsum(~tied, dtype=np.min_scalar_type(groups))
+    codes -= 1
+    return codes
+
+
+@dataclass(frozen=True, eq=False)
+class Arrangement:
+    """A pair's rows ordered by y, then stably by x. Its arrays run along that final order."""
+
+    by_y: kernels.Ordering
+    then_x: kernels.Ordering  # its rows are positions in the order by y
+
+    @classmethod
+    def of(cls, x: Array, y: Array) -> "Arrangement":
+        by_y = kernels.order(y)
+        return cls(by_y, kernels.order(x[by_y.rows]))
+
+    @property
+    def rows(self) -> Ints:
+        return self.by_y.rows[self.then_x.rows]
+
+    @property
+    def x_ranks(self) -> Ints:
+        return centred_ranks_by_position(self.then_x.tied)
+
+    @property
+    def y_ranks(self) -> Ints:
+        if not self.by_y.tied.any():
+            return 2 * self.then_x.rows - (len(self.then_x.rows) - 1)
+        return centred_ranks_by_position(self.by_y.tied)[self.then_x.rows]
+
+    @cached_property
+    def _y_codes(self) -> Ints:
+        return dense_codes(self.by_y.tied)[self.then_x.rows]
+
+    @property
+    def tied_in_both(self) -> Bools:
+        if not self.by_y.tied.any():
+            return self.by_y.tied
+        return self.then_x.tied & repeats(self._y_codes)
+
+    @cached_property
+    def permutation(self) -> Ints:
+        """Its inversions are exactly the discordant pairs."""
+        if not self.by_y.tied.any():
+            return self.then_x.rows
+        places = np.empty_like(self.then_x.rows)  # break ties in y by the final order
+        places[kernels.order(self._y_codes).rows] = np.arange(len(places))
+        return places

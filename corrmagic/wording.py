@@ -1,0 +1,83 @@
+"""How numbers, counts and names read in a sentence."""
+
+import math
+from collections.abc import Iterable
+
+UNDEFINED = "undefined"
+_SMALL_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+def _true_minus(text: str) -> str:
+    return text.replace("-", "−")
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A quantity in the user's units, to `digits` significant digits but never rounding whole digits."""
+    if math.isnan(value):
+        return UNDEFINED
+    if 10 ** (digits - 1) <= abs(value) < 1e15:
+        return _true_minus(f"{value:,.0f}")
+    return _true_minus(f"{value + 0.0:.{digits}g}")
+
+
+def fixed(value: float, places: int = 3, *, signed: bool = False) -> str:
+    """A coefficient. What is not exactly ±1 gets more places rather than looking perfect."""
+    if math.isnan(value):
+        return UNDEFINED
+    if abs(value) >= 1e6:
+        return number(value)
+    while places < 6 and abs(value) < 1 and abs(round(value, places)) == 1:
+        places += 1
+    return _true_minus(f"{value:{'+' if signed else ''}z,.{places}f}")
+
+
+def signed(value: float) -> str:
+    return fixed(value, 2, signed=True)
+
+
+def interval(low: float, high: float) -> str:
+    return "–" if math.isnan(low) else f"[{fixed(low, 2)}, {fixed(high, 2)}]"
+
+
+def p_value(p: float) -> str:
+    if math.isnan(p):
+        return "–"
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def percent(share: float) -> str:
+    if math.isnan(share):
+        return UNDEFINED
+    hides_a_remainder = 0 < share < 0.01 or 0.99 < share < 1
+    return _true_minus(f"{share:.1%}" if hides_a_remainder else f"{share:.0%}")
+
+
+def count(n: int, noun: str, plural: str = "", *, spell: bool = False) -> str:
+    figure = _SMALL_COUNTS[n] if spell and n < len(_SMALL_COUNTS) else f"{n:,}"
+    return f"{figure} {noun if n == 1 else plural or noun + 's'}"
+
+
+def listing(names: Iterable[object], most: int = 6) -> str:
+    """'a, b and c', or 'a, b and 7 more'."""
+    items = list(names)
+    shown = [shorten(str(item)) for item in items[:most]]
+    if len(items) > most:
+        shown.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def row_list(rows: Iterable[int], most: int = 8) -> str:
+    items = list(rows)
+    return f"{'row' if len(items) == 1 else 'rows'} {listing(items, most)}"
+
+
+def shorten(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def quoted(value: object) -> str:
+    return f"'{shorten(str(value), 40)}'"
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
