@@ -1,0 +1,46 @@
+"""How much better than the line a smooth curve fits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrmagic.core.arrays import Floats
+from corrmagic.core.distributions import f_tail
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    pvalue: float  # against the line
+    gain: float  # the share of the line's residual variance that the curve removes
+    r2: float
+    residuals: Floats
+
+
+def _natural_basis(x: Floats, knots: Floats) -> Floats:
+    """Cubic between the knots and straight outside them."""
+    span = knots[-1] - knots[0]
+    u, k = np.clip((x - knots[0]) / span, -1e6, 1e6), (knots - knots[0]) / span
+    beyond = np.maximum(u[:, None] - k, 0)
+    cubes = beyond * beyond * beyond
+    ramps = (cubes[:, :-1] - cubes[:, -1:]) / (1 - k[:-1])
+    return np.column_stack([np.ones_like(u), u, ramps[:, :-1] - ramps[:, -1:]])
+
+
+def best_curve(x: Floats, y: Floats, weights: Floats | None = None) -> Curve | None:
+    """The most significant of the natural splines with 2, 4 and 7 degrees of freedom."""
+    n, distinct, curves = len(x), np.unique(x), []
+    scale = np.ones(n) if weights is None else weights
+    for df in (2, 4, 7):
+        if len(distinct) <= df or n < 3 * df:
+            break
+        knots = np.quantile(distinct, np.linspace(0, 1, df + 1))
+        basis = np.linalg.qr(_natural_basis(x, knots) * scale[:, None])[0]
+        parts = basis.T @ (y * scale)
+        residuals = y * scale - basis @ parts
+        left, removed = float(residuals @ residuals), float(parts[2:] @ parts[2:])
+        total = left + removed + parts[1] ** 2
+        if left + removed <= 1e-12 * total:  # a straight line, up to rounding
+            return None
+        gain = 1 - (left / (n - df - 1)) / ((left + removed) / (n - 2))
+        curves.append(Curve(f_tail(removed, df - 1, left, n - df - 1), gain, 1 - left / total, residuals))
+    return min(curves, key=lambda curve: (curve.pvalue, -curve.gain), default=None)

@@ -1,0 +1,61 @@
+"""`curved`: a smooth curve fits clearly better than the line."""
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.splines import Curve, best_curve
+from corrmagic.finding import Finding
+from corrmagic.findings.evidence import Evidence
+from corrmagic.findings.logs import after_log, describe_log, log_remedy, loggable_axes
+from corrmagic.findings.uneven_spread import spread_weights
+
+_LEVEL = 0.003
+_GAIN = 0.1
+
+
+def _bends(curve: Curve | None, level: float = _LEVEL, gain: float = _GAIN) -> bool:
+    return curve is not None and curve.pvalue < level and curve.gain > gain
+
+
+def curved(e: Evidence) -> Finding | None:
+    curve = e.curve
+    if curve is None or not _bends(curve) or not _survives_strays(e, curve):
+        return None
+    # Where the spread fans out, a curve can chase the noise at the wide end.
+    weights = spread_weights(e.x.values, curve.residuals)
+    if weights is not None and not _bends(best_curve(e.x.values, e.y.values, weights), 0.01, _GAIN / 2):
+        return None
+    line_r2 = 1 - e.residuals.var() / e.y.values.var()
+    message = f"The relation bends: a curve explains {wording.percent(curve.r2)}, the line {wording.percent(line_r2)}. "
+    if _turns_back(e, curve):
+        advice = "It rises and falls, which no coefficient captures and no log scale straightens: read the plot."
+        return Finding("curved", "warning", message + advice)
+    able = loggable_axes(e)
+    tried = {axes: after_log(e, axes) for axes in ("x", "y", "xy") if set(axes) <= set(able)}
+    straight = {axes: r * r - 0.02 * len(axes) for axes, (r, ok) in tried.items() if ok and r * r > line_r2 - 0.05}
+    message += "Read Spearman or Kendall rather than Pearson"
+    if not straight:
+        return Finding("curved", "warning", f"{message}; a log scale would not straighten it.")
+    axes = max(straight, key=straight.__getitem__)
+    message += f"; {describe_log(e, axes)} straightens it."
+    return Finding("curved", "warning", message, _remedy=log_remedy(e, axes))
+
+
+def _survives_strays(e: Evidence, curve: Curve) -> bool:
+    """Strays make a bend, unless it shows without them or they are just its far end."""
+    if not e.strays.any():
+        return True
+    x, y, bulk = e.x.values, e.y.values, ~e.strays
+    if _bends(best_curve(x[bulk], y[bulk]), 0.02, _GAIN / 2):
+        return True
+    ordered = np.sort(x)
+    unbroken = np.diff(ordered).max() < 0.15 * (ordered[-1] - ordered[0])
+    follows_them = np.abs(curve.residuals).max() < 5 * curve.residuals[bulk].std()
+    return bool(e.strays.sum() >= 3 and unbroken and follows_them)
+
+
+def _turns_back(e: Evidence, curve: Curve) -> bool:
+    trim = len(e) // 25
+    path = (e.y.values - curve.residuals)[np.argsort(e.x.values)][trim : len(e) - trim]
+    rise, fall = (path - np.minimum.accumulate(path)).max(), (np.maximum.accumulate(path) - path).max()
+    return bool(min(rise, fall) > 0.2 * max(rise, fall))

@@ -1,0 +1,117 @@
+"""`simpson` and `clusters`: groups of rows whose own lines tell another story."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Bools, Floats, Ints, seeded_rows
+from corrmagic.core.concordance import cosine
+from corrmagic.core.distributions import f_tail
+from corrmagic.core.moments import standardised
+from corrmagic.core.significance import t_test
+from corrmagic.core.valleys import deepest_valley
+from corrmagic.finding import Finding, Remedy
+from corrmagic.findings.evidence import Evidence
+from corrmagic.inputs.grouping import PROBED_ROWS
+
+_LEVEL = 0.001
+_VALLEY_LEVEL = 0.0002
+
+
+@dataclass(frozen=True)
+class _Split:
+    code: str
+    r_within: float
+    left: float  # the share of the one line's residual sum of squares that a line per group leaves
+    groups: int
+
+
+def _split(x: Floats, y: Floats, codes: Ints) -> _Split | None:
+    """Analysis of covariance: a line per group against one line for all."""
+    codes = np.unique(codes, return_inverse=True)[1]
+    sizes = np.bincount(codes)
+    n, k = len(x), len(sizes)
+    if k < 2 or n < 4 * k or np.sort(sizes)[-2] < 4:
+        return None
+    x, y = standardised(x), standardised(y)
+    r = float(x @ y) / n
+    dx, dy = (values - (np.bincount(codes, values) / sizes)[codes] for values in (x, y))
+    sxx, syy, sxy = (np.bincount(codes, product) for product in (dx * dx, dy * dy, dx * dy))
+    if min(sxx.sum(), syy.sum(), n * (1 - r * r)) < 1e-9 * n or _merely_ranges_of(y, codes):
+        return None
+    one_line, own_lines = n * (1 - r * r), float(syy.sum() - (sxy * sxy / np.maximum(sxx, 1e-12)).sum())
+    if f_tail(one_line - own_lines, 2 * k - 2, own_lines, n - 2 * k) > _LEVEL:
+        return None
+    within = cosine(sxy.sum(), sxx.sum(), syy.sum())
+    reverses = within * r < 0 and min(abs(within), abs(r)) > 0.1
+    vanishes = abs(within) < abs(r) / 3 and abs(r) > 0.2 and t_test(r * r, 1 - r * r, n) < 0.01
+    if reverses or vanishes:
+        return _Split("simpson", within, own_lines / one_line, k)
+    halves = own_lines / (n - 2 * k) < one_line / (n - 2) / 2
+    return _Split("clusters", within, own_lines / one_line, k) if halves else None
+
+
+def _merely_ranges_of(y: Floats, codes: Ints) -> bool:
+    """A column cut from y itself (low, middle, high) explains y, and means nothing."""
+    order = np.argsort(y, kind="stable")
+    changes = np.flatnonzero(np.diff(codes[order]))
+    return len(changes) == codes.max() and bool(np.diff(y[order])[changes].max() < 0.4)
+
+
+def _candidates(e: Evidence) -> Iterator[tuple[str, Bools, Ints]]:
+    """Each column's name, the checked rows for which its value is known, and their codes."""
+    given, rows = e.sample.given, e.sample.rows[e.places]
+    if given.by:
+        yield given.by.name, np.ones(len(rows), bool), given.by.codes[rows]
+    probed = seeded_rows(len(given), PROBED_ROWS)
+    known = np.isin(rows, probed)
+    for suspect in given.suspects:
+        yield suspect.name, known, suspect.codes[np.searchsorted(probed, rows[known])]
+
+
+def named_groups(e: Evidence) -> Finding | None:
+    splits = [
+        (name, split)
+        for name, known, codes in _candidates(e)
+        if (split := _split(e.x.values[known], e.y.values[known], codes))
+    ]
+    if not splits:
+        return None
+    name, split = min(splits, key=lambda found: (found[1].code != "simpson", found[1].left))
+    within, overall = wording.signed(split.r_within), wording.signed(e.r)
+    if split.code == "simpson":
+        verb = "reverses" if split.r_within * e.r < 0 and abs(split.r_within) > 0.1 else "all but vanishes"
+        message = f"The relation {verb} within each {name}: r is {within} inside the groups, but {overall} overall."
+    else:
+        message = (
+            f"The rows fall into {wording.count(split.groups, 'group', spell=True)} by {name}: a line for each "
+            f"leaves {wording.percent(split.left)} of the scatter that one line leaves."
+        )
+    by = e.sample.given.by
+    if by and by.name == name:
+        return Finding(split.code, "warning", f"{message} Read the groups' numbers, not the overall ones.")
+    return Finding(split.code, "warning", f"{message} Read the groups apart.", _remedy=Remedy("by", name))
+
+
+def unnamed_clusters(e: Evidence) -> Finding | None:
+    """Two clouds with a gap between them, along the main direction of the data."""
+    if len(e) < 20 or e.x.is_scale or e.y.is_scale:
+        return None
+    along = standardised(e.x.unrounded(1)) + np.sign(e.r) * standardised(e.y.unrounded(2))
+    if (valley := deepest_valley(along, _VALLEY_LEVEL)) is None:
+        return None
+    upper = along > valley
+    if (split := _split(e.x.values, e.y.values, upper.astype(int))) is None and abs(e.r) < 0.3:
+        return None
+    x, y = (v - np.where(upper, v[upper].mean(), v[~upper].mean()) for v in (e.x.values, e.y.values))
+    within = cosine(float(x @ y), float(x @ x), float(y @ y))
+    if split is None and not abs(within) < abs(e.r) - 0.3:
+        return None
+    smaller = upper if 2 * upper.sum() < len(e) else ~upper
+    message = (
+        f"The points form two clusters: r is {wording.signed(within)} inside them, but {wording.signed(e.r)} overall. "
+        "Find what separates them, and read them apart."
+    )
+    return Finding("clusters", "warning", message, tuple(sorted(e.sample.rows[e.places[smaller]].tolist())))

@@ -1,0 +1,65 @@
+"""Running the checks on a pair, so that one cause gives one finding."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from corrmagic.core.moments import Moments
+from corrmagic.finding import Finding
+from corrmagic.findings.curved import curved
+from corrmagic.findings.evidence import Evidence
+from corrmagic.findings.groups import named_groups, unnamed_clusters
+from corrmagic.findings.serial import serial
+from corrmagic.findings.skewed import skewed, skewed_axes
+from corrmagic.findings.strays import find_strays, stray_finding
+from corrmagic.findings.structure import structure
+from corrmagic.findings.uneven_spread import uneven_spread
+from corrmagic.inputs.sample import Sample
+
+Check = Callable[[Evidence], Finding | None]
+FEWEST_ROWS = 5
+SHAPE_CODES = ("influential", "outlier", "curved", "uneven-spread", "simpson", "clusters", "structure", "serial", "skewed")
+
+
+def in_order(findings: Iterable[Finding | None]) -> tuple[Finding, ...]:
+    """Warnings first."""
+    return tuple(sorted(filter(None, findings), key=lambda finding: finding.level != "warning"))
+
+
+def _bend_or_tail(e: Evidence) -> Finding | None:
+    # Two long tails bend the relation by themselves, and one log scale cures both.
+    return skewed(e) if len(skewed_axes(e)) == 2 and not (e.curve and e.curve.gain > 0.8) else curved(e) or skewed(e)
+
+
+def _first(e: Evidence, checks: Iterable[Check]) -> Finding | None:
+    return next(filter(None, (check(e) for check in checks)), None)
+
+
+def review_shape(sample: Sample, moments: Moments, *, in_row_order: bool = True) -> list[Finding]:
+    """What the scatter plot shows that the numbers do not."""
+    if len(sample) < FEWEST_ROWS or math.isnan(moments.r):
+        return []
+    # Each of these can produce strays, and every symptom further down the list.
+    causes: list[Check] = [named_groups, *([serial] if in_row_order else []), _bend_or_tail]
+    symptoms: list[Check] = [unnamed_clusters, uneven_spread, structure]
+    e = Evidence.of(sample, moments.r)
+    strays = find_strays(e)
+    if strays is None:
+        return [found] if _varies(e) and (found := _first(e, causes + symptoms)) else []
+    e = replace(e, strays=np.isin(e.places, strays.places))
+    about_strays, rest = stray_finding(e, strays, moments), e.without_strays(strays.rest.r)
+    if not _varies(rest):
+        return [about_strays]
+    decisive = about_strays.level == "warning"
+    if cause := _first(e, causes):
+        unexplained = strays.gross and decisive and cause.code not in ("curved", "skewed")
+        return [about_strays, cause] if unexplained else [cause]
+    if (other := _first(rest, causes + symptoms)) is None:
+        return [about_strays]
+    return [about_strays, other] if decisive or strays.gross else [other]
+
+
+def _varies(e: Evidence) -> bool:
+    return len(e) >= FEWEST_ROWS and len(e.x.distinct) > 1 and len(e.y.distinct) > 1

@@ -1,0 +1,78 @@
+"""`influential` and `outlier`: rows far from the rest, alone or in a group that masks itself."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Ints, blocks
+from corrmagic.core.line import fit_of
+from corrmagic.core.moments import Moments, moments_of
+from corrmagic.core.robust import bulk_and_limit
+from corrmagic.finding import Finding, Remedy
+from corrmagic.findings.evidence import Evidence
+
+_LEVEL = 0.005
+_MOVES_R = 0.1
+_MOVES_SLOPE = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Strays:
+    places: Ints  # in the sample's columns
+    rest: Moments
+    gross: bool = True  # a few rows, so far out that no shape of the others explains them
+
+
+def find_strays(e: Evidence) -> Strays | None:
+    """The bulk is found on the checked rows, and then every row is measured against it."""
+    x, y = e.sample.x.values, e.sample.y.values
+    places, gross = _only_variation(e), True
+    if not len(places):
+        ellipse, limit = bulk_and_limit(e.x.values, e.y.values, (e.x.step, e.y.step), _LEVEL, len(x))
+        far, nearest = [], math.inf
+        for block in blocks(len(x)):
+            distances = ellipse.squared_distances(e.x.scaling(x[block]), e.y.scaling(y[block]))
+            beyond = np.flatnonzero(distances > limit)
+            far.append(beyond + block.start)
+            nearest = min(nearest, distances[beyond].min(initial=math.inf))
+        places = np.concatenate(far)
+        gross = nearest > 4 * limit and len(places) <= max(3, len(x) // 50)
+    if not 0 < len(places) < len(x) / 2:
+        return None
+    return Strays(places, moments_of(np.delete(x, places), np.delete(y, places)), gross)
+
+
+def _only_variation(e: Evidence) -> Ints:
+    """The row or two without which a column would be constant."""
+    for variable in (e.x, e.y):
+        if len(variable.distinct) <= 3:
+            values = variable.column.values
+            differing = np.flatnonzero(values != 2 * variable.scaling.half_middle)
+            if 0 < len(differing) <= (1 if len(values) < 20 else 2):
+                return differing
+    return np.empty(0, int)
+
+
+def stray_finding(e: Evidence, strays: Strays, whole: Moments) -> Finding:
+    rows = e.sample.rows[strays.places]
+    one, rest = len(rows) == 1, strays.rest
+    subject = wording.sentence_case(wording.count(len(rows), "row", spell=True))
+    them = "it" if one else "them"
+    which = wording.listing(e.sample.given.row_names(rows), 3) if len(rows) <= 3 else wording.row_list(rows.tolist())
+    slope, without = fit_of(whole).slope, fit_of(rest)
+    slope_moves = abs(slope - without.slope) > max(_MOVES_SLOPE * abs(without.slope), 3 * without.slope_se)
+    change = f"r is {wording.signed(rest.r)}, not {wording.signed(whole.r)}"
+    if math.isnan(rest.r):
+        change = f"{e.x.name if rest.sxx == 0 else e.y.name} is constant and there is no correlation"
+    elif abs(rest.r - whole.r) <= _MOVES_R:
+        if not (slope_moves and abs(whole.r) > _MOVES_R):
+            message = (
+                f"{subject} {'lies' if one else 'lie'} far from the rest: {which}. "
+                f"Without {them} r is {wording.signed(rest.r)}, much the same; check {them} for errors."
+            )
+            return Finding("outlier", "note", message, tuple(rows.tolist()), Remedy("exclude"))
+        change = f"the slope is {wording.number(without.slope, 3)}, not {wording.number(slope, 3)}"
+    message = f"{subject} {'decides' if one else 'decide'} this result: without {them} {change}. Check {which}."
+    return Finding("influential", "warning", message, tuple(rows.tolist()), Remedy("exclude"))

@@ -1,0 +1,26 @@
+"""`ties`: ordered categories, rating scales and other heavily repeated values."""
+
+from corrmagic import wording
+from corrmagic.core.concordance import Concordance
+from corrmagic.finding import Finding
+from corrmagic.inputs.sample import Sample
+
+_HEAVY = 0.1
+
+
+def ties(sample: Sample, c: Concordance) -> Finding | None:
+    if ordinal := [column.name for column in sample.columns if column.kind == "ordinal"]:
+        message = (
+            f"{wording.listing(ordinal)}: ordered categories have an order but no distances, "
+            "so Pearson and the line are undefined. Read Spearman or Kendall."
+        )
+        return Finding("ties", "note", message)
+    heavy = [
+        f"{wording.percent(tied.pairs / c.pairs)} of the pairs of rows are tied in {column.name}"
+        for column, tied in zip(sample.columns, (c.x_ties, c.y_ties))
+        if max(_HEAVY * c.pairs, 1) < tied.pairs < c.pairs
+    ]
+    if not heavy:
+        return None
+    said = heavy[0] + "".join(", and " + more.replace(" of the pairs of rows are tied", "", 1) for more in heavy[1:])
+    return Finding("ties", "note", f"{said}. For ratings or grades, read Spearman or Kendall: both allow for ties.")

@@ -1,0 +1,1 @@
+"""Variables, frames, files and pasted text, turned into samples and rankings."""

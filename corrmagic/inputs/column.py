@@ -1,0 +1,117 @@
+"""One variable as floats, without losing what floats cannot hold."""
+
+import math
+from dataclasses import dataclass, replace
+from decimal import Context, Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.errors import CorrmagicError
+
+Kind = Literal["number", "date", "duration", "ordinal"]
+_EXACT = Context(prec=60)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`values` are measured from `origin`, in days for dates and durations; missing ones are NaN."""
+
+    name: str
+    values: Floats
+    kind: Kind = "number"
+    origin: Fraction = Fraction(0)
+    exact: Array | None = None  # integers or Decimals, where floats would round
+    ticks: int = 1  # exact units per unit of `values`
+    levels: tuple[str, ...] = ()  # of an ordinal, whose values are places in this order
+    logged: bool = False
+
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @classmethod
+    def from_exact(cls, name: str, exact: Array, missing: Bools, kind: Kind = "number", ticks: int = 1) -> "Column":
+        """Values close together and far from zero are measured from their smallest, before rounding."""
+        present = exact[~missing] if missing.any() else exact
+        origin = Fraction(0)
+        values = exact.astype(float)
+        if len(present):
+            smallest = present.min()
+            low, high = (Fraction(end if exact.dtype == object else int(end)) for end in (smallest, present.max()))
+            if (high - low) * 1024 < abs(low):
+                origin = low
+                shifted = np.frompyfunc(_EXACT.subtract, 2, 1) if exact.dtype == object else np.subtract
+                values = shifted(exact, smallest).astype(float)
+        values /= ticks
+        values[missing] = np.nan
+        return cls(name, values, kind, origin / ticks, exact, ticks)
+
+    def take(self, rows: Ints | Bools) -> "Column":
+        values = self.values[rows]
+        if self.exact is None:
+            return replace(self, values=values)
+        return Column.from_exact(self.name, self.exact[rows], ~np.isfinite(values), self.kind, self.ticks)
+
+    @cached_property
+    def keys(self) -> Array | None:
+        """What to rank by, when distinct values may have collapsed as floats."""
+        if self.exact is None:
+            return None
+        if self.exact.dtype == object:
+            return np.unique(self.exact, return_inverse=True)[1]
+        return (self.exact ^ np.uint64(1 << 63)).view(np.int64) if self.exact.dtype.kind == "u" else self.exact
+
+    def measure(self, other: "Column") -> Floats:
+        """Another column's values, from this column's origin."""
+        shift = float(other.origin - self.origin)
+        return other.values + shift if shift else other.values
+
+    @property
+    def absolute(self) -> Floats:
+        return self.values + float(self.origin) if self.origin else self.values
+
+    @property
+    def title(self) -> str:
+        return f"log₁₀({self.name})" if self.logged else self.name
+
+    def log10(self) -> "Column":
+        """Zero and negative values have no logarithm, and become missing."""
+        if self.kind in ("date", "ordinal"):
+            what = "dates" if self.kind == "date" else "ordered categories"
+            raise CorrmagicError(f"{self.name} holds {what}, which have no logarithm. Leave it out of --log.")
+        values = self.absolute
+        return Column(self.name, np.log10(values, out=np.full(len(self), np.nan), where=values > 0), logged=True)
+
+    def to_user_units(self, absolute: Floats) -> Array:
+        """Undoes the logarithm, and turns days back into dates."""
+        if self.kind == "date":
+            return np.where(np.abs(absolute) < 1e8, np.rint(absolute * 86_400_000), np.nan).astype("M8[ms]")
+        return 10**absolute if self.logged else absolute
+
+    def spell(self, value: float) -> str:
+        """One of `values` as the user would write it."""
+        if not math.isfinite(value):
+            return "missing"
+        if self.kind == "ordinal":
+            return self.levels[round(value)]
+        if self.logged:
+            return wording.number(10**value, 6) if value < 308 else "∞"
+        whole = self.origin + Fraction(value)
+        if self.kind == "date" and abs(whole) < 1e9:
+            moment = np.datetime64(round(whole * 86_400_000), "ms")
+            return str(np.datetime_as_string(moment, unit="auto")).replace("T", " ")
+        text = f"{int(whole):,}" if self.origin and whole.denominator == 1 else wording.number(float(whole), 10)
+        return f"{text} days" if self.kind == "duration" else text
+
+
+def decimal_of(value: object) -> Decimal:
+    if isinstance(value, Fraction):
+        return _EXACT.divide(value.numerator, value.denominator)
+    return Decimal(value if isinstance(value, int | float | Decimal) else str(value))

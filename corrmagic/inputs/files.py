@@ -1,0 +1,112 @@
+"""Opening what -d or data= points at."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from corrmagic import wording
+from corrmagic.errors import CorrmagicError, did_you_mean, require
+from corrmagic.inputs import limits
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.table import Table, from_frame
+from corrmagic.inputs.text.reader import read_text
+from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES, read_workbook
+
+PARQUET_SUFFIXES = (".parquet", ".pq")
+_TOO_LARGE = "Load the columns you need into a data frame, or save it as Parquet."
+
+
+class NotATable(CorrmagicError):
+    pass
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def open_table(data: Any, reading: Reading) -> Table:
+    if isinstance(data, Table):
+        return data
+    if not is_path(data):
+        if (table := from_frame(data)) is None:
+            raise NotATable(
+                f"A {type(data).__name__} is not a table. Give a data frame, a mapping of columns or a file."
+            )
+        return table
+    path = existing_file(data)
+    suffix = path.suffix.lower()
+    if reading.sheet is not None and suffix not in WORKBOOK_SUFFIXES:
+        raise CorrmagicError(f"{path.name} is not a workbook, so it has no sheets. Leave out --sheet.")
+    if suffix in WORKBOOK_SUFFIXES:
+        with _reading(path):
+            return read_workbook(path, reading)
+    if suffix in PARQUET_SUFFIXES:
+        return _read_parquet(path)
+    return read_text(file_text(path, reading.encoding), reading, path.name)
+
+
+def existing_file(given: Any) -> Path:
+    path = Path(os.path.expanduser(given))
+    if os.path.isdir(path):
+        raise CorrmagicError(f"{path} is a folder. Name a file in it.")
+    if not os.path.isfile(path):
+        nearby = os.listdir(path.parent) if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []
+        hint = did_you_mean(path.name, nearby) or f" Paths start from {Path.cwd()}."
+        raise CorrmagicError(f"There is no file {wording.shorten(str(path), 200)!r}.{hint}")
+    limits.enforce(path.stat().st_size, limits.FILE_BYTES, path.name, "bytes", _TOO_LARGE)
+    return path
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, zlib.error) as error:
+        raise CorrmagicError(f"{path.name} could not be read: {error}.") from None
+    except MemoryError:
+        raise CorrmagicError(f"{path.name} does not fit in memory. {_TOO_LARGE}") from None
+
+
+def file_text(path: Path, encoding: str | None) -> str:
+    from charset_normalizer import from_bytes
+
+    with _reading(path):
+        raw = _unzipped(path) if path.suffix.lower() == ".gz" else path.read_bytes()
+        if encoding:
+            try:
+                return raw.decode(encoding).removeprefix("\ufeff")
+            except (LookupError, UnicodeError) as error:
+                raise CorrmagicError(f"{path.name} cannot be read as {encoding}: {error}. Try another --encoding.") from None
+        best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"], threshold=1).best()
+    if best is None or "\0" in (text := str(best))[:4096]:
+        raise CorrmagicError(f"{path.name} is not text in a known encoding. If it is text, name it with --encoding.")
+    return text
+
+
+def _unzipped(path: Path) -> bytes:
+    with gzip.open(path) as packed:
+        # Seeking measures the unpacked size without holding it.
+        size = packed.seek(limits.FILE_BYTES + 1)
+        limits.enforce(size, limits.FILE_BYTES, f"{path.name}, unpacked,", "bytes or more", _TOO_LARGE)
+        packed.seek(0)
+        return packed.read()
+
+
+def _read_parquet(path: Path) -> Table:
+    require("pyarrow", extra="parquet", purpose="Reading Parquet")
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        with _reading(path), pyarrow.parquet.ParquetFile(path) as file:
+            cells = file.metadata.num_rows * file.metadata.num_columns
+            limits.enforce(cells, limits.CELLS, path.name, "cells", "Load the columns you need into a data frame.")
+            loaded = file.read()
+    except pyarrow.ArrowException as error:
+        raise CorrmagicError(f"{path.name} could not be read as Parquet: {error}") from None
+    names = [name for name in loaded.column_names if not name.startswith("__index_level_")]
+    return Table(names, lambda place: loaded[names[place]])

@@ -1,0 +1,20 @@
+"""Sizes past which input is refused before it costs time or memory."""
+
+from corrmagic.errors import CorrmagicError
+
+PASTE_CHARACTERS = 10_000_000
+FILE_BYTES = 1_000_000_000
+COLUMNS = 2_000
+CELLS = 200_000_000
+SHEET_CELLS = 50_000_000
+MATRIX_COLUMNS = 500
+ROWS = 1_000_000_000
+GROUPS = 100
+LISTS = 50
+LINE_CHARACTERS = 100_000
+NESTING = 50
+
+
+def enforce(size: int, limit: int, subject: str, unit: str, way_out: str) -> None:
+    if size > limit:
+        raise CorrmagicError(f"{subject} has {size:,} {unit}, and the limit is {limit:,}. {way_out}")

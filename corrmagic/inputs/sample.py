@@ -1,0 +1,151 @@
+"""Two variables as given, and the one set of their rows that serves every statistic."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Bools, Ints
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.column import Column
+from corrmagic.inputs.grouping import Grouping, Labels, grouping_of, natural_labels, possible_groupings
+from corrmagic.inputs.pairing import pair_up
+from corrmagic.inputs.table import Table
+from corrmagic.inputs.variables import Named, named, to_column
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Copies of the user's variables, every row still in its place."""
+
+    columns: tuple[Column, ...]
+    labels: Labels | None = None
+    by: Grouping | None = None
+    suspects: tuple[Grouping, ...] = ()  # other columns that may hide groups
+    table: Table | None = None
+    findings: tuple[Finding, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def with_column(self, role: str, name: str | None) -> "Observations":
+        """With a column of the table, or none, as "by" or "label"."""
+        chosen = Named(name, self.table[name]) if name is not None and self.table else None
+        if role == "by":
+            return replace(self, by=chosen and grouping_of(chosen))
+        return replace(self, labels=chosen and Labels(chosen.name, chosen.value))
+
+    def row_names(self, rows: Ints) -> list[str]:
+        """'row 7', with its label where it has one."""
+        labels = self.labels.of(rows) if self.labels else [""] * len(rows)
+        return [f"row {row} ({wording.shorten(label, 40)})" if label else f"row {row}" for row, label in zip(rows, labels)]
+
+
+def observe(
+    variables: Sequence[tuple[object, str]],
+    table: Table | None = None,
+    *,
+    by: object = None,
+    label: object = None,
+    align: str | None = None,
+    search_groups: bool = False,
+) -> Observations:
+    """`variables` pairs each value, or column name, with the name it gets if it has none."""
+    extras = {role: given for role, given in (("group", by), ("label", label)) if given is not None}
+    wanted = [*variables, *((given, role) for role, given in extras.items())]
+    paired, findings = pair_up([named(table.variable(v) if table else v, name) for v, name in wanted], align)
+    main, extra = paired[: len(variables)], dict(zip(extras, paired[len(variables) :]))
+    n = len(main[0].value)
+    if n == 0:
+        raise CorrmagicError(f"{wording.listing(v.name for v in main)} are empty, so there is nothing to draw.")
+    used = {variable.name for variable in main}
+    # Once rows were reordered by label, the table's other columns no longer line up with them.
+    beside = None if findings else table
+    return Observations(
+        columns=tuple(to_column(variable.name, variable.value) for variable in main),
+        labels=_labels(extra.get("label"), main[0], beside, used),
+        by=grouping_of(extra["group"]) if "group" in extra else None,
+        suspects=possible_groupings(beside, used, n) if beside and search_groups else (),
+        table=beside,
+        findings=(*(table.findings if table else ()), *findings),
+    )
+
+
+def _labels(given: Named | None, first: Named, table: Table | None, used: set[str]) -> Labels | None:
+    return Labels(given.name, given.value) if given else natural_labels(first.value, table, used)
+
+
+def row_numbers(rows: Any, n: int) -> tuple[int, ...]:
+    """Checked row numbers, from one, several, or a mask with an entry for every row."""
+    listed = list(rows) if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]
+    if listed and len(listed) == n and all(isinstance(row, bool | np.bool_) for row in listed):
+        return tuple(np.flatnonzero(listed).tolist())
+    for row in listed:
+        if isinstance(row, bool) or not hasattr(row, "__index__") or not 0 <= row < n:
+            raise CorrmagicError(
+                f"Cannot exclude {wording.quoted(row)}: rows are numbered 0 to {n - 1:,}, by their position in the input."
+            )
+    return tuple(sorted(set(map(operator.index, listed))))
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    given: Observations
+    log: str = ""
+    excluded: tuple[int, ...] = ()
+    group: int | None = None  # only the rows with this code in given.by
+
+    @cached_property
+    def scaled(self) -> tuple[Column, ...]:
+        """All rows, after the logarithms."""
+        columns = self.given.columns
+        return tuple(c.log10() if axis in self.log else c for c, axis in zip(columns, "xy")) + columns[2:]
+
+    @cached_property
+    def _in_scope(self) -> Bools:
+        if self.group is None or self.given.by is None:
+            return np.ones(len(self.given), bool)
+        in_group: Bools = self.given.by.codes == self.group
+        return in_group
+
+    @cached_property
+    def usable(self) -> Bools:
+        """Rows that can be drawn, excluded or not."""
+        usable = self._in_scope.copy()
+        for column in self.scaled:
+            usable &= np.isfinite(column.values)
+        return usable
+
+    @cached_property
+    def _used(self) -> Bools:
+        used = self.usable.copy()
+        used[list(self.excluded)] = False
+        return used
+
+    @cached_property
+    def dropped_rows(self) -> Ints:
+        return np.flatnonzero(self._in_scope & ~self.usable)
+
+    @cached_property
+    def rows(self) -> Ints:
+        return np.flatnonzero(self._used)
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return self.scaled if self._used.all() else tuple(column.take(self._used) for column in self.scaled)
+
+    @property
+    def x(self) -> Column:
+        return self.columns[0]
+
+    @property
+    def y(self) -> Column:
+        return self.columns[1]
+
+    def __len__(self) -> int:
+        return len(self.x)

@@ -1,0 +1,124 @@
+"""Named columns, whichever library or file they came from."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import seeded_rows
+from corrmagic.errors import CorrmagicError, did_you_mean
+from corrmagic.finding import Finding
+from corrmagic.inputs.column import Column
+from corrmagic.inputs.text.cells import TextCells
+from corrmagic.inputs.variables import Named, as_series, is_missing, is_pandas, pick, to_column
+
+
+class Table:
+    def __init__(
+        self,
+        keys: Sequence[Any],
+        fetch: Callable[[int], Any],
+        findings: Sequence[Finding] = (),
+        *,
+        leads_with_index: bool = False,
+    ) -> None:
+        """`fetch` gives the column at a position. `leads_with_index`: the first column had no name."""
+        self.keys = dict(zip(_distinct([str(key) for key in keys]), keys))
+        self.names = list(self.keys)
+        self.findings = tuple(findings)
+        self._fetch, self._leads_with_index = fetch, leads_with_index
+        self._series: dict[str, Any] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.keys
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self:
+            hint = did_you_mean(name, self.names) or f" Its columns are {wording.listing(self.names, 12)}."
+            raise CorrmagicError(f"The table has no column {wording.quoted(name)}.{hint}")
+        if name not in self._series:
+            self._series[name] = as_series(Named(name, self._fetch(self.names.index(name))))
+        return self._series[name]
+
+    def column(self, name: str) -> Column:
+        return to_column(name, self[name])
+
+    def variable(self, given: object) -> object:
+        """A name becomes its column; anything else is left as it is."""
+        return Named(str(given), self[str(given)]) if isinstance(given, str | int) else given
+
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        """What each column holds, judged from a sample: "number", "text", "empty" or "other"."""
+        roles = {name: self._role(name) for name in self.names}
+        if self._leads_with_index and list(roles.values())[1:].count("number") >= 2:
+            first = self[self.names[0]]
+            if roles[self.names[0]] == "number" and getattr(first, "kind", "number") != "date":
+                roles[self.names[0]] = "index"
+        return roles
+
+    def example(self, name: str) -> object:
+        series = self[name]
+        return next((value for value in pick(series, np.arange(min(len(series), 50))) if not is_missing(value)), "")
+
+    def named_as(self, role: str) -> list[str]:
+        return [name for name, found in self.roles.items() if found == role]
+
+    def _role(self, name: str) -> str:
+        try:
+            series = self[name]
+        except CorrmagicError:
+            return "other"
+        if isinstance(series, TextCells):
+            return series.kind if series.kind in ("text", "empty") else "number"
+        dtype: Any = getattr(series, "dtype", None)
+        if getattr(dtype, "kind", "O") in "biufMm" or getattr(dtype, "ordered", False) or isinstance(dtype, nw.Enum):
+            return "number"
+        if isinstance(dtype, nw.dtypes.DType) and dtype.is_numeric():
+            return "number"
+        values = [value for value in pick(series, seeded_rows(len(series), 200)) if not is_missing(value)]
+        if not values:
+            return "empty"
+        if 2 * sum(isinstance(value, str) for value in values) >= len(values):
+            return "text"
+        return "other" if isinstance(values[0], list | dict | tuple | bytes | np.ndarray) else "number"
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Repeated names are all numbered, so that the bare name picks none of them by accident."""
+    totals, taken, seen = Counter(names), set(names), Counter[str]()
+    distinct = []
+    for name in names:
+        unique = name
+        while totals[name] > 1 and unique in taken:
+            seen[name] += 1
+            unique = f"{name} ({seen[name]})"
+        taken.add(unique)
+        distinct.append(unique)
+    return distinct
+
+
+def from_frame(data: Any, findings: Sequence[Finding] = ()) -> Table | None:
+    """A table over a data frame, a mapping of columns or a two-dimensional array; else None."""
+    if is_pandas(data, "DataFrame"):
+        frame = data.copy(deep=False)
+        return Table(list(frame.columns), lambda place: frame.iloc[:, place], findings)
+    if isinstance(data, Mapping):
+        columns = list(data.values())
+        return Table(list(data), columns.__getitem__)
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return from_frame({name: data[name] for name in data.dtype.names})
+    if isinstance(data, np.ndarray) and data.ndim == 2:
+        return Table(range(data.shape[1]), lambda place: data[:, place])
+    if isinstance(data, list) and data and all(isinstance(record, Mapping) for record in data):
+        keys = dict.fromkeys(key for record in data for key in record)
+        return from_frame({key: [record.get(key) for record in data] for key in keys})
+    wrapped = nw.from_native(data, pass_through=True)
+    if isinstance(wrapped, nw.DataFrame):
+        clone = wrapped.clone()
+        return Table(clone.columns, lambda place: clone.get_column(clone.columns[place]), findings)
+    return None

@@ -1,0 +1,1 @@
+"""Tables as text: lines → grid of cells → header and rows → typed columns."""

@@ -1,0 +1,160 @@
+"""A column of text cells, read as numbers, dates or durations once it is asked for."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from typing import Any, NoReturn
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Ints
+from corrmagic.errors import CorrmagicError
+from corrmagic.inputs.column import Column, Kind
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
+from corrmagic.inputs.text.numbers import Number, is_missing, parse_number
+
+VALUE_KINDS = ("number", "date", "duration")
+_MICROSECONDS_A_DAY = 86_400_000_000
+
+
+def kind_of(cell: str) -> str:
+    """"number", "date", "duration", "empty" or "text"."""
+    return _short_kind_of(cell) if len(cell) <= 400 else "text"
+
+
+@lru_cache(maxsize=4096)
+def _short_kind_of(cell: str) -> str:
+    if parse_number(cell):
+        return "number"
+    if is_missing(cell):
+        return "empty"
+    return "date" if parse_date(cell) else "text" if parse_duration(cell) is None else "duration"
+
+
+def is_value(cell: str) -> bool:
+    return kind_of(cell) in VALUE_KINDS
+
+
+def majority_kind(cells: Iterable[str]) -> str:
+    kinds = Counter(map(kind_of, cells))
+    return max((*VALUE_KINDS, "text"), key=kinds.__getitem__) if set(kinds) - {"empty"} else "empty"
+
+
+@dataclass(frozen=True, eq=False)
+class TextCells:
+    name: str
+    cells: Sequence[str]
+    lines: Sequence[int]
+    reading: Reading
+    table_mark: str  # the decimal mark that the rest of the table suggests
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @cached_property
+    def kind(self) -> str:
+        kind = majority_kind(self.cells[:200])
+        return majority_kind(set(self.cells)) if kind == "empty" else kind
+
+    def column(self, name: str) -> Column:
+        return replace(self._column, name=name)
+
+    def pick(self, rows: Ints | None) -> list[Any]:
+        """Cells as typed, except that plain whole numbers are integers."""
+        cells = self.cells if rows is None else [self.cells[row] for row in rows]
+        if self.kind != "number" or self.reading.identifiers:
+            return [cell or None for cell in cells]
+        return [None if is_missing(cell) else int(cell) if _is_plain_integer(cell) else str(cell) for cell in cells]
+
+    @cached_property
+    def _column(self) -> Column:
+        if self.kind == "date":
+            return self._times("date", self._dates())
+        if self.kind == "duration":
+            return self._times("duration", [self._duration(row) for row in range(len(self))])
+        spelled = self._numbers()
+        values = np.array([float(text) for text in spelled])
+        finite = np.isfinite(values)
+        if (np.abs(values[finite]) >= 2**53).any():
+            exact = [Decimal(text if present else 0) for text, present in zip(spelled, finite)]
+            return Column.from_exact(self.name, np.array(exact, dtype=object), ~finite)
+        return Column(self.name, values)
+
+    def _where(self, row: int) -> str:
+        return f"{wording.quoted(self.cells[row])} on line {self.lines[row]}"
+
+    def _refuse(self, row: int, needed: str) -> NoReturn:
+        raise CorrmagicError(
+            f"In column {wording.quoted(self.name)}, {self._where(row)} is not {needed}. "
+            "Correct it, or leave the cell empty if it is missing."
+        )
+
+    def _numbers(self) -> list[str]:
+        parsed = [parse_number(cell) for cell in self.cells]
+        marks: dict[str | None, int] = {}
+        units: dict[str, int] = {}
+        for row, number in enumerate(parsed):
+            if number is not None:
+                marks.setdefault("either" if number.ambiguous else number.mark, row)
+                if number.unit or (number.point or "").strip("0."):  # a bare zero suits any unit
+                    units.setdefault(number.unit, row)
+            elif not is_missing(self.cells[row]):
+                self._refuse(row, "a number")
+        self._require_one_unit(units)
+        mark = self.reading.decimal or self._own_mark(marks)
+        return ["nan" if number is None else self._spell(row, number, mark) for row, number in enumerate(parsed)]
+
+    def _require_one_unit(self, units: dict[str, int]) -> None:
+        if "%" not in units and "‰" not in units:
+            units.pop("", None)  # a currency sign is often written on the first row only
+        if len(units) > 1:
+            first, second, *_ = units.values()
+            raise CorrmagicError(
+                f"Column {wording.quoted(self.name)} mixes units: {self._where(first)} and {self._where(second)}. "
+                "Write them all in the same unit."
+            )
+
+    def _own_mark(self, marks: dict[str | None, int]) -> str:
+        if {".", ",", "either"} <= set(marks):
+            raise CorrmagicError(
+                f"Column {wording.quoted(self.name)} has both decimal marks, {self._where(marks['.'])} and "
+                f"{self._where(marks[','])}, so {self._where(marks['either'])} can be read two ways. Use one mark."
+            )
+        return "." if "." in marks else "," if "," in marks else self.table_mark
+
+    def _spell(self, row: int, number: Number, mark: str) -> str:
+        text = number.under(mark) or (None if self.reading.decimal else number.point or number.comma)
+        return text or self._refuse(row, f"a number with --decimal {mark}")
+
+    def _duration(self, row: int) -> int | None:
+        span = parse_duration(self.cells[row])
+        return span if span is not None or is_missing(self.cells[row]) else self._refuse(row, "a duration (h:mm:ss)")
+
+    def _dates(self) -> list[int | None]:
+        known = {cell: parse_date(cell) for cell in set(self.cells)}
+        orders = [self.reading.dates] if self.reading.dates else ["dmy", "mdy"]
+        for row, cell in enumerate(self.cells):
+            if ANY_ORDER not in known[cell] and not is_missing(cell):
+                needed = f"a date in the order {' or '.join(orders)}" if known[cell] else "a date"
+                orders = [order for order in orders if order in known[cell]] or self._refuse(row, needed)
+        for row, cell in enumerate(self.cells):
+            if known[cell].get(orders[0]) != known[cell].get(orders[-1]):
+                raise CorrmagicError(
+                    f"The dates in column {wording.quoted(self.name)} can be read two ways: {self._where(row)} may "
+                    "have the day or the month first. Add --dates dmy or --dates mdy, or write them as 2024-12-31."
+                )
+        return [known[cell].get(ANY_ORDER, known[cell].get(orders[0])) for cell in self.cells]
+
+    def _times(self, kind: Kind, microseconds: list[int | None]) -> Column:
+        missing = np.array([value is None for value in microseconds])
+        exact = np.array([value or 0 for value in microseconds], dtype=np.int64)
+        return Column.from_exact(self.name, exact, missing, kind, _MICROSECONDS_A_DAY)
+
+
+def _is_plain_integer(cell: str) -> bool:
+    digits = cell.removeprefix("-")
+    return len(digits) < 30 and digits.isascii() and digits.isdigit() and (digits == "0" or digits[0] != "0")

@@ -1,0 +1,94 @@
+"""One cell as a number, in the ways people write them."""
+
+import re
+from typing import NamedTuple
+
+_ASCII = str.maketrans(
+    {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # NFKC would turn 10² into 102
+    | dict.fromkeys("−‒–—‐‑﹣▲△", "-")
+    | dict.fromkeys("\u00a0\u202f\u2009\u3000", " ")
+    | dict.fromkeys("\u200b\u200e\u200f\ufeff", "")
+    | {"’": "'", "￥": "¥"}
+)
+_SPELLINGS_OF_MISSING = r"""na n/a n.a. n.a nan -nan nat null none nil nd n.d. n/d k.a. missing <na> (null) [null] \n
+    - -- --- ー ? . .. ... … #n/a #na #nv #div/0! #value! #num! #ref! #name? #null! 欠損 欠測 不明 なし"""
+_MISSING = frozenset(["", *_SPELLINGS_OF_MISSING.split()])
+_WORDS = {"true": "1", "false": "0", "inf": "inf", "+inf": "inf", "infinity": "inf", "∞": "inf"}
+_WORDS |= {"-inf": "-inf", "-infinity": "-inf", "-∞": "-inf"}
+
+_PLAIN = re.compile(r"[+-]?(?:\d+|(?:\d{4,}|0)?\.\d+|\d+\.(?:\d{0,2}|\d{4,}))(?:[eE][+-]?\d+)?", re.ASCII)
+_CURRENCY = r"(?:[A-Z]{1,2}\$|[$€£¥₹₩₽₺₪₫฿円元]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč)"
+_DRESSED = re.compile(
+    rf"""(?P<s1>[-+(])?\ *(?P<before>{_CURRENCY}|%)?\ *(?P<s2>[-+(])?
+    (?P<digits>[\d.,](?:[\d.,' _]*\d)?\.?)(?P<exponent>[eE][-+]?\d+)?
+    (?P<s3>[-)])?\ *(?P<after>{_CURRENCY}|%|‰)?(?P<s4>\))?""",
+    re.VERBOSE | re.ASCII,
+)
+_SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
+_WRAPPING = re.compile(r"""^(?:'|="?)|"$|(?:\[\w{1,3}\]|[*†‡])+$""")  # spreadsheet text marks, footnotes
+_LONGEST = 400
+
+
+def _digits_pattern(mark: str, other: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}([{other}' _])\d{{3}}(?:\1\d{{3}})*|[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}}"
+    return re.compile(rf"(?:{grouped}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+")
+
+
+_WITH_POINT, _WITH_COMMA = _digits_pattern(".", ","), _digits_pattern(",", ".")
+
+
+class Stored(str):
+    """The text of a number that a workbook stored as a number, so no decimal mark is in question."""
+
+
+class Number(NamedTuple):
+    """The cell in Python's spelling under each decimal mark; None where that mark cannot apply."""
+
+    point: str | None
+    comma: str | None
+    unit: str = ""
+
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark that this cell proves."""
+        return "." if self.comma is None else "," if self.point is None else None
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.mark is None and self.point != self.comma
+
+    def under(self, mark: str) -> str | None:
+        return self.point if mark == "." else self.comma
+
+
+def to_ascii(cell: str) -> str:
+    return cell if cell.isascii() else cell.translate(_ASCII).strip()
+
+
+def is_missing(cell: str) -> bool:
+    return to_ascii(cell).lower() in _MISSING
+
+
+def parse_number(cell: str) -> Number | None:
+    if isinstance(cell, Stored):
+        return Number(cell, cell)
+    if len(cell) > _LONGEST:
+        return None
+    if _PLAIN.fullmatch(cell):
+        return Number(cell, None if "." in cell else cell)
+    text = _WRAPPING.sub("", to_ascii(cell)).strip()
+    if word := _WORDS.get(text.lower()):
+        return Number(word, word)
+    if not (parts := _DRESSED.fullmatch(text)) or (parts["before"] and parts["after"]):
+        return None
+    sign = _SIGNS.get("".join(filter(None, parts.group("s1", "s2", "s3", "s4"))))
+    digits, exponent = parts["digits"], parts["exponent"] or ""
+    if sign is None:
+        return None
+    point = sign + re.sub("[,' _]", "", digits) + exponent if _WITH_POINT.fullmatch(digits) else None
+    comma = None
+    if _WITH_COMMA.fullmatch(digits):
+        comma = sign + re.sub("[.' _]", "", digits).replace(",", ".") + exponent
+    if exponent and point and comma and point != comma:  # nobody groups the digits of 1.234e5
+        point, comma = (point, None) if "." in digits else (None, comma)
+    return Number(point, comma, parts["before"] or parts["after"] or "") if point or comma else None

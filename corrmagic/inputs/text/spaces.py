@@ -1,0 +1,159 @@
+"""Tables whose cells are set apart by spaces: typed, aligned or printed by a data frame."""
+
+import re
+from bisect import bisect_right
+from itertools import groupby
+from typing import NamedTuple
+
+from corrmagic.inputs.text.cells import is_value, kind_of
+from corrmagic.inputs.text.grid import Row
+
+_GAP = r" \t\u3000"  # a no-break space groups digits instead
+_WORD = re.compile(
+    rf'"[^"]{{0,500}}"(?![^{_GAP}])'
+    rf"|\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}} \d\d?:\d\d[^{_GAP}]*"  # a date with its time
+    rf"|[$€£¥] \d[^{_GAP}]*"
+    rf"|[^{_GAP}]+(?: [%€](?![^{_GAP}]))?"
+)
+
+
+class _Word(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+class _Line(NamedTuple):
+    number: int
+    words: list[_Word]
+
+    @property
+    def has_value(self) -> bool:
+        return any(is_value(word.text) for word in self.words)
+
+    def phrases(self) -> list[list[str]]:
+        """The words, grouped where only one space parts them."""
+        groups: list[list[str]] = []
+        for before, word in zip([None, *self.words], self.words):
+            if before is None or word.start - before.end > 1:
+                groups.append([])
+            groups[-1].append(word.text)
+        return groups
+
+
+def split_at_spaces(texts: list[str]) -> list[Row]:
+    lines = [
+        _Line(number, [_Word(*found.span(), found[0].strip('"')) for found in _WORD.finditer(text.expandtabs())])
+        for number, text in enumerate(texts, 1)
+        if text.strip()
+    ]
+    first, last = _body_bounds(lines)
+    if first >= 2 and len(lines[first - 1].phrases()) == 1 and lines[first - 2].words[0].start > lines[first - 1].words[-1].end:
+        del lines[first - 1]  # pandas prints the name of the index on a line of its own
+        first, last = first - 1, last - 1
+    body = lines[first:last]
+    header = lines[first - 1 : first] if first and len(lines[first - 1].words) > 1 else []
+    table = _by_gutters(header, body) or _by_wide_gaps(header + body) or _by_words(header, body)
+    above, below = lines[: first - len(header)], lines[last:]
+    return [*map(_whole, above), *table, *map(_whole, below)]
+
+
+def _whole(line: _Line) -> Row:
+    return Row(line.number, [" ".join(word.text for word in line.words)])
+
+
+def _body_bounds(lines: list[_Line]) -> tuple[int, int]:
+    """The lines that are mostly values or end in one; a title may hold a number too."""
+
+    def is_data(line: _Line) -> bool:
+        kinds = [kind_of(word.text) for word in line.words[-2:]]
+        return line.has_value and ("text" not in kinds or len(line.phrases()) > 1 or len(line.words) <= usual)
+
+    widths = sorted(len(line.words) for line in lines[:200] if line.has_value)
+    if not widths:
+        return min(1, len(lines)), len(lines)
+    usual = widths[len(widths) // 2]
+    first = next((place for place, line in enumerate(lines) if is_data(line)), 0)
+    for place in range(first + 1, min(first + 4, len(lines) - 1)):  # a numbered title above the header
+        if all(kind_of(word.text) == "text" for word in lines[place].words) and len(lines[place].words) > 1:
+            if not any(all(is_value(word.text) for word in line.words[-2:]) for line in lines[first:place]):
+                first = place + 1
+            break
+    last = len(lines)
+    while last - 1 > first and kind_of(lines[last - 1].words[0].text) == "text" and not is_data(lines[last - 1]):
+        if len(lines[last - 1].words) == usual:
+            break
+        last -= 1
+    return first, last
+
+
+def _is_one_cell(words: list[str]) -> bool:
+    return len(words) < 2 or is_value(" ".join(words)) or any(kind_of(word) == "text" for word in words)
+
+
+def _by_gutters(header: list[_Line], body: list[_Line]) -> list[Row] | None:
+    """Columns are what blank stripes down the whole table leave, so an empty cell keeps its place."""
+    starts, reach = [], -1
+    for start, end in sorted({(word.start, word.end) for line in header + body for word in line.words}):
+        if start > reach:
+            starts.append(start)
+        reach = max(reach, end)
+    if len(starts) < 2 or len(starts) > max((len(line.words) for line in body), default=0) + bool(header):
+        return None
+    rows, used = [], set()
+    for line in header + body:
+        cells: list[str] = []
+        for column, words in groupby(line.words, lambda word: bisect_right(starts, word.start) - 1):
+            texts = [word.text for word in words]
+            if not header or line is not header[0]:
+                used.add(column)
+                if not _is_one_cell(texts) or (len(texts) > 1 and _steals_a_value(texts, line, len(starts))):
+                    return None
+            cells += [""] * (column - len(cells)) + [" ".join(texts)]
+        rows.append(Row(line.number, cells))
+    all_named = not header or (len(rows[0].cells) == len(starts) and all(rows[0].cells[1:]))
+    return rows if all_named and len(used) == len(starts) else None
+
+
+def _steals_a_value(texts: list[str], line: _Line, columns: int) -> bool:
+    """In a line with single spaces throughout, a stripe that happens to be blank proves nothing."""
+    return len(line.phrases()) == 1 and is_value(texts[-1]) and columns < len(line.words)
+
+
+def _by_wide_gaps(lines: list[_Line]) -> list[Row] | None:
+    phrases = [line.phrases() for line in lines]
+    widths = set(map(len, phrases))
+    if len(widths) != 1 or widths == {1} or not all(_is_one_cell(words) for line in phrases for words in line):
+        return None
+    return [Row(line.number, [" ".join(words) for words in groups]) for line, groups in zip(lines, phrases)]
+
+
+def _by_words(header: list[_Line], body: list[_Line]) -> list[Row]:
+    rows = [Row(line.number, [word.text for word in line.words]) for line in body]
+    if len({len(row.cells) for row in rows} | {len(line.words) for line in header}) > 1:
+        joined = [Row(row.line, _join_text(row.cells)) for row in rows]
+        uneven = len({len(row.cells) for row in rows}) > 1
+        fewer = bool(header and rows) and len(joined[0].cells) == len(header[0].words)
+        if (uneven or fewer) and any(line.has_value for line in body):
+            rows = joined
+    return [*(_header_row(line, body, rows) for line in header), *rows]
+
+
+def _join_text(words: list[str]) -> list[str]:
+    """Neighbouring words of text are one label: New York."""
+    runs = groupby(words, lambda word: kind_of(word) == "text")
+    return [cell for is_text, run in runs for cell in ([" ".join(run)] if is_text else run)]
+
+
+def _header_row(line: _Line, body: list[_Line], rows: list[Row]) -> Row:
+    widths = sorted(len(row.cells) for row in rows) or [0]
+    width = widths[len(widths) // 2]
+    over_an_index = all(line.words[0].start >= other.words[0].end for other in body)
+    words = [word.text for word in line.words]
+    for names in ([" ".join(phrase) for phrase in line.phrases()], words):
+        if len(names) == width:
+            return Row(line.number, names)
+        if len(names) == width - 1 and over_an_index:
+            return Row(line.number, ["", *names])
+    # More words than any row has cells: there is no telling which name is whose.
+    return _whole(line) if len(words) > widths[-1] else Row(line.number, words)

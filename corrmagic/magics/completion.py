@@ -1,0 +1,79 @@
+"""Tab completion of options, variables, files and columns. It never evaluates what was typed."""
+
+import glob
+import os
+import re
+from typing import Any
+
+from IPython.core.completer import CompletionContext, SimpleCompletion, context_matcher
+
+from corrmagic.errors import CorrmagicError
+from corrmagic.inputs.files import open_table
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.table import from_frame
+from corrmagic.inputs.text.reader import read_paste
+from corrmagic.magics import options
+from corrmagic.magics.line import plain, quote
+
+_IDENTIFIER = "corrmagic.complete"
+_MAGIC = re.compile(r"\s*(?:[\w.]+\s*=\s*)?(%%?)(corr|rankcompare)\s(.*)")
+_DATA = re.compile(r"""(?:^|\s)(?:-d|--data)[\s=]+("[^"]*"|'[^']*'|\S+)""")
+_TYPED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?("[^"]*|'[^']*|[^\s,~+("']*)""")
+_LARGEST_FILE_TO_OPEN = 5_000_000
+
+
+def register(shell: Any) -> None:
+    @context_matcher(identifier=_IDENTIFIER, priority=100)
+    def complete(context: CompletionContext) -> Any:
+        found = _MAGIC.fullmatch(context.text_until_cursor[-2000:])
+        typed = _TYPED.fullmatch(found[3]) if found else None
+        if not (found and typed):
+            return {"completions": []}
+        before = found[3][: typed.start(1)]
+        body = context.full_text.partition("\n")[2] if found[1] == "%%" else None
+        known = options.CORR if found[2] == "corr" else options.RANKCOMPARE
+        offers = _offers(typed[1], before, known, shell.user_ns, context.line_with_cursor, body)
+        completions = [SimpleCompletion(text, type=kind) for text, kind in offers.items()]
+        # With nothing to offer, as after `df.`, IPython's own completers take over.
+        return {"completions": completions, "suppress": bool(offers), "matched_fragment": typed[1], "ordered": True}
+
+    matchers = shell.Completer.custom_matchers
+    matchers[:] = [*(m for m in matchers if getattr(m, "matcher_identifier", "") != _IDENTIFIER), complete]
+
+
+def _offers(
+    typed: str, before: str, known: tuple[options.Option, ...], variables: dict[str, Any], line: str, body: str | None
+) -> dict[str, str]:
+    if before.endswith("["):
+        return {}
+    if typed.startswith("-"):
+        return {flag: "option" for option in known for flag in option.flags if flag.startswith(typed)}
+    option = next((option for option in known if option.value and set(before.split()[-1:]) & set(option.flags)), None)
+    if option and "|" in option.value:
+        return {choice: "value" for choice in option.value.split("|") if choice.startswith(typed)}
+    opened = typed[:1] if typed[:1] in ("'", '"') else ""
+    start, wants_table = typed[len(opened) :], option is not None and option.value == "TABLE"
+    columns = [] if wants_table else [name for name in _columns(line, body, variables) if name.startswith(start)]
+    if columns:
+        return {opened + name + opened if opened else quote(name): "column" for name in columns}
+    visible = () if opened else (name for name in variables if name[:1] != "_" and name not in ("In", "Out"))
+    offers = {name: "variable" for name in visible if name.startswith(start) and not callable(variables[name])}
+    for path in sorted(glob.glob(glob.escape(start) + "*"))[:200]:
+        mark = opened or '"' * bool(re.search(r"[\s,~#()]", path))
+        offers[mark + path + ("/" if os.path.isdir(path) else mark)] = "path"
+    return offers
+
+
+def _columns(line: str, body: str | None, variables: dict[str, Any]) -> list[str]:
+    source = plain(found[1]) if (found := _DATA.search(line)) else ""
+    try:
+        if body:
+            return read_paste("\n".join(body.split("\n", 50)[:50]), Reading()).names
+        if source in variables:
+            table = from_frame(variables[source])
+            return table.names if table else []
+        if os.path.isfile(source) and os.path.getsize(source) < _LARGEST_FILE_TO_OPEN:
+            return open_table(source, Reading()).names
+    except CorrmagicError:
+        pass  # running the line will say what is wrong
+    return []

@@ -1,0 +1,79 @@
+"""%corr: from a request to the function that answers it."""
+
+from dataclasses import replace
+from typing import Any
+
+from corrmagic import api, wording
+from corrmagic.errors import CorrmagicError
+from corrmagic.inputs.files import NotATable, open_table
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.table import Table
+from corrmagic.inputs.text.reader import read_paste
+from corrmagic.inputs.variables import Named
+from corrmagic.magics.line import plain, quote
+from corrmagic.magics.recipe import MagicLine
+from corrmagic.magics.request import Request
+from corrmagic.results.base import Result
+
+_USAGE = "Give two variables (%corr x y), or a table (%corr -d df y ~ x). See %corr --help."
+
+
+def run(request: Request) -> Result:
+    request = _with_table(request)
+    line, scope = request.line, request.scope
+    if line.response is not None:
+        y, predictors = scope.resolve(line.response), [scope.predictor(text) for text in line.operands]
+        if len(predictors) == 1:
+            return _pair(request, predictors[0], y, f"{line.response} ~ {line.operands[0]}")
+        raise CorrmagicError(_USAGE)
+    operands = [scope.resolve(text) for text in line.operands]
+    if len(operands) == 2:
+        return _pair(request, operands[0], operands[1], ", ".join(line.operands))
+    if scope.table and not operands:
+        names = _numeric_columns(request, scope.table)
+        if len(names) == 2:
+            return _pair(request, names[0], names[1], f"{quote(names[1])} ~ {quote(names[0])}")
+    raise CorrmagicError(_USAGE)
+
+
+def _with_table(request: Request) -> Request:
+    """Opens the paste, the -d table, or a table that is the only operand."""
+    line = request.line
+    lone = len(line.operands) == 1 and line.response is None and not {"data", "truth"} & set(line.options)
+    if lone and request.body is None:
+        line = replace(line, options={**line.options, "data": line.operands[0]}, operands=[])
+    wanted = tuple(plain(text) for text in (*line.operands, line.response) if text)
+    reading = Reading(**request.texts("encoding", "sheet", "decimal", "dates"), wanted=wanted)
+    if request.body is not None:
+        table = read_paste(request.body, reading)
+    elif "data" in line.options:
+        data = request.scope.value(line.options["data"])
+        try:
+            table = open_table(data, reading)
+        except NotATable as error:
+            raise CorrmagicError(f"{line.options['data']} is not a table. {_USAGE}" if lone else str(error)) from None
+    else:
+        return request
+    return Request(line, request.body, request.scope.with_table(table))
+
+
+def _numeric_columns(request: Request, table: Table) -> list[str]:
+    taken = request.texts("by", "label").values()
+    names = [name for name in table.named_as("number") if name not in taken]
+    if len(names) < 2:
+        found = f"only {wording.quoted(names[0])} does" if names else "none does"
+        others = [name for name in table.named_as("text") if name not in taken]
+        example = f" {wording.quoted(others[-1])} holds text such as {wording.quoted(table.example(others[-1]))}." if others else ""
+        how = " ".join(finding.message for finding in table.findings)
+        raise CorrmagicError(f"Two columns must hold numbers, but {found}.{example} {how}".strip())
+    return names
+
+
+def _columns(request: Request, *names: str) -> dict[str, Any]:
+    return {name: request.scope.resolve(request.line.options[name]) for name in names if name in request.line.options}
+
+
+def _pair(request: Request, x: str | Named, y: str | Named, as_typed: str) -> Result:
+    options = request.texts("log", "align") | request.values("exclude", "confidence") | _columns(request, "by", "label")
+    result = api.corr(x, y, data=request.scope.table, **options)
+    return replace(result, _recipe=MagicLine(options=request.line.options, pair=as_typed, body=request.body))

@@ -1,0 +1,160 @@
+"""What an operand means: a column, else an expression whose first name is defined, else a file."""
+
+import ast
+import builtins
+import glob
+import os
+import re
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.errors import CorrmagicError, did_you_mean
+from corrmagic.inputs.files import existing_file
+from corrmagic.inputs.table import Table
+from corrmagic.inputs.text.cells import TextCells
+from corrmagic.inputs.variables import Named, pick
+from corrmagic.magics.line import plain, scan, unquote
+
+_LOOKS_LIKE_A_FILE = re.compile(r".*\.(csv|tsv|txt|xls[xmb]?|ods|parquet|pq|json|run|trec|qrels|gz)", re.IGNORECASE)
+_OPERATOR = re.compile(r"[-*/%^:|&@<>]")
+
+
+def _parsed(text: str) -> ast.Expression | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text, mode="eval")
+    except (SyntaxError, ValueError):
+        return None
+    except (RecursionError, MemoryError):
+        raise CorrmagicError("An expression is nested too deeply. Put a part of it in a variable.") from None
+
+
+def _free_names(tree: ast.AST) -> list[str]:
+    nodes = list(ast.walk(tree))
+    names = sorted((node for node in nodes if isinstance(node, ast.Name)), key=lambda node: node.col_offset)
+    bound = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    bound |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    return [node.id for node in names if node.id not in bound]
+
+
+def _is_file(text: str) -> bool:
+    path = os.path.expanduser(text) if "\0" not in text else ""
+    return os.path.exists(path) or ("*" in path and path.endswith(".parquet") and any(glob.iglob(path)))
+
+
+@dataclass(frozen=True)
+class Scope:
+    variables: Mapping[str, Any]
+    table: Table | None = None
+
+    def with_table(self, table: Table | None) -> "Scope":
+        return replace(self, table=table)
+
+    def _is_column(self, name: str) -> bool:
+        return self.table is not None and name in self.table
+
+    def resolve(self, text: str) -> str | Named:
+        """A column's name, or a value; a file's value is its Path."""
+        name = plain(text)
+        if self._is_column(name):
+            return name
+        code, columns = self._without_backticks(text)
+        tree = _parsed(code) if unquote(text) is None else None
+        if tree and self._starts_with_a_defined_name(tree, columns) and not self._only_a_file(text):
+            value = self._evaluate(text, tree, columns)
+            if isinstance(value, str) and self.table:
+                return value  # a variable that holds a column's name
+            own_name = getattr(value, "name", None) if isinstance(tree.body, ast.Attribute | ast.Subscript) else None
+            return Named(own_name if isinstance(own_name, str) and own_name in text else text, value)
+        if _is_file(name):
+            return Named(Path(name).name, Path(name))
+        raise self._unknown(name, tree, was_quoted=name != text)
+
+    def predictor(self, text: str) -> str | Named:
+        if not self._is_column(text) and _OPERATOR.search(scan(text).outer):
+            raise CorrmagicError(
+                f"Right of ~, only + separates predictors. For arithmetic, write ({wording.shorten(text)}) in parentheses."
+            )
+        return self.resolve(text)
+
+    def value(self, text: str) -> Any:
+        """For options that take a table, a file or a number."""
+        found = self.with_table(None).resolve(text)
+        return found.value if isinstance(found, Named) else found
+
+    def _only_a_file(self, text: str) -> bool:
+        """`sales.csv` is a file even while a variable `sales` exists, unless that has such an attribute."""
+        stem, _, suffix = text.partition(".")
+        return _is_file(text) and bool(suffix) and not hasattr(self.variables.get(stem), suffix)
+
+    def _without_backticks(self, text: str) -> tuple[str, dict[str, str]]:
+        quoted = [name for name in re.findall(r"`([^`]*)`", text) if self._is_column(name)]
+        aliases = {f"_column_{place}": name for place, name in enumerate(quoted)}
+        for alias, name in aliases.items():
+            text = text.replace(f"`{name}`", alias)
+        return text, aliases
+
+    def _starts_with_a_defined_name(self, tree: ast.Expression, aliases: dict[str, str]) -> bool:
+        if not (names := _free_names(tree)):
+            return not (self.table and isinstance(tree.body, ast.Constant))
+        called = hasattr(builtins, names[0]) and not isinstance(tree.body, ast.Name)
+        return called or names[0] in self.variables or names[0] in aliases or self._is_column(names[0])
+
+    def _evaluate(self, text: str, tree: ast.Expression, aliases: dict[str, str]) -> Any:
+        namespace = dict(self.variables)
+        for name in _free_names(tree):
+            if self.table and (column := aliases.get(name, name)) in self.table:
+                namespace[name] = _for_arithmetic(self.table[column])
+        try:
+            return eval(compile(tree, "<your expression>", "eval"), namespace)
+        except Exception as error:
+            hint = self._hint(error, [namespace.get(name) for name in _free_names(tree)])
+            failure = wording.shorten(f"{type(error).__name__}: {error}".rstrip("."), 300)
+            raise CorrmagicError(f"Your expression {wording.shorten(text)} raised {failure}.{hint}") from error
+
+    def _hint(self, error: Exception, used: list[Any]) -> str:
+        if isinstance(error, NameError):
+            return did_you_mean(error.name or "", self._names())
+        wanted = error.args[0] if isinstance(error, KeyError) and error.args else getattr(error, "name", None)
+        columns = [name for v in used for name in (v if isinstance(v, Mapping) else getattr(v, "columns", ()))]
+        return did_you_mean(wanted, map(str, columns[:5000])) if isinstance(wanted, str) else ""
+
+    def _names(self) -> list[str]:
+        variables = [name for name in self.variables if name[:1] != "_" and name not in ("In", "Out", "exit", "quit")]
+        return [*variables, *(self.table.names if self.table else ())]
+
+    def _unknown(self, name: str, tree: ast.Expression | None, *, was_quoted: bool) -> CorrmagicError:
+        if _LOOKS_LIKE_A_FILE.fullmatch(name):
+            existing_file(name)
+        first = _free_names(tree)[:1] if tree else []
+        if self.table:
+            hint = did_you_mean(name, self.table.names) or "".join(did_you_mean(n, self._names()) for n in first)
+            hint = hint or f" Its columns are {wording.listing(self.table.names, 12)}; quote a name that holds spaces."
+            return CorrmagicError(f"The table has no column {wording.quoted(name)}.{hint}")
+        if was_quoted:
+            return CorrmagicError(f"There is no file {wording.quoted(name)}. To name a column, give its table with -d.")
+        if first:
+            hint = did_you_mean(first[0], self._names()) or " Run the cell that defines it, or name its table with -d."
+            return CorrmagicError(f"{wording.quoted(first[0])} is not defined.{hint}")
+        return CorrmagicError(
+            f"{wording.quoted(name)} is not a Python expression. If an expression holds spaces, "
+            "separate the operands by a comma."
+        )
+
+
+def _for_arithmetic(series: Any) -> Any:
+    if isinstance(series, TextCells):
+        if series.kind == "text":
+            return np.array(pick(series), dtype=object)
+        column = series.column(series.name)
+        return column.to_user_units(column.absolute)
+    if isinstance(series, nw.Series):
+        return series.to_native() if series.implementation.is_polars() else series.to_numpy()
+    return np.array(series) if isinstance(series, list) else series

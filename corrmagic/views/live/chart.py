@@ -1,0 +1,177 @@
+"""A plot description as a bqplot figure, whose marks are updated in place."""
+
+import io
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import bqplot
+import ipywidgets as widgets
+import numpy as np
+from bqplot.interacts import LassoSelector
+from PIL import Image
+
+from corrmagic.views import html
+from corrmagic.views.live.lifetime import close_all
+from corrmagic.views.palette import density_pixels, style_of
+from corrmagic.views.plot import Area, Axis, Density, Mark, Plot, Points
+from corrmagic.views.text import clipped, printable, width_of
+
+_NOTHING = np.empty(0)
+
+
+def _as_javascript_prints(value: float) -> str:
+    """bqplot looks a tick's label up by the number's JavaScript spelling."""
+    if value == 0 or 1e-6 <= abs(value) < 1e21:
+        return np.format_float_positional(value + 0.0, trim="-")
+    return np.format_float_scientific(value, trim="-", exp_digits=1)
+
+
+def _update(widget: Any, state: dict[str, Any]) -> None:
+    with widget.hold_sync():
+        for name, value in state.items():
+            setattr(widget, name, value)
+
+
+class Chart(widgets.Box):
+    def __init__(
+        self,
+        plot: Plot,
+        describe: Callable[[int], list[str]] | None = None,
+        on_click: Callable[[int], None] | None = None,
+        on_hover: Callable[[int | None], None] | None = None,
+    ) -> None:
+        """The callbacks take a point's id; `describe` gives the lines of its tooltip."""
+        self._describe, self._on_click, self._on_hover = describe, on_click, on_hover
+        self._scales = {"x": bqplot.LinearScale(allow_padding=False), "y": bqplot.LinearScale(allow_padding=False)}
+        self._axes = {
+            "x": bqplot.Axis(scale=self._scales["x"], side="bottom", label_offset="36px"),
+            "y": bqplot.Axis(scale=self._scales["y"], side="left"),
+        }
+        self._tooltip, self._legend = widgets.HTML(), widgets.HTML()
+        self._marks: dict[tuple[Any, ...], Any] = {}
+        self._points: dict[Any, Points] = {}
+        self.offstage = [self._tooltip]
+        self.figure = bqplot.Figure(
+            axes=list(self._axes.values()),
+            scale_x=self._scales["x"],
+            scale_y=self._scales["y"],
+            padding_y=0,
+            display_toolbar=False,
+        )
+        self.draw(plot)
+        super().__init__([self.figure, self._legend], _dom_classes=["corrmagic-chart"])
+
+    def draw(self, plot: Plot) -> None:
+        self._crowd = plot.crowd
+        room = 14 + 7 * max((width_of(text) for _, text in plot.y.ticks), default=0)
+        self._set_axis("x", plot.x, {})
+        self._set_axis("y", plot.y, {"label_offset": f"{room}px"})
+        old, self._marks, self._points = self._marks, {}, {}
+        if plot.density:
+            self._marks["density",] = self._density(old.pop(("density",), None), plot.density)
+        for mark in (*plot.marks, Points("lit", _NOTHING, _NOTHING)):
+            key = (type(mark), mark.role, mark.series)
+            self._marks[key] = self._mark(old.pop(key, None), mark)
+        margin = {"top": 8, "bottom": 44, "left": room + 20, "right": 16}
+        aspect = {"min_aspect_ratio": 1.0, "max_aspect_ratio": 1.0} if plot.square else {}
+        shape = aspect or {"min_aspect_ratio": 0.01, "max_aspect_ratio": 100.0}
+        _update(self.figure, {"marks": list(self._marks.values()), "fig_margin": margin, **shape})
+        self._legend.value = html.legend(plot)
+        for unused in old.values():
+            if isinstance(unused, bqplot.Image):
+                close_all(unused.image)
+            unused.close()
+
+    def _set_axis(self, name: str, axis: Axis, more: dict[str, str]) -> None:
+        _update(self._scales[name], {"min": float(axis.low), "max": float(axis.high), "reverse": axis.reverse})
+        state = {
+            "label": clipped(printable(axis.label), 60 if name == "x" else 42),
+            "tick_labels": {_as_javascript_prints(place): printable(text) for place, text in axis.ticks},
+            "tick_values": np.array([place for place, _ in axis.ticks], dtype=float),
+        }
+        _update(self._axes[name], state | more)
+
+    def _density(self, existing: Any, density: Density) -> Any:
+        packed = io.BytesIO()
+        Image.fromarray(density_pixels(density)).save(packed, "png", compress_level=3)
+        extent = {"x": np.array(density.x), "y": np.array(density.y)}
+        if existing is None:
+            return bqplot.Image(image=widgets.Image(value=packed.getvalue()), scales=self._scales, **extent)
+        # The mark notices a new image widget, but not new bytes in the old one.
+        previous = existing.image
+        _update(existing, {"image": widgets.Image(value=packed.getvalue()), **extent})
+        close_all(previous)
+        return existing
+
+    def _mark(self, existing: Any, mark: Mark) -> Any:
+        style = style_of(mark, self._crowd)
+        state: dict[str, Any] = {"x": mark.x.astype(float), "y": mark.y.astype(float), "colors": [style.colour]}
+        if isinstance(mark, Points):
+            state |= {"marker": style.shape, "default_size": round(style.size), "opacities": [style.opacity]}
+            state |= {"fill": not style.hollow, "stroke_width": 1.6 if style.hollow else 0.0}
+        elif isinstance(mark, Area):
+            state |= {"fill": "inside", "fill_colors": [style.colour], "fill_opacities": [style.opacity]}
+            state |= {"stroke_width": 0.0, "close_path": True}
+        else:
+            state |= {"stroke_width": style.size, "opacities": [style.opacity]}
+            state |= {"line_style": "dashed" if style.dashed else "solid"}
+        if existing is not None:
+            _update(existing, state)
+        elif isinstance(mark, Points) and mark.ids is not None:
+            tooltip = self._tooltip if self._describe else None
+            existing = bqplot.Scatter(scales=self._scales, tooltip=tooltip, tooltip_style={"opacity": 1}, **state)
+            existing.observe(self._hovered, "hovered_point")
+            existing.on_element_click(self._clicked)
+        else:
+            kind = bqplot.Scatter if isinstance(mark, Points) else bqplot.Lines
+            existing = kind(scales=self._scales, enable_hover=False, **state)
+        if isinstance(mark, Points) and mark.ids is not None:
+            self._points[existing] = mark
+        return existing
+
+    def _ids(self, mark: Any, places: Iterable[int | None]) -> list[int]:
+        """An event can arrive for a point that a redraw has since removed."""
+        ids = self._points[mark].ids if mark in self._points else None
+        return [int(ids[place]) for place in places if ids is not None and place is not None and place < len(ids)]
+
+    def _hovered(self, change: dict[str, Any]) -> None:
+        found = self._ids(change["owner"], [change["new"]])
+        if self._describe:
+            lines = "".join(html.tag("div", "", line) for id_ in found for line in self._describe(id_))
+            self._tooltip.value = f'<div class="corrmagic-tooltip">{lines}</div>' if lines else ""
+        if self._on_hover:
+            self._on_hover(found[0] if found else None)
+
+    def _clicked(self, mark: Any, event: dict[str, Any]) -> None:
+        if self._on_click and (found := self._ids(mark, [event["data"]["index"]])):
+            self._on_click(found[0])
+
+    def light(self, ids: Iterable[int]) -> None:
+        """Rings the points with these ids."""
+        wanted = np.fromiter(ids, int)
+        chosen = [(mark, np.isin(mark.ids, wanted)) for mark in self._points.values() if mark.ids is not None]
+        x = np.concatenate([_NOTHING, *(mark.x[keep] for mark, keep in chosen)])
+        y = np.concatenate([_NOTHING, *(mark.y[keep] for mark, keep in chosen)])
+        _update(self._marks[Points, "lit", None], {"x": x, "y": y})
+
+    def lasso(self, caught: Callable[[list[int]], None] | None) -> None:
+        """While it is on, the lasso takes every mouse event, so it is a mode. None turns it off."""
+        previous, self.figure.interaction = self.figure.interaction, None
+        if previous is not None:
+            for mark in previous.marks:
+                mark.unobserve(self._catch, "selected")
+                mark.selected = None
+            previous.close()
+        if caught:
+            self._caught, self._answers = caught, dict[Any, list[int]]()
+            marks = [mark for mark, points in self._points.items() if len(points.x)]
+            for mark in marks:
+                mark.observe(self._catch, "selected")
+            self.figure.interaction = LassoSelector(marks=marks, color="#e69f00")
+
+    def _catch(self, change: dict[str, Any]) -> None:
+        """Each mark reports its own catch; act once all have."""
+        if change["new"] is not None:
+            self._answers[change["owner"]] = self._ids(change["owner"], np.ravel(change["new"]).astype(int).tolist())
+            if len(self._answers) == len(self.figure.interaction.marks):
+                self._caught([id_ for ids in self._answers.values() for id_ in ids])

@@ -1,0 +1,83 @@
+"""One look for both renderers: Okabe–Ito hues that read on light and dark, each with its own shape."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from corrmagic.core.arrays import Array, Floats
+from corrmagic.views.plot import Density, Mark, Points
+
+BLUE, ORANGE, GREEN, VERMILION, GREY = "#2b83c6", "#e69f00", "#009e73", "#d55e00", "#8b9199"
+_SERIES = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", VERMILION, "#9a8c2c", "#8172d8")
+_SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
+SERIES_COUNT = len(_SERIES)
+GLYPHS = {"circle": "●", "square": "■", "triangle-up": "▲", "diamond": "◆", "cross": "✚", "triangle-down": "▼"}
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str
+    shape: str = "circle"
+    size: float = 1.0  # a point's area against the usual, or a line's width in pixels
+    opacity: float = 1.0
+    hollow: bool = False
+    dashed: bool = False
+
+
+STYLES = {
+    "point": Style(BLUE, opacity=0.8),
+    "flagged": Style(VERMILION, "diamond", 1.2),
+    "excluded": Style(GREY, size=1.2, hollow=True),
+    "lit": Style(ORANGE, size=4.5, hollow=True),
+    "predicted": Style(GREEN, "square", 1.6),
+    "extrapolated": Style(VERMILION, "square", 1.8, hollow=True),
+    "up": Style(GREEN, "triangle-up"),
+    "down": Style(VERMILION, "triangle-down"),
+    "same": Style(GREY),
+    "entered": Style(BLUE, "cross"),
+    "left": Style(ORANGE, "square", 0.8),
+    "fit": Style("#1b6fb3", size=2),
+    "alternative": Style(VERMILION, size=1.6, dashed=True),
+    "guide": Style(GREY, size=1.2, dashed=True),
+    "extension": Style(BLUE, size=1.6, dashed=True),
+    "interval": Style(GREEN, size=2.2),
+    "total": Style(GREY, size=1.2, opacity=0.7),
+    "regression": Style(GREEN, size=2),
+    "residual": Style(ORANGE, size=2),
+    "band": Style(BLUE, opacity=0.15),
+    "margin": Style(GREY, opacity=0.14),
+}
+
+
+def style_of(mark: Mark, crowd: int = 0) -> Style:
+    """A point's size becomes its area in square pixels, smaller and fainter in a crowd."""
+    style = STYLES[mark.role]
+    if mark.series is not None:
+        named = mark.series < SERIES_COUNT
+        style = replace(style, colour=_SERIES[mark.series] if named else GREY, shape=_SHAPES[mark.series % 6])
+    if not isinstance(mark, Points):
+        return style
+    area, fade = (44, 1.0) if crowd <= 150 else (26, 0.85) if crowd <= 600 else (13, 0.7)
+    if mark.role in ("point", "same"):
+        return replace(style, size=style.size * area, opacity=style.opacity * fade)
+    return replace(style, size=style.size * max(area, 30))
+
+
+def _rgb(colour: str) -> list[int]:
+    return list(bytes.fromhex(colour[1:]))
+
+
+def density_pixels(density: Density) -> Array:
+    """RGBA with the highest y first. The shade is in the alpha, so it suits either theme."""
+    pixels = np.empty((*density.shade.shape, 4), np.uint8)
+    pixels[..., :3] = _rgb(BLUE)
+    pixels[..., 3] = density.shade[::-1] * 255
+    return pixels
+
+
+def heat_pixels(values: Floats) -> Array:
+    """RGBA: blue for positive, vermilion for negative, clear at zero."""
+    pixels = np.empty((*values.shape, 4), np.uint8)
+    pixels[..., :3] = np.where((values < 0)[..., None], _rgb(VERMILION), _rgb(BLUE))
+    pixels[..., 3] = np.abs(np.nan_to_num(values)) * 225
+    return pixels

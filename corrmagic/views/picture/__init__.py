@@ -1,0 +1,1 @@
+"""The static picture, drawn by matplotlib without pyplot or global state."""

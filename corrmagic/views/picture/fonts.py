@@ -1,0 +1,25 @@
+"""Text settings under which users' words appear as typed."""
+
+from functools import cache
+from typing import Any
+
+from matplotlib.font_manager import fontManager
+
+INK, QUIET, FAINT, WARNING = "#1f2328", "#59636e", "#e8eaed", "#9a3b00"
+_CJK_FAMILIES = (
+    *("Noto Sans CJK JP", "Noto Sans JP", "Source Han Sans", "Hiragino Sans", "Yu Gothic", "Meiryo", "MS Gothic"),
+    *("IPAexGothic", "IPAGothic", "TakaoGothic", "PingFang SC", "Microsoft YaHei", "Malgun Gothic"),
+    *("WenQuanYi Zen Hei", "Droid Sans Fallback", "Arial Unicode MS"),
+)
+
+
+@cache
+def _installed_cjk() -> list[str]:
+    installed = {font.name for font in fontManager.ttflist}
+    return [family for family in _CJK_FAMILIES if family in installed][:2]
+
+
+def lettering(text: str, size: float, colour: str = INK) -> dict[str, Any]:
+    fallback = _installed_cjk() if max(text, default="") >= "\u2e80" else []  # large fonts: load only at need
+    family = ["DejaVu Sans", *fallback]
+    return {"fontsize": size, "color": colour, "fontfamily": family, "parse_math": False, "usetex": False}

@@ -1,0 +1,141 @@
+"""Laying a report out as one figure. Sizes are fixed in inches: automatic layout would double the time."""
+
+import io
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from PIL import Image
+
+from corrmagic.views.picture.fonts import INK, QUIET, WARNING, lettering
+from corrmagic.views.picture.heatmap import draw_heatmap
+from corrmagic.views.picture.scatter import draw_plot
+from corrmagic.views.picture.slopes import draw_slopes
+from corrmagic.views.plot import Heatmap, Picture, Plot
+from corrmagic.views.report import Report, marker
+from corrmagic.views.text import clipped, printable, width_of, wrapped
+
+_EDGE, _LINE = 0.12, 0.19
+_CSS_PIXELS_AN_INCH = 96
+_MOST_BYTES = 130_000
+Box = tuple[float, float, float, float]  # left, top, width, height
+
+
+def _arrange(pictures: Sequence[Picture]) -> tuple[float, float, list[Box]]:
+    """The width, the height, and a box for each picture."""
+    n = len(pictures)
+    if n == 1:
+        return 7.0, 4.1, [(0, 0, 7.0, 4.1)]
+    if n == 2:
+        return 8.8, 4.1, [(0, 0, 4.4, 4.1), (4.4, 0, 4.4, 4.1)]
+    if isinstance(pictures[0], Heatmap):
+        small = [(4.7 + i % 2 * 2.35, i // 2 * 2.3, 2.35, 2.3) for i in range(n - 1)]
+        return 9.4, 4.6, [(0, 0, 4.7, 4.6), *small]
+    across = 2 if n == 4 else 3
+    width = 8.8 / across
+    return 8.8, -(-n // across) * 2.9, [(i % across * width, i // across * 2.9, width, 2.9) for i in range(n)]
+
+
+def _inner(picture: Picture, box: Box) -> Box:
+    """The box without the room for ticks and labels."""
+    left, top, width, height = box
+    before, above, below = _EDGE, 0.05, 0.35
+    if isinstance(picture, Plot):
+        before = 0.45 + 0.075 * max((width_of(text) for _, text in picture.y.ticks), default=0)
+        above, below = 0.27 if picture.title else 0.08, 0.5
+    elif isinstance(picture, Heatmap):
+        longest = min(max(map(width_of, picture.names)), 14)
+        before, above, below = 0.25 + 0.068 * longest, 0.27, 0.2 + 0.055 * longest
+    width, height = width - before - 0.18, height - above - below
+    if isinstance(picture, Heatmap) or getattr(picture, "square", False):
+        width = height = min(width, height)
+    return left + before, top + above, width, height
+
+
+def draw(report: Report, *, with_findings: bool = True) -> Figure:
+    """In a notebook the findings stand under the picture as text, and are left out of it."""
+    width, height, boxes = _arrange(report.pictures)
+    room = int(width * 13.2)
+    above = [(line, INK) for line in wrapped(report.caption, room)]
+    for finding in report.findings if with_findings else ():
+        colour = WARNING if finding.level == "warning" else QUIET
+        above += [(line, colour) for line in wrapped(f"{marker(finding)} {finding.message}", room)]
+    above += [(line, QUIET) for line in wrapped(report.checked, room) if line and with_findings]
+    plots = [picture for picture in report.pictures if isinstance(picture, Plot)]
+    below = [line for note in list(dict.fromkeys(p.note for p in plots if p.note))[:1] for line in wrapped(note, room)]
+    keys = {mark.label for plot in plots for mark in plot.legend}
+    across = max(1, min(len(keys), room // (8 + min(max(map(width_of, keys), default=0), 36))))
+    top = _EDGE + 0.3 + _LINE * len(above)
+    legend_height = -(-len(keys) // across) * 0.21
+    total = top + height + legend_height + _LINE * len(below) + _EDGE / 2
+    figure = Figure((width, total), dpi=150, facecolor="white", layout="none")
+    FigureCanvasAgg(figure)
+
+    def write(y: float, text: str, size: float, colour: str, weight: str = "normal") -> None:
+        figure.text(_EDGE / width, 1 - y / total, text, fontweight=weight, **lettering(text, size, colour))
+
+    write(_EDGE + 0.14, clipped(printable(report.title), int(width * 9.5)), 11, INK, "bold")
+    for place, (line, colour) in enumerate(above):
+        write(_EDGE + 0.38 + place * _LINE, line, 9, colour)
+    for place, line in enumerate(below):
+        write(top + height + legend_height + 0.13 + place * _LINE, line, 8.5, QUIET)
+    artists: dict[str, Any] = {}
+    for picture, box in zip(report.pictures, boxes):
+        x, y, w, h = _inner(picture, box)
+        axes = figure.add_axes((x / width, 1 - (top + y + h) / total, w / width, h / total))
+        if isinstance(picture, Plot):
+            artists |= draw_plot(axes, picture, (w, h))
+        elif isinstance(picture, Heatmap):
+            draw_heatmap(axes, picture, w)
+        else:
+            draw_slopes(axes, picture, w)
+    if artists:
+        _legend(figure, artists, across, (_EDGE / width, 1 - (top + height) / total))
+    return figure
+
+
+def _legend(figure: Figure, artists: dict[str, Any], across: int, corner: tuple[float, float]) -> None:
+    font = lettering("".join(artists), 8.5, QUIET)
+    legend = figure.legend(
+        list(artists.values()),
+        [" "] * len(artists),  # matplotlib would skip a label that starts with an underscore
+        loc="upper left",
+        bbox_to_anchor=corner,
+        ncols=across,
+        frameon=False,
+        borderpad=0,
+        borderaxespad=0.1,
+        handletextpad=0.4,
+        columnspacing=1.4,
+        prop=FontProperties(family=font["fontfamily"], size=8.5),
+    )
+    for text, label in zip(legend.get_texts(), artists):
+        text.set(text=label, **font)
+
+
+def png(report: Report) -> tuple[bytes, int]:
+    """The picture for a notebook, and its width on screen. A palette keeps the saved file small."""
+    figure = draw(report, with_findings=False)
+    canvas = FigureCanvasAgg(figure)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
+    image = Image.frombuffer("RGBA", size, pixels).convert("RGB")
+    while True:
+        packed = io.BytesIO()
+        _with_palette(image).save(packed, "png", compress_level=4)
+        if packed.tell() <= _MOST_BYTES:
+            return packed.getvalue(), round(figure.get_figwidth() * _CSS_PIXELS_AN_INCH)
+        image = image.resize((image.width * 3 // 4, image.height * 3 // 4))
+
+
+def _with_palette(image: Image.Image) -> Image.Image:
+    reduced = image.quantize(method=Image.Quantize.FASTOCTREE)
+    colours = reduced.getpalette() or []
+    paper = 3 * reduced.tobytes()[0]
+    colours[paper : paper + 3] = [255] * 3  # averaging leaves the background slightly grey
+    reduced.putpalette(colours)
+    return reduced

@@ -1,0 +1,60 @@
+"""A plot description on matplotlib axes."""
+
+import math
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from corrmagic.views.palette import density_pixels, style_of
+from corrmagic.views.picture.fonts import FAINT, QUIET, lettering
+from corrmagic.views.plot import Area, Mark, Plot, Points
+from corrmagic.views.text import clipped, printable, width_of
+
+_MARKERS = {"circle": "o", "square": "s", "triangle-up": "^", "diamond": "D", "cross": "P", "triangle-down": "v"}
+
+
+def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float]) -> dict[str, Any]:
+    """Returns an artist for each label of the legend."""
+    axes.set_autoscale_on(False)
+    for side, axis, length in ((axes.xaxis, plot.x, inches[0]), (axes.yaxis, plot.y, inches[1])):
+        widest = max((width_of(text) for _, text in axis.ticks), default=1) if side is axes.xaxis else 1
+        ticks = axis.ticks[:: max(math.ceil(len(axis.ticks) * (widest + 2) * 0.07 / length), 1)]
+        labels = [printable(text) for _, text in ticks]
+        side.set_ticks([place for place, _ in ticks], labels, **lettering("".join(labels), 8.5, QUIET))
+        label = clipped(printable(axis.label), int(length * 13))
+        side.set_label_text(label, **lettering(label, 9.5))
+    axes.set_xlim(*(plot.x.low, plot.x.high)[:: -1 if plot.x.reverse else 1])
+    axes.set_ylim(*(plot.y.low, plot.y.high)[:: -1 if plot.y.reverse else 1])
+    axes.tick_params(length=0, pad=4)
+    axes.grid(color=FAINT, linewidth=0.7)
+    axes.set_axisbelow(True)
+    axes.set_frame_on(False)
+    if plot.title:
+        title = clipped(printable(plot.title), int(inches[0] * 14))
+        axes.set_title(title, loc="left", y=1.0, **lettering(title, 9))
+    if density := plot.density:
+        extent = (*density.x, *density.y)
+        axes.imshow(density_pixels(density), extent=extent, aspect="auto", interpolation="nearest", origin="upper", zorder=1)
+    shrink = min(inches[0] / 5, 1)
+    artists = [(mark, _draw_mark(axes, mark, plot.crowd, shrink)) for mark in plot.marks if len(mark.x)]
+    return {clipped(printable(mark.label), 36): artist for mark, artist in artists if mark.label}
+
+
+def _draw_mark(axes: Axes, mark: Mark, crowd: int, shrink: float) -> Any:
+    style = style_of(mark, crowd)
+    if isinstance(mark, Area):
+        return axes.fill(mark.x, mark.y, color=style.colour, alpha=style.opacity, linewidth=0, zorder=1.5)[0]
+    if isinstance(mark, Points):
+        return axes.scatter(
+            mark.x,
+            mark.y,
+            s=style.size * 0.62 * shrink,
+            marker=_MARKERS[style.shape],
+            facecolors="none" if style.hollow else style.colour,
+            edgecolors=style.colour,
+            linewidths=1.0 if style.hollow else 0,
+            alpha=style.opacity,
+            zorder=2,
+        )
+    dashes = "--" if style.dashed else "-"
+    return axes.plot(mark.x, mark.y, dashes, color=style.colour, linewidth=style.size * 0.75, alpha=style.opacity, zorder=3)[0]

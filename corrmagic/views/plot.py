@@ -1,0 +1,99 @@
+"""What to draw. Everything is already in axis coordinates: no renderer calculates."""
+
+from dataclasses import dataclass
+
+from corrmagic.core.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float
+    high: float
+    ticks: tuple[tuple[float, str], ...]
+    reverse: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    role: str  # a key of palette.STYLES
+    x: Floats
+    y: Floats
+    label: str = ""  # for the legend
+    series: int | None = None  # a group's place in the palette
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Mark):
+    ids: Ints | None = None  # what a hover or a click refers to
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Mark):
+    """A NaN in y breaks the line."""
+
+
+@dataclass(frozen=True, eq=False)
+class Area(Mark):
+    """A filled polygon."""
+
+
+@dataclass(frozen=True, eq=False)
+class Density:
+    shade: Floats  # 0 to 1, the lowest y first
+    x: tuple[float, float]
+    y: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+    alt: str
+    density: Density | None = None
+    note: str = ""
+    title: str = ""
+    square: bool = False
+
+    @property
+    def legend(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.label and len(mark.x)]
+
+    @property
+    def crowd(self) -> int:
+        return sum(len(mark.x) for mark in self.marks if isinstance(mark, Points))
+
+
+@dataclass(frozen=True, eq=False)
+class Heatmap:
+    title: str
+    names: tuple[str, ...]
+    values: Floats  # −1 to 1, or NaN
+    marked: Bools  # cells whose number misleads
+    counts: Ints
+    count_name: str = "n"
+
+
+@dataclass(frozen=True)
+class SlopeItem:
+    id: int
+    label: str
+    a: int | None  # the row it is written on, from 0; None where that list lacks it
+    b: int | None
+    ranks: tuple[str, str]
+    role: str
+    relevant: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Slopes:
+    """Two lists side by side, with a line joining each item's two places."""
+
+    names: tuple[str, str]
+    items: tuple[SlopeItem, ...]
+    depth: int  # rows shown; a line to a deeper place runs off the bottom
+    note: str = ""
+
+
+Picture = Plot | Heatmap | Slopes

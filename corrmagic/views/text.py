@@ -1,0 +1,121 @@
+"""A report as plain text, with a scatter plot made of characters."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Floats, Ints
+from corrmagic.views.plot import Axis, Heatmap, Line, Mark, Plot, Points
+from corrmagic.views.report import Bar, Block, Grid, Headline, Note, Report, marker
+
+_COLUMNS, _LINES, _PAGE = 64, 16, 96
+_SYMBOLS = {"flagged": "X", "excluded": "o", "up": "^", "down": "v", "entered": "+", "left": "x"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def width_of(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def clipped(text: str, width: int) -> str:
+    """Cut to a display width, in which a CJK character counts twice."""
+    length = min(len(text), width)
+    while width_of(wording.shorten(text, length)) > width:
+        length -= 1
+    return wording.shorten(text, length)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    lines = [""]
+    for word in printable(text).split(" "):
+        if lines[-1] and width_of(lines[-1] + word) >= width:
+            lines.append("")
+        lines[-1] += " " + word if lines[-1] else word
+    return lines
+
+
+def render(report: Report) -> str:
+    lines = [report.title]
+    for finding in report.findings:
+        first, *rest = wrapped(finding.message, _PAGE)
+        lines += [f"{marker(finding)} {first}", *(f"  {line}" for line in rest)]
+    lines += wrapped(report.checked, _PAGE) if report.checked else []
+    for picture in report.pictures:
+        if isinstance(picture, Plot):
+            lines += ["", *_scatter(picture)]
+        elif isinstance(picture, Heatmap) and len(picture.names) <= 12:
+            lines += ["", *_block(_as_grid(picture))]
+    for block in (*report.blocks, *report.more):
+        lines += ["", *_block(block)]
+    return "\n".join(printable(line).rstrip() for line in lines)
+
+
+def _as_grid(heat: Heatmap) -> Grid:
+    rows = [
+        [name, *("–" if np.isnan(v) else wording.fixed(v, 2) + " !"[int(m)] for v, m in zip(values, marked))]
+        for name, values, marked in zip(heat.names, heat.values, heat.marked)
+    ]
+    return Grid(["", *(clipped(name, 8) for name in heat.names)], rows, "l" + "r" * len(rows), heat.title)
+
+
+def _block(block: Block) -> list[str]:
+    match block:
+        case Headline(text, aside):
+            return [f"{text}     {aside}"]
+        case Note(text, warns):
+            return wrapped("⚠ " * warns + text, _PAGE)
+        case Bar(parts):
+            return [" + ".join(label for _, label, _ in parts)]
+    rows = [row for row in (block.header, *block.rows) if any(row)]
+    widths = [max(map(width_of, column)) for column in zip(*rows)]
+
+    def padded(cell: str, width: int, align: str) -> str:
+        gap = " " * (width - width_of(cell))
+        return gap + cell if align in "rb" else cell + gap
+
+    return [block.title] * bool(block.title) + ["  ".join(map(padded, row, widths, block.align)) for row in rows]
+
+
+def _cells(values: Floats, axis: Axis, count: int) -> Ints:
+    share = (values - axis.low) / (axis.high - axis.low)
+    return np.floor(np.clip(1 - share if axis.reverse else share, -1, 2) * count).astype(int)
+
+
+def _symbol(mark: Mark) -> str:
+    if isinstance(mark, Line):
+        return "·"
+    return _SYMBOLS.get(mark.role, "●" if mark.series is None else "abcdefghi"[mark.series])
+
+
+def _scatter(plot: Plot) -> Iterator[str]:
+    canvas = np.full((_LINES, _COLUMNS), " ")
+    drawn = [m for m in plot.marks if isinstance(m, Points) or (m.role in ("fit", "guide") and len(m.x) == 2)]
+    for mark in drawn:
+        x, y = (np.linspace(v[0], v[1], _COLUMNS) if isinstance(mark, Line) else v for v in (mark.x, mark.y))
+        across, up = _cells(x, plot.x, _COLUMNS), _cells(y, plot.y, _LINES)
+        inside = (across >= 0) & (across < _COLUMNS) & (up >= 0) & (up < _LINES)
+        canvas[up[inside], across[inside]] = _symbol(mark)
+    beside = {int(_cells(np.array(place), plot.y, _LINES)): label for place, label in plot.y.ticks}
+    margin = max(map(width_of, beside.values()), default=0)
+    yield from filter(None, (plot.title, plot.y.label))
+    for line in reversed(range(_LINES)):
+        label = beside.get(line, "")
+        yield f"{' ' * (margin - width_of(label))}{label} {'┤' if label else '│'}{''.join(canvas[line])}"
+    yield " " * margin + " └" + "─" * _COLUMNS
+    under = ""
+    for column, label in sorted((int(_cells(np.array(at), plot.x, _COLUMNS)), text) for at, text in plot.x.ticks):
+        if (gap := margin + 2 + column - width_of(label) // 2 - width_of(under)) > 0:
+            under += " " * gap + label
+    yield under
+    yield " " * margin + plot.x.label.center(_COLUMNS)
+    if key := [f"{_symbol(mark)} {mark.label}" for mark in plot.legend if isinstance(mark, Points)]:
+        yield "   ".join(key)
+    if plot.density:
+        yield "A sample of the rows is drawn; the numbers use them all."
