@@ -1,6 +1,6 @@
 """How often each planted fault gets its warning, and how often clean data gets one.
 
-    uv run python benchmarks/findings.py [samples per cell]
+uv run python benchmarks/findings.py [samples per cell]
 """
 
 import sys
@@ -153,8 +153,10 @@ def warnings_for(make: Callable[[Rng, int], Columns], n: int, seed: int) -> froz
     """On a random scale and offset, beside a category column that means nothing."""
     rng = np.random.default_rng([n, seed])
     x, y, *group = make(rng, n)
-    data = {name: (values + rng.choice([0, 100, -1e6])) * 10 ** rng.uniform(-6, 6) for name, values in zip("xy", (x, y))}
-    data |= {"useless": rng.choice(list("abcd"), n)} | {"group": codes for codes in group}
+    data = {
+        name: (values + rng.choice([0, 100, -1e6])) * 10 ** rng.uniform(-6, 6) for name, values in zip("xy", (x, y))
+    }
+    data |= {"useless": rng.choice(list("abcd"), n)} | dict(zip(["group"], group))
     return frozenset(f.code for f in cm.corr("x", "y", data=data).findings if f.level == "warning")
 
 
@@ -169,7 +171,9 @@ def main(samples: int) -> None:
 
     def share(name: str, make: Callable[[Rng, int], Columns], n: int, code: str | None) -> str:
         found = [warnings_for(make, n, seed) for seed in range(samples)]
-        mistakes.update((name, "+".join(sorted(codes)) or "nothing") for codes in found if (code not in codes if code else codes))
+        mistakes.update(
+            (name, "+".join(sorted(codes)) or "nothing") for codes in found if (code not in codes if code else codes)
+        )
         return f"{sum(code in codes if code else bool(codes) for codes in found) / samples:.1%}"
 
     sizes: tuple[int, ...] = (40, 150, 1000)
@@ -179,8 +183,16 @@ def main(samples: int) -> None:
     }
     table("Planted fault, found at this many rows", sizes, rows)
     sizes = (20, 50, 200, 2000, 100_000)
-    table("Clean data, warned of at this many rows", sizes, {k: [share(k, v, n, None) for n in sizes] for k, v in CLEAN.items()})
-    print("\nCommonest mistakes:", *(f"{name}: {got} ({times})" for (name, got), times in mistakes.most_common(16)), sep="\n  ")
+    table(
+        "Clean data, warned of at this many rows",
+        sizes,
+        {k: [share(k, v, n, None) for n in sizes] for k, v in CLEAN.items()},
+    )
+    print(
+        "\nCommonest mistakes:",
+        *(f"{name}: {got} ({times})" for (name, got), times in mistakes.most_common(16)),
+        sep="\n  ",
+    )
 
 
 if __name__ == "__main__":

@@ -6,10 +6,19 @@ Only the names in `__all__` are public.
 
 from typing import Any as _Any
 
-from corrmagic.api import corr, rankcompare
+from corrmagic.api import compare_runs, corr, matrix, rankcompare, rankmatrix, regress, score
 from corrmagic.errors import CorrmagicError
 
-__all__ = ["CorrmagicError", "corr", "rankcompare"]
+__all__ = [
+    "CorrmagicError",
+    "compare_runs",
+    "corr",
+    "matrix",
+    "rankcompare",
+    "rankmatrix",
+    "regress",
+    "score",
+]
 __version__ = "0.1.0"
 
 

@@ -1,24 +1,41 @@
 """The public functions: check the arguments, read the inputs, return a result."""
 
+import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Unpack
 
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.files import open_table
+from corrmagic.inputs import limits
+from corrmagic.inputs.files import is_path, open_table
+from corrmagic.inputs.long_table import ColumnNames
+from corrmagic.inputs.many import observe_table, several
 from corrmagic.inputs.ranking import rankings_of
 from corrmagic.inputs.reading import Reading, ReadOptions
-from corrmagic.inputs.sample import Sample, observe, row_numbers
+from corrmagic.inputs.runs import Run, load_judgments, load_rankings
+from corrmagic.inputs.sample import Observations, Sample, observe, row_numbers
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.variables import named
+from corrmagic.inputs.variables import Named, named
+from corrmagic.progress import working
 from corrmagic.results.corr import CorrResult
+from corrmagic.results.matrix import MatrixResult
 from corrmagic.results.rank import RankOptions, RankResult
+from corrmagic.results.rank_matrix import RankMatrixResult
 from corrmagic.results.recipe import CallSite
+from corrmagic.results.regress import RegressResult, solved
+from corrmagic.results.runs import RunsResult, shared_queries
+from corrmagic.results.score import ModelsResult, ScoreResult
 
 
-def _table(data: Any, reading: ReadOptions, *wanted: object) -> Table | None:
-    options = Reading(**reading, wanted=tuple(name for name in wanted if isinstance(name, str)))
-    return None if data is None else open_table(data, options)
+def _reading(options: ReadOptions, *wanted: object) -> Reading:
+    if unknown := set(options) - set(ReadOptions.__annotations__):
+        raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
+    return Reading(**options, wanted=tuple(name for name in wanted if isinstance(name, str)))
+
+
+def _table(data: Any, reading: Reading) -> Table | None:
+    return None if data is None else open_table(data, reading)
 
 
 def _checked_confidence(confidence: float) -> float:
@@ -31,6 +48,10 @@ def _checked_log(log: str | None) -> str:
     if log not in (None, "", "x", "y", "xy", "yx"):
         raise CorrmagicError(f"--log (log=) is x, y or xy, not {log!r}.")
     return "".join(sorted(log or ""))
+
+
+def _excluded(exclude: Any, given: Observations) -> tuple[int, ...]:
+    return row_numbers(() if exclude is None else exclude, len(given))
 
 
 def corr(
@@ -57,10 +78,73 @@ def corr(
     0.891
     """
     axes, confidence = _checked_log(log), _checked_confidence(confidence)
-    given = observe([(x, "x"), (y, "y")], _table(data, reading, x, y), by=by, label=label, align=align, search_groups=True)
-    sample = Sample(given, axes, row_numbers(() if exclude is None else exclude, len(given)))
-    sample.scaled  # noqa: B018  (refuse an impossible logarithm now, not on first use)
+    table = _table(data, _reading(reading, x, y))
+    given = observe([(x, "x"), (y, "y")], table, by=by, label=label, align=align, search_groups=True)
+    sample = Sample(given, axes, _excluded(exclude, given))
     return CorrResult(sample, confidence, _recipe=CallSite.of(sys._getframe(1)))
+
+
+def matrix(
+    data: Any,
+    columns: Iterable[Any] | None = None,
+    *,
+    align: str | None = None,
+    confidence: float = 0.95,
+    **reading: Unpack[ReadOptions],
+) -> MatrixResult:
+    """Pearson, Spearman and Kendall for every pair of a table's columns of numbers, or of the named ones."""
+    given = observe_table(open_table(data, _reading(reading)), columns, align)
+    return MatrixResult(given, _checked_confidence(confidence), _recipe=CallSite.of(sys._getframe(1)))
+
+
+def regress(
+    y: Any,
+    x: Any,
+    *,
+    data: Any = None,
+    label: Any = None,
+    exclude: int | Iterable[int] = (),
+    align: str | None = None,
+    confidence: float = 0.95,
+    **reading: Unpack[ReadOptions],
+) -> RegressResult:
+    """A least-squares fit of y on several predictors: names, a frame, a mapping or a 2-D array."""
+    table = _table(data, _reading(reading))
+    predictors = several(x, table, "x", y)
+    limits.enforce(len(predictors), limits.MATRIX_COLUMNS, "The model", "predictors", "Use fewer.")
+    given = observe([(y, "y"), *((predictor, "x") for predictor in predictors)], table, label=label, align=align)
+    sample = Sample(given, excluded=_excluded(exclude, given))
+    return RegressResult(sample, solved(sample), _checked_confidence(confidence))
+
+
+def score(
+    truth: Any,
+    predicted: Any,
+    *,
+    data: Any = None,
+    by: Any = None,
+    label: Any = None,
+    exclude: int | Iterable[int] = (),
+    align: str | None = None,
+    **reading: Unpack[ReadOptions],
+) -> ScoreResult | ModelsResult:
+    """R² = 1 − Se/Syy, RMSE, MAE and bias of any model's predictions.
+
+    Several models, as a mapping of name → predictions or a list of columns, are scored on the same rows.
+
+    >>> score([1, 2, 3, 4], [12, 14, 16, 18]).bias
+    12.5
+    """
+    table = _table(data, _reading(reading))
+    models = several(predicted, table, "predicted", truth)
+    limits.enforce(len(models), limits.LISTS, "The comparison", "models", "Check that each is one column.")
+    given = observe([(truth, "truth"), *((model, "") for model in models)], table, by=by, label=label, align=align)
+    return _scored([CorrResult(Sample(one, excluded=_excluded(exclude, given))) for one in given.against_truth()])
+
+
+def _scored(pairs: list[CorrResult]) -> ScoreResult | ModelsResult:
+    scores = tuple(map(ScoreResult, pairs))
+    return scores[0] if len(scores) == 1 else ModelsResult(scores)
 
 
 def rankcompare(a: Any, b: Any, *, k: int | None = None, penalty: float = 0.5, persistence: float = 0.9) -> RankResult:
@@ -75,3 +159,49 @@ def rankcompare(a: Any, b: Any, *, k: int | None = None, penalty: float = 0.5, p
     """
     first, second = rankings_of([named(a, "a"), named(b, "b")])
     return RankResult(first, second, RankOptions(k, penalty, persistence))
+
+
+def rankmatrix(
+    rankings: Mapping[Any, Any], *, k: int | None = None, penalty: float = 0.5, persistence: float = 0.9
+) -> RankMatrixResult:
+    """`rankcompare` for every pair of the lists in a mapping of name → ranking."""
+    lists = [Named(str(name), value) for name, value in rankings.items()] if hasattr(rankings, "items") else []
+    if len(lists) < 2:
+        raise CorrmagicError("rankmatrix needs two or more lists by name: {'old': [...], 'new': [...]}.")
+    limits.enforce(len(lists), limits.LISTS, "The comparison", "lists", "For many queries, use compare_runs.")
+    return RankMatrixResult(tuple(rankings_of(lists)), RankOptions(k, penalty, persistence))
+
+
+def compare_runs(
+    a: Any,
+    b: Any,
+    *,
+    qrels: Any = None,
+    k: int | None = None,
+    penalty: float = 0.5,
+    persistence: float = 0.9,
+    query: str | None = None,
+    item: str | None = None,
+    score: str | None = None,
+    rank: str | None = None,
+    **reading: Unpack[ReadOptions],
+) -> RunsResult:
+    """`rankcompare` for every query of two runs, and with `qrels` which of them is better.
+
+    A run is a TREC file, a long table, {query: list}, {query: {item: score}}, or a JSON file of those.
+    `query`, `item` and `score` or `rank` name a table's columns.
+    """
+    options, columns = RankOptions(k, penalty, persistence), ColumnNames(query, item, score, rank)
+    how, runs = replace(_reading(reading), identifiers=True), []
+    with working("Reading the runs"):
+        for given, default in ((a, "a"), (b, "b")):
+            variable = named(given, os.path.basename(given) if is_path(given) else default)
+            if not isinstance(run := load_rankings(variable, columns, how), Run):
+                raise CorrmagicError(
+                    f"{variable.name} is one list, not a run of many queries. Name its query column with --query, "
+                    "or compare single lists with rankcompare."
+                )
+            runs.append(run)
+        ids = shared_queries(*runs)
+        judgments = None if qrels is None else load_judgments(qrels, columns, how, ids)
+    return RunsResult(runs[0], runs[1], ids, options, judgments)

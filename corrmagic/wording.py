@@ -36,7 +36,8 @@ def signed(value: float) -> str:
 
 
 def interval(low: float, high: float) -> str:
-    return "–" if math.isnan(low) else f"[{fixed(low, 2)}, {fixed(high, 2)}]"
+    places = 3 if high - low < 0.03 else 2
+    return "–" if math.isnan(low) else f"[{fixed(low, places)}, {fixed(high, places)}]"
 
 
 def p_value(p: float) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.kernels.inversions import inversions_per_item
 from corrmagic.core.line import leverage
+from corrmagic.core.matrix import cosines
 from corrmagic.core.moments import moments_of
 from corrmagic.core.pair import Pair
 from corrmagic.core.ranks import run_lengths
@@ -31,17 +32,12 @@ def influence_of(pair: Pair) -> Influence:
     return Influence(pearson, spearman, kendall, slope, cooks, hat)
 
 
-def _cosines(products: Floats, squares_a: Floats, squares_b: Floats) -> Floats:
-    defined = (squares_a > 0) & (squares_b > 0)
-    return np.where(defined, np.clip(products / np.sqrt(squares_a * squares_b), -1, 1), np.nan)
-
-
 def _linear(pair: Pair) -> tuple[Floats, Floats, Floats, Floats]:
     m, n = pair.moments, len(pair.x)
     dx, dy = m.x.deviations(pair.x), m.y.deviations(pair.y)
     share = n / (n - 1)
     sxx, syy, sxy = m.sxx - share * dx * dx, m.syy - share * dy * dy, m.sxy - share * dx * dy
-    pearson = _cosines(sxy, sxx, syy)
+    pearson = cosines(sxy, sxx, syy)
     slope = sxy / sxx * m.y.unit / m.x.unit
     hat = leverage(m, pair.x)
     free = 1 - hat
@@ -81,7 +77,7 @@ def _ranked(pair: Pair) -> tuple[Floats, Floats]:
     y_group = np.repeat(y_sizes, y_sizes)[y_places].astype(float)
     untied = c.n - x_group - y_group + np.repeat(both_sizes, both_sizes)
     score = untied - 2 * inversions_per_item(arranged.permutation)  # concordant less discordant partners
-    kendall = _cosines(
+    kendall = cosines(
         c.concordant - c.discordant - score,
         c.pairs - c.x_ties.pairs - (c.n - x_group),
         c.pairs - c.y_ties.pairs - (c.n - y_group),
@@ -92,7 +88,7 @@ def _ranked(pair: Pair) -> tuple[Floats, Floats]:
     a_by_y[y_places] = a
     products = dot(a, b) - a * b + score
     products -= _above_less_below(b, x_sizes) + _above_less_below(a_by_y, y_sizes)[y_places]
-    spearman = _cosines(products, _rank_squares_without(x_sizes, x_group), _rank_squares_without(y_sizes, y_group))
+    spearman = cosines(products, _rank_squares_without(x_sizes, x_group), _rank_squares_without(y_sizes, y_group))
     by_row = np.empty((2, c.n))
     by_row[:, arranged.rows] = spearman, kendall
     return by_row[0], by_row[1]

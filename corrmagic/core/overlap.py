@@ -62,7 +62,8 @@ class Overlap:
         cut_a = self._reached(start, np.maximum(begun_a, whole_b)) - whole
         cut_b = self._reached(start, np.maximum(whole_a, begun_b)) - whole
         cut_both = self._reached(start, np.maximum(begun_a, begun_b)) - whole - cut_a - cut_b
-        return whole + share_a * cut_a + share_b * cut_b + share_a * share_b * cut_both
+        found: Floats = whole + share_a * cut_a + share_b * cut_b + share_a * share_b * cut_both
+        return found
 
     def _unshared_presence(self, lists: Lists, shared_items: Ints, share: Floats) -> Floats:
         """The mean presence, at each depth, of those unshared items that have begun to count."""

@@ -7,6 +7,7 @@ from corrmagic.core.splines import Curve, best_curve
 from corrmagic.finding import Finding
 from corrmagic.findings.evidence import Evidence
 from corrmagic.findings.logs import after_log, describe_log, log_remedy, loggable_axes
+from corrmagic.findings.structure import structure
 from corrmagic.findings.uneven_spread import spread_weights
 
 _LEVEL = 0.003
@@ -25,6 +26,8 @@ def curved(e: Evidence) -> Finding | None:
     weights = spread_weights(e.x.values, curve.residuals)
     if weights is not None and not _bends(best_curve(e.x.values, e.y.values, weights), 0.01, _GAIN / 2):
         return None
+    if curve.gain < 0.5 and abs(e.r) < 0.25 and (shape := structure(e, e.y.values - curve.residuals)):
+        return shape  # a star or a lattice bends a curve too, but is not one
     line_r2 = 1 - e.residuals.var() / e.y.values.var()
     message = f"The relation bends: a curve explains {wording.percent(curve.r2)}, the line {wording.percent(line_r2)}. "
     if _turns_back(e, curve):
@@ -46,7 +49,7 @@ def _survives_strays(e: Evidence, curve: Curve) -> bool:
     if not e.strays.any():
         return True
     x, y, bulk = e.x.values, e.y.values, ~e.strays
-    if _bends(best_curve(x[bulk], y[bulk]), 0.02, _GAIN / 2):
+    if _bends(best_curve(x[bulk], y[bulk]), 0.01, _GAIN / 2):
         return True
     ordered = np.sort(x)
     unbroken = np.diff(ordered).max() < 0.15 * (ordered[-1] - ordered[0])

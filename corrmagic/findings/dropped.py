@@ -19,6 +19,8 @@ def dropped_rows(sample: Sample) -> Finding | None:
         if (np.isfinite(values) & np.isnan(scaled.values[rows])).any():
             causes.append(f"{given.name} is zero or negative and has no logarithm")
             unloggable = True
+    if sample.given.unusable is not None:
+        causes = ["the truth or a model's prediction is missing"]
     message = (
         f"{wording.count(len(rows), 'row')} left out because {' or '.join(causes)}: {wording.row_list(rows.tolist())}."
     )

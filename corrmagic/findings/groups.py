@@ -17,7 +17,7 @@ from corrmagic.findings.evidence import Evidence
 from corrmagic.inputs.grouping import PROBED_ROWS
 
 _LEVEL = 0.001
-_VALLEY_LEVEL = 0.0002
+_VALLEY_LEVEL = 0.003
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,14 @@ def _split(x: Floats, y: Floats, codes: Ints) -> _Split | None:
     r = float(x @ y) / n
     dx, dy = (values - (np.bincount(codes, values) / sizes)[codes] for values in (x, y))
     sxx, syy, sxy = (np.bincount(codes, product) for product in (dx * dx, dy * dy, dx * dy))
-    if min(sxx.sum(), syy.sum(), n * (1 - r * r)) < 1e-9 * n or _merely_ranges_of(y, codes):
+    if min(sxx.sum(), syy.sum(), n * (1 - r * r)) < 1e-9 * n:
         return None
     one_line, own_lines = n * (1 - r * r), float(syy.sum() - (sxy * sxy / np.maximum(sxx, 1e-12)).sum())
     if f_tail(one_line - own_lines, 2 * k - 2, own_lines, n - 2 * k) > _LEVEL:
         return None
     within = cosine(sxy.sum(), sxx.sum(), syy.sum())
+    if 0 <= within * r < r * r and _merely_ranges_of(y, codes):
+        return None
     reverses = within * r < 0 and min(abs(within), abs(r)) > 0.1
     vanishes = abs(within) < abs(r) / 3 and abs(r) > 0.2 and t_test(r * r, 1 - r * r, n) < 0.01
     if reverses or vanishes:
@@ -57,7 +59,12 @@ def _merely_ranges_of(y: Floats, codes: Ints) -> bool:
     """A column cut from y itself (low, middle, high) explains y, and means nothing."""
     order = np.argsort(y, kind="stable")
     changes = np.flatnonzero(np.diff(codes[order]))
-    return len(changes) == codes.max() and bool(np.diff(y[order])[changes].max() < 0.4)
+    if len(changes) != codes.max():
+        return False
+    # Real groups thin out where they meet; a cut goes through the crowd.
+    gaps = np.diff(y[order])
+    crowding = np.convolve(gaps, np.ones(5), "same")
+    return bool(crowding[changes].mean() < 3 * max(np.median(crowding), 2 * gaps[gaps > 0].min()))
 
 
 def _candidates(e: Evidence) -> Iterator[tuple[str, Bools, Ints]]:
@@ -99,15 +106,16 @@ def unnamed_clusters(e: Evidence) -> Finding | None:
     """Two clouds with a gap between them, along the main direction of the data."""
     if len(e) < 20 or e.x.is_scale or e.y.is_scale:
         return None
-    along = standardised(e.x.unrounded(1)) + np.sign(e.r) * standardised(e.y.unrounded(2))
+    across, up = standardised(e.x.unrounded(1)), np.sign(e.r) * standardised(e.y.unrounded(2))
+    along = across + up
     if (valley := deepest_valley(along, _VALLEY_LEVEL)) is None:
         return None
     upper = along > valley
-    if (split := _split(e.x.values, e.y.values, upper.astype(int))) is None and abs(e.r) < 0.3:
-        return None
+    if not (_holds_apart(across, upper) and _holds_apart(up, upper)):
+        return None  # the two ends of a ring, or the two levels of an S-curve
     x, y = (v - np.where(upper, v[upper].mean(), v[~upper].mean()) for v in (e.x.values, e.y.values))
     within = cosine(float(x @ y), float(x @ x), float(y @ y))
-    if split is None and not abs(within) < abs(e.r) - 0.3:
+    if not within * np.sign(e.r) < abs(e.r) - 0.3:
         return None
     smaller = upper if 2 * upper.sum() < len(e) else ~upper
     message = (
@@ -115,3 +123,9 @@ def unnamed_clusters(e: Evidence) -> Finding | None:
         "Find what separates them, and read them apart."
     )
     return Finding("clusters", "warning", message, tuple(sorted(e.sample.rows[e.places[smaller]].tolist())))
+
+
+def _holds_apart(values: Floats, upper: Bools) -> bool:
+    """Halves of an even spread have means 3.5 of their own standard deviations apart; clusters have more."""
+    high, low = values[upper], values[~upper]
+    return bool(high.mean() - low.mean() > 4.4 * (high.std() + low.std()) / 2)

@@ -23,7 +23,9 @@ def about_lists(rankings: Sequence[Ranking]) -> list[Finding]:
         findings.append(Finding("duplicates", "note", message))
     if lists := [ranking for ranking in rankings if ranking.blank]:
         entries = wording.count(sum(ranking.blank for ranking in lists), "entry", "entries")
-        findings.append(Finding("dropped-rows", "note", f"{entries} without an item or a score left out of {_in(lists)}."))
+        findings.append(
+            Finding("dropped-rows", "note", f"{entries} without an item or a score left out of {_in(lists)}.")
+        )
     if lists := [ranking for ranking in rankings if ranking.retyped]:
         message = f'The ids in {_in(lists)} are numbers and others are text, so 1 and "1" were taken as the same item.'
         findings.append(Finding("read-as", "note", message))

@@ -20,7 +20,17 @@ from corrmagic.inputs.sample import Sample
 
 Check = Callable[[Evidence], Finding | None]
 FEWEST_ROWS = 5
-SHAPE_CODES = ("influential", "outlier", "curved", "uneven-spread", "simpson", "clusters", "structure", "serial", "skewed")
+SHAPE_CODES = (
+    "influential",
+    "outlier",
+    "curved",
+    "uneven-spread",
+    "simpson",
+    "clusters",
+    "structure",
+    "serial",
+    "skewed",
+)
 
 
 def in_order(findings: Iterable[Finding | None]) -> tuple[Finding, ...]:
@@ -41,9 +51,9 @@ def review_shape(sample: Sample, moments: Moments, *, in_row_order: bool = True)
     """What the scatter plot shows that the numbers do not."""
     if len(sample) < FEWEST_ROWS or math.isnan(moments.r):
         return []
-    # Each of these can produce strays, and every symptom further down the list.
-    causes: list[Check] = [named_groups, *([serial] if in_row_order else []), _bend_or_tail]
-    symptoms: list[Check] = [unnamed_clusters, uneven_spread, structure]
+    # Each check can be set off by a cause further up the list, and any of the causes can produce strays.
+    causes: list[Check] = [named_groups, *([serial] if in_row_order else []), unnamed_clusters, _bend_or_tail]
+    symptoms: list[Check] = [uneven_spread, structure]
     e = Evidence.of(sample, moments.r)
     strays = find_strays(e)
     if strays is None:
@@ -52,13 +62,15 @@ def review_shape(sample: Sample, moments: Moments, *, in_row_order: bool = True)
     about_strays, rest = stray_finding(e, strays, moments), e.without_strays(strays.rest.r)
     if not _varies(rest):
         return [about_strays]
-    decisive = about_strays.level == "warning"
-    if cause := _first(e, causes):
-        unexplained = strays.gross and decisive and cause.code not in ("curved", "skewed")
-        return [about_strays, cause] if unexplained else [cause]
+    decisive, many = about_strays.level == "warning", len(strays.places) > max(3, len(sample) // 50)
+    if cause := _first(e, [check for check in causes if check is not unnamed_clusters or 5 * e.strays.sum() > len(e)]):
+        if not strays.detached or (many and cause.code in ("simpson", "clusters")):
+            return [cause]
+        if cause.code in ("curved", "skewed") and _bend_or_tail(rest):
+            return [cause]  # the far rows are the end of a bend or a tail that shows without them too
     if (other := _first(rest, causes + symptoms)) is None:
         return [about_strays]
-    return [about_strays, other] if decisive or strays.gross else [other]
+    return [about_strays, other] if decisive or strays.detached else [other]
 
 
 def _varies(e: Evidence) -> bool:

@@ -42,9 +42,12 @@ def serial(e: Evidence) -> Finding | None:
     if not (memory > least or _shared_trend(places.astype(float), x, y)):
         return None
     steps = moments_of(*(np.diff(values.reshape(2, -1), axis=0)[0] for values in (x, y))).r
-    if math.isnan(steps) or _is_sorted(all_x):
+    if not abs(steps) < abs(e.r) - 0.15 or _is_sorted(all_x):
         message = f"Each row's residual follows on from the last (autocorrelation {wording.signed(memory)})"
-        return Finding("serial", "warning", f"{message}, so the intervals and p-values are far too confident.")
+        advice = (
+            "so the intervals and p-values are far too confident. Read the plot, or compare changes from row to row."
+        )
+        return Finding("serial", "warning", f"{message}, {advice}")
     message = (
         f"Both columns drift along the rows, and any two trends correlate: from row to row, their changes have "
         f"r = {wording.signed(steps)}, not {wording.signed(e.r)}. Compare the changes, and ignore the p-values."

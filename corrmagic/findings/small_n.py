@@ -11,7 +11,9 @@ def small_n(n: int, coefficient: Coefficient | None = None, symbol: str = "r") -
     if n >= FEW:
         return None
     if n < 2:
-        message = f"{wording.sentence_case(wording.count(n, 'row', spell=True))} to compute from: at least two are needed."
+        message = (
+            f"{wording.sentence_case(wording.count(n, 'row', spell=True))} to compute from: at least two are needed."
+        )
     elif n == 2:
         message = "Two points always fit a line exactly, so these numbers say nothing. Collect more rows."
     elif coefficient is None or not coefficient.ci[1] > coefficient.ci[0]:

@@ -22,13 +22,13 @@ _MOVES_SLOPE = 0.25
 class Strays:
     places: Ints  # in the sample's columns
     rest: Moments
-    gross: bool = True  # a few rows, so far out that no shape of the others explains them
+    detached: bool  # even the nearest lies well clear of the rest, so they are no tail of it
 
 
 def find_strays(e: Evidence) -> Strays | None:
     """The bulk is found on the checked rows, and then every row is measured against it."""
     x, y = e.sample.x.values, e.sample.y.values
-    places, gross = _only_variation(e), True
+    places, detached = _only_variation(e), True
     if not len(places):
         ellipse, limit = bulk_and_limit(e.x.values, e.y.values, (e.x.step, e.y.step), _LEVEL, len(x))
         far, nearest = [], math.inf
@@ -38,10 +38,10 @@ def find_strays(e: Evidence) -> Strays | None:
             far.append(beyond + block.start)
             nearest = min(nearest, distances[beyond].min(initial=math.inf))
         places = np.concatenate(far)
-        gross = nearest > 4 * limit and len(places) <= max(3, len(x) // 50)
+        detached = nearest > 2.5 * limit
     if not 0 < len(places) < len(x) / 2:
         return None
-    return Strays(places, moments_of(np.delete(x, places), np.delete(y, places)), gross)
+    return Strays(places, moments_of(np.delete(x, places), np.delete(y, places)), detached)
 
 
 def _only_variation(e: Evidence) -> Ints:

@@ -5,30 +5,33 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.arrays import Ints
+from corrmagic.core.arrays import Floats, Ints, dot
+from corrmagic.core.concordance import cosine
 from corrmagic.core.distributions import chi2_tail
 from corrmagic.core.line import residuals
-from corrmagic.core.moments import moments_of
+from corrmagic.core.moments import moments_of, standardised
 from corrmagic.core.valleys import deepest_valley
 from corrmagic.finding import Finding
 from corrmagic.findings.evidence import Evidence
 
 _LEVEL = 0.001
 _GRID_EFFECT = 0.15
-_NEIGHBOUR_Z = 3.5
-_NEIGHBOUR_ROWS = 400
+_NEIGHBOUR_Z = 3.7
+_NEIGHBOUR_EFFECT = 0.035
+_NEIGHBOUR_ROWS = 250
 _BAND_LEVEL = 0.00005
 
 
-def structure(e: Evidence) -> Finding | None:
+def structure(e: Evidence, around: Floats | None = None) -> Finding | None:
+    """`around` holds the heights of a fitted curve, to look at what even that leaves."""
     if len(e) < 30 or e.x.is_scale or e.y.is_scale or e.is_exact_line:
         return None
-    x, y = e.x.unrounded(1), e.y.unrounded(2)
+    x, y = e.x.unrounded(1), e.y.unrounded(2) - (0 if around is None else around)
     left = residuals(moments_of(x, y), x, y)
     few = slice(_NEIGHBOUR_ROWS)
-    if _uneven_grid(_ranks(left[np.argsort(x)])) or _close_neighbours(_ranks(left[few][np.argsort(x[few])])):
+    if _uneven_grid(_ranks(left[np.argsort(x)])) or _neighbours_agree(x[few], left[few]):
         shape = "a shape that no line describes, such as a ring, a cross or stripes"
-    elif deepest_valley(left, _BAND_LEVEL) is not None:
+    elif around is None and deepest_valley(left, _BAND_LEVEL) is not None:
         shape = "separate bands along the line"
     else:
         return None
@@ -36,7 +39,7 @@ def structure(e: Evidence) -> Finding | None:
     return Finding("structure", "warning", message)
 
 
-def _ranks(values: np.ndarray) -> Ints:
+def _ranks(values: Floats) -> Ints:
     return np.argsort(np.argsort(values))
 
 
@@ -54,16 +57,23 @@ def _uneven_grid(ranks: Ints) -> bool:
     return False
 
 
-def _close_neighbours(ranks: Ints) -> bool:
-    """Points on curves and in clumps lie nearer their nearest neighbours than shuffled ones do."""
-    n = len(ranks)
-    rows = np.tile(ranks.astype(np.float32), (25, 1))
-    rows[1:] = np.random.default_rng(0).permuted(rows[1:], axis=1)
-    nearest = np.full(rows.shape, np.inf, np.float32)
-    for apart in range(1, 2 * math.isqrt(n)):
-        squared = (rows[:, apart:] - rows[:, :-apart]) ** 2 + apart * apart
-        np.minimum(nearest[:, apart:], squared, out=nearest[:, apart:])
-        np.minimum(nearest[:, :-apart], squared, out=nearest[:, :-apart])
-    means = np.sqrt(nearest).mean(axis=1)
-    # The spread of the mean distance among random points, one per row and column (Clark and Evans, 1954).
-    return bool(means[1:].mean() - means[0] > _NEIGHBOUR_Z * 0.26136)
+def _closeness(values: Floats, reach: float) -> Floats:
+    """How near each two values are, U-centred (Székely and Rizzo, 2014)."""
+    scaled, n = (standardised(values) / reach).astype(np.float32), len(values)
+    near = np.exp(-0.5 * np.minimum((scaled[:, None] - scaled) ** 2, 60))
+    np.fill_diagonal(near, 0)
+    sums = near.sum(axis=0)
+    near -= (sums[:, None] + sums) / (n - 2) - sums.sum() / ((n - 1) * (n - 2))
+    np.fill_diagonal(near, 0)
+    return near.ravel()
+
+
+def _neighbours_agree(x: Floats, left: Floats) -> bool:
+    """On curves and in clumps, rows that are near in x are near in their residuals too."""
+    for reach in (0.1, 0.3):
+        a, b = _closeness(x, reach), _closeness(left, reach)
+        agreement = cosine(dot(a, b), dot(a, a), dot(b, b))
+        # Over all shuffles, the agreement has mean 0 and variance 2 / (n(n − 3)).
+        if agreement > max(_NEIGHBOUR_Z / math.sqrt(len(x) * (len(x) - 3) / 2), _NEIGHBOUR_EFFECT):
+            return True
+    return False

@@ -11,7 +11,6 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools, Floats, Ints
-from corrmagic.errors import CorrmagicError
 
 Kind = Literal["number", "date", "duration", "ordinal"]
 _EXACT = Context(prec=60)
@@ -83,9 +82,6 @@ class Column:
 
     def log10(self) -> "Column":
         """Zero and negative values have no logarithm, and become missing."""
-        if self.kind in ("date", "ordinal"):
-            what = "dates" if self.kind == "date" else "ordered categories"
-            raise CorrmagicError(f"{self.name} holds {what}, which have no logarithm. Leave it out of --log.")
         values = self.absolute
         return Column(self.name, np.log10(values, out=np.full(len(self), np.nan), where=values > 0), logged=True)
 
@@ -95,7 +91,7 @@ class Column:
             return np.where(np.abs(absolute) < 1e8, np.rint(absolute * 86_400_000), np.nan).astype("M8[ms]")
         return 10**absolute if self.logged else absolute
 
-    def spell(self, value: float) -> str:
+    def spell(self, value: float, digits: int = 10) -> str:
         """One of `values` as the user would write it."""
         if not math.isfinite(value):
             return "missing"
@@ -107,7 +103,11 @@ class Column:
         if self.kind == "date" and abs(whole) < 1e9:
             moment = np.datetime64(round(whole * 86_400_000), "ms")
             return str(np.datetime_as_string(moment, unit="auto")).replace("T", " ")
-        text = f"{int(whole):,}" if self.origin and whole.denominator == 1 else wording.number(float(whole), 10)
+        text = (
+            f"{int(whole):,}"
+            if self.origin and whole.denominator == 1
+            else wording.number(float(whole), 17 if self.origin else digits)
+        )
         return f"{text} days" if self.kind == "duration" else text
 
 

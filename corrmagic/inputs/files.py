@@ -80,7 +80,9 @@ def file_text(path: Path, encoding: str | None) -> str:
             try:
                 return raw.decode(encoding).removeprefix("\ufeff")
             except (LookupError, UnicodeError) as error:
-                raise CorrmagicError(f"{path.name} cannot be read as {encoding}: {error}. Try another --encoding.") from None
+                raise CorrmagicError(
+                    f"{path.name} cannot be read as {encoding}: {error}. Try another --encoding."
+                ) from None
         best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"], threshold=1).best()
     if best is None or "\0" in (text := str(best))[:4096]:
         raise CorrmagicError(f"{path.name} is not text in a known encoding. If it is text, name it with --encoding.")

@@ -1,12 +1,12 @@
 """A ranked list, from a sequence of items or from scores."""
 
-import math
 import numbers
+import operator
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import chain, islice, repeat
+from itertools import chain, islice, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -72,7 +72,7 @@ def _is_score(value: object) -> bool:
     return isinstance(value, numbers.Real | Decimal)
 
 
-def _is_text(items: Sequence[Any]) -> bool:
+def _is_text(items: Iterable[Any]) -> bool:
     try:
         "".join(items)  # several times faster than looking at each type
     except TypeError:
@@ -108,7 +108,10 @@ def _is_scored_item(item: object) -> bool:
 def from_scores(name: str, items: Sequence[Any], scores: Sequence[Any]) -> Ranking:
     """Highest first; equal scores by the items' text, so that the input's order leaves no trace."""
     order: list[int] = list(range(len(items)))
-    if not set(map(type, scores)) <= {float, int} or any(map(math.isnan, scores)):
+    if set(map(type, scores)) <= {float, int} and not any(map(operator.ne, scores, scores)):
+        if all(map(operator.gt, scores, scores[1:])):
+            return from_items(name, items, scores)
+    else:
         order = [place for place in order if not is_missing(scores[place])]
         if odd := [place for place in order if not _is_score(scores[place])]:
             raise CorrmagicError(
@@ -129,7 +132,9 @@ def as_text(item: Any) -> Any:
 
 def with_matching_ids(rankings: Sequence[Ranking]) -> list[Ranking]:
     """If some ids are numbers and others their digits as text, 1 and "1" become the same item."""
-    numeric = [not _is_text(ranking.places) and any(as_text(i) is not i for i in ranking.places) for ranking in rankings]  # type: ignore[arg-type]
+    numeric = [
+        not _is_text(ranking.places) and any(as_text(i) is not i for i in ranking.places) for ranking in rankings
+    ]
     items = chain.from_iterable(ranking.places for ranking in rankings)
     if not any(numeric) or not any(isinstance(item, str) and _WHOLE.fullmatch(item) for item in items):
         return list(rankings)
@@ -146,7 +151,7 @@ def lists_of(rankings: Sequence[Ranking]) -> Lists:
     tied = np.zeros(lengths.sum(), bool)
     for ranking, end in zip(rankings, np.cumsum(lengths).tolist()):
         if scores := ranking.scores:
-            tied[end - len(scores) + 1 : end] = [above == below for above, below in zip(scores, scores[1:])]
+            tied[end - len(scores) + 1 : end] = [above == below for above, below in pairwise(scores)]
     return Lists(lengths, tied)
 
 

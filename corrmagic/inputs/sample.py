@@ -13,7 +13,14 @@ from corrmagic.core.arrays import Bools, Ints
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
-from corrmagic.inputs.grouping import Grouping, Labels, grouping_of, natural_labels, possible_groupings
+from corrmagic.inputs.grouping import (
+    Grouping,
+    Labels,
+    grouping_of,
+    level_name,
+    natural_labels,
+    possible_groupings,
+)
 from corrmagic.inputs.pairing import pair_up
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.variables import Named, named, to_column
@@ -29,6 +36,7 @@ class Observations:
     suspects: tuple[Grouping, ...] = ()  # other columns that may hide groups
     table: Table | None = None
     findings: tuple[Finding, ...] = ()
+    unusable: Bools | None = None  # rows that a rival model has no prediction for
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -37,13 +45,31 @@ class Observations:
         """With a column of the table, or none, as "by" or "label"."""
         chosen = Named(name, self.table[name]) if name is not None and self.table else None
         if role == "by":
-            return replace(self, by=chosen and grouping_of(chosen))
-        return replace(self, labels=chosen and Labels(chosen.name, chosen.value))
+            return replace(self, by=grouping_of(chosen) if chosen else None)
+        return replace(self, labels=Labels(chosen.name, chosen.value) if chosen else None)
+
+    def against_truth(self) -> list["Observations"]:
+        """The first column is the truth. Each other one as x against it, on the rows that all of them have."""
+        truth, *models = self.columns
+        for column in self.columns:
+            if column.kind == "ordinal" or (column.kind == "date") != (truth.kind == "date"):
+                raise CorrmagicError(f"{column.name} holds {column.kind}s, so no error can be measured. Give numbers.")
+        gaps = ~np.all([np.isfinite(model.values) for model in models], axis=0)
+        return [replace(self, columns=(model, truth), unusable=gaps if len(models) > 1 else None) for model in models]
+
+    def describe(self, row: int, *, with_number: bool = True) -> list[str]:
+        """A row's name and values, a line each."""
+        rows = np.array([row])
+        lines = [f"{c.name}: {(one := c.take(rows)).spell(one.values[0])}" for c in self.columns[:10]]
+        lines += [f"{self.by.name}: {level_name(self.by.levels[self.by.codes[row]])}"] if self.by else []
+        return [*self.row_names(rows), *lines] if with_number else lines
 
     def row_names(self, rows: Ints) -> list[str]:
         """'row 7', with its label where it has one."""
         labels = self.labels.of(rows) if self.labels else [""] * len(rows)
-        return [f"row {row} ({wording.shorten(label, 40)})" if label else f"row {row}" for row, label in zip(rows, labels)]
+        return [
+            f"row {row} ({wording.shorten(label, 40)})" if label else f"row {row}" for row, label in zip(rows, labels)
+        ]
 
 
 def observe(
@@ -100,6 +126,12 @@ class Sample:
     excluded: tuple[int, ...] = ()
     group: int | None = None  # only the rows with this code in given.by
 
+    def __post_init__(self) -> None:
+        for axis, column in zip("xy", self.given.columns):
+            if axis in self.log and column.kind in ("date", "ordinal"):
+                what = "dates" if column.kind == "date" else "ordered categories"
+                raise CorrmagicError(f"{column.name} holds {what}, which have no logarithm. Leave it out of --log.")
+
     @cached_property
     def scaled(self) -> tuple[Column, ...]:
         """All rows, after the logarithms."""
@@ -116,7 +148,7 @@ class Sample:
     @cached_property
     def usable(self) -> Bools:
         """Rows that can be drawn, excluded or not."""
-        usable = self._in_scope.copy()
+        usable = self._in_scope.copy() if self.given.unusable is None else self._in_scope & ~self.given.unusable
         for column in self.scaled:
             usable &= np.isfinite(column.values)
         return usable

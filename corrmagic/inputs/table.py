@@ -27,7 +27,7 @@ class Table:
         leads_with_index: bool = False,
     ) -> None:
         """`fetch` gives the column at a position. `leads_with_index`: the first column had no name."""
-        self.keys = dict(zip(_distinct([str(key) for key in keys]), keys))
+        self.keys = dict(zip(distinct_names([str(key) for key in keys]), keys))
         self.names = list(self.keys)
         self.findings = tuple(findings)
         self._fetch, self._leads_with_index = fetch, leads_with_index
@@ -88,7 +88,7 @@ class Table:
         return "other" if isinstance(values[0], list | dict | tuple | bytes | np.ndarray) else "number"
 
 
-def _distinct(names: list[str]) -> list[str]:
+def distinct_names(names: list[str]) -> list[str]:
     """Repeated names are all numbered, so that the bare name picks none of them by accident."""
     totals, taken, seen = Counter(names), set(names), Counter[str]()
     distinct = []

@@ -141,10 +141,15 @@ def to_column(name: str, series: Any) -> Column:
     return _from_narwhals(name, series) if isinstance(series, nw.Series) else _from_pandas(name, series)
 
 
+def one_or_many(given: Any) -> Any:
+    if isinstance(given, np.ndarray):
+        return np.atleast_1d(given)
+    return [given] if isinstance(given, str) or not hasattr(given, "__len__") else given
+
+
 def new_values(given: Any, like: Column) -> tuple[list[Any], Column]:
     """One value or several to predict at, and their column. Dates may be written as text."""
-    single = isinstance(given, str) or not isinstance(given, Iterable) or getattr(given, "ndim", 1) == 0
-    series = as_series(Named(like.name, [np.asarray(given)[()] if isinstance(given, np.ndarray) else given] if single else given))
+    series = as_series(Named(like.name, one_or_many(given)))
     values = pick(series)
     if like.kind in ("date", "duration") and values and all(isinstance(value, str) for value in values):
         series = TextCells(like.name, values, range(1, len(values) + 1), Reading(), ".")

@@ -31,7 +31,9 @@ def read_workbook(path: Path, reading: Reading) -> Table:
                 if cells := book.get_sheet_by_name(name).to_python(skip_empty_area=False):
                     break
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise CorrmagicError(f"{path.name} could not be read as a workbook: {error}. Save it again, or as CSV.") from None
+        raise CorrmagicError(
+            f"{path.name} could not be read as a workbook: {error}. Save it again, or as CSV."
+        ) from None
     style = f"sheet {wording.quoted(name)}"
     if reading.sheet is None and len(sheets) > 1:
         style += f" of {len(sheets)} (--sheet picks another)"

@@ -23,7 +23,6 @@ _LARGEST_FILE_TO_OPEN = 5_000_000
 
 
 def register(shell: Any) -> None:
-    @context_matcher(identifier=_IDENTIFIER, priority=100)
     def complete(context: CompletionContext) -> Any:
         found = _MAGIC.fullmatch(context.text_until_cursor[-2000:])
         typed = _TYPED.fullmatch(found[3]) if found else None
@@ -35,14 +34,25 @@ def register(shell: Any) -> None:
         offers = _offers(typed[1], before, known, shell.user_ns, context.line_with_cursor, body)
         completions = [SimpleCompletion(text, type=kind) for text, kind in offers.items()]
         # With nothing to offer, as after `df.`, IPython's own completers take over.
-        return {"completions": completions, "suppress": bool(offers), "matched_fragment": typed[1], "ordered": True}
+        return {
+            "completions": completions,
+            "suppress": bool(offers),
+            "matched_fragment": typed[1],
+            "ordered": True,
+        }
 
+    matcher = context_matcher(identifier=_IDENTIFIER, priority=100)(complete)
     matchers = shell.Completer.custom_matchers
-    matchers[:] = [*(m for m in matchers if getattr(m, "matcher_identifier", "") != _IDENTIFIER), complete]
+    matchers[:] = [*(m for m in matchers if getattr(m, "matcher_identifier", "") != _IDENTIFIER), matcher]
 
 
 def _offers(
-    typed: str, before: str, known: tuple[options.Option, ...], variables: dict[str, Any], line: str, body: str | None
+    typed: str,
+    before: str,
+    known: tuple[options.Option, ...],
+    variables: dict[str, Any],
+    line: str,
+    body: str | None,
 ) -> dict[str, str]:
     if before.endswith("["):
         return {}

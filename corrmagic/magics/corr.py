@@ -21,19 +21,26 @@ _USAGE = "Give two variables (%corr x y), or a table (%corr -d df y ~ x). See %c
 def run(request: Request) -> Result:
     request = _with_table(request)
     line, scope = request.line, request.scope
+    if "truth" in line.options:
+        return _score(request)
     if line.response is not None:
         y, predictors = scope.resolve(line.response), [scope.predictor(text) for text in line.operands]
         if len(predictors) == 1:
             return _pair(request, predictors[0], y, f"{line.response} ~ {line.operands[0]}")
-        raise CorrmagicError(_USAGE)
+        request.refuse(["by", "log"], "with several predictors; for a logarithm, write np.log10(name)")
+        options = request.texts("align") | request.values("exclude", "confidence") | _columns(request, "label")
+        return api.regress(y, predictors, data=scope.table, **options)
     operands = [scope.resolve(text) for text in line.operands]
     if len(operands) == 2:
         return _pair(request, operands[0], operands[1], ", ".join(line.operands))
-    if scope.table and not operands:
-        names = _numeric_columns(request, scope.table)
-        if len(names) == 2:
-            return _pair(request, names[0], names[1], f"{quote(names[1])} ~ {quote(names[0])}")
-    raise CorrmagicError(_USAGE)
+    if len(operands) > 2:
+        return _matrix(request, operands)
+    if operands or scope.table is None:
+        raise CorrmagicError(_USAGE)
+    names = _numeric_columns(request, scope.table)
+    if len(names) == 2:
+        return _pair(request, names[0], names[1], f"{quote(names[1])} ~ {quote(names[0])}")
+    return _matrix(request, None)
 
 
 def _with_table(request: Request) -> Request:
@@ -63,7 +70,11 @@ def _numeric_columns(request: Request, table: Table) -> list[str]:
     if len(names) < 2:
         found = f"only {wording.quoted(names[0])} does" if names else "none does"
         others = [name for name in table.named_as("text") if name not in taken]
-        example = f" {wording.quoted(others[-1])} holds text such as {wording.quoted(table.example(others[-1]))}." if others else ""
+        example = (
+            f" {wording.quoted(others[-1])} holds text such as {wording.quoted(table.example(others[-1]))}."
+            if others
+            else ""
+        )
         how = " ".join(finding.message for finding in table.findings)
         raise CorrmagicError(f"Two columns must hold numbers, but {found}.{example} {how}".strip())
     return names
@@ -77,3 +88,23 @@ def _pair(request: Request, x: str | Named, y: str | Named, as_typed: str) -> Re
     options = request.texts("log", "align") | request.values("exclude", "confidence") | _columns(request, "by", "label")
     result = api.corr(x, y, data=request.scope.table, **options)
     return replace(result, _recipe=MagicLine(options=request.line.options, pair=as_typed, body=request.body))
+
+
+def _matrix(request: Request, columns: list[str | Named] | None) -> Result:
+    request.refuse(["by", "label", "exclude", "log"], "with every pair at once; name one pair, as in y ~ x")
+    options = request.texts("align") | request.values("confidence")
+    result = api.matrix(request.scope.table or {}, columns, **options)
+    as_typed = {one.name: text for one, text in zip(columns or (), request.line.operands) if isinstance(one, Named)}
+    return replace(result, _recipe=MagicLine(options=request.line.options, expressions=as_typed, body=request.body))
+
+
+def _score(request: Request) -> Result:
+    request.refuse(["log", "confidence"], "with --truth")
+    line, scope = request.line, request.scope
+    truth, models = scope.resolve(line.options["truth"]), [scope.resolve(text) for text in line.operands]
+    if scope.table and not models:
+        models = [name for name in _numeric_columns(request, scope.table) if name != truth]
+    if line.response is not None or not models:
+        raise CorrmagicError("Name the predictions after the truth: %corr --truth y_test ridge, forest.")
+    options = request.texts("align") | request.values("exclude") | _columns(request, "by", "label")
+    return api.score(truth, models[0] if len(models) == 1 else models, data=scope.table, **options)

@@ -13,6 +13,7 @@ from corrmagic.magics import completion, corr, options, rankcompare
 from corrmagic.magics.line import parse
 from corrmagic.magics.request import Request
 from corrmagic.magics.scope import Scope
+from corrmagic.progress import working
 from corrmagic.results.base import Result
 from corrmagic.views.cells import cells_of
 
@@ -50,7 +51,8 @@ def _answer(shell: Any, request: Request, run: Callable[[Request], Result]) -> R
     given = request.texts("var", "title")
     if "var" in given and (not given["var"].isidentifier() or keyword.iskeyword(given["var"])):
         raise CorrmagicError(f"-v needs a name for the result, such as r, not {given['var']!r}.")
-    result = run(request)
+    with working("Reading the data"):
+        result = run(request)
     if "title" in given:
         result = replace(result, _title=given["title"])
     show(result, shell, static="static" in request.line.options)

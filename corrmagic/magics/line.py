@@ -26,7 +26,11 @@ class Text:
         return Text(self.raw[part], self.outer[part])
 
     def split(self, pattern: str) -> list["Text"]:
-        cuts = [0, *(end for found in re.finditer(pattern, self.outer) for end in found.span()), len(self.raw)]
+        cuts = [
+            0,
+            *(end for found in re.finditer(pattern, self.outer) for end in found.span()),
+            len(self.raw),
+        ]
         return [self[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2])]
 
     def strip(self) -> "Text":
@@ -50,6 +54,7 @@ def scan(line: str) -> Text:
         inside = bool(quote or closers)
         if quote:
             quote, escaped = "" if char == quote and not escaped else quote, char == "\\" and not escaped
+            escaped = escaped and quote in "'\""
         elif char in _QUOTES and not _APOSTROPHE.search(line[max(place - 4, 0) : place]):
             quote = _QUOTES[char]
         elif char == "#" and not closers and line[place - 1 : place].strip() == "":
@@ -58,7 +63,9 @@ def scan(line: str) -> Text:
             closers.append(_BRACKETS[char])
             limits.enforce(len(closers), limits.NESTING, "The line", "nested brackets", "Put a part in a variable.")
         elif char in _BRACKETS.values() and (not closers or closers.pop() != char):
-            raise CorrmagicError(f"The {char} at character {place + 1} closes nothing. Put a name that holds one in quotes.")
+            raise CorrmagicError(
+                f"The {char} at character {place + 1} closes nothing. Put a name that holds one in quotes."
+            )
         outer.append("_" if inside or quote or closers else char)
     if missing := quote or "".join(closers[-1:]):
         raise CorrmagicError(f"The line ends before its closing {missing}. Add it, or put the whole name in quotes.")
@@ -81,7 +88,11 @@ def plain(token: str) -> str:
 
 def quote(name: str) -> str:
     """A column's name as the line needs it."""
-    return name if re.fullmatch(r"[^\W\d][\w.]*", name) else '"' + name.replace('"', '\\"') + '"'
+    if re.fullmatch(r"[^\W\d][\w.]*", name):
+        return name
+    if "\\" in name or '"' in name:
+        return f"“{name}”" if "`" in name else f"`{name}`"
+    return f'"{name}"'
 
 
 def parse(line: str, known: Sequence[Option]) -> Line:

@@ -33,6 +33,7 @@ CORR = (
     Option("--label", "COLUMN", "name the points"),
     Option("--exclude", "3,7", "leave out these rows, counted from 0"),
     Option("--log", "x|y|xy", "use a log scale"),
+    Option("--truth", "COLUMN", "score the operands as predictions of this"),
     Option("--align", "index|position", "how to pair Series whose indexes differ"),
     Option("--confidence", "0.95", "the level of the intervals"),
     Option("--dates", "dmy|mdy|ymd", "the order in dates such as 01/02/2024"),
@@ -42,6 +43,11 @@ RANKCOMPARE = (
     Option("-k", "DEPTH", "compare only the top k"),
     Option("--penalty", "0.5", "what an undecided pair costs in Kendall, from 0 to 1"),
     Option("--persistence", "0.9", "how deep rank-biased overlap looks, between 0 and 1"),
+    Option("--qrels", "TABLE", "relevance judgments, for nDCG"),
+    Option("--query", "COLUMN", "a long table's column of query ids"),
+    Option("--item", "COLUMN", "its column of item ids"),
+    Option("--score", "COLUMN", "its column of scores, highest first"),
+    Option("--rank", "COLUMN", "or its column of ranks, lowest first"),
     *_COMMON,
 )
 
@@ -51,6 +57,9 @@ _CORR_EXAMPLES = """The scatter plot, its line, R², Pearson, Spearman and Kenda
     %corr df["unit price"], np.log1p(df.n)   a comma separates expressions
     %corr -d cars mpg ~ wt --by cyl          y ~ x, with columns of a table
     %corr -d "sales 2024.xlsx" price "units sold"
+    %corr df                                 every pair of a table
+    %corr -d cars mpg ~ wt + hp              several predictors
+    %corr --truth y_test ridge, forest       R² of any model's predictions
     r = %corr x y                            keep the result
 
     %%corr
@@ -61,6 +70,9 @@ _CORR_EXAMPLES = """The scatter plot, its line, R², Pearson, Spearman and Kenda
 _RANKCOMPARE_EXAMPLES = """How ranked lists differ, also when their items do.
 
     %rankcompare old new                     lists of items, best first, or item → score
+    %rankcompare a, b, c                     three or more lists
+    %rankcompare bm25.run splade.run -k 10   many queries: files, long tables or {query: list}
+    %rankcompare old.run new.run --qrels judged.qrels
 
     %%rankcompare
     old: tea, coffee, cocoa

@@ -4,25 +4,72 @@ from dataclasses import replace
 
 from corrmagic import api
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.files import open_table
+from corrmagic.inputs.files import existing_file, file_text, is_path, open_table
+from corrmagic.inputs.long_table import ColumnNames
+from corrmagic.inputs.ranking import Ranking
 from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.runs import Run, load_rankings
+from corrmagic.inputs.table import Table, distinct_names
+from corrmagic.inputs.text.layout import split_text
 from corrmagic.inputs.text.lists import read_lists
-from corrmagic.inputs.text.reader import split_paste
+from corrmagic.inputs.text.reader import read_paste, split_paste
 from corrmagic.inputs.variables import Named
 from corrmagic.magics.request import Request
 from corrmagic.results.base import Result
 
+_USAGE = "Give two or more ranked lists (%rankcompare old new), or two runs. See %rankcompare --help."
+_OPTIONS = ("k", "penalty", "persistence")
+_COLUMNS = ("query", "item", "score", "rank")
+
 
 def run(request: Request) -> Result:
-    line, table = request.line, None
+    if request.line.response is not None:
+        raise CorrmagicError(f"~ has no meaning between ranked lists. {_USAGE}")
+    reading = Reading(**request.texts("encoding", "sheet", "decimal"), identifiers=True)
+    columns = ColumnNames(**request.texts(*_COLUMNS))
+    table = _table(request, reading, scores=columns.item is not None)
+    loaded = _operands(request, table, columns, reading)
+    runs = [one for one in loaded if isinstance(one, Run)]
+    if len(loaded) < 2 or (runs and len(runs) != len(loaded)) or len(runs) > 2:
+        raise CorrmagicError(
+            f"{runs[0].name} is a run of many queries, and compares with one other run." if runs else _USAGE
+        )
+    if runs:
+        options = request.values(*_OPTIONS, "qrels") | request.texts("query", "item", "encoding")
+        return api.compare_runs(*runs, **options)
+    request.refuse(["qrels"], "with single lists: judgments are by query")
+    options, notes = request.values(*_OPTIONS), table.findings if table else ()
+    if len(loaded) == 2:
+        return replace(api.rankcompare(*loaded, **options), _notes=notes)
+    return replace(api.rankmatrix({one.name: one for one in loaded}, **options), _notes=notes)
+
+
+def _table(request: Request, reading: Reading, *, scores: bool) -> Table | None:
+    """A paste or the -d table has a list in each column; with --item, a column of scores for each."""
     if request.body is not None:
-        table = read_lists(split_paste(request.body))
-    elif "data" in line.options:
-        table = open_table(request.scope.value(line.options["data"]), Reading())
+        return read_paste(request.body, reading) if scores else read_lists(split_paste(request.body, of_lists=True))
+    if "data" not in request.line.options:
+        return None
+    data = request.scope.value(request.line.options["data"])
+    if is_path(data) and not scores and str(data).lower().endswith((".csv", ".tsv", ".txt")):
+        return read_lists(split_text(file_text(existing_file(data), reading.encoding), of_lists=True), str(data))
+    return open_table(data, reading)
+
+
+def _operands(request: Request, table: Table | None, columns: ColumnNames, reading: Reading) -> list[Ranking | Run]:
     scope = request.scope.with_table(table)
-    operands = [scope.resolve(text) for text in line.operands] or (table.names if table else [])
-    lists = [Named(given, table[given]) if table and isinstance(given, str) else given for given in operands]
-    if len(lists) != 2:
-        raise CorrmagicError("Give two ranked lists: %rankcompare old new. See %rankcompare --help.")
-    result = api.rankcompare(*lists, **request.values("k", "penalty", "persistence"))
-    return replace(result, _notes=table.findings if table else ())
+    given = [scope.resolve(text) for text in request.line.operands]
+    if table and not given:
+        scored = table.named_as("number") if columns.item else table.names
+        given = [name for name in scored if name not in (columns.item, columns.query)]
+    if table and (columns.score or columns.rank):
+        raise CorrmagicError("In one table, each operand names a column of scores, so leave out --score and --rank.")
+    loaded = []
+    for name, one in zip(distinct_names([one if isinstance(one, str) else one.name for one in given]), given):
+        if isinstance(one, Named):
+            loaded.append(load_rankings(Named(name, one.value), columns, reading))
+        elif table and columns.item:
+            loaded.append(load_rankings(Named(name, table), replace(columns, score=one), reading))
+        elif table:
+            loaded.append(load_rankings(Named(name, table[one]), columns, reading))
+    return loaded

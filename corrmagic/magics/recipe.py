@@ -14,10 +14,11 @@ _NOT_STATE = ("var", "static", "exclude", "log")
 class MagicLine(Recipe):
     options: Mapping[str, str] = field(default_factory=dict)  # as typed
     pair: str = ""  # the operands, as typed
+    expressions: Mapping[str, str] = field(default_factory=dict)  # by name, those that are not columns
     body: str | None = None
 
     def code(self, change: Change) -> str:
-        names = {role: name if name is None else quote(name) for role, name in change.columns.items()}
+        names = {role: name and self._operand(name) for role, name in change.columns.items()}
         pair = f"{names.pop('y')} ~ {names.pop('x')}" if "x" in names else self.pair
         options: dict[str, str | None] = {k: v for k, v in self.options.items() if k not in _NOT_STATE}
         options |= {**names, "log": change.log, "exclude": ",".join(map(str, change.exclude))}
@@ -27,3 +28,7 @@ class MagicLine(Recipe):
         if self.body is not None:
             return f"{line}\n{self.body}"
         return f"result = {line}\nresult.groups[{change.group}]" if change.group else line
+
+    def _operand(self, name: str) -> str:
+        text = self.expressions.get(name)
+        return quote(name) if text is None else text if text.isidentifier() else f"({text})"

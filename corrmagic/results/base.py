@@ -9,7 +9,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from corrmagic import wording
+from corrmagic.core.arrays import Array, Floats
+from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.finding import Finding
+from corrmagic.inputs.column import Column
 from corrmagic.results.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -89,3 +93,26 @@ def plain(value: Any) -> Any:
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     return value if value is None or isinstance(value, str | int) else str(value)
+
+
+def place_of(pair: tuple[Any, Any], names: list[str]) -> tuple[int, int]:
+    """For result["a", "b"]."""
+    if not (isinstance(pair, tuple) and len(pair) == 2):
+        raise CorrmagicError(f"Pick a pair by two names, such as [{names[0]!r}, {names[1]!r}].")
+    for name in map(str, pair):
+        if name not in names:
+            hint = did_you_mean(name, names) or f" It has {wording.listing(names, 12)}."
+            raise CorrmagicError(f"The matrix has no {wording.quoted(name)}.{hint}")
+    return names.index(str(pair[0])), names.index(str(pair[1]))
+
+
+def prediction_columns(y: Column, value: Floats, mean_reach: Floats, row_reach: Floats) -> dict[str, Array]:
+    """`value` is measured from y's origin; the columns are in the user's units."""
+    spans: dict[str, Any] = {
+        "value": 0,
+        "ci_low": -mean_reach,
+        "ci_high": mean_reach,
+        "pi_low": -row_reach,
+        "pi_high": row_reach,
+    }
+    return {name: y.to_user_units(value + float(y.origin) + span) for name, span in spans.items()}

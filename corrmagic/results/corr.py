@@ -27,7 +27,7 @@ from corrmagic.findings.ties import ties
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.sample import Sample, observe, row_numbers
 from corrmagic.inputs.variables import new_values
-from corrmagic.results.base import Result, fields_of, frame
+from corrmagic.results.base import Result, fields_of, frame, prediction_columns
 from corrmagic.results.recipe import Change
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class CorrResult(Result):
     _sample: Sample
     _confidence: float = 0.95
     _switched: Mapping[str, str | None] = field(default_factory=dict)
+    _among: int = 1  # pairs it was picked from; the p-values shown allow for that
     _before_exclusion: "CorrResult | None" = None  # kept so that a click does not compute it again
 
     @cached_property
@@ -103,15 +104,22 @@ class CorrResult(Result):
         return MappingProxyType({level: self._viewed(group=code) for code, level in enumerate(levels)})
 
     @cached_property
+    def _shape_findings(self) -> list[Finding]:
+        return review_shape(self._sample, self._moments) if self._has_distances else []
+
+    @property
+    def _input_findings(self) -> list[Finding | None]:
+        return [dropped_rows(self._sample), *self._sample.given.findings]
+
+    @cached_property
     def findings(self) -> tuple[Finding, ...]:
         sample, linear = self._sample, self._has_distances
         return in_order(
             [
                 constant(sample.columns, "every coefficient"),
-                *(review_shape(sample, self._moments) if linear else []),
+                *self._shape_findings,
                 small_n(self.n, self.pearson) if linear else small_n(self.n, self.spearman, "ρ"),
-                dropped_rows(sample),
-                *sample.given.findings,
+                *self._input_findings,
                 ties(sample, self._concordance),
             ]
         )
@@ -146,7 +154,15 @@ class CorrResult(Result):
     @property
     def _checks(self) -> tuple[str, ...]:
         """What the review looks for, in words."""
-        return ("outliers", "curves", "groups", "uneven spread", "skew", *["drift"] * self._has_rows, "shapes")
+        return (
+            "outliers",
+            "curves",
+            "groups",
+            "uneven spread",
+            "skew",
+            *["drift"] * self._has_rows,
+            "shapes",
+        )
 
     def _with_column(self, role: str, name: str | None) -> Self:
         """The same request, with another of the table's columns as "x", "y", "by" or "label"."""
@@ -189,15 +205,19 @@ class CorrResult(Result):
             raise CorrmagicError(f"{x.name} is on a log scale, which has no place for {wording.number(bad[0])}.")
         at = np.where(np.isfinite(at), at, np.nan)
         with np.errstate(over="ignore", invalid="ignore"):
-            value = line.fitted(self._moments, at) + float(y.origin)
-            mean, single = line.half_widths(self._moments, at, self._confidence)
-            spans = {"value": 0, "ci_low": -mean, "ci_high": mean, "pi_low": -single, "pi_high": single}
-            columns = {name: y.to_user_units(value + span) for name, span in spans.items()}
+            reaches = line.half_widths(self._moments, at, self._confidence)
+            columns = prediction_columns(y, line.fitted(self._moments, at), *reaches)
         return {**columns, "extrapolated": (at < x.values.min()) | (at > x.values.max())}
 
     def to_frame(self) -> "pd.DataFrame":
         rows = {
-            name: {"value": c.value, "pvalue": c.pvalue, "ci_low": c.ci[0], "ci_high": c.ci[1], "method": c.method}
+            name: {
+                "value": c.value,
+                "pvalue": c.pvalue,
+                "ci_low": c.ci[0],
+                "ci_high": c.ci[1],
+                "method": c.method,
+            }
             for name, c in fields_of(self, "pearson spearman kendall").items()
         }
         return frame(list(rows.values()), index=list(rows)).assign(n=self.n)

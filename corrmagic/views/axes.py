@@ -78,7 +78,9 @@ def _log_ticks(low: float, high: float) -> Ticks:
 
 def _date_ticks(low: float, high: float) -> Ticks:
     unit, step, _ = next((size for size in _DATE_STEPS if (high - low) / size[2] <= 5), _DATE_STEPS[-1])
-    first, last = (np.datetime64(round(end * 86_400_000), "ms").astype(f"M8[{unit}]").astype(int) for end in (low, high))
+    first, last = (
+        np.datetime64(round(end * 86_400_000), "ms").astype(f"M8[{unit}]").astype(int) for end in (low, high)
+    )
     offset = 1970 if unit == "Y" else 0
     moments = np.arange(first - (first + offset) % step, last + 1, step).astype(f"M8[{unit}]")
     places = moments.astype("M8[ms]").astype(float) / 86_400_000

@@ -98,7 +98,9 @@ def cloud(
     else:
         series = np.where(is_marked, -1, np.minimum(codes[ids], SERIES_COUNT))
         labels = [*names[:SERIES_COUNT], *(["other groups"] if len(names) > SERIES_COUNT else [])]
-        points = [Points("point", x[series == i], y[series == i], name, i, ids[series == i]) for i, name in enumerate(labels)]
+        points = [
+            Points("point", x[series == i], y[series == i], name, i, ids[series == i]) for i, name in enumerate(labels)
+        ]
     points.append(Points("flagged", x[is_marked], y[is_marked], "flagged", ids=ids[is_marked]))
     return Cloud(tuple(points), density, " ".join(notes))
 

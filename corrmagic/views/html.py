@@ -54,7 +54,7 @@ def _grid(grid: Grid) -> str:
     table = f"<table>{head}{''.join(row('td', cells) for cells in grid.rows)}</table>"
     if grid.folded:
         return f"<details>{tag('summary', '', grid.title)}{table}</details>"
-    return f'<div>{tag("div", "corrmagic-heading", grid.title) if grid.title else ""}{table}</div>'
+    return f"<div>{tag('div', 'corrmagic-heading', grid.title) if grid.title else ''}{table}</div>"
 
 
 def _swatch(mark: Mark) -> str:

@@ -11,7 +11,14 @@ BLUE, ORANGE, GREEN, VERMILION, GREY = "#2b83c6", "#e69f00", "#009e73", "#d55e00
 _SERIES = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", VERMILION, "#9a8c2c", "#8172d8")
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
 SERIES_COUNT = len(_SERIES)
-GLYPHS = {"circle": "●", "square": "■", "triangle-up": "▲", "diamond": "◆", "cross": "✚", "triangle-down": "▼"}
+GLYPHS = {
+    "circle": "●",
+    "square": "■",
+    "triangle-up": "▲",
+    "diamond": "◆",
+    "cross": "✚",
+    "triangle-down": "▼",
+}
 
 
 @dataclass(frozen=True)
@@ -79,5 +86,5 @@ def heat_pixels(values: Floats) -> Array:
     """RGBA: blue for positive, vermilion for negative, clear at zero."""
     pixels = np.empty((*values.shape, 4), np.uint8)
     pixels[..., :3] = np.where((values < 0)[..., None], _rgb(VERMILION), _rgb(BLUE))
-    pixels[..., 3] = np.abs(np.nan_to_num(values)) * 225
+    pixels[..., 3] = np.abs(np.nan_to_num(values)) * 210 * (1 - np.eye(len(values)))
     return pixels

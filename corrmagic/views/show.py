@@ -2,9 +2,11 @@
 
 import base64
 import secrets
+import traceback
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from corrmagic.progress import working
 from corrmagic.results.base import Result
 from corrmagic.views import html
 from corrmagic.views import text as plain_text
@@ -29,7 +31,8 @@ def _page(result: Result) -> Any:
 
 
 def _report(result: Result) -> Report:
-    report: Report = _page(result).report(result)
+    with working("Calculating"):
+        report: Report = _page(result).report(result)
     return report
 
 
@@ -62,8 +65,14 @@ def dashboard(result: Result, report: Report | None = None) -> Any:
 
 def on_display(result: Result) -> None:
     shell = _shell()
-    if not (shell and shell.displayhook.is_active and cells_of(shell).just_drawn is result):
+    if not (shell and cells_of(shell).just_drawn is result and _ends_a_cell(shell)):
         show(result, shell)
+
+
+def _ends_a_cell(shell: Any) -> bool:
+    """As against a call of display(). The hook's own `is_active` stays false in a Jupyter kernel."""
+    hook = type(shell.displayhook).compute_format_data.__code__
+    return any(frame.f_code is hook for frame, _ in traceback.walk_stack(None))
 
 
 def show(result: Result, shell: Any, *, static: bool = False) -> None:

@@ -85,7 +85,8 @@ def _block(block: Block) -> list[str]:
 
 def _cells(values: Floats, axis: Axis, count: int) -> Ints:
     share = (values - axis.low) / (axis.high - axis.low)
-    return np.floor(np.clip(1 - share if axis.reverse else share, -1, 2) * count).astype(int)
+    found: Ints = np.floor(np.clip(1 - share if axis.reverse else share, -1, 2) * count).astype(int)
+    return found
 
 
 def _symbol(mark: Mark) -> str:

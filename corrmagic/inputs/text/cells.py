@@ -22,7 +22,7 @@ _MICROSECONDS_A_DAY = 86_400_000_000
 
 
 def kind_of(cell: str) -> str:
-    """"number", "date", "duration", "empty" or "text"."""
+    """ "number", "date", "duration", "empty" or "text"."""
     return _short_kind_of(cell) if len(cell) <= 400 else "text"
 
 

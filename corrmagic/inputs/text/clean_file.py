@@ -8,40 +8,49 @@ from typing import Any, overload
 
 import numpy as np
 
+from corrmagic.core.arrays import blocks
 from corrmagic.inputs.text.totals import SUMMARY_WORDS
 
+_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "None", "#N/A", "-", "\\N"]
 _SPELLINGS = [spell(word) for word in SUMMARY_WORDS for spell in (str.lower, str.upper, str.title, str.capitalize)]
 
 
-def load(text: str, separator: str, mark: str, first_line: int, width: int) -> Any:
-    """A frame with one row per line, or None if any line may need a closer look."""
+def load(text: str, separator: str, mark: str, first_line: int, numeric: list[bool]) -> Any:
+    """A frame with one row per line, or None if any line may need a closer look.
+
+    `numeric` says, for each column, whether its first rows hold numbers.
+    """
     import pandas as pd
 
     if separator == mark:
         return None
     exact = {} if tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1) else {"float_precision": "round_trip"}
+    gaps = {place: _GAPS if holds_numbers else [""] for place, holds_numbers in enumerate(numeric)}
     raw = text.encode()
-    start = 0
+    file = io.BytesIO(raw)
     for _ in range(first_line - 1):
-        start = raw.index(b"\n", start) + 1
-    end = len(raw) - len(raw[-100:]) + len(raw[-100:].rstrip())
+        file.readline()
+    body = np.frombuffer(raw, np.uint8)[file.tell() : len(raw) - len(raw[-100:]) + len(raw[-100:].rstrip())]
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", pd.errors.DtypeWarning)
-            frame = pd.read_csv(io.BytesIO(raw[start:end]), sep=separator, decimal=mark, header=None, **exact)
+        with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
+            frame = pd.read_csv(
+                file, sep=separator, decimal=mark, header=None, keep_default_na=False, na_values=gaps, **exact
+            )
     except (ValueError, pd.errors.DtypeWarning):
         return None
-    lines = np.count_nonzero(np.frombuffer(raw, np.uint8)[start:end] == ord("\n")) + 1
-    if frame.shape != (lines, width) or any(_needs_rules(frame[place], place) for place in frame):
+    lines = 1 + sum(np.count_nonzero(body[block] == ord("\n")) for block in blocks(len(body), 1 << 18))
+    if frame.shape != (lines, len(numeric)) or any(_needs_rules(frame[j], j, numeric[j]) for j in frame):
         return None
-    gaps = frame[0].isna()
-    return None if gaps.any() and (gaps.iloc[-1] or frame[gaps].isna().all(axis=1).any()) else frame
+    unlabelled = frame[0].isna()
+    is_note = frame.iloc[-1, 1:].isna().all()
+    return None if is_note or (unlabelled.any() and frame[unlabelled].isna().all(axis=1).any()) else frame
 
 
-def _needs_rules(column: Any, place: int) -> bool:
+def _needs_rules(column: Any, place: int, numeric: bool) -> bool:
     if column.dtype.kind not in "iuf":
         last = str(column.iloc[-1]).lower()
-        return place < 2 and ("total" in last or "sum" in last or bool(column.isin(_SPELLINGS).any()))
+        is_label = place < 2 and ("total" in last or "sum" in last or bool(column.isin(_SPELLINGS).any()))
+        return is_label or (numeric and column.dtype.kind != "b")
     values = column.to_numpy(float)
     total = float(values[:-1].sum())
     if math.isnan(total):

@@ -10,7 +10,8 @@ _MONTH_NUMBERS = {
     spelling: number for number, name in enumerate(_MONTHS.split(), 1) for spelling in (name, name[:3], name[:4])
 }
 _CLOCK = re.compile(
-    r"(?:,? +|T)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|([+-])(\d\d):?(\d\d)?)?$", re.IGNORECASE
+    r"(?:,? +|T)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|([+-])(\d\d):?(\d\d)?)?$",
+    re.IGNORECASE,
 )
 _DURATION = re.compile(r"(?:(\d{1,6}) days?,? )?(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/年] ?(\d\d?)月?|[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?)")

@@ -22,10 +22,12 @@ _DECORATION = re.compile(
     r"|# A tibble.*|[│|] *\d+ rows? +\d+ columns? *[│|]"
 )
 _VARIABLE = re.compile(r"\s*([^\W\d][^:=：,;|\t]{0,80}?|\d{4})(?:(?<!\d):|:(?!\d)|[=：]|<-)\s*(\S.*)")
+_SPACES = re.compile("[ \t\u3000]+")  # a no-break space groups digits instead
 _BRACKETED = re.compile(r"(?:[\w.]+\(\[(.*)\]\)|c?\((.*)\)|\[(.*)\]|\{(.*)\});?")
 
 
-def split_text(text: str) -> Grid:
+def split_text(text: str, *, of_lists: bool = False) -> Grid:
+    """In a table `of_lists` a number is just an item, and says nothing about the layout."""
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a").split("\n")
     if declared := re.fullmatch(r'"?sep=([\t|;,])"?[,;\s]*', lines[0]):  # Excel's hint
         return _delimited(["", *lines[1:]], declared[1], None)
@@ -33,9 +35,9 @@ def split_text(text: str) -> Grid:
     if grid := _one_line_per_variable(lines):
         return grid
     head = [line[:20_000] for line in islice(filter(str.strip, lines), _JUDGED_LINES)]
-    if separator := _choose_separator(head):
+    if separator := _separator_of_names(head) if of_lists else _choose_separator(head):
         return _delimited(lines, separator, header_line)
-    return Grid.of(split_at_spaces(lines), "space-separated", header_line)
+    return Grid.of(split_at_spaces(lines, of_lists=of_lists), "space-separated", header_line)
 
 
 def _blank_out_decoration(lines: list[str]) -> int | None:
@@ -69,15 +71,15 @@ def _one_line_per_variable(lines: list[str]) -> Grid | None:
 
 
 def _listed_values(text: str) -> list[str]:
-    if bracketed := _BRACKETED.fullmatch(text):
+    if (bracketed := _BRACKETED.fullmatch(text)) and not (text[0] == "(" and text.count("(") > 1):
         text = next(group for group in bracketed.groups() if group is not None)
     text = text.strip().rstrip(",;")
     for separator in ("\t", ";", "、", "，"):
         if separator in text:
             return [cell.strip() for cell in text.split(separator)]
-    words = text.split()
+    words = _SPACES.split(text)
     if "," not in text or (len(words) > 1 and all(kind_of(word) != "text" for word in words)):
-        return re.findall(r"""(?<=")[^"\s][^"]*(?=")|[^\s"']+""", text)
+        return [word.strip('"') for word in re.findall('"[^"]*"|[^ \u3000]+', text)]
     grouped = ", " in text and all(kind_of(cell) != "text" for cell in text.split(", "))
     if grouped:  # 1,200, 950
         return text.split(", ")
@@ -131,21 +133,26 @@ def _choose_separator(head: list[str]) -> str | None:
     for separator, rows in splits.items():
         if separator != "," and _tidiness(rows) > 0:
             return separator
-    by_spaces = _tidiness([Row(0, line.split()) for line in head])
+    by_spaces = _tidiness([Row(0, _SPACES.split(line.strip())) for line in head])
     if "," in splits and (by_commas := _tidiness(splits[","])):
         return "," if by_commas > by_spaces else None
-    if by_spaces > 0.5:
-        return None
-    # Lists of names may differ in length, so that only the first lines have a separator.
-    return next(iter(splits), None) or next((s for s in SEPARATORS if s in "".join(head[:1]) and not by_spaces), None)
+    return None if by_spaces > 0.5 else next(iter(splits), None)
+
+
+def _separator_of_names(head: list[str]) -> str | None:
+    """Items may hold anything, so the first line decides, unless it is a title above two separated lines."""
+    first = "".join(head[:1]).strip(" ").translate(_BARS)
+    under_a_title = [s for s in SEPARATORS if len(head) > 2 and s in head[1] and s in head[2] and "  " not in first]
+    in_first = [s for s in SEPARATORS if s in first]
+    return next((s for s in SEPARATORS if s in in_first or (s in under_a_title and (s == "\t" or not in_first))), None)
 
 
 def _tidiness(rows: list[Row]) -> float:
     """The share of rows of the usual width, times the share of cells that are values."""
-    split = [row.cells for row in rows if len(row.cells) > 1]
-    kinds = Counter(kind_of(cell) for cells in split for cell in cells[:50])
-    values = kinds.total() - kinds["text"] - kinds["empty"]
-    if not values:
+    valued = [row.cells for row in rows if len(row.cells) > 1 and any(map(is_value, row.cells[:50]))]
+    if not valued:
         return 0.0
-    usual = Counter(map(len, split)).most_common(1)[0][1]
-    return usual / len(rows) * values / (values + kinds["text"])
+    usual = Counter(map(len, valued)).most_common(1)[0][0]
+    kinds = Counter(kind_of(cell) for cells in valued for cell in cells[:50])
+    regular = sum(len(row.cells) == usual for row in rows) / len(rows)
+    return regular * (1 - kinds["text"] / (kinds.total() - kinds["empty"]))

@@ -47,7 +47,9 @@ def _columns(rows: list[Row]) -> tuple[list[list[str]], str]:
     counts_up = any(counted == list(map(str, range(first, first + len(body)))) for first in (0, 1))
     if len(columns) > 2 and _RANK_HEADERS.fullmatch(header.cells[0]):
         if not counts_up:
-            raise CorrmagicError("The first column should count the places 1, 2, 3 … Sort the rows by it, or remove it.")
+            raise CorrmagicError(
+                "The first column should count the places 1, 2, 3 … Sort the rows by it, or remove it."
+            )
         return columns[1:], how + ", places in the first column"
     return columns, how
 

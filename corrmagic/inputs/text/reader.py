@@ -24,9 +24,9 @@ _ELLIPSES = {"...", "..", "…", "·", "⋮"}
 _HEAD_CHARACTERS = 20_000
 
 
-def split_paste(text: str) -> Grid:
+def split_paste(text: str, *, of_lists: bool = False) -> Grid:
     limits.enforce(len(text), limits.PASTE_CHARACTERS, PASTE, "characters", "Save it as a file and use -d.")
-    return split_text(text)
+    return split_text(text, of_lists=of_lists)
 
 
 def read_paste(text: str, reading: Reading) -> Table:
@@ -60,7 +60,7 @@ def _read_clean(text: str, reading: Reading, source: str) -> Table | None:
     if head.grid.separator not in ("\t", ";", ",") or head.totals or head.footer:
         return None
     first_line = head.rows[0].line
-    frame = clean_file.load(text, head.grid.separator, head.mark, first_line, head.width)
+    frame = clean_file.load(text, head.grid.separator, head.mark, first_line, [j in head.numeric for j in range(head.width)])
     if frame is None:
         return None
     lines = range(first_line, first_line + len(frame))
@@ -185,7 +185,7 @@ class _Sheet:
             raise CorrmagicError(f"{source} has a header but no rows of data under it.")
         self.width = len(self.header.cells) if self.header else _usual_width(rows)
         self._refuse_misfits(rows)
-        numeric = [place for place, kind in columns.items() if kind == "number"]
+        self.numeric = numeric = [place for place, kind in columns.items() if kind == "number"]
         self._marks = _Marks([row.cell(place) for row in rows[:1000] for place in numeric[:50]], reading, grid)
         self.mark = self._marks.mark
         self.rows, self.totals = (rows, []) if reading.identifiers else split_totals(rows, numeric, self.mark)

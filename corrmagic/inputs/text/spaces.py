@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from corrmagic.inputs.text.cells import is_value, kind_of
@@ -28,6 +28,10 @@ class _Line(NamedTuple):
     words: list[_Word]
 
     @property
+    def texts(self) -> list[str]:
+        return [word.text for word in self.words]
+
+    @property
     def has_value(self) -> bool:
         return any(is_value(word.text) for word in self.words)
 
@@ -41,25 +45,37 @@ class _Line(NamedTuple):
         return groups
 
 
-def split_at_spaces(texts: list[str]) -> list[Row]:
+def split_at_spaces(texts: list[str], *, of_lists: bool) -> list[Row]:
     lines = [
         _Line(number, [_Word(*found.span(), found[0].strip('"')) for found in _WORD.finditer(text.expandtabs())])
         for number, text in enumerate(texts, 1)
         if text.strip()
     ]
-    first, last = _body_bounds(lines)
-    if first >= 2 and len(lines[first - 1].phrases()) == 1 and lines[first - 2].words[0].start > lines[first - 1].words[-1].end:
-        del lines[first - 1]  # pandas prints the name of the index on a line of its own
+    if of_lists:
+        titled = len(lines) > 2 and lines[1].number > lines[0].number + 1
+        first, last = min(1 + titled, len(lines)), len(lines)
+    else:
+        first, last = _body_bounds(lines)
+    if first >= 2 and _is_second_header_line(*lines[first - 2 : first]):
+        del lines[first - 1]
         first, last = first - 1, last - 1
     body = lines[first:last]
     header = lines[first - 1 : first] if first and len(lines[first - 1].words) > 1 else []
-    table = _by_gutters(header, body) or _by_wide_gaps(header + body) or _by_words(header, body)
+    table = _by_gutters(header, body) or _by_wide_gaps(header + body)
+    if table is None:
+        table = [Row(line.number, line.texts) for line in header + body] if of_lists else _by_words(header, body)
     above, below = lines[: first - len(header)], lines[last:]
     return [*map(_whole, above), *table, *map(_whole, below)]
 
 
+def _is_second_header_line(above: _Line, line: _Line) -> bool:
+    """The name of a pandas index, or a tibble's types."""
+    names_the_index = len(line.phrases()) == 1 and above.words[0].start > line.words[-1].end
+    return names_the_index or all(re.fullmatch(r"<\w+>", text) for text in line.texts)
+
+
 def _whole(line: _Line) -> Row:
-    return Row(line.number, [" ".join(word.text for word in line.words)])
+    return Row(line.number, [" ".join(line.texts)])
 
 
 def _body_bounds(lines: list[_Line]) -> tuple[int, int]:
@@ -91,13 +107,25 @@ def _is_one_cell(words: list[str]) -> bool:
     return len(words) < 2 or is_value(" ".join(words)) or any(kind_of(word) == "text" for word in words)
 
 
+def _column_starts(header: list[_Line], body: list[_Line]) -> list[int]:
+    spans: list[tuple[int, int, set[str]]] = []
+    parts = {"header": header, "body": body}
+    for start, end, part in sorted({(w.start, w.end, p) for p in parts for line in parts[p] for w in line.words}):
+        if spans and start <= spans[-1][1]:
+            spans[-1] = (spans[-1][0], max(spans[-1][1], end), spans[-1][2] | {part})
+        else:
+            spans.append((start, end, {part}))
+    # Across one space, a stripe with a name but no cells, or cells but no name, continues its neighbour.
+    return [start for start, _, _ in spans[:1]] + [
+        start
+        for (_, reach, left), (start, _, right) in pairwise(spans)
+        if not header or start - reach > 1 or ("body" in left and len(right) == 2)
+    ]
+
+
 def _by_gutters(header: list[_Line], body: list[_Line]) -> list[Row] | None:
     """Columns are what blank stripes down the whole table leave, so an empty cell keeps its place."""
-    starts, reach = [], -1
-    for start, end in sorted({(word.start, word.end) for line in header + body for word in line.words}):
-        if start > reach:
-            starts.append(start)
-        reach = max(reach, end)
+    starts = _column_starts(header, body)
     if len(starts) < 2 or len(starts) > max((len(line.words) for line in body), default=0) + bool(header):
         return None
     rows, used = [], set()
@@ -129,7 +157,7 @@ def _by_wide_gaps(lines: list[_Line]) -> list[Row] | None:
 
 
 def _by_words(header: list[_Line], body: list[_Line]) -> list[Row]:
-    rows = [Row(line.number, [word.text for word in line.words]) for line in body]
+    rows = [Row(line.number, line.texts) for line in body]
     if len({len(row.cells) for row in rows} | {len(line.words) for line in header}) > 1:
         joined = [Row(row.line, _join_text(row.cells)) for row in rows]
         uneven = len({len(row.cells) for row in rows}) > 1
@@ -149,7 +177,7 @@ def _header_row(line: _Line, body: list[_Line], rows: list[Row]) -> Row:
     widths = sorted(len(row.cells) for row in rows) or [0]
     width = widths[len(widths) // 2]
     over_an_index = all(line.words[0].start >= other.words[0].end for other in body)
-    words = [word.text for word in line.words]
+    words = line.texts
     for names in ([" ".join(phrase) for phrase in line.phrases()], words):
         if len(names) == width:
             return Row(line.number, names)

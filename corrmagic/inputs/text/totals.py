@@ -7,7 +7,16 @@ from corrmagic.inputs.text.cells import kind_of
 from corrmagic.inputs.text.grid import Row
 from corrmagic.inputs.text.numbers import parse_number
 
-_SURE = ("grand total", "subtotal", "sub-total", "sub total", "総計", "小計", "zwischensumme", "gesamtergebnis")
+_SURE = (
+    "grand total",
+    "subtotal",
+    "sub-total",
+    "sub total",
+    "総計",
+    "小計",
+    "zwischensumme",
+    "gesamtergebnis",
+)
 _USUAL = ("total", "totals", "sum", "average", "avg", "mean", "median", "gesamt", "summe", "insgesamt", "σ")
 SUMMARY_WORDS = frozenset([*_SURE, *_USUAL, "totale", "totaal", "summa", "合計", "合计", "总计", "計", "平均", "итого"])
 _MENTION = re.compile(r"\b(?:sub)?totals?\b|\bsum\b|^all\b|^overall\b|合計|小計|gesamt")

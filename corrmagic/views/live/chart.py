@@ -1,6 +1,5 @@
 """A plot description as a bqplot figure, whose marks are updated in place."""
 
-import io
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -8,10 +7,10 @@ import bqplot
 import ipywidgets as widgets
 import numpy as np
 from bqplot.interacts import LassoSelector
-from PIL import Image
 
 from corrmagic.views import html
 from corrmagic.views.live.lifetime import close_all
+from corrmagic.views.live.parts import packed
 from corrmagic.views.palette import density_pixels, style_of
 from corrmagic.views.plot import Area, Axis, Density, Mark, Plot, Points
 from corrmagic.views.text import clipped, printable, width_of
@@ -42,7 +41,10 @@ class Chart(widgets.Box):
     ) -> None:
         """The callbacks take a point's id; `describe` gives the lines of its tooltip."""
         self._describe, self._on_click, self._on_hover = describe, on_click, on_hover
-        self._scales = {"x": bqplot.LinearScale(allow_padding=False), "y": bqplot.LinearScale(allow_padding=False)}
+        self._scales = {
+            "x": bqplot.LinearScale(allow_padding=False),
+            "y": bqplot.LinearScale(allow_padding=False),
+        }
         self._axes = {
             "x": bqplot.Axis(scale=self._scales["x"], side="bottom", label_offset="36px"),
             "y": bqplot.Axis(scale=self._scales["y"], side="left"),
@@ -92,20 +94,23 @@ class Chart(widgets.Box):
         _update(self._axes[name], state | more)
 
     def _density(self, existing: Any, density: Density) -> Any:
-        packed = io.BytesIO()
-        Image.fromarray(density_pixels(density)).save(packed, "png", compress_level=3)
+        image = widgets.Image(value=packed(density_pixels(density)))
         extent = {"x": np.array(density.x), "y": np.array(density.y)}
         if existing is None:
-            return bqplot.Image(image=widgets.Image(value=packed.getvalue()), scales=self._scales, **extent)
+            return bqplot.Image(image=image, scales=self._scales, **extent)
         # The mark notices a new image widget, but not new bytes in the old one.
         previous = existing.image
-        _update(existing, {"image": widgets.Image(value=packed.getvalue()), **extent})
+        _update(existing, {"image": image, **extent})
         close_all(previous)
         return existing
 
     def _mark(self, existing: Any, mark: Mark) -> Any:
         style = style_of(mark, self._crowd)
-        state: dict[str, Any] = {"x": mark.x.astype(float), "y": mark.y.astype(float), "colors": [style.colour]}
+        state: dict[str, Any] = {
+            "x": mark.x.astype(float),
+            "y": mark.y.astype(float),
+            "colors": [style.colour],
+        }
         if isinstance(mark, Points):
             state |= {"marker": style.shape, "default_size": round(style.size), "opacities": [style.opacity]}
             state |= {"fill": not style.hollow, "stroke_width": 1.6 if style.hollow else 0.0}

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
-import numpy as np
 
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError
@@ -38,7 +37,7 @@ class CorrDashboard(Dashboard):
         self._predict = widgets.Text(description="Predict at", placeholder="x", continuous_update=False)
         on_change(self._predict, lambda _: self._refresh())
         self._pickers = self._column_pickers(switch_columns)
-        self._heading.on("point", self._point_at)
+        self._heading.on("point", lambda place: self._chart.light(self._rows_of(place)))
         self._heading.on("apply", self._apply)
         self.offstage += [self._lasso, self._reset]
         row_tools = [self._lasso, self._reset] if result._has_rows else []
@@ -66,15 +65,19 @@ class CorrDashboard(Dashboard):
             options: list[tuple[str, str | None]] = [(wording.shorten(name, 40), name) for name in names]
             if role in ("by", "label"):
                 current = self._column_in(role)
-                options = [("none", None), *([(current, current)] if current and current not in names else []), *options]
+                options = [
+                    ("none", None),
+                    *([(current, current)] if current and current not in names else []),
+                    *options,
+                ]
             picker = widgets.Dropdown(options=options, description="group" if role == "by" else role)
             pickers[role] = on_change(picker, partial(self._switch, role))
         return pickers
 
     def _column_in(self, role: str) -> str | None:
         given = self.result._sample.given
-        chosen = {"x": given.columns[0], "y": given.columns[1], "by": given.by, "label": given.labels}[role]
-        return None if chosen is None else str(getattr(chosen, "name"))  # noqa: B009
+        chosen: Any = {"x": given.columns[0], "y": given.columns[1], "by": given.by, "label": given.labels}[role]
+        return None if chosen is None else str(chosen.name)
 
     def _refresh(self) -> None:
         try:
@@ -98,7 +101,10 @@ class CorrDashboard(Dashboard):
         self._say(report)
         if problem:
             self._numbers.value = html.blocks([*report.blocks, Note(problem, warns=True)])
-        self._clipboard.entries = [["Copy as code", result._as_code()], ["Copy sentence", page.sentence(result)]]
+        self._clipboard.entries = [
+            ["Copy as code", result._as_code()],
+            ["Copy sentence", page.sentence(result)],
+        ]
         self._reset.disabled = not result.excluded
         self._syncing = True
         for (axis, control), column in zip(self._logs.items(), result._sample.given.columns):
@@ -108,13 +114,10 @@ class CorrDashboard(Dashboard):
         self._syncing = False
 
     def _describe(self, row: int) -> list[str]:
-        sample, rows = self.result._sample, np.array([row])
-        given = sample.given
-        lines = [f"{c.name}: {(one := c.take(rows)).spell(one.values[0])}" for c in given.columns]
-        lines += [f"{given.by.name}: {given.by.levels[given.by.codes[row]]}"] if given.by else []
         if not self.result._has_rows:
-            return lines
-        return [*given.row_names(rows), *lines, "Click to include it again" if row in sample.excluded else "Click to exclude it"]
+            return self.result._sample.given.describe(row, with_number=False)
+        hint = "Click to include it again" if row in self.result.excluded else "Click to exclude it"
+        return [*self.result._sample.given.describe(row), hint]
 
     def _toggle(self, row: int) -> None:
         self.result = self.result._excluding(set(self.result.excluded) ^ {row})
@@ -141,9 +144,6 @@ class CorrDashboard(Dashboard):
         if remedy.action == "log":
             return f"Try log {' and '.join(remedy.argument)}"
         return f"Split by {wording.shorten(remedy.argument, 20)}" if self.result._sample.group is None else ""
-
-    def _point_at(self, place: int | None) -> None:
-        self._chart.light(self._findings[place].rows if place is not None and place < len(self._findings) else ())
 
     def _apply(self, place: int) -> None:
         finding = self._findings[place] if place < len(self._findings) else None

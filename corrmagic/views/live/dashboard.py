@@ -10,7 +10,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.views import html
 from corrmagic.views.live.lifetime import close_all
-from corrmagic.views.live.parts import Heading
+from corrmagic.views.live.parts import Heading, text_panel
 from corrmagic.views.plot import Plot
 from corrmagic.views.report import Report
 from corrmagic.views.text import printable
@@ -26,7 +26,7 @@ class Dashboard(widgets.Box):
     def __init__(self, result: Any) -> None:
         super().__init__(result=result, _dom_classes=["corrmagic", "corrmagic-dashboard"])
         self._heading = Heading()
-        self._numbers = widgets.HTML(_dom_classes=["corrmagic-numbers"])
+        self._numbers = text_panel()
         self._findings: list[Finding] = []
         self.offstage: list[Any] = [self._heading, self._numbers]  # closed with the dashboard, shown or not
         self.observe(lambda _: self._refresh(), "result")
@@ -45,6 +45,10 @@ class Dashboard(widgets.Box):
             self._heading.findings = [
                 {"level": f.level, "message": printable(f.message), "action": self._action(f)} for f in findings
             ]
+
+    def _rows_of(self, place: int | None) -> tuple[int, ...]:
+        """Those of the finding that is pointed at."""
+        return self._findings[place].rows if place is not None and place < len(self._findings) else ()
 
     def _action(self, finding: Finding) -> str:
         """The label of the finding's button, if it has one."""

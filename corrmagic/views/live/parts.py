@@ -1,13 +1,22 @@
 """Our own small widgets, each a plain ES module in js/src, and shorthands for stock ones."""
 
-from collections.abc import Callable, Sequence
+import base64
+import io
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import ipywidgets as widgets
+import numpy as np
 import traitlets
 from anywidget import AnyWidget
+from PIL import Image
 
+from corrmagic.core.arrays import Array
 from corrmagic.views.assets import asset
+from corrmagic.views.palette import heat_pixels
+from corrmagic.views.plot import Heatmap
+from corrmagic.views.report import Grid
+from corrmagic.views.text import printable
 
 
 def _synced(trait: Any) -> Any:
@@ -41,6 +50,53 @@ class SlopeChart(AnyWidget):
     _esm = asset("slopes.js")
     chart = _synced(traitlets.Dict())
     lit = _synced(traitlets.Int(-1))
+
+
+class ClickableTable(Messenger):
+    """Sends {pick: id}."""
+
+    _esm = asset("table.js")
+    content = _synced(traitlets.Dict())
+    chosen = _synced(traitlets.Int(-1))
+
+    def show(self, grid: Grid, ids: Iterable[int], footer: str = "") -> None:
+        rows = [[printable(cell) for cell in row] for row in grid.rows]
+        self.content = {
+            "header": list(grid.header),
+            "rows": rows,
+            "align": grid.align,
+            "ids": list(ids),
+            "footer": footer,
+        }
+
+
+class HeatmapChart(Messenger):
+    """Sends {pick: [column, row]}."""
+
+    _esm = asset("heatmap.js")
+    chart = _synced(traitlets.Dict())
+    chosen = _synced(traitlets.List())
+
+    def show(self, heat: Heatmap) -> None:
+        counts = heat.counts.ravel()
+        self.chart = {
+            "names": [printable(name) for name in heat.names],
+            "image": "data:image/png;base64," + base64.b64encode(packed(heat_pixels(heat.values))).decode(),
+            "hundredths": [round(v * 100) if v == v else None for v in heat.values.ravel().tolist()],
+            "marked": np.flatnonzero(heat.marked).tolist(),
+            "counts": (counts[:1] if (counts == counts[0]).all() else counts).tolist(),
+            "countName": heat.count_name,
+        }
+
+
+def packed(pixels: Array) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "png", compress_level=3)
+    return file.getvalue()
+
+
+def text_panel() -> Any:
+    return widgets.HTML(_dom_classes=["corrmagic-numbers"])
 
 
 def box(css_class: str, *children: Any) -> Any:

@@ -50,7 +50,11 @@ class RankDashboard(Dashboard):
         self.children = [
             self._heading,
             self._charts,
-            box("controls spread", box("controls", *options), tabs(["Both lists", "Overlap by depth"], self._show_beside)),
+            box(
+                "controls spread",
+                box("controls", *options),
+                tabs(["Both lists", "Overlap by depth"], self._show_beside),
+            ),
             box("row measures", self._numbers, self._changes),
         ]
         self._present(report)

@@ -25,6 +25,14 @@ def _coefficients(result: CorrResult) -> dict[str, Coefficient]:
     return {label: getattr(result, name) for name, label in _COEFFICIENTS.items()}
 
 
+def _p_value(result: CorrResult, coefficient: Coefficient) -> str:
+    return p_value(min(coefficient.pvalue * result._among, 1.0))
+
+
+def adjustment(pairs: int) -> str:
+    return f"p-values are adjusted for {pairs:,} pairs (Bonferroni)." if pairs > 1 else ""
+
+
 def caption(result: CorrResult) -> str:
     numbers = {**{label: c.value for label, c in _coefficients(result).items()}, "R²": result.fit.r2}
     return ", ".join(f"{label} {fixed(value)}" for label, value in numbers.items()) + f", n = {result.n:,}"
@@ -55,14 +63,14 @@ def equation(result: CorrResult) -> str:
         start = float(y.origin) + result._moments.y.mean + fit.slope * (low - result._moments.x.mean)
         term = f"days since {x.spell(low)}" if x.kind == "date" else f"({term} − {x.spell(low)})"
     spread = abs(fit.slope) * (high - low) or abs(start)
-    digits = 4 + (min(max(int(math.log10(abs(start) / spread)), 0), 11) if 0 < abs(start) < math.inf else 0)
+    digits = 4 + (min(max(int(math.log10(abs(start) / spread)) - 1, 0), 11) if 0 < abs(start) / (spread or 1) < math.inf else 0)
     constant = y.spell(start - float(y.origin)) if y.kind == "date" else number(start, digits)
     slope = f"{'−' if fit.slope < 0 else '+'} {number(abs(fit.slope))}{' days' * (y.kind == 'date')}"
     return f"{wording.shorten(y.title, 40)} = {constant} {slope} × {term}"
 
 
 def coefficient_grid(result: CorrResult) -> Grid:
-    rows = [[label, fixed(c.value), interval(*c.ci), p_value(c.pvalue)] for label, c in _coefficients(result).items()]
+    rows = [[label, fixed(c.value), interval(*c.ci), _p_value(result, c)] for label, c in _coefficients(result).items()]
     header = ["", "", f"{result._confidence * 100:g}% interval", ""]
     if not result.excluded:
         return Grid(header, rows, "lbrr")
@@ -88,7 +96,10 @@ def _group_grid(result: CorrResult, name: str) -> Grid:
 def _bounds(result: CorrResult) -> Iterator[Block]:
     loose = {label: c.bounds for label, c in _coefficients(result).items() if c.bounds[0] < c.bounds[1]}
     if loose:
-        rows = [[label, f"{fixed(math.floor(a * 1e4) / 1e4, 4)} to {fixed(math.ceil(b * 1e4) / 1e4, 4)}"] for label, (a, b) in loose.items()]
+        rows = [
+            [label, f"{fixed(math.floor(a * 1e4) / 1e4, 4)} to {fixed(math.ceil(b * 1e4) / 1e4, 4)}"]
+            for label, (a, b) in loose.items()
+        ]
         yield Grid([], rows, "lr", "The exact values are guaranteed to lie within")
 
 
@@ -97,7 +108,7 @@ def numbers(result: CorrResult) -> Iterator[Block]:
     if result.excluded:
         yield Note(f"All rows: {equation(result._all_rows)}, R² {fixed(result._all_rows.fit.r2)}")
     yield coefficient_grid(result)
-    yield Note("Each has its own scale: don't compare them with each other.")
+    yield Note(f"Each has its own scale: don't compare them with each other. {adjustment(result._among)}".strip())
     yield from _bounds(result)
     if result.groups and (by := result._sample.given.by):
         yield _group_grid(result, by.name)
@@ -107,7 +118,11 @@ def explanation(result: CorrResult) -> Iterator[Block]:
     fit = result.fit
     yield Grid(
         [],
-        [["Total, Syy", number(fit.ss_total)], ["Regression, Sŷŷ", number(fit.ss_regression)], ["Residual, Se", number(fit.ss_residual)]],
+        [
+            ["Total, Syy", number(fit.ss_total)],
+            ["Regression, Sŷŷ", number(fit.ss_regression)],
+            ["Residual, Se", number(fit.ss_residual)],
+        ],
         "lr",
         "Sums of the squared strokes: Syy = Sŷŷ + Se",
     )
@@ -122,7 +137,13 @@ def most_influential(result: CorrResult) -> Grid:
     places = np.argpartition(sizes, min(4, result.n - 1))[:5]
     places = places[np.argsort(sizes[places])]
     rows = [
-        [name, fixed(found.pearson[p]), fixed(found.spearman[p]), fixed(found.kendall[p]), number(found.slope[p], 3)]
+        [
+            name,
+            fixed(found.pearson[p]),
+            fixed(found.spearman[p]),
+            fixed(found.kendall[p]),
+            number(found.slope[p], 3),
+        ]
         for name, p in zip(result._sample.given.row_names(result._sample.rows[places]), places)
     ]
     return Grid(["without", "r", "ρ", "τ", "slope"], rows, "lrrrr", "The rows that move r most")
@@ -138,10 +159,20 @@ def prediction(result: CorrResult, at: Column) -> Iterator[Block]:
     level = f"{result._confidence * 100:g}%"
     yield Headline(f"At {x.name} = {at.spell(at.values[0])}", f"{y.name} = {spell(found['value'])}")
     spans = (("one new row", "pi"), ("their mean", "ci"))
-    yield Grid([], [[f"{level} interval for {what}", f"{spell(found[f'{k}_low'])} to {spell(found[f'{k}_high'])}"] for what, k in spans], "lr")
+    yield Grid(
+        [],
+        [
+            [f"{level} interval for {what}", f"{spell(found[f'{k}_low'])} to {spell(found[f'{k}_high'])}"]
+            for what, k in spans
+        ],
+        "lr",
+    )
     if found["extrapolated"]:
         low, high = map(x.spell, span_of(x.values))
-        yield Note(f"Extrapolation: the data runs from {low} to {high}, and the line may not hold beyond.", warns=True)
+        yield Note(
+            f"Extrapolation: the data runs from {low} to {high}, and the line may not hold beyond.",
+            warns=True,
+        )
     if result._flagged and has_line(rest := result.without(result._flagged)):
         other = rest._prediction(at)
         if abs(other["value"][0] - found["value"]) > (other["ci_high"][0] - other["ci_low"][0]) / 4:
@@ -149,7 +180,11 @@ def prediction(result: CorrResult, at: Column) -> Iterator[Block]:
 
 
 def checked(result: CorrResult) -> str:
-    if math.isnan(result.pearson.value) or result.n < FEWEST_ROWS or any(f.code in SHAPE_CODES for f in result.findings):
+    if (
+        math.isnan(result.pearson.value)
+        or result.n < FEWEST_ROWS
+        or any(f.code in SHAPE_CODES for f in result.findings)
+    ):
         return ""
     return f"Checked for {wording.listing(result._checks, 9)}; none stood out."
 
@@ -158,12 +193,16 @@ def sentence(result: CorrResult) -> str:
     """The result as a paper would report it."""
     (x, y), level = result._sample.columns, f"{result._confidence * 100:g}%"
     stated = [
-        f"{label} = {fixed(c.value, 2)} ({'' if math.isnan(c.ci[0]) else f'{level} CI {interval(*c.ci)}, '}{p_value(c.pvalue)})"
+        f"{label} = {fixed(c.value, 2)} ({'' if math.isnan(c.ci[0]) else f'{level} CI {interval(*c.ci)}, '}{_p_value(result, c)})"
         for label, c in _coefficients(result).items()
         if not math.isnan(c.value)
     ]
     said = f"The correlation between {x.title} and {y.title} (n = {result.n:,}) was {', '.join(stated) or 'undefined'}"
-    said += f"; the least-squares line was {equation(result)} (R² = {fixed(result.fit.r2, 2)})." if has_line(result) else "."
+    said += (
+        f"; the least-squares line was {equation(result)} (R² = {fixed(result.fit.r2, 2)})."
+        if has_line(result)
+        else "."
+    )
     if result.excluded:
         symbol, before = ("r", result._all_rows.pearson) if result._has_distances else ("ρ", result._all_rows.spearman)
         said += (
@@ -172,7 +211,7 @@ def sentence(result: CorrResult) -> str:
         )
     if result.dropped:
         said += f" We left out {wording.count(result.dropped, 'observation')} with a missing or unusable value."
-    return said
+    return f"{said} {adjustment(result._among)}".strip()
 
 
 def views_of(result: CorrResult) -> list[str]:

@@ -27,14 +27,14 @@ def has_line(result: CorrResult) -> bool:
     return not math.isnan(result.fit.slope)
 
 
-def _cloud(result: CorrResult, x: Floats, y: Floats) -> Cloud:
+def cloud_of(result: CorrResult, x: Floats, y: Floats, flagged: tuple[int, ...] | None = None) -> Cloud:
     sample, by = result._sample, result._sample.given.by
     grouped = by is not None and sample.group is None
     return cloud(
         x,
         y,
         sample.rows,
-        flagged=result._flagged,
+        flagged=result._flagged if flagged is None else flagged,
         codes=by.codes if by and grouped else None,
         names=[level_name(level) for level in by.levels] if by else (),
         pool=sample_pool(np.flatnonzero(sample.usable)) if len(x) > MOST_POINTS else None,
@@ -73,7 +73,10 @@ class Values:
         if not has_line(result) or result.n < 3:
             return Area("band", _NOTHING, _NOTHING)
         at = self.ends[0] * np.linspace(1, 0, 41) + self.ends[1] * np.linspace(0, 1, 41)
-        middle, reach = line.fitted(result._moments, at), line.half_widths(result._moments, at, result._confidence)[0]
+        middle, reach = (
+            line.fitted(result._moments, at),
+            line.half_widths(result._moments, at, result._confidence)[0],
+        )
         outline = np.concatenate([middle + reach, (middle - reach)[::-1]])
         label = f"{result._confidence * 100:g}% band for the line"
         return Area("band", self.across.place(np.concatenate([at, at[::-1]])), self.up.place(outline), label)
@@ -95,7 +98,7 @@ class Values:
     def plot(self, marks: list[Mark], include: tuple[Floats, Floats] = (_NOTHING, _NOTHING)) -> Plot:
         """`include` holds further places that the axes must reach."""
         x, y = self.sample.columns
-        points = _cloud(self.result, self.across.place(x.values), self.up.place(y.values))
+        points = cloud_of(self.result, self.across.place(x.values), self.up.place(y.values))
         rows, *excluded = self.excluded()
         axes, places, pinned = [], [], False
         for ruler, span, values, more in zip((self.across, self.up), self.spans, excluded, include):
@@ -120,10 +123,13 @@ def values(result: CorrResult, predict_at: Column | None = None) -> Plot:
     view = Values(result)
     marks = list(view.lines())
     if predict_at is None:
-        return view.plot(marks)
+        return view.plot(marks, (_NOTHING, view.line_of(result, "fit").y))
     x, moments = result._sample.x, result._moments
     at = x.measure(predict_at.log10() if x.logged else predict_at)
-    middle, reach = line.fitted(moments, at), np.nan_to_num(line.half_widths(moments, at, result._confidence)[1])
+    middle, reach = (
+        line.fitted(moments, at),
+        np.nan_to_num(line.half_widths(moments, at, result._confidence)[1]),
+    )
     across, ends = view.across.place(at), view.up.place(np.concatenate([middle - reach, middle + reach]))
     nearest = np.clip(at, *view.ends)
     if outside := bool(nearest != at):
@@ -149,24 +155,36 @@ def explained(result: CorrResult) -> Plot:
         view.line_of(result, "fit"),
     ]
     plot = view.plot(marks, (_NOTHING, fitted))
-    return plot if len(some) == result.n else replace(plot, note=f"{plot.note} Strokes for {len(some)} of the rows.".strip())
+    return (
+        plot
+        if len(some) == result.n
+        else replace(plot, note=f"{plot.note} Strokes for {len(some)} of the rows.".strip())
+    )
 
 
 def ranks(result: CorrResult) -> Plot:
     x, y = average_ranks(result._pair.x_keys), average_ranks(result._pair.y_keys)
     axes = [plain_axis(f"rank of {c.name}", 1, max(result.n, 2), whole=True) for c in result._sample.columns]
-    points, moments, ends = _cloud(result, x, y), moments_of(x, y), np.array(span_of(x))
+    points, moments, ends = cloud_of(result, x, y), moments_of(x, y), np.array(span_of(x))
     lines = [Line("fit", ends, line.fitted(moments, ends), "line through the ranks")] if moments.sxx > 0 else []
     note = f"Spearman's ρ is Pearson's r of these points. {points.note}"
     return Plot(axes[0], axes[1], (*lines, *points.points), "Scatter plot of the ranks.", points.density, note)
 
 
-def _against_x(view: Values, label: str, heights: Floats, hollow: tuple[Ints, Floats, Floats] | None = None) -> Plot:
+def against_zero(
+    result: CorrResult,
+    label: str,
+    heights: Floats,
+    hollow: tuple[Ints, Floats, Floats] | None = None,
+    flagged: tuple[int, ...] | None = None,
+) -> Plot:
+    """Something that should scatter around zero, against x."""
+    view = Values(result)
     rows, more_x, more_y = hollow or (np.empty(0, int), _NOTHING, _NOTHING)
     x, more_x = view.across.place(view.sample.x.values), view.across.place(more_x)
     places, up = quantity_axis(label, np.concatenate([heights, more_y, [0.0]]))
     across: Axis = view.across.axis(*span_of(x, more_x))
-    points = _cloud(view.result, x, places[: len(x)])
+    points = cloud_of(view.result, x, places[: len(x)], flagged)
     zero = Line("guide", np.array([across.low, across.high]), np.zeros(2))
     excluded = Points("excluded", more_x, places[len(x) : -1], "excluded", ids=rows)
     alt = f"Scatter plot of {label} against {view.sample.x.title}."
@@ -177,7 +195,7 @@ def residuals(result: CorrResult) -> Plot:
     view, (x, y), moments = Values(result), result._sample.columns, result._moments
     rows, more_x, more_y = view.excluded()
     hollow = rows, more_x, line.residuals(moments, more_x, more_y)
-    return _against_x(view, f"residual of {y.title}", line.residuals(moments, x.values, y.values), hollow)
+    return against_zero(result, f"residual of {y.title}", line.residuals(moments, x.values, y.values), hollow)
 
 
 def pulls(result: CorrResult) -> Floats:
@@ -188,7 +206,7 @@ def pulls(result: CorrResult) -> Floats:
 
 def influence(result: CorrResult) -> Plot:
     view, moved = Values(result), pulls(result)
-    plot = _against_x(view, "r with the row − r without it", moved)
+    plot = against_zero(result, "r with the row − r without it", moved)
     if result.n > _MOST_STROKES:
         return plot
     stems = Line("total", *segments(view.across.place(result._sample.x.values), 0 * moved, moved))

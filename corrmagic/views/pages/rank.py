@@ -1,6 +1,7 @@
 """What is said about two ranked lists."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -10,10 +11,18 @@ from corrmagic.results.rank import RankOptions, RankResult
 from corrmagic.views.pages import rank_plots
 from corrmagic.views.pages.rank_plots import rank_text
 from corrmagic.views.report import Block, Grid, Headline, Note, Report
+from corrmagic.views.text import clipped
 from corrmagic.wording import fixed
 
 _STATIC_DEPTH = 20
 _LISTED = 4
+MEASURE_NAMES = {
+    "rbo": "Rank-biased overlap",
+    "kendall": "Kendall, all items",
+    "kendall_shared": "Kendall, shared",
+    "spearman": "Spearman, shared",
+    "spearman_reranked": "Spearman, reranked",
+}
 
 
 def caption(result: RankResult) -> str:
@@ -39,7 +48,11 @@ def _kendall_scale(result: RankResult) -> str:
         return fixed(1 - 4 * (discordant + penalty * undecided) / (items * (items - 1)), 2)
 
     disjoint = score(u * v, (u * (u - 1) + v * (v - 1)) / 2, u + v)
-    best = "1 is identical" if u == v else f"the best possible at these lengths is {score(0, abs(u - v) * (abs(u - v) - 1) / 2, max(u, v))}"
+    best = (
+        "1 is identical"
+        if u == v
+        else f"the best possible at these lengths is {score(0, abs(u - v) * (abs(u - v) - 1) / 2, max(u, v))}"
+    )
     return f"Over every pair from either list. 0 is not neutral: sharing nothing scores {disjoint}, and {best}."
 
 
@@ -47,27 +60,35 @@ def measures(result: RankResult) -> Iterator[Block]:
     (a,), (b,) = result._compared.a, result._compared.b
     changes = f"{len(b) - result.n_shared:,} entered, {len(a) - result.n_shared:,} left"
     yield Headline(f"{wording.count(result.n_shared, 'item')} in both lists; {changes}")
-    rows = [
-        ["Rank-biased overlap", fixed(result.rbo), f"0 shares nothing, 1 is identical. {weight_sentence(result._options)}"],
-        ["Kendall, all items", fixed(result.kendall), _kendall_scale(result)],
-        ["Kendall, shared", fixed(result.kendall_shared), "The order of the shared items alone, from −1 to 1."],
-        ["Spearman, shared", fixed(result.spearman), "How well the shared items keep their places, from −1 to 1."],
-        ["Spearman, reranked", fixed(result.spearman_reranked), "The same, after closing the gaps that other items leave."],
-    ]
+    readings = {
+        "rbo": f"0 shares nothing, 1 is identical. {weight_sentence(result._options)}",
+        "kendall": _kendall_scale(result),
+        "kendall_shared": "The order of the shared items alone, from −1 to 1.",
+        "spearman": "How well the shared items keep their places, from −1 to 1.",
+        "spearman_reranked": "The same, after closing the gaps that other items leave.",
+    }
+    rows = [[label, fixed(getattr(result, name)), readings[name]] for name, label in MEASURE_NAMES.items()]
     yield Grid([], rows, "lbq")
 
 
 def pair_counts(result: RankResult) -> Grid:
     pairs = result._compared.top_k.pairs
-    kinds = (
+    kinds: tuple[tuple[str, Any, Any, Any], ...] = (
         ("Both items in both lists", pairs.shared_agree, pairs.shared_disagree, pairs.shared_tied),
-        ("One absent from a list, so ranked last there", pairs.mixed_agree, pairs.mixed_disagree, pairs.mixed_tied),
+        (
+            "One absent from a list, so ranked last there",
+            pairs.mixed_agree,
+            pairs.mixed_disagree,
+            pairs.mixed_tied,
+        ),
         ("One left, the other entered", [0], pairs.opposite, [0]),
         ("Both left, or both entered", [0], [0], pairs.same_side),
     )
     rows = [[name, *(f"{count[0]:,}" for count in counts)] for name, *counts in kinds]
     total = result.concordant + result.discordant + result.undecided
-    formula = f"Kendall = 1 − 2 × ({result.discordant:,} + {result._options.penalty:g} × {result.undecided:,}) / {total:,}"
+    formula = (
+        f"Kendall = 1 − 2 × ({result.discordant:,} + {result._options.penalty:g} × {result.undecided:,}) / {total:,}"
+    )
     rows.append([formula, *(f"{count:,}" for count in (result.concordant, result.discordant, result.undecided))])
     return Grid(["", "agree", "disagree", "undecided"], rows, "qrrr", "How the pairs were counted", folded=True)
 
@@ -84,8 +105,8 @@ def changes(result: RankResult) -> Iterator[Block]:
     rows = []
     for heading, places in sections.items():
         for i, place in enumerate(places[: _LISTED if heading == "Moved most" else _LISTED - 2]):
-            label = f"{heading} ({len(places):,})" if heading != "Moved most" else heading
-            item = wording.shorten(str(moves.items[place]), 30)
+            label = (heading if heading == "Moved most" else f"{heading} ({len(places):,})").replace(" ", "\u00a0")
+            item = clipped(str(moves.items[place]), 28)
             rows.append([label * (i == 0), item, f"{rank_text(a[place])} → {rank_text(b[place])}"])
     yield Grid([], rows, "qlr") if rows else Note("No item changed its place.")
 

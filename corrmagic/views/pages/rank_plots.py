@@ -27,9 +27,17 @@ def _rank_axis(name: str, length: int, longest: int) -> tuple[Axis, float, float
     """Best at the far end, and a margin past the worst place. Also the margin's start and middle."""
     gap = max(0.5, 0.025 * longest)
     start, width = length + gap, 0.1 * (length + gap)
-    ticks = [tick for tick in number_ticks(1, max(length, 2), smallest_step=1) if 1 + length / 14 < tick[0] <= length - length / 14]
+    ticks = [
+        tick
+        for tick in number_ticks(1, max(length, 2), smallest_step=1)
+        if 1 + length / 14 < tick[0] <= length - length / 14
+    ]
     ticks = [(1.0, "1"), *ticks, (start + width / 2, "absent")]
-    return Axis(f"rank in {name}", 1 - gap, start + width, tuple(ticks), reverse=True), start, start + width / 2
+    return (
+        Axis(f"rank in {name}", 1 - gap, start + width, tuple(ticks), reverse=True),
+        start,
+        start + width / 2,
+    )
 
 
 def rank_scatter(result: RankResult, title: str = "") -> Plot:

@@ -7,7 +7,15 @@ from matplotlib.font_manager import fontManager
 
 INK, QUIET, FAINT, WARNING = "#1f2328", "#59636e", "#e8eaed", "#9a3b00"
 _CJK_FAMILIES = (
-    *("Noto Sans CJK JP", "Noto Sans JP", "Source Han Sans", "Hiragino Sans", "Yu Gothic", "Meiryo", "MS Gothic"),
+    *(
+        "Noto Sans CJK JP",
+        "Noto Sans JP",
+        "Source Han Sans",
+        "Hiragino Sans",
+        "Yu Gothic",
+        "Meiryo",
+        "MS Gothic",
+    ),
     *("IPAexGothic", "IPAGothic", "TakaoGothic", "PingFang SC", "Microsoft YaHei", "Malgun Gothic"),
     *("WenQuanYi Zen Hei", "Droid Sans Fallback", "Arial Unicode MS"),
 )

@@ -14,7 +14,7 @@ from corrmagic.views.text import clipped, printable
 
 def draw_heatmap(axes: Axes, heat: Heatmap, inches: float) -> None:
     k = len(heat.names)
-    axes.imshow(heat_pixels(np.where(np.eye(k), np.nan, heat.values)), interpolation="nearest", origin="upper")
+    axes.imshow(heat_pixels(heat.values), interpolation="nearest", origin="upper")
     places = range(0, k, math.ceil(k / (inches * 8)))
     labels = [clipped(printable(heat.names[place]), 14) for place in places]
     font = lettering("".join(labels), 8 if k <= 20 else 6.5, QUIET)
@@ -28,7 +28,7 @@ def draw_heatmap(axes: Axes, heat: Heatmap, inches: float) -> None:
     if cell > 0.3:
         for (i, j), value in np.ndenumerate(heat.values):
             if i != j:
-                text = "–" if np.isnan(value) else wording.fixed(value, 2)
+                text = "–" if np.isnan(value) else wording.fixed(float(value), 2)
                 axes.text(j, i, text, ha="center", va="center", **lettering("", min(9, cell * 20)))
     rows, columns = np.nonzero(heat.marked)
     axes.scatter(columns + 0.33, rows - 0.33, s=min(16, (cell * 30) ** 2), marker="^", color=INK, linewidths=0)

@@ -10,7 +10,14 @@ from corrmagic.views.picture.fonts import FAINT, QUIET, lettering
 from corrmagic.views.plot import Area, Mark, Plot, Points
 from corrmagic.views.text import clipped, printable, width_of
 
-_MARKERS = {"circle": "o", "square": "s", "triangle-up": "^", "diamond": "D", "cross": "P", "triangle-down": "v"}
+_MARKERS = {
+    "circle": "o",
+    "square": "s",
+    "triangle-up": "^",
+    "diamond": "D",
+    "cross": "P",
+    "triangle-down": "v",
+}
 
 
 def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float]) -> dict[str, Any]:
@@ -34,7 +41,14 @@ def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float]) -> dict[str, 
         axes.set_title(title, loc="left", y=1.0, **lettering(title, 9))
     if density := plot.density:
         extent = (*density.x, *density.y)
-        axes.imshow(density_pixels(density), extent=extent, aspect="auto", interpolation="nearest", origin="upper", zorder=1)
+        axes.imshow(
+            density_pixels(density),
+            extent=extent,
+            aspect="auto",
+            interpolation="nearest",
+            origin="upper",
+            zorder=1,
+        )
     shrink = min(inches[0] / 5, 1)
     artists = [(mark, _draw_mark(axes, mark, plot.crowd, shrink)) for mark in plot.marks if len(mark.x)]
     return {clipped(printable(mark.label), 36): artist for mark, artist in artists if mark.label}
@@ -57,4 +71,6 @@ def _draw_mark(axes: Axes, mark: Mark, crowd: int, shrink: float) -> Any:
             zorder=2,
         )
     dashes = "--" if style.dashed else "-"
-    return axes.plot(mark.x, mark.y, dashes, color=style.colour, linewidth=style.size * 0.75, alpha=style.opacity, zorder=3)[0]
+    return axes.plot(
+        mark.x, mark.y, dashes, color=style.colour, linewidth=style.size * 0.75, alpha=style.opacity, zorder=3
+    )[0]

@@ -1,0 +1,108 @@
+"""Least squares with several predictors, by QR of the centred, scaled columns."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from corrmagic.core.arrays import Floats, Ints, dot
+from corrmagic.core.moments import centre_of
+
+_SINGULAR = 1e-10
+
+
+class Regression:
+    """No predictor may be constant. Check `dependent` before reading anything else."""
+
+    def __init__(self, y: Floats, predictors: Sequence[Floats]) -> None:
+        self.n, self.p = len(y), len(predictors)
+        self.df = self.n - self.p - 1
+        self._centres, self._y_centre = [centre_of(x) for x in predictors], centre_of(y)
+        design = self._deviations(predictors)
+        self._lengths = np.linalg.norm(design, axis=0)
+        self._q, self._r = np.linalg.qr(design / self._lengths)
+        self._units = self._lengths * [centre.unit for centre in self._centres]
+        deviations, self._y_unit = self._y_centre.deviations(y), self._y_centre.unit
+        self._projection = self._q.T @ deviations
+        self._residuals = deviations - self._q @ self._projection
+        self._syy, self._sse = dot(deviations, deviations), dot(self._residuals, self._residuals)
+        self._sigma = math.sqrt(self._sse / self.df) * self._y_unit if self.df > 0 else math.nan
+
+    def _deviations(self, predictors: Sequence[Floats]) -> Floats:
+        found: Floats = np.array([centre.deviations(x) for centre, x in zip(self._centres, predictors)]).T
+        return found
+
+    def tangled(self, below: float) -> Ints:
+        """The predictors that take part in a combination shorter than `below`."""
+        _, sizes, combinations = np.linalg.svd(self._r)
+        weights = np.abs(combinations[sizes < below]).max(axis=0, initial=0)
+        return np.flatnonzero(weights > 1e-6)
+
+    @property
+    def dependent(self) -> Ints:
+        return self.tangled(_SINGULAR)
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        return np.linalg.inv(self._r)
+
+    @property
+    def vif(self) -> Floats:
+        inflation: Floats = (self._inverse**2).sum(axis=1)
+        return inflation
+
+    @property
+    def slopes(self) -> Floats:
+        found: Floats = np.linalg.solve(self._r, self._projection) * self._y_unit / self._units
+        return found
+
+    @property
+    def slope_errors(self) -> Floats:
+        errors: Floats = self._sigma * np.sqrt(self.vif) / self._units
+        return errors
+
+    @property
+    def sums_of_squares(self) -> tuple[float, float, float]:
+        """Total, regression and residual."""
+        scale = self._y_unit * self._y_unit
+        return self._syy * scale, dot(self._projection, self._projection) * scale, self._sse * scale
+
+    @property
+    def r2(self) -> float:
+        return 1 - self._sse / self._syy if self._syy > 0 else math.nan
+
+    @property
+    def residuals(self) -> Floats:
+        found: Floats = self._residuals * self._y_unit
+        return found
+
+    @cached_property
+    def leverage(self) -> Floats:
+        hat: Floats = 1 / self.n + (self._q**2).sum(axis=1)
+        return hat
+
+    @property
+    def cooks(self) -> Floats:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            hat = self.leverage
+            return (self.residuals / self._sigma / (1 - hat)) ** 2 * hat / (self.p + 1)
+
+    def at(self, predictors: Sequence[Floats]) -> tuple[Floats, Floats, Floats, Floats]:
+        """The fitted value, its standard error, that of one new row, and the leverage."""
+        rotated = (self._deviations(predictors) / self._lengths) @ self._inverse
+        hat = 1 / self.n + (rotated**2).sum(axis=1)
+        value = self._y_centre.mean + rotated @ self._projection * self._y_unit
+        return value, self._sigma * np.sqrt(hat), self._sigma * np.sqrt(1 + hat), hat
+
+    def added_variable(self, j: int) -> tuple[Floats, Floats]:
+        """Predictor j and y, each less what the other predictors explain."""
+        x = self._q @ self._inverse[j] / self.vif[j] * self._units[j]
+        return x, self.residuals + self.slopes[j] * x
+
+    @property
+    def partial_correlations(self) -> Floats:
+        own = self._inverse @ self._projection / np.sqrt(self.vif)
+        with np.errstate(invalid="ignore"):
+            partial: Floats = own / np.sqrt(own * own + self._sse)
+        return partial

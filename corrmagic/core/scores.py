@@ -1,0 +1,68 @@
+"""How well predictions match the truth."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrmagic.core.arrays import Floats, dot
+from corrmagic.core.moments import Moments, centre_of, unit_for
+
+_RESAMPLES = 2000
+_MOST_BUNDLES = 1000
+
+
+@dataclass(frozen=True)
+class Errors:
+    r2: float = math.nan
+    rmse: float = math.nan
+    mae: float = math.nan
+    bias: float = math.nan
+
+
+def r2_from(rmse: float, truth: Moments) -> float:
+    """1 − Se/Syy, as a ratio of root mean squares so that nothing overflows. The truth is `y`."""
+    if not truth.syy > 0:
+        return math.nan
+    ratio = rmse / truth.y.unit / math.sqrt(truth.syy / truth.n)
+    return 1 - ratio * ratio
+
+
+def root_mean_square(values: Floats) -> float:
+    unit = unit_for(float(np.abs(values).max()))
+    return math.sqrt(dot(values / unit, values / unit) / len(values)) * unit
+
+
+def errors_of(misses: Floats, truth: Moments) -> Errors:
+    """`misses` are predicted − truth."""
+    if not len(misses):
+        return Errors()
+    rmse = root_mean_square(misses)
+    return Errors(r2_from(rmse, truth), rmse, centre_of(np.abs(misses)).mean, centre_of(misses).mean)
+
+
+def gap_intervals(truth: Floats, misses_a: Floats, misses_b: Floats, confidence: float) -> Floats:
+    """Paired bootstrap intervals for b less a: a row each for R² and RMSE.
+
+    Long columns are first summed into random bundles, which are then resampled like rows.
+    """
+    n, rng = len(truth), np.random.default_rng(0)
+    if n < 2:
+        return np.full((2, 2), math.nan)
+    centre = centre_of(truth)
+    deviations, bundles = centre.deviations(truth), min(n, _MOST_BUNDLES)
+    bundle = rng.permutation(n) % bundles
+    parts = (
+        np.ones(n),
+        deviations,
+        deviations**2,
+        (misses_a / centre.unit) ** 2,
+        (misses_b / centre.unit) ** 2,
+    )
+    draws = rng.integers(bundles, size=(_RESAMPLES, bundles))
+    size, total, squares, a, b = (np.bincount(bundle, part)[draws].sum(axis=1) for part in parts)
+    syy = squares - total * total / size
+    varies = syy > 1e-12 * squares
+    gaps = (a - b)[varies] / syy[varies], (np.sqrt(b / size) - np.sqrt(a / size)) * centre.unit
+    ends = [0.5 - confidence / 2, 0.5 + confidence / 2]
+    return np.array([np.quantile(gap, ends) if len(gap) else [math.nan] * 2 for gap in gaps])

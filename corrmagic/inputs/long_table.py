@@ -1,0 +1,95 @@
+"""Tables with one row for each query and item."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from corrmagic import wording
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.ranking import as_text
+from corrmagic.inputs.table import Table
+from corrmagic.inputs.text.cells import TextCells
+from corrmagic.inputs.variables import is_missing, pick
+
+_USUAL_NAMES = {
+    "query": ("qid", "queryid", "query", "topic", "topicid", "q", "userid", "user"),
+    "item": ("docid", "docno", "itemid", "corpusid", "documentid", "item", "doc", "document", "pid", "id"),
+    "score": ("score",),
+    "rank": ("rank", "position"),
+    "grade": ("relevance", "rel", "grade", "label", "judgment", "judgement", "gain", "rating", "score"),
+}
+
+
+@dataclass(frozen=True)
+class ColumnNames:
+    query: str | None = None
+    item: str | None = None
+    score: str | None = None
+    rank: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.score is not None and self.rank is not None:
+            raise CorrmagicError("--score and --rank both say how to order the items. Keep one.")
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Each query's items and their numbers. Without a query column, the one key is ""."""
+
+    by_query: dict[str, tuple[list[Any], list[Any] | None]]
+    findings: tuple[Finding, ...] = ()
+
+
+def _usual(table: Table, role: str) -> str | None:
+    simplified = {re.sub(r"[\W_]", "", name.lower()): name for name in reversed(table.names)}
+    return next((simplified[name] for name in _USUAL_NAMES[role] if name in simplified), None)
+
+
+def _needs(table: Table, name: str, what: str) -> CorrmagicError:
+    return CorrmagicError(f"Say which column of {name} holds {what}. It has {wording.listing(table.names, 12)}.")
+
+
+def results_in(table: Table, names: ColumnNames, name: str) -> Rows:
+    query, item = names.query or _usual(table, "query"), names.item or _usual(table, "item")
+    score = None if names.rank else names.score or _usual(table, "score")
+    rank = None if score else names.rank or _usual(table, "rank")
+    if item is None:
+        raise _needs(table, name, "the items, with --item")
+    if (ordering := score or rank) is None:
+        raise _needs(table, name, "the order, with --score (highest first) or --rank (lowest first)")
+    column = table.column(ordering)
+    numbers = (column.values if score else -column.values).tolist()
+    how = f"{f'queries in {query}, ' if query else ''}items in {item}, {'highest' if score else 'lowest'} {ordering} first"
+    findings = (*table.findings, Finding("read-as", "note", f"In {name}: {how}."))
+    return Rows(_grouped(table, query, item, numbers, name), findings)
+
+
+def judgments_in(table: Table, names: ColumnNames) -> Rows:
+    query, item = (
+        given if given and given in table else _usual(table, role)
+        for role, given in (("query", names.query), ("item", names.item))
+    )
+    if query is None or item is None:
+        raise _needs(table, "the judgments", "the query and the item, with --query and --item")
+    rest = [name for name in table.names if name not in (query, item)]
+    grade = _usual(table, "grade") or (rest[0] if len(rest) == 1 else None)
+    if grade is None and rest:
+        raise _needs(table, "the judgments", "the grade, by naming it 'relevance'")
+    grades = table.column(grade).absolute.tolist() if grade else [1] * len(table[item])
+    return Rows(_grouped(table, query, item, grades, "the judgments"))
+
+
+def _grouped(table: Table, query: str | None, item: str, numbers: list[Any], name: str) -> dict[str, Any]:
+    items = pick(table[item])
+    if query is None:
+        return {"": (items, numbers)}
+    grouped: dict[str, tuple[list[Any], list[Any]]] = {}
+    for row, (key, one, number) in enumerate(zip(pick(table[query]), items, numbers)):
+        if is_missing(key):
+            where = f"Line {cells.lines[row]}" if isinstance(cells := table[query], TextCells) else f"Row {row}"
+            raise CorrmagicError(f"{where} of {name} has no {query}. Fill it in, or remove the row.")
+        listed, values = grouped.setdefault(str(as_text(key)), ([], []))
+        listed.append(one)
+        values.append(number)
+    return grouped

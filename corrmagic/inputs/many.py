@@ -1,0 +1,65 @@
+"""Several variables given as one argument: a table's columns, predictors or models."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs import limits
+from corrmagic.inputs.grouping import possible_groupings
+from corrmagic.inputs.sample import Observations, observe
+from corrmagic.inputs.table import Table, distinct_names, from_frame
+from corrmagic.inputs.variables import Named, named
+
+
+def _holds_series(values: Iterable[Any], table: Table | None) -> bool:
+    first = next(iter(values), None)
+    return isinstance(first, Named) or (table is not None if isinstance(first, str) else hasattr(first, "__len__"))
+
+
+def several(given: Any, table: Table | None, default: str, partner: Any = None) -> list[Named]:
+    """One variable, or a table, mapping or list of them. `partner` tells a list of rows by its length."""
+    rows = len(partner) if hasattr(partner, "__len__") and not isinstance(partner, str) else None
+    name, value = (given.name, given.value) if isinstance(given, Named) else (default, given)
+    variables: list[Any] = [given]
+    if isinstance(value, list | tuple) and _holds_series(value, table):
+        is_rows = len(value) == rows and isinstance(value[0], list | tuple | np.ndarray) and len(value[0]) != rows
+        if is_rows and len(set(map(len, value))) > 1:
+            raise CorrmagicError(f"The rows of {name} differ in length. Mark the gaps with NaN.")
+        variables = [list(column) for column in zip(*value)] if is_rows else list(value)
+    elif isinstance(value, Mapping):
+        if _holds_series(value.values(), table):
+            variables = [Named(str(key), table[v] if table and isinstance(v, str) else v) for key, v in value.items()]
+    elif (columns := from_frame(value)) and (len(columns.names) > 1 or hasattr(value, "columns")):
+        variables = [Named(c, columns[c]) if hasattr(value, "columns") else columns[c] for c in columns.names]
+    defaults = [name] if len(variables) == 1 else [f"{name}{place + 1}" for place in range(len(variables))]
+    found = [named(table.variable(v) if table else v, fallback) for v, fallback in zip(variables, defaults)]
+    return [Named(unique, v.value) for unique, v in zip(distinct_names([v.name for v in found]), found)]
+
+
+def observe_table(table: Table, columns: Iterable[Any] | None, align: str | None = None) -> Observations:
+    """The chosen columns; or all that hold numbers, with a note on the others."""
+    chosen = table.named_as("number") if columns is None else [columns] if isinstance(columns, str) else list(columns)
+    limits.enforce(len(chosen), limits.MATRIX_COLUMNS, "The table", "columns of numbers", "Name the ones you need.")
+    reasons = {"text": "text", "empty": "no values", "index": "row labels", "other": "not numbers"}
+    left_out = {name: reasons[role] for name, role in table.roles.items() if role != "number" and columns is None}
+    for name in chosen if columns is None else ():
+        try:
+            if getattr(getattr(table[name], "dtype", None), "kind", "O") not in "iuf":
+                table.column(name)
+        except CorrmagicError as error:
+            left_out[name] = str(error).split(". ")[0]
+    kept = [table.variable(name) for name in chosen if columns is not None or name not in left_out]
+    variables = several(kept, table, "x")
+    why = "; ".join(f"{wording.shorten(name)} ({reason})" for name, reason in list(left_out.items())[:12])
+    note = f"Columns left out: {why}{f'; and {len(left_out) - 12} more' * (len(left_out) > 12)}." if left_out else ""
+    if len(variables) < 2:
+        raise CorrmagicError(f"A matrix needs two or more columns of numbers. {note}".strip())
+    given = observe([(variable, "x") for variable in variables], table, align=align)
+    findings = (*given.findings, *([Finding("read-as", "note", note)] if note else []))
+    suspects = possible_groupings(given.table, set(), len(given)) if given.table else ()
+    return replace(given, suspects=suspects, findings=findings)

@@ -1,0 +1,120 @@
+/** A square of coefficients. The colours are one image, so a hundred columns cost no more than five. */
+
+/**
+ * @typedef {{names: string[], image: string, hundredths: (number | null)[], marked: number[],
+ *   counts: number[], countName: string}} Chart
+ */
+
+const SIDE = 300;
+const LABEL_HEIGHT = 10;
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {string} [text]
+ */
+function shape(tag, attributes, text = "") {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.textContent = text;
+  return made;
+}
+
+/** @param {number | null} hundredths */
+const spelled = (hundredths) => (hundredths === null ? "–" : (hundredths / 100).toFixed(2).replace("-", "−"));
+
+/** @param {string} name */
+function short(name) {
+  const letters = [...name];
+  const most = /[\u2e80-\uffef]/.test(name) ? 7 : 14;
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
+}
+
+/** @param {Chart} chart */
+function picture({ names, image, hundredths, marked }) {
+  const size = names.length;
+  const cell = SIDE / size;
+  const widths = names.map((name) => [...short(name)].reduce((sum, c) => sum + (c > "\u2e7f" ? 11 : 6.4), 10));
+  const margin = Math.max(24, ...widths);
+  const svg = shape("svg", { viewBox: `${-margin} -2 ${SIDE + margin + 4} ${SIDE + margin * 0.75 + 12}` });
+  svg.append(shape("image", { href: image, width: SIDE, height: SIDE, preserveAspectRatio: "none" }));
+  for (let place = 0; place < size; place += Math.ceil(LABEL_HEIGHT / cell)) {
+    const middle = (place + 0.5) * cell;
+    const label = { class: "corrmagic-axis-name", "text-anchor": "end" };
+    svg.append(shape("text", { ...label, x: -5, y: middle }, short(names[place])));
+    svg.append(shape("text", { ...label, transform: `translate(${middle} ${SIDE + 8}) rotate(-45)` }, short(names[place])));
+  }
+  if (cell >= 25) {
+    hundredths.forEach((value, at) => {
+      const [row, column] = [Math.floor(at / size), at % size];
+      const where = { x: (column + 0.5) * cell, y: (row + 0.5) * cell, "font-size": Math.min(13, cell / 3.1) };
+      if (row !== column) svg.append(shape("text", { ...where, "text-anchor": "middle" }, spelled(value)));
+    });
+  }
+  const tip = Math.min(6, cell * 0.7);
+  const corner = (/** @type {number} */ at) =>
+    `M${((at % size) + 1) * cell - tip * 0.2} ${Math.floor(at / size) * cell + tip * 1.1}h${-tip}l${tip / 2} ${-tip * 0.9}z`;
+  svg.append(shape("path", { d: marked.map(corner).join("") }));
+  svg.append(shape("rect", { class: "corrmagic-outline", width: cell, height: cell }));
+  return svg;
+}
+
+/** @type {import("../types").Render<{chart: Chart, chosen: number[]}>} */
+function render({ model, el }) {
+  el.classList.add("corrmagic-heatmap");
+  el.tabIndex = 0;
+  const readout = Object.assign(document.createElement("div"), { className: "corrmagic-quiet" });
+
+  /** @param {number[]} cell column, then row */
+  function read([column, row]) {
+    const { names, hundredths, counts, countName, marked } = model.get("chart");
+    const at = row * names.length + column;
+    const count = `${countName} = ${counts[at % counts.length].toLocaleString("en")}`;
+    readout.textContent = `${names[row]} ~ ${names[column]}: ${spelled(hundredths[at])}${marked.includes(at) ? " ▲" : ""}, ${count}`;
+  }
+
+  function outline() {
+    const [column = 0, row = 0] = model.get("chosen");
+    const cell = SIDE / model.get("chart").names.length;
+    el.querySelector(".corrmagic-outline")?.setAttribute("transform", `translate(${column * cell} ${row * cell})`);
+    read([column, row]);
+  }
+
+  function draw() {
+    el.replaceChildren(picture(model.get("chart")), readout);
+    outline();
+  }
+
+  /** @param {number[]} cell */
+  const exists = (cell) => cell.every((place) => place >= 0 && place < model.get("chart").names.length);
+
+  /** @param {MouseEvent} event */
+  function cellAt({ clientX, clientY }) {
+    const box = /** @type {Element} */ (el.querySelector("image")).getBoundingClientRect();
+    const shares = [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
+    return shares.map((share) => Math.floor(share * model.get("chart").names.length));
+  }
+
+  el.addEventListener("pointermove", (event) => exists(cellAt(event)) && read(cellAt(event)));
+  el.addEventListener("pointerleave", outline);
+  el.addEventListener("click", (event) => exists(cellAt(event)) && model.send({ pick: cellAt(event) }));
+  el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
+  el.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const moved = (/** @type {number[]} */ cell) => cell.map((place, axis) => place + step[axis]);
+    const next = moved(model.get("chosen"));
+    const target = next[0] === next[1] ? moved(next) : next;
+    if (exists(target)) model.send({ pick: target });
+  });
+  draw();
+  model.on("change:chart", draw);
+  model.on("change:chosen", outline);
+  return () => {
+    model.off("change:chart", draw);
+    model.off("change:chosen", outline);
+  };
+}
+
+export default { render };

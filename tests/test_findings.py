@@ -1,0 +1,97 @@
+import importlib.util
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+from samples import ANSCOMBE, codes, correlated, finding
+
+import corrmagic as cm
+from corrmagic import wording
+
+spec = importlib.util.spec_from_file_location("simulation", Path(__file__).parents[1] / "benchmarks" / "findings.py")
+spec.loader.exec_module(simulation := importlib.util.module_from_spec(spec))
+
+
+def test_anscombes_quartet():
+    first, second, third, fourth = (cm.corr(*columns) for columns in ANSCOMBE.values())
+    assert codes(first) == ["small-n"]
+    assert codes(second, "warning") == ["curved"]
+    assert (finding(third, "influential").rows, finding(fourth, "influential").rows) == ((2,), (7,))
+
+
+@pytest.mark.parametrize("fault", simulation.FAULTS)
+def test_a_planted_fault_gets_its_warning_and_no_other(fault):
+    code, _, make = simulation.FAULTS[fault]
+    assert sum(simulation.warnings_for(make, 200, seed) == {code} for seed in range(10)) >= 8
+
+
+@pytest.mark.parametrize("kind", simulation.CLEAN)
+def test_clean_data_seldom_gets_a_warning(kind):
+    found = [simulation.warnings_for(simulation.CLEAN[kind], n, seed) for n in (20, 150, 5000) for seed in range(10)]
+    assert sum(map(bool, found)) <= 2
+
+
+def test_a_masked_group_is_named_by_its_original_rows_with_its_effect():
+    x, y = correlated(50, 0.7)
+    x[0], x[[10, 20, 30, 40]], y[[10, 20, 30, 40]] = np.nan, [-7, -7.1, -6.9, -7], [6, 6.2, 6.4, 6.6]
+    found = finding(cm.corr(x, y), "influential")
+    without = np.corrcoef(np.delete(x, [0, *found.rows]), np.delete(y, [0, *found.rows]))[0, 1]
+    assert found.rows == (10, 20, 30, 40)
+    assert f"Four rows decide this result: without them r is {without:+.2f}" in found.message
+
+
+def test_one_wild_row_among_many_is_seen_and_drawn():
+    x, y = correlated(200_000)
+    y[123_456] = 1e6
+    result = cm.corr(x, y)
+    assert finding(result, "influential").rows == (123_456,)
+    assert max(points.get_offsets()[:, 1].max() for points in result.figure().axes[0].collections) == 1e6
+
+
+def test_a_stray_that_changes_little_is_only_a_note():
+    x, y = correlated(1000)
+    y[5] = 9
+    assert (codes(cm.corr(x, y)), finding(cm.corr(x, y), "outlier").level) == (["outlier"], "note")
+
+
+@pytest.mark.parametrize("n", [90, 30_000])
+def test_a_reversal_names_the_column_without_being_asked(n):
+    x, y = correlated(n, 0.6)
+    kind = np.arange(n) % 3
+    data = {"x": x + 3 * kind, "y": y - 3 * kind, "noise": np.arange(n) % 2, "species": np.array(list("abc"))[kind]}
+    assert "within each species" in finding(cm.corr("x", "y", data=data), "simpson").message
+
+
+def test_a_column_cut_from_y_is_no_explanation():
+    x, y = correlated(300, 0.3)
+    assert codes(cm.corr("x", "y", data={"x": x, "y": y, "band": np.digitize(y, [-0.5, 0.5])})) == []
+
+
+def test_a_curve_says_whether_a_log_scale_helps():
+    x = np.random.default_rng(0).uniform(-2, 2, 80)
+    noise = correlated(80, seed=3)[0] / 10
+    assert "log scale for y straightens" in finding(cm.corr(x, np.exp(x + noise)), "curved").message
+    assert "no log scale" in finding(cm.corr(x, x * x + noise), "curved").message
+    assert codes(cm.corr(x, np.exp(x + noise), log="y")) == []
+
+
+def test_ratings_point_to_the_rank_coefficients():
+    result = cm.corr(*(np.clip(column.round(), -2, 2) for column in correlated(200)))
+    assert "Spearman or Kendall" in finding(result, "ties").message
+
+
+def test_findings_do_not_depend_on_the_order_of_the_rows():
+    x, y = simulation.ring(np.random.default_rng(0), 150)
+    assert cm.corr(x, y).findings == cm.corr(x[::-1], y[::-1]).findings != ()
+
+
+def test_with_nothing_to_report_it_says_what_was_checked():
+    report = str(cm.corr(*correlated(100)))
+    assert "Checked for outliers" in report
+    assert "fine" not in report
+
+
+def test_numbers_never_read_as_perfect_or_impossible_when_they_are_not():
+    assert (wording.fixed(0.99996), wording.fixed(-0.0001), wording.p_value(0.0)) == ("0.99996", "0.000", "p < 0.001")
+    assert float(cm.corr([1, 2, 3], [1, 2, 4]).pearson) == approx((27 / 28) ** 0.5)

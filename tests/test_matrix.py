@@ -1,0 +1,71 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from samples import codes, finding, shop_table
+from scipy import stats
+
+import corrmagic as cm
+from corrmagic import wording
+from corrmagic.core import matrix as core_matrix
+
+
+def gappy(rows, missing):
+    rng = np.random.default_rng(rows)
+    frame = pd.DataFrame(rng.normal(size=(rows, 6)) + rng.normal(size=(rows, 1)), columns=list("abcdef"))
+    frame = frame.assign(b=frame.b.round(), c=frame.c.round(1), d=frame.d > 0).astype(float)
+    return frame.mask(rng.random(frame.shape) < missing)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.usefixtures("either_path")
+@pytest.mark.parametrize(("rows", "missing"), [(8, 0.4), (150, 0), (150, 0.2), (20_000, 0.05)])
+def test_all_three_matrices_equal_pandas(rows, missing):
+    frame = gappy(rows, missing)
+    result = cm.matrix(frame)
+    for method in ("pearson", "spearman", "kendall"):
+        assert getattr(result, method).to_numpy() == approx(frame.corr(method).to_numpy(), abs=1e-12, nan_ok=True)
+    assert result.n.equals(frame.notna().astype(int).T @ frame.notna().astype(int))
+
+
+def test_spearman_in_tiles(monkeypatch):
+    monkeypatch.setattr(core_matrix, "_WORKING_ITEMS", 150 * 16)
+    frame = gappy(150, 0.2)
+    assert cm.matrix(frame).spearman.to_numpy() == approx(frame.corr("spearman").to_numpy(), abs=1e-12)
+
+
+def test_a_pair_is_centred_on_its_own_rows():
+    data = {"a": [1e15, 1, 2, 4, 3], "b": [np.nan, 1, 3, 4, 9], "c": [7, 0.1, 0.1, 0.1, 0.1]}
+    pearson = cm.matrix(data).pearson
+    assert pearson.loc["a", "b"] == approx(stats.pearsonr([1, 2, 4, 3], [1, 3, 4, 9])[0], rel=1e-14)
+    assert np.isnan(pearson.loc["b", "c"])
+
+
+def test_it_says_which_columns_it_left_out_and_opens_a_pair():
+    frame = shop_table().assign(typo=[*range(59), "n.k."])
+    result = cm.matrix(frame)
+    assert list(result.pearson) == ["unit price", "ads", "sales"]
+    assert "shop (text); region (text); typo (" in finding(result, "read-as").message
+    assert result["ads", "sales"].fit.slope == approx(stats.linregress(frame.ads, frame.sales).slope)
+    result.pearson.iloc[0, 1] = 9
+    assert result.pearson.iloc[0, 1] < 1
+
+
+@pytest.mark.parametrize("columns", [3, 40])
+def test_a_misleading_cell_is_marked_also_among_many(columns):
+    frame = pd.DataFrame(np.random.default_rng(0).uniform(-1, 1, (300, columns)))
+    frame[2] = frame[1] ** 2 + frame[2] / 9
+    result = cm.matrix(frame)
+    assert result._marked[1, 2]
+    assert result._marked.sum() <= 2 + columns / 10
+    assert "curved" in codes(result)
+
+
+def test_shown_p_values_are_adjusted():
+    frame = pd.DataFrame(np.random.default_rng(5).normal(size=(30, 4)))
+    smallest = min(stats.pearsonr(frame[i], frame[j]).pvalue for i in range(4) for j in range(i))
+    assert smallest < 1 / 6
+    result = cm.matrix(frame)
+    for shown in (str(result), result.dashboard().pair._numbers.value.replace("&lt;", "<")):
+        assert wording.p_value(6 * smallest) in shown
+        assert "adjusted for 6 pairs" in shown

@@ -1,0 +1,132 @@
+import gzip
+import json
+import random
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import pytrec_eval
+from pytest import approx
+from samples import codes, finding
+from scipy import stats
+
+import corrmagic as cm
+
+
+def make_run(seed, levels=10**9):
+    rng = random.Random(seed)
+    return {
+        str(query): {str(item): rng.randrange(levels) / 8 for item in rng.sample(range(40), rng.randint(15, 25))}
+        for query in range(1, 13)
+    }
+
+
+A, B = make_run(1), make_run(2)
+QRELS = {query: {item: int(score) % 4 - 1 for item, score in judged.items()} for query, judged in make_run(3).items()}
+
+
+def records(run):
+    rows = [(query, item, score) for query, scores in run.items() for item, score in scores.items()]
+    return random.Random(0).sample(rows, len(rows))
+
+
+def trec(run):
+    return "".join(f"{query} Q0 {item} 0 {score} tag\n" for query, item, score in records(run))
+
+
+def table(run):
+    return pd.DataFrame(records(run), columns=["qid", "docno", "score"])
+
+
+def test_each_query_equals_its_own_comparison():
+    a, b = make_run(1, levels=6), make_run(2, levels=30)
+    result = cm.compare_runs(a, b, k=10)
+    assert list(result.queries.index) == list(a)
+    for query in a:
+        alone = cm.rankcompare(a[query], b[query], k=10).to_frame().iloc[0]
+        assert result.queries.loc[query].tolist() == approx(alone.tolist(), nan_ok=True)
+        assert result[int(query)].rbo == approx(alone.rbo)
+    rbo = result.queries.rbo
+    assert result.to_dict()["means"]["rbo"]["ci"] == approx(stats.ttest_1samp(rbo, 0).confidence_interval())
+
+
+def test_every_form_of_a_run_gives_the_same_numbers(tmp_path):
+    (tmp_path / "a.run").write_text(trec(A).replace("\n", "\r\n") + "\r\n", "utf-8-sig")
+    (tmp_path / "a.txt.gz").write_bytes(gzip.compress(trec(A).replace(" ", "\t").encode()))
+    (tmp_path / "a.json").write_text(json.dumps(A))
+    table(A).to_csv(tmp_path / "a.csv", sep=";", decimal=",", index=False)
+    table(A).to_excel(tmp_path / "a.xlsx", index=False)
+    table(A).to_parquet(tmp_path / "a.parquet")
+    as_integers = {int(q): [int(item) for item in sorted(s, key=s.get, reverse=True)] for q, s in A.items()}
+    expected = cm.compare_runs(A, B).queries
+    for form in (*tmp_path.iterdir(), table(A), pl.from_pandas(table(A)), as_integers):
+        pd.testing.assert_frame_equal(cm.compare_runs(form, B).queries, expected)
+    ranked = (
+        table(A).assign(place=lambda f: f.groupby("qid").score.rank(ascending=False)).rename(columns={"qid": "who"})
+    )
+    pd.testing.assert_frame_equal(cm.compare_runs(ranked, B, query="who", item="docno", rank="place").queries, expected)
+
+
+@pytest.mark.parametrize("k", [None, 10])
+def test_a_run_with_ties_against_its_shuffled_self_scores_one(tmp_path, k):
+    run = make_run(1, levels=7)
+    (tmp_path / "a.run").write_text(trec(run))
+    result = cm.compare_runs(run, tmp_path / "a.run", k=k)
+    assert (result.queries[["rbo", "kendall", "spearman"]] == 1).all(axis=None)
+    assert result.to_dict()["top_changed"] == 0
+
+
+@pytest.mark.parametrize(("k", "measure"), [(10, "ndcg_cut_10"), (None, "ndcg")])
+def test_ndcg_equals_trec_eval(tmp_path, k, measure):
+    (path := tmp_path / "judged.txt").write_text(
+        "".join(f"{q} 0 {item} {grade}\n" for q, item, grade in records(QRELS))
+    )
+    evaluator = pytrec_eval.RelevanceEvaluator(QRELS, {measure})
+    a, b = (np.array([evaluator.evaluate(run)[query][measure] for query in A]) for run in (A, B))
+    for qrels in (QRELS, path, table(QRELS)):
+        result = cm.compare_runs(A, B, qrels=qrels, k=k)
+        assert result.queries[["ndcg_a", "ndcg_b"]].to_numpy().T == approx(np.array([a, b]), abs=1e-12)
+    summary = result.to_dict()
+    assert (summary["wins"], summary["losses"]) == ((b > a).sum(), (b < a).sum())
+    assert summary["gain"]["pvalue"] == approx(stats.ttest_rel(b, a).pvalue)
+    tops = [(q, item) for q, scores in A.items() for item in sorted(scores, key=scores.get, reverse=True)[:k]]
+    assert summary["unjudged_a"] == approx(np.mean([item not in QRELS[q] for q, item in tops]))
+
+
+def test_ndcg_of_a_tie_is_the_mean_over_its_orders():
+    qrels = {"q": {"a": 1, "b": 2, "d": 3}}
+    evaluator = pytrec_eval.RelevanceEvaluator(qrels, {"ndcg_cut_2"})
+    orders = [{"q": {"a": 9.0, **dict(zip("bcd", scores))}} for scores in permutations([1.0, 2.0, 3.0])]
+    tied = {"q": {"a": 9, "b": 1, "c": 1, "d": 1}}
+    expected = np.mean([evaluator.evaluate(run)["q"]["ndcg_cut_2"] for run in orders])
+    assert cm.compare_runs(tied, tied, qrels=qrels, k=2).queries.ndcg_a.item() == approx(expected)
+
+
+def test_what_goes_wrong_silently_elsewhere_is_counted():
+    a = {"1": list("abca"), "2": list("abc"), "3": list("abc"), "gone": list("ab"), "empty": list("ab")}
+    b = {"1": list("abc"), "2": list("xyz"), "3": list("a"), "new": list("ab"), "empty": []}
+    result = cm.compare_runs(a, b)
+    assert set(codes(result)) == {"missing-queries", "low-overlap", "small-n", "duplicates"}
+    assert finding(result, "missing-queries").message.startswith("3 queries")
+    assert list(result.queries.index) == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.run", "1 Q0 a 1 2.5 t\n\n1 Q0 b 2 t\n", r"Line 3 of a\.run has 5 fields"),
+        ("a.run", "1 Q0 a 1 2.5 t\n1 Q0 b 2 nan t\n", "Line 2 .* 'nan' where the score"),
+        ("a.run", "", "empty"),
+        ("a.json", '{"1": ["a"],\n "2": [}', "line 2"),
+        ("a.json", '{"1": ["a"], "1": ["b"]}', "twice"),
+        ("a.json", '{"other": ["a"]}', "No query has results in both"),
+        ("a.csv", "qid,thing,score\n1,a,2\n", "--item"),
+        ("a.csv", "qid,docid,score\n1,a,2\n,b,1\n", "Line 3"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_cause(tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(cm.CorrmagicError, match=cause):
+        cm.compare_runs(tmp_path / name, B)
