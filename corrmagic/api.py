@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
 
+from corrmagic.engines.source import MAX_ROWS, open_engine
+from corrmagic.engines.summary import Summary
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
 from corrmagic.inputs.files import is_path, open_table
@@ -19,6 +21,7 @@ from corrmagic.inputs.table import Table
 from corrmagic.inputs.variables import Named, named
 from corrmagic.progress import working
 from corrmagic.results.corr import CorrResult
+from corrmagic.results.from_engine import engine_scan, fetched
 from corrmagic.results.matrix import MatrixResult
 from corrmagic.results.rank import RankOptions, RankResult
 from corrmagic.results.rank_matrix import RankMatrixResult
@@ -26,6 +29,7 @@ from corrmagic.results.recipe import CallSite
 from corrmagic.results.regress import RegressResult, solved
 from corrmagic.results.runs import RunsResult, shared_queries
 from corrmagic.results.score import ModelsResult, ScoreResult
+from corrmagic.results.summarised import SummarisedResult
 
 
 def _reading(options: ReadOptions, *wanted: object) -> Reading:
@@ -34,8 +38,13 @@ def _reading(options: ReadOptions, *wanted: object) -> Reading:
     return Reading(**options, wanted=tuple(name for name in wanted if isinstance(name, str)))
 
 
-def _table(data: Any, reading: Reading) -> Table | None:
-    return None if data is None else open_table(data, reading)
+def _open(data: Any, reading: Reading, max_rows: int) -> Table:
+    with working("Reading the data"):
+        return open_engine(data, max_rows) or open_table(data, reading)
+
+
+def _table(data: Any, reading: Reading, max_rows: int) -> Table | None:
+    return None if data is None else _open(data, reading, max_rows)
 
 
 def _checked_confidence(confidence: float) -> float:
@@ -65,6 +74,7 @@ def corr(
     log: str | None = None,
     align: str | None = None,
     confidence: float = 0.95,
+    max_rows: int = MAX_ROWS,
     **reading: Unpack[ReadOptions],
 ) -> CorrResult:
     """The least-squares line, R², Pearson, Spearman and Kendall of y against x.
@@ -72,16 +82,21 @@ def corr(
     With `data` (a data frame, a mapping of columns or a path), strings name its columns. `by` splits
     the rows into groups and `label` names them. `exclude` takes 0-based row numbers, `log` is "x", "y"
     or "xy", and `align` ("index" or "position") pairs Series whose indexes differ. `encoding`, `sheet`,
-    `decimal` and `dates` say how to read a file.
+    `decimal` and `dates` say how to read a file. A DuckDB, Polars or Spark table with more than
+    `max_rows` usable rows is summarised where it is.
 
     >>> round(corr([1, 2, 3, 4], [2, 1, 5, 7]).pearson.value, 3)
     0.891
     """
     axes, confidence = _checked_log(log), _checked_confidence(confidence)
-    table = _table(data, _reading(reading, x, y))
-    given = observe([(x, "x"), (y, "y")], table, by=by, label=label, align=align, search_groups=True)
-    sample = Sample(given, axes, _excluded(exclude, given))
-    return CorrResult(sample, confidence, _recipe=CallSite.of(sys._getframe(1)))
+    table, recipe = _table(data, _reading(reading, x, y), max_rows), CallSite.of(sys._getframe(1))
+    if (scan := engine_scan(table, [x, y], by, label, axes)) is None:
+        given = observe([(x, "x"), (y, "y")], table, by=by, label=label, align=align, search_groups=True)
+    elif few := fetched(scan, label, exclude):
+        given = few
+    else:
+        return replace(SummarisedResult.of(Summary(scan), confidence), _recipe=recipe)
+    return CorrResult(Sample(given, axes, _excluded(exclude, given)), confidence, _recipe=recipe)
 
 
 def matrix(
@@ -90,10 +105,11 @@ def matrix(
     *,
     align: str | None = None,
     confidence: float = 0.95,
+    max_rows: int = MAX_ROWS,
     **reading: Unpack[ReadOptions],
 ) -> MatrixResult:
     """Pearson, Spearman and Kendall for every pair of a table's columns of numbers, or of the named ones."""
-    given = observe_table(open_table(data, _reading(reading)), columns, align)
+    given = observe_table(_open(data, _reading(reading), max_rows), columns, align)
     return MatrixResult(given, _checked_confidence(confidence), _recipe=CallSite.of(sys._getframe(1)))
 
 
@@ -106,10 +122,11 @@ def regress(
     exclude: int | Iterable[int] = (),
     align: str | None = None,
     confidence: float = 0.95,
+    max_rows: int = MAX_ROWS,
     **reading: Unpack[ReadOptions],
 ) -> RegressResult:
     """A least-squares fit of y on several predictors: names, a frame, a mapping or a 2-D array."""
-    table = _table(data, _reading(reading))
+    table = _table(data, _reading(reading), max_rows)
     predictors = several(x, table, "x", y)
     limits.enforce(len(predictors), limits.MATRIX_COLUMNS, "The model", "predictors", "Use fewer.")
     given = observe([(y, "y"), *((predictor, "x") for predictor in predictors)], table, label=label, align=align)
@@ -126,6 +143,7 @@ def score(
     label: Any = None,
     exclude: int | Iterable[int] = (),
     align: str | None = None,
+    max_rows: int = MAX_ROWS,
     **reading: Unpack[ReadOptions],
 ) -> ScoreResult | ModelsResult:
     """R² = 1 − Se/Syy, RMSE, MAE and bias of any model's predictions.
@@ -135,10 +153,16 @@ def score(
     >>> score([1, 2, 3, 4], [12, 14, 16, 18]).bias
     12.5
     """
-    table = _table(data, _reading(reading))
-    models = several(predicted, table, "predicted", truth)
-    limits.enforce(len(models), limits.LISTS, "The comparison", "models", "Check that each is one column.")
-    given = observe([(truth, "truth"), *((model, "") for model in models)], table, by=by, label=label, align=align)
+    table = _table(data, _reading(reading), max_rows)
+    names = [truth, *(predicted if isinstance(predicted, list | tuple) else [predicted])]
+    if (scan := engine_scan(table, names, by, label)) is None:
+        models = several(predicted, table, "predicted", truth)
+        limits.enforce(len(models), limits.LISTS, "The comparison", "models", "Check that each is one column.")
+        given = observe([(truth, "truth"), *((model, "") for model in models)], table, by=by, label=label, align=align)
+    elif few := fetched(scan, label, exclude):
+        given = few
+    else:
+        return _scored([SummarisedResult.of(Summary(scan, (j, 0), with_errors=True)) for j in range(1, len(names))])
     return _scored([CorrResult(Sample(one, excluded=_excluded(exclude, given))) for one in given.against_truth()])
 
 

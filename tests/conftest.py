@@ -1,3 +1,4 @@
+import importlib
 import os
 
 import pytest
@@ -5,6 +6,8 @@ from hypothesis import HealthCheck, settings
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
+
+from corrmagic.core import kernels
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=120, suppress_health_check=list(HealthCheck)
@@ -59,6 +62,8 @@ def unavailable():
     return pytest.fail if os.environ.get("CI") else pytest.skip
 
 
-@pytest.fixture(params=["numpy"])
-def either_path(request):
-    pass
+@pytest.fixture(params=["numpy", "compiled"])
+def either_path(request, monkeypatch):
+    """Runs a test on each set of kernels, whatever the size of its data."""
+    compiled = importlib.import_module("corrmagic.core.kernels.compiled") if request.param == "compiled" else None
+    monkeypatch.setattr(kernels, "_compiled_for", lambda rows: compiled if rows else None)

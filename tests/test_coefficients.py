@@ -11,6 +11,7 @@ from scipy import stats
 
 import corrmagic as cm
 
+pytestmark = pytest.mark.usefixtures("either_path")
 NAN = float("nan")
 
 
@@ -78,7 +79,6 @@ SHAPES = {
 }
 
 
-@pytest.mark.usefixtures("either_path")
 @pytest.mark.parametrize("n", [257, 5000, 70_001])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_long_columns_equal_scipy(shape, n):

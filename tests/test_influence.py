@@ -8,6 +8,7 @@ from scipy import stats
 
 import corrmagic as cm
 
+pytestmark = pytest.mark.usefixtures("either_path")
 COLUMNS = ["pearson", "spearman", "kendall", "slope"]
 
 

@@ -87,7 +87,7 @@ def test_ndcg_equals_trec_eval(tmp_path, k, measure):
     a, b = (np.array([evaluator.evaluate(run)[query][measure] for query in A]) for run in (A, B))
     for qrels in (QRELS, path, table(QRELS)):
         result = cm.compare_runs(A, B, qrels=qrels, k=k)
-        assert result.queries[["ndcg_a", "ndcg_b"]].to_numpy().T == approx(np.array([a, b]), abs=1e-12)
+        assert approx(np.array([a, b]), abs=1e-12) == result.queries[["ndcg_a", "ndcg_b"]].to_numpy().T
     summary = result.to_dict()
     assert (summary["wins"], summary["losses"]) == ((b > a).sum(), (b < a).sum())
     assert summary["gain"]["pvalue"] == approx(stats.ttest_rel(b, a).pvalue)

@@ -66,7 +66,7 @@ def from_arrangement(arranged: Arrangement) -> Concordance:
     return _counted(
         len(x_ranks),
         cosine(*sums.tolist()),
-        kernels.inversions(arranged.permutation),
+        kernels.count_inversions(arranged.permutation),
         tie_sizes(arranged.then_x.tied),
         tie_sizes(arranged.by_y.tied),
         tie_sizes(arranged.tied_in_both),

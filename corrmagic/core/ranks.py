@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from corrmagic.core import kernels
-from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.core.arrays import Array, Bools, Floats, Ints, blocks
 from corrmagic.core.kernels.ordering import repeats
+from corrmagic.core.kernels.threads import both
 
 
 def run_lengths(tied: Bools) -> Ints:
@@ -51,6 +52,18 @@ def dense_codes(tied: Bools) -> Ints:
     return codes
 
 
+def _gathered(values: Array, rows: Ints) -> Array:
+    """values[rows], which on long columns mostly waits for memory."""
+    gathered, half = np.empty_like(values), len(rows) // 2
+
+    def fill(start: int, end: int) -> None:
+        for block in blocks(end - start):
+            values.take(rows[start:end][block], out=gathered[start:end][block], mode="clip")
+
+    both(lambda: fill(0, half), lambda: fill(half, len(rows)), len(rows))
+    return gathered
+
+
 @dataclass(frozen=True, eq=False)
 class Arrangement:
     """A pair's rows ordered by y, then stably by x. Its arrays run along that final order."""
@@ -61,7 +74,7 @@ class Arrangement:
     @classmethod
     def of(cls, x: Array, y: Array) -> "Arrangement":
         by_y = kernels.order(y)
-        return cls(by_y, kernels.order(x[by_y.rows]))
+        return cls(by_y, kernels.order(_gathered(x, by_y.rows)))
 
     @property
     def rows(self) -> Ints:

@@ -44,7 +44,7 @@ def biased(name: str, errors: Errors, m: Moments) -> Finding | None:
 
 
 def carried_by_few(name: str, sample: Sample, misses: Floats, errors: Errors, m: Moments) -> Finding | None:
-    if len(sample) < FEWEST_ROWS or math.isnan(m.r) or not (strays := find_strays(Evidence.of(sample, m.r))):
+    if len(sample) < FEWEST_ROWS or math.isnan(m.r) or not (strays := find_strays(Evidence.of(sample, m.r), m.n)):
         return None
     rest = errors_of(np.delete(misses, strays.places), strays.rest).r2
     if abs(rest - errors.r2) <= _MATTERS * max(1, -errors.r2):
@@ -52,8 +52,11 @@ def carried_by_few(name: str, sample: Sample, misses: Floats, errors: Errors, m:
     rows = sample.rows[strays.places].tolist()
     subject = wording.sentence_case(wording.count(len(rows), "far row", spell=True))
     verb, them = ("decides", "it") if len(rows) == 1 else ("decide", "them")
+    numbered = sample.given.numbered
     message = (
-        f"{subject} {verb} the R² of {name}: without {them} it is {wording.fixed(rest, 2)}, "
-        f"not {wording.fixed(errors.r2, 2)}. Check {wording.row_list(rows)}, and read MAE."
+        f"{subject} {verb} the R² of {name}: without {them} it is {wording.fixed(rest, 2)}, not "
+        f"{wording.fixed(errors.r2, 2)}. Check {wording.row_list(rows) if numbered else 'the far points'}, and read MAE."
     )
+    if not numbered:
+        return Finding("influential", "warning", f"{message} (Seen in a sample of the rows.)")
     return Finding("influential", "warning", message, tuple(rows))

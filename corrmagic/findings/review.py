@@ -55,7 +55,7 @@ def review_shape(sample: Sample, moments: Moments, *, in_row_order: bool = True)
     causes: list[Check] = [named_groups, *([serial] if in_row_order else []), unnamed_clusters, _bend_or_tail]
     symptoms: list[Check] = [uneven_spread, structure]
     e = Evidence.of(sample, moments.r)
-    strays = find_strays(e)
+    strays = find_strays(e, moments.n)
     if strays is None:
         return [found] if _varies(e) and (found := _first(e, causes + symptoms)) else []
     e = replace(e, strays=np.isin(e.places, strays.places))

@@ -25,12 +25,12 @@ class Strays:
     detached: bool  # even the nearest lies well clear of the rest, so they are no tail of it
 
 
-def find_strays(e: Evidence) -> Strays | None:
+def find_strays(e: Evidence, rows_in_all: int) -> Strays | None:
     """The bulk is found on the checked rows, and then every row is measured against it."""
     x, y = e.sample.x.values, e.sample.y.values
     places, detached = _only_variation(e), True
     if not len(places):
-        ellipse, limit = bulk_and_limit(e.x.values, e.y.values, (e.x.step, e.y.step), _LEVEL, len(x))
+        ellipse, limit = bulk_and_limit(e.x.values, e.y.values, (e.x.step, e.y.step), _LEVEL, rows_in_all)
         far, nearest = [], math.inf
         for block in blocks(len(x)):
             distances = ellipse.squared_distances(e.x.scaling(x[block]), e.y.scaling(y[block]))
@@ -61,6 +61,7 @@ def stray_finding(e: Evidence, strays: Strays, whole: Moments) -> Finding:
     subject = wording.sentence_case(wording.count(len(rows), "row", spell=True))
     them = "it" if one else "them"
     which = wording.listing(e.sample.given.row_names(rows), 3) if len(rows) <= 3 else wording.row_list(rows.tolist())
+    which = which if e.sample.given.numbered else "the flagged points"
     slope, without = fit_of(whole).slope, fit_of(rest)
     slope_moves = abs(slope - without.slope) > max(_MOVES_SLOPE * abs(without.slope), 3 * without.slope_se)
     change = f"r is {wording.signed(rest.r)}, not {wording.signed(whole.r)}"

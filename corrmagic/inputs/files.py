@@ -85,7 +85,9 @@ def file_text(path: Path, encoding: str | None) -> str:
                 ) from None
         best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"], threshold=1).best()
     if best is None or "\0" in (text := str(best))[:4096]:
-        raise CorrmagicError(f"{path.name} is not text in a known encoding. If it is text, name it with --encoding.")
+        raise CorrmagicError(
+            f"{path.name} holds bytes, such as NUL, that are not text in a known encoding. If it is text, add --encoding."
+        )
     return text
 
 
@@ -98,17 +100,28 @@ def _unzipped(path: Path) -> bytes:
         return packed.read()
 
 
-def _read_parquet(path: Path) -> Table:
+@contextmanager
+def _parquet(path: Path) -> Iterator[Any]:
     require("pyarrow", extra="parquet", purpose="Reading Parquet")
     import pyarrow
     import pyarrow.parquet
 
     try:
         with _reading(path), pyarrow.parquet.ParquetFile(path) as file:
-            cells = file.metadata.num_rows * file.metadata.num_columns
-            limits.enforce(cells, limits.CELLS, path.name, "cells", "Load the columns you need into a data frame.")
-            loaded = file.read()
+            yield file
     except pyarrow.ArrowException as error:
         raise CorrmagicError(f"{path.name} could not be read as Parquet: {error}") from None
+
+
+def parquet_rows(path: str) -> int:
+    with _parquet(Path(path)) as file:
+        return int(file.metadata.num_rows)
+
+
+def _read_parquet(path: Path) -> Table:
+    with _parquet(path) as file:
+        cells = file.metadata.num_rows * file.metadata.num_columns
+        limits.enforce(cells, limits.CELLS, path.name, "cells", "Lower --max-rows to scan it with DuckDB instead.")
+        loaded = file.read()
     names = [name for name in loaded.column_names if not name.startswith("__index_level_")]
     return Table(names, lambda place: loaded[names[place]])

@@ -48,8 +48,9 @@ def observe_table(table: Table, columns: Iterable[Any] | None, align: str | None
     reasons = {"text": "text", "empty": "no values", "index": "row labels", "other": "not numbers"}
     left_out = {name: reasons[role] for name, role in table.roles.items() if role != "number" and columns is None}
     for name in chosen if columns is None else ():
+        surely_numbers = getattr(getattr(table[name], "dtype", None), "kind", "O") in "iuf"
         try:
-            if getattr(getattr(table[name], "dtype", None), "kind", "O") not in "iuf":
+            if not surely_numbers:
                 table.column(name)
         except CorrmagicError as error:
             left_out[name] = str(error).split(". ")[0]

@@ -37,6 +37,8 @@ class Observations:
     table: Table | None = None
     findings: tuple[Finding, ...] = ()
     unusable: Bools | None = None  # rows that a rival model has no prediction for
+    left_behind: int = 0  # unusable rows that were not fetched from an engine
+    numbered: bool = True  # false for a sample, whose rows' places mean nothing to the user
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -57,12 +59,12 @@ class Observations:
         gaps = ~np.all([np.isfinite(model.values) for model in models], axis=0)
         return [replace(self, columns=(model, truth), unusable=gaps if len(models) > 1 else None) for model in models]
 
-    def describe(self, row: int, *, with_number: bool = True) -> list[str]:
+    def describe(self, row: int) -> list[str]:
         """A row's name and values, a line each."""
         rows = np.array([row])
         lines = [f"{c.name}: {(one := c.take(rows)).spell(one.values[0])}" for c in self.columns[:10]]
         lines += [f"{self.by.name}: {level_name(self.by.levels[self.by.codes[row]])}"] if self.by else []
-        return [*self.row_names(rows), *lines] if with_number else lines
+        return [*self.row_names(rows), *lines] if self.numbered else lines
 
     def row_names(self, rows: Ints) -> list[str]:
         """'row 7', with its label where it has one."""

@@ -36,11 +36,14 @@ class Table:
     def __contains__(self, name: str) -> bool:
         return name in self.keys
 
-    def __getitem__(self, name: str) -> Any:
+    def checked(self, name: str) -> str:
         if name not in self:
             hint = did_you_mean(name, self.names) or f" Its columns are {wording.listing(self.names, 12)}."
             raise CorrmagicError(f"The table has no column {wording.quoted(name)}.{hint}")
-        if name not in self._series:
+        return name
+
+    def __getitem__(self, name: str) -> Any:
+        if self.checked(name) not in self._series:
             self._series[name] = as_series(Named(name, self._fetch(self.names.index(name))))
         return self._series[name]
 

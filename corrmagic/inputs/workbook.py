@@ -28,8 +28,9 @@ def read_workbook(path: Path, reading: Reading) -> Table:
             visible = [sheet.name for sheet in book.sheets_metadata if "Hidden" not in str(sheet.visible)]
             name, cells = "", []
             for name in visible if reading.sheet is None else [_sheet_named(reading.sheet, sheets)]:
-                if cells := book.get_sheet_by_name(name).to_python(skip_empty_area=False):
-                    break
+                cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                if sum(len(row) - row.count("") > 1 for row in cells[:200]) > 1:
+                    break  # not a cover sheet
     except (CalamineError, zipfile.BadZipFile) as error:
         raise CorrmagicError(
             f"{path.name} could not be read as a workbook: {error}. Save it again, or as CSV."
@@ -38,7 +39,7 @@ def read_workbook(path: Path, reading: Reading) -> Table:
     if reading.sheet is None and len(sheets) > 1:
         style += f" of {len(sheets)} (--sheet picks another)"
     rows = [Row(line, [_as_text(cell) for cell in row]) for line, row in enumerate(cells, 1)]
-    return read_grid(Grid.of(rows, style), reading, path.name)
+    return read_grid(Grid.of(rows, style), reading, f"Sheet {wording.quoted(name)} of {path.name}")
 
 
 def _sheet_named(wanted: str | int, sheets: list[str]) -> str:

@@ -7,6 +7,8 @@ from typing import Any
 
 from IPython.core.completer import CompletionContext, SimpleCompletion, context_matcher
 
+from corrmagic.engines.dialects import dialect_of
+from corrmagic.engines.source import open_engine
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.files import open_table
 from corrmagic.inputs.reading import Reading
@@ -80,7 +82,9 @@ def _columns(line: str, body: str | None, variables: dict[str, Any]) -> list[str
         if body:
             return read_paste("\n".join(body.split("\n", 50)[:50]), Reading()).names
         if source in variables:
-            table = from_frame(variables[source])
+            table = (
+                open_engine(variables[source], 0) if dialect_of(variables[source]) else from_frame(variables[source])
+            )
             return table.names if table else []
         if os.path.isfile(source) and os.path.getsize(source) < _LARGEST_FILE_TO_OPEN:
             return open_table(source, Reading()).names

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from corrmagic import api, wording
+from corrmagic.engines.source import MAX_ROWS, open_engine
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.files import NotATable, open_table
 from corrmagic.inputs.reading import Reading
@@ -56,7 +57,7 @@ def _with_table(request: Request) -> Request:
     elif "data" in line.options:
         data = request.scope.value(line.options["data"])
         try:
-            table = open_table(data, reading)
+            table = open_engine(data, request.values("max_rows").get("max_rows", MAX_ROWS)) or open_table(data, reading)
         except NotATable as error:
             raise CorrmagicError(f"{line.options['data']} is not a table. {_USAGE}" if lone else str(error)) from None
     else:

@@ -36,6 +36,7 @@ CORR = (
     Option("--truth", "COLUMN", "score the operands as predictions of this"),
     Option("--align", "index|position", "how to pair Series whose indexes differ"),
     Option("--confidence", "0.95", "the level of the intervals"),
+    Option("--max-rows", "5_000_000", "above this, DuckDB, Polars or Spark keeps the rows and sends summaries"),
     Option("--dates", "dmy|mdy|ymd", "the order in dates such as 01/02/2024"),
     *_COMMON,
 )

@@ -13,6 +13,7 @@ from corrmagic import wording
 from corrmagic.core import coefficients, line
 from corrmagic.core.coefficients import Coefficient, Kendall
 from corrmagic.core.concordance import Concordance
+from corrmagic.core.density import Histogram
 from corrmagic.core.influence import Influence, influence_of
 from corrmagic.core.line import Fit
 from corrmagic.core.moments import Moments
@@ -60,6 +61,11 @@ class CorrResult(Result):
         return self._pair.concordance
 
     @property
+    def _histogram(self) -> Histogram | None:
+        """The density of all rows, where they are not at hand to be counted."""
+        return None
+
+    @property
     def _has_distances(self) -> bool:
         return all(column.kind != "ordinal" for column in self._sample.columns)
 
@@ -71,7 +77,7 @@ class CorrResult(Result):
     @property
     def dropped(self) -> int:
         """The number of rows left out for a missing or infinite value."""
-        return len(self._sample.dropped_rows)
+        return len(self._sample.dropped_rows) + (self._sample.given.left_behind if self._sample.group is None else 0)
 
     @property
     def excluded(self) -> tuple[int, ...]:
@@ -116,7 +122,7 @@ class CorrResult(Result):
         sample, linear = self._sample, self._has_distances
         return in_order(
             [
-                constant(sample.columns, "every coefficient"),
+                constant(sample.columns, "every coefficient") if math.isnan(self.kendall.value) else None,
                 *self._shape_findings,
                 small_n(self.n, self.pearson) if linear else small_n(self.n, self.spearman, "ρ"),
                 *self._input_findings,

@@ -59,7 +59,7 @@ class RunsResult(Result):
     def _measured(self) -> dict[str, Array]:
         """The public numbers, and under names that start with _ what only the report needs."""
         with working("Comparing the queries"):
-            a, b = self._lists
+            a = self._lists[0]
             batch = max(_ITEMS_AT_ONCE * len(a) // sum(map(len, a)), 1)
             parts = [self._measure(part) for part in tracked(list(blocks(len(a), batch)), "Comparing the queries")]
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

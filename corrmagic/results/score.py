@@ -17,6 +17,7 @@ from corrmagic.findings.review import in_order
 from corrmagic.findings.small_n import small_n
 from corrmagic.results.base import Result, fields_of, frame
 from corrmagic.results.corr import CorrResult
+from corrmagic.results.summarised import SummarisedResult
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,7 +43,8 @@ class ScoreResult(Result):
 
     @cached_property
     def _errors(self) -> Errors:
-        return errors_of(self._misses, self._pair._moments)
+        pair = self._pair
+        return pair._errors if isinstance(pair, SummarisedResult) else errors_of(self._misses, pair._moments)
 
     @property
     def n(self) -> int:
@@ -100,9 +102,7 @@ class ScoreResult(Result):
                 constant((truth,), "R²") or constant((predicted,), "r²"),
                 worse_than_mean(self._name, errors),
                 biased(self._name, errors, pair._moments),
-                carried_by_few(self._name, pair._sample, self._misses, errors, pair._moments)
-                if pair._has_rows
-                else None,
+                carried_by_few(self._name, pair._sample, self._misses, errors, pair._moments),
                 small_n(self.n),
                 *pair._input_findings,
             ]
@@ -138,9 +138,10 @@ class ModelsResult(Result):
     @cached_property
     def _gaps(self) -> dict[str, dict[str, float]]:
         first, gaps = self._scores[0], dict[str, dict[str, float]]()
+        rows = first._pair._random_rows if isinstance(first._pair, SummarisedResult) else slice(None)
+        truth = first._pair._sample.y.values[rows]
         for other in self._scores[1:]:
-            truth = first._pair._sample.y.values
-            ends = gap_intervals(truth, first._misses, other._misses, 0.95)
+            ends = gap_intervals(truth, first._misses[rows], other._misses[rows], 0.95)
             gaps[other._name] = {}
             for name, (low, high) in zip(("r2", "rmse"), ends.tolist()):
                 gap = getattr(other, name) - getattr(first, name)

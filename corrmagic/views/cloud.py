@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corrmagic.core.arrays import Floats, Ints, blocks, locate, seeded_rows
+from corrmagic.core.density import CELLS, Cells, Histogram, histogram, step_of
 from corrmagic.views.palette import SERIES_COUNT
 from corrmagic.views.plot import Density, Points
 
@@ -28,34 +29,16 @@ def _extremes(*columns: Floats) -> Ints:
     return np.array([s.start + pick(c[s]) for c in columns for s in stretches for pick in (np.argmin, np.argmax)])
 
 
-def _step(values: Floats) -> float:
-    distinct = np.unique(values)
-    return float(np.diff(distinct).min()) if 1 < len(distinct) < len(values) / 3 else 0.0
+def _histogram(x: Floats, y: Floats, shown: Ints) -> Histogram:
+    coarser = 1 if len(x) > 50_000 else 2
+    across, up = (Cells.over(v.min(), v.max(), v, n // coarser) for v, n in zip((x[shown], y[shown]), CELLS))
+    return histogram(x, y, across, up)
 
 
-def grid_for(low: float, high: float, seen: Floats, cells: int) -> tuple[float, float, int]:
-    """Start, width and number of cells. Cells span whole steps of rounded values, or stripes would show."""
-    step, width = _step(seen), (high - low) / cells or abs(high) / 50 or 0.1
-    if step > width / 20:
-        width = step * max(round(width / step), 1)
-    start = low - min(step or width, width) / 2
-    return start, width, int((high - start) / width) + 1
-
-
-def shaded(counts: Floats, x: tuple[float, float], y: tuple[float, float]) -> Density:
+def _shaded(counted: Histogram) -> Density:
     """Even a single row leaves a visible cell."""
-    return Density(np.where(counts > 0, 0.1 + 0.6 * np.sqrt(counts / max(counts.max(), 1)), 0), x, y)
-
-
-def _density(x: Floats, y: Floats, shown: Ints) -> Density:
-    fineness = 1 if len(x) > 50_000 else 0.5
-    x0, dx, across = grid_for(x[shown].min(), x[shown].max(), x[shown], int(130 * fineness))
-    y0, dy, up = grid_for(y[shown].min(), y[shown].max(), y[shown], int(84 * fineness))
-    counts = np.zeros(across * up)
-    for block in blocks(len(x), 1 << 16):
-        cells = ((y[block] - y0) / dy).astype(np.int32) * across + ((x[block] - x0) / dx).astype(np.int32)
-        counts += np.bincount(cells, minlength=len(counts))[: len(counts)]
-    return shaded(counts.reshape(up, across), (x0, x0 + dx * across), (y0, y0 + dy * up))
+    shade = np.where(counted.counts > 0, 0.1 + 0.6 * np.sqrt(counted.counts / max(counted.counts.max(), 1)), 0)
+    return Density(shade, (counted.x[0], counted.x[1]), (counted.y[0], counted.y[1]))
 
 
 def _spread_out(x: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats] | None:
@@ -63,10 +46,10 @@ def _spread_out(x: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats] | Non
     if len(x) < 15 or len(np.unique(x + 1j * y)) > 0.7 * len(x):
         return None
     moved = [
-        values + _step(values) * 0.4 * ((rows * irrational) % 1 - 0.5)
+        values + step_of(values) * 0.4 * ((rows * irrational) % 1 - 0.5)
         for values, irrational in ((x, 0.7548776662), (y, 0.5698402910))
     ]
-    return (moved[0], moved[1]) if _step(x) or _step(y) else None
+    return (moved[0], moved[1]) if step_of(x) or step_of(y) else None
 
 
 def cloud(
@@ -78,16 +61,22 @@ def cloud(
     codes: Ints | None = None,
     names: Sequence[str] = (),
     pool: Ints | None = None,
+    counted: Histogram | None = None,
+    out_of: int = 0,
 ) -> Cloud:
-    """`rows` ascend; `codes` gives each row number's place in `names`; `pool` fixes which rows are sampled."""
+    """`rows` ascend; `codes` gives each row number's place in `names`; `pool` fixes which rows are sampled.
+
+    If the rows are themselves a sample, it is `out_of` so many, whose density may be `counted` already.
+    """
     marked = locate(rows, np.array(flagged, dtype=int))
     shown: Ints = np.arange(min(len(x), MOST_POINTS))
     density, notes = None, []
-    if len(x) > MOST_POINTS:
+    if len(x) > MOST_POINTS or (counted and len(x)):
         sampled = seeded_rows(len(x), _SAMPLED) if pool is None else locate(rows, pool)
         shown = np.unique(np.concatenate([sampled, _extremes(x, y), marked[seeded_rows(len(marked), MOST_MARKED)]]))
-        density = _density(x, y, shown)
-        notes.append(f"Shading: all {len(x):,} rows. Points: {len(shown):,} of them, with the extremes.")
+        density = _shaded(counted or _histogram(x, y, shown))
+        shading = f"all {max(len(x), out_of):,} rows" if counted or out_of <= len(x) else f"a sample of {len(x):,} rows"
+        notes.append(f"Shading: {shading}. Points: {len(shown):,} of them, with the extremes.")
     x, y, ids = x[shown], y[shown], rows[shown]
     if moved := _spread_out(x, y, ids):
         x, y = moved

@@ -12,13 +12,12 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.arrays import Ints
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.column import Column, Kind
+from corrmagic.inputs.column import MICROSECONDS_A_DAY, Column, Kind
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
 from corrmagic.inputs.text.numbers import Number, is_missing, parse_number
 
 VALUE_KINDS = ("number", "date", "duration")
-_MICROSECONDS_A_DAY = 86_400_000_000
 
 
 def kind_of(cell: str) -> str:
@@ -152,7 +151,7 @@ class TextCells:
     def _times(self, kind: Kind, microseconds: list[int | None]) -> Column:
         missing = np.array([value is None for value in microseconds])
         exact = np.array([value or 0 for value in microseconds], dtype=np.int64)
-        return Column.from_exact(self.name, exact, missing, kind, _MICROSECONDS_A_DAY)
+        return Column.from_exact(self.name, exact, missing, kind, MICROSECONDS_A_DAY)
 
 
 def _is_plain_integer(cell: str) -> bool:

@@ -60,7 +60,9 @@ def _read_clean(text: str, reading: Reading, source: str) -> Table | None:
     if head.grid.separator not in ("\t", ";", ",") or head.totals or head.footer:
         return None
     first_line = head.rows[0].line
-    frame = clean_file.load(text, head.grid.separator, head.mark, first_line, [j in head.numeric for j in range(head.width)])
+    frame = clean_file.load(
+        text, head.grid.separator, head.mark, first_line, [j in head.numeric for j in range(head.width)]
+    )
     if frame is None:
         return None
     lines = range(first_line, first_line + len(frame))

@@ -115,7 +115,7 @@ class CorrDashboard(Dashboard):
 
     def _describe(self, row: int) -> list[str]:
         if not self.result._has_rows:
-            return self.result._sample.given.describe(row, with_number=False)
+            return self.result._sample.given.describe(row)
         hint = "Click to include it again" if row in self.result.excluded else "Click to exclude it"
         return [*self.result._sample.given.describe(row), hint]
 

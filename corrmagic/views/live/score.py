@@ -46,8 +46,7 @@ class ScoreDashboard(Dashboard):
         self._details.value = html.blocks(report.more)
 
     def _describe(self, row: int) -> list[str]:
-        pair = self._score._pair
-        return pair._sample.given.describe(row, with_number=pair._has_rows)
+        return self._score._pair._sample.given.describe(row)
 
     def _point_at(self, place: int | None) -> None:
         for chart in (self._truth, self._residuals):

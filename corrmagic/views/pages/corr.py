@@ -63,7 +63,9 @@ def equation(result: CorrResult) -> str:
         start = float(y.origin) + result._moments.y.mean + fit.slope * (low - result._moments.x.mean)
         term = f"days since {x.spell(low)}" if x.kind == "date" else f"({term} − {x.spell(low)})"
     spread = abs(fit.slope) * (high - low) or abs(start)
-    digits = 4 + (min(max(int(math.log10(abs(start) / spread)) - 1, 0), 11) if 0 < abs(start) / (spread or 1) < math.inf else 0)
+    digits = 4 + (
+        min(max(int(math.log10(abs(start) / spread)) - 1, 0), 11) if 0 < abs(start) / (spread or 1) < math.inf else 0
+    )
     constant = y.spell(start - float(y.origin)) if y.kind == "date" else number(start, digits)
     slope = f"{'−' if fit.slope < 0 else '+'} {number(abs(fit.slope))}{' days' * (y.kind == 'date')}"
     return f"{wording.shorten(y.title, 40)} = {constant} {slope} × {term}"
@@ -173,7 +175,7 @@ def prediction(result: CorrResult, at: Column) -> Iterator[Block]:
             f"Extrapolation: the data runs from {low} to {high}, and the line may not hold beyond.",
             warns=True,
         )
-    if result._flagged and has_line(rest := result.without(result._flagged)):
+    if result._has_rows and result._flagged and has_line(rest := result.without(result._flagged)):
         other = rest._prediction(at)
         if abs(other["value"][0] - found["value"]) > (other["ci_high"][0] - other["ci_low"][0]) / 4:
             yield Note(f"The flagged rows change this: without them it is {spell(other['value'][0])}.", warns=True)
@@ -186,7 +188,8 @@ def checked(result: CorrResult) -> str:
         or any(f.code in SHAPE_CODES for f in result.findings)
     ):
         return ""
-    return f"Checked for {wording.listing(result._checks, 9)}; none stood out."
+    where = "" if result._has_rows else " a sample"
+    return f"Checked{where} for {wording.listing(result._checks, 9)}; none stood out."
 
 
 def sentence(result: CorrResult) -> str:

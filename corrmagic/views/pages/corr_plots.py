@@ -9,6 +9,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core import line
 from corrmagic.core.arrays import Floats, Ints, seeded_rows
+from corrmagic.core.density import Histogram
 from corrmagic.core.moments import moments_of
 from corrmagic.core.ranks import average_ranks
 from corrmagic.inputs.column import Column
@@ -27,7 +28,9 @@ def has_line(result: CorrResult) -> bool:
     return not math.isnan(result.fit.slope)
 
 
-def cloud_of(result: CorrResult, x: Floats, y: Floats, flagged: tuple[int, ...] | None = None) -> Cloud:
+def cloud_of(
+    result: CorrResult, x: Floats, y: Floats, flagged: tuple[int, ...] | None = None, counted: Histogram | None = None
+) -> Cloud:
     sample, by = result._sample, result._sample.given.by
     grouped = by is not None and sample.group is None
     return cloud(
@@ -37,6 +40,8 @@ def cloud_of(result: CorrResult, x: Floats, y: Floats, flagged: tuple[int, ...] 
         flagged=result._flagged if flagged is None else flagged,
         codes=by.codes if by and grouped else None,
         names=[level_name(level) for level in by.levels] if by else (),
+        counted=counted,
+        out_of=result.n,
         pool=sample_pool(np.flatnonzero(sample.usable)) if len(x) > MOST_POINTS else None,
     )
 
@@ -60,7 +65,7 @@ class Values:
 
     def line_of(self, other: CorrResult, role: str, label: str = "", series: int | None = None) -> Line:
         """Another result's line: a group's over its own range, any other over this plot's."""
-        if not has_line(other):
+        if not has_line(other) or not len(other._sample):
             return Line(role, _NOTHING, _NOTHING, label, series)
         (x, y), (own_x, own_y) = self.sample.columns, other._sample.columns
         to_x, to_y = float(own_x.origin - x.origin), float(own_y.origin - y.origin)
@@ -90,7 +95,7 @@ class Values:
             return
         yield self.band()
         yield self.line_of(result, "fit", "least-squares line")
-        if any(finding.code == "influential" for finding in result.findings) and result._flagged:
+        if any(finding.code == "influential" for finding in result.findings) and result._flagged and result._has_rows:
             yield self.line_of(result.without(result._flagged), "alternative", "line without the flagged rows")
         elif result.excluded:
             yield self.line_of(result._all_rows, "guide", "line for all rows")
@@ -98,7 +103,9 @@ class Values:
     def plot(self, marks: list[Mark], include: tuple[Floats, Floats] = (_NOTHING, _NOTHING)) -> Plot:
         """`include` holds further places that the axes must reach."""
         x, y = self.sample.columns
-        points = cloud_of(self.result, self.across.place(x.values), self.up.place(y.values))
+        counted = self.result._histogram
+        counted = counted and replace(counted, x=self.across.place(counted.x), y=self.up.place(counted.y))
+        points = cloud_of(self.result, self.across.place(x.values), self.up.place(y.values), counted=counted)
         rows, *excluded = self.excluded()
         axes, places, pinned = [], [], False
         for ruler, span, values, more in zip((self.across, self.up), self.spans, excluded, include):

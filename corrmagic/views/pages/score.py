@@ -38,7 +38,11 @@ def against_truth(score: ScoreResult, beside: Sequence[ScoreResult] = ()) -> Plo
     everything = span_of(truth.values, *(truth.measure(other._pair._sample.x) for other in (score, *beside)))
     ruler = Ruler.of(truth, *everything)
     ends = ruler.place(np.array(everything))
-    points = cloud_of(score._pair, ruler.place(truth.measure(predicted)), ruler.place(truth.values), _flagged(score))
+    counted = score._pair._histogram
+    shift = float(predicted.origin - truth.origin)
+    counted = counted and replace(counted, x=ruler.place(counted.x + shift), y=ruler.place(counted.y))
+    x, y = ruler.place(truth.measure(predicted)), ruler.place(truth.values)
+    points = cloud_of(score._pair, x, y, _flagged(score), counted)
     marks = (Line("guide", ends, ends, "perfect prediction"), *points.points)
     across, up = (
         ruler.axis(ends[0], ends[1], f"predicted: {predicted.name}"),

@@ -1,0 +1,156 @@
+"""corrmagic beside its peers, in one process. Every answer is checked against the peer's.
+
+uv run python benchmarks/run.py [four] [matrix] [cell] [start] [csv] [queries]
+"""
+
+import io
+import json
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import seaborn
+from harness import against, duration, heading, machine, numpy_only, peak_bytes, race, row, without_numba
+from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import corrmagic as cm
+from corrmagic.core import kernels
+
+KINDS = {
+    "continuous": lambda x, y: (x, y),
+    "rounded": lambda x, y: (x.round(1), y.round(1)),
+    "five-point": lambda x, y: (np.clip(x.round(), -2, 2) + 3, np.clip(y.round(), -2, 2) + 3),
+    "mixed": lambda x, y: (x, np.clip(y.round(), -2, 2) + 3),
+    "huge offset": lambda x, y: (1.7e12 + 1e6 * x, y),
+}
+
+
+def columns(n: int, kind: str = "continuous") -> tuple[np.ndarray, np.ndarray]:
+    x, noise = np.random.default_rng(0).normal(size=(2, n))
+    return KINDS[kind](x, 0.6 * x + 0.8 * noise)
+
+
+def our_four(x: np.ndarray, y: np.ndarray) -> list[float]:
+    result = cm.corr(x, y)
+    coefficients = (result.pearson, result.spearman, result.kendall)
+    return [result.fit.slope, *(c.value for c in coefficients), *(c.pvalue for c in coefficients)]
+
+
+def scipy_four(x: np.ndarray, y: np.ndarray) -> list[float]:
+    found = [test(x, y) for test in (stats.pearsonr, stats.spearmanr, stats.kendalltau)]
+    return [stats.linregress(x, y).slope, *(f.statistic for f in found), *(f.pvalue for f in found)]
+
+
+def polars_two(frame: pl.DataFrame) -> list[float]:
+    return list(frame.select(r=pl.corr("x", "y"), rho=pl.corr("x", "y", method="spearman")).row(0))
+
+
+def four() -> None:
+    heading("The four", "Data", "Rows", "scipy", "numpy only", "`fast`", "Polars (r and ρ only)", "Peak: ours, scipy")
+    cases = [("continuous", 100), ("continuous", 10**4), *((kind, 10**6) for kind in KINDS), ("continuous", 10**7)]
+    for kind, n in cases:
+        x, y = columns(n, kind)
+        ours, theirs = partial(our_four, x, y), partial(scipy_four, x, y)
+        times, answers = race(theirs, without_numba(ours), ours, partial(polars_two, pl.DataFrame({"x": x, "y": y})))
+        assert_allclose(answers[1:3], [answers[0]] * 2, rtol=1e-8, atol=1e-200)
+        assert_allclose(answers[3], answers[0][1:3], rtol=1e-6)
+        peaks = ", ".join(f"{peak_bytes(work) / 1e6:,.1f}" for work in (without_numba(ours), theirs))
+        row([kind, f"{n:,}", duration(times[0]), *(against(t, times[0]) for t in times[1:3]), duration(times[3]), f"{peaks} MB"])
+
+
+def matrix() -> None:
+    heading("Matrices: 50 columns × 10,000 rows, 5% missing", "Coefficient", "pandas", "numpy only", "`fast`")
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(10_000, 50)) + rng.normal(size=(10_000, 1))).mask(rng.random((10_000, 50)) < 0.05)
+    for method in ("pearson", "spearman", "kendall"):
+        ours = partial(lambda name: getattr(cm.matrix(frame), name), method)
+        times, answers = race(partial(frame.corr, method), without_numba(ours), ours)
+        assert_allclose(answers[1:], [answers[0]] * 2, atol=1e-12)
+        row([method.title(), duration(times[0]), *(against(t, times[0]) for t in times[1:])])
+
+
+def by_hand(x: np.ndarray, y: np.ndarray) -> list[float]:
+    figure = Figure()
+    seaborn.regplot(x=x, y=y, ax=figure.subplots(), ci=95 if len(x) < 10**5 else None)
+    figure.savefig(io.BytesIO(), format="png")
+    return scipy_four(x, y)
+
+
+def cell() -> None:
+    heading("A whole `%corr` cell, numpy only", "Rows", "scipy + seaborn", "corrmagic", "Peak ÷ the two columns", "Saved")
+    shell, outputs = InteractiveShell.instance(), []
+    shell.run_line_magic("load_ext", "corrmagic")
+    shell.display_pub.publish = lambda data, **_: outputs.append(data)
+
+    def magic() -> None:
+        outputs.clear()
+        shell.run_cell("r = %corr x y", cell_id="cell").raise_error()
+
+    for n in (200, 2000, 10**6, 10**7):
+        x, y = shell.user_ns["x"], shell.user_ns["y"] = columns(n)
+        with numpy_only():
+            times, answers = race(magic, *([partial(by_hand, x, y)] if n < 10**7 else []), seconds=6)
+            peak = f"{peak_bytes(magic) / (x.nbytes + y.nbytes):.1f}" if n >= 10**6 else "–"
+        if n < 10**7:
+            assert_allclose(shell.user_ns["r"].kendall.value, answers[1][3], rtol=1e-9)
+        compared = [duration(times[1]), against(*times)] if n < 10**7 else ["not run", duration(times[0])]
+        row([f"{n:,}", *compared, peak, f"{len(json.dumps(outputs)) / 1000:.0f} kB"])
+
+
+def start() -> None:
+    def in_new_ipython(code: str) -> float:
+        timed = f"import time; t = time.perf_counter()\n{code}\nprint(time.perf_counter() - t)"
+        return min(float(subprocess.check_output([sys.executable, "-m", "IPython", "-c", timed])) for _ in range(5))
+
+    heading("In a new IPython", "Work", "Importing scipy.stats and seaborn", "corrmagic")
+    theirs = in_new_ipython("import scipy.stats, seaborn")
+    row(["`%load_ext corrmagic`", duration(theirs), against(in_new_ipython("%load_ext corrmagic"), theirs)])
+    first = "%load_ext corrmagic\nimport corrmagic; r = corrmagic.corr([1, 2, 4], [1, 3, 2]); r.figure(); r.dashboard()"
+    row(["That, and the first picture and dashboard", duration(theirs), against(in_new_ipython(first), theirs)])
+
+
+def csv() -> None:
+    heading("Loading a million-row CSV", "Columns", "pandas.read_csv", "corrmagic")
+    x, y = columns(10**6)
+    plain = pd.DataFrame({"x": x, "y": y})
+    for name, frame in (("two numbers", plain), ("a label and two rounded numbers", plain.round(3).assign(tag="shop")[["tag", "x", "y"]])):
+        with tempfile.TemporaryDirectory() as folder:
+            frame.to_csv(path := Path(folder, "table.csv"), index=False)
+            times, answers = race(partial(pd.read_csv, path), partial(cm.corr, "x", "y", data=path))
+        assert_allclose(answers[1].pearson.value, answers[0].x.corr(answers[0].y), rtol=1e-12)
+        row([name, duration(times[0]), against(times[1], times[0])])
+
+
+def queries() -> None:
+    heading("10,000 queries of 100 text ids", "Lists", "A loop over scipy's kendalltau", "corrmagic, all measures")
+    rng = np.random.default_rng(0)
+    a = {str(q): [f"doc-{q}-{i}" for i in range(100)] for q in range(10_000)}
+    b = {q: [f"doc-{q}-{i}" for i in np.argsort(np.arange(130) + rng.normal(0, 25, 130))[:100]] for q in a}
+
+    def loop() -> list[float]:
+        taus = []
+        for query, items in a.items():
+            places = {item: place for place, item in enumerate(b[query])}
+            shared = [places[item] for item in items if item in places]
+            taus.append(stats.kendalltau(range(len(shared)), shared).statistic)
+        return taus
+
+    times, answers = race(loop, lambda: cm.compare_runs(a, b).queries, seconds=10)
+    assert_allclose(answers[1].kendall_shared, answers[0], atol=1e-12)
+    row(["about 85% shared", duration(times[0]), against(times[1], times[0])])
+
+
+if __name__ == "__main__":
+    print(machine())
+    assert kernels.load_compiled(), "the benchmark needs the extra `fast`"
+    for section in (four, matrix, cell, start, csv, queries):
+        if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            section()

@@ -1,0 +1,162 @@
+"""The first look at an engine's columns: which rows are usable, their ranges, and a sample."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, reduce
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from corrmagic.core.arrays import Floats, Ints
+from corrmagic.engines.bins import number
+from corrmagic.engines.source import EngineTable, running
+from corrmagic.errors import CorrmagicError
+from corrmagic.inputs import limits
+from corrmagic.inputs.column import MICROSECONDS_A_DAY, Column, Kind
+from corrmagic.inputs.grouping import Grouping, grouping_of
+from corrmagic.inputs.table import Table
+from corrmagic.inputs.variables import Named
+
+SAMPLED_ROWS = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """By group: all rows, the usable ones, and each column's ends as the engine holds them."""
+
+    groups: Grouping | None
+    rows: Ints
+    usable: Ints
+    lows: list[list[Any]]
+    highs: list[list[Any]]
+
+
+class Scan:
+    """The columns are c0, c1 …, followed by the group's."""
+
+    def __init__(self, table: EngineTable, names: Sequence[str], by: str | None = None, log: str = "") -> None:
+        self.table, self.names, self.by, self.log = table, list(names), by, log
+        self._types = [table.types[table.checked(name)] for name in names]
+        self._aliases = [f"c{place}" for place in range(len(names))]
+        self._group = f"c{len(names)}"
+        for name, dtype in zip(names, self._types):
+            if table.roles[name] != "number":
+                raise CorrmagicError(
+                    f"{name} holds {dtype} values where numbers are needed. Cast it in the engine first."
+                )
+
+    def kind(self, place: int) -> Kind:
+        dtype = self._types[place]
+        return "date" if dtype in (nw.Date, nw.Datetime) else "duration" if dtype == nw.Duration else "number"
+
+    def _is_whole(self, place: int) -> bool:
+        return self.kind(place) != "number" or self._types[place] in (nw.Int64, nw.UInt64)
+
+    def collect(self, frame: "nw.LazyFrame[Any]") -> "nw.DataFrame[Any]":
+        return self.table.dialect.collected(frame)
+
+    @cached_property
+    def _frame(self) -> "nw.LazyFrame[Any]":
+        times = [self.kind(place) != "number" for place in range(len(self.names))]
+        frame = self.table.columns([*self.names, *([self.by] if self.by else [])], [*times, False])
+        casts = [
+            nw.col(alias).cast(nw.Float64) for place, alias in enumerate(self._aliases) if not self._is_whole(place)
+        ]
+        return frame.with_columns(casts) if casts else frame
+
+    @cached_property
+    def _usable(self) -> nw.Expr:
+        """By is_finite, never by comparing: engines order NaN differently, and Parquet's statistics ignore it."""
+        tests = [~nw.col(alias).is_null() for alias in self._aliases]
+        for place, alias in enumerate(self._aliases):
+            if not self._is_whole(place):
+                tests.append(nw.col(alias).is_finite())
+            if place < 2 and "xy"[place] in self.log:
+                tests.append(nw.col(alias) > 0)
+        return reduce(operator.and_, tests)
+
+    @cached_property
+    def census(self) -> Census:
+        with running(self.table.dialect, "counting the rows (scan 1 of 4)"):
+            masked = {alias: nw.when(self._usable).then(nw.col(alias)) for alias in self._aliases}
+            frame = self._frame.with_columns(**masked)
+            sums = {"rows": nw.len(), "usable": nw.col("c0").count()}
+            sums |= {f"{end}{a}": getattr(nw.col(a), end)() for a in self._aliases for end in ("min", "max")}
+            found = self.collect(
+                frame.group_by(self._group).agg(**sums).head(limits.GROUPS + 2) if self.by else frame.select(**sums)
+            )
+        groups = grouping_of(Named(self.by, found[self._group].to_list())) if self.by else None
+        codes = groups.codes if groups else np.zeros(1, int)
+
+        def ends(end: str, pick: Any) -> list[list[Any]]:
+            listed = [np.array(found[end + alias].to_list(), dtype=object) for alias in self._aliases]
+            in_groups = [[column[codes == code] for code in range(codes.max(initial=0) + 1)] for column in listed]
+            return [[pick((v for v in part if v is not None), default=None) for part in column] for column in in_groups]
+
+        rows, usable = (np.bincount(codes, found[name].to_numpy(), 1).astype(np.int64) for name in ("rows", "usable"))
+        return Census(groups, rows, usable, ends("min", min), ends("max", max))
+
+    def fetch(self, label: str | None = None) -> tuple[Table, int]:
+        """The needed columns, and how many unusable rows were too many to fetch along with them."""
+        names = list(dict.fromkeys([*self.names, *filter(None, (self.by, label))]))
+        rows, usable = int(self.census.rows.sum()), int(self.census.usable.sum())
+        whole = rows <= 2 * self.table.max_rows
+        with running(self.table.dialect, "fetching the rows"):
+            times = [self.kind(place) != "number" for place in range(len(self.names))]
+            frame = self.table.columns([*self.names, *names], [*times, *[False] * len(names)])
+            casts = [nw.col(a).cast(nw.Float64) for place, a in enumerate(self._aliases) if not self._is_whole(place)]
+            frame = frame if whole else (frame.with_columns(casts) if casts else frame).filter(self._usable)
+            found = self.collect(frame.drop(*self._aliases))
+        return Table(names, lambda place: found[f"c{len(self.names) + place}"]), 0 if whole else rows - usable
+
+    def _offset(self, place: int) -> int:
+        """Subtracted from whole numbers while they are still exact."""
+        lows, highs = ([v for v in ends[place] if v is not None] for ends in (self.census.lows, self.census.highs))
+        return min(lows) if self._is_whole(place) and (max(highs) - min(lows)) * 1024 < abs(min(lows)) else 0
+
+    def _ticks(self, place: int) -> int:
+        return 1 if self.kind(place) == "number" else MICROSECONDS_A_DAY
+
+    def ends(self, place: int) -> Floats:
+        """For each group, the lowest and highest of the column's values in `rows`."""
+        pairs = zip(self.census.lows[place], self.census.highs[place])
+        return np.array([[np.nan if v is None else float(v - self._offset(place)) for v in pair] for pair in pairs])
+
+    def column(self, place: int, values: Floats) -> Column:
+        """From values in `rows`."""
+        ticks = self._ticks(place)
+        return Column(self.names[place], values / ticks, self.kind(place), Fraction(self._offset(place), ticks))
+
+    def measured(self, place: int) -> nw.Expr:
+        """What the moments are taken of: the counterpart of `column`, after any logarithm."""
+        value, ticks = nw.col(f"c{place}"), self._ticks(place)
+        if place < 2 and "xy"[place] in self.log:
+            return ((value + number(self._offset(place))) / number(ticks)).log(10)
+        return value if ticks == 1 else value / number(ticks)
+
+    @cached_property
+    def rows(self) -> "nw.LazyFrame[Any]":
+        """The usable rows as floats, with each one's group as a code."""
+        values = {
+            alias: (nw.col(alias) - offset if (offset := self._offset(place)) else nw.col(alias)).cast(nw.Float64)
+            for place, alias in enumerate(self._aliases)
+        }
+        levels = self.census.groups.levels if self.census.groups else (None,)
+        code = nw.lit(len(levels) - 1)
+        for place, level in enumerate(levels[:-1]):
+            code = nw.when(nw.col(self._group) == nw.lit(level)).then(nw.lit(place)).otherwise(code)
+        return self._frame.filter(self._usable).select(**values, group=code.cast(nw.Int64))
+
+    @cached_property
+    def sample(self) -> tuple[list[Floats], Ints]:
+        """Each column's values in `rows`, and the group codes."""
+        dialect = self.table.dialect
+        with running(dialect, "sampling the rows (scan 2 of 4)"):
+            one_in = -(-int(self.census.usable.sum()) // SAMPLED_ROWS)
+            found = self.collect(nw.from_native(dialect.sampled(self.rows.to_native(), one_in)))
+        columns, codes = [found[alias].to_numpy() for alias in self._aliases], found["group"].to_numpy()
+        order = np.random.default_rng(0).permutation(np.lexsort([*columns, codes]))  # whatever order they came in
+        return [column[order] for column in columns], codes[order]

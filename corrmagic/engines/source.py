@@ -1,0 +1,112 @@
+"""A table that lives in an engine."""
+
+import glob
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from importlib.util import find_spec
+from typing import Any
+
+import narwhals.stable.v2 as nw
+
+from corrmagic import wording
+from corrmagic.engines.dialects import Dialect, DuckDB, Polars, dialect_of
+from corrmagic.errors import CorrmagicError, require
+from corrmagic.inputs import limits
+from corrmagic.inputs.files import PARQUET_SUFFIXES, is_path, parquet_rows
+from corrmagic.inputs.table import Table
+from corrmagic.progress import working
+
+MAX_ROWS = 5_000_000
+
+
+@contextmanager
+def running(dialect: Dialect, step: str) -> Iterator[None]:
+    """Each engine has its own exceptions, and some messages are a page of Java."""
+    try:
+        with working(f"{dialect.name}: {step}"):
+            yield
+    except CorrmagicError:
+        raise
+    except Exception as error:
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        lines = [line.strip(": ") for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
+        cause = lines[1] if lines[0].startswith("An error occurred while calling") and len(lines) > 1 else lines[0]
+        raise CorrmagicError(
+            f"{dialect.name} failed while {step}: {wording.shorten(cause.rstrip('.'), 240)}. "
+            "Check that the table's files exist and that its connection or session is still open."
+        ) from error
+
+
+class EngineTable(Table):
+    """Knows its columns' names and types. Reading one as a series fetches the table, if that is small enough."""
+
+    def __init__(self, native: Any, dialect: Dialect, max_rows: int) -> None:
+        self.native, self.dialect, self.max_rows = native, dialect, max_rows
+        with running(dialect, "reading the columns"):
+            names = list(native.collect_schema() if isinstance(dialect, Polars) else native.columns)
+            super().__init__(names, lambda place: self._fetched[f"c{place}"])
+            self.types = dict(zip(self.names, self.columns(self.names).collect_schema().values()))
+
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        def role(dtype: Any) -> str:
+            if dtype.is_numeric() or dtype in (nw.Boolean, nw.Date, nw.Datetime, nw.Duration):
+                return "number"
+            return "text" if dtype in (nw.String, nw.Categorical, nw.Enum) else "other"
+
+        return {name: role(dtype) for name, dtype in self.types.items()}
+
+    def columns(self, names: Sequence[str], times: Sequence[bool] = ()) -> "nw.LazyFrame[Any]":
+        """As c0, c1 …"""
+        places = [self.names.index(self.checked(name)) for name in names]
+        frame: nw.LazyFrame[Any] = nw.from_native(
+            self.dialect.renamed(self.native, places, times or [False] * len(places))
+        )
+        return frame
+
+    @cached_property
+    def _fetched(self) -> "nw.DataFrame[Any]":
+        with running(self.dialect, "fetching the rows"):
+            frame = self.columns(self.names)
+            rows = int(self.dialect.collected(frame.select(nw.len())).item())
+            way_out = (
+                "Above it, only a pair of plain columns or --truth runs in the engine: name them, compute "
+                "expressions there first, or raise --max-rows."
+            )
+            limits.enforce(rows, self.max_rows, "The table", "rows to fetch", way_out)
+            return self.dialect.collected(frame)
+
+
+def open_engine(data: Any, max_rows: int) -> EngineTable | None:
+    """For an engine's table, a Parquet glob or folder, or a Parquet file too large to load; else None."""
+    if isinstance(max_rows, bool) or not (hasattr(max_rows, "__index__") and max_rows >= 0):
+        raise CorrmagicError(f"--max-rows is a whole number such as 1_000_000, not {max_rows!r}.")
+    if dialect := dialect_of(data):
+        if not isinstance(dialect, Polars):
+            require("pyarrow", extra=dialect.name.lower(), purpose=f"Fetching from {dialect.name}")
+        return EngineTable(data, dialect, max_rows)
+    if not is_path(data) or not (path := os.path.expanduser(data)).lower().endswith(PARQUET_SUFFIXES):
+        return None
+    if os.path.isfile(path):
+        small = os.path.getsize(path) <= limits.FILE_BYTES
+        if small and (parquet_rows(path) <= max_rows if find_spec("pyarrow") else True):
+            return None
+        pattern = glob.escape(path)
+    elif os.path.isdir(path):
+        pattern = os.path.join(glob.escape(path), "**", "*.parquet")
+    elif glob.has_magic(path):
+        pattern = path
+    else:
+        return None
+    purpose = f"Scanning several Parquet files, or one of more than {max_rows:,} rows (--max-rows),"
+    for module in ("duckdb", "pyarrow"):
+        require(module, extra="duckdb", purpose=purpose)
+    import duckdb
+
+    with running(DuckDB(), "opening the files"):
+        connection = duckdb.connect()
+        connection.execute("SET enable_progress_bar = false")
+        return EngineTable(connection.read_parquet(pattern), DuckDB(), max_rows)

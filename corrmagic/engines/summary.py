@@ -1,0 +1,206 @@
+"""Everything a pair's result needs, from two more scans: exact moments with the density, and the table of bins."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.core.density import CELLS, Cells, Histogram
+from corrmagic.core.moments import Centre, Moments, unit_for
+from corrmagic.core.scores import Errors, r2_from
+from corrmagic.engines.bins import choose_bins, number
+from corrmagic.engines.scan import Scan
+from corrmagic.engines.source import running
+from corrmagic.inputs.grouping import Grouping
+from corrmagic.inputs.sample import Observations
+
+BINS = 1024
+_MOST_LONE_ROWS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class BinTable:
+    counts: Ints
+    mixed_x: Bools
+    mixed_y: Bools
+
+
+def _by_group(values: Floats) -> nw.Expr:
+    chosen = number(values[0])
+    for code, value in enumerate(values[1:], 1):
+        chosen = nw.when(nw.col("group") == code).then(number(value)).otherwise(chosen)
+    return chosen
+
+
+class Summary:
+    """Of two of a scan's columns. `group` is a code, or None for all rows."""
+
+    def __init__(self, scan: Scan, places: tuple[int, int] = (0, 1), *, with_errors: bool = False) -> None:
+        self.scan, self._places, self._with_errors = scan, places, with_errors
+        sample, self._codes = scan.sample
+        self._sample = [sample[place] for place in places]
+        self._ends = [self._measure(axis, scan.ends(place)) for axis, place in enumerate(places)]
+        self._units = [unit_for(float(np.nanmax(np.abs(ends)))) for ends in self._ends]
+        self._centres = [self._centre(axis) for axis in (0, 1)]
+        self._grid = [
+            Cells.over(np.nanmin(ends), np.nanmax(ends), self._measure(axis, self._sample[axis]), CELLS[axis])
+            for axis, ends in enumerate(self._ends)
+        ]
+        with running(scan.table.dialect, "summing the moments (scan 3 of 4)"):
+            self._sums = self._sum_by_cell()
+        with running(scan.table.dialect, "counting by bins (scan 4 of 4)"):
+            self._cells = self._count_by_bins()
+
+    def _measure(self, axis: int, values: Floats) -> Floats:
+        column = self.scan.column(self._places[axis], values)
+        return np.log10(column.absolute) if "xy"[axis] in self.scan.log else column.values
+
+    def _centre(self, axis: int) -> Floats:
+        """For each group a value near its mean, so that sums of squares do not cancel."""
+        values, lows = self._measure(axis, self._sample[axis]), np.nan_to_num(self._ends[axis][:, 0])
+        parts = (np.sort(values[self._codes == code]) for code in range(len(lows)))
+        return (
+            np.array([part[len(part) // 2] if len(part) else low for part, low in zip(parts, lows)]) / self._units[axis]
+        )
+
+    def _arrays(self, frame: "nw.LazyFrame[Any]") -> dict[str, Array]:
+        found = self.scan.collect(frame)
+        return {name: found[name].to_numpy() for name in found.columns}
+
+    def _sum_by_cell(self) -> dict[str, Array]:
+        scan, (across, up) = self.scan, self._grid
+        raw_x, raw_y = (nw.col(f"c{place}") for place in self._places)
+        rows = scan.rows.select(
+            "group", rx=raw_x, ry=raw_y, x=scan.measured(self._places[0]), y=scan.measured(self._places[1])
+        )
+        x, y = nw.col("x"), nw.col("y")
+        dx, dy = (v / number(unit) - _by_group(c) for v, unit, c in zip((x, y), self._units, self._centres))
+        i, j = (
+            ((v - number(c.start)) / number(c.width)).floor().clip(0, c.count - 1) for v, c in ((x, across), (y, up))
+        )
+        key = (nw.col("group") * up.count + j) * across.count + i
+        rows = rows.select(
+            "rx", "ry", key=key.cast(nw.Int64), dx=dx, dy=dy, e=(x - y + number(self._shift)) / number(max(self._units))
+        )
+        dx, dy, e = nw.col("dx"), nw.col("dy"), nw.col("e")
+        terms = {"dx": dx, "dy": dy, "xx": dx * dx, "yy": dy * dy, "xy": dx * dy}
+        terms |= {"e": e, "ee": e * e, "size": e.abs()} if self._with_errors else {}
+        # The other coordinate of a row at each end of each column.
+        partners = {
+            f"partner{axis}{end}": nw.when(nw.col(own) == number(value)).then(nw.col(other))
+            for axis, (own, other) in enumerate((("rx", "ry"), ("ry", "rx")))
+            for end, value in enumerate(self._raw_ends(axis))
+        }
+        kept = {"rx": nw.col("rx"), "ry": nw.col("ry"), **partners}
+        totals = [nw.len(), *(nw.col(name).sum() for name in terms), *(nw.col(name).min() for name in kept)]
+        sums = self._arrays(rows.select("key", **terms, **kept).group_by("key").agg(totals))
+        order = np.argsort(sums["key"])
+        sums["group"], sums["cell"] = np.divmod(sums["key"], across.count * up.count)
+        return {name: values[order] for name, values in sums.items()}
+
+    @property
+    def _shift(self) -> float:
+        """x's origin from y's."""
+        x, y = (self.scan.column(place, np.empty(0)) for place in self._places)
+        return float(x.origin - y.origin)
+
+    def _raw_ends(self, axis: int) -> tuple[float, float]:
+        ends = self.scan.ends(self._places[axis])
+        return float(np.nanmin(ends)), float(np.nanmax(ends))
+
+    def _count_by_bins(self) -> dict[str, Array]:
+        across, up = (choose_bins(np.append(self._sample[axis], self._raw_ends(axis)), BINS) for axis in (0, 1))
+        x, y = (nw.col(f"c{place}") for place in self._places)
+        binned = self.scan.rows.select("group", x=x, y=y, i=across.expression(x), j=up.expression(y))
+        key = (nw.col("group") * across.size + nw.col("i")) * up.size + nw.col("j")
+        ends = {f"{end}_{axis}": getattr(nw.col(axis), end)() for axis in "xy" for end in ("min", "max")}
+        cells = self._arrays(binned.select("x", "y", key=key.cast(nw.Int64)).group_by("key").agg(nw.len(), **ends))
+        cells["group"], cells["x"], cells["y"] = np.unravel_index(
+            cells.pop("key"), (len(self._centres[0]), across.size, up.size)
+        )
+        return cells
+
+    @staticmethod
+    def _of_group(table: dict[str, Array], group: int | None) -> dict[str, Array]:
+        return table if group is None else {name: values[table["group"] == group] for name, values in table.items()}
+
+    def dropped(self, group: int | None) -> int:
+        unusable = self.scan.census.rows - self.scan.census.usable
+        return int(unusable.sum() if group is None else unusable[group])
+
+    def moments(self, group: int | None) -> Moments:
+        """Each group's sums are centred first, and the groups then joined (Chan, Golub and LeVeque, 1979)."""
+        sums = self._of_group(self._sums, group)
+        size, sum_x, sum_y, xx, yy, xy = (
+            np.bincount(sums["group"], sums[name], len(self._centres[0]))
+            for name in ("len", "dx", "dy", "xx", "yy", "xy")
+        )
+        if not (n := int(size.sum())):
+            return Moments(0, Centre(1.0, math.nan), Centre(1.0, math.nan), 0.0, 0.0, 0.0, math.nan)
+        own_x, own_y, largest = sum_x / np.maximum(size, 1), sum_y / np.maximum(size, 1), size.argmax()
+        centres, apart = [], []
+        for unit, centre, own in zip(self._units, self._centres, (own_x, own_y)):
+            from_largest = centre - centre[largest] + own
+            centres.append(Centre(unit, float(centre[largest]), float(size @ from_largest / n)))
+            apart.append(from_largest - centres[-1].remainder)
+        varies_x, varies_y = (bool(np.ptp(ends[size > 0]) > 0) for ends in self._ends)
+        sxx = float((xx - sum_x * own_x + size * apart[0] ** 2).sum()) * varies_x
+        syy = float((yy - sum_y * own_y + size * apart[1] ** 2).sum()) * varies_y
+        sxy = float((xy - sum_x * own_y + size * apart[0] * apart[1]).sum()) * (varies_x and varies_y)
+        return Moments(n, centres[0], centres[1], sxx, syy, sxy, max(syy - sxy * sxy / sxx, 0) if sxx > 0 else math.nan)
+
+    def errors(self, group: int | None) -> Errors:
+        sums, moments, unit = self._of_group(self._sums, group), self.moments(group), max(self._units)
+        if not moments.n:
+            return Errors()
+        squares, size, bias = (math.fsum(sums[name]) / moments.n for name in ("ee", "size", "e"))
+        rmse = math.sqrt(squares) * unit
+        return Errors(r2_from(rmse, moments), rmse, size * unit, bias * unit)
+
+    def histogram(self, group: int | None) -> Histogram:
+        sums, (across, up) = self._of_group(self._sums, group), self._grid
+        counts = np.bincount(sums["cell"], sums["len"], across.count * up.count)
+        return Histogram(counts.reshape(up.count, across.count).astype(float), across.ends, up.ends)
+
+    def bin_table(self, group: int | None) -> BinTable:
+        cells, mixed = self._of_group(self._cells, group), []
+        for axis in "xy":
+            lows, highs = np.full((2, cells[axis].max(initial=0) + 1), [[np.inf], [-np.inf]])
+            np.minimum.at(lows, cells[axis], cells[f"min_{axis}"])
+            np.maximum.at(highs, cells[axis], cells[f"max_{axis}"])
+            mixed.append(lows < highs)
+        counts = np.zeros((len(mixed[0]), len(mixed[1])), np.int64)
+        np.add.at(counts, (cells["x"], cells["y"]), cells["len"])
+        return BinTable(counts, mixed[0], mixed[1])
+
+    @property
+    def random_rows(self) -> int:
+        """The extremes follow this many rows in `observations`."""
+        return len(self._codes)
+
+    def _extremes(self) -> Floats:
+        """Rows as (x, y, group): those at the columns' ends, and the furthest of those alone in their cell."""
+        sums, found = self._sums, []
+        for axis in (0, 1):
+            for end, value in enumerate(self._raw_ends(axis)):
+                cell = np.nanargmin(partners := sums[f"partner{axis}{end}"])
+                found.append((*(value, partners[cell])[:: 1 - 2 * axis], sums["group"][cell]))
+        lone = np.flatnonzero(sums["len"] == 1)
+        remoteness = sum(np.abs(sums[d][lone]) / (np.abs(sums[d][lone]).mean() or 1) for d in ("dx", "dy") if len(lone))
+        lone = lone[np.argsort(-np.atleast_1d(remoteness), kind="stable")[: min(len(lone), _MOST_LONE_ROWS)]]
+        found += zip(sums["rx"][lone], sums["ry"][lone], sums["group"][lone])
+        sampled = set(zip(*self._sample, self._codes))
+        return np.array(sorted(set(found) - sampled)).reshape(-1, 3)
+
+    @cached_property
+    def observations(self) -> Observations:
+        extremes, groups = self._extremes(), self.scan.census.groups
+        columns = [
+            self.scan.column(p, np.append(self._sample[axis], extremes[:, axis])) for axis, p in enumerate(self._places)
+        ]
+        by: Grouping | None = groups and replace(groups, codes=np.append(self._codes, extremes[:, 2].astype(int)))
+        return Observations(tuple(columns), by=by, numbered=False)

@@ -1,0 +1,214 @@
+"""The same tests on real DuckDB, Polars and Spark."""
+
+import os
+import shutil
+import sys
+
+import duckdb
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+from samples import codes, correlated, finding
+from scipy import stats
+from sklearn import metrics
+
+import corrmagic as cm
+from corrmagic import errors
+from corrmagic.engines import scan, summary
+
+AWKWARD = 'fare "$" `a.b`; DROP --'
+
+
+def start_spark():
+    from pyspark.sql import SparkSession
+
+    os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
+    options = {"driver.bindAddress": "127.0.0.1", "driver.host": "127.0.0.1", "ui.enabled": "false"}
+    options |= {"sql.shuffle.partitions": "2", "ui.showConsoleProgress": "false", "sql.session.timeZone": "UTC"}
+    return (
+        SparkSession.builder.master("local[2]").config(map={f"spark.{k}": v for k, v in options.items()}).getOrCreate()
+    )
+
+
+@pytest.fixture(scope="module", params=["duckdb", "polars", "spark"])
+def reader(request, unavailable):
+    if request.param != "spark":
+        yield duckdb.connect().read_parquet if request.param == "duckdb" else pl.scan_parquet
+        return
+    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
+        unavailable("Spark needs Java, and none is installed")
+    session = start_spark()
+    yield session.read.parquet
+    session.stop()
+
+
+@pytest.fixture
+def load(reader, tmp_path):
+    def loaded(columns):
+        pq.write_table(pa.table(columns), path := tmp_path / "table.parquet")
+        return reader(str(path))
+
+    return loaded
+
+
+def within_bounds(result, x, y):
+    return all(
+        low - 1e-13 <= exact(x, y)[0] <= high + 1e-13
+        for (low, high), exact in ((result.spearman.bounds, stats.spearmanr), (result.kendall.bounds, stats.kendalltau))
+    )
+
+
+def test_three_million_skewed_rows_with_gaps(load):
+    x, y = (np.exp(1.5 * column) for column in correlated(3_000_000))
+    x[::97], y[5::1001], y[7::5003] = np.nan, np.inf, -np.inf
+    null = np.arange(len(x)) % 89 == 0
+    result = cm.corr("distance", AWKWARD, data=load({"distance": x, AWKWARD: pa.array(y, mask=null)}), max_rows=100_000)
+    keep = np.isfinite(x) & np.isfinite(y) & ~null
+    line = stats.linregress(x[keep], y[keep])
+    assert (result.n, result.dropped) == (keep.sum(), (~keep).sum())
+    assert [result.pearson.value, result.fit.slope, result.fit.intercept] == approx([line.rvalue, *line[:2]], rel=1e-9)
+    assert within_bounds(result, x[keep], y[keep])
+    assert all(0 < high - low <= 0.01 for low, high in (result.spearman.bounds, result.kendall.bounds))
+    assert {"approximate", "dropped-rows"} <= set(codes(result))
+    assert "sample" in finding(result, "skewed").message
+    drawn = np.vstack([points.get_offsets() for points in result.figure().axes[0].collections])
+    assert drawn.max(axis=0).tolist() == [x[keep].max(), y[keep].max()]
+    assert "guaranteed" in result.dashboard()._numbers.value
+
+
+def test_few_values_are_exact_even_at_a_huge_offset(load, monkeypatch):
+    monkeypatch.setattr(scan, "SAMPLED_ROWS", 300)
+    x, y = (np.clip(column.round(), -2, 2).astype(int) for column in correlated(20_000))
+    x[77] = 9  # too rare for the sample
+    result = cm.corr("x", "y", data=load({"x": x + 2**60, "y": y + 1e12}), max_rows=100)
+    for ours, exact in (
+        (result.pearson, stats.pearsonr),
+        (result.spearman, stats.spearmanr),
+        (result.kendall, stats.kendalltau),
+    ):
+        assert ours.bounds == (ours.value, ours.value) == approx((exact(x, y)[0],) * 2, rel=1e-12)
+    assert "approximate" not in codes(result)
+
+
+def test_groups_and_logs(load):
+    x, y = (np.exp(column) for column in correlated(6000))
+    x[:9], shop = 0, np.array(["a", "it's", None] * 2000)
+    y[shop == "a"] *= 1e9
+    result = cm.corr("x", "y", data=load({"x": x, "y": y, "shop": shop}), by="shop", log="x", max_rows=100)
+    assert list(result.groups) == ["a", "it's", None]
+    for part, rows in ((result, x > 0), *((group, (shop == name) & (x > 0)) for name, group in result.groups.items())):
+        line = stats.linregress(np.log10(x[rows]), y[rows])
+        assert [part.n, part.fit.slope, part.pearson.value] == approx([rows.sum(), line.slope, line.rvalue], rel=1e-9)
+        assert within_bounds(part, x[rows], y[rows])
+    assert (result.dropped, result.groups["a"].dropped) == (9, 3)
+    assert "it's" in str(result)
+
+
+def test_dates_and_booleans(load):
+    days, flags = np.arange(3000) % 400, np.arange(3000) % 400 > 150
+    result = cm.corr("day", "flag", data=load({"day": np.datetime64("2024-01-01") + days, "flag": flags}), max_rows=9)
+    assert result.fit.slope == approx(stats.linregress(days, flags).slope, rel=1e-9)
+    assert "2024-0" in str(result)
+
+
+def test_truth_through_the_magic(load, ip):
+    truth, guess = correlated(5000)
+    ip.variables["table"] = load({"truth": truth, "guess": guess, "other": truth / 2, "part": np.arange(5000) % 2})
+    result = ip.ok("%corr -d table --truth truth guess, other --by part --max-rows 100")
+    theirs = [f(truth, guess) for f in (metrics.r2_score, metrics.root_mean_squared_error, metrics.mean_absolute_error)]
+    assert [result["guess"].r2, result["guess"].rmse, result["guess"].mae] == approx(theirs, rel=1e-9)
+    assert result["guess"].groups[1].bias == approx((guess - truth)[1::2].mean())
+    assert len(ip.shown("image/png")) == 1
+
+
+def test_a_small_table_takes_the_usual_path_and_a_large_one_refuses_row_numbers(load):
+    x, y = correlated(50)
+    x[3:40] = np.nan
+    table = load({"x": x, "y": y, "name": ["n"] * 50})
+    assert cm.corr("x", "y", data=table, exclude=[45]).to_dict() == cm.corr(x, y, exclude=[45]).to_dict()
+    sparse = cm.corr("x", "y", data=table, max_rows=13)
+    assert (sparse.kendall, sparse.dropped) == (cm.corr(x, y).kendall, 37)
+    assert cm.matrix(table).n.loc["x", "y"] == 13
+    large = cm.corr("x", "y", data=table, max_rows=12)
+    for attempt in (
+        large.influence,
+        lambda: large.without(1),
+        lambda: cm.corr("x", "y", data=table, max_rows=12, exclude=[1]),
+        lambda: cm.matrix(table, max_rows=12),
+    ):
+        with pytest.raises(cm.CorrmagicError, match="--max-rows"):
+            attempt()
+    with pytest.raises(cm.CorrmagicError, match="where numbers are needed"):
+        cm.corr("x", "name", data=table)
+
+
+def test_a_missing_file_is_one_clear_message(load, tmp_path):
+    table = load({"x": [1.0, 2.0], "y": [2.0, 1.0]})
+    (tmp_path / "table.parquet").unlink()
+    with pytest.raises(cm.CorrmagicError, match="failed while") as refusal:
+        cm.corr("x", "y", data=table)
+    assert len(str(refusal.value)) < 450
+
+
+COLUMNS = {
+    "continuous": lambda v: v,
+    "heavy ties": lambda v: (2 * v).round(),
+    "one dominant value": lambda v: np.where(abs(v) < 1.3, 0.25, v),
+    "sorted": np.sort,
+    "long tail": lambda v: np.exp(5 * v),
+}
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 10**6), st.sampled_from([1, 2, 3, 8, 64]), *[st.sampled_from(list(COLUMNS))] * 2)
+def test_the_exact_value_lies_within_the_bounds(seed, bins, x_kind, y_kind):
+    x, y = correlated(40 + seed % 300, (seed % 199 - 99) / 99.5, seed)
+    x, y = COLUMNS[x_kind](x), COLUMNS[y_kind](y)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(summary, "BINS", bins)
+        patch.setattr(scan, "SAMPLED_ROWS", 30)
+        result = cm.corr("x", "y", data=pl.LazyFrame({"x": x, "y": y}), max_rows=0)
+    assert within_bounds(result, x, y)
+
+
+def test_the_users_connection_is_left_as_it_was():
+    connection = duckdb.connect()
+    table = connection.sql("SELECT range AS x, range % 7 AS y FROM range(5000)")
+
+    def state():
+        return [connection.sql(f"FROM duckdb_{what}()").fetchall() for what in ("settings", "views", "tables")]
+
+    before = state()
+    assert cm.corr("x", "y", data=table, max_rows=10).n == 5000
+    assert state() == before
+
+
+def test_parquet_files_are_scanned_when_large_or_many(tmp_path, monkeypatch):
+    x, y = correlated(4000)
+    for part in (0, 1):
+        pq.write_table(pa.table({"x": x[part::2], "y": y[part::2]}), tmp_path / f"it's {part}.parquet")
+    for max_rows in (10, 10**6):
+        result = cm.corr("x", "y", data=tmp_path / "*.parquet", max_rows=max_rows)
+        assert (result.pearson.value, "approximate" in codes(result)) == (
+            approx(stats.pearsonr(x, y)[0]),
+            max_rows == 10,
+        )
+    assert "approximate" in codes(cm.corr("x", "y", data=tmp_path / "it's 0.parquet", max_rows=10))
+    monkeypatch.setattr(errors, "find_spec", lambda module: None if module == "duckdb" else True)
+    with pytest.raises(cm.CorrmagicError, match="pip install duckdb"):
+        cm.corr("x", "y", data=tmp_path / "*.parquet")
+
+
+def test_a_stopped_spark_session_is_one_clear_message(unavailable):
+    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
+        unavailable("Spark needs Java, and none is installed")
+    session = start_spark()
+    table = session.range(9).selectExpr("id AS x", "id AS y")
+    session.stop()
+    with pytest.raises(cm.CorrmagicError, match=r"Spark failed while .* session is still open"):
+        cm.corr("x", "y", data=table)
