@@ -19,9 +19,17 @@ Work = Callable[[], Any]
 
 def machine() -> str:
     info = Path("/proc/cpuinfo")
-    found = dict(re.findall(r"^(model name|cpu family|model)\s*: (.*)", info.read_text(), re.M)) if info.exists() else {}
-    cpu = "{model name} (family {cpu family}, model {model})".format_map(found) if len(found) == 3 else platform.processor()
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "pandas", "polars", "numba", "duckdb"))
+    found = (
+        dict(re.findall(r"^(model name|cpu family|model)\s*: (.*)", info.read_text(), re.M)) if info.exists() else {}
+    )
+    cpu = (
+        "{model name} (family {cpu family}, model {model})".format_map(found)
+        if len(found) == 3
+        else platform.processor()
+    )
+    libraries = ", ".join(
+        f"{name} {version(name)}" for name in ("numpy", "scipy", "pandas", "polars", "numba", "duckdb")
+    )
     return f"{cpu}, {os.cpu_count()} cores; Python {platform.python_version()}, {libraries}"
 
 

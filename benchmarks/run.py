@@ -63,13 +63,24 @@ def four() -> None:
         assert_allclose(answers[1:3], [answers[0]] * 2, rtol=1e-8, atol=1e-200)
         assert_allclose(answers[3], answers[0][1:3], rtol=1e-6)
         peaks = ", ".join(f"{peak_bytes(work) / 1e6:,.1f}" for work in (without_numba(ours), theirs))
-        row([kind, f"{n:,}", duration(times[0]), *(against(t, times[0]) for t in times[1:3]), duration(times[3]), f"{peaks} MB"])
+        row(
+            [
+                kind,
+                f"{n:,}",
+                duration(times[0]),
+                *(against(t, times[0]) for t in times[1:3]),
+                duration(times[3]),
+                f"{peaks} MB",
+            ]
+        )
 
 
 def matrix() -> None:
     heading("Matrices: 50 columns × 10,000 rows, 5% missing", "Coefficient", "pandas", "numpy only", "`fast`")
     rng = np.random.default_rng(0)
-    frame = pd.DataFrame(rng.normal(size=(10_000, 50)) + rng.normal(size=(10_000, 1))).mask(rng.random((10_000, 50)) < 0.05)
+    frame = pd.DataFrame(rng.normal(size=(10_000, 50)) + rng.normal(size=(10_000, 1))).mask(
+        rng.random((10_000, 50)) < 0.05
+    )
     for method in ("pearson", "spearman", "kendall"):
         ours = partial(lambda name: getattr(cm.matrix(frame), name), method)
         times, answers = race(partial(frame.corr, method), without_numba(ours), ours)
@@ -85,7 +96,9 @@ def by_hand(x: np.ndarray, y: np.ndarray) -> list[float]:
 
 
 def cell() -> None:
-    heading("A whole `%corr` cell, numpy only", "Rows", "scipy + seaborn", "corrmagic", "Peak ÷ the two columns", "Saved")
+    heading(
+        "A whole `%corr` cell, numpy only", "Rows", "scipy + seaborn", "corrmagic", "Peak ÷ the two columns", "Saved"
+    )
     shell, outputs = InteractiveShell.instance(), []
     shell.run_line_magic("load_ext", "corrmagic")
     shell.display_pub.publish = lambda data, **_: outputs.append(data)
@@ -121,7 +134,10 @@ def csv() -> None:
     heading("Loading a million-row CSV", "Columns", "pandas.read_csv", "corrmagic")
     x, y = columns(10**6)
     plain = pd.DataFrame({"x": x, "y": y})
-    for name, frame in (("two numbers", plain), ("a label and two rounded numbers", plain.round(3).assign(tag="shop")[["tag", "x", "y"]])):
+    for name, frame in (
+        ("two numbers", plain),
+        ("a label and two rounded numbers", plain.round(3).assign(tag="shop")[["tag", "x", "y"]]),
+    ):
         with tempfile.TemporaryDirectory() as folder:
             frame.to_csv(path := Path(folder, "table.csv"), index=False)
             times, answers = race(partial(pd.read_csv, path), partial(cm.corr, "x", "y", data=path))

@@ -1,5 +1,7 @@
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, permutations
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from samples import codes, correlated, tied_pairs
 from scipy import stats
 
 import corrmagic as cm
+from corrmagic.core import kernels
 
 pytestmark = pytest.mark.usefixtures("either_path")
 NAN = float("nan")
@@ -190,3 +193,13 @@ def test_a_log_scale_drops_what_has_no_logarithm_and_warns():
     assert [result.fit.slope, result.pearson.value] == approx([line.slope, line.rvalue])
     assert "dropped-rows" in codes(result, "warning")
     assert result.predict(100).value.item() == approx(10 ** (line.intercept + 2 * line.slope))
+
+
+def test_a_broken_numba_changes_only_the_speed(monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setattr(kernels, "_LOADING_PAYS_FROM", 1)
+    monkeypatch.setattr(kernels, "load_compiled", cache(kernels.load_compiled.__wrapped__))
+    monkeypatch.setattr(kernels, "import_module", mock.Mock(side_effect=OSError("no LLVM")))
+    x, y = correlated(500)
+    assert cm.corr(x, y).kendall.value == approx(stats.kendalltau(x, y)[0])
+    kernels.import_module.assert_called_once()

@@ -196,4 +196,4 @@ def test_a_control_that_cannot_apply_says_why_and_goes_back():
     dashboard = cm.corr("ads", "sales", data=shop_table(200)).dashboard()
     dashboard._pickers["by"].value = "shop"
     assert "200 different values" in dashboard._heading.findings[0]["message"]
-    assert dashboard._pickers["by"].value is None
+    assert dashboard._pickers["by"].label == "none"

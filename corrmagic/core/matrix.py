@@ -37,13 +37,14 @@ class _Sorted:
         codes[kept[order]] = dense_codes(tied)
         return cls(kept[order], np.append(0, np.cumsum(run_lengths(tied))), codes)
 
-    def ranks_within(self, present: Bools) -> tuple[Ints, Floats]:
+    def ranks_within(self, present: Ints) -> tuple[Ints, Floats]:
         """For each column of `present`: doubled centred ranks among those rows, and their sum of squares.
 
         A row that this column lacks gets 0, so it drops out of every product.
         """
-        below = np.zeros((len(self.rows) + 1, present.shape[1]), np.int16 if len(present) < 2**14 else np.int32)
-        np.cumsum(present.take(self.rows, axis=0), axis=0, out=below[1:])
+        below = np.zeros((len(self.rows) + 1, present.shape[1]), present.dtype)
+        # No count overflows its lane, so one 64-bit sum carries several columns.
+        np.cumsum(present.view(np.uint64).take(self.rows, axis=0), axis=0, out=below.view(np.uint64)[1:])
         n = below[-1].astype(float)
         squares = n * (n - 1) * (n + 1) / 3
         if len(self.bounds) <= len(self.rows):
@@ -103,7 +104,7 @@ class Matrix:
     @cached_property
     def spearman(self) -> Floats:
         if (self.present == self.present[:, :1]).all():  # every pair has the same rows
-            ranks = np.hstack([column.ranks_within(self.present[:, :1])[0] for column in self._sorted])
+            ranks = self._tile(slice(None), slice(1))[0][:, :, 0]
             products = sum(part.T @ part for block in self._row_blocks() for part in [ranks[block].astype(float)])
             squares = np.diagonal(products)
             return self._mirrored(cosines(np.asarray(products), squares[:, None], squares))
@@ -114,14 +115,19 @@ class Matrix:
             b, b_squares = (a, a_squares) if left == right else self._tile(right, left)
             products = np.zeros(a_squares.shape)
             for block in blocks(self._rows, (1 << 17) // a_squares.size + 1):
-                products += np.einsum("iab,iba->ab", a[block].astype(float), b[block].astype(float))
+                mine = a[block].astype(float, order="C")
+                products += np.einsum("iab,iba->ab", mine, mine if b is a else b[block].astype(float, order="C"))
             rho[left, right] = cosines(products, a_squares, b_squares.T)
         return self._mirrored(rho)
 
     def _tile(self, ranked: slice, partners: slice) -> tuple[Ints, Floats]:
-        present = np.ascontiguousarray(self.present[:, partners])
-        ranks, squares = zip(*(column.ranks_within(present) for column in self._sorted[ranked]))
-        return np.stack(ranks, axis=1), np.array(squares)
+        columns, width = self._sorted[ranked], self.present[:, partners].shape[1]
+        present = np.zeros((self._rows, -(-width // 4) * 4), np.int16 if self._rows < 2**14 else np.int32)
+        present[:, :width] = self.present[:, partners]
+        ranks, squares = np.empty((len(columns), self._rows, width), present.dtype), np.empty((len(columns), width))
+        for place, column in enumerate(columns):
+            ranks[place], squares[place] = (part[..., :width] for part in column.ranks_within(present))
+        return ranks.transpose(1, 0, 2), squares
 
     @cached_property
     def kendall(self) -> Floats:

@@ -23,15 +23,18 @@ class Overlap:
         short = np.minimum(a.lengths, b.lengths)
         (share_a, size_a), (share_b, size_b) = self._cut(a), self._cut(b)
         self.seen = self._seen(share_a, share_b)
-        norm = np.sqrt(size_a * size_b)
-        at_short_end = (self.seen / norm)[self.depths.starts + short - 1]
+        norm = np.sqrt(size_a * size_b) if a.has_ties or b.has_ties else size_a
+        self.agreement: Floats = self.seen / norm
+        if (a.lengths == b.lengths).all():
+            return
+        at_short_end = self.agreement[self.depths.starts + short - 1]
         # Past its end, the shorter list is assumed to go on agreeing at the rate it had reached.
         assumed = np.maximum(self.depth - self.depths.spread(short), 0) * self.depths.spread(at_short_end)
         for lists, items, share in ((a, matched.in_a, share_a), (b, matched.in_b, share_b)):
             if lists.has_ties and assumed.any():
                 is_longer = self.depths.spread(lists.lengths > short)
                 assumed *= np.where(is_longer, self._unshared_presence(lists, items, share), 1)
-        self.agreement: Floats = (self.seen + assumed) / norm
+        self.agreement = (self.seen + assumed) / norm
 
     def rbo(self, persistence: float) -> Floats:
         weights = (persistence ** np.arange(self.depths.lengths.max()))[self.depths.places]

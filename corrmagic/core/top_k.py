@@ -53,16 +53,21 @@ class _SharedItems:
     """Where the shared items stand on one side: among all items, and among each other."""
 
     def __init__(self, lists: Lists, items: Ints, shared: Runs) -> None:
-        flags = np.zeros(len(lists.top) + 1, np.int64)
+        flags = np.zeros(len(lists.top) + 1, np.int32)
         flags[items + 1] = 1
-        seen, start = np.cumsum(flags), shared.spread(lists.starts)
-        top, bottom = lists.top[items], lists.bottom[items]
-        self.before, self.through = seen[start + top] - seen[start], seen[start + bottom] - seen[start]
-        self.ranks, self.reranks = top + bottom, self.before + self.through  # doubled; scale is immaterial
-        self.tied_pairs = shared.sums(self.through - self.before - 1) // 2
+        seen, top = np.cumsum(flags, dtype=np.int32), lists.top[items]
+        earlier = shared.spread(shared.starts)
+        self.before, self.ranks = seen[items] - earlier, top  # ranks up to a shift and a scale
+        self.reranks = self.before
+        self.tied_pairs = self.unshared_level = np.zeros_like(shared.lengths)
+        if lists.has_ties:
+            start, bottom = shared.spread(lists.starts), lists.bottom[items]
+            self.before, through = seen[start + top] - earlier, seen[start + bottom] - earlier
+            self.ranks, self.reranks = top + bottom, self.before + through
+            self.tied_pairs = shared.sums(through - self.before - 1) // 2
+            self.unshared_level = shared.sums(bottom - top - through + self.before)
         self.unshared = lists.lengths - shared.lengths
         self.unshared_above = shared.sums(top - self.before)
-        self.unshared_level = shared.sums(bottom - self.through) - self.unshared_above
 
 
 def _ratio(above: Array, below: Array) -> Floats:

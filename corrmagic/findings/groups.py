@@ -1,5 +1,6 @@
 """`simpson` and `clusters`: groups of rows whose own lines tell another story."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -28,7 +29,7 @@ class _Split:
     groups: int
 
 
-def _split(x: Floats, y: Floats, codes: Ints) -> _Split | None:
+def _split(x: Floats, y: Floats, codes: Ints, level: float) -> _Split | None:
     """Analysis of covariance: a line per group against one line for all."""
     codes = np.unique(codes, return_inverse=True)[1]
     sizes = np.bincount(codes)
@@ -42,7 +43,7 @@ def _split(x: Floats, y: Floats, codes: Ints) -> _Split | None:
     if min(sxx.sum(), syy.sum(), n * (1 - r * r)) < 1e-9 * n:
         return None
     one_line, own_lines = n * (1 - r * r), float(syy.sum() - (sxy * sxy / np.maximum(sxx, 1e-12)).sum())
-    if f_tail(one_line - own_lines, 2 * k - 2, own_lines, n - 2 * k) > _LEVEL:
+    if f_tail(one_line - own_lines, 2 * k - 2, own_lines, n - 2 * k) > level:
         return None
     within = cosine(sxy.sum(), sxx.sum(), syy.sum())
     if 0 <= within * r < r * r and _merely_ranges_of(y, codes):
@@ -79,10 +80,12 @@ def _candidates(e: Evidence) -> Iterator[tuple[str, Bools, Ints]]:
 
 
 def named_groups(e: Evidence) -> Finding | None:
+    candidates = list(_candidates(e))
     splits = [
         (name, split)
-        for name, known, codes in _candidates(e)
-        if (split := _split(e.x.values[known], e.y.values[known], codes))
+        for name, known, codes in candidates
+        if (split := _split(e.x.values[known], e.y.values[known], codes, _LEVEL / math.sqrt(len(candidates))))
+        and (split.code == "simpson" or len(e.y.distinct) > 2)  # any related column halves a yes-or-no's scatter
     ]
     if not splits:
         return None

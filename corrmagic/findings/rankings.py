@@ -39,7 +39,7 @@ def about_overlap(a: Ranking, b: Ranking, shared: int, defined: bool) -> Finding
     """`defined`: whether the measures on the shared items exist."""
     shorter = min(len(a), len(b))
     if shared == 0:
-        examples = " and ".join(wording.quoted(next(iter(ranking.places))) for ranking in (a, b))
+        examples = " and ".join(wording.quoted(next(iter(ranking.items))) for ranking in (a, b))
         message = (
             "The lists share no item, so the measures on shared items are undefined. "
             f"Check that both write their ids alike: they start with {examples}."

@@ -13,10 +13,11 @@ from corrmagic.errors import CorrmagicError, did_you_mean, require
 from corrmagic.inputs import limits
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table, from_frame
-from corrmagic.inputs.text.reader import read_text
+from corrmagic.inputs.text.reader import read_clean_file, read_text
 from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES, read_workbook
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
+_HEAD_BYTES = 16_000
 _TOO_LARGE = "Load the columns you need into a data frame, or save it as Parquet."
 
 
@@ -46,7 +47,7 @@ def open_table(data: Any, reading: Reading) -> Table:
             return read_workbook(path, reading)
     if suffix in PARQUET_SUFFIXES:
         return _read_parquet(path)
-    return read_text(file_text(path, reading.encoding), reading, path.name)
+    return _read_long_file(path, reading) or read_text(file_text(path, reading.encoding), reading, path.name)
 
 
 def existing_file(given: Any) -> Path:
@@ -71,24 +72,34 @@ def _reading(path: Path) -> Iterator[None]:
         raise CorrmagicError(f"{path.name} does not fit in memory. {_TOO_LARGE}") from None
 
 
-def file_text(path: Path, encoding: str | None) -> str:
+def _decoded(raw: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+    """The text and its encoding."""
     from charset_normalizer import from_bytes
 
-    with _reading(path):
-        raw = _unzipped(path) if path.suffix.lower() == ".gz" else path.read_bytes()
-        if encoding:
-            try:
-                return raw.decode(encoding).removeprefix("\ufeff")
-            except (LookupError, UnicodeError) as error:
-                raise CorrmagicError(
-                    f"{path.name} cannot be read as {encoding}: {error}. Try another --encoding."
-                ) from None
-        best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"], threshold=1).best()
+    if encoding:
+        try:
+            return raw.decode(encoding).removeprefix("\ufeff"), encoding
+        except (LookupError, UnicodeError) as error:
+            raise CorrmagicError(f"{name} cannot be read as {encoding}: {error}. Try another --encoding.") from None
+    best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"], threshold=1).best()
     if best is None or "\0" in (text := str(best))[:4096]:
-        raise CorrmagicError(
-            f"{path.name} holds bytes, such as NUL, that are not text in a known encoding. If it is text, add --encoding."
-        )
-    return text
+        raise CorrmagicError(f"{name} has bytes, such as NUL, that are no known text. If it is text, add --encoding.")
+    return text, best.encoding.replace("_", "-")
+
+
+def file_text(path: Path, encoding: str | None) -> str:
+    with _reading(path):
+        return _decoded(_unzipped(path) if path.suffix.lower() == ".gz" else path.read_bytes(), path.name, encoding)[0]
+
+
+def _read_long_file(path: Path, reading: Reading) -> Table | None:
+    if reading.identifiers or path.stat().st_size < 10 * _HEAD_BYTES or path.suffix.lower() == ".gz":
+        return None
+    with _reading(path), path.open("rb") as file:
+        head = file.read(_HEAD_BYTES) + file.readline(10 * _HEAD_BYTES)
+        if b"\0" in head or not head.endswith(b"\n"):  # its lines cannot be counted in bytes
+            return None
+        return read_clean_file(path, *_decoded(head, path.name, reading.encoding), reading)
 
 
 def _unzipped(path: Path) -> bytes:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import chain, islice, pairwise, repeat
+from itertools import chain, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -23,14 +23,19 @@ _WHOLE = re.compile(r"-?[1-9]\d{0,40}|0", re.ASCII)
 @dataclass(frozen=True, slots=True)
 class Ranking:
     name: str
-    places: dict[Any, int]  # item → 0, 1, 2 …, best first
+    items: tuple[Any, ...]  # best first, each once
     scores: Sequence[Any] | None = None  # kept only when some are equal
     repeated: Sequence[Any] = ()
     blank: int = 0  # entries without an item or a score
+    all_text: bool = False
     retyped: bool = False  # whole numbers were turned into text, to match the other list's ids
 
     def __len__(self) -> int:
-        return len(self.places)
+        return len(self.items)
+
+    def places(self) -> dict[Any, int]:
+        """Item → 0, 1, 2 … Not kept: thousands of these would cost more in memory than they save."""
+        return dict(zip(self.items, range(len(self.items))))
 
     def top(self, k: int | None) -> "Ranking":
         """The first k items, and whatever ties with the last of them."""
@@ -39,7 +44,7 @@ class Ranking:
         while self.scores and k < len(self) and self.scores[k] == self.scores[k - 1]:
             k += 1
         scores = self.scores[:k] if self.scores else None
-        return replace(self, places=dict(islice(self.places.items(), k)), scores=_if_tied(scores))
+        return replace(self, items=self.items[:k], scores=_if_tied(scores))
 
 
 def _if_tied(scores: Sequence[Any] | None) -> Sequence[Any] | None:
@@ -82,7 +87,7 @@ def _is_text(items: Iterable[Any]) -> bool:
 
 def from_items(name: str, items: Sequence[Any], scores: Sequence[Any] | None = None, blank: int = 0) -> Ranking:
     """`items` are in order already. A repeated item keeps its first place."""
-    if not _is_text(items):
+    if not (all_text := _is_text(items)):
         if scores is None and items and all(_is_scored_item(item) for item in items):
             raise CorrmagicError(f"{name} holds (item, score) pairs. Use dict({name}) to rank the items by score.")
         present = [place for place, item in enumerate(items) if not is_missing(item)]
@@ -90,15 +95,15 @@ def from_items(name: str, items: Sequence[Any], scores: Sequence[Any] | None = N
         scores = scores and [scores[place] for place in present]
         items = [item.item() if isinstance(item := items[place], np.number) else item for place in present]
     try:
-        places = dict(zip(items, range(len(items))))
+        distinct = len(set(items))
     except TypeError as error:
         raise CorrmagicError(f"{name} holds items that cannot be compared ({error}). Use ids or text.") from None
-    if len(places) == len(items):
-        return Ranking(name, places, _if_tied(scores), (), blank)
+    if distinct == len(items):
+        return Ranking(name, tuple(items), _if_tied(scores), (), blank, all_text)
     firsts: dict[Any, int] = {}
     repeated = [item for place, item in enumerate(items) if firsts.setdefault(item, place) != place]
     scores = scores and [scores[place] for place in firsts.values()]
-    return Ranking(name, dict(zip(firsts, range(len(firsts)))), _if_tied(scores), repeated, blank)
+    return Ranking(name, tuple(firsts), _if_tied(scores), repeated, blank, all_text)
 
 
 def _is_scored_item(item: object) -> bool:
@@ -132,22 +137,22 @@ def as_text(item: Any) -> Any:
 
 def with_matching_ids(rankings: Sequence[Ranking]) -> list[Ranking]:
     """If some ids are numbers and others their digits as text, 1 and "1" become the same item."""
-    numeric = [
-        not _is_text(ranking.places) and any(as_text(i) is not i for i in ranking.places) for ranking in rankings
-    ]
-    items = chain.from_iterable(ranking.places for ranking in rankings)
+    if all(ranking.all_text for ranking in rankings):
+        return list(rankings)
+    numeric = [any(as_text(item) is not item for item in ranking.items) for ranking in rankings]
+    items = chain.from_iterable(ranking.items for ranking in rankings)
     if not any(numeric) or not any(isinstance(item, str) and _WHOLE.fullmatch(item) for item in items):
         return list(rankings)
 
     def retyped(old: Ranking) -> Ranking:
-        new = from_items(old.name, [as_text(item) for item in old.places], old.scores, old.blank)
+        new = from_items(old.name, [as_text(item) for item in old.items], old.scores, old.blank)
         return replace(new, repeated=[*old.repeated, *new.repeated], retyped=True)
 
     return [retyped(ranking) if has_numbers else ranking for ranking, has_numbers in zip(rankings, numeric)]
 
 
 def lists_of(rankings: Sequence[Ranking]) -> Lists:
-    lengths = np.array([len(ranking.places) for ranking in rankings])
+    lengths = np.array([len(ranking.items) for ranking in rankings])
     tied = np.zeros(lengths.sum(), bool)
     for ranking, end in zip(rankings, np.cumsum(lengths).tolist()):
         if scores := ranking.scores:
@@ -156,13 +161,13 @@ def lists_of(rankings: Sequence[Ranking]) -> Lists:
 
 
 def match(side_a: Sequence[Ranking], side_b: Sequence[Ranking]) -> Matched:
-    found = chain.from_iterable(map(a.places.get, b.places, repeat(-1)) for a, b in zip(side_a, side_b))
+    found = chain.from_iterable(map(a.places().get, b.items, repeat(-1)) for a, b in zip(side_a, side_b))
     return Matched.of(lists_of(side_a), lists_of(side_b), np.fromiter(found, np.int64))
 
 
 def rankings_of(variables: Sequence[Named]) -> list[Ranking]:
     """Lists that are to be compared with each other."""
     rankings = [to_ranking(variable) for variable in variables]
-    if empty := [ranking.name for ranking in rankings if not ranking.places]:
+    if empty := [ranking.name for ranking in rankings if not ranking.items]:
         raise CorrmagicError(f"{empty[0]} has no items, so there is nothing to compare. Check how it was made.")
     return with_matching_ids(rankings)

@@ -71,6 +71,8 @@ class Scope:
             value = self._evaluate(text, tree, columns)
             if isinstance(value, str) and self.table:
                 return value  # a variable that holds a column's name
+            if isinstance(value, str | os.PathLike) and _is_file(os.fspath(value)):
+                return Named(Path(value).name, value)
             own_name = getattr(value, "name", None) if isinstance(tree.body, ast.Attribute | ast.Subscript) else None
             return Named(own_name if isinstance(own_name, str) and own_name in text else text, value)
         if _is_file(name):

@@ -84,9 +84,10 @@ class MatrixResult(Result):
     def __getitem__(self, pair: tuple[Any, Any]) -> CorrResult:
         return self._pair(*place_of(pair, self._names))
 
-    def _pair(self, i: int, j: int) -> CorrResult:
+    def _pair(self, i: int, j: int, *, outside_groups_only: bool = False) -> CorrResult:
         given, x, y = self._given, self._given.columns[i], self._given.columns[j]
-        others = tuple(suspect for suspect in given.suspects if suspect.name not in (x.name, y.name))
+        taken = self._names if outside_groups_only else (x.name, y.name)
+        others = tuple(suspect for suspect in given.suspects if suspect.name not in taken)
         sample = Sample(replace(given, columns=(x, y), suspects=others, findings=()))
         switched = {"x": x.name, "y": y.name}
         return CorrResult(sample, self._confidence, switched, _recipe=self._recipe.for_pair_of_table())
@@ -102,7 +103,10 @@ class MatrixResult(Result):
 
     @cached_property
     def _reviewed(self) -> dict[tuple[int, int], list[str]]:
-        """The warnings of each pair that got the full review: all, or the strongest and the most at risk."""
+        """The warnings of each pair that got the full review: all, or the strongest and the most at risk.
+
+        That the matrix's own columns explain each other is what it shows, so they are not searched for groups.
+        """
         pairs = self._strongest(self._pearson)
         budget = min(max(20_000_000 // len(self._given), 12), _MOST_REVIEWED)
         if len(pairs) > budget:
@@ -110,7 +114,9 @@ class MatrixResult(Result):
             pairs = list(dict.fromkeys(pairs[: budget // 4] + at_risk))[: budget // 2]
         with working("Checking the pairs"):
             return {
-                pair: [f.code for f in self._pair(*pair)._shape_findings if f.level == "warning"]
+                pair: [
+                    f.code for f in self._pair(*pair, outside_groups_only=True)._shape_findings if f.level == "warning"
+                ]
                 for pair in tracked(pairs, "Checking the pairs")
             }
 

@@ -139,7 +139,7 @@ class RankResult(Result):
         rank_b = np.full(len(a), np.nan)
         rank_b[matched.in_a] = matched.b.ranks[matched.in_b]
         entered = np.delete(matched.b.ranks, matched.in_b)
-        items = [*a.places, *(item for item in b.places if item not in a.places)]
+        items = list(dict.fromkeys(a.items + b.items))
         return Moves(items, np.append(matched.a.ranks, entered * np.nan), np.append(rank_b, entered))
 
     @property

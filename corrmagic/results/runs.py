@@ -26,17 +26,19 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MEASURES = ("rbo", "kendall", "kendall_shared", "spearman", "spearman_reranked")
-_ITEMS_AT_ONCE = 50_000
+_ITEMS_AT_ONCE = 15_000
 
 
 def shared_queries(a: Run, b: Run) -> tuple[str, ...]:
-    shared = [query for query, ranking in a.lists.items() if ranking.places and b.lists.get(query)]
+    shared = [query for query, ranking in a.lists.items() if ranking.items and b.lists.get(query)]
+    if hollow := [run.name for run in (a, b) if not any(run.lists.values())]:
+        raise CorrmagicError(f"{hollow[0]} has no entry with both an item and a score. Check its columns.")
     if not shared:
         examples = " and ".join(
             f"{run.name} has {wording.listing(map(wording.quoted, run.lists), 2) or 'none'}" for run in (a, b)
         )
         raise CorrmagicError(f"No query has results in both runs: {examples}. Check that they write their ids alike.")
-    return tuple(sorted(shared, key=lambda query: (0, len(query), query) if query.isdecimal() else (1, 0, query)))
+    return tuple(sorted(shared, key=lambda query: f"0{len(query):04}{query}" if query.isdecimal() else f"1{query}"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,7 +85,7 @@ class RunsResult(Result):
             found = (
                 g.get(i if type(i) is str else str(as_text(i)), np.nan)
                 for g, r in zip(judged, rankings)
-                for i in r.places
+                for i in r.items
             )
             gains = np.fromiter(found, float)
             numbers[f"ndcg_{side}"] = ndcg(lists, np.fmax(gains, 0), sizes, np.maximum(ideal, 0), self._options.k)

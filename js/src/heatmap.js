@@ -6,7 +6,7 @@
  */
 
 const SIDE = 300;
-const LABEL_HEIGHT = 10;
+const LABEL_HEIGHT = 14;
 
 /**
  * @param {string} tag
@@ -48,7 +48,8 @@ function picture({ names, image, hundredths, marked }) {
     hundredths.forEach((value, at) => {
       const [row, column] = [Math.floor(at / size), at % size];
       const where = { x: (column + 0.5) * cell, y: (row + 0.5) * cell, "font-size": Math.min(13, cell / 3.1) };
-      if (row !== column) svg.append(shape("text", { ...where, "text-anchor": "middle" }, spelled(value)));
+      const text = cell < 36 ? spelled(value).replace("0.", ".") : spelled(value);
+      if (row !== column) svg.append(shape("text", { ...where, "text-anchor": "middle" }, text));
     });
   }
   const tip = Math.min(6, cell * 0.7);

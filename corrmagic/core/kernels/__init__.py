@@ -1,5 +1,6 @@
 """The three operations that every rank statistic rests on, in numpy or, where that repays, compiled."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -12,15 +13,18 @@ from corrmagic.core.kernels.ordering import Ordering
 __all__ = ["Ordering", "count_inversions", "order", "pair_counts"]
 
 _LOADING_PAYS_FROM = 4_000_000  # rows: numba takes most of a second to load, even from its cache
-_CALLING_PAYS_FROM = 2_000
+_CALLING_PAYS_FROM = 30_000
 
 
 @cache
 def load_compiled() -> ModuleType | None:
+    pool = ThreadPoolExecutor(1)  # on the main thread, the compiler's callbacks would swallow an interrupt
     try:
-        return import_module("corrmagic.core.kernels.compiled")
+        return pool.submit(import_module, "corrmagic.core.kernels.compiled").result()
     except Exception:  # a missing or broken numba changes only the speed
         return None
+    finally:
+        pool.shutdown(wait=False)
 
 
 def _compiled_for(rows: int) -> ModuleType | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corrmagic.core.arrays import Array, Bools, Ints
-from corrmagic.core.kernels.threads import both
+from corrmagic.core.kernels.threads import PAYS_FROM_ITEMS, both
 
 _PACKING_PAYS_FROM = 2048
 
@@ -27,9 +27,11 @@ def order(values: Array) -> Ordering:
     keys <<= 64 - max(int(keys.max()).bit_length(), 1)
     keys &= ~np.uint64((1 << row_bits) - 1)
     keys |= np.arange(len(values), dtype=np.uint32)
-    half = len(keys) // 2
-    keys.partition(half)
-    both(keys[:half].sort, keys[half:].sort, len(keys))
+    if len(keys) < PAYS_FROM_ITEMS:
+        keys.sort()
+    else:
+        keys.partition(half := len(keys) // 2)
+        both(keys[:half].sort, keys[half:].sort, len(keys))
     rows = keys.astype(np.uint32).view(np.int32)
     rows &= (1 << row_bits) - 1
     keys >>= row_bits

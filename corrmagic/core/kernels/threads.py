@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 Answer = TypeVar("Answer")
-_PAYS_FROM_ITEMS = 200_000
+PAYS_FROM_ITEMS = 200_000
 
 
 def both(first: Callable[[], Answer], second: Callable[[], Answer], items: int) -> tuple[Answer, Answer]:
-    if items < _PAYS_FROM_ITEMS:
+    if items < PAYS_FROM_ITEMS:
         return first(), second()
     with ThreadPoolExecutor(1) as pool:
         other = pool.submit(second)

@@ -1,5 +1,6 @@
 """A column of text cells, read as numbers, dates or durations once it is asked for."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
 from corrmagic.inputs.text.numbers import Number, is_missing, parse_number
 
+_WHOLE_WITH_POINT = re.compile(r"(\d+\.0+)?")
 VALUE_KINDS = ("number", "date", "duration")
 
 
@@ -65,6 +67,8 @@ class TextCells:
     def pick(self, rows: Ints | None) -> list[Any]:
         """Cells as typed, except that plain whole numbers are integers."""
         cells = self.cells if rows is None else [self.cells[row] for row in rows]
+        if self.reading.identifiers and all(_WHOLE_WITH_POINT.fullmatch(cell) for cell in self.cells):
+            return [cell.partition(".")[0] or None for cell in cells]  # ids that passed through a float
         if self.kind != "number" or self.reading.identifiers:
             return [cell or None for cell in cells]
         return [None if is_missing(cell) else int(cell) if _is_plain_integer(cell) else str(cell) for cell in cells]

@@ -1,21 +1,20 @@
 """The quick way through a long file that needs none of the rules: pandas' parser, then checks."""
 
-import io
 import math
 import warnings
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, overload
 
 import numpy as np
 
-from corrmagic.core.arrays import blocks
 from corrmagic.inputs.text.totals import SUMMARY_WORDS
 
 _GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "None", "#N/A", "-", "\\N"]
 _SPELLINGS = [spell(word) for word in SUMMARY_WORDS for spell in (str.lower, str.upper, str.title, str.capitalize)]
 
 
-def load(text: str, separator: str, mark: str, first_line: int, numeric: list[bool]) -> Any:
+def load(path: Path, encoding: str, separator: str, mark: str, first_line: int, numeric: list[bool]) -> Any:
     """A frame with one row per line, or None if any line may need a closer look.
 
     `numeric` says, for each column, whether its first rows hold numbers.
@@ -24,26 +23,31 @@ def load(text: str, separator: str, mark: str, first_line: int, numeric: list[bo
 
     if separator == mark:
         return None
-    exact = {} if tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1) else {"float_precision": "round_trip"}
     gaps = {place: _GAPS if holds_numbers else [""] for place, holds_numbers in enumerate(numeric)}
-    raw = text.encode()
-    file = io.BytesIO(raw)
-    for _ in range(first_line - 1):
-        file.readline()
-    body = np.frombuffer(raw, np.uint8)[file.tell() : len(raw) - len(raw[-100:]) + len(raw[-100:].rstrip())]
+    options = {"header": None, "skiprows": first_line - 1, "keep_default_na": False, "na_values": gaps}
+    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
+        options["float_precision"] = "round_trip"  # the default was not exact
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
-            frame = pd.read_csv(
-                file, sep=separator, decimal=mark, header=None, keep_default_na=False, na_values=gaps, **exact
-            )
+            frame = pd.read_csv(path, sep=separator, decimal=mark, encoding=encoding, compression=None, **options)
     except (ValueError, pd.errors.DtypeWarning):
         return None
-    lines = 1 + sum(np.count_nonzero(body[block] == ord("\n")) for block in blocks(len(body), 1 << 18))
-    if frame.shape != (lines, len(numeric)) or any(_needs_rules(frame[j], j, numeric[j]) for j in frame):
+    if frame.shape != (_lines(path) - first_line + 1, len(numeric)):
+        return None
+    if any(_needs_rules(frame[place], place, numeric[place]) for place in frame):
         return None
     unlabelled = frame[0].isna()
     is_note = frame.iloc[-1, 1:].isna().all()
     return None if is_note or (unlabelled.any() and frame[unlabelled].isna().all(axis=1).any()) else frame
+
+
+def _lines(path: Path) -> int:
+    """Up to the last that is not blank."""
+    breaks, last = 0, b""
+    with path.open("rb") as file:
+        while block := file.read(1 << 18):
+            breaks, last = breaks + np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")), block
+    return int(breaks) + 1 - last[len(last.rstrip()) :].count(b"\n")
 
 
 def _needs_rules(column: Any, place: int, numeric: bool) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError
@@ -21,7 +22,6 @@ from corrmagic.inputs.text.totals import split_totals
 
 PASTE = "The paste"
 _ELLIPSES = {"...", "..", "…", "·", "⋮"}
-_HEAD_CHARACTERS = 20_000
 
 
 def split_paste(text: str, *, of_lists: bool = False) -> Grid:
@@ -46,22 +46,20 @@ def typed_value(text: str, like: Column) -> Column:
 
 
 def read_text(text: str, reading: Reading, source: str) -> Table:
-    if len(text) > 10 * _HEAD_CHARACTERS and not reading.identifiers and (table := _read_clean(text, reading, source)):
-        return table
     return read_grid(split_text(text), reading, source)
 
 
-def _read_clean(text: str, reading: Reading, source: str) -> Table | None:
-    """Apply the rules to the first lines only, and let pandas read the rest if that looks the same."""
+def read_clean_file(path: Path, first_lines: str, encoding: str, reading: Reading) -> Table | None:
+    """Applies the rules to the first lines only, and lets pandas read the rest if that looks the same."""
     try:
-        head = _Sheet(split_text(text[: text.find("\n", _HEAD_CHARACTERS) + 1]), reading, source)
+        head = _Sheet(split_text(first_lines), reading, path.name)
     except CorrmagicError:
         return None  # the cut may be the cause; reading it all gives the true message
     if head.grid.separator not in ("\t", ";", ",") or head.totals or head.footer:
         return None
     first_line = head.rows[0].line
     frame = clean_file.load(
-        text, head.grid.separator, head.mark, first_line, [j in head.numeric for j in range(head.width)]
+        path, encoding, head.grid.separator, head.mark, first_line, [j in head.numeric for j in range(head.width)]
     )
     if frame is None:
         return None

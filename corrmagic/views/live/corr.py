@@ -62,11 +62,11 @@ class CorrDashboard(Dashboard):
             choices |= {"by": others, "label": others}
         pickers = {}
         for role, names in choices.items():
-            options: list[tuple[str, str | None]] = [(wording.shorten(name, 40), name) for name in names]
+            options: list[tuple[str, str | bool]] = [(wording.shorten(name, 40), name) for name in names]
             if role in ("by", "label"):
                 current = self._column_in(role)
                 options = [
-                    ("none", None),
+                    ("none", False),
                     *([(current, current)] if current and current not in names else []),
                     *options,
                 ]
@@ -110,7 +110,7 @@ class CorrDashboard(Dashboard):
         for (axis, control), column in zip(self._logs.items(), result._sample.given.columns):
             control.value, control.disabled = axis in result._sample.log, column.kind in ("date", "ordinal")
         for role, picker in self._pickers.items():
-            picker.value = self._column_in(role)
+            picker.value = self._column_in(role) or False  # None would show as a blank
         self._syncing = False
 
     def _describe(self, row: int) -> list[str]:
@@ -131,9 +131,9 @@ class CorrDashboard(Dashboard):
             log = "".join(axis for axis, control in self._logs.items() if control.value)
             self._attempt(lambda: self.result._with_log(log))
 
-    def _switch(self, role: str, name: str | None) -> None:
+    def _switch(self, role: str, name: str | bool) -> None:
         if not self._syncing:
-            self._attempt(lambda: self.result._with_column(role, name))
+            self._attempt(lambda: self.result._with_column(role, name if isinstance(name, str) else None))
 
     def _action(self, finding: Finding) -> str:
         remedy = finding._remedy

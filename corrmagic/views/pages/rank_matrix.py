@@ -42,7 +42,7 @@ def most_alike(result: RankMatrixResult, measure: str) -> Grid:
         ]
         for i, j in leading(result, measure)
     ]
-    return Grid(["Most alike", "overlap", "Kendall", "Spearman", "shared"], rows, "lrrrr")
+    return Grid(["Most alike", "RBO", "Kendall", "Spearman", "shared"], rows, "lrrrr")
 
 
 def key(result: RankMatrixResult) -> str:

@@ -66,18 +66,19 @@ def rank_scatter(result: RankResult, title: str = "") -> Plot:
 def slopes(result: RankResult, most: int) -> Slopes:
     (a,), (b,), moves, kinds = result._compared.a, result._compared.b, result._moves, roles(result)
     grades, longest = result._grades or {}, max(len(a), len(b))
+    in_a, in_b = a.places(), b.places()
     items = tuple(
         SlopeItem(
             place,
             wording.shorten(str(item), 200),
-            a.places.get(item),
-            b.places.get(item),
+            in_a.get(item),
+            in_b.get(item),
             (rank_text(moves.rank_a[place]), rank_text(moves.rank_b[place])),
             str(kinds[place]),
             grades.get(str(as_text(item)), 0) > 0,
         )
         for place, item in enumerate(moves.items)
-        if min(a.places.get(item, most), b.places.get(item, most)) < most
+        if min(in_a.get(item, most), in_b.get(item, most)) < most
     )
     notes = [f"The top {most} of {longest:,}."] * (longest > most) + ["★ judged relevant"] * bool(grades)
     return Slopes((a.name, b.name), items, min(longest, most), " ".join(notes))

@@ -81,7 +81,7 @@ def query_grid(result: RunsResult, places: Ints) -> Grid:
         ]
         for p in places
     ]
-    header = ["Most changed", "overlap", "Kendall", "shared", *([] if gain is None else ["gain"])]
+    header = ["Query, most changed first", "RBO", "Kendall", "shared", *([] if gain is None else ["gain"])]
     return Grid(header, rows, "lb" + "r" * (len(header) - 2))
 
 

@@ -54,7 +54,8 @@ def against_truth(score: ScoreResult, beside: Sequence[ScoreResult] = ()) -> Plo
 
 def residuals(score: ScoreResult) -> Plot:
     """Against the prediction: against the truth, even a flawless model's residuals would slope."""
-    return against_zero(score._pair, "residual: truth − predicted", -score._misses, flagged=_flagged(score))
+    plot = against_zero(score._pair, "residual: truth − predicted", -score._misses, flagged=_flagged(score))
+    return replace(plot, x=replace(plot.x, label=f"predicted: {plot.x.label}"))
 
 
 def _worst_rows(score: ScoreResult) -> Grid:

@@ -71,7 +71,7 @@ def draw(report: Report, *, with_findings: bool = True) -> Figure:
     top = _EDGE + 0.3 + _LINE * len(above)
     legend_height = -(-len(keys) // across) * 0.21
     total = top + height + legend_height + _LINE * len(below) + _EDGE / 2
-    figure = Figure((width, total), dpi=150, facecolor="white")
+    figure = Figure((width, total), dpi=144, facecolor="white")
     figure.set_layout_engine("none")
     FigureCanvasAgg(figure)
 

@@ -23,6 +23,8 @@ _MARKERS = {
 def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float]) -> dict[str, Any]:
     """Returns an artist for each label of the legend."""
     axes.set_autoscale_on(False)
+    axes.tick_params(length=0, pad=4, bottom=False, left=False)
+    axes.grid(color=FAINT, linewidth=0.7)
     for side, axis, length in ((axes.xaxis, plot.x, inches[0]), (axes.yaxis, plot.y, inches[1])):
         widest = max((width_of(text) for _, text in axis.ticks), default=1) if side is axes.xaxis else 1
         ticks = axis.ticks[:: max(math.ceil(len(axis.ticks) * (widest + 2) * 0.07 / length), 1)]
@@ -32,8 +34,6 @@ def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float]) -> dict[str, 
         side.set_label_text(label, **lettering(label, 9.5))
     axes.set_xlim(*(plot.x.low, plot.x.high)[:: -1 if plot.x.reverse else 1])
     axes.set_ylim(*(plot.y.low, plot.y.high)[:: -1 if plot.y.reverse else 1])
-    axes.tick_params(length=0, pad=4)
-    axes.grid(color=FAINT, linewidth=0.7)
     axes.set_axisbelow(True)
     axes.set_frame_on(False)
     if plot.title:

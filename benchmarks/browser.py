@@ -1,0 +1,47 @@
+"""First paint and the answer to a click in real JupyterLab, at 2,000 and at a million rows.
+
+uv run python benchmarks/browser.py
+"""
+
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import duration, heading, machine, row
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "browser"))
+from jupyterlab import jupyterlab
+
+# Both start the clock, act, and stop it on the frame after the page shows the outcome.
+TIMED = """async () => {
+    const frame = () => new Promise(requestAnimationFrame), start = performance.now();
+    const dots = () => document.querySelectorAll(".bqplot .dot"), title = () => document.querySelector(".corrmagic-title");
+    const before = title(), said = before?.textContent, old = dots()[0];
+    ACT;
+    while (!(DONE)) await frame();
+    await frame();
+    return (performance.now() - start) / 1000;
+}"""
+PAINT = TIMED.replace("ACT", 'jupyterapp.commands.execute("notebook:run-cell")').replace(
+    "DONE", "dots().length > 500 && !old?.isConnected"
+)
+CLICK = TIMED.replace("ACT", 'dots()[100].dispatchEvent(new MouseEvent("click", {bubbles: true}))').replace(
+    "DONE", "title().textContent !== said"
+)
+DATA = "x, noise = np.random.default_rng(0).normal(size=(2, {})); r = cm.corr(x, x + noise); r.to_dict();"
+
+if __name__ == "__main__":
+    print(machine())
+    heading("In the browser, median of 5", "Rows", "First paint, once calculated", "Answer to a click")
+    with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
+        for n in (2000, 1_000_000):
+            page, medians = lab.run(DATA.format(n), "r"), []
+            page.locator(".jp-CodeCell .cm-content").nth(2).click()
+            for script in (PAINT, CLICK):
+                times = []
+                for _ in range(5):
+                    page.wait_for_timeout(2500)
+                    times.append(page.evaluate(script))
+                medians.append(duration(statistics.median(times)))
+            row([f"{n:,}", *medians])

@@ -1,0 +1,121 @@
+"""A real JupyterLab on the loopback address, driven in headless Chromium."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=40_000)
+_KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+_OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+_SETTINGS = {
+    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+def find_browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+class JupyterLab:
+    def __init__(self, folder, address, token, browser):
+        self.folder, self._address, self._token, self._browser = folder, address, token, browser
+        self.page, self.errors = None, []
+
+    def request(self, path, method="GET"):
+        request = urllib.request.Request(f"{self._address}/api/{path}?token={self._token}", method=method)
+        with urllib.request.urlopen(request, timeout=30) as response:
+            return json.loads(response.read() or "null")
+
+    def open(self, name, size=(1250, 1100), scale=1):
+        """In a new page, with a new kernel."""
+        if self.page:
+            self.page.context.close()
+            for session in self.request("sessions"):
+                self.request(f"sessions/{session['id']}", "DELETE")
+        viewport, permissions = {"width": size[0], "height": size[1]}, ["clipboard-read", "clipboard-write"]
+        self.page = self._browser.new_context(
+            viewport=viewport, permissions=permissions, device_scale_factor=scale
+        ).new_page()
+        self.errors = []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.goto(f"{self._address}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self._token}")
+        self.wait_until_idle()
+        self.page.evaluate("jupyterapp.shell.collapseLeft()")
+        return self.page
+
+    def write(self, *cells):
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, self.folder / (name := f"{secrets.token_hex(4)}.ipynb"))
+        return name
+
+    def run(self, *cells, **window):
+        self.name = self.write("%load_ext corrmagic\nimport numpy as np, pandas as pd, corrmagic as cm", *cells)
+        self.open(self.name, **window)
+        self.command("notebook:run-all-cells")
+        self.wait_until_idle()
+        return self.page
+
+    def wait_until_idle(self):
+        self.page.wait_for_function(f"{_KERNEL}?.status === 'idle'", timeout=120_000)
+
+    def command(self, name, **arguments):
+        self.page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments])
+
+    def printed(self, code):
+        script = f"""async code => {{
+            const lines = [], future = {_KERNEL}.requestExecute({{code}});
+            future.onIOPub = ({{content}}) => lines.push(content.text ?? content.evalue ?? "");
+            await future.done;
+            return lines.join("").trim();
+        }}"""
+        return self.page.evaluate(script, code)
+
+
+@contextmanager
+def jupyterlab(folder: Path):
+    home = folder / ".home"
+    for plugin, values in _SETTINGS.items():
+        path = home / "config/lab/user-settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
+        path.parent.mkdir(parents=True)
+        path.write_text(json.dumps(values))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port, token = free.getsockname()[1], secrets.token_hex(16)
+    places = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "IPYTHONDIR": "ipython"}
+    environment = os.environ | {name: str(home / place) for name, place in places.items()} | {"JUPYTER_TOKEN": token}
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser"]
+    command = [sys.executable, "-m", "jupyterlab", *options, "--LabApp.extension_manager=readonly"]
+    with (
+        (home / "server.log").open("w") as log,
+        subprocess.Popen(command, cwd=folder, env=environment, stderr=log) as server,
+        sync_playwright() as playwright,
+    ):
+        try:
+            browser = playwright.chromium.launch(executable_path=find_browser(), args=_OFFLINE)
+            lab = JupyterLab(folder, f"http://127.0.0.1:{port}", token, browser)
+            for _ in range(600):
+                with suppress(OSError):
+                    lab.request("status")
+                    break
+                time.sleep(0.1)
+            yield lab
+            browser.close()
+        finally:
+            server.terminate()

@@ -1,0 +1,145 @@
+import shutil
+
+import numpy as np
+import pytest
+from browser.jupyterlab import find_browser, jupyterlab
+from playwright.sync_api import expect
+from samples import correlated
+from scipy import stats
+
+X, Y = (column.round(2) for column in correlated(15, seed=2))
+PASTE = "name\tx\ty\n" + "\n".join(f"<b>$p_{i}$</b>\t{x if i != 1 else ''}\t{y}" for i, (x, y) in enumerate(zip(X, Y)))
+MARKUP = "<img src=x onerror=window.broken=1> $x^2$ 売上"
+PLOTS, PICTURES = ".bqplot .svg-figure:visible", ".jp-OutputArea-output > img:visible"
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory, unavailable):
+    if not find_browser():
+        unavailable("no Chromium on the PATH or in $CHROMIUM")
+    with jupyterlab(tmp_path_factory.mktemp("lab")) as started:
+        yield started
+
+
+def r_without(*rows):
+    return f"{stats.pearsonr(np.delete(X, rows), np.delete(Y, rows))[0]:.3f}".replace("-", "−")
+
+
+def settled_dots(page, count):
+    """bqplot lays a figure out again shortly after it scrolls into view."""
+    dots = page.locator(".bqplot .dot")
+    expect(dots).to_have_count(count)
+    page.locator(PLOTS).last.scroll_into_view_if_needed()
+    page.wait_for_timeout(1200)
+    return dots
+
+
+def test_live_shows_one_plot_each_and_a_saved_copy_one_picture_each(lab):
+    page = lab.run(f"%%corr\n{PASTE}", "%%rankcompare\nold: a, b, c\nnew: b, a, d")
+    expect(page.locator(PLOTS)).to_have_count(2)
+    expect(page.locator(PICTURES)).to_have_count(0)
+    expect(page.locator(".corrmagic-static:visible")).to_have_count(0)
+    expect(page.locator(".corrmagic-numbers").first).to_contain_text(r_without(1))
+    assert lab.errors == []
+    lab.command("docmanager:save")
+    shutil.copy(lab.folder / lab.name, lab.folder / "copy.ipynb")
+    page = lab.open("copy.ipynb")
+    expect(page.locator(PICTURES)).to_have_count(2)
+    page.wait_for_timeout(3000)  # the widget manager gives up only after asking the kernel
+    shown = page.locator(".jp-Notebook").inner_text()
+    assert r_without(1) in shown
+    assert "<b>" not in page.locator(".corrmagic-static").first.inner_html()
+    assert not any(words in shown for words in ("model not found", "Error", "Loading widget"))
+
+
+def test_a_click_after_a_dropped_row_and_the_copied_code(lab):
+    page = lab.run(f"%%corr\n{PASTE}")
+    dot = settled_dots(page, 14).nth(2)
+    dot.hover()
+    expect(page.locator(".corrmagic-tooltip").first).to_contain_text("row 3 (<b>$p_3$</b>)")
+    dot.click()
+    expect(page.locator(".corrmagic-title")).to_contain_text("13 rows (1 dropped, 1 excluded)")
+    expect(page.locator(".corrmagic-numbers .corrmagic-b").first).to_have_text(r_without(1, 3))
+    page.get_by_role("button", name="Copy as code").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    code = page.evaluate("navigator.clipboard.readText()")
+    assert "--exclude 3" in code
+    page = lab.run(code)
+    expect(page.locator(".corrmagic-numbers .corrmagic-b").first).to_have_text(r_without(1, 3))
+
+
+def test_the_lasso_excludes_what_it_surrounds(lab):
+    page = lab.run("%corr [1,2,3,4,5,9,10], [2,1,4,3,5,9,10]")
+    boxes = [dot.bounding_box() for dot in settled_dots(page, 7).all()[5:]]
+    page.get_by_role("button", name="Lasso").click()
+    expect(page.locator(".lassoselector")).to_be_attached()
+    left, right = boxes[0]["x"] - 12, boxes[1]["x"] + 16
+    top, bottom = boxes[1]["y"] - 6, boxes[0]["y"] + 18
+    page.mouse.move(left, bottom)
+    page.mouse.down()
+    for corner in ((left, top), (right, top), (right, bottom), (left, bottom)):
+        page.mouse.move(*corner, steps=4)
+    page.mouse.up()
+    expect(page.locator(".corrmagic-title")).to_contain_text("5 rows (2 excluded)")
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator(".corrmagic-title")).to_contain_text("7 rows")
+
+
+def test_markup_stays_text_and_a_column_name_completes(lab):
+    table = f"df = pd.DataFrame({{{MARKUP!r}: [1, 2, 4], 'unit price': [3, 1, 2]}})"
+    page = lab.run(table, "%corr df", "%corr df --static", "")
+    expect(page.locator(".corrmagic-title")).to_contain_text(MARKUP)
+    expect(page.locator(".bqplot .axislabel").first).to_have_text(MARKUP[:60])
+    expect(page.locator(".corrmagic-static:visible")).to_contain_text(MARKUP[:39])
+    expect(page.locator(".corrmagic :is(img, mjx-container)")).to_have_count(0)
+    assert page.evaluate("window.broken") is None
+    editor = page.locator(".jp-CodeCell .cm-content").last
+    editor.click()
+    page.keyboard.type("%corr -d df un")
+    page.keyboard.press("Tab")
+    page.wait_for_timeout(3000); page.screenshot(path="/tmp/shots/a.png")
+    expect(editor).to_have_text('%corr -d df "unit price"')
+
+
+def test_a_heat_map_cell_opens_its_pair_and_a_far_prediction_is_marked(lab):
+    page = lab.run("df = pd.DataFrame({'a': [1, 2, 3, 4], 'b': [2, 4, 6, 9], 'c': [5, 1, 4, 2]})", "%corr df")
+    expect(page.locator(".corrmagic-title").last).to_contain_text("b against a")
+    box = (heat_map := page.locator(".corrmagic-heatmap image")).bounding_box()
+    heat_map.click(position={"x": box["width"] / 2, "y": box["height"] * 5 / 6})
+    expect(page.locator(".corrmagic-title").last).to_contain_text("c against b")
+    page.get_by_label("Predict at").fill("40")
+    page.keyboard.press("Enter")
+    expect(page.locator(".corrmagic-chart .corrmagic-legend")).to_contain_text("extrapolation")
+    expect(page.locator(".bqplot .dot")).to_have_count(5)
+
+
+def test_from_the_overview_to_the_most_changed_query_and_an_item(lab):
+    runs = "old = {q: list('abcd') for q in ('same', 'most', 'some')}\n"
+    page = lab.run(runs + "new = dict(old, most=list('dxba'), some=list('abdc'))", "%rankcompare old new")
+    rows = page.locator(".corrmagic-pickable tr[data-id]")
+    expect(rows).to_have_count(3)
+    expect(page.locator(".corrmagic-slopes")).to_have_count(0)
+    rows.first.click()
+    opened = page.locator(".corrmagic-opened")
+    expect(opened).to_contain_text("Query most")
+    dots = settled_dots(page, 3 + 1 + 5).and_(opened.locator(".dot"))
+    opened.locator(".corrmagic-list-b .corrmagic-entry", has_text="d").hover()
+    expect(dots).to_have_count(6)  # the ring around the item's point
+    dots.nth(1).hover()
+    expect(opened.locator(".corrmagic-entry.corrmagic-lit .corrmagic-item")).to_have_text(["a", "a"])
+    page.get_by_placeholder("Search queries").fill("som")
+    expect(rows).to_have_count(1)
+
+
+def test_long_work_shows_progress_and_can_be_interrupted(lab):
+    wide = "wide = pd.DataFrame(np.random.default_rng(0).normal(size=(60_000, 400)))"
+    page = lab.run(wide, "")
+    editor = page.locator(".jp-CodeCell .cm-content").last
+    editor.click()
+    page.keyboard.type("cm.matrix(wide).kendall")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".jp-OutputArea").last).to_contain_text("Kendall: ")
+    lab.command("notebook:interrupt-kernel")
+    expect(page.locator(".jp-OutputArea").last).to_contain_text("KeyboardInterrupt")
+    expect(page.locator(".jp-OutputArea").last).not_to_contain_text("% … ")
+    assert lab.printed("print(cm.corr([1, 2, 3], [2, 4, 6]).fit.slope)") == "2.0"
