@@ -16,7 +16,8 @@ from jupyterlab import jupyterlab
 # Both start the clock, act, and stop it on the frame after the page shows the outcome.
 TIMED = """async () => {
     const frame = () => new Promise(requestAnimationFrame), start = performance.now();
-    const dots = () => document.querySelectorAll(".bqplot .dot"), title = () => document.querySelector(".corrmagic-title");
+    const dots = () => document.querySelectorAll(".bqplot .dot");
+    const title = () => document.querySelector(".corrmagic-title");
     const before = title(), said = before?.textContent, old = dots()[0];
     ACT;
     while (!(DONE)) await frame();

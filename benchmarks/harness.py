@@ -58,7 +58,7 @@ def peak_bytes(work: Work) -> int:
 
 @contextmanager
 def numpy_only() -> Iterator[None]:
-    with mock.patch.object(kernels, "_compiled_for", lambda rows: None):
+    with mock.patch.object(kernels, "_compiled_for", lambda rows: None):  # noqa: PT008 (a Mock would be timed too)
         yield
 
 

@@ -47,7 +47,8 @@ def test_it_says_which_columns_it_left_out_and_opens_a_pair():
     assert list(result.pearson) == ["unit price", "ads", "sales"]
     assert "shop (text); region (text); typo (" in finding(result, "read-as").message
     assert result["ads", "sales"].fit.slope == approx(stats.linregress(frame.ads, frame.sales).slope)
-    result.pearson.iloc[0, 1] = 9
+    edited = result.pearson
+    edited.iloc[0, 1] = 9
     assert result.pearson.iloc[0, 1] < 1
 
 

@@ -26,7 +26,8 @@ STYLES = {
     "semicolons": "x;y\r\n0,5;4\r\n12,25;-1,5\r\n3;10\r\n7;8\r\n",
     "spaces and decimal commas": "0,5 4\n12,25 -1,5\n3 10\n7 8",
     "excel hint": "sep=;\nx;y\n0,5;4\n12,25;-1,5\n3;10\n7;8",
-    "markdown": "| town | **x** | y |\n|-|--:|-|\n| a \\| b | 0.5 | 4 |\n| c | 12.25 | -1.5 |\n| d | 3 | 10 |\n| e | 7 | 8 |",
+    "markdown": "| town | **x** | y |\n|-|--:|-|\n| a \\| b | 0.5 | 4 |\n"
+    "| c | 12.25 | -1.5 |\n| d | 3 | 10 |\n| e | 7 | 8 |",
     "title, gaps, trailing commas": "Sales, 2024 edition\n\nx,y,\n0.5,4,\n,,\n12.25,-1.5,\n\n3,10,\n7,8,\nSource: us",
     "title over spaces": "Table 2 results\nx y\n0.5 4\n12.25 -1.5\n3 10\n7 8\nSource: our own survey",
     "quoted": '"name","x","y"\n"A, Inc","0.5","4"\n"two\nlines","12.25","-1.5"\n"c",3,10\n"d",7,8',
@@ -49,7 +50,8 @@ STYLES = {
     "polars": str(pl.from_pandas(CITIES.reset_index())),
     "duckdb": str(duckdb.from_df(FRAME)),
     "psql": "   x   |  y\n-------+------\n   0.5 |    4\n 12.25 | -1.5\n     3 |   10\n     7 |    8\n(4 rows)",
-    "mysql": "+---+---+\n| x | y |\n+---+---+\n| 0.5 | 4 |\n| 12.25 | -1.5 |\n| 3 | 10 |\n| 7 | 8 |\n+---+---+\n4 rows in set",
+    "mysql": "+---+---+\n| x | y |\n+---+---+\n| 0.5 | 4 |\n| 12.25 | -1.5 |\n| 3 | 10 |\n| 7 | 8 |\n"
+    "+---+---+\n4 rows in set",
     "tibble": "# A tibble: 4 × 2\n      x     y\n  <dbl> <dbl>\n1  0.5    4\n2 12.25  -1.5\n3  3     10\n4  7      8",
 }
 

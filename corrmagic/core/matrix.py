@@ -122,7 +122,7 @@ class Matrix:
 
     def _tile(self, ranked: slice, partners: slice) -> tuple[Ints, Floats]:
         columns, width = self._sorted[ranked], self.present[:, partners].shape[1]
-        present = np.zeros((self._rows, -(-width // 4) * 4), np.int16 if self._rows < 2**14 else np.int32)
+        present: Ints = np.zeros((self._rows, -(-width // 4) * 4), np.int16 if self._rows < 2**14 else np.int32)
         present[:, :width] = self.present[:, partners]
         ranks, squares = np.empty((len(columns), self._rows, width), present.dtype), np.empty((len(columns), width))
         for place, column in enumerate(columns):

@@ -86,7 +86,8 @@ class Regression:
     def cooks(self) -> Floats:
         with np.errstate(divide="ignore", invalid="ignore"):
             hat = self.leverage
-            return (self.residuals / self._sigma / (1 - hat)) ** 2 * hat / (self.p + 1)
+            distances: Floats = (self.residuals / self._sigma / (1 - hat)) ** 2 * hat / (self.p + 1)
+        return distances
 
     def at(self, predictors: Sequence[Floats]) -> tuple[Floats, Floats, Floats, Floats]:
         """The fitted value, its standard error, that of one new row, and the leverage."""

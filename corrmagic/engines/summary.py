@@ -47,8 +47,8 @@ class Summary:
         self._units = [unit_for(float(np.nanmax(np.abs(ends)))) for ends in self._ends]
         self._centres = [self._centre(axis) for axis in (0, 1)]
         self._grid = [
-            Cells.over(np.nanmin(ends), np.nanmax(ends), self._measure(axis, self._sample[axis]), CELLS[axis])
-            for axis, ends in enumerate(self._ends)
+            Cells.over(float(np.nanmin(ends)), float(np.nanmax(ends)), self._measure(axis, self._sample[axis]), cells)
+            for axis, (ends, cells) in enumerate(zip(self._ends, CELLS))
         ]
         with running(scan.table.dialect, "summing the moments (scan 3 of 4)"):
             self._sums = self._sum_by_cell()
@@ -63,9 +63,8 @@ class Summary:
         """For each group a value near its mean, so that sums of squares do not cancel."""
         values, lows = self._measure(axis, self._sample[axis]), np.nan_to_num(self._ends[axis][:, 0])
         parts = (np.sort(values[self._codes == code]) for code in range(len(lows)))
-        return (
-            np.array([part[len(part) // 2] if len(part) else low for part, low in zip(parts, lows)]) / self._units[axis]
-        )
+        middles: Floats = np.array([part[len(part) // 2] if len(part) else low for part, low in zip(parts, lows)])
+        return middles / self._units[axis]
 
     def _arrays(self, frame: "nw.LazyFrame[Any]") -> dict[str, Array]:
         found = self.scan.collect(frame)

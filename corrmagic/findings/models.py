@@ -37,8 +37,8 @@ def biased(name: str, errors: Errors, m: Moments) -> Finding | None:
     if abs(math.log(stretch := m.x.unit / m.y.unit / m.gradient)) > 0.15 or not causes:
         causes.append(f"vary {wording.number(stretch, 2)} times as much as they should")
     message = (
-        f"{name} follows the truth (r² = {wording.fixed(m.r**2, 2)}) but misses it (R² = {wording.fixed(errors.r2, 2)}): "
-        f"its predictions {' and '.join(causes)}. Quote R², or recalibrate."
+        f"{name} follows the truth (r² = {wording.fixed(m.r**2, 2)}) but misses it "
+        f"(R² = {wording.fixed(errors.r2, 2)}): its predictions {' and '.join(causes)}. Quote R², or recalibrate."
     )
     return Finding("biased", "warning", message)
 
@@ -53,9 +53,10 @@ def carried_by_few(name: str, sample: Sample, misses: Floats, errors: Errors, m:
     subject = wording.sentence_case(wording.count(len(rows), "far row", spell=True))
     verb, them = ("decides", "it") if len(rows) == 1 else ("decide", "them")
     numbered = sample.given.numbered
+    where = wording.row_list(rows) if numbered else "the far points"
     message = (
         f"{subject} {verb} the R² of {name}: without {them} it is {wording.fixed(rest, 2)}, not "
-        f"{wording.fixed(errors.r2, 2)}. Check {wording.row_list(rows) if numbered else 'the far points'}, and read MAE."
+        f"{wording.fixed(errors.r2, 2)}. Check {where}, and read MAE."
     )
     if not numbered:
         return Finding("influential", "warning", f"{message} (Seen in a sample of the rows.)")

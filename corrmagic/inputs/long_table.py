@@ -60,7 +60,8 @@ def results_in(table: Table, names: ColumnNames, name: str) -> Rows:
         raise _needs(table, name, "the order, with --score (highest first) or --rank (lowest first)")
     column = table.column(ordering)
     numbers = (column.values if score else -column.values).tolist()
-    how = f"{f'queries in {query}, ' if query else ''}items in {item}, {'highest' if score else 'lowest'} {ordering} first"
+    queries = f"queries in {query}, " if query else ""
+    how = f"{queries}items in {item}, {'highest' if score else 'lowest'} {ordering} first"
     findings = (*table.findings, Finding("read-as", "note", f"In {name}: {how}."))
     return Rows(_grouped(table, query, item, numbers, name), findings)
 

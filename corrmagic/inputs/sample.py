@@ -116,7 +116,7 @@ def row_numbers(rows: Any, n: int) -> tuple[int, ...]:
     for row in listed:
         if isinstance(row, bool) or not hasattr(row, "__index__") or not 0 <= row < n:
             raise CorrmagicError(
-                f"Cannot exclude {wording.quoted(row)}: rows are numbered 0 to {n - 1:,}, by their position in the input."
+                f"Cannot exclude {wording.quoted(row)}: rows are numbered 0 to {n - 1:,}, by their place in the input."
             )
     return tuple(sorted(set(map(operator.index, listed))))
 

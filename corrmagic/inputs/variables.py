@@ -78,7 +78,7 @@ def _is_pandas_array(value: object) -> bool:
 def _from_python(name: str, value: Any) -> Any:
     if isinstance(value, str | bytes):
         raise CorrmagicError(
-            f"{wording.quoted(value)} is text, not a series of values. To name a column, give its table with -d (data=)."
+            f"{wording.quoted(value)} is text, not a series. To name a column, give its table with -d (data=)."
         )
     if isinstance(value, set | frozenset):
         raise CorrmagicError(f"{name} is a set, which has no order. Use a list.")

@@ -82,7 +82,7 @@ class Scope:
     def predictor(self, text: str) -> str | Named:
         if not self._is_column(text) and _OPERATOR.search(scan(text).outer):
             raise CorrmagicError(
-                f"Right of ~, only + separates predictors. For arithmetic, write ({wording.shorten(text)}) in parentheses."
+                f"Right of ~, only + separates predictors. For arithmetic, use parentheses: ({wording.shorten(text)})"
             )
         return self.resolve(text)
 

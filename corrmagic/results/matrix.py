@@ -154,7 +154,8 @@ class MatrixResult(Result):
             found.append(Finding("ties", "note", f"Ordered categories have no Pearson: {wording.listing(ordinal)}."))
         if n.min() < rows:
             gaps = tuple(np.flatnonzero(~self._matrix.present.all(axis=1)).tolist())
-            message = f"{wording.count(len(gaps), 'row')} with gaps. Each pair uses its complete rows, {n.min():,} at the least."
+            message = f"{wording.count(len(gaps), 'row')} with gaps. "
+            message += f"Each pair uses its complete rows, {n.min():,} at the least."
             found.append(Finding("dropped-rows", "note", message, gaps))
         return in_order([*found, small_n(rows), *self._given.findings])
 

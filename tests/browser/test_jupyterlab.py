@@ -59,13 +59,13 @@ def test_a_click_after_a_dropped_row_and_the_copied_code(lab):
     expect(page.locator(".corrmagic-tooltip").first).to_contain_text("row 3 (<b>$p_3$</b>)")
     dot.click()
     expect(page.locator(".corrmagic-title")).to_contain_text("13 rows (1 dropped, 1 excluded)")
-    expect(page.locator(".corrmagic-numbers .corrmagic-b").first).to_have_text(r_without(1, 3))
+    expect(page.locator(".corrmagic-numbers td.corrmagic-b").first).to_have_text(r_without(1, 3))
     page.get_by_role("button", name="Copy as code").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     code = page.evaluate("navigator.clipboard.readText()")
     assert "--exclude 3" in code
     page = lab.run(code)
-    expect(page.locator(".corrmagic-numbers .corrmagic-b").first).to_have_text(r_without(1, 3))
+    expect(page.locator(".corrmagic-numbers td.corrmagic-b").first).to_have_text(r_without(1, 3))
 
 
 def test_the_lasso_excludes_what_it_surrounds(lab):
@@ -97,7 +97,8 @@ def test_markup_stays_text_and_a_column_name_completes(lab):
     editor.click()
     page.keyboard.type("%corr -d df un")
     page.keyboard.press("Tab")
-    page.wait_for_timeout(3000); page.screenshot(path="/tmp/shots/a.png")
+    expect(page.locator(".jp-Completer-item")).to_have_count(1)
+    page.keyboard.press("Enter")
     expect(editor).to_have_text('%corr -d df "unit price"')
 
 
@@ -142,4 +143,5 @@ def test_long_work_shows_progress_and_can_be_interrupted(lab):
     lab.command("notebook:interrupt-kernel")
     expect(page.locator(".jp-OutputArea").last).to_contain_text("KeyboardInterrupt")
     expect(page.locator(".jp-OutputArea").last).not_to_contain_text("% … ")
+    page.wait_for_timeout(1000)  # a kernel drops the requests that arrive with an error
     assert lab.printed("print(cm.corr([1, 2, 3], [2, 4, 6]).fit.slope)") == "2.0"

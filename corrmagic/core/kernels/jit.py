@@ -1,7 +1,7 @@
 """The loops that numba compiles. Fixed signatures compile them on import, once, and keep them in its cache."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -15,8 +15,7 @@ u64 = np.uint64
 
 
 def _compiled(signature: str) -> Callable[[Function], Function]:
-    compile_: Callable[[Function], Function] = numba.njit(signature, cache=True, nogil=True)
-    return compile_
+    return cast(Callable[[Function], Function], numba.njit(signature, cache=True, nogil=True))
 
 
 @_compiled("u8(u8, b1)")
@@ -163,7 +162,7 @@ def _to_offsets(sizes: Array) -> int:
     """Turns group sizes into start offsets, and returns the pairs within groups."""
     filled = pairs = 0
     for group in range(len(sizes)):
-        size = np.int64(sizes[group])
+        size: Any = np.int64(sizes[group])
         sizes[group] = filled
         filled += size
         pairs += size * (size - 1) // 2

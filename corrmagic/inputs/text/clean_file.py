@@ -24,7 +24,7 @@ def load(path: Path, encoding: str, separator: str, mark: str, first_line: int, 
     if separator == mark:
         return None
     gaps = {place: _GAPS if holds_numbers else [""] for place, holds_numbers in enumerate(numeric)}
-    options = {"header": None, "skiprows": first_line - 1, "keep_default_na": False, "na_values": gaps}
+    options: dict[str, Any] = {"header": None, "skiprows": first_line - 1, "keep_default_na": False, "na_values": gaps}
     if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
         options["float_precision"] = "round_trip"  # the default was not exact
     try:
@@ -46,8 +46,8 @@ def _lines(path: Path) -> int:
     breaks, last = 0, b""
     with path.open("rb") as file:
         while block := file.read(1 << 18):
-            breaks, last = breaks + np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")), block
-    return int(breaks) + 1 - last[len(last.rstrip()) :].count(b"\n")
+            breaks, last = breaks + int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))), block
+    return breaks + 1 - last[len(last.rstrip()) :].count(b"\n")
 
 
 def _needs_rules(column: Any, place: int, numeric: bool) -> bool:

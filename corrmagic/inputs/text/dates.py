@@ -17,7 +17,8 @@ _DURATION = re.compile(r"(?:(\d{1,6}) days?,? )?(\d{1,6}):([0-5]\d):([0-5]\d(?:\
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/年] ?(\d\d?)月?|[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
 _NAMED = re.compile(
-    r"(?:[a-z]+day,? )?(?:(\d\d?)(?:st|nd|rd|th|\.)?[ -])?([a-z]{3,9})\.?(?: (\d\d?)(?:st|nd|rd|th)?)?,?[ -](\d{4}|\d\d)"
+    r"(?:[a-z]+day,? )?(?:(\d\d?)(?:st|nd|rd|th|\.)?[ -])?([a-z]{3,9})\.?"
+    r"(?: (\d\d?)(?:st|nd|rd|th)?)?,?[ -](\d{4}|\d\d)"
 )
 _EPOCH = datetime(1970, 1, 1)
 ANY_ORDER = "any"

@@ -195,11 +195,11 @@ def checked(result: CorrResult) -> str:
 def sentence(result: CorrResult) -> str:
     """The result as a paper would report it."""
     (x, y), level = result._sample.columns, f"{result._confidence * 100:g}%"
-    stated = [
-        f"{label} = {fixed(c.value, 2)} ({'' if math.isnan(c.ci[0]) else f'{level} CI {interval(*c.ci)}, '}{_p_value(result, c)})"
-        for label, c in _coefficients(result).items()
-        if not math.isnan(c.value)
-    ]
+    stated = []
+    for label, c in _coefficients(result).items():
+        if not math.isnan(c.value):
+            span = "" if math.isnan(c.ci[0]) else f"{level} CI {interval(*c.ci)}, "
+            stated.append(f"{label} = {fixed(c.value, 2)} ({span}{_p_value(result, c)})")
     said = f"The correlation between {x.title} and {y.title} (n = {result.n:,}) was {', '.join(stated) or 'undefined'}"
     said += (
         f"; the least-squares line was {equation(result)} (R² = {fixed(result.fit.r2, 2)})."
@@ -209,8 +209,9 @@ def sentence(result: CorrResult) -> str:
     if result.excluded:
         symbol, before = ("r", result._all_rows.pearson) if result._has_distances else ("ρ", result._all_rows.spearman)
         said += (
-            f" We excluded {wording.count(len(result.excluded), 'observation')} ({wording.row_list(result.excluded, 20)},"
-            f" counted from 0); with all rows, {symbol} = {fixed(before.value, 2)}."
+            f" We excluded {wording.count(len(result.excluded), 'observation')}"
+            f" ({wording.row_list(result.excluded, 20)}, counted from 0);"
+            f" with all rows, {symbol} = {fixed(before.value, 2)}."
         )
     if result.dropped:
         said += f" We left out {wording.count(result.dropped, 'observation')} with a missing or unusable value."

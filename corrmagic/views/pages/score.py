@@ -94,7 +94,8 @@ def summary(result: ScoreResult | ModelsResult) -> Iterator[Block]:
         yield Headline("R² = 1 − Se/Syy", fixed(result.r2))
         yield Grid(["RMSE", "MAE", "bias"], [_numbers(result)[1:]], "lrr")
         yield Note(
-            f"r² is {fixed(result.r2_fitted)}: what R² would be after a straight-line correction. Bias is the mean of predicted − truth."
+            f"r² is {fixed(result.r2_fitted)}: what R² would be after a straight-line correction. "
+            "Bias is the mean of predicted − truth."
         )
         return
     rows = [[wording.shorten(name, 20), *_numbers(s), fixed(s.r2_fitted)] for name, s in result.models.items()]
