@@ -40,6 +40,14 @@ def interval(low: float, high: float) -> str:
     return "–" if math.isnan(low) else f"[{fixed(low, places)}, {fixed(high, places)}]"
 
 
+def span(low: float, high: float) -> str:
+    """An interval in the user's units, both ends to the places that its width calls for."""
+    places = 1 - math.floor(math.log10(high - low)) if 0 < high - low < math.inf else math.inf
+    if places > 6 or max(-low, high) >= 1e15:
+        return f"[{number(low, 3)}, {number(high, 3)}]"
+    return _true_minus("[{0:z,.{2}f}, {1:z,.{2}f}]".format(low, high, max(places, 0)))
+
+
 def p_value(p: float) -> str:
     if math.isnan(p):
         return "–"

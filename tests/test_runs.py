@@ -130,3 +130,8 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
     with pytest.raises(cm.CorrmagicError, match=cause):
         cm.compare_runs(tmp_path / name, B)
+
+
+def test_the_interval_of_a_mean_stays_within_the_measures_range():
+    means = cm.compare_runs({"p": [1, 2], "q": [1, 2]}, {"p": [1, 2], "q": [3, 4]}).to_dict()["means"]
+    assert (means["rbo"]["ci"], means["kendall"]["ci"]) == ([0, 1], [-1, 1])

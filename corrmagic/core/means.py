@@ -17,12 +17,13 @@ class Mean:
     n: int = 0
 
 
-def mean_of(values: Floats) -> Mean:
-    """Of the values that are defined, with a 95% interval."""
+def mean_of(values: Floats, lowest: float = -1) -> Mean:
+    """Of the values that are defined, with a 95% interval cut to the measure's range, `lowest` to 1."""
     values = values[~np.isnan(values)]
     n = len(values)
     if n < 2:
         return Mean(float(values[0]) if n else math.nan, n=n)
     mean, error = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(n)
     reach = t_critical(n - 1, 0.95) * error
-    return Mean(mean, (mean - reach, mean + reach), t_two_sided(mean / error, n - 1) if error else float(mean == 0), n)
+    ci = max(mean - reach, lowest), min(mean + reach, 1)
+    return Mean(mean, ci, t_two_sided(mean / error, n - 1) if error else float(mean == 0), n)

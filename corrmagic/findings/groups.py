@@ -87,6 +87,8 @@ def named_groups(e: Evidence) -> Finding | None:
         if (split := _split(e.x.values[known], e.y.values[known], codes, _LEVEL / math.sqrt(len(candidates))))
         and (split.code == "simpson" or len(e.y.distinct) > 2)  # any related column halves a yes-or-no's scatter
     ]
+    if e.curve:  # groups that sit along one bend fit it too, only worse
+        splits = [(name, split) for name, split in splits if split.code == "simpson" or split.left < 1 - e.curve.gain]
     if not splits:
         return None
     name, split = min(splits, key=lambda found: (found[1].code != "simpson", found[1].left))
@@ -118,7 +120,7 @@ def unnamed_clusters(e: Evidence) -> Finding | None:
         return None  # the two ends of a ring, or the two levels of an S-curve
     x, y = (v - np.where(upper, v[upper].mean(), v[~upper].mean()) for v in (e.x.values, e.y.values))
     within = cosine(float(x @ y), float(x @ x), float(y @ y))
-    if not within * np.sign(e.r) < abs(e.r) - 0.3:
+    if not within * abs(within) * np.sign(e.r) < e.r**2 - 0.25:
         return None
     smaller = upper if 2 * upper.sum() < len(e) else ~upper
     message = (
@@ -129,6 +131,6 @@ def unnamed_clusters(e: Evidence) -> Finding | None:
 
 
 def _holds_apart(values: Floats, upper: Bools) -> bool:
-    """Halves of an even spread have means 3.5 of their own standard deviations apart; clusters have more."""
+    """Halves of an even spread have means 3.5 of their own standard deviations apart; clusters, beyond chance, more."""
     high, low = values[upper], values[~upper]
-    return bool(high.mean() - low.mean() > 4.4 * (high.std() + low.std()) / 2)
+    return bool(high.mean() - low.mean() > (3.7 + 5 / math.sqrt(len(values))) * (high.std() + low.std()) / 2)

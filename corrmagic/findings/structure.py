@@ -24,7 +24,7 @@ _BAND_LEVEL = 0.00005
 
 def structure(e: Evidence, around: Floats | None = None) -> Finding | None:
     """`around` holds the heights of a fitted curve, to look at what even that leaves."""
-    if len(e) < 30 or e.x.is_scale or e.y.is_scale or e.is_exact_line:
+    if len(e) < 50 or e.x.is_scale or e.y.is_scale or e.is_exact_line:
         return None
     x, y = e.x.unrounded(1), e.y.unrounded(2) - (0 if around is None else around)
     left = residuals(moments_of(x, y), x, y)

@@ -113,9 +113,8 @@ class RunsResult(Result):
 
     @cached_property
     def _means(self) -> dict[str, Mean]:
-        return {
-            name: mean_of(self._measured[name]) for name in (*MEASURES, "ndcg_a", "ndcg_b") if name in self._measured
-        }
+        lowest = dict.fromkeys(MEASURES, -1) | {"rbo": 0, "ndcg_a": 0, "ndcg_b": 0}
+        return {name: mean_of(self._measured[name], low) for name, low in lowest.items() if name in self._measured}
 
     @property
     def _overlap(self) -> Floats:

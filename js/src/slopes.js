@@ -7,7 +7,8 @@
  *   colours: Record<string, string>}} Chart
  */
 
-const ROW = 18;
+const ROW = { least: 18, most: 32 };
+const HEIGHT = 280;
 const SVG = "http://www.w3.org/2000/svg";
 /** @type {Record<string, string>} */
 const SIGNS = { entered: "✚", left: "■" };
@@ -41,10 +42,11 @@ function entry(item, side, colour) {
 /**
  * @param {Item} item
  * @param {string} colour
+ * @param {number} row
  */
-function joiner({ id, a, b }, colour) {
+function joiner({ id, a, b }, colour, row) {
   const line = document.createElementNS(SVG, "line");
-  const ends = { x1: 0, x2: "100%", y1: (Number(a) + 0.5) * ROW, y2: (Number(b) + 0.5) * ROW, stroke: colour };
+  const ends = { x1: 0, x2: "100%", y1: (Number(a) + 0.5) * row, y2: (Number(b) + 0.5) * row, stroke: colour };
   for (const [name, value] of Object.entries(ends)) line.setAttribute(name, String(value));
   line.dataset.id = String(id);
   return line;
@@ -53,8 +55,9 @@ function joiner({ id, a, b }, colour) {
 /** @param {Chart} chart */
 function body({ items, depth, colours }) {
   const lines = document.createElementNS(SVG, "svg");
-  lines.setAttribute("height", String(depth * ROW));
-  lines.append(...items.filter(({ a, b }) => a !== null && b !== null).map((it) => joiner(it, colours[it.role])));
+  const row = Math.max(ROW.least, Math.min(ROW.most, Math.floor(HEIGHT / depth)));
+  lines.setAttribute("height", String(depth * row));
+  lines.append(...items.filter(({ a, b }) => a !== null && b !== null).map((it) => joiner(it, colours[it.role], row)));
   const [left, right] = /** @type {const} */ (["a", "b"]).map((key, side) =>
     div(
       `corrmagic-list-${key}`,
@@ -64,7 +67,9 @@ function body({ items, depth, colours }) {
         .map((item) => entry(item, side ? 1 : 0, colours[item.role])),
     ),
   );
-  return div("corrmagic-slope-body", left, lines, right);
+  const made = div("corrmagic-slope-body", left, lines, right);
+  made.style.setProperty("--corrmagic-row", `${row}px`);
+  return made;
 }
 
 /** @type {import("../types").Render<{chart: Chart, lit: number}>} */
@@ -85,7 +90,8 @@ function render({ model, el }) {
     const last = parts.at(-1);
     if (scroller && last && !el.matches(":hover")) {
       const offset = last.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
-      if (offset < 0 || offset > scroller.clientHeight - ROW) scroller.scrollTop += offset - scroller.clientHeight / 2;
+      const height = scroller.clientHeight;
+      if (offset < 0 || offset > height - ROW.least) scroller.scrollTop += offset - height / 2;
     }
   }
 

@@ -26,7 +26,7 @@ def read_lists(grid: Grid, source: str = PASTE) -> Table:
         columns, how = _columns(rows)
     limits.enforce(len(columns), limits.COLUMNS, source, "lists", "Keep the ones you need.")
     sizes = wording.listing(f"{len(column) - 1:,}" for column in columns)
-    message = f"Read as {grid.style}{how}: lists of {sizes} items."
+    message = f"Read as {grid.style.replace('variable', 'list')}{how}: lists of {sizes} items."
     return Table([c[0] for c in columns], lambda place: columns[place][1:], [Finding("read-as", "note", message)])
 
 

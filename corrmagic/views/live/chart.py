@@ -52,7 +52,7 @@ class Chart(widgets.Box):
         self._tooltip, self._legend = widgets.HTML(), widgets.HTML()
         self._marks: dict[tuple[Any, ...], Any] = {}
         self._points: dict[Any, Points] = {}
-        self.offstage = [self._tooltip]
+        self._offstage = [self._tooltip]
         self.figure = bqplot.Figure(
             axes=list(self._axes.values()),
             scale_x=self._scales["x"],

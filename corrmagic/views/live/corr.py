@@ -39,7 +39,7 @@ class CorrDashboard(Dashboard):
         self._pickers = self._column_pickers(switch_columns)
         self._heading.on("point", lambda place: self._chart.light(self._rows_of(place)))
         self._heading.on("apply", self._apply)
-        self.offstage += [self._lasso, self._reset]
+        self._offstage += [self._lasso, self._reset]
         row_tools = [self._lasso, self._reset] if result._has_rows else []
         self.children = [
             self._heading,

@@ -28,7 +28,7 @@ class Dashboard(widgets.Box):
         self._heading = Heading()
         self._numbers = text_panel()
         self._findings: list[Finding] = []
-        self.offstage: list[Any] = [self._heading, self._numbers]  # closed with the dashboard, shown or not
+        self._offstage: list[Any] = [self._heading, self._numbers]  # closed with the dashboard, shown or not
         self.observe(lambda _: self._refresh(), "result")
 
     def _refresh(self) -> None:

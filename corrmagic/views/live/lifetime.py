@@ -22,6 +22,6 @@ def close_all(*roots: Any) -> None:
         if id(widget) not in found:
             found[id(widget)] = widget
             waiting += [part for key in widget.keys for part in _inside(getattr(widget, key))]
-            waiting += getattr(widget, "offstage", ())
+            waiting += getattr(widget, "_offstage", ())
     for widget in found.values():
         Widget.close(widget)

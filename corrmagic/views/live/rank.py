@@ -45,7 +45,7 @@ class RankDashboard(Dashboard):
         self._depths: Chart | None = None
         self._changes = widgets.HTML(_dom_classes=["corrmagic-changes"])
         self._charts = box("row pair", self._chart, self._slopes)
-        self.offstage.append(self._slopes)
+        self._offstage.append(self._slopes)
         options = option_controls(self, max(len(result._a), len(result._b))) if with_options else []
         self.children = [
             self._heading,
@@ -75,7 +75,7 @@ class RankDashboard(Dashboard):
     def _show_beside(self, choice: str) -> None:
         if self._depths is None:
             self._depths = Chart(rank_plots.overlap_by_depth(self.result))
-            self.offstage.append(self._depths)
+            self._offstage.append(self._depths)
         self._charts.children = [self._chart, self._slopes if choice == "Both lists" else self._depths]
 
     def _light(self, item: int | None) -> None:

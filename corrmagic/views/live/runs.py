@@ -29,7 +29,7 @@ class RunsDashboard(Dashboard):
         self._search = on_change(widgets.Text(placeholder="Search queries"), lambda _: self._list_queries())
         self._table = ClickableTable()
         self._table.on("pick", self._open)
-        self.offstage.append(self._view)
+        self._offstage.append(self._view)
         longest = max(len(ranking) for side in result._lists for ranking in side)
         views = [] if result._judgments is None else [self._view]
         self.children = [

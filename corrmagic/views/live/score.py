@@ -15,7 +15,7 @@ class ScoreDashboard(Dashboard):
         super().__init__(result)
         self._chosen = 0
         scores = page.scores_of(result)
-        self._truth = Chart(first_plot(report), self._describe)
+        self._truth = Chart(first_plot(report), self._describe).add_class("corrmagic-square")
         self._residuals = Chart(page.residuals(scores[0]), self._describe)
         self._details = text_panel()
         self._heading.on("point", self._point_at)

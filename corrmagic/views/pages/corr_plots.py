@@ -130,7 +130,10 @@ def values(result: CorrResult, predict_at: Column | None = None) -> Plot:
     view = Values(result)
     marks = list(view.lines())
     if predict_at is None:
-        return view.plot(marks, (_NOTHING, view.line_of(result, "fit").y))
+        low, high = view.up.place(np.array(view.spans[1]))
+        room = high / 4 - low / 4  # for the band, unless it would squash the points
+        band = np.clip(view.band().y, low - room, high + room)
+        return view.plot(marks, (_NOTHING, np.append(band, view.line_of(result, "fit").y)))
     x, moments = result._sample.x, result._moments
     at = x.measure(predict_at.log10() if x.logged else predict_at)
     middle, reach = (

@@ -49,8 +49,8 @@ def _kendall_scale(result: RankResult) -> str:
 
     disjoint = score(u * v, (u * (u - 1) + v * (v - 1)) / 2, u + v)
     best = (
-        "1 is identical"
-        if u == v
+        "the same order scores 1"
+        if abs(u - v) < 2
         else f"the best possible at these lengths is {score(0, abs(u - v) * (abs(u - v) - 1) / 2, max(u, v))}"
     )
     return f"Over every pair from either list. 0 is not neutral: sharing nothing scores {disjoint}, and {best}."

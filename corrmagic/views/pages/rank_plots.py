@@ -23,15 +23,17 @@ def roles(result: RankResult) -> Array:
     return np.select([np.isnan(a), np.isnan(b), b < a, b > a], ["entered", "left", "up", "down"], "same")
 
 
-def _rank_axis(name: str, length: int, longest: int) -> tuple[Axis, float, float]:
+def _rank_axis(name: str, length: int) -> tuple[Axis, float, float]:
     """Best at the far end, and a margin past the worst place. Also the margin's start and middle."""
-    gap = max(0.5, 0.025 * longest)
+    gap = max(0.5, 0.025 * length)
     start, width = length + gap, 0.1 * (length + gap)
     ticks = [
         tick
         for tick in number_ticks(1, max(length, 2), smallest_step=1)
-        if 1 + length / 14 < tick[0] <= length - length / 14
+        if 1 + length / 14 < tick[0] <= start - length / 11
     ]
+    if length <= 10:
+        ticks = [(float(place), str(place)) for place in range(2, length + 1)]
     ticks = [(1.0, "1"), *ticks, (start + width / 2, "absent")]
     return (
         Axis(f"rank in {name}", 1 - gap, start + width, tuple(ticks), reverse=True),
@@ -42,7 +44,7 @@ def _rank_axis(name: str, length: int, longest: int) -> tuple[Axis, float, float
 
 def rank_scatter(result: RankResult, title: str = "") -> Plot:
     (a,), (b,), moves = result._compared.a, result._compared.b, result._moves
-    (across, x_start, x_absent), (up, y_start, y_absent) = (_rank_axis(r.name, len(r), len(r)) for r in (a, b))
+    (across, x_start, x_absent), (up, y_start, y_absent) = (_rank_axis(r.name, len(r)) for r in (a, b))
     x, y = np.nan_to_num(moves.rank_a, nan=x_absent), np.nan_to_num(moves.rank_b, nan=y_absent)
     drawn = cloud(x, y, np.arange(len(x)))
     dots, kinds = drawn.points[0], roles(result)

@@ -68,7 +68,7 @@ def blocks(result: RegressResult) -> list[Block]:
         [
             wording.shorten(name, 24),
             number(coef),
-            "–" if np.isnan(low) else f"[{number(low, 3)}, {number(high, 3)}]",
+            "–" if np.isnan(low) else wording.span(low, high),
             wording.p_value(p),
             r,
         ]
