@@ -12,16 +12,16 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
 from corrmagic.inputs.files import is_path, open_table
 from corrmagic.inputs.long_table import ColumnNames
-from corrmagic.inputs.many import observe_table, several
+from corrmagic.inputs.many import holds_named_series, observe_table, several
 from corrmagic.inputs.ranking import rankings_of
 from corrmagic.inputs.reading import Reading, ReadOptions
 from corrmagic.inputs.runs import Run, load_judgments, load_rankings
-from corrmagic.inputs.sample import Observations, Sample, observe, row_numbers
+from corrmagic.inputs.sample import Sample, observe
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.variables import Named, named
 from corrmagic.progress import working
 from corrmagic.results.corr import CorrResult
-from corrmagic.results.from_engine import engine_scan, fetched
+from corrmagic.results.from_engine import engine_scan, fetched, without_rows
 from corrmagic.results.matrix import MatrixResult
 from corrmagic.results.rank import RankOptions, RankResult
 from corrmagic.results.rank_matrix import RankMatrixResult
@@ -32,10 +32,14 @@ from corrmagic.results.score import ModelsResult, ScoreResult
 from corrmagic.results.summarised import SummarisedResult
 
 
-def _reading(options: ReadOptions, *wanted: object) -> Reading:
+def _reading(options: ReadOptions, *wanted: object, verbatim: tuple[object, ...] = ()) -> Reading:
     if unknown := set(options) - set(ReadOptions.__annotations__):
         raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
-    return Reading(**options, wanted=tuple(name for name in wanted if isinstance(name, str)))
+    return Reading(**options, wanted=_names(wanted), verbatim=_names(verbatim))
+
+
+def _names(given: Iterable[object]) -> tuple[str, ...]:
+    return tuple(name for name in given if isinstance(name, str))
 
 
 def _open(data: Any, reading: Reading, max_rows: int) -> Table:
@@ -57,10 +61,6 @@ def _checked_log(log: str | None) -> str:
     if log not in (None, "", "x", "y", "xy", "yx"):
         raise CorrmagicError(f"--log (log=) is x, y or xy, not {log!r}.")
     return "".join(sorted(log or ""))
-
-
-def _excluded(exclude: Any, given: Observations) -> tuple[int, ...]:
-    return row_numbers(() if exclude is None else exclude, len(given))
 
 
 def corr(
@@ -89,14 +89,14 @@ def corr(
     0.891
     """
     axes, confidence = _checked_log(log), _checked_confidence(confidence)
-    table, recipe = _table(data, _reading(reading, x, y), max_rows), CallSite.of(sys._getframe(1))
-    if (scan := engine_scan(table, [x, y], by, label, axes)) is None:
+    table, recipe = _table(data, _reading(reading, x, y, verbatim=(by, label)), max_rows), CallSite.of(sys._getframe(1))
+    if (scan := engine_scan(table, [(x, x), (y, y)], by, label, axes)) is None:
         given = observe([(x, "x"), (y, "y")], table, by=by, label=label, align=align, search_groups=True)
     elif few := fetched(scan, label, exclude):
         given = few
     else:
         return replace(SummarisedResult.of(Summary(scan), confidence), _recipe=recipe)
-    return CorrResult(Sample(given, axes, _excluded(exclude, given)), confidence, _recipe=recipe)
+    return CorrResult(Sample(given, axes, given.row_numbers(exclude)), confidence, _recipe=recipe)
 
 
 def matrix(
@@ -109,8 +109,9 @@ def matrix(
     **reading: Unpack[ReadOptions],
 ) -> MatrixResult:
     """Pearson, Spearman and Kendall for every pair of a table's columns of numbers, or of the named ones."""
-    given = observe_table(_open(data, _reading(reading), max_rows), columns, align)
-    return MatrixResult(given, _checked_confidence(confidence), _recipe=CallSite.of(sys._getframe(1)))
+    table = _open(data, _reading(reading), max_rows)
+    given = observe_table(table, columns, align)
+    return MatrixResult(given, table.keys, _checked_confidence(confidence), _recipe=CallSite.of(sys._getframe(1)))
 
 
 def regress(
@@ -130,7 +131,7 @@ def regress(
     predictors = several(x, table, "x", y)
     limits.enforce(len(predictors), limits.MATRIX_COLUMNS, "The model", "predictors", "Use fewer.")
     given = observe([(y, "y"), *((predictor, "x") for predictor in predictors)], table, label=label, align=align)
-    sample = Sample(given, excluded=_excluded(exclude, given))
+    sample = Sample(given, excluded=given.row_numbers(exclude))
     return RegressResult(sample, solved(sample), _checked_confidence(confidence))
 
 
@@ -153,22 +154,28 @@ def score(
     >>> score([1, 2, 3, 4], [12, 14, 16, 18]).bias
     12.5
     """
-    table = _table(data, _reading(reading), max_rows)
-    names = [truth, *(predicted if isinstance(predicted, list | tuple) else [predicted])]
-    if (scan := engine_scan(table, names, by, label)) is None:
+    table = _table(data, _reading(reading, verbatim=(by, label)), max_rows)
+    if by_name := holds_named_series(predicted, table):
+        asked = list(predicted.items())
+    else:
+        asked = [(model, model) for model in (predicted if isinstance(predicted, list | tuple) else [predicted])]
+    if (scan := engine_scan(table, [(truth, truth), *asked], by, label)) is None:
         models = several(predicted, table, "predicted", truth)
         limits.enforce(len(models), limits.LISTS, "The comparison", "models", "Check that each is one column.")
         given = observe([(truth, "truth"), *((model, "") for model in models)], table, by=by, label=label, align=align)
     elif few := fetched(scan, label, exclude):
         given = few
     else:
-        return _scored([SummarisedResult.of(Summary(scan, (j, 0), with_errors=True)) for j in range(1, len(names))])
-    return _scored([CorrResult(Sample(one, excluded=_excluded(exclude, given))) for one in given.against_truth()])
+        without_rows(scan).against_truth()  # refuses kinds that differ
+        summaries = (Summary(scan, (place, 0), with_errors=True) for place in range(1, len(scan.names)))
+        return _scored(map(SummarisedResult.of, summaries), by_name)
+    excluded = given.row_numbers(exclude)
+    return _scored((CorrResult(Sample(one, excluded=excluded)) for one in given.against_truth()), by_name)
 
 
-def _scored(pairs: list[CorrResult]) -> ScoreResult | ModelsResult:
+def _scored(pairs: Iterable[CorrResult], by_name: bool) -> ScoreResult | ModelsResult:
     scores = tuple(map(ScoreResult, pairs))
-    return scores[0] if len(scores) == 1 else ModelsResult(scores)
+    return ModelsResult(scores) if by_name or len(scores) > 1 else scores[0]
 
 
 def rankcompare(a: Any, b: Any, *, k: int | None = None, penalty: float = 0.5, persistence: float = 0.9) -> RankResult:
@@ -227,5 +234,5 @@ def compare_runs(
                 )
             runs.append(run)
         ids = shared_queries(*runs)
-        judgments = None if qrels is None else load_judgments(qrels, columns, how, ids)
-    return RunsResult(runs[0], runs[1], ids, options, judgments)
+        judgments, notes = (None, ()) if qrels is None else load_judgments(qrels, columns, how, ids)
+    return RunsResult(runs[0], runs[1], ids, options, judgments, notes)

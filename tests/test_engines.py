@@ -19,7 +19,7 @@ from sklearn import metrics
 
 import corrmagic as cm
 from corrmagic import errors
-from corrmagic.engines import scan, summary
+from corrmagic.engines import counts, scan
 
 AWKWARD = 'fare "$" `a.b`; DROP --'
 
@@ -170,7 +170,7 @@ def test_the_exact_value_lies_within_the_bounds(seed, bins, x_kind, y_kind):
     x, y = correlated(40 + seed % 300, (seed % 199 - 99) / 99.5, seed)
     x, y = COLUMNS[x_kind](x), COLUMNS[y_kind](y)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(summary, "BINS", bins)
+        patch.setattr(counts, "BINS", bins)
         patch.setattr(scan, "SAMPLED_ROWS", 30)
         result = cm.corr("x", "y", data=pl.LazyFrame({"x": x, "y": y}), max_rows=0)
     assert within_bounds(result, x, y)

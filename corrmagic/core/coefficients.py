@@ -1,7 +1,8 @@
 """Pearson, Spearman and Kendall, each with its p-value and interval."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from corrmagic.core import significance
 from corrmagic.core.concordance import Concordance
@@ -25,6 +26,17 @@ class Coefficient:
 
     def __float__(self) -> float:
         return self.value
+
+    def __round__(self, digits: int | None = None) -> float:
+        return round(self.value, digits)
+
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else str(self)
+
+    def _within(self, bounds: Interval) -> Self:
+        """As an approximation: the interval also allows for where the exact value may lie."""
+        low, high = (end + bound - self.value for end, bound in zip(self.ci, bounds))
+        return replace(self, bounds=bounds, ci=(max(low, -1.0), min(high, 1.0)))
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,8 @@ def _linear(pair: Pair) -> tuple[Floats, Floats, Floats, Floats]:
         pearson[row], slope[row] = rest.r, rest.gradient * rest.y.unit / rest.x.unit
         miss = pair.y[row] - rest.y.mean - slope[row] * (pair.x[row] - rest.x.mean)
         deleted_residuals[row] = miss / m.y.unit
-    cooks = deleted_residuals**2 * hat * (n - 2) / (2 * m.sse) if m.sse > 0 else np.full(n, np.nan)
+    rounding = (4e-16 * np.abs(pair.y).max() / m.y.unit) ** 2 * n  # all that an exact line leaves
+    cooks = deleted_residuals**2 * hat * (n - 2) / (2 * m.sse) if m.sse > rounding else np.full(n, np.nan)
     return pearson, slope, cooks, hat
 
 

@@ -9,19 +9,19 @@ from corrmagic.core.arrays import Array, Bools, Floats, Ints
 from corrmagic.core.ranks import run_lengths
 
 
-class Runs:
-    """Consecutive runs of given lengths in one flat array."""
+class Segments:
+    """Consecutive segments of given lengths in one flat array."""
 
     def __init__(self, lengths: Ints) -> None:
         self.lengths = lengths
         self.starts: Ints = np.cumsum(lengths) - lengths
 
-    def spread(self, per_run: Array) -> Array:
-        return np.repeat(per_run, self.lengths)
+    def spread(self, per_segment: Array) -> Array:
+        return np.repeat(per_segment, self.lengths)
 
     @cached_property
     def places(self) -> Ints:
-        """0, 1, 2 … within each run."""
+        """0, 1, 2 … within each segment."""
         places: Ints = np.arange(self.lengths.sum()) - self.spread(self.starts)
         return places
 
@@ -32,13 +32,13 @@ class Runs:
         return sums
 
     def running(self, counts: Ints) -> Ints:
-        """Cumulative sums that start again with each run."""
+        """Cumulative sums that start again with each segment."""
         total = np.concatenate([[0], np.cumsum(counts)])
         running: Ints = total[1:] - self.spread(total[self.starts])
         return running
 
 
-class Lists(Runs):
+class Lists(Segments):
     """One side's lists. An item's tie group fills the places top..bottom − 1 of its list."""
 
     def __init__(self, lengths: Ints, tied: Bools) -> None:
@@ -63,11 +63,11 @@ class Matched:
     b: Lists
     in_a: Ints
     in_b: Ints
-    shared: Runs
+    shared: Segments
 
     @classmethod
     def of(cls, a: Lists, b: Lists, place_in_a: Ints) -> "Matched":
         """`place_in_a` holds, for each item of b, its place in the paired list of a, or −1."""
         found = place_in_a >= 0
         in_a = (place_in_a + b.spread(a.starts))[found]
-        return cls(a, b, in_a, np.flatnonzero(found), Runs(b.sums(found.astype(np.int64))))
+        return cls(a, b, in_a, np.flatnonzero(found), Segments(b.sums(found.astype(np.int64))))

@@ -3,15 +3,15 @@
 import numpy as np
 
 from corrmagic.core.arrays import Floats
-from corrmagic.core.lists import Lists, Runs
+from corrmagic.core.lists import Lists, Segments
 
 
-def _discounted(runs: Runs, gains: Floats, k: int | None) -> Floats:
-    counted = gains / np.log2(runs.places + 2)
-    return runs.sums(counted if k is None else counted * (runs.places < k))
+def _discounted(segments: Segments, gains: Floats, k: int | None) -> Floats:
+    counted = gains / np.log2(segments.places + 2)
+    return segments.sums(counted if k is None else counted * (segments.places < k))
 
 
-def ndcg(lists: Lists, gains: Floats, judged: Runs, ideal: Floats, k: int | None) -> Floats:
+def ndcg(lists: Lists, gains: Floats, judged: Segments, ideal: Floats, k: int | None) -> Floats:
     """Tied items share their gains evenly, which is the mean over every order of the tie."""
     if lists.has_ties:
         group = lists.spread(lists.starts) + lists.top

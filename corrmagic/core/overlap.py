@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from corrmagic.core.arrays import Floats, Ints
-from corrmagic.core.lists import Lists, Matched, Runs
+from corrmagic.core.lists import Lists, Matched, Segments
 
 
 class Overlap:
@@ -18,7 +18,7 @@ class Overlap:
     def __init__(self, matched: Matched) -> None:
         self._matched = matched
         a, b = matched.a, matched.b
-        self.depths = Runs(np.maximum(a.lengths, b.lengths))
+        self.depths = Segments(np.maximum(a.lengths, b.lengths))
         self.depth = self.depths.places + 1
         short = np.minimum(a.lengths, b.lengths)
         (share_a, size_a), (share_b, size_b) = self._cut(a), self._cut(b)

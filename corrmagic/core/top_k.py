@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from corrmagic.core.arrays import Array, Floats, Ints
-from corrmagic.core.kernels.inversions import inversions_per_run
+from corrmagic.core.kernels.inversions import inversions_per_segment
 from corrmagic.core.kernels.ordering import repeats
-from corrmagic.core.lists import Lists, Matched, Runs
+from corrmagic.core.lists import Lists, Matched, Segments
 from corrmagic.core.ranks import run_lengths
 
 
@@ -52,7 +52,7 @@ class TopK:
 class _SharedItems:
     """Where the shared items stand on one side: among all items, and among each other."""
 
-    def __init__(self, lists: Lists, items: Ints, shared: Runs) -> None:
+    def __init__(self, lists: Lists, items: Ints, shared: Segments) -> None:
         flags = np.zeros(len(lists.top) + 1, np.int32)
         flags[items + 1] = 1
         seen, top = np.cumsum(flags, dtype=np.int32), lists.top[items]
@@ -75,9 +75,9 @@ def _ratio(above: Array, below: Array) -> Floats:
     return np.clip(ratio, -1, 1)
 
 
-def _pearson(runs: Runs, a: Ints, b: Ints) -> Floats:
-    da, db = (side - runs.spread(runs.sums(side) / np.maximum(runs.lengths, 1)) for side in (a, b))
-    return _ratio(runs.sums(da * db), np.sqrt(runs.sums(da * da) * runs.sums(db * db)))
+def _pearson(segments: Segments, a: Ints, b: Ints) -> Floats:
+    da, db = (side - segments.spread(segments.sums(side) / np.maximum(segments.lengths, 1)) for side in (a, b))
+    return _ratio(segments.sums(da * db), np.sqrt(segments.sums(da * da) * segments.sums(db * db)))
 
 
 def _pairs(n: Ints) -> Ints:
@@ -93,7 +93,7 @@ def top_k(matched: Matched) -> TopK:
         order = np.argsort(keys, kind="stable")
         sequence, sizes = a.before[order], run_lengths(repeats(keys[order]))
         tied_in_both = shared.sums(np.repeat(sizes - 1, sizes)) // 2
-    disagree = inversions_per_run(sequence, z)
+    disagree = inversions_per_segment(sequence, z)
     tied_in_one = a.tied_pairs + b.tied_pairs - 2 * tied_in_both
     agree = _pairs(z) - disagree - tied_in_one
     above, level = a.unshared_above + b.unshared_above, a.unshared_level + b.unshared_level

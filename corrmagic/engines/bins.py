@@ -11,9 +11,6 @@ import numpy as np
 
 from corrmagic.core.arrays import Floats, Ints
 
-_FEW_VALUES = 128
-_MOST_STRETCHES = 160
-
 
 @dataclass(frozen=True, eq=False)
 class Bins:
@@ -72,16 +69,25 @@ def _alone(values: Floats) -> Floats:
     return np.concatenate([values, np.nextafter(values, np.inf)])
 
 
-def choose_bins(sample: Floats, wanted: int) -> Bins:
-    ordered = np.sort(sample)
+def _filled_in(ordered: Floats, size: int) -> Floats:
+    """A thin sample stands for the values between its own, too."""
+    below, share = np.divmod(np.linspace(0, len(ordered) - 1, size, endpoint=False), 1)
+    low, high = ordered[below.astype(int)], ordered[below.astype(int) + 1]
+    return np.sort(np.append(np.clip(low * (1 - share) + high * share, low, high), ordered))
+
+
+def choose_bins(sample: Floats, wanted: int, *, thin: bool = False) -> Bins:
+    """`sample` includes both ends. Fewer bins also get a shorter expression."""
+    ordered = _filled_in(np.sort(sample), 8 * wanted) if thin else np.sort(sample)
     distinct, counts = np.unique(ordered, return_counts=True)
-    if len(distinct) <= min(_FEW_VALUES, wanted):
+    if len(distinct) <= max(wanted // 8, 2):
         return Bins.around(np.unique(_alone(distinct)), ordered, wanted)
-    edges = np.unique(ordered[np.linspace(0, len(ordered) - 1, min(wanted, 16) + 1).astype(int)])
+    most_stretches = max(wanted // 6, 4)
+    edges = np.unique(ordered[np.linspace(0, len(ordered) - 1, max(wanted // 64, 1) + 1).astype(int)])
     while True:
         bins = Bins.around(edges, ordered, wanted)
         crowd = bins.heaviest_mixed(ordered)
-        if len(crowd) <= 2 * len(ordered) / wanted + 8 or len(edges) >= _MOST_STRETCHES:
+        if len(crowd) <= 2 * len(ordered) / wanted + 8 or len(edges) >= most_stretches:
             return bins
         middle = crowd[len(crowd) // 2]
         dominant = 4 * counts[np.searchsorted(distinct, middle)] > len(crowd)

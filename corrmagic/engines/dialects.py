@@ -12,8 +12,8 @@ class Dialect(ABC):
     name: str
 
     @abstractmethod
-    def renamed(self, native: Any, places: Sequence[int], times: Sequence[bool]) -> Any:
-        """The columns at these places as c0, c1 …; those marked in `times` as microseconds."""
+    def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
+        """The columns at these places as c0, c1 …; those with a unit in `times` ("us" or "ns") as counts of it."""
 
     @abstractmethod
     def sampled(self, native: Any, one_in: int) -> Any:
@@ -26,8 +26,8 @@ class Dialect(ABC):
 class DuckDB(Dialect):
     name = "DuckDB"
 
-    def renamed(self, native: Any, places: Sequence[int], times: Sequence[bool]) -> Any:
-        sources = [f"epoch_us(#{place + 1})" if time else f"#{place + 1}" for place, time in zip(places, times)]
+    def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
+        sources = [f"epoch_{time}(#{place + 1})" if time else f"#{place + 1}" for place, time in zip(places, times)]
         return native.project(", ".join(f"{source} AS c{i}" for i, source in enumerate(sources)))
 
     def sampled(self, native: Any, one_in: int) -> Any:
@@ -38,15 +38,14 @@ class DuckDB(Dialect):
 class Polars(Dialect):
     name = "Polars"
 
-    def renamed(self, native: Any, places: Sequence[int], times: Sequence[bool]) -> Any:
+    def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
         pl, types = sys.modules["polars"], native.collect_schema().dtypes()
 
-        def column(place: int, time: bool) -> Any:
+        def column(place: int, time: str) -> Any:
             if not time:
                 return pl.nth(place)
-            return (
-                pl.nth(place).dt.total_microseconds() if types[place] == pl.Duration else pl.nth(place).dt.epoch("us")
-            )
+            moment = pl.nth(place).dt
+            return moment.cast_time_unit(time).to_physical() if types[place] == pl.Duration else moment.epoch(time)
 
         return native.select(column(place, time).alias(f"c{i}") for i, (place, time) in enumerate(zip(places, times)))
 
@@ -60,8 +59,8 @@ class Polars(Dialect):
 class Spark(Dialect):
     name = "Spark"
 
-    def renamed(self, native: Any, places: Sequence[int], times: Sequence[bool]) -> Any:
-        def column(place: int, time: bool) -> str:
+    def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
+        def column(place: int, time: str) -> str:
             kind = native.dtypes[place][1]
             if not time:
                 return f"p{place}"

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -10,7 +11,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.arrays import Array, Floats, Ints
 from corrmagic.engines.bins import number
 from corrmagic.engines.source import EngineTable, running
 from corrmagic.errors import CorrmagicError
@@ -25,20 +26,23 @@ SAMPLED_ROWS = 50_000
 
 @dataclass(frozen=True, eq=False)
 class Census:
-    """By group: all rows, the usable ones, and each column's ends as the engine holds them."""
+    """By group: counts of rows, and each column's usable ends as the engine holds them."""
 
     groups: Grouping | None
     rows: Ints
-    usable: Ints
+    complete: Ints
+    usable: Ints  # complete, and positive where a logarithm is taken
     lows: list[list[Any]]
     highs: list[list[Any]]
 
 
 class Scan:
-    """The columns are c0, c1 …, followed by the group's."""
+    """The columns are c0, c1 …, followed by the group's. `titles` are what the result calls them."""
 
-    def __init__(self, table: EngineTable, names: Sequence[str], by: str | None = None, log: str = "") -> None:
-        self.table, self.names, self.by, self.log = table, list(names), by, log
+    def __init__(
+        self, table: EngineTable, names: Sequence[str], titles: Sequence[str], by: str | None = None, log: str = ""
+    ) -> None:
+        self.table, self.names, self.titles, self.by, self.log = table, list(names), list(titles), by, log
         self._types = [table.types[table.checked(name)] for name in names]
         self._aliases = [f"c{place}" for place in range(len(names))]
         self._group = f"c{len(names)}"
@@ -58,32 +62,55 @@ class Scan:
     def collect(self, frame: "nw.LazyFrame[Any]") -> "nw.DataFrame[Any]":
         return self.table.dialect.collected(frame)
 
-    @cached_property
-    def _frame(self) -> "nw.LazyFrame[Any]":
-        times = [self.kind(place) != "number" for place in range(len(self.names))]
-        frame = self.table.columns([*self.names, *([self.by] if self.by else [])], [*times, False])
-        casts = [
-            nw.col(alias).cast(nw.Float64) for place, alias in enumerate(self._aliases) if not self._is_whole(place)
-        ]
+    def arrays(self, frame: "nw.LazyFrame[Any]") -> dict[str, Array]:
+        found = self.collect(frame)
+        return {name: found[name].to_numpy() for name in found.columns}
+
+    def running(self, work: str, step: int) -> AbstractContextManager[None]:
+        return running(self.table.dialect, f"{work} (scan {step} of {5 if self.by else 4})")
+
+    def require(self, same_rows_as_before: bool) -> None:
+        if not same_rows_as_before:
+            by = f" If it is neither, cast {self.by} to text." if self.by else ""
+            raise CorrmagicError(
+                f"{self.table.dialect.name} gave other rows on a later scan. "
+                f"Save or cache the table first if it is random or still changing.{by}"
+            )
+
+    def _time_unit(self, place: int) -> str:
+        if self.kind(place) == "number":
+            return ""
+        return "ns" if getattr(self._types[place], "time_unit", "") == "ns" else "us"
+
+    def _followed_by(self, others: Sequence[str]) -> "nw.LazyFrame[Any]":
+        """The columns as whole numbers or floats, and then others as they are."""
+        times = [self._time_unit(place) for place in range(len(self.names))]
+        frame = self.table.columns([*self.names, *others], [*times, *[""] * len(others)])
+        casts = [nw.col(a).cast(nw.Float64) for place, a in enumerate(self._aliases) if not self._is_whole(place)]
         return frame.with_columns(casts) if casts else frame
 
     @cached_property
-    def _usable(self) -> nw.Expr:
+    def _frame(self) -> "nw.LazyFrame[Any]":
+        return self._followed_by([self.by] if self.by else [])
+
+    @cached_property
+    def _complete(self) -> nw.Expr:
         """By is_finite, never by comparing: engines order NaN differently, and Parquet's statistics ignore it."""
         tests = [~nw.col(alias).is_null() for alias in self._aliases]
-        for place, alias in enumerate(self._aliases):
-            if not self._is_whole(place):
-                tests.append(nw.col(alias).is_finite())
-            if place < 2 and "xy"[place] in self.log:
-                tests.append(nw.col(alias) > 0)
+        tests += [nw.col(alias).is_finite() for place, alias in enumerate(self._aliases) if not self._is_whole(place)]
         return reduce(operator.and_, tests)
 
     @cached_property
+    def _usable(self) -> nw.Expr:
+        positive = [nw.col(alias) > 0 for axis, alias in zip("xy", self._aliases) if axis in self.log]
+        return reduce(operator.and_, positive, self._complete)
+
+    @cached_property
     def census(self) -> Census:
-        with running(self.table.dialect, "counting the rows (scan 1 of 4)"):
+        with self.running("counting the rows", 1):
             masked = {alias: nw.when(self._usable).then(nw.col(alias)) for alias in self._aliases}
-            frame = self._frame.with_columns(**masked)
-            sums = {"rows": nw.len(), "usable": nw.col("c0").count()}
+            frame = self._frame.with_columns(**masked, complete=nw.when(self._complete).then(nw.lit(1)))
+            sums = {"rows": nw.len(), "complete": nw.col("complete").count(), "usable": nw.col("c0").count()}
             sums |= {f"{end}{a}": getattr(nw.col(a), end)() for a in self._aliases for end in ("min", "max")}
             found = self.collect(
                 frame.group_by(self._group).agg(**sums).head(limits.GROUPS + 2) if self.by else frame.select(**sums)
@@ -96,21 +123,24 @@ class Scan:
             in_groups = [[column[codes == code] for code in range(codes.max(initial=0) + 1)] for column in listed]
             return [[pick((v for v in part if v is not None), default=None) for part in column] for column in in_groups]
 
-        rows, usable = (np.bincount(codes, found[name].to_numpy(), 1).astype(np.int64) for name in ("rows", "usable"))
-        return Census(groups, rows, usable, ends("min", min), ends("max", max))
+        rows, complete, usable = (
+            np.bincount(codes, found[name].to_numpy(), 1).astype(np.int64) for name in ("rows", "complete", "usable")
+        )
+        return Census(groups, rows, complete, usable, ends("min", min), ends("max", max))
 
-    def fetch(self, label: str | None = None) -> tuple[Table, int]:
-        """The needed columns, and how many unusable rows were too many to fetch along with them."""
-        names = list(dict.fromkeys([*self.names, *filter(None, (self.by, label))]))
-        rows, usable = int(self.census.rows.sum()), int(self.census.usable.sum())
-        whole = rows <= 2 * self.table.max_rows
+    def fetch(self, label: str | None = None) -> tuple[Table, dict[Any, int]]:
+        """The needed columns, and by group how many incomplete rows were too many to fetch along with them."""
+        names, census = list(dict.fromkeys([*self.names, *filter(None, (self.by, label))])), self.census
+        whole = census.rows.sum() <= 2 * self.table.max_rows
         with running(self.table.dialect, "fetching the rows"):
-            times = [self.kind(place) != "number" for place in range(len(self.names))]
-            frame = self.table.columns([*self.names, *names], [*times, *[False] * len(names)])
-            casts = [nw.col(a).cast(nw.Float64) for place, a in enumerate(self._aliases) if not self._is_whole(place)]
-            frame = frame if whole else (frame.with_columns(casts) if casts else frame).filter(self._usable)
-            found = self.collect(frame.drop(*self._aliases))
-        return Table(names, lambda place: found[f"c{len(self.names) + place}"]), 0 if whole else rows - usable
+            frame = self._followed_by(names)
+            found = self.collect((frame if whole else frame.filter(self._complete)).drop(*self._aliases))
+        left_behind = {} if whole else dict(zip(self._levels, (census.rows - census.complete).tolist()))
+        return Table(names, lambda place: found[f"c{len(self.names) + place}"]), left_behind
+
+    @property
+    def _levels(self) -> tuple[Any, ...]:
+        return self.census.groups.levels if self.census.groups else (None,)
 
     def _offset(self, place: int) -> int:
         """Subtracted from whole numbers while they are still exact."""
@@ -118,7 +148,7 @@ class Scan:
         return min(lows) if self._is_whole(place) and (max(highs) - min(lows)) * 1024 < abs(min(lows)) else 0
 
     def _ticks(self, place: int) -> int:
-        return 1 if self.kind(place) == "number" else MICROSECONDS_A_DAY
+        return {"": 1, "us": MICROSECONDS_A_DAY, "ns": 1000 * MICROSECONDS_A_DAY}[self._time_unit(place)]
 
     def ends(self, place: int) -> Floats:
         """For each group, the lowest and highest of the column's values in `rows`."""
@@ -128,7 +158,7 @@ class Scan:
     def column(self, place: int, values: Floats) -> Column:
         """From values in `rows`."""
         ticks = self._ticks(place)
-        return Column(self.names[place], values / ticks, self.kind(place), Fraction(self._offset(place), ticks))
+        return Column(self.titles[place], values / ticks, self.kind(place), Fraction(self._offset(place), ticks))
 
     def measured(self, place: int) -> nw.Expr:
         """What the moments are taken of: the counterpart of `column`, after any logarithm."""
@@ -139,14 +169,14 @@ class Scan:
 
     @cached_property
     def rows(self) -> "nw.LazyFrame[Any]":
-        """The usable rows as floats, with each one's group as a code."""
+        """The usable rows as floats, also unrounded as exact0, exact1 …, and each one's group as a code."""
         values = {
             alias: (nw.col(alias) - offset if (offset := self._offset(place)) else nw.col(alias)).cast(nw.Float64)
             for place, alias in enumerate(self._aliases)
         }
-        levels = self.census.groups.levels if self.census.groups else (None,)
-        code = nw.lit(len(levels) - 1)
-        for place, level in enumerate(levels[:-1]):
+        values |= {f"exact{place}": nw.col(alias) for place, alias in enumerate(self._aliases)}
+        code = nw.lit(len(self._levels) - 1)
+        for place, level in enumerate(self._levels[:-1]):
             code = nw.when(nw.col(self._group) == nw.lit(level)).then(nw.lit(place)).otherwise(code)
         return self._frame.filter(self._usable).select(**values, group=code.cast(nw.Int64))
 
@@ -154,9 +184,10 @@ class Scan:
     def sample(self) -> tuple[list[Floats], Ints]:
         """Each column's values in `rows`, and the group codes."""
         dialect = self.table.dialect
-        with running(dialect, "sampling the rows (scan 2 of 4)"):
+        with self.running("sampling the rows", 2):
             one_in = -(-int(self.census.usable.sum()) // SAMPLED_ROWS)
-            found = self.collect(nw.from_native(dialect.sampled(self.rows.to_native(), one_in)))
+            rows = self.rows.select(*self._aliases, "group").to_native()
+            found = self.collect(nw.from_native(dialect.sampled(rows, one_in)))
         columns, codes = [found[alias].to_numpy() for alias in self._aliases], found["group"].to_numpy()
         order = np.random.default_rng(0).permutation(np.lexsort([*columns, codes]))  # whatever order they came in
         return [column[order] for column in columns], codes[order]

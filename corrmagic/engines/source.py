@@ -59,11 +59,11 @@ class EngineTable(Table):
 
         return {name: role(dtype) for name, dtype in self.types.items()}
 
-    def columns(self, names: Sequence[str], times: Sequence[bool] = ()) -> "nw.LazyFrame[Any]":
+    def columns(self, names: Sequence[str], times: Sequence[str] = ()) -> "nw.LazyFrame[Any]":
         """As c0, c1 …"""
         places = [self.names.index(self.checked(name)) for name in names]
         frame: nw.LazyFrame[Any] = nw.from_native(
-            self.dialect.renamed(self.native, places, times or [False] * len(places))
+            self.dialect.renamed(self.native, places, times or [""] * len(places))
         )
         return frame
 

@@ -1,39 +1,24 @@
-"""Everything a pair's result needs, from two more scans: exact moments with the density, and the table of bins."""
+"""Everything a pair's result needs, from further scans: exact moments with the density, and the tables of bins."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.core.arrays import Array, Floats
 from corrmagic.core.density import CELLS, Cells, Histogram
-from corrmagic.core.moments import Centre, Moments, unit_for
+from corrmagic.core.moments import Centre, Moments, moments_of, unit_for
 from corrmagic.core.scores import Errors, r2_from
-from corrmagic.engines.bins import choose_bins, number
+from corrmagic.engines.bins import number
+from corrmagic.engines.counts import BinTable, by_group, count_all, count_groups
 from corrmagic.engines.scan import Scan
-from corrmagic.engines.source import running
+from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.grouping import Grouping
 from corrmagic.inputs.sample import Observations
 
-BINS = 1024
 _MOST_LONE_ROWS = 40
-
-
-@dataclass(frozen=True, eq=False)
-class BinTable:
-    counts: Ints
-    mixed_x: Bools
-    mixed_y: Bools
-
-
-def _by_group(values: Floats) -> nw.Expr:
-    chosen = number(values[0])
-    for code, value in enumerate(values[1:], 1):
-        chosen = nw.when(nw.col("group") == code).then(number(value)).otherwise(chosen)
-    return chosen
 
 
 class Summary:
@@ -41,6 +26,8 @@ class Summary:
 
     def __init__(self, scan: Scan, places: tuple[int, int] = (0, 1), *, with_errors: bool = False) -> None:
         self.scan, self._places, self._with_errors = scan, places, with_errors
+        if not scan.census.usable.any():
+            raise CorrmagicError("No row is positive, so there is no log scale.")
         sample, self._codes = scan.sample
         self._sample = [sample[place] for place in places]
         self._ends = [self._measure(axis, scan.ends(place)) for axis, place in enumerate(places)]
@@ -50,10 +37,14 @@ class Summary:
             Cells.over(float(np.nanmin(ends)), float(np.nanmax(ends)), self._measure(axis, self._sample[axis]), cells)
             for axis, (ends, cells) in enumerate(zip(self._ends, CELLS))
         ]
-        with running(scan.table.dialect, "summing the moments (scan 3 of 4)"):
-            self._sums = self._sum_by_cell()
-        with running(scan.table.dialect, "counting by bins (scan 4 of 4)"):
-            self._cells = self._count_by_bins()
+        self._slope = self._near_exact_slope()
+        with scan.running("summing the moments", 3):
+            self._sums = sums = self._sum_by_cell()
+        sizes = np.bincount(sums["group"], sums["len"], len(scan.census.usable))
+        has_the_ends = all(np.isfinite(values).any() for name, values in sums.items() if name.startswith("partner"))
+        scan.require(has_the_ends and np.array_equal(sizes, scan.census.usable))
+        self._all_counts = count_all(scan, places)
+        self._group_counts = count_groups(scan, places) if scan.by else []
 
     def _measure(self, axis: int, values: Floats) -> Floats:
         column = self.scan.column(self._places[axis], values)
@@ -66,9 +57,10 @@ class Summary:
         middles: Floats = np.array([part[len(part) // 2] if len(part) else low for part, low in zip(parts, lows)])
         return middles / self._units[axis]
 
-    def _arrays(self, frame: "nw.LazyFrame[Any]") -> dict[str, Array]:
-        found = self.scan.collect(frame)
-        return {name: found[name].to_numpy() for name in found.columns}
+    def _near_exact_slope(self) -> float:
+        """The sample's slope if the line is nearly exact, else 0. Se is then summed around it, or it would cancel."""
+        sample = moments_of(*(self._measure(axis, self._sample[axis]) / self._units[axis] for axis in (0, 1)))
+        return sample.gradient * sample.y.unit / sample.x.unit if sample.sse < 1e-3 * sample.syy else 0.0
 
     def _sum_by_cell(self) -> dict[str, Array]:
         scan, (across, up) = self.scan, self._grid
@@ -77,7 +69,8 @@ class Summary:
             "group", rx=raw_x, ry=raw_y, x=scan.measured(self._places[0]), y=scan.measured(self._places[1])
         )
         x, y = nw.col("x"), nw.col("y")
-        dx, dy = (v / number(unit) - _by_group(c) for v, unit, c in zip((x, y), self._units, self._centres))
+        centres = (by_group([number(centre) for centre in of_groups]) for of_groups in self._centres)
+        dx, dy = (v / number(unit) - centre for v, unit, centre in zip((x, y), self._units, centres))
         i, j = (
             ((v - number(c.start)) / number(c.width)).floor().clip(0, c.count - 1) for v, c in ((x, across), (y, up))
         )
@@ -87,6 +80,9 @@ class Summary:
         )
         dx, dy, e = nw.col("dx"), nw.col("dy"), nw.col("e")
         terms = {"dx": dx, "dy": dy, "xx": dx * dx, "yy": dy * dy, "xy": dx * dy}
+        if self._slope:
+            dt = dy - number(self._slope) * dx
+            terms |= {"dt": dt, "tt": dt * dt, "xt": dx * dt}
         terms |= {"e": e, "ee": e * e, "size": e.abs()} if self._with_errors else {}
         # The other coordinate of a row at each end of each column.
         partners = {
@@ -96,7 +92,7 @@ class Summary:
         }
         kept = {"rx": nw.col("rx"), "ry": nw.col("ry"), **partners}
         totals = [nw.len(), *(nw.col(name).sum() for name in terms), *(nw.col(name).min() for name in kept)]
-        sums = self._arrays(rows.select("key", **terms, **kept).group_by("key").agg(totals))
+        sums = scan.arrays(rows.select("key", **terms, **kept).group_by("key").agg(totals))
         order = np.argsort(sums["key"])
         sums["group"], sums["cell"] = np.divmod(sums["key"], across.count * up.count)
         return {name: values[order] for name, values in sums.items()}
@@ -111,18 +107,6 @@ class Summary:
         ends = self.scan.ends(self._places[axis])
         return float(np.nanmin(ends)), float(np.nanmax(ends))
 
-    def _count_by_bins(self) -> dict[str, Array]:
-        across, up = (choose_bins(np.append(self._sample[axis], self._raw_ends(axis)), BINS) for axis in (0, 1))
-        x, y = (nw.col(f"c{place}") for place in self._places)
-        binned = self.scan.rows.select("group", x=x, y=y, i=across.expression(x), j=up.expression(y))
-        key = (nw.col("group") * across.size + nw.col("i")) * up.size + nw.col("j")
-        ends = {f"{end}_{axis}": getattr(nw.col(axis), end)() for axis in "xy" for end in ("min", "max")}
-        cells = self._arrays(binned.select("x", "y", key=key.cast(nw.Int64)).group_by("key").agg(nw.len(), **ends))
-        cells["group"], cells["x"], cells["y"] = np.unravel_index(
-            cells.pop("key"), (len(self._centres[0]), across.size, up.size)
-        )
-        return cells
-
     @staticmethod
     def _of_group(table: dict[str, Array], group: int | None) -> dict[str, Array]:
         return table if group is None else {name: values[table["group"] == group] for name, values in table.items()}
@@ -131,18 +115,29 @@ class Summary:
         unusable = self.scan.census.rows - self.scan.census.usable
         return int(unusable.sum() if group is None else unusable[group])
 
+    def unloggable(self, group: int | None) -> int:
+        counts = self.scan.census.complete - self.scan.census.usable
+        return int(counts.sum() if group is None else counts[group])
+
     def moments(self, group: int | None) -> Moments:
-        """Each group's sums are centred first, and the groups then joined (Chan, Golub and LeVeque, 1979)."""
         sums = self._of_group(self._sums, group)
-        size, sum_x, sum_y, xx, yy, xy = (
-            np.bincount(sums["group"], sums[name], len(self._centres[0]))
-            for name in ("len", "dx", "dy", "xx", "yy", "xy")
+        found = self._joined(sums, self._centres[1], ("dy", "yy", "xy"))
+        if not (self._slope and found.n):
+            return found
+        # Tilting y by a multiple of x leaves the residuals as they are.
+        tilted = self._joined(sums, self._centres[1] - self._slope * self._centres[0], ("dt", "tt", "xt"))
+        return replace(found, sse=tilted.sse) if tilted.syy < found.syy else found
+
+    def _joined(self, sums: dict[str, Array], centres_y: Floats, y_terms: tuple[str, str, str]) -> Moments:
+        """Each group's sums are centred first, and the groups then joined (Chan, Golub and LeVeque, 1979)."""
+        size, sum_x, xx, sum_y, yy, xy = (
+            np.bincount(sums["group"], sums[name], len(centres_y)) for name in ("len", "dx", "xx", *y_terms)
         )
         if not (n := int(size.sum())):
             return Moments(0, Centre(1.0, math.nan), Centre(1.0, math.nan), 0.0, 0.0, 0.0, math.nan)
         own_x, own_y, largest = sum_x / np.maximum(size, 1), sum_y / np.maximum(size, 1), size.argmax()
         centres, apart = [], []
-        for unit, centre, own in zip(self._units, self._centres, (own_x, own_y)):
+        for unit, centre, own in zip(self._units, (self._centres[0], centres_y), (own_x, own_y)):
             from_largest = centre - centre[largest] + own
             centres.append(Centre(unit, float(centre[largest]), float(size @ from_largest / n)))
             apart.append(from_largest - centres[-1].remainder)
@@ -166,15 +161,11 @@ class Summary:
         return Histogram(counts.reshape(up.count, across.count).astype(float), across.ends, up.ends)
 
     def bin_table(self, group: int | None) -> BinTable:
-        cells, mixed = self._of_group(self._cells, group), []
-        for axis in "xy":
-            lows, highs = np.full((2, cells[axis].max(initial=0) + 1), [[np.inf], [-np.inf]])
-            np.minimum.at(lows, cells[axis], cells[f"min_{axis}"])
-            np.maximum.at(highs, cells[axis], cells[f"max_{axis}"])
-            mixed.append(lows < highs)
-        counts = np.zeros((len(mixed[0]), len(mixed[1])), np.int64)
-        np.add.at(counts, (cells["x"], cells["y"]), cells["len"])
-        return BinTable(counts, mixed[0], mixed[1])
+        return self._all_counts if group is None else self._group_counts[group]
+
+    def x_range(self, group: int | None) -> tuple[float, float]:
+        ends = self._ends[0] if group is None else self._ends[0][group]
+        return float(np.nanmin(ends)), float(np.nanmax(ends))
 
     @property
     def random_rows(self) -> int:

@@ -38,7 +38,9 @@ def curved(e: Evidence) -> Finding | None:
     straight = {axes: r * r - 0.02 * len(axes) for axes, (r, ok) in tried.items() if ok and r * r > line_r2 - 0.05}
     message += "Read Spearman or Kendall rather than Pearson"
     if not straight:
-        return Finding("curved", "warning", f"{message}; a log scale would not straighten it.")
+        return Finding(
+            "curved", "warning", message + ("." if e.sample.log else "; a log scale would not straighten it.")
+        )
     axes = max(straight, key=straight.__getitem__)
     message += f"; {describe_log(e, axes)} straightens it."
     return Finding("curved", "warning", message, _remedy=log_remedy(e, axes))

@@ -6,21 +6,21 @@ from corrmagic import wording
 from corrmagic.finding import Finding
 from corrmagic.inputs.sample import Sample
 
-_UNLOGGABLE = "zero or negative and has no logarithm"
+UNLOGGABLE = "zero or negative and has no logarithm"
 
 
 def dropped_rows(sample: Sample) -> Finding | None:
     rows = sample.dropped_rows
     if not len(rows):
         return None
-    culprits: dict[str, list[str]] = {"missing": [], "infinite": [], _UNLOGGABLE: []}
+    culprits: dict[str, list[str]] = {"missing": [], "infinite": [], UNLOGGABLE: []}
     for given, scaled in zip(sample.given.columns, sample.scaled):
         values = given.values[rows]
         faults = np.isnan(values), np.isinf(values), np.isfinite(values) & np.isnan(scaled.values[rows])
         for names, at_fault in zip(culprits.values(), faults):
             names += [given.name] * bool(at_fault.any())
     causes = [f"{' or '.join(names)} is {fault}" for fault, names in culprits.items() if names]
-    unloggable = bool(culprits[_UNLOGGABLE])
+    unloggable = bool(culprits[UNLOGGABLE])
     if sample.given.unusable is not None:
         causes = ["the truth or a model's prediction is missing"]
     message = (

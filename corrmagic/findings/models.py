@@ -20,6 +20,9 @@ _MATTERS = 0.1
 def worse_than_mean(name: str, errors: Errors) -> Finding | None:
     if not errors.r2 < -1e-9:
         return None
+    if errors.r2 > -0.1:
+        message = f"R² is negative: {name} does a little worse than always predicting the mean."
+        return Finding("worse-than-mean", "warning", message)
     message = (
         f"R² is negative: {name} has {wording.number(1 - errors.r2, 3)} times the squared error of always "
         "predicting the mean. Check that its rows and units match the truth's."

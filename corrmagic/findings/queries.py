@@ -52,7 +52,10 @@ def about_lengths(lengths: Mapping[str, Ints], k: int | None) -> Finding | None:
 def about_judgments(gain: Floats, unjudged_a: float, unjudged_b: float) -> Iterator[Finding]:
     if without := int(np.isnan(gain).sum()):
         yield Finding("missing-queries", "note", f"No judgments for {_queries(without)}, which nDCG leaves out.")
-    if max(unjudged_a, unjudged_b) > 0.5 or abs(unjudged_a - unjudged_b) > 0.1:
+    if unjudged_a == unjudged_b == 1:
+        message = "The judgments name none of the runs' items, so nDCG is 0. Check that they write their ids alike."
+        yield Finding("low-overlap", "warning", message)
+    elif max(unjudged_a, unjudged_b) > 0.5 or abs(unjudged_a - unjudged_b) > 0.1:
         message = (
             f"Nobody judged {wording.percent(unjudged_a)} of the first run's results and {wording.percent(unjudged_b)} "
             "of the second's. They count as not relevant, so nDCG can undersell a run that finds new items."

@@ -15,7 +15,7 @@ def _in(lists: list[Ranking]) -> str:
 
 
 def about_lists(rankings: Sequence[Ranking]) -> list[Finding]:
-    findings = []
+    findings = [note for ranking in rankings for note in ranking.notes]
     if lists := [ranking for ranking in rankings if ranking.repeated]:
         repeats = wording.count(sum(len(ranking.repeated) for ranking in lists), "repeat")
         example = wording.quoted(lists[0].repeated[0])
@@ -31,7 +31,10 @@ def about_lists(rankings: Sequence[Ranking]) -> list[Finding]:
         findings.append(Finding("read-as", "note", message))
     if lists := [ranking for ranking in rankings if ranking.scores]:
         message = f"Equal scores in {_in(lists)} count as ties, so the order they came in does not matter."
-        findings.append(Finding("ties", "note", message))
+        flat = [r for r in lists if r.scores and len(r) > 2 and r.scores[0] == r.scores[-1]]
+        if 4 * len(flat) > len(rankings):
+            message = f"All scores are equal in {_in(flat)}, which leaves no order. Check them, or order by --rank."
+        findings.append(Finding("ties", "warning" if 4 * len(flat) > len(rankings) else "note", message))
     return findings
 
 

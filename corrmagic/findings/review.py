@@ -20,6 +20,12 @@ from corrmagic.inputs.sample import Sample
 
 Check = Callable[[Evidence], Finding | None]
 FEWEST_ROWS = 5
+_NEARLY_ALL = 0.99
+_IN_THE_RESIDUALS = {
+    "curved": "a slight bend remains",
+    "structure": "a pattern remains",
+    "uneven-spread": "the little spread it leaves is uneven",
+}
 SHAPE_CODES = (
     "influential",
     "outlier",
@@ -49,6 +55,19 @@ def _first(e: Evidence, checks: Iterable[Check]) -> Finding | None:
 
 def review_shape(sample: Sample, moments: Moments, *, in_row_order: bool = True) -> list[Finding]:
     """What the scatter plot shows that the numbers do not."""
+    found = _review(sample, moments, in_row_order)
+    return [_beside_the_point(finding) for finding in found] if moments.r**2 > _NEARLY_ALL else found
+
+
+def _beside_the_point(finding: Finding) -> Finding:
+    """Where the line leaves next to nothing, the shape of what it leaves does not mislead."""
+    if finding.code not in _IN_THE_RESIDUALS:
+        return finding
+    message = f"The line explains over 99%, but {_IN_THE_RESIDUALS[finding.code]}. See the residuals before predicting."
+    return Finding(finding.code, "note", message, _remedy=finding._remedy)
+
+
+def _review(sample: Sample, moments: Moments, in_row_order: bool) -> list[Finding]:
     if len(sample) < FEWEST_ROWS or math.isnan(moments.r):
         return []
     # Each check can be set off by a cause further up the list, and any of the causes can produce strays.

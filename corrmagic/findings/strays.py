@@ -60,7 +60,8 @@ def stray_finding(e: Evidence, strays: Strays, whole: Moments) -> Finding:
     one, rest = len(rows) == 1, strays.rest
     subject = wording.sentence_case(wording.count(len(rows), "row", spell=True))
     them = "it" if one else "them"
-    which = wording.listing(e.sample.given.row_names(rows), 3) if len(rows) <= 3 else wording.row_list(rows.tolist())
+    named = [*e.sample.given.row_names(rows[:4]), *rows[4:].tolist()]
+    which = wording.listing(named, 4) if e.sample.given.labels else wording.row_list(rows.tolist())
     which = which if e.sample.given.numbered else "the flagged points"
     slope, without = fit_of(whole).slope, fit_of(rest)
     slope_moves = abs(slope - without.slope) > max(_MOVES_SLOPE * abs(without.slope), 3 * without.slope_se)

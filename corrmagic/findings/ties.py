@@ -1,14 +1,14 @@
 """`ties`: ordered categories, rating scales and other heavily repeated values."""
 
 from corrmagic import wording
-from corrmagic.core.concordance import Concordance
 from corrmagic.finding import Finding
 from corrmagic.inputs.sample import Sample
 
 _HEAVY = 0.1
 
 
-def ties(sample: Sample, c: Concordance) -> Finding | None:
+def ties(sample: Sample, n: int, tied_pairs: tuple[int, int]) -> Finding | None:
+    pairs = n * (n - 1) // 2
     if ordinal := [column.name for column in sample.columns if column.kind == "ordinal"]:
         message = (
             f"{wording.listing(ordinal)}: ordered categories have an order but no distances, "
@@ -16,9 +16,9 @@ def ties(sample: Sample, c: Concordance) -> Finding | None:
         )
         return Finding("ties", "note", message)
     heavy = [
-        f"{wording.percent(tied.pairs / c.pairs)} of the pairs of rows are tied in {column.name}"
-        for column, tied in zip(sample.columns, (c.x_ties, c.y_ties))
-        if max(_HEAVY * c.pairs, 1) < tied.pairs < c.pairs
+        f"{wording.percent(tied / pairs)} of the pairs of rows are tied in {column.name}"
+        for column, tied in zip(sample.columns, tied_pairs)
+        if max(_HEAVY * pairs, 1) < tied < pairs
     ]
     if not heavy:
         return None

@@ -73,6 +73,18 @@ class Column:
         shift = float(other.origin - self.origin)
         return other.values + shift if shift else other.values
 
+    def minus(self, other: "Column") -> Floats:
+        """Row by row; exact where floats would round a small difference away."""
+        rough = other.measure(self) - other.values
+        if self.exact is None or other.exact is None or self.ticks != other.ticks:
+            return rough
+        if self.exact.dtype == other.exact.dtype == object:
+            return np.array([float(_EXACT.subtract(a, b)) for a, b in zip(self.exact, other.exact)])
+        if object in (self.exact.dtype, other.exact.dtype):
+            return rough
+        wrapped = self.exact.astype(np.int64) - other.exact.astype(np.int64)
+        return np.where(np.abs(rough) * self.ticks < 2.0**62, wrapped / self.ticks, rough)
+
     @property
     def absolute(self) -> Floats:
         return self.values + float(self.origin) if self.origin else self.values

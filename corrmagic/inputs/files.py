@@ -5,6 +5,7 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,20 @@ from corrmagic.inputs.text.reader import read_clean_file, read_text
 from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES, read_workbook
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
+_OTHER_FORMATS = (
+    ".json",
+    ".jsonl",
+    ".zip",
+    ".bz2",
+    ".xz",
+    ".feather",
+    ".arrow",
+    ".pkl",
+    ".npy",
+    ".dta",
+    ".sav",
+    ".rds",
+)
 _HEAD_BYTES = 16_000
 _TOO_LARGE = "Load the columns you need into a data frame, or save it as Parquet."
 
@@ -47,7 +62,12 @@ def open_table(data: Any, reading: Reading) -> Table:
             return read_workbook(path, reading)
     if suffix in PARQUET_SUFFIXES:
         return _read_parquet(path)
-    return _read_long_file(path, reading) or read_text(file_text(path, reading.encoding), reading, path.name)
+    if suffix in _OTHER_FORMATS:
+        raise CorrmagicError(f"A table is not read from {suffix} files. Load {path.name} into a data frame first.")
+    if table := _read_long_file(path, reading):
+        return table
+    text, encoding = _text_and_encoding(path, reading.encoding)
+    return read_text(text, replace(reading, found_encoding=encoding), path.name)
 
 
 def existing_file(given: Any) -> Path:
@@ -87,9 +107,13 @@ def _decoded(raw: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     return text, best.encoding.replace("_", "-")
 
 
-def file_text(path: Path, encoding: str | None) -> str:
+def _text_and_encoding(path: Path, encoding: str | None) -> tuple[str, str]:
     with _reading(path):
-        return _decoded(_unzipped(path) if path.suffix.lower() == ".gz" else path.read_bytes(), path.name, encoding)[0]
+        return _decoded(_unzipped(path) if path.suffix.lower() == ".gz" else path.read_bytes(), path.name, encoding)
+
+
+def file_text(path: Path, encoding: str | None) -> str:
+    return _text_and_encoding(path, encoding)[0]
 
 
 def _read_long_file(path: Path, reading: Reading) -> Table | None:
@@ -99,7 +123,8 @@ def _read_long_file(path: Path, reading: Reading) -> Table | None:
         head = file.read(_HEAD_BYTES) + file.readline(10 * _HEAD_BYTES)
         if b"\0" in head or not head.endswith(b"\n"):  # its lines cannot be counted in bytes
             return None
-        return read_clean_file(path, *_decoded(head, path.name, reading.encoding), reading)
+        text, encoding = _decoded(head, path.name, reading.encoding)
+        return read_clean_file(path, text, replace(reading, found_encoding=encoding))
 
 
 def _unzipped(path: Path) -> bytes:

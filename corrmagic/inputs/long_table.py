@@ -1,13 +1,15 @@
 """Tables with one row for each query and item."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.inputs.ranking import as_text
+from corrmagic.inputs.ranking import RANK_NAME, as_text
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.inputs.variables import is_missing, pick
@@ -46,6 +48,14 @@ def _usual(table: Table, role: str) -> str | None:
     return next((simplified[name] for name in _USUAL_NAMES[role] if name in simplified), None)
 
 
+def names_columns(keys: Iterable[Any], names: ColumnNames) -> bool:
+    """Whether a mapping's keys are a long table's columns, as against queries."""
+    table = Table([key for key in islice(keys, 100) if isinstance(key, str)], lambda _: [])
+    has_numbers = any(_usual(table, role) for role in ("score", "rank", "grade"))
+    named = (names.query, names.item, names.score, names.rank)
+    return any(name in table for name in named if name) or bool(_usual(table, "item") and has_numbers)
+
+
 def _needs(table: Table, name: str, what: str) -> CorrmagicError:
     return CorrmagicError(f"Say which column of {name} holds {what}. It has {wording.listing(table.names, 12)}.")
 
@@ -63,7 +73,15 @@ def results_in(table: Table, names: ColumnNames, name: str) -> Rows:
     queries = f"queries in {query}, " if query else ""
     how = f"{queries}items in {item}, {'highest' if score else 'lowest'} {ordering} first"
     findings = (*table.findings, Finding("read-as", "note", f"In {name}: {how}."))
-    return Rows(_grouped(table, query, item, numbers, name), findings)
+    grouped = _grouped(table, query, item, numbers, name)
+    if score and score != "score" and all(_counts_places(values) for _, values in grouped.values()):
+        message = f"{score} counts 1, 2, 3 … and was read as scores, highest first. If 1 is best, name it with --rank."
+        findings = (*table.findings, Finding("read-as", "warning", message))
+    return Rows(grouped, findings)
+
+
+def _counts_places(values: list[float]) -> bool:
+    return sorted(values) == list(range(1, len(values) + 1))
 
 
 def judgments_in(table: Table, names: ColumnNames) -> Rows:
@@ -74,11 +92,13 @@ def judgments_in(table: Table, names: ColumnNames) -> Rows:
     if query is None or item is None:
         raise _needs(table, "the judgments", "the query and the item, with --query and --item")
     rest = [name for name in table.names if name not in (query, item)]
-    grade = _usual(table, "grade") or (rest[0] if len(rest) == 1 else None)
+    grade = _usual(table, "grade") or (rest[0] if len(rest) == 1 and not RANK_NAME.search(rest[0]) else None)
     if grade is None and rest:
         raise _needs(table, "the judgments", "the grade, by naming it 'relevance'")
     grades = table.column(grade).absolute.tolist() if grade else [1] * len(table[item])
-    return Rows(_grouped(table, query, item, grades, "the judgments"))
+    how = f"queries in {query}, items in {item}, " + (f"grades in {grade}" if grade else "each one relevant")
+    note = Finding("read-as", "note", f"In the judgments: {how}.")
+    return Rows(_grouped(table, query, item, grades, "the judgments"), (note,))
 
 
 def _grouped(table: Table, query: str | None, item: str, numbers: list[Any], name: str) -> dict[str, Any]:

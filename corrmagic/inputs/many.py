@@ -21,6 +21,11 @@ def _holds_series(values: Iterable[Any], table: Table | None) -> bool:
     return isinstance(first, Named) or (table is not None if isinstance(first, str) else hasattr(first, "__len__"))
 
 
+def holds_named_series(given: Any, table: Table | None) -> bool:
+    """As against one series that is a mapping of label → value."""
+    return isinstance(given, Mapping) and _holds_series(given.values(), table)
+
+
 def several(given: Any, table: Table | None, default: str, partner: Any = None) -> list[Named]:
     """One variable, or a table, mapping or list of them. `partner` tells a list of rows by its length."""
     rows = len(partner) if hasattr(partner, "__len__") and not isinstance(partner, str) else None

@@ -14,9 +14,11 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.lists import Lists, Matched
 from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
 from corrmagic.inputs.pairing import index_of, is_default_index
 from corrmagic.inputs.variables import Named, as_series, is_missing, pick
 
+RANK_NAME = re.compile(r"(?<![a-z])(ranks?|position|pos|place)(?![a-z])|順位", re.IGNORECASE)
 _WHOLE = re.compile(r"-?[1-9]\d{0,40}|0", re.ASCII)
 
 
@@ -29,6 +31,7 @@ class Ranking:
     blank: int = 0  # entries without an item or a score
     all_text: bool = False
     retyped: bool = False  # whole numbers were turned into text, to match the other list's ids
+    notes: tuple[Finding, ...] = ()
 
     def __len__(self) -> int:
         return len(self.items)
@@ -68,9 +71,20 @@ def to_ranking(variable: Named) -> Ranking:
     if is_default_index(index):
         raise CorrmagicError(
             f"{name} is a numeric Series on the default index, so its values could be items or scores. "
-            f"For items in order use {name}.tolist(); for scores, index it by item or use {name}.to_dict()."
+            f"For items in order use {name}.tolist(); "
+            "for scores, index it by item or name the items' column with --item."
         )
-    return from_scores(name, index.tolist(), values)
+    ranking, whole = from_scores(name, index.tolist(), values), series.dtype.kind in "iu"
+    is_sorted_column = index.name is None and index.dtype.kind in "iu" and series.name is not None
+    if whole and is_sorted_column and not series.is_monotonic_decreasing and series.is_unique:
+        raise CorrmagicError(
+            f"{name} holds whole numbers on an unnamed index, so they could be items or scores. "
+            "For items in order add .tolist(); for scores by index, .to_dict()."
+        )
+    if RANK_NAME.search(str(series.name)) and series.min() in (0, 1) and series.max() > 1:
+        message = f"{series.name} was read as scores, so the highest came first. If 1 is best, negate it."
+        return replace(ranking, notes=(Finding("read-as", "warning", message),))
+    return ranking
 
 
 def _is_score(value: object) -> bool:
@@ -89,7 +103,7 @@ def from_items(name: str, items: Sequence[Any], scores: Sequence[Any] | None = N
     """`items` are in order already. A repeated item keeps its first place."""
     if not (all_text := _is_text(items)):
         if scores is None and items and all(_is_scored_item(item) for item in items):
-            raise CorrmagicError(f"{name} holds (item, score) pairs. Use dict({name}) to rank the items by score.")
+            raise CorrmagicError(f"{name} holds (item, score) pairs. Pass each list through dict() to rank by score.")
         present = [place for place, item in enumerate(items) if not is_missing(item)]
         blank += len(items) - len(present)
         scores = scores and [scores[place] for place in present]
@@ -146,7 +160,7 @@ def with_matching_ids(rankings: Sequence[Ranking]) -> list[Ranking]:
 
     def retyped(old: Ranking) -> Ranking:
         new = from_items(old.name, [as_text(item) for item in old.items], old.scores, old.blank)
-        return replace(new, repeated=[*old.repeated, *new.repeated], retyped=True)
+        return replace(new, repeated=[*old.repeated, *new.repeated], retyped=True, notes=old.notes)
 
     return [retyped(ranking) if has_numbers else ranking for ranking, has_numbers in zip(rankings, numeric)]
 

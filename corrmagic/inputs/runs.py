@@ -4,20 +4,23 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.files import PARQUET_SUFFIXES, existing_file, file_text, is_path, open_table
-from corrmagic.inputs.long_table import ColumnNames, Rows, judgments_in, results_in
+from corrmagic.inputs.long_table import ColumnNames, Rows, judgments_in, names_columns, results_in
+from corrmagic.inputs.pairing import is_default_index
 from corrmagic.inputs.ranking import Ranking, as_text, from_items, from_scores, to_ranking
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table, from_frame
 from corrmagic.inputs.text.reader import read_text
-from corrmagic.inputs.trec import QRELS, RUN, TrecFormat
-from corrmagic.inputs.variables import Named, is_missing
+from corrmagic.inputs.trec import QRELS, RUN, RUN_BY_RANK, TrecFormat
+from corrmagic.inputs.variables import Named, is_missing, is_pandas
 from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES
 from corrmagic.progress import tracked
 
@@ -40,13 +43,15 @@ def _opened(value: Any, trec: TrecFormat, reading: Reading) -> Any:
     if suffix in (*WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES):
         return open_table(path, reading)
     text = file_text(path, reading.encoding)
+    if suffix == ".jsonl":
+        raise CorrmagicError(f"JSON Lines are not read. Load {path.name} with pd.read_json(..., lines=True) first.")
     if suffix == ".json" or text[:100].lstrip().startswith("{"):
         return _json(text, path.name)
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     if trec.fits(lines, suffix):
         return trec.read(lines, path.name)
     if (
-        trec is RUN
+        trec is not QRELS
         and not any(mark in line for line in lines[:20] for mark in ",;\t|")
         and suffix not in (".csv", ".tsv")
     ):
@@ -69,11 +74,18 @@ def _json(text: str, name: str) -> Any:
         raise CorrmagicError(f"{name} is not valid JSON: {error}. Correct it there.") from None
 
 
-def _as_table(value: Any) -> Table | None:
+def _as_table(value: Any, columns: ColumnNames) -> Table | None:
     if isinstance(value, Table):
         return value
-    table = None if isinstance(value, Mapping) else from_frame(value)
+    if isinstance(value, Mapping) and not (_holds_lists(value) and names_columns(value, columns)):
+        return None
+    table = from_frame(value)
     return table if table and len(table.names) > 1 else None
+
+
+def _is_row_per_query(value: Any) -> bool:
+    """Ids as a nearest-neighbour search returns them."""
+    return isinstance(value, np.ndarray) and value.ndim == 2 and min(value.shape) > 1 and value.dtype.kind in "iuU"
 
 
 def _by_query(name: str, entries: Iterable[tuple[Any, Any]]) -> Iterator[tuple[str, Any]]:
@@ -99,17 +111,19 @@ def load_rankings(variable: Named, columns: ColumnNames, reading: Reading) -> Ra
     name, value = variable.name, variable.value
     if isinstance(value, Ranking | Run):
         return value
-    value = _opened(value, RUN, reading)
-    if columns.item is not None and isinstance(value, Mapping) and columns.item in value:
-        value = from_frame(value)
-    if table := _as_table(value):
+    value = _opened(value, RUN_BY_RANK if columns.rank else RUN, reading)
+    if is_pandas(value, "Series") and value.index.nlevels == 2:
+        value, columns = value.rename_axis(["query", "item"]).reset_index(name="score"), ColumnNames()
+    elif columns.item is None and _is_row_per_query(value):
+        value = dict(enumerate(value))
+    if table := _as_table(value, columns):
         value = results_in(table, columns, name)
     if isinstance(value, Rows):
         lists = {
             query: from_items(name, items) if scores is None else from_scores(name, items, scores)
             for query, (items, scores) in tracked(value.by_query.items(), f"Ordering {name}")
         }
-        return lists[""] if list(lists) == [""] else Run(name, lists, value.findings)
+        return replace(lists[""], notes=value.findings) if list(lists) == [""] else Run(name, lists, value.findings)
     if _holds_lists(value):
         entries = list(_by_query(name, value.items()))
         return Run(
@@ -122,17 +136,19 @@ def load_rankings(variable: Named, columns: ColumnNames, reading: Reading) -> Ra
     return to_ranking(Named(name, value))
 
 
-def load_judgments(given: Any, columns: ColumnNames, reading: Reading, queries: Sequence[str]) -> Judgments:
+def load_judgments(
+    given: Any, columns: ColumnNames, reading: Reading, queries: Sequence[str]
+) -> tuple[Judgments, tuple[Finding, ...]]:
+    """Also says how they were read."""
     value = _opened(given, QRELS, reading)
-    if table := _as_table(value):
+    if table := _as_table(value, columns):
         value = judgments_in(table, columns)
     if isinstance(value, Rows):
-        graded = {query: zip(items, grades or [1] * len(items)) for query, (items, grades) in value.by_query.items()}
-    elif _holds_lists(value):
-        graded = {
-            query: zip(judged, judged.values() if isinstance(judged, Mapping) else [1] * len(judged))
-            for query, judged in _by_query("qrels", value.items())
+        graded: dict[str, Any] = {
+            query: zip(items, grades or [1] * len(items)) for query, (items, grades) in value.by_query.items()
         }
+    elif _holds_lists(value):
+        graded = {query: _graded(judged) for query, judged in _by_query("qrels", value.items())}
     else:
         raise CorrmagicError("--qrels needs a TREC judgments file, a table, or {query: {item: grade}}.")
     judgments = {query: _grades(query, graded[query]) for query in queries if query in graded}
@@ -141,7 +157,15 @@ def load_judgments(given: Any, columns: ColumnNames, reading: Reading, queries: 
             f"The judgments cover none of the runs' queries, such as {wording.quoted(queries[0])}. "
             "Check that both write their ids alike."
         )
-    return judgments
+    return judgments, value.findings if isinstance(value, Rows) else ()
+
+
+def _graded(judged: Any) -> Iterable[tuple[Any, Any]]:
+    """Item → grade, or just the relevant items."""
+    is_graded = isinstance(judged, Mapping) or (
+        is_pandas(judged, "Series") and not is_default_index(judged.index) and judged.dtype.kind in "biuf"
+    )
+    return judged.items() if is_graded else zip(judged, [1] * len(judged))
 
 
 def _grades(query: str, pairs: Iterable[tuple[Any, Any]]) -> dict[str, float]:

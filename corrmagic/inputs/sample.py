@@ -1,8 +1,8 @@
 """Two variables as given, and the one set of their rows that serves every statistic."""
 
 import operator
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from corrmagic.core.arrays import Bools, Ints
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
+from corrmagic.inputs.conversion import to_column
 from corrmagic.inputs.grouping import (
     Grouping,
     Labels,
@@ -21,9 +22,9 @@ from corrmagic.inputs.grouping import (
     natural_labels,
     possible_groupings,
 )
-from corrmagic.inputs.pairing import pair_up
+from corrmagic.inputs.pairing import index_of, is_default_index, pair_up
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.variables import Named, named, to_column
+from corrmagic.inputs.variables import Named, is_pandas, named
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +38,35 @@ class Observations:
     table: Table | None = None
     findings: tuple[Finding, ...] = ()
     unusable: Bools | None = None  # rows that a rival model has no prediction for
-    left_behind: int = 0  # unusable rows that were not fetched from an engine
+    left_behind: Mapping[Any, int] = field(default_factory=dict)  # by group, unusable rows that stayed in an engine
+    index: Any = None  # pandas' labels of the rows
     numbered: bool = True  # false for a sample, whose rows' places mean nothing to the user
 
     def __len__(self) -> int:
         return len(self.columns[0])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The table serves only to switch columns, and cannot be pickled."""
+        return vars(self) | {"table": None}
+
+    def row_numbers(self, rows: Any) -> tuple[int, ...]:
+        """Checked row numbers, from none, one, several, or a mask with an entry for every row."""
+        if rows is None:
+            return ()
+        listed = list(rows) if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]
+        if listed and len(listed) == len(self) and all(isinstance(row, bool | np.bool_) for row in listed):
+            if self.index is not None and (theirs := index_of(rows)) is not None and not theirs.equals(self.index):
+                raise CorrmagicError("The mask to exclude has another index than the data. Reindex it to match.")
+            return tuple(np.flatnonzero(listed).tolist())
+        if listed and is_pandas(rows, "Index") and self.index is not None and not is_default_index(self.index):
+            raise CorrmagicError("Rows are excluded by position, not by index label. Give a mask, such as df.x > 9.")
+        for row in listed:
+            if isinstance(row, bool) or not hasattr(row, "__index__") or not 0 <= row < len(self):
+                raise CorrmagicError(
+                    f"Cannot exclude {wording.quoted(row)}: rows are numbered 0 to {len(self) - 1:,}, "
+                    "by their place in the input."
+                )
+        return tuple(sorted(set(map(operator.index, listed))))
 
     def with_column(self, role: str, name: str | None) -> "Observations":
         """With a column of the table, or none, as "by" or "label"."""
@@ -54,8 +79,12 @@ class Observations:
         """The first column is the truth. Each other one as x against it, on the rows that all of them have."""
         truth, *models = self.columns
         for column in self.columns:
-            if column.kind == "ordinal" or (column.kind == "date") != (truth.kind == "date"):
-                raise CorrmagicError(f"{column.name} holds {column.kind}s, so no error can be measured. Give numbers.")
+            if column.kind == "ordinal":
+                raise CorrmagicError(f"{column.name} holds categories, so no error can be measured. Give numbers.")
+            if column.kind != truth.kind:
+                raise CorrmagicError(
+                    f"{truth.name} holds {truth.kind}s and {column.name} {column.kind}s. Convert one to the other."
+                )
         gaps = ~np.all([np.isfinite(model.values) for model in models], axis=0)
         return [replace(self, columns=(model, truth), unusable=gaps if len(models) > 1 else None) for model in models]
 
@@ -100,25 +129,13 @@ def observe(
         by=grouping_of(extra["group"]) if "group" in extra else None,
         suspects=possible_groupings(beside, used, n) if beside and search_groups else (),
         table=beside,
+        index=next((index for v in main if (index := index_of(v.value)) is not None), None),
         findings=(*(table.findings if table else ()), *findings),
     )
 
 
 def _labels(given: Named | None, first: Named, table: Table | None, used: set[str]) -> Labels | None:
     return Labels(given.name, given.value) if given else natural_labels(first.value, table, used)
-
-
-def row_numbers(rows: Any, n: int) -> tuple[int, ...]:
-    """Checked row numbers, from one, several, or a mask with an entry for every row."""
-    listed = list(rows) if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]
-    if listed and len(listed) == n and all(isinstance(row, bool | np.bool_) for row in listed):
-        return tuple(np.flatnonzero(listed).tolist())
-    for row in listed:
-        if isinstance(row, bool) or not hasattr(row, "__index__") or not 0 <= row < n:
-            raise CorrmagicError(
-                f"Cannot exclude {wording.quoted(row)}: rows are numbered 0 to {n - 1:,}, by their place in the input."
-            )
-    return tuple(sorted(set(map(operator.index, listed))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,6 +181,11 @@ class Sample:
     @cached_property
     def dropped_rows(self) -> Ints:
         return np.flatnonzero(self._in_scope & ~self.usable)
+
+    @property
+    def left_behind(self) -> int:
+        counts, by = self.given.left_behind, self.given.by
+        return sum(counts.values()) if by is None or self.group is None else counts.get(by.levels[self.group], 0)
 
     @cached_property
     def rows(self) -> Ints:

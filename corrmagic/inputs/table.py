@@ -13,8 +13,9 @@ from corrmagic.core.arrays import seeded_rows
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
+from corrmagic.inputs.conversion import to_column
 from corrmagic.inputs.text.cells import TextCells
-from corrmagic.inputs.variables import Named, as_series, is_missing, is_pandas, pick, to_column
+from corrmagic.inputs.variables import Named, as_series, is_missing, is_pandas, pick
 
 
 class Table:

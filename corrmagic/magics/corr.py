@@ -1,5 +1,6 @@
 """%corr: from a request to the function that answers it."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.reader import read_paste
 from corrmagic.inputs.variables import Named
-from corrmagic.magics.line import plain, quote
+from corrmagic.magics.line import plain, quote, scan, unquote
 from corrmagic.magics.recipe import MagicLine
 from corrmagic.magics.request import Request
 from corrmagic.results.base import Result
@@ -26,11 +27,12 @@ def run(request: Request) -> Result:
         return _score(request)
     if line.response is not None:
         y, predictors = scope.resolve(line.response), [scope.predictor(text) for text in line.operands]
-        if len(predictors) == 1:
+        if len(predictors) == 1 and not _has_several_columns(predictors[0]):
             return _pair(request, predictors[0], y, f"{line.response} ~ {line.operands[0]}")
-        request.refuse(["by", "log"], "with several predictors; for a logarithm, write np.log10(name)")
-        options = request.texts("align") | request.values("exclude", "confidence") | _columns(request, "label")
-        return api.regress(y, predictors, data=scope.table, **options)
+        request.refuse(["by"], "with several predictors; filter the table to one group")
+        request.refuse(["log"], "with several predictors; for a logarithm, write np.log10(name)")
+        options = request.texts("align") | _fitting(request, "confidence") | _columns(request, "label")
+        return api.regress(y, predictors[0] if len(predictors) == 1 else predictors, data=scope.table, **options)
     operands = [scope.resolve(text) for text in line.operands]
     if len(operands) == 2:
         return _pair(request, operands[0], operands[1], ", ".join(line.operands))
@@ -51,7 +53,8 @@ def _with_table(request: Request) -> Request:
     if lone and request.body is None:
         line = replace(line, options={**line.options, "data": line.operands[0]}, operands=[])
     wanted = tuple(plain(text) for text in (*line.operands, line.response) if text)
-    reading = Reading(**request.texts("encoding", "sheet", "decimal", "dates"), wanted=wanted)
+    verbatim = tuple(request.texts("by", "label").values())
+    reading = Reading(**request.texts("encoding", "sheet", "decimal", "dates"), wanted=wanted, verbatim=verbatim)
     if request.body is not None:
         table = read_paste(request.body, reading)
     elif "data" in line.options:
@@ -81,12 +84,29 @@ def _numeric_columns(request: Request, table: Table) -> list[str]:
     return names
 
 
+def _has_several_columns(operand: str | Named) -> bool:
+    shape = getattr(operand.value, "shape", ()) if isinstance(operand, Named) else ()
+    return len(shape) == 2 and min(shape) > 1
+
+
+def _fitting(request: Request, *others: str) -> dict[str, Any]:
+    """--exclude and other options that take a value."""
+    rows = request.line.options.get("exclude", "")
+    if re.search(r"(^|,)\d+[-:]\d+(,|$)", rows):
+        raise CorrmagicError("--exclude takes row numbers such as 3,7. For a stretch of rows, write range(3,8).")
+    if unquote(rows) is not None:
+        raise CorrmagicError("--exclude takes row numbers such as 3,7, or a mask such as (df.name=='Oslo').")
+    return request.values("exclude", *others)
+
+
 def _columns(request: Request, *names: str) -> dict[str, Any]:
+    if listed := [name for name in names if "," in scan(request.line.options.get(name, "")).outer]:
+        raise CorrmagicError(f"--{listed[0]} takes one column. Join several into one first.")
     return {name: request.scope.resolve(request.line.options[name]) for name in names if name in request.line.options}
 
 
 def _pair(request: Request, x: str | Named, y: str | Named, as_typed: str) -> Result:
-    options = request.texts("log", "align") | request.values("exclude", "confidence") | _columns(request, "by", "label")
+    options = request.texts("log", "align") | _fitting(request, "confidence") | _columns(request, "by", "label")
     result = api.corr(x, y, data=request.scope.table, **options)
     return replace(result, _recipe=MagicLine(options=request.line.options, pair=as_typed, body=request.body))
 
@@ -107,5 +127,5 @@ def _score(request: Request) -> Result:
         models = [name for name in _numeric_columns(request, scope.table) if name != truth]
     if line.response is not None or not models:
         raise CorrmagicError("Name the predictions after the truth: %corr --truth y_test ridge, forest.")
-    options = request.texts("align") | request.values("exclude") | _columns(request, "by", "label")
+    options = request.texts("align") | _fitting(request) | _columns(request, "by", "label")
     return api.score(truth, models[0] if len(models) == 1 else models, data=scope.table, **options)

@@ -127,6 +127,8 @@ def _take_options(text: Text, known: Sequence[Option]) -> tuple[dict[str, str], 
             if re.fullmatch(r"(--|[–—])[^\W\d][\w-]*", flag):
                 hint = did_you_mean(flag, by_flag) or " See --help for the options."
                 raise CorrmagicError(f"There is no option {wording.shorten(flag)}.{hint}")
+            if "-k" in by_flag and re.fullmatch(r"-k=?\d+", flag):
+                raise CorrmagicError(f"Write {flag} as: -k {flag.lstrip('-k=')}.")
             rest.append(token)
             continue
         if option.name in options:

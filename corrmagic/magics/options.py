@@ -48,7 +48,7 @@ RANKCOMPARE = (
     Option("--query", "COLUMN", "a long table's column of query ids"),
     Option("--item", "COLUMN", "its column of item ids"),
     Option("--score", "COLUMN", "its column of scores, highest first"),
-    Option("--rank", "COLUMN", "or its column of ranks, lowest first"),
+    Option("--rank", "COLUMN", "or its column of ranks, lowest first; in one table, several: a,b"),
     *_COMMON,
 )
 

@@ -6,7 +6,7 @@ from corrmagic import api
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.files import existing_file, file_text, is_path, open_table
 from corrmagic.inputs.long_table import ColumnNames
-from corrmagic.inputs.ranking import Ranking
+from corrmagic.inputs.ranking import RANK_NAME, Ranking
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.runs import Run, load_rankings
 from corrmagic.inputs.table import Table, distinct_names
@@ -30,15 +30,21 @@ def run(request: Request) -> Result:
     table = _table(request, reading, scores=columns.item is not None)
     loaded = _operands(request, table, columns, reading)
     runs = [one for one in loaded if isinstance(one, Run)]
-    if len(loaded) < 2 or (runs and len(runs) != len(loaded)) or len(runs) > 2:
+    if len(runs) > 2:
+        raise CorrmagicError("Runs of many queries compare two at a time. Judgments go after --qrels.")
+    if runs and len(runs) != len(loaded):
+        single = next(one.name for one in loaded if not isinstance(one, Run))
         raise CorrmagicError(
-            f"{runs[0].name} is a run of many queries, and compares with one other run." if runs else _USAGE
+            f"{runs[0].name} is a run of many queries, but {single} is not. "
+            "If it holds judgments, put it after --qrels."
         )
+    if len(loaded) < 2:
+        raise CorrmagicError(_USAGE)
     if runs:
         options = request.values(*_OPTIONS, "qrels") | request.texts("query", "item", "encoding")
         return api.compare_runs(*runs, **options)
     request.refuse(["qrels"], "with single lists: judgments are by query")
-    options, notes = request.values(*_OPTIONS), table.findings if table else ()
+    options, notes = request.values(*_OPTIONS), table.findings if table and not columns.item else ()
     if len(loaded) == 2:
         return replace(api.rankcompare(*loaded, **options), _notes=notes)
     return replace(api.rankmatrix({one.name: one for one in loaded}, **options), _notes=notes)
@@ -59,17 +65,22 @@ def _table(request: Request, reading: Reading, *, scores: bool) -> Table | None:
 def _operands(request: Request, table: Table | None, columns: ColumnNames, reading: Reading) -> list[Ranking | Run]:
     scope = request.scope.with_table(table)
     given = [scope.resolve(text) for text in request.line.operands]
-    if table and not given:
+    listed = (columns.score or columns.rank or "") if table else ""
+    if table and listed:
+        if given or not columns.item:
+            raise CorrmagicError("In one table, write the columns in the option: --item team --rank 2023,2024.")
+        given = [table.checked(name.strip()) for name in listed.split(",")]
+    elif table and not given:
         scored = table.named_as("number") if columns.item else table.names
         given = [name for name in scored if name not in (columns.item, columns.query)]
-    if table and (columns.score or columns.rank):
-        raise CorrmagicError("In one table, each operand names a column of scores, so leave out --score and --rank.")
     loaded = []
     for name, one in zip(distinct_names([one if isinstance(one, str) else one.name for one in given]), given):
         if isinstance(one, Named):
             loaded.append(load_rankings(Named(name, one.value), columns, reading))
         elif table and columns.item:
-            loaded.append(load_rankings(Named(name, table), replace(columns, score=one), reading))
+            is_rank = columns.rank or (RANK_NAME.search(one) and not columns.score)
+            ordering = replace(columns, rank=one) if is_rank else replace(columns, score=one)
+            loaded.append(load_rankings(Named(name, table), ordering, reading))
         elif table:
             loaded.append(load_rankings(Named(name, table[one]), columns, reading))
     return loaded

@@ -16,6 +16,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError, did_you_mean
+from corrmagic.inputs.column import Column
 from corrmagic.inputs.files import existing_file
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
@@ -44,8 +45,14 @@ def _free_names(tree: ast.AST) -> list[str]:
     return [node.id for node in names if node.id not in bound]
 
 
+def _is_caret_power(node: ast.AST) -> bool:
+    if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor) and isinstance(node.right, ast.Constant)):
+        return False
+    return node.right.value != 1  # flips a flag
+
+
 def _is_file(text: str) -> bool:
-    path = os.path.expanduser(text) if "\0" not in text else ""
+    path = os.path.expanduser(text) if "\0" not in text and text.strip("./~*") else ""
     return os.path.exists(path) or ("*" in path and path.endswith(".parquet") and any(glob.iglob(path)))
 
 
@@ -82,8 +89,11 @@ class Scope:
     def predictor(self, text: str) -> str | Named:
         if not self._is_column(text) and _OPERATOR.search(scan(text).outer):
             raise CorrmagicError(
-                f"Right of ~, only + separates predictors. For arithmetic, use parentheses: ({wording.shorten(text)})"
+                "Right of ~, only + separates predictors, and the intercept is always fitted. "
+                f"To compute one column, use parentheses: ({wording.shorten(text)})"
             )
+        if not self._is_column(text) and "," in scan(text).outer:
+            raise CorrmagicError("Right of ~, + separates predictors, not a comma: y ~ a + b.")
         return self.resolve(text)
 
     def value(self, text: str) -> Any:
@@ -110,6 +120,8 @@ class Scope:
         return called or names[0] in self.variables or names[0] in aliases or self._is_column(names[0])
 
     def _evaluate(self, text: str, tree: ast.Expression, aliases: dict[str, str]) -> Any:
+        if any(_is_caret_power(node) for node in ast.walk(tree)):
+            raise CorrmagicError(f"In {wording.shorten(text)}, ^ is Python's exclusive or. For a power, write **.")
         namespace = dict(self.variables)
         for name in _free_names(tree):
             if self.table and (column := aliases.get(name, name)) in self.table:
@@ -136,8 +148,15 @@ class Scope:
         if _LOOKS_LIKE_A_FILE.fullmatch(name):
             existing_file(name)
         first = _free_names(tree)[:1] if tree else []
+        if tree and isinstance(tree.body, ast.Call) and first and hasattr(np, first[0]):
+            return CorrmagicError(f"{first[0]} is not defined. Import numpy as np, and write np.{first[0]}.")
+        if re.fullmatch(r"[\w./-]+\.\w+", name) and (
+            near := did_you_mean(name, glob.glob(glob.escape(name.rpartition(".")[0]) + ".*"))
+        ):
+            return CorrmagicError(f"{wording.quoted(name)} is neither a variable nor a file.{near}")
         if self.table:
-            hint = did_you_mean(name, self.table.names) or "".join(did_you_mean(n, self._names()) for n in first)
+            hint = did_you_mean(name, self.table.names)
+            hint = hint or "".join(did_you_mean(n, self._names()) for n in first if len(n) > 3)
             hint = hint or f" Its columns are {wording.listing(self.table.names, 12)}; quote a name that holds spaces."
             return CorrmagicError(f"The table has no column {wording.quoted(name)}.{hint}")
         if was_quoted:
@@ -156,7 +175,15 @@ def _for_arithmetic(series: Any) -> Any:
         if series.kind == "text":
             return np.array(pick(series), dtype=object)
         column = series.column(series.name)
+        if column.kind == "number" and column.exact is not None:
+            return _whole_where_possible(column)
         return column.to_user_units(column.absolute)
     if isinstance(series, nw.Series):
         return series.to_native() if series.implementation.is_polars() else series.to_numpy()
     return np.array(series) if isinstance(series, list) else series
+
+
+def _whole_where_possible(column: Column) -> Any:
+    """Integers past 2^53 stay Python's own, which floats would round."""
+    listed = zip(() if column.exact is None else column.exact, column.absolute.tolist())
+    return np.array([int(exact) if near == near and exact == int(exact) else near for exact, near in listed], object)

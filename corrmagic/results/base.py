@@ -14,6 +14,7 @@ from corrmagic.core.arrays import Array, Floats
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
+from corrmagic.inputs.table import distinct_names
 from corrmagic.results.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -58,6 +59,10 @@ class Result(ABC):
         """The ipywidgets dashboard. Its `.result` follows what the user changes in it."""
         return _views().dashboard(self)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what was computed on first use."""
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
     def __str__(self) -> str:
         return str(_views().text(self))
 
@@ -87,7 +92,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.number | np.bool_):
         return plain(value.tolist())
     if hasattr(value, "items"):
-        return {str(key): plain(item) for key, item in value.items()}
+        entries = list(value.items())
+        return {key: plain(item) for key, (_, item) in zip(distinct_names([str(key) for key, _ in entries]), entries)}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     if isinstance(value, float):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -22,17 +23,21 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.findings.constant import constant
 from corrmagic.findings.dropped import dropped_rows
+from corrmagic.findings.parts import in_groups
 from corrmagic.findings.review import in_order, review_shape
 from corrmagic.findings.small_n import small_n
 from corrmagic.findings.ties import ties
 from corrmagic.inputs.column import Column
-from corrmagic.inputs.sample import Sample, observe, row_numbers
-from corrmagic.inputs.variables import new_values
+from corrmagic.inputs.grouping import level_name
+from corrmagic.inputs.new_values import new_values
+from corrmagic.inputs.sample import Sample, observe
 from corrmagic.results.base import Result, fields_of, frame, prediction_columns
 from corrmagic.results.recipe import Change
 
 if TYPE_CHECKING:
     import pandas as pd
+
+SHOWN_GROUPS = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,6 +71,14 @@ class CorrResult(Result):
         return None
 
     @property
+    def _tied_pairs(self) -> tuple[int, int]:
+        return self._concordance.x_ties.pairs, self._concordance.y_ties.pairs
+
+    @property
+    def _x_range(self) -> tuple[float, float]:
+        return float(self._sample.x.values.min()), float(self._sample.x.values.max())
+
+    @property
     def _has_distances(self) -> bool:
         return all(column.kind != "ordinal" for column in self._sample.columns)
 
@@ -77,7 +90,7 @@ class CorrResult(Result):
     @property
     def dropped(self) -> int:
         """The number of rows left out for a missing or infinite value."""
-        return len(self._sample.dropped_rows) + (self._sample.given.left_behind if self._sample.group is None else 0)
+        return len(self._sample.dropped_rows) + self._sample.left_behind
 
     @property
     def excluded(self) -> tuple[int, ...]:
@@ -103,7 +116,7 @@ class CorrResult(Result):
         return line.fit_of(self._moments, float(self._sample.x.origin), float(self._sample.y.origin))
 
     @cached_property
-    def groups(self) -> Mapping[Any, "CorrResult"]:
+    def groups(self) -> Mapping[Any, Self]:
         """With `by`, each value's own result. Rows without a value are under None."""
         by = self._sample.given.by
         levels = by.levels if by and self._sample.group is None else ()
@@ -112,6 +125,19 @@ class CorrResult(Result):
     @cached_property
     def _shape_findings(self) -> list[Finding]:
         return review_shape(self._sample, self._moments) if self._has_distances else []
+
+    @property
+    def _shape_warnings(self) -> list[Finding]:
+        return [finding for finding in self._shape_findings if finding.level == "warning"]
+
+    @cached_property
+    def _warnings_by_group(self) -> dict[Any, list[Finding]]:
+        return {level: group._shape_warnings for level, group in islice(self.groups.items(), SHOWN_GROUPS)}
+
+    def _group_findings(self) -> Iterable[Finding]:
+        by, said = self._sample.given.by, {finding.code for finding in self._shape_findings}
+        warnings = {level_name(level): found for level, found in self._warnings_by_group.items()}
+        return in_groups(by.name, warnings, said) if by else ()
 
     @property
     def _input_findings(self) -> list[Finding | None]:
@@ -124,15 +150,16 @@ class CorrResult(Result):
             [
                 constant(sample.columns, "every coefficient") if math.isnan(self.kendall.value) else None,
                 *self._shape_findings,
+                *self._group_findings(),
                 small_n(self.n, self.pearson) if linear else small_n(self.n, self.spearman, "ρ"),
                 *self._input_findings,
-                ties(sample, self._concordance),
+                ties(sample, self.n, self._tied_pairs),
             ]
         )
 
     def without(self, rows: int | Iterable[int]) -> Self:
         """A new result that also leaves out these rows, numbered by their position in the input."""
-        more = row_numbers(rows, len(self._sample.given))
+        more = self._sample.given.row_numbers(rows)
         return self._excluding({*self.excluded, *more})
 
     def _excluding(self, rows: Iterable[int]) -> Self:
@@ -155,7 +182,7 @@ class CorrResult(Result):
 
     @property
     def _flagged(self) -> tuple[int, ...]:
-        return next((f.rows for f in self.findings if f.code in ("influential", "outlier")), ())
+        return next((f.rows for f in self._shape_findings if f.code in ("influential", "outlier")), ())
 
     @property
     def _checks(self) -> tuple[str, ...]:
@@ -176,7 +203,8 @@ class CorrResult(Result):
         if role in "xy":
             switched = {"x": given.columns[0].name, "y": given.columns[1].name} | switched
             fresh = observe([(switched[axis], axis) for axis in "xy"], given.table, search_groups=True)
-            given = replace(given, columns=fresh.columns, suspects=fresh.suspects)
+            columns = tuple(new if axis == role else old for axis, old, new in zip("xy", given.columns, fresh.columns))
+            given = replace(given, columns=columns, suspects=fresh.suspects)
         else:
             given = given.with_column(role, name)
         return replace(self._viewed(given=given, log=self._sample.log.replace(role, "")), _switched=switched)
@@ -213,7 +241,8 @@ class CorrResult(Result):
         with np.errstate(over="ignore", invalid="ignore"):
             reaches = line.half_widths(self._moments, at, self._confidence)
             columns = prediction_columns(y, line.fitted(self._moments, at), *reaches)
-        return {**columns, "extrapolated": (at < x.values.min()) | (at > x.values.max())}
+        low, high = self._x_range
+        return {**columns, "extrapolated": (at < low) | (at > high)}
 
     def to_frame(self) -> "pd.DataFrame":
         rows = {

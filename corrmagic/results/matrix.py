@@ -1,5 +1,6 @@
 """The result of relating every pair of a table's columns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ from corrmagic.core.arrays import Array, Bools, Floats
 from corrmagic.core.matrix import Matrix
 from corrmagic.finding import Finding
 from corrmagic.findings.constant import is_constant
+from corrmagic.findings.parts import PHRASES
 from corrmagic.findings.review import in_order
 from corrmagic.findings.screen import risks
 from corrmagic.findings.small_n import small_n
@@ -33,7 +35,9 @@ class MatrixResult(Result):
 
     _kind = "matrix"
     _given: Observations
+    _keys: Mapping[str, Any]  # each column's name as the user's table has it
     _confidence: float = 0.95
+    __iter__ = None  # or Python would try result[0], result[1] …
 
     @property
     def _names(self) -> list[str]:
@@ -61,8 +65,7 @@ class MatrixResult(Result):
         return values
 
     def _square(self, values: Array) -> "pd.DataFrame":
-        keys = self._given.table.keys if self._given.table else {}
-        labels = [key if str(key := keys.get(name, name)) == name else name for name in self._names]
+        labels = [key if str(key := self._keys.get(name, name)) == name else name for name in self._names]
         return frame(values, index=labels, columns=labels)
 
     @property
@@ -114,9 +117,7 @@ class MatrixResult(Result):
             pairs = list(dict.fromkeys(pairs[: budget // 4] + at_risk))[: budget // 2]
         with working("Checking the pairs"):
             return {
-                pair: [
-                    f.code for f in self._pair(*pair, outside_groups_only=True)._shape_findings if f.level == "warning"
-                ]
+                pair: [f.code for f in self._pair(*pair, outside_groups_only=True)._shape_warnings]
                 for pair in tracked(pairs, "Checking the pairs")
             }
 
@@ -142,7 +143,7 @@ class MatrixResult(Result):
             Finding(
                 code,
                 "warning",
-                f"{_PHRASES[code]} in {wording.count(len(pairs), 'pair')}: {wording.listing(pairs, 3)}.",
+                f"{PHRASES[code]} in {wording.count(len(pairs), 'pair')}: {wording.listing(pairs, 3)}.",
             )
             for code, pairs in by_code.items()
         ]
@@ -150,6 +151,11 @@ class MatrixResult(Result):
             c.name for c, present in zip(self._given.columns, self._matrix.present.T) if is_constant(c.take(present))
         ]:
             found.append(Finding("constant", "note", f"Constant, so without a correlation: {wording.listing(flat)}."))
+        undefined = np.isnan(self._values("spearman"))
+        varies = ~undefined.diagonal()
+        if pairs := [f"{names[j]} ~ {names[i]}" for i, j in np.argwhere(np.triu(undefined & np.outer(varies, varies)))]:
+            message = f"Undefined, as a column does not vary on the pair's complete rows: {wording.listing(pairs, 3)}."
+            found.append(Finding("constant", "note", message))
         if ordinal := [column.name for column in self._given.columns if column.kind == "ordinal"]:
             found.append(Finding("ties", "note", f"Ordered categories have no Pearson: {wording.listing(ordinal)}."))
         if n.min() < rows:
@@ -171,15 +177,3 @@ class MatrixResult(Result):
             "n": self._matrix.n,
             **{method: self._values(method) for method in METHODS},
         }
-
-
-_PHRASES = {
-    "influential": "A few rows decide the result",
-    "curved": "The relation bends",
-    "uneven-spread": "The spread is uneven",
-    "simpson": "The relation reverses or vanishes within groups",
-    "clusters": "The rows fall into groups",
-    "structure": "The points form a shape that no line describes",
-    "serial": "The rows drift together",
-    "skewed": "Long tails steer Pearson",
-}

@@ -28,6 +28,7 @@ class RankMatrixResult(Result):
     _rankings: tuple[Ranking, ...]
     _options: RankOptions
     _notes: tuple[Finding, ...] = ()
+    __iter__ = None  # or Python would try result[0], result[1] …
 
     @property
     def _names(self) -> list[str]:

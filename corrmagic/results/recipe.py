@@ -5,8 +5,7 @@ import linecache
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from types import CodeType, FrameType
-from typing import Any
+from types import FrameType
 
 
 @dataclass(frozen=True)
@@ -52,22 +51,20 @@ class Recipe:
 class CallSite(Recipe):
     """A call of a function, whose source is looked up only if someone asks for the code."""
 
-    caller: CodeType | None = None
-    offset: int = 0
+    file: str = ""
+    end: tuple[int | None, ...] = ()  # line and column
 
     @classmethod
     def of(cls, frame: FrameType) -> "CallSite":
-        return cls(caller=frame.f_code, offset=frame.f_lasti)
+        position = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
+        return cls(file=frame.f_code.co_filename, end=position[1::2])
 
     def _call(self) -> ast.Call | None:
-        if self.caller is None:
-            return None
-        position: Any = next(islice(self.caller.co_positions(), self.offset // 2, None))
         try:
-            tree = ast.parse("".join(linecache.getlines(self.caller.co_filename)))
+            tree = ast.parse("".join(linecache.getlines(self.file)))
         except SyntaxError:
             return None
         for node in ast.walk(tree):
-            if isinstance(node, ast.Call) and (node.end_lineno, node.end_col_offset) == position[1::2]:
+            if isinstance(node, ast.Call) and (node.end_lineno, node.end_col_offset) == self.end:
                 return None if any(isinstance(argument, ast.Starred) for argument in node.args) else node
         return None

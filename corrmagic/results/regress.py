@@ -20,10 +20,11 @@ from corrmagic.findings.review import in_order
 from corrmagic.findings.small_n import small_n
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.files import open_table
+from corrmagic.inputs.new_values import new_values, one_or_many
 from corrmagic.inputs.pairing import index_of, pair_up
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.sample import Sample
-from corrmagic.inputs.variables import Named, new_values, one_or_many
+from corrmagic.inputs.variables import Named
 from corrmagic.results.base import Result, fields_of, frame, prediction_columns
 
 if TYPE_CHECKING:
@@ -39,6 +40,10 @@ def solved(sample: Sample) -> Regression:
         raise CorrmagicError(
             f"{wording.count(len(predictors), 'predictor')} and an intercept need at least {len(predictors) + 1} "
             f"complete rows, and there are {len(y)}. Use fewer predictors or more rows."
+        )
+    if any(column.name == "intercept" for column in predictors):
+        raise CorrmagicError(
+            "A predictor is called intercept, as the fit's own constant is. Rename it or leave it out."
         )
     if flat := [column.name for column in predictors if is_constant(column)]:
         raise CorrmagicError(f"{flat[0]} is constant, so it is collinear with the intercept. Leave it out.")
@@ -93,6 +98,10 @@ class RegressResult(Result):
         return len(self._sample.dropped_rows)
 
     @property
+    def excluded(self) -> tuple[int, ...]:
+        return self._sample.excluded
+
+    @property
     def coef(self) -> "pd.Series":
         return self.to_frame()["coef"]
 
@@ -145,6 +154,8 @@ class RegressResult(Result):
         """
         if hasattr(data, "items") and not hasattr(data, "columns"):
             data = {name: one_or_many(value) for name, value in data.items()}
+        elif isinstance(data, list) and data and isinstance(data[0], list | tuple):
+            data = np.array(data, dtype=object)
         table, predictors = open_table(data, Reading()), self._sample.columns[1:]
         by_place = isinstance(data, np.ndarray) and not data.dtype.names and len(table.names) == len(predictors)
         given, _ = pair_up([Named(name, table[name]) for name in (table.names if by_place else self._names)])
@@ -177,5 +188,5 @@ class RegressResult(Result):
         )
 
     def _fields(self) -> dict[str, Any]:
-        numbers = "n dropped r2 adj_r2 ss_total ss_regression ss_residual coef se pvalue ci_low ci_high vif"
+        numbers = "n dropped excluded r2 adj_r2 ss_total ss_regression ss_residual coef se pvalue ci_low ci_high vif"
         return {"y": self._y.name, **fields_of(self, numbers)}

@@ -1,5 +1,6 @@
 """The result of comparing two runs, query by query."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools, Floats, blocks
-from corrmagic.core.lists import Runs
+from corrmagic.core.lists import Segments
 from corrmagic.core.means import Mean, mean_of
 from corrmagic.core.ndcg import ndcg
 from corrmagic.errors import CorrmagicError, did_you_mean
@@ -51,6 +52,7 @@ class RunsResult(Result):
     _ids: tuple[str, ...]
     _options: RankOptions
     _judgments: Judgments | None = None
+    _notes: tuple[Finding, ...] = ()
 
     @cached_property
     def _lists(self) -> tuple[tuple[Ranking, ...], ...]:
@@ -80,7 +82,7 @@ class RunsResult(Result):
             return numbers
         judged = [self._judgments.get(query, {}) for query in self._ids[part]]
         ideal = np.array([grade for grades in judged for grade in sorted(grades.values(), reverse=True)], dtype=float)
-        sizes = Runs(np.array([len(grades) for grades in judged]))
+        sizes = Segments(np.array([len(grades) for grades in judged]))
         for side, rankings, lists in (("a", compared.a, matched.a), ("b", compared.b, matched.b)):
             found = (
                 g.get(i if type(i) is str else str(as_text(i)), np.nan)
@@ -110,6 +112,12 @@ class RunsResult(Result):
         return RankResult(
             a, b, self._options, _grades=grades, _title=f"Query {wording.shorten(text)}: {a.name} → {b.name}"
         )
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ids)
+
+    def __contains__(self, query: object) -> bool:
+        return str(as_text(query)) in self._ids
 
     @cached_property
     def _means(self) -> dict[str, Mean]:
@@ -156,6 +164,7 @@ class RunsResult(Result):
             *about_lists([ranking.top(k) if ranking.scores else ranking for side in self._lists for ranking in side]),
             *self._a.findings,
             *self._b.findings,
+            *self._notes,
         ]
         if self._judgments is not None:
             found += about_judgments(self._gain, self._verdict["unjudged_a"], self._verdict["unjudged_b"])

@@ -1,6 +1,6 @@
 """The result of holding predictions against the truth."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
@@ -39,7 +39,7 @@ class ScoreResult(Result):
     @cached_property
     def _misses(self) -> Floats:
         predicted, truth = self._pair._sample.columns
-        return truth.measure(predicted) - truth.values
+        return predicted.minus(truth)
 
     @cached_property
     def _errors(self) -> Errors:
@@ -53,6 +53,10 @@ class ScoreResult(Result):
     @property
     def dropped(self) -> int:
         return self._pair.dropped
+
+    @property
+    def excluded(self) -> tuple[int, ...]:
+        return self._pair.excluded
 
     @property
     def r2(self) -> float:
@@ -112,7 +116,7 @@ class ScoreResult(Result):
         return frame([fields_of(self, _NUMBERS)], index=[self._name])
 
     def _fields(self) -> dict[str, Any]:
-        return fields_of(self, f"{_NUMBERS} dropped pearson spearman kendall groups")
+        return fields_of(self, f"{_NUMBERS} dropped excluded pearson spearman kendall groups")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -130,6 +134,9 @@ class ModelsResult(Result):
         if name not in self.models:
             raise CorrmagicError(f"There is no model {name!r}.{did_you_mean(str(name), self.models)}")
         return self.models[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.models)
 
     @property
     def n(self) -> int:

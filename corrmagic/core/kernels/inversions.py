@@ -69,8 +69,8 @@ def _direct(runs: Array) -> Ints:
     return totals
 
 
-def inversions_per_run(values: Ints, lengths: Ints) -> Ints:
-    """Strict inversions within consecutive runs, each of which holds values below its own length."""
+def inversions_per_segment(values: Ints, lengths: Ints) -> Ints:
+    """Strict inversions within consecutive segments, each of which holds values below its own length."""
     run = np.repeat(np.arange(len(lengths)), lengths)
     starts = np.cumsum(lengths) - lengths
     short = (lengths <= _DIRECT_UP_TO)[run]

@@ -8,16 +8,17 @@ from typing import Any, overload
 
 import numpy as np
 
-from corrmagic.inputs.text.totals import SUMMARY_WORDS
+from corrmagic.inputs.text.totals import MID_TABLE_LABELS, SUMMARY_WORDS
 
 _GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "None", "#N/A", "-", "\\N"]
-_SPELLINGS = [spell(word) for word in SUMMARY_WORDS for spell in (str.lower, str.upper, str.title, str.capitalize)]
 
 
-def load(path: Path, encoding: str, separator: str, mark: str, first_line: int, numeric: list[bool]) -> Any:
+def load(
+    path: Path, encoding: str, separator: str, mark: str, first_line: int, numeric: list[bool], verbatim: list[int]
+) -> Any:
     """A frame with one row per line, or None if any line may need a closer look.
 
-    `numeric` says, for each column, whether its first rows hold numbers.
+    `numeric` says, for each column, whether its first rows hold numbers. The columns in `verbatim` stay text.
     """
     import pandas as pd
 
@@ -25,6 +26,7 @@ def load(path: Path, encoding: str, separator: str, mark: str, first_line: int, 
         return None
     gaps = {place: _GAPS if holds_numbers else [""] for place, holds_numbers in enumerate(numeric)}
     options: dict[str, Any] = {"header": None, "skiprows": first_line - 1, "keep_default_na": False, "na_values": gaps}
+    options["dtype"] = dict.fromkeys(verbatim, str) or None
     if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
         options["float_precision"] = "round_trip"  # the default was not exact
     try:
@@ -41,6 +43,10 @@ def load(path: Path, encoding: str, separator: str, mark: str, first_line: int, 
     return None if is_note or (unlabelled.any() and frame[unlabelled].isna().all(axis=1).any()) else frame
 
 
+def has_fractions(frame: Any) -> bool:
+    return any((frame[place] % 1 > 0).any() for place in frame if frame[place].dtype.kind == "f")
+
+
 def _lines(path: Path) -> int:
     """Up to the last that is not blank."""
     breaks, last = 0, b""
@@ -52,15 +58,20 @@ def _lines(path: Path) -> int:
 
 def _needs_rules(column: Any, place: int, numeric: bool) -> bool:
     if column.dtype.kind not in "iuf":
-        last = str(column.iloc[-1]).lower()
-        is_label = place < 2 and ("total" in last or "sum" in last or bool(column.isin(_SPELLINGS).any()))
-        return is_label or (numeric and column.dtype.kind != "b")
+        return column.dtype.kind != "b" and (numeric or (place < 2 and _may_label_a_summary(column)))
     values = column.to_numpy(float)
     total = float(values[:-1].sum())
     if math.isnan(total):
         total = float(np.nansum(values[:-1]))
     rounded = column.dtype.kind == "f" and max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= 2**53
     return bool(rounded) or (total != 0 and math.isclose(values[-1], total, rel_tol=0.01))
+
+
+def _may_label_a_summary(column: Any) -> bool:
+    glimpse = column.iloc[:: len(column) // 200 + 1]
+    labels = column.drop_duplicates() if 2 * glimpse.nunique() < len(glimpse) else column
+    last = str(column.iloc[-1]).lower().strip(" :*.")
+    return last in SUMMARY_WORDS or bool(labels.str.contains(MID_TABLE_LABELS, case=False, na=False).any())
 
 
 class Cells(Sequence[str]):

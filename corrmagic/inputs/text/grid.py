@@ -4,6 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from corrmagic.errors import CorrmagicError
+
+
+def rows_left_out(line: int) -> CorrmagicError:
+    return CorrmagicError(
+        f"Line {line} shows that this printout leaves rows out. Use the table itself: %corr -d frame x y."
+    )
+
 
 class Row(NamedTuple):
     line: int  # from 1, as an editor counts

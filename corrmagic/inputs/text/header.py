@@ -8,6 +8,7 @@ from corrmagic.inputs.text.grid import Grid, Row
 
 _JUDGED_ROWS = 200
 _YEAR = re.compile(r"(19|20)\d\d")
+_CENSORED = re.compile(r"[<>≤≥~≈]=? ?-?[\d.,]+")
 _TYPE_OR_UNIT = re.compile(
     r"|<\w+>|\(\D+\)|\[\D+\]|[fiu](8|16|32|64|128)|u?(tiny|small|big|huge)?int(eger)?\d*|float\d*|double|str(ing)?"
     r"|varchar|bool(ean)?|cat|enum|date|(datetime|duration|timestamp|decimal).*"
@@ -38,7 +39,13 @@ def find_header(grid: Grid, columns: dict[int, str], wanted: tuple[str, ...]) ->
         if columns and not _is_numbered_header(rows[first], rows[first + 1 :], columns):
             return None, first
         header = first
-    return header, header + 1 + any(map(_is_type_row, rows[header + 1 : header + 2]))
+    below = rows[header + 1 : header + 2]
+    return header, header + 1 + any(_is_type_row(row) or _names_the_index(row, rows[header], columns) for row in below)
+
+
+def _names_the_index(row: Row, header: Row, columns: dict[int, str]) -> bool:
+    """As in a data frame copied from a notebook."""
+    return len(row.cells) == 1 and kind_of(row.cells[0]) == "text" and not header.cells[0] and 0 in columns
 
 
 def _is_type_row(row: Row) -> bool:
@@ -58,6 +65,8 @@ def _row_of_names(rows: list[Row], columns: dict[int, str]) -> int | None:
         values = any(found == kind and not _YEAR.fullmatch(cell) for found, kind, cell in kinds)
         set_apart = len(row.cells) < usual and _blank_line_follows(row, rows[place + 1 :])
         typed = best == place - 1 and _is_type_row(row)
+        if best is not None and any(_CENSORED.fullmatch(cell) for _, _, cell in kinds):
+            break
         if len(row.cells) > 1 and names >= most and not (values or set_apart or typed):
             best, most = place, names
     return best
@@ -83,6 +92,6 @@ def _is_numbered_header(row: Row, rest: list[Row], columns: dict[int, str]) -> b
         return False
     years = [int(row.cell(place)) for place in places]
     below = [other.cell(place) for other in rest for place in places]
-    if years == list(range(years[0], years[0] + len(years))):
+    if any(years == list(range(years[0], years[-1] + 1, step)) for step in (1, 5, 10)):
         return 3 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below)
     return years == sorted(set(years)) and not any(re.fullmatch(r"[12]\d{3}", cell) for cell in below)

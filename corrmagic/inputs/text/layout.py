@@ -9,7 +9,7 @@ from itertools import islice
 
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.text.cells import is_value, kind_of
-from corrmagic.inputs.text.grid import Grid, Row
+from corrmagic.inputs.text.grid import Grid, Row, rows_left_out
 from corrmagic.inputs.text.spaces import split_at_spaces
 
 SEPARATORS = {"\t": "tab", "|": "bar", ";": "semicolon", ",": "comma"}
@@ -20,6 +20,9 @@ _LONG_DASH = re.compile(r"[-=─━═╌]{3}")
 _DECORATION = re.compile(
     r"```\w*|\(\d+ rows?( affected)?\)|\d+ rows? in set.*|\[\d+ rows x \d+ columns\]|shape: \([\d_, ]+\)"
     r"|# A tibble.*|[│|] *\d+ rows? +\d+ columns? *[│|]"
+)
+_ROWS_LEFT_OUT = re.compile(
+    r"# \W* ?(ℹ |i |with )?[\d,]+ more rows?\b|\[ reached .{0,80}omitted \d+ rows|only showing top \d+ rows?$"
 )
 _VARIABLE = re.compile(r"\s*([^\W\d][^:=：,;|\t]{0,80}?|\d{4})(?:(?<!\d):|:(?!\d)|[=：]|<-)\s*(\S.*)")
 _SPACES = re.compile("[ \t\u3000]+")  # a no-break space groups digits instead
@@ -50,6 +53,8 @@ def _blank_out_decoration(lines: list[str]) -> int | None:
             if content == 1 and "|" in lines[place - 1].translate(_BARS):
                 header_line = place
             lines[place] = ""
+        elif _ROWS_LEFT_OUT.match(bare):
+            raise rows_left_out(place + 1)
         elif _DECORATION.fullmatch(bare):
             lines[place] = ""
         else:

@@ -7,6 +7,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
 from corrmagic.inputs.table import Table
+from corrmagic.inputs.text.cells import majority_kind
 from corrmagic.inputs.text.grid import Grid, Row
 from corrmagic.inputs.text.reader import PASTE
 
@@ -27,7 +28,17 @@ def read_lists(grid: Grid, source: str = PASTE) -> Table:
     limits.enforce(len(columns), limits.COLUMNS, source, "lists", "Keep the ones you need.")
     sizes = wording.listing(f"{len(column) - 1:,}" for column in columns)
     message = f"Read as {grid.style.replace('variable', 'list')}{how}: lists of {sizes} items."
-    return Table([c[0] for c in columns], lambda place: columns[place][1:], [Finding("read-as", "note", message)])
+    finding = Finding("read-as", "note", message)
+    if not grid.by_line and {c[0] for c in columns} <= {item for c in columns for item in c[1:]}:
+        message += " The names are also among the items: if the first line holds items, put names above it."
+        finding = Finding("read-as", "warning", message)
+    return Table([c[0] for c in columns], lambda place: _unnumbered(columns[place][1:]), [finding])
+
+
+def _unnumbered(items: list[str]) -> list[str]:
+    """1. tea, 2. coffee …"""
+    found = [re.fullmatch(rf"{place}[.)] +(.+)", item) for place, item in enumerate(items, 1)]
+    return [match[1] for match in found if match] if all(found) else items
 
 
 def _columns(rows: list[Row]) -> tuple[list[list[str]], str]:
@@ -51,6 +62,15 @@ def _columns(rows: list[Row]) -> tuple[list[list[str]], str]:
                 "The first column should count the places 1, 2, 3 … Sort the rows by it, or remove it."
             )
         return columns[1:], how + ", places in the first column"
+    if len(columns) > 2 and len(body) == 1:
+        raise CorrmagicError("Each column would be a list of one item. If each line is a list, name it: old: a, b, c.")
+    kinds = [majority_kind(column[1:200]) for column in columns]
+    if len(columns) > 2 and kinds[0] == "text" and set(kinds[1:]) == {"number"}:
+        numbers = ",".join(column[0] for column in columns[1:4])
+        raise CorrmagicError(
+            f"The first column seems to hold the items, and the others their numbers. Add --item {columns[0][0]} "
+            f"for scores, and also --rank {numbers} if 1 is best."
+        )
     return columns, how
 
 

@@ -11,8 +11,9 @@ _ASCII = str.maketrans(
     | {"’": "'", "￥": "¥"}
 )
 _SPELLINGS_OF_MISSING = r"""na n/a n.a. n.a nan -nan nat null none nil nd n.d. n/d k.a. missing <na> (null) [null] \n
-    - -- --- ー ? . .. ... … #n/a #na #nv #div/0! #value! #num! #ref! #name? #null! 欠損 欠測 不明 なし"""
+    - -- --- ー ? . .. ... … #n/a #na #nv #n/d #n/b 欠損 欠測 不明 なし"""
 _MISSING = frozenset(["", *_SPELLINGS_OF_MISSING.split()])
+_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d]{2,12}(/0)?[!?]")
 _WORDS = {"true": "1", "false": "0", "inf": "inf", "+inf": "inf", "infinity": "inf", "∞": "inf"}
 _WORDS |= {"-inf": "-inf", "-infinity": "-inf", "-∞": "-inf"}
 
@@ -24,6 +25,7 @@ _DRESSED = re.compile(
     (?P<s3>[-)])?\ *(?P<after>{_CURRENCY}|%|‰)?(?P<s4>\))?""",
     re.VERBOSE | re.ASCII,
 )
+_ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *-|- +{_CURRENCY}")
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _WRAPPING = re.compile(r"""^(?:'|="?)|"$|(?:\[\w{1,3}\]|[*†‡])+$""")  # spreadsheet text marks, footnotes
 _LONGEST = 400
@@ -66,7 +68,8 @@ def to_ascii(cell: str) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    return to_ascii(cell).lower() in _MISSING
+    text = to_ascii(cell)
+    return text.lower() in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(text))
 
 
 def parse_number(cell: str) -> Number | None:
@@ -77,7 +80,7 @@ def parse_number(cell: str) -> Number | None:
     if _PLAIN.fullmatch(cell):
         return Number(cell, None if "." in cell else cell)
     text = _WRAPPING.sub("", to_ascii(cell)).strip()
-    if word := _WORDS.get(text.lower()):
+    if word := "0" if _ACCOUNTING_ZERO.fullmatch(text) else _WORDS.get(text.lower()):
         return Number(word, word)
     if not (parts := _DRESSED.fullmatch(text)) or (parts["before"] and parts["after"]):
         return None

@@ -56,6 +56,8 @@ def split_at_spaces(texts: list[str], *, of_lists: bool) -> list[Row]:
         first, last = min(1 + titled, len(lines)), len(lines)
     else:
         first, last = _body_bounds(lines)
+    if first >= 2 and (table := _with_index_levels(lines[first - 2], lines[first - 1], lines[first:last])):
+        return [*map(_whole, lines[: first - 2]), *table, *map(_whole, lines[last:])]
     if first >= 2 and _is_second_header_line(*lines[first - 2 : first]):
         del lines[first - 1]
         first, last = first - 1, last - 1
@@ -66,6 +68,18 @@ def split_at_spaces(texts: list[str], *, of_lists: bool) -> list[Row]:
         table = [Row(line.number, line.texts) for line in header + body] if of_lists else _by_words(header, body)
     above, below = lines[: first - len(header)], lines[last:]
     return [*map(_whole, above), *table, *map(_whole, below)]
+
+
+def _with_index_levels(above: _Line, names: _Line, body: list[_Line]) -> list[Row] | None:
+    """pandas names the levels of an index on a second line, and prints a repeated outer label once."""
+    if len(names.words) < 2 or above.words[0].start <= names.words[-1].end:
+        return None
+    rows = _by_gutters([_Line(above.number, names.words + above.words)], body) or [Row(0, [])]
+    levels = sum(cell not in above.texts and cell.split(" ")[0] in names.texts for cell in rows[0].cells)
+    for before, row in pairwise(rows[1:]):
+        blank = next(place for place, cell in enumerate([*row.cells[: max(levels - 1, 0)], "end"]) if cell)
+        row.cells[:blank] = before.cells[:blank]
+    return rows if levels > 1 else None
 
 
 def _is_second_header_line(above: _Line, line: _Line) -> bool:

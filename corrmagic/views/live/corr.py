@@ -9,7 +9,7 @@ from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
-from corrmagic.inputs.text.reader import typed_value
+from corrmagic.inputs.new_values import typed_value
 from corrmagic.results.corr import CorrResult
 from corrmagic.views import html
 from corrmagic.views.live.chart import Chart

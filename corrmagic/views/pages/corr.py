@@ -10,7 +10,8 @@ from corrmagic.core.coefficients import Coefficient
 from corrmagic.findings.review import FEWEST_ROWS, SHAPE_CODES
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.grouping import level_name
-from corrmagic.results.corr import CorrResult
+from corrmagic.inputs.sample import Sample
+from corrmagic.results.corr import SHOWN_GROUPS, CorrResult
 from corrmagic.views.axes import span_of
 from corrmagic.views.pages import corr_plots
 from corrmagic.views.pages.corr_plots import has_line
@@ -18,7 +19,6 @@ from corrmagic.views.report import Bar, Block, Grid, Headline, Note, Report
 from corrmagic.wording import fixed, interval, number, p_value
 
 _COEFFICIENTS = {"pearson": "Pearson r", "spearman": "Spearman ρ", "kendall": "Kendall τ"}
-_MOST_GROUPS = 12
 
 
 def _coefficients(result: CorrResult) -> dict[str, Coefficient]:
@@ -38,7 +38,8 @@ def caption(result: CorrResult) -> str:
     return ", ".join(f"{label} {fixed(value)}" for label, value in numbers.items()) + f", n = {result.n:,}"
 
 
-def row_counts(n: int, dropped: int, excluded: int = 0) -> str:
+def row_counts(n: int, dropped: int, sample: Sample) -> str:
+    excluded = int(sample.usable[list(sample.excluded)].sum())
     left_out = [f"{count:,} {why}" for count, why in ((dropped, "dropped"), (excluded, "excluded")) if count]
     return wording.count(n, "row") + (f" ({', '.join(left_out)})" if left_out else "")
 
@@ -48,8 +49,7 @@ def title(result: CorrResult) -> str:
     subject = f"{wording.shorten(sample.y.title)} against {wording.shorten(sample.x.title)}"
     if by and sample.group is not None:
         subject += f", {by.name} = {level_name(by.levels[sample.group])}"
-    excluded = int(sample.usable[list(sample.excluded)].sum())
-    return f"{result._title or subject} · {row_counts(result.n, result.dropped, excluded)}"
+    return f"{result._title or subject} · {row_counts(result.n, result.dropped, sample)}"
 
 
 def equation(result: CorrResult) -> str:
@@ -83,15 +83,16 @@ def coefficient_grid(result: CorrResult) -> Grid:
 def _group_grid(result: CorrResult, name: str) -> Grid:
     rows = [
         [
-            wording.shorten(level_name(level), 24),
+            wording.shorten(level_name(level), 24) + " ▲" * bool(result._warnings_by_group[level]),
             f"{group.n:,}",
             number(group.fit.slope, 3).replace(wording.UNDEFINED, "–"),
             *(fixed(c.value, 2).replace(wording.UNDEFINED, "–") for c in _coefficients(group).values()),
         ]
-        for level, group in list(result.groups.items())[:_MOST_GROUPS]
+        for level, group in list(result.groups.items())[:SHOWN_GROUPS]
     ]
     rest = len(result.groups) - len(rows)
     heading = f"By {name}" + (f" ({rest} more in .groups)" if rest else "")
+    heading += " (▲ its numbers mislead)" * any(result._warnings_by_group.values())
     return Grid(["", "n", "slope", "r", "ρ", "τ"], rows, "lrrrrr", heading)
 
 
@@ -170,7 +171,7 @@ def prediction(result: CorrResult, at: Column) -> Iterator[Block]:
         "lr",
     )
     if found["extrapolated"]:
-        low, high = map(x.spell, span_of(x.values))
+        low, high = map(x.spell, result._x_range)
         yield Note(
             f"Extrapolation: the data runs from {low} to {high}, and the line may not hold beyond.",
             warns=True,

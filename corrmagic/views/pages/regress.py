@@ -96,7 +96,7 @@ def report(result: RegressResult) -> Report:
         len(shown) < result._fit.p
     )
     return Report(
-        f"{result._title or subject} · {row_counts(result.n, result.dropped)}",
+        f"{result._title or subject} · {row_counts(result.n, result.dropped, result._sample)}",
         result.findings,
         [observed_against_fitted(result), *(added_variable(result, j) for j in shown)],
         blocks(result),

@@ -106,7 +106,8 @@ def summary(result: ScoreResult | ModelsResult) -> Iterator[Block]:
         for name, gap in result._gaps.items()
     ]  # fmt: skip
     first = wording.shorten(result._scores[0]._name, 30)
-    yield Grid(["", "gap", "95% paired interval", ""], gaps, "lbrq", f"R² against {first}, on the same rows")
+    if gaps:
+        yield Grid(["", "gap", "95% paired interval", ""], gaps, "lbrq", f"R² against {first}, on the same rows")
 
 
 def report(result: ScoreResult | ModelsResult, chosen: int = 0) -> Report:
@@ -115,7 +116,7 @@ def report(result: ScoreResult | ModelsResult, chosen: int = 0) -> Report:
     pictures = [against_truth(each, scores) for each in scores[:_MOST_PICTURES]]
     subject = f"{truth} against {wording.listing((each._name for each in scores), 4)}"
     return Report(
-        f"{result._title or subject} · {row_counts(score.n, score.dropped)}",
+        f"{result._title or subject} · {row_counts(score.n, score.dropped, score._pair._sample)}",
         result.findings,
         [*pictures, residuals(score)] if len(scores) == 1 else pictures,
         list(summary(result)),

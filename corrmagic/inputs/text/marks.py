@@ -1,0 +1,80 @@
+"""What a table's cells say about its decimal mark."""
+
+import re
+from collections.abc import Iterable
+
+from corrmagic import wording
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.text.numbers import Number, parse_number
+
+_SPELLINGS = {".": ".．", ",": ",，"}
+_HUNDREDS = re.compile(r"\D*[1-9]\d\d\D*")
+
+
+class Marks:
+    def __init__(self, columns: Iterable[list[str]], reading: Reading, separator: str) -> None:
+        self._asked, self._separator = reading.decimal, separator
+        self._proven: set[str] = set()
+        self._ambiguous: dict[str, tuple[str, Number]] = {}  # the first such cell with each mark
+        self._beside_hundreds = self._padded_beside_hundreds = False
+        for cells in columns:
+            self._read(cells)
+
+    def _read(self, cells: list[str]) -> None:
+        dotted, unsettled = [], self._unsettled()
+        for cell in cells:
+            if not unsettled.search(cell) or not (number := parse_number(cell)):
+                continue
+            if number.ambiguous:
+                mark = "," if "," in cell or "，" in cell else "."
+                self._ambiguous.setdefault(mark, (cell, number))
+                dotted += [number.point or ""] * (mark == ".")
+            elif number.mark and number.mark not in self._proven:
+                self._proven.add(number.mark)
+                unsettled = self._unsettled()
+        if dotted and not self._proven and self._separator != "," and any(map(_HUNDREDS.fullmatch, cells)):
+            self._beside_hundreds = True
+            # Whatever pads 1.200 with zeros would not write 950 without them.
+            self._padded_beside_hundreds |= any(text.endswith("0") for text in dotted)
+
+    def _unsettled(self) -> re.Pattern[str]:
+        """Finds the marks that are not yet known to be decimal."""
+        return re.compile("|".join("".join(_SPELLINGS[m] for m in ".," if m not in self._proven)) or "(?!)")
+
+    @property
+    def mark(self) -> str:
+        points_group = self._padded_beside_hundreds and not self._proven and "," not in self._ambiguous
+        return self._asked or ("," if self._proven == {","} or points_group else ".")
+
+    @property
+    def _points_may_group(self) -> bool:
+        """Semicolons come from locales that write 1.200 for 1200."""
+        return not self._proven and (self._separator == ";" or self._beside_hundreds)
+
+    @property
+    def settled(self) -> bool:
+        """Whether a later 1.200 can be read without a second look."""
+        is_shown = self._proven or self._separator == "," or ("." in self._ambiguous and not self._points_may_group)
+        return bool(self._asked or is_shown)
+
+    @property
+    def name(self) -> str:
+        if len(self._proven) == 2 and not self._asked:
+            return "decimal points and commas"
+        return "decimal comma" if self.mark == "," else "decimal point"
+
+    @property
+    def doubt(self) -> str:
+        other = _other(self.mark)
+        found = self._ambiguous.get(other) or (self._ambiguous.get(".") if self._points_may_group else None)
+        if self._asked or len(self._proven) == 2 or found is None:
+            return ""
+        cell, number = found
+        return (
+            f" {wording.quoted(cell)} was read as {number.under(self.mark)}; "
+            f"--decimal {other} reads it as {number.under(other)}."
+        )
+
+
+def _other(mark: str) -> str:
+    return "." if mark == "," else ","
