@@ -203,3 +203,10 @@ def test_a_broken_numba_changes_only_the_speed(monkeypatch):
     x, y = correlated(500)
     assert cm.corr(x, y).kendall.value == approx(stats.kendalltau(x, y)[0])
     kernels.import_module.assert_called_once()
+
+
+def test_each_rank_coefficient_has_its_own_interval():
+    x, y = correlated(40)
+    result, rho, tau = cm.corr(x, y, confidence=0.9), stats.spearmanr(x, y)[0], stats.kendalltau(x, y)[0]
+    for ours, value, variance in ((result.spearman, rho, (1 + rho**2 / 2) / 37), (result.kendall, tau, 0.437 / 36)):
+        assert ours.ci == approx(np.tanh(stats.norm.interval(0.9, np.arctanh(value), variance**0.5)), rel=1e-12)

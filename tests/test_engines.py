@@ -212,3 +212,28 @@ def test_a_stopped_spark_session_is_one_clear_message(unavailable):
     session.stop()
     with pytest.raises(cm.CorrmagicError, match=r"Spark failed while .* session is still open"):
         cm.corr("x", "y", data=table)
+
+
+def test_each_group_gets_bins_of_its_own(load):
+    x, y = correlated(60_000)
+    shop = np.arange(60_000) % 3
+    x, y = x + 1e6 * shop**3, y * 1e-4**shop
+    shop[:57_000] %= 2  # the third group is rare
+    x, y = np.where(shop == 2, 1e9 + x % 1e3 / 1e3, x), np.where(shop == 2, y * 1e-9, y)
+    result = cm.corr("x", "y", data=load({"x": x, "y": y, "shop": shop}), by="shop", max_rows=100)
+    for name, group in result.groups.items():
+        assert within_bounds(group, x[shop == name], y[shop == name])
+        assert all(high - low < 0.02 for low, high in (group.spearman.bounds, group.kendall.bounds))
+
+
+def test_a_nearly_exact_line_keeps_its_residuals(load):
+    x, noise = correlated(5000, 0)
+    y = 3 * x + 1e-7 * noise
+    result = cm.corr("x", "y", data=load({"x": x, "y": y}), max_rows=100)
+    assert result.fit.ss_residual == approx(np.polyfit(x, y, 1, full=True)[1][0], rel=1e-6, abs=0)
+
+
+def test_a_table_that_changes_between_scans_is_refused():
+    table = duckdb.connect().sql("SELECT range AS x, range % 7 AS y FROM range(400000) WHERE random() < 0.5")
+    with pytest.raises(cm.CorrmagicError, match="other rows on a later scan"):
+        cm.corr("x", "y", data=table, max_rows=10)

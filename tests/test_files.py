@@ -114,3 +114,25 @@ def test_oversized_files_are_refused_before_they_are_loaded(tmp_path, monkeypatc
     for path in tmp_path.iterdir():
         with pytest.raises(cm.CorrmagicError, match="the limit is"):
             cm.corr("x", "y", data=path)
+
+
+@pytest.fixture
+def long_lines():
+    return [f"{row % 3:03},{row % 101},{row * 7 % 53}" for row in range(60_000)]
+
+
+def test_a_subtotal_deep_in_a_long_file_is_left_out(tmp_path, long_lines):
+    lines = [f"shop {line}" for line in long_lines]
+    sums = [sum(row % 101 for row in range(40_000)), sum(row * 7 % 53 for row in range(40_000))]
+    lines.insert(40_000, f"Subtotal,{sums[0]},{sums[1]}")
+    (path := tmp_path / "long.csv").write_text("\n".join(["shop,x,y", *lines]))
+    result, rows = cm.corr("x", "y", data=path), np.arange(60_000)
+    assert (result.n, result.pearson.value) == (60_000, approx(np.corrcoef(rows % 101, rows * 7 % 53)[0, 1]))
+
+
+def test_groups_are_named_alike_in_short_and_long_files(tmp_path, long_lines):
+    for count in (30, 60_000):
+        (path := tmp_path / f"{count}.csv").write_text("\n".join(["code,x,y", *long_lines[:count]]))
+    short, long = (cm.corr("x", "y", data=tmp_path / f"{count}.csv", by="code") for count in (30, 60_000))
+    assert list(short.groups) == list(long.groups)
+    assert [group.n for group in long.groups.values()] == [20_000] * 3

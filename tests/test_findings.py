@@ -95,3 +95,19 @@ def test_with_nothing_to_report_it_says_what_was_checked():
 def test_numbers_never_read_as_perfect_or_impossible_when_they_are_not():
     assert (wording.fixed(0.99996), wording.fixed(-0.0001), wording.p_value(0.0)) == ("0.99996", "0.000", "p < 0.001")
     assert float(cm.corr([1, 2, 3], [1, 2, 4]).pearson) == approx((27 / 28) ** 0.5)
+
+
+def test_a_warning_within_a_group_is_not_hidden_by_the_whole():
+    x, y = (np.concatenate(columns) for columns in zip(*ANSCOMBE.values()))
+    result = cm.corr(x, y, by=np.repeat(list(ANSCOMBE), 11))
+    assert {"curved", "influential"} <= set(codes(result, "warning"))
+    assert set(finding(result, "influential").rows) >= {22 + 2, 33 + 7}
+
+
+def test_a_bend_that_leaves_the_line_nearly_perfect_is_only_a_note():
+    x = np.linspace(10, 12, 100)
+    assert finding(cm.corr(x, x**2), "curved").level == "note"
+
+
+def test_an_interval_far_from_zero_still_shows_two_different_ends():
+    assert wording.span(1_000_000.12, 1_000_000.57) == "[1,000,000.12, 1,000,000.57]"

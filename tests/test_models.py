@@ -126,3 +126,17 @@ def test_a_fit_that_does_not_exist_is_refused(predictors, rows, cause):
     frame = shop_table(rows).assign(double=lambda f: 0.3 * f.ads + 7, one=1)
     with pytest.raises(cm.CorrmagicError, match=cause):
         cm.regress("sales", predictors, data=frame)
+
+
+def test_excluded_rows_are_named_by_every_kind_of_result():
+    x, y = correlated(30)
+    kept = np.delete(np.arange(30), [3, 7])
+    scored, fitted = cm.score(y, x, exclude=[3, 7]), cm.regress(y, [x, x**2], exclude=np.isin(np.arange(30), [3, 7]))
+    assert scored.excluded == fitted.excluded == (3, 7)
+    assert scored.r2 == approx(metrics.r2_score(y[kept], x[kept]))
+    assert fitted.r2 == approx(sm.OLS(y[kept], sm.add_constant(np.c_[x, x**2][kept])).fit().rsquared)
+
+
+def test_a_mapping_of_one_model_is_still_a_mapping():
+    x, y = correlated(30)
+    assert cm.score(y, {"only": x})["only"].r2 == approx(metrics.r2_score(y, x))

@@ -38,6 +38,12 @@ STYLES = {
     "subtotals": "n,x,y\na,0.5,4\nb,12.25,-1.5\nEast total,12.75,2.5\nc,3,10\nd,7,8\nWest total,10,18\n合計,22.75,20.5",
     "totals without a label": "x,y\n0.5,4\n12.25,-1.5\n3,10\n7,8\n22.75,20.5",
     "a company called Total": "n,x,y\na,0.5,4\nb,12.25,-1.5\nTotal,3,10\nd,7,8",
+    "statistics below": "n,x,y\na,0.5,4\nb,12.25,-1.5\nc,3,10\nd,7,8\nSD,5.13,5.07\nMax,12.25,10\nCount,4,4",
+    "a person called Max": "n,x,y\nAnn,0.5,4\nBo,12.25,-1.5\nCy,3,10\nMax,7,8",
+    "pandas with two index levels": CITIES.assign(part=list("aabb"))
+    .set_index("part", append=True)
+    .swaplevel()
+    .to_string(),
     "repeated header": "x,y\n0.5,4\n12.25,-1.5\nx,y\n3,10\n7,8",
     "units row": "x,y\n(cm),(kg)\n0.5,4\n12.25,-1.5\n3,10\n7,8",
     "by line": "x: 0.5 12.25 3 7\ny: 4, -1.5, 10, 8",
@@ -231,3 +237,8 @@ def test_arbitrary_text_gives_a_table_or_a_refusal(text):
         assert len({len(column) for column in pasted(text)[0].values()}) <= 1
     with contextlib.suppress(cm.CorrmagicError):
         assert read_lists(split_paste(text, of_lists=True)).names
+
+
+def test_a_decimal_mark_is_proven_by_any_cell_however_late():
+    rows = [f"{row + 1},200;{row % 7}" for row in range(900)] + ["0,5;3"]
+    assert pasted("\n".join(["x;y", *rows]))[0]["x"] == pytest.approx([*(row + 1.2 for row in range(900)), 0.5])

@@ -135,3 +135,24 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, name, text, cause):
 def test_the_interval_of_a_mean_stays_within_the_measures_range():
     means = cm.compare_runs({"p": [1, 2], "q": [1, 2]}, {"p": [1, 2], "q": [3, 4]}).to_dict()["means"]
     assert (means["rbo"]["ci"], means["kendall"]["ci"]) == ([0, 1], [-1, 1])
+
+
+def test_a_run_and_its_judgments_may_be_series_on_query_and_item():
+    def stacked(nested):
+        return pd.Series({(query, item): value for query, row in nested.items() for item, value in row.items()})
+
+    expected = cm.compare_runs(A, B, qrels=QRELS).queries
+    pd.testing.assert_frame_equal(cm.compare_runs(stacked(A), stacked(B), qrels=stacked(QRELS)).queries, expected)
+
+
+def test_one_table_may_hold_both_rankings(ip):
+    old, new = [1, 2, 3, 4], [2, 1, 3, 4]
+    ip.variables["t"] = pd.DataFrame({"doc": list("abcd"), "old_rank": old, "new_rank": new})
+    for line in ("old_rank new_rank --item doc", "--item doc --rank old_rank,new_rank"):
+        moves = ip.ok(f"%rankcompare -d t {line}").moves.set_index("item").loc[list("abcd")]
+        assert (moves.rank_a.tolist(), moves.rank_b.tolist()) == (old, new)
+
+
+def test_judgments_that_match_no_item_get_a_warning():
+    strangers = {query: {"unknown": 1} for query in A}
+    assert any("judg" in f.message and f.level == "warning" for f in cm.compare_runs(A, B, qrels=strangers).findings)

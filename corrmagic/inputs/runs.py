@@ -83,6 +83,14 @@ def _as_table(value: Any, columns: ColumnNames) -> Table | None:
     return table if table and len(table.names) > 1 else None
 
 
+def _is_indexed_by_query_and_item(value: Any) -> bool:
+    return is_pandas(value, "Series") and value.index.nlevels == 2
+
+
+def _long(series: Any, name: str) -> Any:
+    return series.rename_axis(["query", "item"]).reset_index(name=name)
+
+
 def _is_row_per_query(value: Any) -> bool:
     """Ids as a nearest-neighbour search returns them."""
     return isinstance(value, np.ndarray) and value.ndim == 2 and min(value.shape) > 1 and value.dtype.kind in "iuU"
@@ -112,8 +120,8 @@ def load_rankings(variable: Named, columns: ColumnNames, reading: Reading) -> Ra
     if isinstance(value, Ranking | Run):
         return value
     value = _opened(value, RUN_BY_RANK if columns.rank else RUN, reading)
-    if is_pandas(value, "Series") and value.index.nlevels == 2:
-        value, columns = value.rename_axis(["query", "item"]).reset_index(name="score"), ColumnNames()
+    if _is_indexed_by_query_and_item(value):
+        value, columns = _long(value, "score"), ColumnNames()
     elif columns.item is None and _is_row_per_query(value):
         value = dict(enumerate(value))
     if table := _as_table(value, columns):
@@ -141,6 +149,8 @@ def load_judgments(
 ) -> tuple[Judgments, tuple[Finding, ...]]:
     """Also says how they were read."""
     value = _opened(given, QRELS, reading)
+    if _is_indexed_by_query_and_item(value):
+        value, columns = _long(value, "relevance"), ColumnNames()
     if table := _as_table(value, columns):
         value = judgments_in(table, columns)
     if isinstance(value, Rows):
