@@ -132,7 +132,7 @@ def test_a_subtotal_deep_in_a_long_file_is_left_out(tmp_path, long_lines):
 
 def test_groups_are_named_alike_in_short_and_long_files(tmp_path, long_lines):
     for count in (30, 60_000):
-        (path := tmp_path / f"{count}.csv").write_text("\n".join(["code,x,y", *long_lines[:count]]))
+        (tmp_path / f"{count}.csv").write_text("\n".join(["code,x,y", *long_lines[:count]]))
     short, long = (cm.corr("x", "y", data=tmp_path / f"{count}.csv", by="code") for count in (30, 60_000))
     assert list(short.groups) == list(long.groups)
     assert [group.n for group in long.groups.values()] == [20_000] * 3

@@ -111,3 +111,11 @@ def test_a_bend_that_leaves_the_line_nearly_perfect_is_only_a_note():
 
 def test_an_interval_far_from_zero_still_shows_two_different_ends():
     assert wording.span(1_000_000.12, 1_000_000.57) == "[1,000,000.12, 1,000,000.57]"
+
+
+def test_a_curve_that_only_reaches_for_a_few_rows_names_the_rows():
+    rng = np.random.default_rng(0)
+    x = np.r_[rng.uniform(-2, 3.5, 27), 4, 4.1, 4.9]
+    y = np.r_[0.75 * x[:27] + rng.normal(0, 0.3, 27), 0.8, 0.9, 1.3]
+    result = cm.corr(x, y)
+    assert (codes(result, "warning"), finding(result, "influential").rows) == (["influential"], (27, 28, 29))

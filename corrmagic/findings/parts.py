@@ -18,12 +18,18 @@ PHRASES = {
 }
 
 
-def in_groups(by: str, warnings: Mapping[str, list[Finding]], already_said: set[str]) -> Iterator[Finding]:
+def _repeats(finding: Finding, said: Finding) -> bool:
+    # Groups inside a group go by another column, so they are news.
+    is_about_groups = finding.code in ("simpson", "clusters")
+    return finding.code == said.code and not is_about_groups and set(finding.rows) <= set(said.rows)
+
+
+def in_groups(by: str, warnings: Mapping[str, list[Finding]], of_the_whole: list[Finding]) -> Iterator[Finding]:
     """One finding for each code, from each group's own."""
     by_code: dict[str, dict[str, Finding]] = {}
     for level, findings in warnings.items():
         for finding in findings:
-            if finding.code not in already_said:
+            if not any(_repeats(finding, said) for said in of_the_whole):
                 by_code.setdefault(finding.code, {})[level] = finding
     for code, found in by_code.items():
         first, *others = found.values()

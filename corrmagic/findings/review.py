@@ -83,6 +83,8 @@ def _review(sample: Sample, moments: Moments, in_row_order: bool) -> list[Findin
         return [about_strays]
     decisive, many = about_strays.level == "warning", len(strays.places) > max(3, len(sample) // 50)
     if cause := _first(e, [check for check in causes if check is not unnamed_clusters or 5 * e.strays.sum() > len(e)]):
+        if decisive and cause.code == "curved" and _line_beats_curve(e, rest):
+            return [about_strays]
         if not strays.detached or (many and cause.code in ("simpson", "clusters")):
             return [cause]
         if cause.code in ("curved", "skewed") and _bend_or_tail(rest):
@@ -90,6 +92,12 @@ def _review(sample: Sample, moments: Moments, in_row_order: bool) -> list[Findin
     if (other := _first(rest, causes + symptoms)) is None:
         return [about_strays]
     return [about_strays, other] if decisive or strays.detached else [other]
+
+
+def _line_beats_curve(e: Evidence, rest: Evidence) -> bool:
+    """Whether the curve only bends to reach the far rows: a line without them leaves under half as much."""
+    left_by_curve = (1 - e.r**2) * (1 - e.curve.gain) if e.curve else 0
+    return 2 * (1 - rest.r**2) < left_by_curve and not _bend_or_tail(rest)
 
 
 def _varies(e: Evidence) -> bool:

@@ -135,9 +135,9 @@ class CorrResult(Result):
         return {level: group._shape_warnings for level, group in islice(self.groups.items(), SHOWN_GROUPS)}
 
     def _group_findings(self) -> Iterable[Finding]:
-        by, said = self._sample.given.by, {finding.code for finding in self._shape_findings}
+        by = self._sample.given.by
         warnings = {level_name(level): found for level, found in self._warnings_by_group.items()}
-        return in_groups(by.name, warnings, said) if by else ()
+        return in_groups(by.name, warnings, self._shape_findings) if by else ()
 
     @property
     def _input_findings(self) -> list[Finding | None]:

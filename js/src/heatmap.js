@@ -36,7 +36,7 @@ function picture({ names, image, hundredths, marked }) {
   const cell = SIDE / size;
   const widths = names.map((name) => [...short(name)].reduce((sum, c) => sum + (c > "\u2e7f" ? 11 : 6.4), 10));
   const margin = Math.max(24, ...widths);
-  const svg = shape("svg", { viewBox: `${-margin} -2 ${SIDE + margin + 4} ${SIDE + margin * 0.75 + 12}` });
+  const svg = shape("svg", { viewBox: `${-margin} -7 ${SIDE + margin + 4} ${SIDE + margin * 0.75 + 17}` });
   svg.append(shape("image", { href: image, width: SIDE, height: SIDE, preserveAspectRatio: "none" }));
   for (let place = 0; place < size; place += Math.ceil(LABEL_HEIGHT / cell)) {
     const middle = (place + 0.5) * cell;

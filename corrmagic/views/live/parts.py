@@ -109,7 +109,9 @@ def on_change(control: Any, handle: Callable[[Any], None]) -> Any:
 
 
 def tabs(options: Sequence[Any], handle: Callable[[Any], None]) -> Any:
-    return on_change(widgets.ToggleButtons(options=options, _dom_classes=["corrmagic-tabs"]), handle)
+    control = widgets.ToggleButtons(options=options, _dom_classes=["corrmagic-tabs"])
+    control.layout.display = "none" if len(options) == 1 else None
+    return on_change(control, handle)
 
 
 def button(label: str, handle: Callable[[], None]) -> Any:

@@ -83,7 +83,7 @@ def coefficient_grid(result: CorrResult) -> Grid:
 def _group_grid(result: CorrResult, name: str) -> Grid:
     rows = [
         [
-            wording.shorten(level_name(level), 24) + " ▲" * bool(result._warnings_by_group[level]),
+            wording.shorten(level_name(level), 24) + " ⚠" * bool(result._warnings_by_group[level]),
             f"{group.n:,}",
             number(group.fit.slope, 3).replace(wording.UNDEFINED, "–"),
             *(fixed(c.value, 2).replace(wording.UNDEFINED, "–") for c in _coefficients(group).values()),
@@ -92,7 +92,6 @@ def _group_grid(result: CorrResult, name: str) -> Grid:
     ]
     rest = len(result.groups) - len(rows)
     heading = f"By {name}" + (f" ({rest} more in .groups)" if rest else "")
-    heading += " (▲ its numbers mislead)" * any(result._warnings_by_group.values())
     return Grid(["", "n", "slope", "r", "ρ", "τ"], rows, "lrrrrr", heading)
 
 

@@ -66,7 +66,8 @@ def _worst_rows(score: ScoreResult) -> Grid:
         [name, *(c.spell(c.values[p], 4) for c in (sample.y, sample.x)), number(score._misses[p], 3)]
         for name, p in zip(sample.given.row_names(sample.rows[places]), places)
     ]
-    return Grid(["", "truth", "predicted", "error"], rows, "lrrr", f"Worst rows of {wording.shorten(score._name, 30)}")
+    caption = f"Worst rows of {wording.shorten(score._name, 30)}"
+    return Grid(["", "truth", "predicted", "too high by"], rows, "lrrr", caption)
 
 
 def _numbers(score: ScoreResult) -> list[str]:
