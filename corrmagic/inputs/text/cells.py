@@ -16,6 +16,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.column import MICROSECONDS_A_DAY, Column, Kind
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
+from corrmagic.inputs.text.lazy_cells import LazyCells
 from corrmagic.inputs.text.numbers import Number, is_missing, parse_number
 
 _WHOLE_WITH_POINT = re.compile(r"(\d+\.0+)?")
@@ -66,12 +67,15 @@ class TextCells:
 
     def pick(self, rows: Ints | None) -> list[Any]:
         """Cells as typed, except that plain whole numbers are integers."""
-        cells = self.cells if rows is None else [self.cells[row] for row in rows]
+        cells = self.cells if rows is None else self._take(rows)
         if self.reading.identifiers and all(_WHOLE_WITH_POINT.fullmatch(cell) for cell in self.cells):
             return [cell.partition(".")[0] or None for cell in cells]  # ids that passed through a float
         if self.kind != "number" or self.reading.identifiers:
             return [cell or None for cell in cells]
         return [None if is_missing(cell) else int(cell) if _is_plain_integer(cell) else str(cell) for cell in cells]
+
+    def _take(self, rows: Ints) -> list[str]:
+        return self.cells.take(rows) if isinstance(self.cells, LazyCells) else [self.cells[row] for row in rows]
 
     @cached_property
     def _column(self) -> Column:

@@ -2,9 +2,8 @@
 
 import math
 import warnings
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 
@@ -68,33 +67,9 @@ def _needs_rules(column: Any, place: int, numeric: bool) -> bool:
 
 
 def _may_label_a_summary(column: Any) -> bool:
+    import pandas as pd
+
     glimpse = column.iloc[:: len(column) // 200 + 1]
-    labels = column.drop_duplicates() if 2 * glimpse.nunique() < len(glimpse) else column
+    labels = pd.Series(column.unique()) if 2 * glimpse.nunique() < len(glimpse) else column
     last = str(column.iloc[-1]).lower().strip(" :*.")
     return last in SUMMARY_WORDS or bool(labels.str.contains(MID_TABLE_LABELS, case=False, na=False).any())
-
-
-class Cells(Sequence[str]):
-    """A pandas column of text, converted only as far as it is read."""
-
-    def __init__(self, column: Any) -> None:
-        self._column = column
-
-    def __len__(self) -> int:
-        return len(self._column)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self[:])
-
-    @overload
-    def __getitem__(self, where: int) -> str: ...
-    @overload
-    def __getitem__(self, where: slice) -> list[str]: ...
-    def __getitem__(self, where: int | slice) -> str | list[str]:
-        if isinstance(where, slice):
-            return [_text(cell) for cell in self._column.iloc[where].tolist()]
-        return _text(self._column.array[where])
-
-
-def _text(cell: object) -> str:
-    return "" if isinstance(cell, float) else str(cell).strip()

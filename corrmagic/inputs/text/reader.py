@@ -12,6 +12,7 @@ from corrmagic.inputs.text import clean_file
 from corrmagic.inputs.text.cells import TextCells, kind_of
 from corrmagic.inputs.text.grid import Grid
 from corrmagic.inputs.text.layout import split_text
+from corrmagic.inputs.text.lazy_cells import LazyCells
 from corrmagic.inputs.text.marks import Marks
 from corrmagic.inputs.text.sheet import Sheet
 
@@ -51,7 +52,7 @@ def read_clean_file(path: Path, first_lines: str, reading: Reading) -> Table | N
         column = frame[head.places[place]]
         if column.dtype.kind in "iuf":
             return column.to_numpy()
-        return TextCells(head.names[place], clean_file.Cells(column), lines, reading, head.mark)
+        return TextCells(head.names[place], LazyCells(column), lines, reading, head.mark)
 
     return Table(head.names, fetch, [head.report(len(frame))], leads_with_index=head.leads_with_index)
 
