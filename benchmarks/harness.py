@@ -71,7 +71,8 @@ def duration(seconds: float) -> str:
 
 
 def against(ours: float, theirs: float) -> str:
-    return f"{duration(ours)} ({theirs / ours:.1f}×)"
+    ratio = theirs / ours
+    return f"{duration(ours)} ({ratio:.{2 if ratio < 2 else 1}f}×)"  # so that 0.96 does not pass for 1
 
 
 def heading(title: str, *columns: str) -> None:

@@ -49,7 +49,8 @@ class Chart(widgets.Box):
             "x": bqplot.Axis(scale=self._scales["x"], side="bottom", label_offset="36px"),
             "y": bqplot.Axis(scale=self._scales["y"], side="left"),
         }
-        self._tooltip, self._legend = widgets.HTML(), widgets.HTML()
+        self._legend = widgets.HTML()
+        self._tooltip = widgets.HTML(layout=self._legend.layout, style=self._legend.style)
         self._marks: dict[tuple[Any, ...], Any] = {}
         self._points: dict[Any, Points] = {}
         self._offstage = [self._tooltip]

@@ -24,17 +24,19 @@ class CorrDashboard(Dashboard):
 
     def __init__(self, result: CorrResult, report: Report, *, switch_columns: bool = True) -> None:
         super().__init__(result)
-        self._syncing = False
+        self._syncing, plain = False, self._plain
         self._chart = Chart(first_plot(report), self._describe, self._toggle if result._has_rows else None)
         self._view = tabs(page.views_of(result), lambda _: self._refresh())
-        self._lasso = widgets.ToggleButton(description="Lasso", tooltip="Draw around points to exclude them")
+        self._lasso = widgets.ToggleButton(
+            description="Lasso", tooltip="Draw around points to exclude them", layout=plain
+        )
         on_change(self._lasso, lambda on: self._chart.lasso(self._catch if on else None))
-        self._reset = button("Reset", lambda: setattr(self, "result", self.result._all_rows))
-        self._clipboard = Clipboard()
-        self._logs = {axis: widgets.Checkbox(description=f"log {axis}", indent=False) for axis in "xy"}
+        self._reset = button("Reset", lambda: setattr(self, "result", self.result._all_rows), layout=plain)
+        self._clipboard = Clipboard(layout=plain)
+        self._logs = {axis: widgets.Checkbox(description=f"log {axis}", indent=False, layout=plain) for axis in "xy"}
         for control in self._logs.values():
             on_change(control, self._log_changed)
-        self._predict = widgets.Text(description="Predict at", placeholder="x", continuous_update=False)
+        self._predict = widgets.Text(description="Predict at", placeholder="x", continuous_update=False, layout=plain)
         on_change(self._predict, lambda _: self._refresh())
         self._pickers = self._column_pickers(switch_columns)
         self._heading.on("point", lambda place: self._chart.light(self._rows_of(place)))
@@ -43,9 +45,9 @@ class CorrDashboard(Dashboard):
         row_tools = [self._lasso, self._reset] if result._has_rows else []
         self.children = [
             self._heading,
-            box("row", self._chart, self._numbers),
-            box("controls", self._view, *row_tools, self._clipboard),
-            box("controls", *self._pickers.values(), *self._logs.values(), self._predict),
+            box("row", self._chart, self._numbers, layout=plain),
+            box("controls", self._view, *row_tools, self._clipboard, layout=plain),
+            box("controls", *self._pickers.values(), *self._logs.values(), self._predict, layout=plain),
         ]
         self._present(report)
 
@@ -70,7 +72,9 @@ class CorrDashboard(Dashboard):
                     *([(current, current)] if current and current not in names else []),
                     *options,
                 ]
-            picker = widgets.Dropdown(options=options, description="group" if role == "by" else role)
+            picker = widgets.Dropdown(
+                options=options, description="group" if role == "by" else role, layout=self._plain
+            )
             pickers[role] = on_change(picker, partial(self._switch, role))
         return pickers
 

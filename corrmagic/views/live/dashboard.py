@@ -25,8 +25,9 @@ class Dashboard(widgets.Box):
 
     def __init__(self, result: Any) -> None:
         super().__init__(result=result, _dom_classes=["corrmagic", "corrmagic-dashboard"])
-        self._heading = Heading()
-        self._numbers = text_panel()
+        self._plain = widgets.Layout()  # shared, or each part would open a model of its own for an empty layout
+        self._heading = Heading(layout=self._plain)
+        self._numbers = text_panel(layout=self._plain)
         self._findings: list[Finding] = []
         self._offstage: list[Any] = [self._heading, self._numbers]  # closed with the dashboard, shown or not
         self.observe(lambda _: self._refresh(), "result")

@@ -95,12 +95,12 @@ def packed(pixels: Array) -> bytes:
     return file.getvalue()
 
 
-def text_panel() -> Any:
-    return widgets.HTML(_dom_classes=["corrmagic-numbers"])
+def text_panel(**traits: Any) -> Any:
+    return widgets.HTML(_dom_classes=["corrmagic-numbers"], **traits)
 
 
-def box(css_class: str, *children: Any) -> Any:
-    return widgets.Box(children, _dom_classes=[f"corrmagic-{name}" for name in css_class.split()])
+def box(css_class: str, *children: Any, **traits: Any) -> Any:
+    return widgets.Box(children, _dom_classes=[f"corrmagic-{name}" for name in css_class.split()], **traits)
 
 
 def on_change(control: Any, handle: Callable[[Any], None]) -> Any:
@@ -114,7 +114,7 @@ def tabs(options: Sequence[Any], handle: Callable[[Any], None]) -> Any:
     return on_change(control, handle)
 
 
-def button(label: str, handle: Callable[[], None]) -> Any:
-    control = widgets.Button(description=label)
+def button(label: str, handle: Callable[[], None], **traits: Any) -> Any:
+    control = widgets.Button(description=label, **traits)
     control.on_click(lambda _: handle())
     return control

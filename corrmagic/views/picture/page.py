@@ -12,7 +12,7 @@ from PIL import Image
 
 from corrmagic.views.picture.fonts import INK, QUIET, WARNING, lettering
 from corrmagic.views.picture.heatmap import draw_heatmap
-from corrmagic.views.picture.scatter import draw_plot
+from corrmagic.views.picture.scatter import draw_plot, y_ticks_width
 from corrmagic.views.picture.slopes import draw_slopes
 from corrmagic.views.plot import Heatmap, Picture, Plot
 from corrmagic.views.report import Report, marker
@@ -44,7 +44,7 @@ def _inner(picture: Picture, box: Box) -> Box:
     left, top, width, height = box
     before, above, below = _EDGE, 0.05, 0.35
     if isinstance(picture, Plot):
-        before = 0.45 + 0.075 * max((width_of(text) for _, text in picture.y.ticks), default=0)
+        before = 0.45 + y_ticks_width(picture)
         above, below = 0.27 if picture.title else 0.08, 0.5
     elif isinstance(picture, Heatmap):
         longest = min(max(map(width_of, picture.names)), 14)

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.transforms import ScaledTranslation
 
 from corrmagic.views.palette import density_pixels, style_of
 from corrmagic.views.picture.fonts import FAINT, QUIET, lettering
@@ -32,6 +33,7 @@ def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float]) -> dict[str, 
         side.set_ticks([place for place, _ in ticks], labels, **lettering("".join(labels), 8.5, QUIET))
         label = clipped(printable(axis.label), int(length * 13))
         side.set_label_text(label, **lettering(label, 9.5))
+    _place_labels(axes, plot)
     axes.set_xlim(*(plot.x.low, plot.x.high)[:: -1 if plot.x.reverse else 1])
     axes.set_ylim(*(plot.y.low, plot.y.high)[:: -1 if plot.y.reverse else 1])
     axes.set_axisbelow(True)
@@ -52,6 +54,18 @@ def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float]) -> dict[str, 
     shrink = min(inches[0] / 5, 1)
     artists = [(mark, _draw_mark(axes, mark, plot.crowd, shrink)) for mark in plot.marks if len(mark.x)]
     return {clipped(printable(mark.label), 36): artist for mark, artist in artists if mark.label}
+
+
+def y_ticks_width(plot: Plot) -> float:
+    """In inches."""
+    return 0.075 * max((width_of(text) for _, text in plot.y.ticks), default=0)
+
+
+def _place_labels(axes: Axes, plot: Plot) -> None:
+    """Left to itself, matplotlib lays every tick out a second time to find the room."""
+    inches = axes.figure.dpi_scale_trans
+    axes.xaxis.set_label_coords(0.5, 0, axes.transAxes + ScaledTranslation(0, -0.25, inches))
+    axes.yaxis.set_label_coords(0, 0.5, axes.transAxes + ScaledTranslation(-0.16 - y_ticks_width(plot), 0, inches))
 
 
 def _draw_mark(axes: Axes, mark: Mark, crowd: int, shrink: float) -> Any:
