@@ -133,12 +133,11 @@ def load_rankings(variable: Named, columns: ColumnNames, reading: Reading) -> Ra
         }
         return replace(lists[""], notes=value.findings) if list(lists) == [""] else Run(name, lists, value.findings)
     if _holds_lists(value):
-        entries = list(_by_query(name, value.items()))
         return Run(
             name,
             {
                 query: from_items(name, v) if type(v) is list else to_ranking(Named(name, [] if is_missing(v) else v))
-                for query, v in entries
+                for query, v in _by_query(name, value.items())
             },
         )
     return to_ranking(Named(name, value))

@@ -57,7 +57,12 @@ class RunsResult(Result):
     @cached_property
     def _lists(self) -> tuple[tuple[Ranking, ...], ...]:
         """Each side's lists, in the order of the ids."""
-        return tuple(zip(*(with_matching_ids([self._a.lists[query], self._b.lists[query]]) for query in self._ids)))
+        a, b = ([run.lists[query] for query in self._ids] for run in (self._a, self._b))
+        # In place: a pair kept for each query would set off full garbage collections.
+        for place, (one, other) in enumerate(zip(a, b)):
+            if not (one.all_text and other.all_text):
+                a[place], b[place] = with_matching_ids([one, other])
+        return tuple(a), tuple(b)
 
     @cached_property
     def _measured(self) -> dict[str, Array]:
