@@ -156,3 +156,16 @@ def test_one_table_may_hold_both_rankings(ip):
 def test_judgments_that_match_no_item_get_a_warning():
     strangers = {query: {"unknown": 1} for query in A}
     assert any("judg" in f.message and f.level == "warning" for f in cm.compare_runs(A, B, qrels=strangers).findings)
+
+
+def test_a_space_after_each_comma_is_no_part_of_the_ids(tmp_path):
+    path = tmp_path / "run.csv"
+    path.write_text("qid, docid, score\nq1, a, 1.5\nq1, b, 2.5\nq1, c, 0.5\n")
+    assert cm.compare_runs(path, {"q1": ["b", "a", "c"]}).queries.kendall.to_dict() == {"q1": 1}
+
+
+def test_a_first_row_with_a_bad_score_is_not_taken_for_the_header(tmp_path):
+    path = tmp_path / "run.csv"
+    path.write_text("qid,docid,score\nq1,a,about 2\nq1,b,2.5\nq1,c,0.5\n")
+    with pytest.raises(cm.CorrmagicError, match="'about 2' on line 2"):
+        cm.compare_runs(path, {"q1": ["b", "a", "c"]})

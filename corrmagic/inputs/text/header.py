@@ -65,11 +65,19 @@ def _row_of_names(rows: list[Row], columns: dict[int, str]) -> int | None:
         values = any(found == kind and not _YEAR.fullmatch(cell) for found, kind, cell in kinds)
         set_apart = len(row.cells) < usual and _blank_line_follows(row, rows[place + 1 :])
         typed = best == place - 1 and _is_type_row(row)
-        if best is not None and any(_CENSORED.fullmatch(cell) for _, _, cell in kinds):
+        censored = any(_CENSORED.fullmatch(cell) for _, _, cell in kinds)
+        if best is not None and (censored or _shares_a_label(row, rows[place + 1 :], columns)):
             break
         if len(row.cells) > 1 and names >= most and not (values or set_apart or typed):
             best, most = place, names
     return best
+
+
+def _shares_a_label(row: Row, rest: list[Row], columns: dict[int, str]) -> bool:
+    """Whether one of its texts recurs in a row of data, which makes it data too."""
+    labels = [(place, cell) for place, cell in enumerate(row.cells) if cell and place not in columns]
+    data = (other for other in rest if any(is_value(other.cell(place)) for place in columns))
+    return any(other.cell(place) == cell for other in data for place, cell in labels)
 
 
 def _blank_line_follows(row: Row, rest: list[Row]) -> bool:

@@ -140,7 +140,8 @@ def _choose_separator(head: list[str]) -> str | None:
             return separator
     by_spaces = _tidiness([Row(0, _SPACES.split(line.strip())) for line in head])
     if "," in splits and (by_commas := _tidiness(splits[","])):
-        return "," if by_commas > by_spaces else None
+        both_split_alike = by_commas == by_spaces and 2 * sum(", " in line for line in head) > len(head)
+        return "," if by_commas > by_spaces or both_split_alike else None
     return None if by_spaces > 0.5 else next(iter(splits), None)
 
 
