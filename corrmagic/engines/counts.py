@@ -32,8 +32,7 @@ def by_group(choices: list[nw.Expr], first: int = 0) -> nw.Expr:
 
 
 def count_all(scan: Scan, places: tuple[int, int]) -> BinTable:
-    ends = [[np.nanmin(scan.ends(place)), np.nanmax(scan.ends(place))] for place in places]
-    across, up = (choose_bins(np.append(scan.sample[0][place], span), BINS) for place, span in zip(places, ends))
+    across, up = (choose_bins(np.append(scan.sample[0][place], scan.span(place)), BINS) for place in places)
     with scan.running("counting by bins", 4):
         return _tables(scan, places, [across], [up])[0]
 

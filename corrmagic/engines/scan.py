@@ -155,6 +155,11 @@ class Scan:
         pairs = zip(self.census.lows[place], self.census.highs[place])
         return np.array([[np.nan if v is None else float(v - self._offset(place)) for v in pair] for pair in pairs])
 
+    def span(self, place: int) -> tuple[float, float]:
+        """The `ends` of all groups together."""
+        ends = self.ends(place)
+        return float(np.nanmin(ends)), float(np.nanmax(ends))
+
     def column(self, place: int, values: Floats) -> Column:
         """From values in `rows`."""
         ticks = self._ticks(place)
@@ -187,7 +192,7 @@ class Scan:
         with self.running("sampling the rows", 2):
             one_in = -(-int(self.census.usable.sum()) // SAMPLED_ROWS)
             rows = self.rows.select(*self._aliases, "group").to_native()
-            found = self.collect(nw.from_native(dialect.sampled(rows, one_in)))
-        columns, codes = [found[alias].to_numpy() for alias in self._aliases], found["group"].to_numpy()
+            found = self.arrays(nw.from_native(dialect.sampled(rows, one_in)))
+        columns, codes = [found[alias] for alias in self._aliases], found["group"]
         order = np.random.default_rng(0).permutation(np.lexsort([*columns, codes]))  # whatever order they came in
         return [column[order] for column in columns], codes[order]

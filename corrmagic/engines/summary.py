@@ -32,12 +32,13 @@ class Summary:
         self._sample = [sample[place] for place in places]
         self._ends = [self._measure(axis, scan.ends(place)) for axis, place in enumerate(places)]
         self._units = [unit_for(float(np.nanmax(np.abs(ends)))) for ends in self._ends]
-        self._centres = [self._centre(axis) for axis in (0, 1)]
+        measured = [self._measure(axis, values) for axis, values in enumerate(self._sample)]
+        self._centres = [self._centre(axis, values) for axis, values in enumerate(measured)]
         self._grid = [
-            Cells.over(float(np.nanmin(ends)), float(np.nanmax(ends)), self._measure(axis, self._sample[axis]), cells)
-            for axis, (ends, cells) in enumerate(zip(self._ends, CELLS))
+            Cells.over(float(np.nanmin(ends)), float(np.nanmax(ends)), values, cells)
+            for ends, values, cells in zip(self._ends, measured, CELLS)
         ]
-        self._slope = self._near_exact_slope()
+        self._slope = self._near_exact_slope(measured)
         with scan.running("summing the moments", 3):
             self._sums = sums = self._sum_by_cell()
         sizes = np.bincount(sums["group"], sums["len"], len(scan.census.usable))
@@ -50,16 +51,16 @@ class Summary:
         column = self.scan.column(self._places[axis], values)
         return np.log10(column.absolute) if "xy"[axis] in self.scan.log else column.values
 
-    def _centre(self, axis: int) -> Floats:
+    def _centre(self, axis: int, values: Floats) -> Floats:
         """For each group a value near its mean, so that sums of squares do not cancel."""
-        values, lows = self._measure(axis, self._sample[axis]), np.nan_to_num(self._ends[axis][:, 0])
+        lows = np.nan_to_num(self._ends[axis][:, 0])
         parts = (np.sort(values[self._codes == code]) for code in range(len(lows)))
         middles: Floats = np.array([part[len(part) // 2] if len(part) else low for part, low in zip(parts, lows)])
         return middles / self._units[axis]
 
-    def _near_exact_slope(self) -> float:
+    def _near_exact_slope(self, measured: list[Floats]) -> float:
         """The sample's slope if the line is nearly exact, else 0. Se is then summed around it, or it would cancel."""
-        sample = moments_of(*(self._measure(axis, self._sample[axis]) / self._units[axis] for axis in (0, 1)))
+        sample = moments_of(*(values / unit for values, unit in zip(measured, self._units)))
         return sample.gradient * sample.y.unit / sample.x.unit if sample.sse < 1e-3 * sample.syy else 0.0
 
     def _sum_by_cell(self) -> dict[str, Array]:
@@ -88,7 +89,7 @@ class Summary:
         partners = {
             f"partner{axis}{end}": nw.when(nw.col(own) == number(value)).then(nw.col(other))
             for axis, (own, other) in enumerate((("rx", "ry"), ("ry", "rx")))
-            for end, value in enumerate(self._raw_ends(axis))
+            for end, value in enumerate(self.scan.span(self._places[axis]))
         }
         kept = {"rx": nw.col("rx"), "ry": nw.col("ry"), **partners}
         totals = [nw.len(), *(nw.col(name).sum() for name in terms), *(nw.col(name).min() for name in kept)]
@@ -102,10 +103,6 @@ class Summary:
         """x's origin from y's."""
         x, y = (self.scan.column(place, np.empty(0)) for place in self._places)
         return float(x.origin - y.origin)
-
-    def _raw_ends(self, axis: int) -> tuple[float, float]:
-        ends = self.scan.ends(self._places[axis])
-        return float(np.nanmin(ends)), float(np.nanmax(ends))
 
     @staticmethod
     def _of_group(table: dict[str, Array], group: int | None) -> dict[str, Array]:
@@ -176,7 +173,7 @@ class Summary:
         """Rows as (x, y, group): those at the columns' ends, and the furthest of those alone in their cell."""
         sums, found = self._sums, []
         for axis in (0, 1):
-            for end, value in enumerate(self._raw_ends(axis)):
+            for end, value in enumerate(self.scan.span(self._places[axis])):
                 cell = np.nanargmin(partners := sums[f"partner{axis}{end}"])
                 found.append((*(value, partners[cell])[:: 1 - 2 * axis], sums["group"][cell]))
         lone = np.flatnonzero(sums["len"] == 1)
