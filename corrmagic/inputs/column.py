@@ -13,6 +13,7 @@ from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools, Floats, Ints
 
 Kind = Literal["number", "date", "duration", "ordinal"]
+WHOLE_FLOATS_END = 2**53
 MICROSECONDS_A_DAY = 86_400_000_000
 _EXACT = Context(prec=60)
 

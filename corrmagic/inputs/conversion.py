@@ -13,11 +13,9 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.column import Column, Kind, decimal_of
+from corrmagic.inputs.column import WHOLE_FLOATS_END, Column, Kind, decimal_of
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.inputs.variables import is_missing, is_pandas
-
-_WHOLE_FLOATS_END = 2**53
 
 
 def to_column(name: str, series: Any) -> Column:
@@ -37,7 +35,7 @@ def _from_list(name: str, values: list[Any]) -> Column:
     types = set(map(type, values))
     if types <= {float, np.float64, np.float32, bool}:
         return Column(name, np.array(values, dtype=float))
-    if types <= {int, float} and not any(abs(value) >= _WHOLE_FLOATS_END for value in values):
+    if types <= {int, float} and not any(abs(value) >= WHOLE_FLOATS_END for value in values):
         return Column(name, np.array(values, dtype=float))
     return _from_objects(name, values)
 
@@ -50,7 +48,7 @@ def _from_array(name: str, array: Array, missing: Bools | None = None) -> Column
     if kind in "Mm":
         return _from_times(name, array, np.isnat(array) if missing is None else missing | np.isnat(array))
     wide = kind in "iu" and array.itemsize == 8 and len(array)
-    if wide and max(-int(array.min()), int(array.max())) >= _WHOLE_FLOATS_END:
+    if wide and max(-int(array.min()), int(array.max())) >= WHOLE_FLOATS_END:
         return Column.from_exact(name, array.copy(), np.zeros(len(array), bool) if missing is None else missing)
     floats = array.astype(float)
     if missing is not None:
@@ -132,7 +130,7 @@ def _from_objects(name: str, values: Sequence[Any]) -> Column:
         raise CorrmagicError(f"{name} holds a number past 1.8e308. Divide it by a constant first.") from None
     missing |= ~np.isfinite(floats)
     inexact = any(issubclass(kind, Decimal | Fraction) for kind in kinds)
-    if inexact or (np.abs(floats[~missing]) >= _WHOLE_FLOATS_END).any():
+    if inexact or (np.abs(floats[~missing]) >= WHOLE_FLOATS_END).any():
         exact = [Decimal(0) if gone else decimal_of(value) for value, gone in zip(filled, missing)]
         return Column.from_exact(name, np.array(exact, dtype=object), missing)
     floats[missing] = np.nan

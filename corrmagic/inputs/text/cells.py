@@ -13,7 +13,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.arrays import Ints
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.column import MICROSECONDS_A_DAY, Column, Kind
+from corrmagic.inputs.column import MICROSECONDS_A_DAY, WHOLE_FLOATS_END, Column, Kind
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
 from corrmagic.inputs.text.lazy_cells import LazyCells
@@ -86,7 +86,7 @@ class TextCells:
         spelled = self._numbers()
         values = np.array([float(text) for text in spelled])
         finite = np.isfinite(values)
-        if (np.abs(values[finite]) >= 2**53).any():
+        if (np.abs(values[finite]) >= WHOLE_FLOATS_END).any():
             exact = [Decimal(text if present else 0) for text, present in zip(spelled, finite)]
             return Column.from_exact(self.name, np.array(exact, dtype=object), ~finite)
         return Column(self.name, values)

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from corrmagic.inputs.text.totals import MID_TABLE_LABELS, SUMMARY_WORDS
+from corrmagic.inputs.column import WHOLE_FLOATS_END
+from corrmagic.inputs.text.totals import MID_TABLE_LABELS, SUMMARY_WORDS, bare_label
 
 _GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "None", "#N/A", "-", "\\N"]
 
@@ -62,7 +63,7 @@ def _needs_rules(column: Any, place: int, numeric: bool) -> bool:
     total = float(values[:-1].sum())
     if math.isnan(total):
         total = float(np.nansum(values[:-1]))
-    rounded = column.dtype.kind == "f" and max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= 2**53
+    rounded = column.dtype.kind == "f" and max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= WHOLE_FLOATS_END
     return bool(rounded) or (total != 0 and math.isclose(values[-1], total, rel_tol=0.01))
 
 
@@ -71,5 +72,5 @@ def _may_label_a_summary(column: Any) -> bool:
 
     glimpse = column.iloc[:: len(column) // 200 + 1]
     labels = pd.Series(column.unique()) if 2 * glimpse.nunique() < len(glimpse) else column
-    last = str(column.iloc[-1]).lower().strip(" :*.")
+    last = bare_label(str(column.iloc[-1]))
     return last in SUMMARY_WORDS or bool(labels.str.contains(MID_TABLE_LABELS, case=False, na=False).any())

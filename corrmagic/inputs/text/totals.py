@@ -13,10 +13,11 @@ from corrmagic.inputs.text.numbers import parse_number
 _SURE = ("grand total", "subtotal", "sub-total", "sub total", "総計", "小計", "zwischensumme", "gesamtergebnis")
 _TOTAL = ("total", "totals", "gesamt", "summe", "insgesamt", "totale", "totaal", "summa", "итого")
 _TOTAL_IN_CJK = ("合計", "合计", "总计", "計")
+_SUM = ("sum", "σ")
 _AVERAGE = ("average", "avg", "mean", "mittelwert", "durchschnitt", "moyenne", "平均")
 _SPREAD = ("sd", "s.d", "std", "stdev", "stddev", "std dev", "std. dev", "standard deviation", "標準偏差")
 _STATISTICS: dict[str, tuple[Callable[[list[float]], float], ...]] = {
-    **dict.fromkeys(("sum", "σ"), (math.fsum,)),
+    **dict.fromkeys(_SUM, (math.fsum,)),
     **dict.fromkeys(_AVERAGE, (statistics.fmean,)),
     **dict.fromkeys(_SPREAD, (statistics.stdev, statistics.pstdev)),
     **dict.fromkeys(("var", "variance"), (statistics.variance, statistics.pvariance)),
@@ -27,7 +28,7 @@ _STATISTICS: dict[str, tuple[Callable[[list[float]], float], ...]] = {
     "median": (statistics.median,),
 }
 # At the end of a table these need no proof. Max and SD do: they are also a person and a state.
-_TRUSTED = frozenset([*_SURE, *_TOTAL, *_TOTAL_IN_CJK, *_AVERAGE, "sum", "σ", "median"])
+_TRUSTED = frozenset([*_SURE, *_TOTAL, *_TOTAL_IN_CJK, *_AVERAGE, *_SUM, "median"])
 SUMMARY_WORDS = _TRUSTED | set(_STATISTICS)
 _MENTION = re.compile(r"\b(?:sub)?totals?\b|\bsum\b|^all\b|^overall\b|合計|小計|gesamt")
 MID_TABLE_LABELS = rf"{_MENTION.pattern}|^(?:{'|'.join(sorted(_TRUSTED))})[ :*.]*$"
@@ -81,7 +82,7 @@ def split_totals(rows: list[Row], columns: list[int], mark: str) -> tuple[list[R
         # Total is also a company, so in mid-table the numbers must bear the label out.
         latest = rows[1:end] if place == 0 else kept[section:] or latest
         in_place_of_a_number = label in SUMMARY_WORDS and 0 in columns and kind_of(row.cells[0]) == "text"
-        if label in _STATISTICS and label not in ("sum", "σ"):
+        if label in _STATISTICS and label not in _SUM:
             proven = label in _TRUSTED and len(latest) > 2 and numbers.bear_out(row, latest)
             proven = proven or (bool(totals) and totals[-1] is rows[place - 1] and numbers.bear_out(row, latest))
         else:
@@ -118,6 +119,10 @@ def _is_unlabelled_total(last: Row, above: list[Row], numbers: _Numbers) -> bool
     return bool(filled) and convincing and all(numbers.adds_up(last, above, place, tolerance) for place in filled)
 
 
+def bare_label(cell: str) -> str:
+    return cell.lower().strip(" :*.")
+
+
 def _label(row: Row) -> str:
     cell = row.cells[0] or row.cell(1)
-    return "" if cell[-1:].isdigit() and cell[:1].isdigit() else cell.lower().strip(" :*.")
+    return "" if cell[-1:].isdigit() and cell[:1].isdigit() else bare_label(cell)
