@@ -30,11 +30,13 @@ def about_lists(rankings: Sequence[Ranking]) -> list[Finding]:
         message = f'The ids in {_in(lists)} are numbers and others are text, so 1 and "1" were taken as the same item.'
         findings.append(Finding("read-as", "note", message))
     if lists := [ranking for ranking in rankings if ranking.scores]:
-        message = f"Equal scores in {_in(lists)} count as ties, so the order they came in does not matter."
         flat = [r for r in lists if r.scores and len(r) > 2 and r.scores[0] == r.scores[-1]]
         if 4 * len(flat) > len(rankings):
             message = f"All scores are equal in {_in(flat)}, which leaves no order. Check them, or order by --rank."
-        findings.append(Finding("ties", "warning" if 4 * len(flat) > len(rankings) else "note", message))
+            findings.append(Finding("ties", "warning", message))
+        else:
+            message = f"Equal scores in {_in(lists)} count as ties, so the order they came in does not matter."
+            findings.append(Finding("ties", "note", message))
     return findings
 
 

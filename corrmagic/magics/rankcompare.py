@@ -65,8 +65,7 @@ def _table(request: Request, reading: Reading, *, scores: bool) -> Table | None:
 def _operands(request: Request, table: Table | None, columns: ColumnNames, reading: Reading) -> list[Ranking | Run]:
     scope = request.scope.with_table(table)
     given = [scope.resolve(text) for text in request.line.operands]
-    listed = (columns.score or columns.rank or "") if table else ""
-    if table and listed:
+    if table and (listed := columns.score or columns.rank):
         if given or not columns.item:
             raise CorrmagicError("In one table, write the columns in the option: --item team --rank 2023,2024.")
         given = [table.checked(name.strip()) for name in listed.split(",")]

@@ -15,8 +15,8 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.core.arrays import Array, Floats
 from corrmagic.errors import CorrmagicError, did_you_mean
-from corrmagic.inputs.column import Column
 from corrmagic.inputs.files import existing_file
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
@@ -176,14 +176,14 @@ def _for_arithmetic(series: Any) -> Any:
             return np.array(pick(series), dtype=object)
         column = series.column(series.name)
         if column.kind == "number" and column.exact is not None:
-            return _whole_where_possible(column)
+            return _whole_where_possible(column.exact, column.absolute)
         return column.to_user_units(column.absolute)
     if isinstance(series, nw.Series):
         return series.to_native() if series.implementation.is_polars() else series.to_numpy()
     return np.array(series) if isinstance(series, list) else series
 
 
-def _whole_where_possible(column: Column) -> Any:
+def _whole_where_possible(exact_values: Array, floats: Floats) -> Array:
     """Integers past 2^53 stay Python's own, which floats would round."""
-    listed = zip(() if column.exact is None else column.exact, column.absolute.tolist())
+    listed = zip(exact_values, floats.tolist())
     return np.array([int(exact) if near == near and exact == int(exact) else near for exact, near in listed], object)

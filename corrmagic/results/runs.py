@@ -59,9 +59,8 @@ class RunsResult(Result):
         """Each side's lists, in the order of the ids."""
         a, b = ([run.lists[query] for query in self._ids] for run in (self._a, self._b))
         # In place: a pair kept for each query would set off full garbage collections.
-        for place, (one, other) in enumerate(zip(a, b)):
-            if not (one.all_text and other.all_text):
-                a[place], b[place] = with_matching_ids([one, other])
+        for place, pair in enumerate(zip(a, b)):
+            a[place], b[place] = with_matching_ids(pair)
         return tuple(a), tuple(b)
 
     @cached_property
