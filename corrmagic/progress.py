@@ -1,75 +1,123 @@
-"""Telling the user about work that takes more than a second, and letting them interrupt it."""
+"""Telling the user about work that takes more than a second."""
 
 import contextvars
 import sys
 import threading
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
+Write = Callable[[str], None]  # shows a line of progress; an empty one clears it
 QUIET_SECONDS = 1.0
 _EVERY_SECONDS = 0.5
+
+
+class _CellLine:
+    """An output of the running cell."""
+
+    handle: Any = None
+
+    def __call__(self, text: str) -> None:
+        bundle = {"text/plain": text} if text else {}
+        if self.handle:
+            self.handle.update(bundle, raw=True)
+        elif text:
+            self.handle = sys.modules["IPython.display"].display(bundle, raw=True, display_id=True)
+
+
+class _TerminalLine:
+    def __init__(self) -> None:
+        self._width = 0
+
+    def __call__(self, text: str) -> None:
+        print(f"\r{text:<{self._width}}\r", end="", file=sys.stderr, flush=True)
+        self._width = max(self._width, len(text))
 
 
 class _Watch(threading.Thread):
     """Writes from its own thread, so that one long library call shows signs of life too."""
 
-    def __init__(self, shell: Any, label: str) -> None:
+    def __init__(self, label: str, write: Write) -> None:
         super().__init__(daemon=True)
-        self.label, self.done = label, threading.Event()
-        self._in_notebook = hasattr(shell, "kernel")
+        self.label = label
+        self.write = write
+        self._done = threading.Event()
+        self._has_written = False
         self._context = contextvars.copy_context()  # ipykernel finds the running cell through it
-        self._output: Any = None
-        self._width = 0
 
     def run(self) -> None:
         started = time.monotonic()
-        self.done.wait(QUIET_SECONDS)
-        while not self.done.is_set():
+        self._done.wait(QUIET_SECONDS)
+        while not self._done.is_set():
+            self._has_written = True
             self._context.run(self.write, f"{self.label} … {time.monotonic() - started:.0f} s")
-            self.done.wait(_EVERY_SECONDS)
+            self._done.wait(_EVERY_SECONDS)
 
-    def write(self, text: str) -> None:
-        if not (text or self._width):
-            return
-        if self._in_notebook:
-            display = sys.modules["IPython.display"].display
-            bundle = {"text/plain": text} if text else {}
-            self._output = self._output or display(bundle, raw=True, display_id=True)
-            self._output.update(bundle, raw=True)
-        else:
-            print(f"\r{text:<{self._width}}\r", end="", file=sys.stderr, flush=True)
-        self._width = max(self._width, len(text))
+    def finish(self) -> None:
+        self._done.set()
+        self.join()
+        if self._has_written:
+            self._has_written = False
+            self.write("")
 
 
 _current: contextvars.ContextVar[_Watch | None] = contextvars.ContextVar("progress", default=None)
 
 
-@contextmanager
-def working(label: str) -> Iterator[None]:
-    """Shows the label once the outermost piece of work has run for a second. Scripts stay silent."""
+def is_run_by_a_program(shell: Any) -> bool:
+    """nbconvert, Quarto and Voilà tell the kernel that nobody is there to type an answer."""
+    request = getattr(shell, "parent_header", {}).get("content", {})
+    return not request.get("allow_stdin", True)
+
+
+def _usual_line() -> Write | None:
+    """None where nobody is watching: in a script, or in a notebook that a program runs."""
     shell = sys.modules["IPython"].get_ipython() if "IPython.display" in sys.modules else None
-    if watch := _current.get():
-        outer, watch.label = watch.label, label
+    if shell is None:
+        return None
+    if not hasattr(shell, "kernel"):
+        return _TerminalLine()
+    return None if is_run_by_a_program(shell) else _CellLine()
+
+
+@contextmanager
+def working(label: str, write: Write | None = None) -> Iterator[None]:
+    """Shows the label once the outermost piece of work has run for a second."""
+    watch = _current.get()
+    if watch:
+        outer = watch.label
+        watch.label = label
         try:
             yield
         finally:
             watch.label = outer
-    elif shell is None:
+        return
+    write = write or _usual_line()
+    if write is None:
         yield
-    else:
-        watch = _Watch(shell, label)
-        _current.set(watch)
-        try:
-            watch.start()
-            yield
-        finally:
-            _current.set(None)
-            watch.done.set()
-            watch.join()
-            watch.write("")
+        return
+    watch = _Watch(label, write)
+    _current.set(watch)
+    try:
+        watch.start()
+        yield
+    finally:
+        _current.set(None)
+        watch.finish()
+
+
+def end_progress() -> Any:
+    """Makes way for the answer. Gives the display handle of the progress's output, if a notebook holds one.
+
+    An output cannot be removed, only replaced. So the picture takes its place, or it would stay behind empty.
+    """
+    watch = _current.get()
+    if watch is None:
+        return None
+    watch.finish()
+    return vars(watch.write).pop("handle", None) if isinstance(watch.write, _CellLine) else None
 
 
 def tracked(items: Collection[Item], label: str) -> Iterator[Item]:

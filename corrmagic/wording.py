@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+from corrmagic.names import shorten, shorten_apart
+
 UNDEFINED = "undefined"
 _SMALL_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -69,7 +71,7 @@ def count(n: int, noun: str, plural: str = "", *, spell: bool = False) -> str:
 def listing(names: Iterable[object], most: int = 6) -> str:
     """'a, b and c', or 'a, b and 7 more'."""
     items = list(names)
-    shown = [shorten(str(item)) for item in items[:most]]
+    shown = shorten_apart(map(str, items[:most]), 60)
     if len(items) > most:
         shown.append(f"{len(items) - most:,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
@@ -78,10 +80,6 @@ def listing(names: Iterable[object], most: int = 6) -> str:
 def row_list(rows: Iterable[int], most: int = 8) -> str:
     items = list(rows)
     return f"{'row' if len(items) == 1 else 'rows'} {listing(items, most)}"
-
-
-def shorten(text: str, most: int = 60) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def quoted(value: object) -> str:

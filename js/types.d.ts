@@ -1,4 +1,4 @@
-/** The part of anywidget's front-end interface that the modules use. */
+/** The part of a Jupyter widget model that the modules use. */
 export interface Model<State> {
   get<Key extends keyof State>(key: Key): State[Key];
   set<Key extends keyof State>(key: Key, value: State[Key]): void;
@@ -6,6 +6,23 @@ export interface Model<State> {
   send(message: object): void;
   on(event: string, listener: () => void): void;
   off(event: string, listener: () => void): void;
+  comm_live?: boolean;
+  widget_manager: { get_model(id: string): Promise<any> };
 }
 
-export type Render<State> = (view: { model: Model<State>; el: HTMLElement }) => void | (() => void);
+/** A part's state: `Store` in corrmagic/views/live/parts.py. */
+export type Store<Content, Chosen = null> = Model<{ content: Content; chosen: Chosen | null; status: string }>;
+
+export interface View<Content, Chosen> {
+  store: Store<Content, Chosen>;
+  el: HTMLElement;
+  /** Listens to the store for as long as the view lives. */
+  listen(event: string, listener: () => void): void;
+}
+
+export type Render<Content, Chosen = null> = (view: View<Content, Chosen>) => void | (() => void);
+
+declare global {
+  /** The output that a script of a notebook runs in, where the front end provides it. */
+  const element: unknown;
+}

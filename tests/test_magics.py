@@ -195,3 +195,13 @@ def test_loading_and_computing_import_no_heavy_library():
     }
     assert "corrmagic" in loaded
     assert not loaded & heavy
+
+
+def test_colab_names_its_cell_in_the_request(ip, monkeypatch):
+    alive = ipywidgets.widgets.widget._instances
+    before = set(alive)
+    monkeypatch.setattr(ip.shell, "parent_header", {"metadata": {"colab": {"cell_id": "c"}}}, raising=False)
+    ip.ok("%corr x y")
+    assert set(alive) > before
+    ip.ok("1")
+    assert set(alive) <= before

@@ -37,6 +37,8 @@ AWKWARD = {
     "one-row groups": lambda: cm.corr([1, 2, 3, NAN], [1, 3, 2, 1], by=["a", "b", None, "c"]),
     "nanoseconds": lambda: cm.corr(np.datetime64("2024-01-01", "ns") + np.arange(4), [1, 3, 2, 4]),
     "dates as y": lambda: cm.corr([1, 3, 2], np.array(["1999", "2010", "2024"], "M8[D]")),
+    "a truth of 0 and 1": lambda: cm.score([0, 1, 1, 0] * 10, [0, 1, 0, 0, 1] * 8),
+    "ratings as predictors": lambda: cm.regress([0, 1, 1, 0] * 10, {"a": [0, 1] * 20, "b": [0, 1, 0, 0, 1] * 8}),
     "no score": lambda: cm.score([NAN], [1]),
     "exact fit": lambda: cm.regress([1, 2, 4], {"a": [1, 0, 0], "b": [0, 1, 0]}),
     "constant response": lambda: cm.regress([1] * 9, {"a": range(9), "b": np.arange(9) ** 2}),
@@ -60,8 +62,12 @@ def click(mark, index):
     mark._handle_custom_msgs(None, {"event": "element_click", "data": {"index": index}})
 
 
+def refusal(dashboard):
+    return dashboard._heading.store.content["refusal"]
+
+
 def copied(dashboard):
-    return dict(dashboard._clipboard.entries)
+    return dict(dashboard._clipboard.store.content["entries"])
 
 
 @pytest.mark.filterwarnings("ignore:Glyph")
@@ -74,6 +80,13 @@ def test_every_result_shows_itself_in_every_medium(ip, name):
     assert "$x^$" not in ip.shown("text/html")[0]
     figure = result.figure()
     figure.savefig(io.BytesIO(), format="svg")
+    for axes in figure.axes:
+        for points in axes.collections:
+            x, y = points.get_offsets().T
+            assert all(min(axes.get_xlim()) <= value <= max(axes.get_xlim()) for value in x)
+            assert all(min(axes.get_ylim()) <= value <= max(axes.get_ylim()) for value in y)
+    kind, page = result._mime_()  # marimo's protocol
+    assert (kind, page.count("<img"), page.count("corrmagic-finding") >= len(result.findings)) == ("text/html", 1, True)
     for finding in result.findings:
         for medium in (texts(figure), str(result)):
             assert " ".join(finding.message.split()) in " ".join(medium.split())
@@ -86,7 +99,7 @@ def test_every_result_shows_itself_in_every_medium(ip, name):
 def test_every_view_of_a_pair_sends_only_finite_floats(name):
     dashboard = (RESULTS | AWKWARD)[name]().dashboard()
     for view in VIEWS:
-        dashboard._view.value = view
+        dashboard._plots.value = view
         points = [values for m in dashboard._chart.figure.marks if isinstance(m, Scatter) for values in (m.x, m.y)]
         assert all(values.dtype == float and np.isfinite(values).all() for values in points)
         assert all(scale.min < scale.max for scale in dashboard._chart._scales.values())
@@ -133,15 +146,15 @@ def test_a_click_after_a_dropped_row_excludes_the_right_one_and_can_be_undone():
 def test_a_finding_lights_its_rows_and_its_button_applies_the_remedy():
     dashboard = cm.corr(*ANSCOMBE["III"]).dashboard()
     assert "line without the flagged rows" in dashboard._chart._legend.value
-    dashboard._heading._handle_custom_msg({"point": 0}, [])
+    dashboard._heading.store._handle_custom_msg({"point": 0}, [])
     assert dashboard._chart.figure.marks[-1].y.tolist() == [12.74]
-    dashboard._heading._handle_custom_msg({"apply": 0}, [])
+    dashboard._heading.store._handle_custom_msg({"apply": 0}, [])
     assert dashboard.result.excluded == (2,)
     dashboard._reset.click()
     assert dashboard.result.excluded == ()
     x = np.random.default_rng(0).uniform(0, 4, 50)
     growth = cm.corr(x, np.exp(x + correlated(50, seed=4)[0] / 9)).dashboard()
-    growth._heading._handle_custom_msg({"apply": 0}, [])
+    growth._heading.store._handle_custom_msg({"apply": 0}, [])
     assert (growth._logs["y"].value, codes(growth.result)) == (True, [])
 
 
@@ -177,7 +190,7 @@ def test_the_copied_code_reproduces_the_state(ip, code):
 def test_the_copied_code_of_a_matrix_gives_the_chosen_pair(ip, code):
     ip.variables["shops"] = shop_table()
     dashboard = ip.ok(code).dashboard()
-    dashboard._heatmap._handle_custom_msg({"pick": [2, 1]}, [])
+    dashboard._heatmap.store._handle_custom_msg({"pick": [2, 1]}, [])
     assert ip.ok(copied(dashboard.pair)["Copy as code"]).fit == dashboard.pair.result.fit
 
 
@@ -189,11 +202,40 @@ def test_predicting_in_the_dashboard():
     assert "Extrapolation" in dashboard._numbers.value
     assert "The flagged rows change this" in dashboard._numbers.value
     dashboard._predict.value = "soon"
-    assert "is not a number" in dashboard._numbers.value
+    assert "is not a number" in refusal(dashboard)
+    assert dashboard._predict.value == "30"
 
 
 def test_a_control_that_cannot_apply_says_why_and_goes_back():
     dashboard = cm.corr("ads", "sales", data=shop_table(200)).dashboard()
     dashboard._pickers["by"].value = "shop"
-    assert "200 different values" in dashboard._heading.findings[0]["message"]
+    assert "200 different values" in refusal(dashboard)
     assert dashboard._pickers["by"].label == "none"
+
+
+def test_a_prediction_is_typed_as_the_paste_was_and_does_not_outlive_its_pair(ip):
+    dashboard = ip.ok("%%corr a b\na;b;c\n1,1;2;5\n2,2;3;1\n3,3;7;2").dashboard()
+    dashboard._predict.value = "1,500"
+    assert "At a = 1.5" in dashboard._numbers.value
+    dashboard._logs["y"].value = True
+    assert "At a = 1.5" in dashboard._numbers.value
+    dashboard._pickers["x"].value = "c"
+    assert (dashboard._predict.value, "At " in dashboard._numbers.value) == ("", False)
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_setting_the_result_redraws(name):
+    others = {
+        "pair": lambda: cm.corr(*ANSCOMBE["I"]),
+        "score": lambda: cm.score(*ANSCOMBE["I"]),
+        "models": lambda: cm.score(*ANSCOMBE["II"]),
+        "regress": lambda: cm.regress(ANSCOMBE["I"][1], [ANSCOMBE["II"][1], ANSCOMBE["III"][1], range(11)]),
+        "matrix": lambda: cm.matrix({name: y for name, (_, y) in ANSCOMBE.items()}),
+        "lists": lambda: cm.rankcompare(list("abcdef"), list("fedcba")),
+        "list matrix": lambda: cm.rankmatrix({"p": list("abcd"), "q": list("dcba")}),
+        "runs": lambda: cm.compare_runs({7: list("abcde")}, {7: list("abced")}),
+    }
+    dashboard, fresh = RESULTS[name]().dashboard(), others[name]().dashboard()
+    dashboard.result = fresh.result
+    assert dashboard._heading.store.content == fresh._heading.store.content
+    assert dashboard._numbers.value == fresh._numbers.value

@@ -10,12 +10,12 @@ from typing import Any
 
 import narwhals.stable.v2 as nw
 
-from corrmagic import wording
 from corrmagic.engines.dialects import Dialect, DuckDB, Polars, dialect_of
 from corrmagic.errors import CorrmagicError, require
 from corrmagic.inputs import limits
 from corrmagic.inputs.files import PARQUET_SUFFIXES, is_path, parquet_rows
 from corrmagic.inputs.table import Table
+from corrmagic.names import shorten
 from corrmagic.progress import working
 
 MAX_ROWS = 5_000_000
@@ -35,7 +35,7 @@ def running(dialect: Dialect, step: str) -> Iterator[None]:
         lines = [line.strip(": ") for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
         cause = lines[1] if lines[0].startswith("An error occurred while calling") and len(lines) > 1 else lines[0]
         raise CorrmagicError(
-            f"{dialect.name} failed while {step}: {wording.shorten(cause.rstrip('.'), 240)}. "
+            f"{dialect.name} failed while {step}: {shorten(cause.rstrip('.'), 240)}. "
             "Check that the table's files exist and that its connection or session is still open."
         ) from error
 

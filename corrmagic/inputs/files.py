@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from corrmagic import wording
 from corrmagic.errors import CorrmagicError, did_you_mean, require
 from corrmagic.inputs import limits
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table, from_frame
 from corrmagic.inputs.text.reader import read_clean_file, read_text
 from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES, read_workbook
+from corrmagic.names import shorten
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 _OTHER_FORMATS = (
@@ -77,7 +77,7 @@ def existing_file(given: Any) -> Path:
     if not os.path.isfile(path):
         nearby = os.listdir(path.parent) if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []
         hint = did_you_mean(path.name, nearby) or f" Paths start from {Path.cwd()}."
-        raise CorrmagicError(f"There is no file {wording.shorten(str(path), 200)!r}.{hint}")
+        raise CorrmagicError(f"There is no file {shorten(str(path), 200)!r}.{hint}")
     limits.enforce(path.stat().st_size, limits.FILE_BYTES, path.name, "bytes", _TOO_LARGE)
     return path
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
@@ -14,6 +13,7 @@ from corrmagic.inputs.grouping import possible_groupings
 from corrmagic.inputs.sample import Observations, observe
 from corrmagic.inputs.table import Table, distinct_names, from_frame
 from corrmagic.inputs.variables import Named, named
+from corrmagic.names import shorten_apart
 
 
 def _holds_series(values: Iterable[Any], table: Table | None) -> bool:
@@ -61,7 +61,8 @@ def observe_table(table: Table, columns: Iterable[Any] | None, align: str | None
             left_out[name] = str(error).split(". ")[0]
     kept = [table.variable(name) for name in chosen if columns is not None or name not in left_out]
     variables = several(kept, table, "x")
-    why = "; ".join(f"{wording.shorten(name)} ({reason})" for name, reason in list(left_out.items())[:12])
+    labels = shorten_apart(list(left_out)[:12], 60)
+    why = "; ".join(f"{label} ({reason})" for label, reason in zip(labels, left_out.values()))
     note = f"Columns left out: {why}{f'; and {len(left_out) - 12} more' * (len(left_out) > 12)}." if left_out else ""
     if len(variables) < 2:
         raise CorrmagicError(f"A matrix needs two or more columns of numbers. {note}".strip())

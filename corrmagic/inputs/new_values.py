@@ -31,13 +31,13 @@ def new_values(given: Any, like: Column) -> tuple[list[Any], Column]:
     return values, column
 
 
-def typed_value(text: str, like: Column) -> Column:
+def typed_value(text: str, like: Column, decimal_mark: str) -> Column:
     """One value that the user typed, of the same kind as a column."""
     kind = kind_of(text)
     if (kind == "date") != (like.kind == "date") or not is_value(text):
         example = "a date such as 2024-12-31" if like.kind == "date" else "a number"
         raise CorrmagicError(f"{wording.quoted(text)} is not {example}.")
-    column = TextCells(like.name, [text], [1], Reading(), ".").column(like.name)
+    column = TextCells(like.name, [text], [1], Reading(), decimal_mark).column(like.name)
     if not abs(column.absolute[0]) < 1e150:
         raise CorrmagicError(f"{wording.quoted(text)} is too far out to draw.")
     return column

@@ -25,6 +25,7 @@ from corrmagic.inputs.grouping import (
 from corrmagic.inputs.pairing import index_of, is_default_index, pair_up
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.variables import Named, is_pandas, named
+from corrmagic.names import shorten_apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +99,8 @@ class Observations:
     def row_names(self, rows: Ints) -> list[str]:
         """'row 7', with its label where it has one."""
         labels = self.labels.of(rows) if self.labels else [""] * len(rows)
-        return [
-            f"row {row} ({wording.shorten(label, 40)})" if label else f"row {row}" for row, label in zip(rows, labels)
-        ]
+        labels = shorten_apart(labels, 40)
+        return [f"row {row} ({label})" if label else f"row {row}" for row, label in zip(rows, labels)]
 
 
 def observe(

@@ -26,11 +26,13 @@ class Table:
         findings: Sequence[Finding] = (),
         *,
         leads_with_index: bool = False,
+        decimal_mark: str = ".",
     ) -> None:
         """`fetch` gives the column at a position. `leads_with_index`: the first column had no name."""
         self.keys = dict(zip(distinct_names([str(key) for key in keys]), keys))
         self.names = list(self.keys)
         self.findings = tuple(findings)
+        self.decimal_mark = decimal_mark  # as its text was written, and so as the user will type further values
         self._fetch, self._leads_with_index = fetch, leads_with_index
         self._series: dict[str, Any] = {}
 

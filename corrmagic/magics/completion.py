@@ -5,7 +5,7 @@ import os
 import re
 from typing import Any
 
-from IPython.core.completer import CompletionContext, SimpleCompletion, context_matcher
+from IPython.core import completer
 
 from corrmagic.engines.dialects import dialect_of
 from corrmagic.engines.source import open_engine
@@ -25,27 +25,45 @@ _LARGEST_FILE_TO_OPEN = 5_000_000
 
 
 def register(shell: Any) -> None:
-    def complete(context: CompletionContext) -> Any:
-        found = _MAGIC.fullmatch(context.text_until_cursor[-2000:])
-        typed = _TYPED.fullmatch(found[3]) if found else None
-        if not (found and typed):
-            return {"completions": []}
-        before = found[3][: typed.start(1)]
-        body = context.full_text.partition("\n")[2] if found[1] == "%%" else None
-        known = options.CORR if found[2] == "corr" else options.RANKCOMPARE
-        offers = _offers(typed[1], before, known, shell.user_ns, context.line_with_cursor, body)
-        completions = [SimpleCompletion(text, type=kind) for text, kind in offers.items()]
-        # With nothing to offer, as after `df.`, IPython's own completers take over.
+    # IPython 7, which Colab runs, knows only matchers that return plain strings.
+    matcher = _matcher(shell) if hasattr(completer, "context_matcher") else _plain_matcher(shell)
+    matchers = shell.Completer.custom_matchers
+    matchers[:] = [*(m for m in matchers if getattr(m, "matcher_identifier", "") != _IDENTIFIER), matcher]
+
+
+def _matcher(shell: Any) -> Any:
+    def complete(context: Any) -> Any:
+        typed, offers = _complete(context.text_until_cursor, context.line_with_cursor, context.full_text, shell.user_ns)
         return {
-            "completions": completions,
-            "suppress": bool(offers),
-            "matched_fragment": typed[1],
+            "completions": [completer.SimpleCompletion(text, type=kind) for text, kind in offers.items()],
+            "suppress": bool(offers),  # with nothing to offer, as after `df.`, IPython's own completers take over
+            "matched_fragment": typed,
             "ordered": True,
         }
 
-    matcher = context_matcher(identifier=_IDENTIFIER, priority=100)(complete)
-    matchers = shell.Completer.custom_matchers
-    matchers[:] = [*(m for m in matchers if getattr(m, "matcher_identifier", "") != _IDENTIFIER), matcher]
+    return completer.context_matcher(identifier=_IDENTIFIER, priority=100)(complete)
+
+
+def _plain_matcher(shell: Any) -> Any:
+    def complete(token: str) -> list[str]:
+        line = shell.Completer.line_buffer
+        typed, offers = _complete(shell.Completer.text_until_cursor, line, line, shell.user_ns)
+        return [token + offer.removeprefix(typed) for offer in offers if offer.startswith(typed)]
+
+    vars(complete)["matcher_identifier"] = _IDENTIFIER
+    return complete
+
+
+def _complete(until_cursor: str, line: str, cell: str, variables: dict[str, Any]) -> tuple[str, dict[str, str]]:
+    """The word that is being typed, and what it may become, each with its kind."""
+    found = _MAGIC.fullmatch(until_cursor[-2000:])
+    typed = _TYPED.fullmatch(found[3]) if found else None
+    if not (found and typed):
+        return "", {}
+    before = found[3][: typed.start(1)]
+    body = cell.partition("\n")[2] if found[1] == "%%" else None
+    known = options.CORR if found[2] == "corr" else options.RANKCOMPARE
+    return typed[1], _offers(typed[1], before, known, variables, line, body)
 
 
 def _offers(

@@ -53,9 +53,9 @@ def _answer(shell: Any, request: Request, run: Callable[[Request], Result]) -> R
         raise CorrmagicError(f"-v needs a name for the result, such as r, not {given['var']!r}.")
     with working("Reading the data"):
         result = run(request)
-    if "title" in given:
-        result = replace(result, _title=given["title"])
-    show(result, shell, static="static" in request.line.options)
+        if "title" in given:
+            result = replace(result, _title=given["title"])
+        show(result, shell, static="static" in request.line.options)
     cells_of(shell).just_drawn = result
     if "var" in given:
         shell.user_ns[given["var"]] = result

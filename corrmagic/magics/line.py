@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from corrmagic import wording
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs import limits
 from corrmagic.magics.options import Option
+from corrmagic.names import shorten
 
 _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’"}
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
@@ -126,7 +126,7 @@ def _take_options(text: Text, known: Sequence[Option]) -> tuple[dict[str, str], 
         if (option := by_flag.get(flag)) is None:
             if re.fullmatch(r"(--|[–—])[^\W\d][\w-]*", flag):
                 hint = did_you_mean(flag, by_flag) or " See --help for the options."
-                raise CorrmagicError(f"There is no option {wording.shorten(flag)}.{hint}")
+                raise CorrmagicError(f"There is no option {shorten(flag)}.{hint}")
             if "-k" in by_flag and re.fullmatch(r"-k=?\d+", flag):
                 raise CorrmagicError(f"Write {flag} as: -k {flag.lstrip('-k=')}.")
             rest.append(token)

@@ -22,6 +22,7 @@ from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.inputs.variables import Named, pick
 from corrmagic.magics.line import plain, scan, unquote
+from corrmagic.names import shorten
 
 _LOOKS_LIKE_A_FILE = re.compile(r".*\.(csv|tsv|txt|xls[xmb]?|ods|parquet|pq|json|run|trec|qrels|gz)", re.IGNORECASE)
 _OPERATOR = re.compile(r"[-*/%^:|&@<>]")
@@ -90,7 +91,7 @@ class Scope:
         if not self._is_column(text) and _OPERATOR.search(scan(text).outer):
             raise CorrmagicError(
                 "Right of ~, only + separates predictors, and the intercept is always fitted. "
-                f"To compute one column, use parentheses: ({wording.shorten(text)})"
+                f"To compute one column, use parentheses: ({shorten(text)})"
             )
         if not self._is_column(text) and "," in scan(text).outer:
             raise CorrmagicError("Right of ~, + separates predictors, not a comma: y ~ a + b.")
@@ -121,7 +122,7 @@ class Scope:
 
     def _evaluate(self, text: str, tree: ast.Expression, aliases: dict[str, str]) -> Any:
         if any(_is_caret_power(node) for node in ast.walk(tree)):
-            raise CorrmagicError(f"In {wording.shorten(text)}, ^ is Python's exclusive or. For a power, write **.")
+            raise CorrmagicError(f"In {shorten(text)}, ^ is Python's exclusive or. For a power, write **.")
         namespace = dict(self.variables)
         for name in _free_names(tree):
             if self.table and (column := aliases.get(name, name)) in self.table:
@@ -130,8 +131,8 @@ class Scope:
             return eval(compile(tree, "<your expression>", "eval"), namespace)
         except Exception as error:
             hint = self._hint(error, [namespace.get(name) for name in _free_names(tree)])
-            failure = wording.shorten(f"{type(error).__name__}: {error}".rstrip("."), 300)
-            raise CorrmagicError(f"Your expression {wording.shorten(text)} raised {failure}.{hint}") from error
+            failure = shorten(f"{type(error).__name__}: {error}".rstrip("."), 300)
+            raise CorrmagicError(f"Your expression {shorten(text)} raised {failure}.{hint}") from error
 
     def _hint(self, error: Exception, used: list[Any]) -> str:
         if isinstance(error, NameError):

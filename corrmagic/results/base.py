@@ -72,6 +72,10 @@ class Result(ABC):
     def _ipython_display_(self) -> None:
         _views().on_display(self)
 
+    def _mime_(self) -> tuple[str, str]:
+        """How marimo shows an object."""
+        return "text/html", _views().as_one_page(self)
+
 
 def frame(*args: Any, **kwargs: Any) -> "pd.DataFrame":
     """A new frame each time, so that editing it cannot change the result."""

@@ -19,6 +19,7 @@ from corrmagic.findings.rankings import about_lists
 from corrmagic.findings.review import in_order
 from corrmagic.inputs.ranking import Ranking, as_text, with_matching_ids
 from corrmagic.inputs.runs import Judgments, Run
+from corrmagic.names import shorten
 from corrmagic.progress import tracked, working
 from corrmagic.results.base import Result, frame
 from corrmagic.results.rank import Comparisons, RankOptions, RankResult
@@ -114,7 +115,7 @@ class RunsResult(Result):
         a, b = (side[self._ids.index(text)] for side in self._lists)
         grades = None if self._judgments is None else self._judgments.get(text, {})
         return RankResult(
-            a, b, self._options, _grades=grades, _title=f"Query {wording.shorten(text)}: {a.name} → {b.name}"
+            a, b, self._options, _grades=grades, _title=f"Query {shorten(text, 200)}: {a.name} → {b.name}"
         )
 
     def __iter__(self) -> Iterator[str]:

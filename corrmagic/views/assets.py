@@ -1,11 +1,16 @@
 """The JavaScript and CSS: packaged in a wheel, and in `js/src` in a checkout."""
 
+import re
 from functools import cache
 from pathlib import Path
+
+_LOCAL_IMPORT = re.compile(r'^import .* from "\./(.*)";$', re.MULTILINE)
 
 
 @cache
 def asset(name: str) -> str:
+    """A module reaches the page as text, where it has no neighbours to import. So those are pasted in."""
     here = Path(__file__).parent
     packaged = here / "live" / "static"
-    return ((packaged if packaged.is_dir() else here.parents[1] / "js" / "src") / name).read_text("utf-8")
+    folder = packaged if packaged.is_dir() else here.parents[1] / "js" / "src"
+    return _LOCAL_IMPORT.sub(lambda found: asset(found[1]), (folder / name).read_text("utf-8"))

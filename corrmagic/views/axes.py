@@ -7,9 +7,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from corrmagic import wording
 from corrmagic.core.arrays import Floats
 from corrmagic.inputs.column import Column
+from corrmagic.names import shorten_apart
 from corrmagic.views.plot import Axis
 
 Ticks = tuple[tuple[float, str], ...]
@@ -123,7 +123,7 @@ class Ruler:
         label = label or column.name
         if column.kind == "ordinal":
             every = math.ceil(len(column.levels) / 8)
-            ticks = tuple((float(i), wording.shorten(level, 12)) for i, level in enumerate(column.levels))[::every]
+            ticks = tuple((float(i), level) for i, level in enumerate(shorten_apart(column.levels, 16)))[::every]
             return Axis(label, -0.5, len(column.levels) - 0.5, ticks)
         if column.kind == "date" and low == high:
             low, high = low - 1, high + 1

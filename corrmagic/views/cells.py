@@ -2,20 +2,27 @@
 
 from collections import defaultdict
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
+
+
+def _running_cell(shell: Any) -> str | None:
+    metadata = getattr(shell, "parent_header", {}).get("metadata", {})
+    cell_id: str | None = metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
+    return cell_id
 
 
 class Cells:
     def __init__(self, shell: Any) -> None:
+        self._shell = ref(shell)
         self._widgets: defaultdict[str, list[Any]] = defaultdict(list)
-        # Without the extension loaded, we may first hear of a cell while it runs.
-        self._current: str | None = getattr(shell, "parent_header", {}).get("metadata", {}).get("cellId")
+        self._current = _running_cell(shell)  # without the extension loaded, we first hear of a cell while it runs
         self.just_drawn: object = None  # by a magic, whose return value must not draw again
         shell.events.register("pre_run_cell", self._starting)
 
     def _starting(self, info: Any) -> None:
-        self._current, self.just_drawn = info.cell_id, None
-        for widget in self._widgets.pop(info.cell_id, []):
+        self._current = getattr(info, "cell_id", None) or _running_cell(self._shell())
+        self.just_drawn = None
+        for widget in self._widgets.pop(self._current or "", []):
             widget.close()
 
     def own(self, widget: Any) -> None:

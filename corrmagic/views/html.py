@@ -1,16 +1,22 @@
-"""The parts of a report as HTML. Every piece of text passes through `escape`."""
+"""The parts of a report as HTML. Every piece of text passes through `escape`.
+
+The saved copy must survive exports, whose sanitisers print a style sheet or an unknown tag as text. So it uses
+only the plainest tags, and each element carries its rules of report.css in its own style attribute.
+"""
 
 import html
 import re
 from collections.abc import Iterable
+from functools import cache
 
-from corrmagic.finding import Finding
+from corrmagic.views.assets import asset
 from corrmagic.views.palette import GLYPHS, STYLES, style_of
 from corrmagic.views.plot import Area, Mark, Plot, Points
-from corrmagic.views.report import Bar, Block, Grid, Headline, Note, marker
+from corrmagic.views.report import Bar, Block, Grid, Headline, Note, Report, marker
 from corrmagic.views.text import printable
 
-SHOWN_FINDINGS = 3
+_RULE = re.compile(r"^\.corrmagic-([\w-]+) \{ (.*) \}$", re.MULTILINE)
+_ROLES = {"table": "table", "tr": "row", "td": "cell"}
 
 
 def escape(text: str) -> str:
@@ -18,43 +24,82 @@ def escape(text: str) -> str:
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(printable(text)))
 
 
-def tag(name: str, classes: str, text: str) -> str:
-    return f'<{name} class="{classes}">{escape(text)}</{name}>'
+def attribute(text: str) -> str:
+    return html.escape(printable(text))
 
 
-def findings(found: Iterable[Finding], checked: str) -> str:
-    items = [tag("div", f"corrmagic-finding corrmagic-{f.level}", f"{marker(f)} {f.message}") for f in found]
-    first, rest = items[:SHOWN_FINDINGS], items[SHOWN_FINDINGS:]
-    more = f"<details><summary>{len(rest)} more</summary>{''.join(rest)}</details>" if rest else ""
-    return "".join(first) + more + (tag("div", "corrmagic-finding corrmagic-note", checked) if checked else "")
+@cache
+def _attributes(classes: str) -> str:
+    rules = dict(_RULE.findall(asset("report.css")))
+    names = " ".join(f"corrmagic-{name}" for name in classes.split())
+    style = " ".join(rules[name] for name in classes.split() if name in rules)
+    return f'class="{names}" style="{style}"'
 
 
-def blocks(listed: Iterable[Block]) -> str:
-    return f'<div class="corrmagic-blocks">{"".join(map(_block, listed))}</div>'
+def element(classes: str, *content: str, tag: str = "div") -> str:
+    """`content` is HTML, and `classes` go without the prefix that all of ours share."""
+    return f"<{tag} {_attributes(classes)}>{''.join(content)}</{tag}>"
 
 
-def _block(block: Block) -> str:
+def saved_copy(report: Report, classes: str = "") -> str:
+    """The findings and numbers that stand under the static picture."""
+    parts = []
+    for section in report.sections:
+        if section is not report:
+            parts.append(element("title", escape(section.title)))
+        for finding in section.findings:
+            parts.append(element(f"finding {finding.level}", escape(f"{marker(finding)} {finding.message}")))
+        if section.checked:
+            parts.append(element("finding note", escape(section.checked)))
+        columns = [element("column", blocks(listed)) for listed in (section.blocks, section.more) if listed]
+        parts.append(element("columns", *columns))
+    return element("static", f'<div class="{classes}">', *parts, "</div>")
+
+
+def blocks(listed: Iterable[Block], *, live: bool = False) -> str:
+    return element("blocks", *(_block(block, live) for block in listed))
+
+
+def _block(block: Block, live: bool) -> str:
     match block:
         case Headline(text, aside):
-            return f'<div class="corrmagic-headline">{tag("span", "", text)} {tag("b", "", aside)}</div>'
+            return element("headline", f"<span>{escape(text)}</span> <b>{escape(aside)}</b>")
         case Note(text, warns):
-            return tag("div", "corrmagic-warning" if warns else "corrmagic-quiet", "⚠ " * warns + text)
+            return element("warning", escape(f"⚠ {text}")) if warns else element("note", escape(text))
         case Bar(parts):
-            fills = "".join(f'<i style="flex:{share:.4f};background:{STYLES[r].colour}"></i>' for r, _, share in parts)
-            labels = "".join(tag("span", "", label) for _, label, _ in parts)
-            return f'<div><div class="corrmagic-bar">{fills}</div><div class="corrmagic-ends">{labels}</div></div>'
-    return _grid(block)
+            fills = [f'<i style="flex:{share:.4f};background:{STYLES[role].colour}"></i>' for role, _, share in parts]
+            labels = [f"<span>{escape(label)}</span> " for _, label, _ in parts]
+            return element("block", element("bar", *fills), element("ends", *labels))
+    table = _table(block, live)
+    if block.folded and live:
+        return f"<details>{element('note', escape(block.title), tag='summary')}{table}</details>"
+    return element("block", element("heading", escape(block.title)) if block.title else "", table)
 
 
-def _grid(grid: Grid) -> str:
-    def row(name: str, cells: Iterable[str]) -> str:
-        return "<tr>" + "".join(tag(name, f"corrmagic-{a}", cell) for cell, a in zip(cells, grid.align)) + "</tr>"
+def _table(grid: Grid, live: bool) -> str:
+    def part(tag: str, classes: str, *content: str) -> str:
+        if not live:
+            return element(classes, *content, tag=tag)
+        # Quarto rewrites any <table> that it finds in a page's widget state, which breaks every widget there.
+        return f'<div role="{_ROLES[tag]}" {_attributes(classes)}>{"".join(content)}</div>'
 
-    head = row("th", grid.header) if any(grid.header) else ""
-    table = f"<table>{head}{''.join(row('td', cells) for cells in grid.rows)}</table>"
-    if grid.folded:
-        return f"<details>{tag('summary', '', grid.title)}{table}</details>"
-    return f"<div>{tag('div', 'corrmagic-heading', grid.title) if grid.title else ''}{table}</div>"
+    def row(cells: Iterable[str], classes: str = "") -> str:
+        written = [
+            part("td", f"cell {align} {classes} {_placing(cell, place)}", escape(cell))
+            for place, (cell, align) in enumerate(zip(cells, grid.align))
+        ]
+        return part("tr", "line", *written)
+
+    header = row(grid.header, "header") if any(grid.header) else ""
+    return part("table", "table", header, *map(row, grid.rows))
+
+
+def _placing(cell: str, place: int) -> str:
+    """Long text wraps, and a short label does not."""
+    classes = ["first"] if place == 0 else []
+    if len(cell) <= 20:
+        classes.append("unbroken")
+    return " ".join(classes)
 
 
 def _swatch(mark: Mark) -> str:
@@ -67,6 +112,6 @@ def _swatch(mark: Mark) -> str:
 
 
 def legend(plot: Plot) -> str:
-    keys = "".join(f"<span>{_swatch(mark)} {escape(mark.label)}</span>" for mark in plot.legend)
-    note = tag("span", "", plot.note) if plot.note else ""
-    return f'<div class="corrmagic-legend">{keys}{note}{tag("span", "corrmagic-alt", plot.alt)}</div>'
+    keys = [f"<span>{_swatch(mark)} {escape(mark.label)}</span>" for mark in plot.legend]
+    note = f"<span>{escape(plot.note)}</span>" if plot.note else ""
+    return element("legend", *keys, note, element("alt", escape(plot.alt), tag="span"))

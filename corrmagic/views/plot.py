@@ -1,6 +1,6 @@
 """What to draw. Everything is already in axis coordinates: no renderer calculates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from corrmagic.core.arrays import Bools, Floats, Ints
 
@@ -12,6 +12,15 @@ class Axis:
     high: float
     ticks: tuple[tuple[float, str], ...]
     reverse: bool = False
+
+    def holding(self, places: list[Floats]) -> "Axis":
+        """Widened, if need be, until all these places lie inside it."""
+        low = min((float(part.min()) for part in places if len(part)), default=self.low)
+        high = max((float(part.max()) for part in places if len(part)), default=self.high)
+        margin = (self.high - self.low) * 0.03
+        if low >= self.low and high <= self.high:
+            return self
+        return replace(self, low=min(self.low, low - margin), high=max(self.high, high + margin))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +64,15 @@ class Plot:
     note: str = ""
     title: str = ""
     square: bool = False
+
+    def __post_init__(self) -> None:
+        # Equal points are spread apart after the axes were chosen, and none may leave the picture.
+        across = [mark.x for mark in self.marks if isinstance(mark, Points)]
+        up = [mark.y for mark in self.marks if isinstance(mark, Points)]
+        if self.square:
+            across = up = across + up
+        object.__setattr__(self, "x", self.x.holding(across))
+        object.__setattr__(self, "y", self.y.holding(up))
 
     @property
     def legend(self) -> list[Mark]:

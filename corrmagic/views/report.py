@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from corrmagic.finding import Finding
-from corrmagic.views.plot import Picture
+from corrmagic.views.plot import Picture, Plot
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Grid:
     align: str
     title: str = ""
     folded: bool = False  # shown on request, where the medium allows
+    keys: Sequence[Any] = ()  # for each row, what a click on it opens
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,15 @@ class Report:
     caption: str  # the main numbers in one line
     checked: str = ""  # what was looked for and not found
     more: Sequence[Block] = ()  # a second column of blocks
+    opened: "Report | None" = None  # the pair or query that was opened from this overview
+
+    @property
+    def sections(self) -> list["Report"]:
+        return [self, *self.opened.sections] if self.opened else [self]
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [picture for picture in self.pictures if isinstance(picture, Plot)]
 
 
 def marker(finding: Finding) -> str:

@@ -1,29 +1,18 @@
 """Putting a result on screen, in the way that suits the shell. Heavy libraries load only here, at need."""
 
-import base64
-import secrets
 import traceback
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from corrmagic.progress import working
+from corrmagic.progress import end_progress, is_run_by_a_program, working
 from corrmagic.results.base import Result
-from corrmagic.views import html
 from corrmagic.views import text as plain_text
 from corrmagic.views.assets import asset
 from corrmagic.views.cells import cells_of
-from corrmagic.views.plot import Plot
 from corrmagic.views.report import Report
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-# A saved widget dies with its kernel, so the picture is an output of its own. The first rule hides the
-# static outputs once the live plot has drawn; the second hides the dead widget's error.
-_ONE_AT_A_TIME = """
-body:has(.KEY-live .bqplot svg) :is(.KEY, .jp-OutputArea-child:has(+ .jp-OutputArea-child .KEY)) { display: none }
-.jp-OutputArea-child:has(.KEY) + .jp-OutputArea-child:not(:has(.KEY-live)) { display: none }
-"""
 
 
 def _page(result: Result) -> Any:
@@ -56,11 +45,26 @@ def figure(result: Result) -> "Figure":
     return draw(_report(result))
 
 
-def dashboard(result: Result, report: Report | None = None) -> Any:
-    widget = import_module(f"corrmagic.views.live.{result._kind}").build(result, report or _report(result))
+def as_one_page(result: Result) -> str:
+    from corrmagic.views import static
+
+    return static.as_one_page(_report(result))
+
+
+def _live(result: Result, report: Report) -> Any:
+    return import_module(f"corrmagic.views.live.{result._kind}").build(result, report)
+
+
+def _owned(widget: Any) -> Any:
     if shell := _shell():
         cells_of(shell).own(widget)
     return widget
+
+
+def dashboard(result: Result) -> Any:
+    from corrmagic.views.live.frame import on_its_own
+
+    return _owned(on_its_own(_live(result, _report(result))))
 
 
 def on_display(result: Result) -> None:
@@ -77,24 +81,20 @@ def _ends_a_cell(shell: Any) -> bool:
 
 def show(result: Result, shell: Any, *, static: bool = False) -> None:
     if shell is None or any(kind.__name__ == "TerminalInteractiveShell" for kind in type(shell).__mro__):
-        print(text(result))
+        printed = text(result)
+        end_progress()
+        print(printed)
         return
     from IPython.display import display
 
-    from corrmagic.views.picture.page import png
+    from corrmagic.views.static import StaticCopy
 
-    report, key = _report(result), f"corrmagic-{secrets.token_hex(6)}"
-    image, width = png(report)
-    widget = None if static else dashboard(result, report).add_class(f"{key}-live")
-    alt = " ".join(picture.alt for picture in report.pictures if isinstance(picture, Plot))
-    picture = {"image/png": base64.b64encode(image).decode(), "text/plain": plain_text.printable(alt)}
-    display(picture, metadata={"image/png": {"width": width, "alt": picture["text/plain"]}}, raw=True)
-    rules = asset("report.css") + ("" if static else _ONE_AT_A_TIME.replace("KEY", key))
-    columns = "".join(html.blocks(blocks) for blocks in (report.blocks, report.more) if blocks)
-    numbers = (
-        f'<div class="corrmagic corrmagic-static {key}"><style>{rules}</style>'
-        f'{html.findings(report.findings, report.checked)}<div class="corrmagic-columns">{columns}</div></div>'
-    )
-    display({"text/html": numbers, "text/plain": plain_text.render(report)}, raw=True)
-    if widget is not None:
-        display(widget)
+    with working("Drawing"):
+        report = _report(result)
+        copy = StaticCopy(report, has_dashboard=not static)
+    if static:
+        return
+    from corrmagic.views.live.frame import Frame
+
+    display(_owned(Frame(_live(result, report), copy, can_be_saved=not is_run_by_a_program(shell))))
+    display({"application/javascript": asset("standby.js"), "text/plain": ""}, raw=True)

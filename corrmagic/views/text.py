@@ -1,13 +1,16 @@
 """A report as plain text, with a scatter plot made of characters."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
+import wcwidth
 
 from corrmagic import wording
 from corrmagic.core.arrays import Floats, Ints
+from corrmagic.names import shorten_apart, width_of
 from corrmagic.views.plot import Axis, Heatmap, Line, Mark, Plot, Points
 from corrmagic.views.report import Bar, Block, Grid, Headline, Note, Report, marker
 
@@ -20,49 +23,61 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def width_of(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
-
-
-def clipped(text: str, width: int) -> str:
-    """Cut to a display width, in which a CJK character counts twice."""
-    length = min(len(text), width)
-    while width_of(wording.shorten(text, length)) > width:
-        length -= 1
-    return wording.shorten(text, length)
-
-
 def wrapped(text: str, width: int) -> list[str]:
-    lines = [""]
-    for word in printable(text).split(" "):
-        if lines[-1] and width_of(lines[-1] + word) >= width:
-            lines.append("")
-        lines[-1] += " " + word if lines[-1] else word
-    return lines
+    wrap: Any = textwrap.wrap if text.isascii() else wcwidth.wrap
+    return list(wrap(printable(text), width, break_on_hyphens=False)) or [""]
 
 
 def render(report: Report) -> str:
-    lines = [report.title]
+    """All of it, for a terminal."""
+    text = _joined([*_heading(report), *_pictures(report), *_numbers(report)])
+    return f"{text}\n\n{render(report.opened)}" if report.opened else text
+
+
+def pictures(report: Report) -> str:
+    """What stands in for the picture where there are no images."""
+    return _joined(line for section in report.sections for line in _pictures(section)).strip("\n")
+
+
+def without_pictures(report: Report) -> str:
+    return "\n\n".join(_joined([*_heading(section), *_numbers(section)]) for section in report.sections)
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return "\n".join(printable(line).rstrip() for line in lines)
+
+
+def _heading(report: Report) -> Iterator[str]:
+    yield report.title
     for finding in report.findings:
         first, *rest = wrapped(finding.message, _PAGE)
-        lines += [f"{marker(finding)} {first}", *(f"  {line}" for line in rest)]
-    lines += wrapped(report.checked, _PAGE) if report.checked else []
+        yield f"{marker(finding)} {first}"
+        yield from (f"  {line}" for line in rest)
+    if report.checked:
+        yield from wrapped(report.checked, _PAGE)
+
+
+def _pictures(report: Report) -> Iterator[str]:
     for picture in report.pictures:
         if isinstance(picture, Plot):
-            lines += ["", *_scatter(picture)]
+            yield from ["", *_scatter(picture)]
         elif isinstance(picture, Heatmap) and len(picture.names) <= 12:
-            lines += ["", *_block(_as_grid(picture))]
+            yield from ["", *_block(_as_grid(picture))]
+
+
+def _numbers(report: Report) -> Iterator[str]:
     for block in (*report.blocks, *report.more):
-        lines += ["", *_block(block)]
-    return "\n".join(printable(line).rstrip() for line in lines)
+        yield from ["", *_block(block)]
 
 
 def _as_grid(heat: Heatmap) -> Grid:
     rows = [
         [name, *("–" if np.isnan(v) else wording.fixed(v, 2) + " !"[int(m)] for v, m in zip(values, marked))]
-        for name, values, marked in zip(heat.names, heat.values, heat.marked)
+        for name, values, marked in zip(shorten_apart(heat.names, 40), heat.values, heat.marked)
     ]
-    return Grid(["", *(clipped(name, 8) for name in heat.names)], rows, "l" + "r" * len(rows), heat.title)
+    return Grid(
+        ["", *shorten_apart(heat.names, max(_PAGE // (len(rows) + 2), 8))], rows, "l" + "r" * len(rows), heat.title
+    )
 
 
 def _block(block: Block) -> list[str]:

@@ -1,5 +1,7 @@
 /** Buttons that copy text. The text is here already: a browser copies only in direct answer to a click. */
 
+import { make, part } from "./part.js";
+
 /**
  * @param {string} text
  * @param {HTMLElement} host
@@ -22,18 +24,16 @@ async function copy(text, host) {
 }
 
 /** @type {import("../types").Render<{entries: [string, string][]}>} */
-function render({ model, el }) {
+function clipboard({ store, el }) {
   el.classList.add("corrmagic-clipboard");
-  model.get("entries").forEach(([label], place) => {
-    const button = document.createElement("button");
-    button.className = "corrmagic-button";
-    button.textContent = label;
+  store.get("content").entries.forEach(([label], place) => {
+    const button = make("button", "button", label);
     button.addEventListener("pointerenter", () => {
-      button.title = model.get("entries")[place][1].slice(0, 600);
+      button.title = store.get("content").entries[place][1].slice(0, 600);
     });
     button.addEventListener("click", async () => {
       button.style.minWidth = `${button.offsetWidth}px`;
-      button.textContent = (await copy(model.get("entries")[place][1], el)) ? "Copied ✓" : "Not allowed";
+      button.textContent = (await copy(store.get("content").entries[place][1], el)) ? "Copied ✓" : "Not allowed";
       setTimeout(() => {
         button.textContent = label;
       }, 1500);
@@ -42,4 +42,4 @@ function render({ model, el }) {
   });
 }
 
-export default { render };
+export default part(clipboard);

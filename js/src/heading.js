@@ -1,51 +1,52 @@
-/** The title and the findings. Pointing at a finding, or pressing its button, tells the kernel. */
+/** The title, the findings and any progress. Pointing at a finding, or pressing its button, tells the kernel. */
+
+import { make, part } from "./part.js";
 
 /** @typedef {{level: string, message: string, action: string}} Finding */
 
-const SHOWN = 3;
+const SHOWN_NOTES = 3;
 
-/**
- * @param {string} tag
- * @param {string} className
- * @param {string} text
- */
-function element(tag, className, text) {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
-}
+/** @type {import("../types").Render<{title: string, refusal: string, findings: Finding[], checked: string}>} */
+function heading({ store, el, listen }) {
+  const progress = make("span", "progress");
+  progress.role = "status";
 
-/** @type {import("../types").Render<{title: string, findings: Finding[], checked: string}>} */
-function render({ model, el }) {
   /**
    * @param {Finding} finding
    * @param {number} place
    */
   function row({ level, message, action }, place) {
-    const line = element("div", `corrmagic-finding corrmagic-${level}`, "");
-    line.append(element("span", "", `${level === "warning" ? "⚠ " : ""}${message}`));
-    for (const event of ["pointerenter", "focusin"]) line.addEventListener(event, () => model.send({ point: place }));
-    for (const event of ["pointerleave", "focusout"]) line.addEventListener(event, () => model.send({ point: null }));
+    const line = make("div", `finding ${level}`, make("span", "", level === "warning" ? `⚠ ${message}` : message));
+    for (const event of ["pointerenter", "focusin"]) line.addEventListener(event, () => store.send({ point: place }));
+    for (const event of ["pointerleave", "focusout"]) line.addEventListener(event, () => store.send({ point: null }));
     if (action) {
-      const button = element("button", "corrmagic-button", action);
-      button.addEventListener("click", () => model.send({ apply: place }), { once: true });
+      const button = make("button", "button", action);
+      // The second click of a double click would land on whichever finding comes next.
+      button.addEventListener("click", ({ detail }) => detail < 2 && store.send({ apply: place }));
       line.append(button);
     }
     return line;
   }
 
   function draw() {
-    const rows = model.get("findings").map(row);
-    el.replaceChildren(element("div", "corrmagic-title", model.get("title")), ...rows.slice(0, SHOWN));
-    if (rows.length > SHOWN) {
-      const more = element("details", "", "");
-      more.append(element("summary", "", `${rows.length - SHOWN} more`), ...rows.slice(SHOWN));
-      el.append(more);
+    const { title, refusal, findings, checked } = store.get("content");
+    if (title === undefined) return;
+    const rows = findings.map(row);
+    const shown = Math.max(SHOWN_NOTES, findings.filter(({ level }) => level === "warning").length);
+    el.replaceChildren(make("div", "top", make("div", "title", title), progress));
+    if (refusal) el.append(make("div", "finding warning refusal", refusal));
+    el.append(...rows.slice(0, shown));
+    if (rows.length > shown) {
+      el.append(make("details", "", make("summary", "note", `${rows.length - shown} more`), ...rows.slice(shown)));
     }
-    if (model.get("checked")) el.append(element("div", "corrmagic-finding corrmagic-note", model.get("checked")));
+    if (checked) el.append(make("div", "finding note", checked));
   }
 
   draw();
-  model.on("change", draw);
-  return () => model.off("change", draw);
+  listen("change:content", draw);
+  listen("change:status", () => {
+    progress.textContent = store.get("status");
+  });
 }
 
-export default { render };
+export default part(heading);

@@ -1,7 +1,9 @@
 /** A square of coefficients. The colours are one image, so a hundred columns cost no more than five. */
 
+import { make, part } from "./part.js";
+
 /**
- * @typedef {{names: string[], image: string, hundredths: (number | null)[], marked: number[],
+ * @typedef {{names: string[], labels: string[], image: string, hundredths: (number | null)[], marked: number[],
  *   counts: number[], countName: string}} Chart
  */
 
@@ -23,26 +25,19 @@ function shape(tag, attributes, text = "") {
 /** @param {number | null} hundredths */
 const spelled = (hundredths) => (hundredths === null ? "–" : (hundredths / 100).toFixed(2).replace("-", "−"));
 
-/** @param {string} name */
-function short(name) {
-  const letters = [...name];
-  const most = /[\u2e80-\uffef]/.test(name) ? 7 : 14;
-  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
-}
-
 /** @param {Chart} chart */
-function picture({ names, image, hundredths, marked }) {
-  const size = names.length;
+function picture({ labels, image, hundredths, marked }) {
+  const size = labels.length;
   const cell = SIDE / size;
-  const widths = names.map((name) => [...short(name)].reduce((sum, c) => sum + (c > "\u2e7f" ? 11 : 6.4), 10));
+  const widths = labels.map((label) => [...label].reduce((sum, c) => sum + (c > "\u2e7f" ? 11 : 6.4), 10));
   const margin = Math.max(24, ...widths);
   const svg = shape("svg", { viewBox: `${-margin} -7 ${SIDE + margin + 4} ${SIDE + margin * 0.75 + 17}` });
   svg.append(shape("image", { href: image, width: SIDE, height: SIDE, preserveAspectRatio: "none" }));
   for (let place = 0; place < size; place += Math.ceil(LABEL_HEIGHT / cell)) {
     const middle = (place + 0.5) * cell;
     const label = { class: "corrmagic-axis-name", "text-anchor": "end" };
-    svg.append(shape("text", { ...label, x: -5, y: middle }, short(names[place])));
-    svg.append(shape("text", { ...label, transform: `translate(${middle} ${SIDE + 8}) rotate(-45)` }, short(names[place])));
+    svg.append(shape("text", { ...label, x: -5, y: middle }, labels[place]));
+    svg.append(shape("text", { ...label, transform: `translate(${middle} ${SIDE + 8}) rotate(-45)` }, labels[place]));
   }
   if (cell >= 25) {
     hundredths.forEach((value, at) => {
@@ -60,62 +55,58 @@ function picture({ names, image, hundredths, marked }) {
   return svg;
 }
 
-/** @type {import("../types").Render<{chart: Chart, chosen: number[]}>} */
-function render({ model, el }) {
+/** @type {import("../types").Render<Chart, number[]>} */
+function heatmap({ store, el, listen }) {
   el.classList.add("corrmagic-heatmap");
   el.tabIndex = 0;
-  const readout = Object.assign(document.createElement("div"), { className: "corrmagic-quiet" });
+  const readout = make("div", "note");
 
   /** @param {number[]} cell column, then row */
   function read([column, row]) {
-    const { names, hundredths, counts, countName, marked } = model.get("chart");
+    const { names, hundredths, counts, countName, marked } = store.get("content");
     const at = row * names.length + column;
     const count = `${countName} = ${counts[at % counts.length].toLocaleString("en")}`;
     readout.textContent = `${names[row]} ~ ${names[column]}: ${spelled(hundredths[at])}${marked.includes(at) ? " ▲" : ""}, ${count}`;
   }
 
   function outline() {
-    const [column = 0, row = 0] = model.get("chosen");
-    const cell = SIDE / model.get("chart").names.length;
+    const [column = 0, row = 0] = store.get("chosen") ?? [];
+    const cell = SIDE / store.get("content").names.length;
     el.querySelector(".corrmagic-outline")?.setAttribute("transform", `translate(${column * cell} ${row * cell})`);
     read([column, row]);
   }
 
   function draw() {
-    el.replaceChildren(picture(model.get("chart")), readout);
+    el.replaceChildren(picture(store.get("content")), readout);
     outline();
   }
 
   /** @param {number[]} cell */
-  const exists = (cell) => cell.every((place) => place >= 0 && place < model.get("chart").names.length);
+  const exists = (cell) => cell.every((place) => place >= 0 && place < store.get("content").names.length);
 
   /** @param {MouseEvent} event */
   function cellAt({ clientX, clientY }) {
     const box = /** @type {Element} */ (el.querySelector("image")).getBoundingClientRect();
     const shares = [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
-    return shares.map((share) => Math.floor(share * model.get("chart").names.length));
+    return shares.map((share) => Math.floor(share * store.get("content").names.length));
   }
 
   el.addEventListener("pointermove", (event) => exists(cellAt(event)) && read(cellAt(event)));
   el.addEventListener("pointerleave", outline);
-  el.addEventListener("click", (event) => exists(cellAt(event)) && model.send({ pick: cellAt(event) }));
+  el.addEventListener("click", (event) => exists(cellAt(event)) && store.send({ pick: cellAt(event) }));
   el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
   el.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
     if (!step) return;
     event.preventDefault();
     const moved = (/** @type {number[]} */ cell) => cell.map((place, axis) => place + step[axis]);
-    const next = moved(model.get("chosen"));
+    const next = moved(store.get("chosen") ?? []);
     const target = next[0] === next[1] ? moved(next) : next;
-    if (exists(target)) model.send({ pick: target });
+    if (exists(target)) store.send({ pick: target });
   });
   draw();
-  model.on("change:chart", draw);
-  model.on("change:chosen", outline);
-  return () => {
-    model.off("change:chart", draw);
-    model.off("change:chosen", outline);
-  };
+  listen("change:content", draw);
+  listen("change:chosen", outline);
 }
 
-export default { render };
+export default part(heatmap);

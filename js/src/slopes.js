@@ -1,10 +1,12 @@
 /** Two ranked lists side by side, with a line joining each item's two places. */
 
+import { make, part } from "./part.js";
+
 /**
  * @typedef {{id: number, label: string, a: number | null, b: number | null, ranks: [string, string],
  *   role: string, relevant: boolean}} Item
  * @typedef {{names: [string, string], items: Item[], depth: number, note: string,
- *   colours: Record<string, string>}} Chart
+ *   labels: string[][], colours: Record<string, string>}} Chart
  */
 
 const ROW = { least: 18, most: 32 };
@@ -13,15 +15,8 @@ const SVG = "http://www.w3.org/2000/svg";
 /** @type {Record<string, string>} */
 const SIGNS = { entered: "✚", left: "■" };
 
-/**
- * @param {string} className
- * @param {...(string | Node)} content
- */
-function div(className, ...content) {
-  const made = Object.assign(document.createElement("div"), { className });
-  made.append(...content);
-  return made;
-}
+/** @type {(classes: string, ...content: (string | Node)[]) => HTMLElement} */
+const div = (classes, ...content) => make("div", classes, ...content);
 
 /**
  * @param {Item} item
@@ -29,11 +24,11 @@ function div(className, ...content) {
  * @param {string} colour
  */
 function entry(item, side, colour) {
-  const sign = div("corrmagic-sign", SIGNS[item.role] ?? "");
+  const sign = div("sign", SIGNS[item.role] ?? "");
   sign.style.color = colour;
-  const label = div("corrmagic-item", `${item.relevant ? "★ " : ""}${item.label}`);
-  const made = div(`corrmagic-entry${item.relevant ? " corrmagic-relevant" : ""}`, sign);
-  made.append(div("corrmagic-rank", item.ranks[side]), label);
+  const label = div("item");
+  const made = div(item.relevant ? "entry relevant" : "entry", sign);
+  made.append(div("rank", item.ranks[side]), label);
   made.title = `${item.label}\n${item.ranks.join(" → ")}`;
   made.dataset.id = String(item.id);
   return made;
@@ -60,31 +55,43 @@ function body({ items, depth, colours }) {
   lines.append(...items.filter(({ a, b }) => a !== null && b !== null).map((it) => joiner(it, colours[it.role], row)));
   const [left, right] = /** @type {const} */ (["a", "b"]).map((key, side) =>
     div(
-      `corrmagic-list-${key}`,
+      `list-${key}`,
       ...items
         .filter((item) => (item[key] ?? depth) < depth)
         .sort((one, other) => Number(one[key]) - Number(other[key]))
         .map((item) => entry(item, side ? 1 : 0, colours[item.role])),
     ),
   );
-  const made = div("corrmagic-slope-body", left, lines, right);
+  const made = div("slope-body", left, lines, right);
   made.style.setProperty("--corrmagic-row", `${row}px`);
   return made;
 }
 
-/** @type {import("../types").Render<{chart: Chart, lit: number}>} */
-function render({ model, el }) {
+/** @type {import("../types").Render<Chart, number>} */
+function slopes({ store, el, listen }) {
   el.classList.add("corrmagic-slopes");
 
   function draw() {
-    const chart = model.get("chart");
-    const names = div("corrmagic-slope-names", div("", chart.names[0]), div(""), div("", chart.names[1]));
-    el.replaceChildren(names, body(chart), div("corrmagic-legend", chart.note));
+    const chart = store.get("content");
+    const names = div("slope-names", div("", chart.names[0]), div(""), div("", chart.names[1]));
+    el.replaceChildren(names, body(chart), div("legend", chart.note));
+    fitLabels();
+  }
+
+  /** Writes the longest set of labels that fits. Cut by the page, at their ends, they could all look the same. */
+  function fitLabels() {
+    const { items, labels } = store.get("content");
+    const cells = [...el.querySelectorAll(".corrmagic-item")];
+    for (const set of labels) {
+      const byId = new Map(items.map(({ id, relevant }, place) => [String(id), (relevant ? "★ " : "") + set[place]]));
+      for (const cell of cells) cell.textContent = byId.get(cell.parentElement?.dataset.id ?? "") ?? "";
+      if (cells.every((cell) => cell.scrollWidth <= cell.clientWidth)) return;
+    }
   }
 
   function light() {
     for (const old of el.querySelectorAll(".corrmagic-lit")) old.classList.remove("corrmagic-lit");
-    const parts = [...el.querySelectorAll(`[data-id="${model.get("lit")}"]`)];
+    const parts = [...el.querySelectorAll(`[data-id="${store.get("chosen")}"]`)];
     for (const part of parts) part.classList.add("corrmagic-lit");
     const scroller = el.querySelector(".corrmagic-slope-body");
     const last = parts.at(-1);
@@ -95,24 +102,24 @@ function render({ model, el }) {
     }
   }
 
-  /** @param {number} id */
+  /** @param {number | null} id */
   function point(id) {
-    if (id === model.get("lit")) return;
-    model.set("lit", id);
-    model.save_changes();
+    if (id === store.get("chosen")) return;
+    store.set("chosen", id);
+    store.save_changes();
   }
 
   el.addEventListener("pointerover", ({ target }) => {
-    point(Number(/** @type {Element} */ (target).closest("[data-id]")?.getAttribute("data-id") ?? -1));
+    const item = /** @type {Element} */ (target).closest("[data-id]");
+    point(item && Number(item.getAttribute("data-id")));
   });
-  el.addEventListener("pointerleave", () => point(-1));
+  el.addEventListener("pointerleave", () => point(null));
   draw();
-  model.on("change:chart", draw);
-  model.on("change:lit", light);
-  return () => {
-    model.off("change:chart", draw);
-    model.off("change:lit", light);
-  };
+  listen("change:content", draw);
+  listen("change:chosen", light);
+  const resizing = new ResizeObserver(fitLabels);
+  resizing.observe(el);
+  return () => resizing.disconnect();
 }
 
-export default { render };
+export default part(slopes);

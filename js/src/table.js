@@ -1,52 +1,44 @@
 /** A table whose rows can be picked, by mouse or keyboard. */
 
-/** @typedef {{header: string[], rows: string[][], align: string, ids: number[], footer: string}} Content */
+import { make, part } from "./part.js";
 
-/** @type {import("../types").Render<{content: Content, chosen: number}>} */
-function render({ model, el }) {
+/** @typedef {{header: string[], rows: string[][], align: string, keys: unknown[], footer: string}} Content */
+
+/** @type {import("../types").Render<Content, unknown>} */
+function pickable({ store, el, listen }) {
   el.classList.add("corrmagic-pickable");
 
   function draw() {
-    const { header, rows, align, ids, footer } = model.get("content");
-    const table = document.createElement("table");
-    /**
-     * @param {string[]} cells
-     * @param {string} tag
-     */
-    function addRow(cells, tag) {
-      const row = table.insertRow();
-      cells.forEach((textContent, place) => {
-        row.append(Object.assign(document.createElement(tag), { textContent, className: `corrmagic-${align[place]}` }));
-      });
-      return row;
-    }
-    addRow(header, "th");
+    const { header, rows, align, keys, footer } = store.get("content");
+    if (!rows) return;
+    /** @type {(cells: string[], tag: string, classes: string) => HTMLElement} */
+    const line = (cells, tag, classes) => {
+      const made = cells.map((text, place) => make(tag, `cell ${align[place]} ${place ? "" : "first"} ${classes}`, text));
+      return make("tr", "line", ...made);
+    };
+    const table = make("table", "table", line(header, "th", "header"));
     rows.forEach((cells, place) => {
-      const row = addRow(cells, "td");
-      const pick = () => model.send({ pick: ids[place] });
+      const row = line(cells, "td", "");
+      const pick = () => store.send({ pick: keys[place] });
       row.tabIndex = 0;
-      row.dataset.id = String(ids[place]);
+      row.dataset.id = String(keys[place]);
       row.addEventListener("click", pick);
       row.addEventListener("keydown", ({ key }) => key === "Enter" && pick());
+      table.append(row);
     });
-    const note = Object.assign(document.createElement("div"), { className: "corrmagic-quiet", textContent: footer });
-    el.replaceChildren(table, note);
+    el.replaceChildren(table, make("div", "note", footer));
     markChosen();
   }
 
   function markChosen() {
     for (const row of el.querySelectorAll("tr")) {
-      row.classList.toggle("corrmagic-chosen", row.dataset.id === String(model.get("chosen")));
+      row.classList.toggle("corrmagic-chosen", row.dataset.id === String(store.get("chosen")));
     }
   }
 
   draw();
-  model.on("change:content", draw);
-  model.on("change:chosen", markChosen);
-  return () => {
-    model.off("change:content", draw);
-    model.off("change:chosen", markChosen);
-  };
+  listen("change:content", draw);
+  listen("change:chosen", markChosen);
 }
 
-export default { render };
+export default part(pickable);

@@ -53,6 +53,7 @@ class JupyterLab:
         self.page = self._browser.new_context(
             viewport=viewport, permissions=permissions, device_scale_factor=scale
         ).new_page()
+        self._devtools = self.page.context.new_cdp_session(self.page)
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.goto(f"{self._address}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self._token}")
@@ -66,12 +67,23 @@ class JupyterLab:
         nbformat.write(notebook, self.folder / (name := f"{secrets.token_hex(4)}.ipynb"))
         return name
 
-    def run(self, *cells, **window):
+    def run(self, *cells, throttle=1, before="", **window):
+        """`before` is JavaScript to run before the cells."""
         self.name = self.write("%load_ext corrmagic\nimport numpy as np, pandas as pd, corrmagic as cm", *cells)
         self.open(self.name, **window)
+        self.throttle(throttle)
+        self.page.evaluate(before or "null")
         self.command("notebook:run-all-cells")
         self.wait_until_idle()
         return self.page
+
+    def throttle(self, rate):
+        """Slows the page's CPU by this factor."""
+        self._devtools.send("Emulation.setCPUThrottlingRate", {"rate": rate})
+
+    def saved_cells(self):
+        self.command("docmanager:save")
+        return nbformat.read(self.folder / self.name, 4).cells
 
     def wait_until_idle(self):
         self.page.wait_for_function(f"{_KERNEL}?.status === 'idle'", timeout=120_000)
@@ -90,32 +102,50 @@ class JupyterLab:
 
 
 @contextmanager
-def jupyterlab(folder: Path):
+def web_browser():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=_OFFLINE)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def server(command, folder: Path):
+    """Starts a Jupyter server, with its settings in the folder's .home. Gives its address and token."""
     home = folder / ".home"
-    for plugin, values in _SETTINGS.items():
-        path = home / "config/lab/user-settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
-        path.parent.mkdir(parents=True)
-        path.write_text(json.dumps(values))
+    home.mkdir(exist_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port, token = free.getsockname()[1], secrets.token_hex(16)
     places = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "IPYTHONDIR": "ipython"}
     environment = os.environ | {name: str(home / place) for name, place in places.items()} | {"JUPYTER_TOKEN": token}
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser"]
-    command = [sys.executable, "-m", "jupyterlab", *options, "--LabApp.extension_manager=readonly"]
+    command = [*command, "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+    address = f"http://127.0.0.1:{port}"
     with (
         (home / "server.log").open("w") as log,
-        subprocess.Popen(command, cwd=folder, env=environment, stderr=log) as server,
-        sync_playwright() as playwright,
+        subprocess.Popen(command, cwd=folder, env=environment, stderr=log) as process,
     ):
         try:
-            browser = playwright.chromium.launch(executable_path=find_browser(), args=_OFFLINE)
-            lab = JupyterLab(folder, f"http://127.0.0.1:{port}", token, browser)
             for _ in range(600):
-                with suppress(OSError):
-                    lab.request("status")
+                with suppress(OSError), urllib.request.urlopen(f"{address}/api/status?token={token}", timeout=30):
                     break
                 time.sleep(0.1)
-            yield lab
-            browser.close()
+            yield address, token
         finally:
-            server.terminate()
+            process.terminate()
+
+
+@contextmanager
+def jupyterlab(folder: Path, without=()):
+    """`without` names extensions that the server shall lack."""
+    settings = {
+        f"lab/user-settings/{plugin.replace(':', '/')}.jupyterlab-settings": values
+        for plugin, values in _SETTINGS.items()
+    }
+    settings["labconfig/page_config.json"] = {"disabledExtensions": dict.fromkeys(without, True)}
+    for name, values in settings.items():
+        path = folder / ".home" / "config" / name
+        path.parent.mkdir(parents=True)
+        path.write_text(json.dumps(values))
+    command = [sys.executable, "-m", "jupyterlab", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+    with server(command, folder) as (address, token), web_browser() as browser:
+        yield JupyterLab(folder, address, token, browser)

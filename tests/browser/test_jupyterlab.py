@@ -1,8 +1,7 @@
 import shutil
 
 import numpy as np
-import pytest
-from browser.jupyterlab import find_browser, jupyterlab
+from browser.pages import PICTURES, PLOTS, settled_dots
 from playwright.sync_api import expect
 from samples import correlated
 from scipy import stats
@@ -10,28 +9,10 @@ from scipy import stats
 X, Y = (column.round(2) for column in correlated(15, seed=2))
 PASTE = "name\tx\ty\n" + "\n".join(f"<b>$p_{i}$</b>\t{x if i != 1 else ''}\t{y}" for i, (x, y) in enumerate(zip(X, Y)))
 MARKUP = "<img src=x onerror=window.broken=1> $x^2$ 売上"
-PLOTS, PICTURES = ".bqplot .svg-figure:visible", ".jp-OutputArea-output > img:visible"
-
-
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory, unavailable):
-    if not find_browser():
-        unavailable("no Chromium on the PATH or in $CHROMIUM")
-    with jupyterlab(tmp_path_factory.mktemp("lab")) as started:
-        yield started
 
 
 def r_without(*rows):
     return f"{stats.pearsonr(np.delete(X, rows), np.delete(Y, rows))[0]:.3f}".replace("-", "−")
-
-
-def settled_dots(page, count):
-    """bqplot lays a figure out again shortly after it scrolls into view."""
-    dots = page.locator(".bqplot .dot")
-    expect(dots).to_have_count(count)
-    page.locator(PLOTS).last.scroll_into_view_if_needed()
-    page.wait_for_timeout(1200)
-    return dots
 
 
 def test_live_shows_one_plot_each_and_a_saved_copy_one_picture_each(lab):
@@ -48,7 +29,7 @@ def test_live_shows_one_plot_each_and_a_saved_copy_one_picture_each(lab):
     page.wait_for_timeout(3000)  # the widget manager gives up only after asking the kernel
     shown = page.locator(".jp-Notebook").inner_text()
     assert r_without(1) in shown
-    assert "<b>" not in page.locator(".corrmagic-static").first.inner_html()
+    assert "<b>$p" not in page.locator(".corrmagic-static").first.inner_html()
     assert not any(words in shown for words in ("model not found", "Error", "Loading widget"))
 
 
@@ -59,13 +40,13 @@ def test_a_click_after_a_dropped_row_and_the_copied_code(lab):
     expect(page.locator(".corrmagic-tooltip").first).to_contain_text("row 3 (<b>$p_3$</b>)")
     dot.click()
     expect(page.locator(".corrmagic-title")).to_contain_text("13 rows (1 dropped, 1 excluded)")
-    expect(page.locator(".corrmagic-numbers td.corrmagic-b").first).to_have_text(r_without(1, 3))
+    expect(page.locator(".corrmagic-numbers .corrmagic-b:not(.corrmagic-header)").first).to_have_text(r_without(1, 3))
     page.get_by_role("button", name="Copy as code").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     code = page.evaluate("navigator.clipboard.readText()")
     assert "--exclude 3" in code
     page = lab.run(code)
-    expect(page.locator(".corrmagic-numbers td.corrmagic-b").first).to_have_text(r_without(1, 3))
+    expect(page.locator(".corrmagic-numbers .corrmagic-b:not(.corrmagic-header)").first).to_have_text(r_without(1, 3))
 
 
 def test_the_lasso_excludes_what_it_surrounds(lab):
@@ -104,14 +85,17 @@ def test_markup_stays_text_and_a_column_name_completes(lab):
 
 def test_a_heat_map_cell_opens_its_pair_and_a_far_prediction_is_marked(lab):
     page = lab.run("df = pd.DataFrame({'a': [1, 2, 3, 4], 'b': [2, 4, 6, 9], 'c': [5, 1, 4, 2]})", "%corr df")
-    expect(page.locator(".corrmagic-title").last).to_contain_text("b against a")
+    expect(page.locator(PLOTS)).to_have_count(1)
+    expect(page.locator(".corrmagic-title:visible").last).to_contain_text("b against a")
     box = (heat_map := page.locator(".corrmagic-heatmap image")).bounding_box()
     heat_map.click(position={"x": box["width"] / 2, "y": box["height"] * 5 / 6})
-    expect(page.locator(".corrmagic-title").last).to_contain_text("c against b")
+    expect(page.locator(".corrmagic-title:visible").last).to_contain_text("c against b")
     page.get_by_label("Predict at").fill("40")
     page.keyboard.press("Enter")
     expect(page.locator(".corrmagic-chart .corrmagic-legend")).to_contain_text("extrapolation")
     expect(page.locator(".bqplot .dot")).to_have_count(5)
+    heat_map.click(position={"x": box["width"] / 6, "y": box["height"] * 5 / 6})
+    expect(page.get_by_label("Predict at")).to_have_value("")
 
 
 def test_from_the_overview_to_the_most_changed_query_and_an_item(lab):

@@ -54,7 +54,9 @@ def read_clean_file(path: Path, first_lines: str, reading: Reading) -> Table | N
             return column.to_numpy()
         return TextCells(head.names[place], LazyCells(column), lines, reading, head.mark)
 
-    return Table(head.names, fetch, [head.report(len(frame))], leads_with_index=head.leads_with_index)
+    return Table(
+        head.names, fetch, [head.report(len(frame))], leads_with_index=head.leads_with_index, decimal_mark=head.mark
+    )
 
 
 def read_grid(grid: Grid, reading: Reading, source: str) -> Table:
@@ -71,7 +73,13 @@ def read_grid(grid: Grid, reading: Reading, source: str) -> Table:
         cells = [row.cell(sheet.places[place]) for row in sheet.rows]
         return TextCells(sheet.names[place], cells, lines, reading, sheet.mark)
 
-    return Table(sheet.names, fetch, [sheet.report(len(sheet.rows))], leads_with_index=sheet.leads_with_index)
+    return Table(
+        sheet.names,
+        fetch,
+        [sheet.report(len(sheet.rows))],
+        leads_with_index=sheet.leads_with_index,
+        decimal_mark=sheet.mark,
+    )
 
 
 def _two_rows_of_values(grid: Grid) -> Grid | None:
@@ -112,4 +120,6 @@ def _read_variables(grid: Grid, reading: Reading, source: str) -> Table:
         return TextCells(name, cells, [line] * len(cells), reading, marks.mark)
 
     message = f"Read as {grid.style}, {marks.name}, {wording.count(len(first.cells) - 1, 'row')}.{marks.doubt}"
-    return Table([row.cells[0] for row in grid.rows], fetch, [Finding("read-as", "note", message)])
+    return Table(
+        [row.cells[0] for row in grid.rows], fetch, [Finding("read-as", "note", message)], decimal_mark=marks.mark
+    )

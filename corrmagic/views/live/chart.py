@@ -8,14 +8,16 @@ import ipywidgets as widgets
 import numpy as np
 from bqplot.interacts import LassoSelector
 
+from corrmagic.names import shorten_apart, width_of
 from corrmagic.views import html
 from corrmagic.views.live.lifetime import close_all
-from corrmagic.views.live.parts import packed
+from corrmagic.views.live.parts import PART, packed
 from corrmagic.views.palette import density_pixels, style_of
 from corrmagic.views.plot import Area, Axis, Density, Mark, Plot, Points
-from corrmagic.views.text import clipped, printable, width_of
+from corrmagic.views.text import printable
 
 _NOTHING = np.empty(0)
+_LABEL_WIDTHS = {"x": 56, "y": 46}
 
 
 def _as_javascript_prints(value: float) -> str:
@@ -45,30 +47,39 @@ class Chart(widgets.Box):
             "x": bqplot.LinearScale(allow_padding=False),
             "y": bqplot.LinearScale(allow_padding=False),
         }
-        self._axes = {
-            "x": bqplot.Axis(scale=self._scales["x"], side="bottom", label_offset="36px"),
-            "y": bqplot.Axis(scale=self._scales["y"], side="left"),
-        }
+        self._axes: dict[str, Any] = {}
+        self.plot = plot
         self._legend = widgets.HTML()
         self._tooltip = widgets.HTML(layout=self._legend.layout, style=self._legend.style)
         self._marks: dict[tuple[Any, ...], Any] = {}
         self._points: dict[Any, Points] = {}
-        self._offstage = [self._tooltip]
+        self.offstage = [self._tooltip]
         self.figure = bqplot.Figure(
-            axes=list(self._axes.values()),
+            _dom_classes=[PART],
             scale_x=self._scales["x"],
             scale_y=self._scales["y"],
             padding_y=0,
             display_toolbar=False,
         )
-        self.draw(plot)
+        self._draw(plot)
         super().__init__([self.figure, self._legend], _dom_classes=["corrmagic-chart"])
 
     def draw(self, plot: Plot) -> None:
+        if plot is not self.plot:
+            self._draw(plot)
+
+    def _draw(self, plot: Plot) -> None:
+        before = self.plot
+        self.plot = plot
         self._crowd = plot.crowd
         room = 14 + 7 * max((width_of(text) for _, text in plot.y.ticks), default=0)
-        self._set_axis("x", plot.x, {})
-        self._set_axis("y", plot.y, {"label_offset": f"{room}px"})
+        old_axes = dict(self._axes)
+        x_label, _ = shorten_apart([plot.x.label, plot.y.label], _LABEL_WIDTHS["x"])
+        _, y_label = shorten_apart([plot.x.label, plot.y.label], _LABEL_WIDTHS["y"])
+        if not old_axes or plot.x != before.x:
+            self._axes["x"] = self._axis("x", plot.x, label=printable(x_label), side="bottom", label_offset="36px")
+        if not old_axes or plot.y != before.y:
+            self._axes["y"] = self._axis("y", plot.y, label=printable(y_label), side="left", label_offset=f"{room}px")
         old, self._marks, self._points = self._marks, {}, {}
         if plot.density:
             self._marks["density",] = self._density(old.pop(("density",), None), plot.density)
@@ -78,21 +89,27 @@ class Chart(widgets.Box):
         margin = {"top": 8, "bottom": 44, "left": room + 20, "right": 16}
         aspect = {"min_aspect_ratio": 1.0, "max_aspect_ratio": 1.0} if plot.square else {}
         shape = aspect or {"min_aspect_ratio": 0.01, "max_aspect_ratio": 100.0}
-        _update(self.figure, {"marks": list(self._marks.values()), "fig_margin": margin, **shape})
+        _update(
+            self.figure,
+            {"axes": list(self._axes.values()), "marks": list(self._marks.values()), "fig_margin": margin, **shape},
+        )
+        for name, axis in old_axes.items():
+            if axis is not self._axes[name]:
+                axis.close()
         self._legend.value = html.legend(plot)
         for unused in old.values():
             if isinstance(unused, bqplot.Image):
                 close_all(unused.image)
             unused.close()
 
-    def _set_axis(self, name: str, axis: Axis, more: dict[str, str]) -> None:
+    def _axis(self, name: str, axis: Axis, **traits: str) -> Any:
+        """Always a new widget. On a changed one, a transition that bqplot began earlier writes stale labels later."""
         _update(self._scales[name], {"min": float(axis.low), "max": float(axis.high), "reverse": axis.reverse})
-        state = {
-            "label": clipped(printable(axis.label), 60 if name == "x" else 42),
-            "tick_labels": {_as_javascript_prints(place): printable(text) for place, text in axis.ticks},
-            "tick_values": np.array([place for place, _ in axis.ticks], dtype=float),
-        }
-        _update(self._axes[name], state | more)
+        labels = {_as_javascript_prints(place): printable(text) for place, text in axis.ticks}
+        places = np.array([place for place, _ in axis.ticks], dtype=float)
+        if name == "y" and hasattr(bqplot.Axis, "orientation"):  # before 0.13, the side did not imply it
+            traits["orientation"] = "vertical"
+        return bqplot.Axis(scale=self._scales[name], tick_labels=labels, tick_values=places, **traits)
 
     def _density(self, existing: Any, density: Density) -> Any:
         image = widgets.Image(value=packed(density_pixels(density)))
@@ -143,7 +160,7 @@ class Chart(widgets.Box):
     def _hovered(self, change: dict[str, Any]) -> None:
         found = self._ids(change["owner"], [change["new"]])
         if self._describe:
-            lines = "".join(html.tag("div", "", line) for id_ in found for line in self._describe(id_))
+            lines = "".join(f"<div>{html.escape(line)}</div>" for id_ in found for line in self._describe(id_))
             self._tooltip.value = f'<div class="corrmagic-tooltip">{lines}</div>' if lines else ""
         if self._on_hover:
             self._on_hover(found[0] if found else None)

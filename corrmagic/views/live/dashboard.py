@@ -1,6 +1,7 @@
-"""What all dashboards share: one piece of state, `result`, and one observer that redraws from it."""
+"""What all dashboards share. The state is a result and a view of it, and all on screen is drawn from those two."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as widgets
@@ -8,67 +9,143 @@ import traitlets
 
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.views import html
+from corrmagic.progress import working
 from corrmagic.views.live.lifetime import close_all
-from corrmagic.views.live.parts import Heading, text_panel
-from corrmagic.views.plot import Plot
+from corrmagic.views.live.parts import Heading, Panel
 from corrmagic.views.report import Report
 from corrmagic.views.text import printable
 
-
-def first_plot(report: Report) -> Plot:
-    return next(picture for picture in report.pictures if isinstance(picture, Plot))
+Traits = Callable[[], dict[str, Any]]
 
 
-class Dashboard(widgets.Box):
-    result: Any = traitlets.Any()
-
-    def __init__(self, result: Any) -> None:
-        super().__init__(result=result, _dom_classes=["corrmagic", "corrmagic-dashboard"])
-        self._plain = widgets.Layout()  # shared, or each part would open a model of its own for an empty layout
-        self._heading = Heading(layout=self._plain)
-        self._numbers = text_panel(layout=self._plain)
-        self._findings: list[Finding] = []
-        self._offstage: list[Any] = [self._heading, self._numbers]  # closed with the dashboard, shown or not
-        self.observe(lambda _: self._refresh(), "result")
-
-    def _refresh(self) -> None:
-        raise NotImplementedError
-
-    def _say(self, report: Report) -> None:
-        self._list_findings(report.title, list(report.findings), report.checked)
-        self._numbers.value = html.blocks(report.blocks)
-
-    def _list_findings(self, title: str, findings: list[Finding], checked: str) -> None:
-        self._findings = findings
-        with self._heading.hold_sync():
-            self._heading.title, self._heading.checked = printable(title), checked
-            self._heading.findings = [
-                {"level": f.level, "message": printable(f.message), "action": self._action(f)} for f in findings
-            ]
-
-    def _rows_of(self, place: int | None) -> tuple[int, ...]:
-        """Those of the finding that is pointed at."""
-        return self._findings[place].rows if place is not None and place < len(self._findings) else ()
-
-    def _action(self, finding: Finding) -> str:
-        """The label of the finding's button, if it has one."""
-        return ""
-
-    def _attempt(self, change: Callable[[], Any]) -> None:
-        """An error in a callback would go to a log that nobody reads."""
-        before = self.result
-        try:
-            self.result = change()
-        except CorrmagicError as error:
-            self.result = before
-            self._refresh()
-            refusal = Finding("", "warning", str(error))
-            self._list_findings(self._heading.title, [refusal, *self._findings], self._heading.checked)
+class Whole(widgets.Box):
+    """A box that is displayed and closed as one piece."""
 
     def close(self) -> None:
         if getattr(self, "comm", None) is not None:
             close_all(self)
 
     def __repr__(self) -> str:
-        return ""  # where widgets cannot run, the static picture above says it all
+        return ""  # where widgets cannot run, the static copy says it all
+
+
+class Dashboard(Whole):
+    result: Any = traitlets.Any()
+    on_screen: Any = traitlets.Any()  # the Report, with that of whatever is opened in it
+
+    def __init__(self, result: Any, view: Any) -> None:
+        """`view` is a frozen dataclass: the choices that change what is shown of the result."""
+        super().__init__(result=result, _dom_classes=["corrmagic", "corrmagic-dashboard"])
+        self._view = view
+        self._plain = widgets.Layout()  # shared, or each part would open a model of its own for an empty layout
+        self._heading = Heading(layout=self._plain)
+        self._numbers = Panel(layout=self._plain)
+        self._controls: list[tuple[Any, Traits]] = []
+        self._opened: Dashboard | None = None
+        self._is_drawing = False
+        self.offstage: list[Any] = [self._heading, self._numbers]  # closed with the dashboard, shown or not
+        self.observe(self._result_was_set, "result")
+
+    def _describe(self, result: Any, view: Any) -> Report:
+        """The report of a state, which need not be the current one."""
+        raise NotImplementedError
+
+    def _draw(self, report: Report) -> None:
+        """Draws all but the heading and the controls."""
+        raise NotImplementedError
+
+    def _view_for(self, old: Any, new: Any) -> Any:
+        """What is left of the view when the result changes."""
+        return self._view
+
+    def _action(self, finding: Finding) -> str:
+        """The label of the finding's button, if it has one."""
+        return ""
+
+    def _bind(self, control: Any, traits: Traits, changed: Callable[[Any], None]) -> Any:
+        """After every change, done or refused, the control gets these traits. So it cannot disagree with the state."""
+        self._controls.append((control, traits))
+        self.offstage.append(control)
+        control.observe(lambda change: None if self._is_drawing else changed(change["new"]), "value")
+        return control
+
+    def _bind_view(self, control: Any, field: str, traits: Traits = dict) -> Any:
+        """A control for one field of the view."""
+        return self._bind(
+            control,
+            lambda: traits() | {"value": getattr(self._view, field)},
+            lambda value: self._change_view(**{field: value}),
+        )
+
+    def _change_view(self, **changes: Any) -> None:
+        self._change(lambda: self.result, **changes)
+
+    def _change(self, new_result: Callable[[], Any], **view_changes: Any) -> None:
+        """An error in a callback would go to a log that nobody reads, so it is shown above the unchanged state."""
+        old_report = self._report
+        old_state = (self.result, self._view)
+        try:
+            with working("Calculating", self._show_progress):
+                result = new_result()
+                view = replace(self._view_for(self.result, result), **view_changes)
+                self._show(self._describe(result, view), (result, view))
+        except CorrmagicError as error:
+            self._show(old_report, old_state, refusal=str(error))
+        except KeyboardInterrupt:
+            self._show(old_report, old_state, refusal="Interrupted, so nothing was changed.")
+
+    def _result_was_set(self, change: dict[str, Any]) -> None:
+        if not self._is_drawing:
+            self._view = self._view_for(change["old"], change["new"])
+            self._show(self._describe(change["new"], self._view))
+
+    def _show_progress(self, text: str) -> None:
+        self._heading.store.status = text
+
+    def _show(self, report: Report, state: tuple[Any, Any] | None = None, refusal: str = "") -> None:
+        self._is_drawing = True
+        try:
+            if state:
+                self.result, self._view = state
+            self._report = report
+            self._draw(report)
+            self._draw_heading(report, refusal)
+            for control, traits in self._controls:
+                for name, value in traits().items():
+                    if getattr(control, name) != value:
+                        setattr(control, name, value)
+        finally:
+            self._is_drawing = False
+        self._publish()
+
+    def _draw_heading(self, report: Report, refusal: str) -> None:
+        self._heading.store.content = {
+            "title": printable(report.title),
+            "refusal": printable(refusal),
+            "findings": [
+                {"level": finding.level, "message": printable(finding.message), "action": self._action(finding)}
+                for finding in report.findings
+            ],
+            "checked": report.checked,
+        }
+
+    def _show_opened(self, result: Any, build: Callable[[Any], "Dashboard"]) -> None:
+        """Shows a part of the result, such as one pair, in a dashboard of its own. That is built on first use."""
+        if self._opened:
+            self._opened.result = result
+            return
+        self._opened = build(result)
+        self.offstage.append(self._opened)
+        self._opened.observe(lambda _: None if self._is_drawing else self._publish(), "on_screen")
+
+    def _publish(self) -> None:
+        self.on_screen = replace(self._report, opened=self._opened.on_screen if self._opened else None)
+
+    def _finding_at(self, place: int | None) -> Finding | None:
+        """An event can arrive for a finding that a redraw has since removed."""
+        findings = self._report.findings
+        return findings[place] if place is not None and place < len(findings) else None
+
+    def _rows_of(self, place: int | None) -> tuple[int, ...]:
+        finding = self._finding_at(place)
+        return finding.rows if finding else ()

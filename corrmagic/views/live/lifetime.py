@@ -1,4 +1,4 @@
-"""Closing a widget closes only that one model; a dashboard has dozens."""
+"""Finding the widgets inside a widget. Closing one closes only its own model, and a dashboard has dozens."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,6 +15,13 @@ def _inside(value: Any) -> Iterator[Any]:
                 yield item
 
 
+def on_stage(widget: Any) -> Iterator[Any]:
+    """The widget, and all that it lays out."""
+    yield widget
+    for child in getattr(widget, "children", ()):
+        yield from on_stage(child)
+
+
 def close_all(*roots: Any) -> None:
     waiting, found = list(roots), {}
     while waiting:
@@ -22,6 +29,6 @@ def close_all(*roots: Any) -> None:
         if id(widget) not in found:
             found[id(widget)] = widget
             waiting += [part for key in widget.keys for part in _inside(getattr(widget, key))]
-            waiting += getattr(widget, "_offstage", ())
+            waiting += getattr(widget, "offstage", ())
     for widget in found.values():
         Widget.close(widget)

@@ -3,31 +3,25 @@
 from corrmagic.results.corr import CorrResult
 from corrmagic.results.matrix import METHODS, MatrixResult
 from corrmagic.views.live.corr import CorrDashboard
-from corrmagic.views.live.pairs import PairsDashboard
+from corrmagic.views.live.pairs import PairsDashboard, PairsView
 from corrmagic.views.pages import corr as pair_page
 from corrmagic.views.pages import matrix as page
-from corrmagic.views.plot import Heatmap
-from corrmagic.views.report import Grid, Report
+from corrmagic.views.report import Report
 
 
 class MatrixDashboard(PairsDashboard):
     def __init__(self, result: MatrixResult, report: Report) -> None:
         super().__init__(result, [(method.title(), method) for method in METHODS])
-        first = self._pair_result(*self._listed[0])
-        self.pair = CorrDashboard(first, pair_page.report(first), switch_columns=False)
         self._lay_out(report)
 
-    def _content(self, measure: str) -> tuple[Heatmap, list[tuple[int, int]], Grid, str]:
-        result = self.result
-        return (
-            page.heatmap(result, measure),
-            page.leading(result, measure),
-            page.strongest(result, measure),
-            page.key(result),
-        )
+    def _describe(self, result: MatrixResult, view: PairsView) -> Report:
+        return page.report(result, view.measure)
 
-    def _pair_result(self, i: int, j: int) -> CorrResult:
-        return page.chosen_pair(self.result, i, j)
+    def _pair_result(self, result: MatrixResult, i: int, j: int) -> CorrResult:
+        return page.chosen_pair(result, i, j)
+
+    def _pair_dashboard(self, result: CorrResult) -> CorrDashboard:
+        return CorrDashboard(result, pair_page.report(result), switch_columns=False)
 
 
 build = MatrixDashboard

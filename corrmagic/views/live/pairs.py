@@ -1,54 +1,65 @@
 """A heat map and a list of pairs, with the chosen pair's own dashboard beside them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from corrmagic.views import html
 from corrmagic.views.live.dashboard import Dashboard
 from corrmagic.views.live.parts import ClickableTable, HeatmapChart, box, tabs
 from corrmagic.views.plot import Heatmap
-from corrmagic.views.report import Grid, Note, Report
+from corrmagic.views.report import Grid, Report
+
+
+@dataclass(frozen=True)
+class PairsView:
+    measure: str
+    cell: tuple[int, int] | None = None  # the opened pair; None for the first that is listed
 
 
 class PairsDashboard(Dashboard):
     """`pair` is the chosen pair's dashboard."""
 
-    pair: Dashboard
-
     def __init__(self, result: Any, measures: Sequence[tuple[str, str]]) -> None:
-        super().__init__(result)
-        self._measure = tabs(measures, lambda _: self._show_measure())
-        self._heatmap, self._list = HeatmapChart(), ClickableTable()
-        self._heatmap.on("pick", lambda cell: self._open(*cell))
-        self._list.on("pick", lambda place: self._open(*self._listed[place]))
-        self._listed: list[tuple[int, int]] = []
-        self._show_measure()
-        self._heatmap.chosen = list(self._listed[0])
+        super().__init__(result, PairsView(measures[0][1]))
+        self._measure = self._bind_view(tabs(measures), "measure")
+        self._heatmap = HeatmapChart(layout=self._plain)
+        self._list = ClickableTable(layout=self._plain)
+        self._heatmap.on("pick", self._open)
+        self._list.on("pick", self._open)
+        self._opened_from: tuple[Any, ...] = ()
+
+    @property
+    def pair(self) -> Any:
+        return self._opened
 
     def _lay_out(self, report: Report, *controls: Any) -> None:
-        self._list_findings(report.title, list(report.findings), report.checked)
+        self._show(report)
         overview = box("overview", box("controls", self._measure), self._heatmap, self._list, self._numbers, *controls)
         self.children = [self._heading, box("row", overview, self.pair)]
 
-    def _content(self, measure: str) -> tuple[Heatmap, list[tuple[int, int]], Grid, str]:
-        """The heat map, the listed pairs, their table, and a line on how to read them."""
+    def _pair_result(self, result: Any, i: int, j: int) -> Any:
         raise NotImplementedError
 
-    def _pair_result(self, i: int, j: int) -> Any:
+    def _pair_dashboard(self, result: Any) -> Dashboard:
         raise NotImplementedError
 
-    def _show_measure(self) -> None:
-        heatmap, self._listed, grid, key = self._content(self._measure.value)
+    def _view_for(self, old: Any, new: Any) -> Any:
+        return self._view if old._names == new._names else replace(self._view, cell=None)
+
+    def _draw(self, report: Report) -> None:
+        heatmap = next(picture for picture in report.pictures if isinstance(picture, Heatmap))
+        listed = next(block for block in report.blocks if isinstance(block, Grid))
+        self._view = replace(self._view, cell=self._view.cell or listed.keys[0])
         self._heatmap.show(heatmap)
-        self._list.show(grid, range(len(self._listed)))
-        self._numbers.value = html.blocks([Note(key)])
+        self._list.show(listed)
+        self._heatmap.store.chosen = self._list.store.chosen = list(self._view.cell)
+        self._numbers.show([block for block in report.blocks if block is not listed])
+        # Switching the measure must not undo what the user did in the opened pair.
+        if self._opened_from != (self.result, self._view.cell):
+            self._opened_from = (self.result, self._view.cell)
+            self._show_opened(self._pair_result(self.result, *self._view.cell), self._pair_dashboard)
 
-    def _open(self, i: int, j: int) -> None:
-        if i != j:
-            self._heatmap.chosen = [i, j]
-            self.pair.result = self._pair_result(i, j)
-
-    def _refresh(self) -> None:
-        self._show_measure()
-        self._list_findings(self._heading.title, list(self.result.findings), "")
-        self._open(*self._heatmap.chosen)
+    def _open(self, cell: list[int]) -> None:
+        column, row = cell
+        if column != row:
+            self._change_view(cell=(column, row))

@@ -2,7 +2,8 @@
 
 import base64
 import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import ipywidgets as widgets
@@ -12,75 +13,97 @@ from anywidget import AnyWidget
 from PIL import Image
 
 from corrmagic.core.arrays import Array
+from corrmagic.names import shorten_apart
+from corrmagic.views import html
 from corrmagic.views.assets import asset
-from corrmagic.views.palette import heat_pixels
-from corrmagic.views.plot import Heatmap
-from corrmagic.views.report import Grid
+from corrmagic.views.palette import STYLES, heat_pixels
+from corrmagic.views.plot import Heatmap, Slopes
+from corrmagic.views.report import Block, Grid
 from corrmagic.views.text import printable
 
+PART = "corrmagic-part"  # the class of all that must have drawn before a dashboard replaces its static copy
+_SLOPE_LABEL_WIDTHS = (200, 56, 40, 30, 24, 19, 15, 11)
 
-def _synced(trait: Any) -> Any:
-    return trait.tag(sync=True)
+
+class Store(widgets.Widget):
+    """A part's state and messages.
+
+    An anywidget whose module takes over two seconds to load, as on a busy machine, still draws, but never
+    hears from the kernel again. So all that changes travels in this plain model, which the module looks up.
+    """
+
+    content = traitlets.Dict().tag(sync=True)
+    chosen = traitlets.Any().tag(sync=True)
+    status = traitlets.Unicode().tag(sync=True)
 
 
-class Messenger(AnyWidget):
+class Part(AnyWidget):
+    store = traitlets.Instance(Store).tag(sync=True, **widgets.widget_serialization)
+
+    def __init__(self, *classes: str, **traits: Any) -> None:
+        super().__init__(store=Store(), _dom_classes=[PART, *classes], **traits)
+
     def on(self, event: str, handle: Callable[[Any], None]) -> None:
         """Calls `handle` with the value of each {event: value} that the module sends."""
-        self.on_msg(lambda _, content, __: handle(content[event]) if event in content else None)
+        self.store.on_msg(lambda _, content, __: handle(content[event]) if event in content else None)
 
 
-class Heading(Messenger):
-    """The title and the findings. It also brings the dashboard's styles."""
+class Heading(Part):
+    """The title, the findings and any progress. It also brings the dashboard's styles."""
 
     _esm = asset("heading.js")
     _css = asset("report.css") + asset("dashboard.css")
-    title = _synced(traitlets.Unicode())
-    findings = _synced(traitlets.List())
-    checked = _synced(traitlets.Unicode())
 
 
-class Clipboard(AnyWidget):
-    """A button for each [label, text]."""
-
+class Clipboard(Part):
     _esm = asset("clipboard.js")
-    entries = _synced(traitlets.List())
+
+    def show(self, texts: dict[str, str]) -> None:
+        """A button for each label, which copies its text."""
+        self.store.content = {"entries": list(texts.items())}
 
 
-class SlopeChart(AnyWidget):
+class SlopeChart(Part):
+    """Its `chosen` is the item that is pointed at."""
+
     _esm = asset("slopes.js")
-    chart = _synced(traitlets.Dict())
-    lit = _synced(traitlets.Int(-1))
+
+    def show(self, slopes: Slopes) -> None:
+        # Only the page knows how much room there is, so it gets the labels in several lengths.
+        labels = [printable(item.label) for item in slopes.items]
+        lengths = (tuple(shorten_apart(labels, width)) for width in _SLOPE_LABEL_WIDTHS)
+        self.store.content = asdict(slopes) | {
+            "labels": list(dict.fromkeys(lengths)),
+            "colours": {item.role: STYLES[item.role].colour for item in slopes.items},
+        }
 
 
-class ClickableTable(Messenger):
-    """Sends {pick: id}."""
+class ClickableTable(Part):
+    """Sends {pick: key}."""
 
     _esm = asset("table.js")
-    content = _synced(traitlets.Dict())
-    chosen = _synced(traitlets.Int(-1))
 
-    def show(self, grid: Grid, ids: Iterable[int], footer: str = "") -> None:
-        rows = [[printable(cell) for cell in row] for row in grid.rows]
-        self.content = {
+    def show(self, grid: Grid, footer: str = "") -> None:
+        self.store.content = {
             "header": list(grid.header),
-            "rows": rows,
+            "rows": [[printable(cell) for cell in row] for row in grid.rows],
             "align": grid.align,
-            "ids": list(ids),
+            "keys": list(grid.keys),
             "footer": footer,
         }
 
 
-class HeatmapChart(Messenger):
+class HeatmapChart(Part):
     """Sends {pick: [column, row]}."""
 
     _esm = asset("heatmap.js")
-    chart = _synced(traitlets.Dict())
-    chosen = _synced(traitlets.List())
 
     def show(self, heat: Heatmap) -> None:
+        names = [printable(name) for name in heat.names]
         counts = heat.counts.ravel()
-        self.chart = {
-            "names": [printable(name) for name in heat.names],
+        self.store.content = {
+            "names": names,
+            "labels": shorten_apart(names, 22),
             "image": "data:image/png;base64," + base64.b64encode(packed(heat_pixels(heat.values))).decode(),
             "hundredths": [round(v * 100) if v == v else None for v in heat.values.ravel().tolist()],
             "marked": np.flatnonzero(heat.marked).tolist(),
@@ -89,29 +112,33 @@ class HeatmapChart(Messenger):
         }
 
 
+class Panel(widgets.HTML):
+    """Blocks of a report."""
+
+    def __init__(self, css_class: str = "numbers", **traits: Any) -> None:
+        super().__init__(_dom_classes=[PART, f"corrmagic-{css_class}"], **traits)
+
+    def show(self, blocks: Sequence[Block]) -> None:
+        self.value = html.blocks(blocks, live=True)
+
+
 def packed(pixels: Array) -> bytes:
     file = io.BytesIO()
     Image.fromarray(pixels).save(file, "png", compress_level=3)
     return file.getvalue()
 
 
-def text_panel(**traits: Any) -> Any:
-    return widgets.HTML(_dom_classes=["corrmagic-numbers"], **traits)
-
-
 def box(css_class: str, *children: Any, **traits: Any) -> Any:
     return widgets.Box(children, _dom_classes=[f"corrmagic-{name}" for name in css_class.split()], **traits)
 
 
-def on_change(control: Any, handle: Callable[[Any], None]) -> Any:
-    control.observe(lambda change: handle(change["new"]), "value")
-    return control
+def tabs(options: Sequence[Any] = ()) -> Any:
+    return widgets.ToggleButtons(options=options, _dom_classes=["corrmagic-tabs"])
 
 
-def tabs(options: Sequence[Any], handle: Callable[[Any], None]) -> Any:
-    control = widgets.ToggleButtons(options=options, _dom_classes=["corrmagic-tabs"])
-    control.layout.display = "none" if len(options) == 1 else None
-    return on_change(control, handle)
+def named_options(names: Sequence[str], values: Sequence[Any]) -> tuple[tuple[str, Any], ...]:
+    """For tabs or a drop-down list."""
+    return tuple(zip(shorten_apart(map(printable, names), 36), values))
 
 
 def button(label: str, handle: Callable[[], None], **traits: Any) -> Any:

@@ -1,90 +1,112 @@
 """The dashboard of two ranked lists."""
 
-from dataclasses import asdict, replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import ipywidgets as widgets
 
-from corrmagic.results.rank import RankOptions, RankResult
-from corrmagic.views import html
+from corrmagic.names import shorten
+from corrmagic.results.rank import RankResult
 from corrmagic.views.live.chart import Chart
-from corrmagic.views.live.dashboard import Dashboard, first_plot
-from corrmagic.views.live.parts import SlopeChart, box, on_change, tabs
+from corrmagic.views.live.dashboard import Dashboard
+from corrmagic.views.live.parts import Panel, SlopeChart, box, tabs
 from corrmagic.views.pages import rank as page
 from corrmagic.views.pages import rank_plots
-from corrmagic.views.palette import STYLES
 from corrmagic.views.report import Report
 
 _SLOPE_DEPTH = 200
 
 
-def option_controls(dashboard: Dashboard, longest: int) -> list[Any]:
-    """Fields for k, penalty and persistence, which change the dashboard's result."""
-    options: RankOptions = dashboard.result._options
-    k = widgets.BoundedIntText(min(options.k or longest, longest), min=1, max=longest, description="top k")
-    penalty = widgets.FloatText(options.penalty, step=0.1, description="penalty")
-    persistence = widgets.FloatText(options.persistence, step=0.01, description="persistence")
+class RankSettings(Dashboard):
+    """A dashboard with fields for k, penalty and persistence."""
 
-    def change(name: str, value: float) -> None:
-        result = dashboard.result
-        dashboard._attempt(lambda: replace(result, _options=replace(result._options, **{name: value})))
+    def _longest(self) -> int:
+        raise NotImplementedError
 
-    controls = {"k": k, "penalty": penalty, "persistence": persistence}
-    return [on_change(control, partial(change, name)) for name, control in controls.items()]
+    def _settings(self) -> list[Any]:
+        self._fields = {
+            "k": widgets.BoundedIntText(min=1, description="top k"),
+            "penalty": widgets.FloatText(step=0.1, description="penalty"),
+            "persistence": widgets.FloatText(step=0.01, description="persistence"),
+        }
+        for name, field in self._fields.items():
+            self._bind(field, partial(self._field_traits, name), partial(self._set, name))
+        return list(self._fields.values())
+
+    def _field_traits(self, name: str) -> dict[str, Any]:
+        value = getattr(self.result._options, name)
+        if name != "k":
+            return {"value": value}
+        longest = self._longest()
+        return {"max": longest, "value": min(value or longest, longest)}
+
+    def _set(self, name: str, value: float) -> None:
+        self._change(lambda: replace(self.result, _options=replace(self.result._options, **{name: value})))
 
 
-class RankDashboard(Dashboard):
+@dataclass(frozen=True)
+class RankView:
+    by_depth: bool = False  # beside the scatter plot, the overlap by depth in place of the two lists
+
+
+class RankDashboard(RankSettings):
     result: RankResult
 
-    def __init__(self, result: RankResult, report: Report, *, with_options: bool = True) -> None:
-        super().__init__(result)
-        self._chart = Chart(first_plot(report), self._describe, on_hover=self._light)
-        self._slopes = SlopeChart(_dom_classes=["corrmagic-side"])
-        self._slopes.observe(lambda change: self._chart.light([change["new"]]), "lit")
+    def __init__(self, result: RankResult, report: Report, *, with_settings: bool = True) -> None:
+        super().__init__(result, RankView())
+        self._chart = Chart(report.plots[0], self._tooltip, on_hover=self._light)
+        self._slopes = SlopeChart("corrmagic-side")
+        self._slopes.store.observe(self._ring, "chosen")
         self._depths: Chart | None = None
-        self._changes = widgets.HTML(_dom_classes=["corrmagic-changes"])
-        self._charts = box("row pair", self._chart, self._slopes)
-        self._offstage.append(self._slopes)
-        options = option_controls(self, max(len(result._a), len(result._b))) if with_options else []
+        self._changes = Panel("changes")
+        self._charts = box("row pair")
+        self._beside = self._bind_view(tabs([("Both lists", False), ("Overlap by depth", True)]), "by_depth")
+        self.offstage.append(self._slopes)
+        settings = box("controls", *(self._settings() if with_settings else []))
+        self._show(report)
         self.children = [
             self._heading,
             self._charts,
-            box(
-                "controls spread",
-                box("controls", *options),
-                tabs(["Both lists", "Overlap by depth"], self._show_beside),
-            ),
+            box("controls spread", settings, self._beside),
             box("row measures", self._numbers, self._changes),
         ]
-        self._present(report)
 
-    def _refresh(self) -> None:
-        report = page.report(self.result)
-        self._chart.draw(first_plot(report))
-        if self._depths:
-            self._depths.draw(rank_plots.overlap_by_depth(self.result))
-        self._present(report)
+    @classmethod
+    def opened(cls, result: RankResult) -> Self:
+        """For one pair of many, whose settings belong to the overview."""
+        return cls(result, page.report(result), with_settings=False)
 
-    def _present(self, report: Report) -> None:
-        self._say(report)
-        self._changes.value = html.blocks(report.more)
-        chart = asdict(rank_plots.slopes(self.result, _SLOPE_DEPTH))
-        self._slopes.chart = chart | {"colours": {item["role"]: STYLES[item["role"]].colour for item in chart["items"]}}
+    def _longest(self) -> int:
+        return max(len(self.result._a), len(self.result._b))
 
-    def _show_beside(self, choice: str) -> None:
+    def _describe(self, result: RankResult, view: RankView) -> Report:
+        return page.report(result, view.by_depth)
+
+    def _draw(self, report: Report) -> None:
+        self._chart.draw(report.plots[0])
+        self._numbers.show(report.blocks)
+        self._changes.show(report.more)
+        if not self._view.by_depth:
+            self._slopes.show(rank_plots.slopes(self.result, _SLOPE_DEPTH))
+            self._charts.children = [self._chart, self._slopes]
+            return
         if self._depths is None:
-            self._depths = Chart(rank_plots.overlap_by_depth(self.result))
-            self._offstage.append(self._depths)
-        self._charts.children = [self._chart, self._slopes if choice == "Both lists" else self._depths]
+            self._depths = Chart(report.plots[1])
+            self.offstage.append(self._depths)
+        self._depths.draw(report.plots[1])
+        self._charts.children = [self._chart, self._depths]
 
     def _light(self, item: int | None) -> None:
-        self._slopes.lit = -1 if item is None else item
+        self._slopes.store.chosen = item
 
-    def _describe(self, item: int) -> list[str]:
+    def _ring(self, change: dict[str, Any]) -> None:
+        self._chart.light([] if change["new"] is None else [change["new"]])
+
+    def _tooltip(self, item: int) -> list[str]:
         moves, names = self.result._moves, (self.result._a.name, self.result._b.name)
         ranks = (rank_plots.rank_text(side[item]).replace("–", "absent") for side in (moves.rank_a, moves.rank_b))
-        return [str(moves.items[item])[:200], *(f"{name}: {rank}" for name, rank in zip(names, ranks))]
+        return [shorten(str(moves.items[item]), 200), *(f"{name}: {rank}" for name, rank in zip(names, ranks))]
 
 
 build = RankDashboard

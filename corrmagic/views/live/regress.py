@@ -1,37 +1,50 @@
 """The dashboard of a fit with several predictors."""
 
+from dataclasses import dataclass
+from typing import Any
+
 import ipywidgets as widgets
 
-from corrmagic import wording
 from corrmagic.results.regress import RegressResult
 from corrmagic.views.live.chart import Chart
-from corrmagic.views.live.dashboard import Dashboard, first_plot
-from corrmagic.views.live.parts import box, on_change, tabs
+from corrmagic.views.live.dashboard import Dashboard
+from corrmagic.views.live.parts import box, named_options, tabs
 from corrmagic.views.pages import regress as page
 from corrmagic.views.report import Report
 
 _MOST_TABS = 8
+_WHOLE_FIT = -1
+
+
+@dataclass(frozen=True)
+class RegressView:
+    predictor: int = _WHOLE_FIT  # whose added-variable plot is shown
 
 
 class RegressDashboard(Dashboard):
     def __init__(self, result: RegressResult, report: Report) -> None:
-        super().__init__(result)
-        self._chart = Chart(first_plot(report), lambda row: self.result._sample.given.describe(row))
+        super().__init__(result, RegressView())
+        self._chart = Chart(report.plots[0], lambda row: self.result._sample.given.describe(row))
         self._heading.on("point", lambda place: self._chart.light(self._rows_of(place)))
-        views = [
-            ("Observed and fitted", -1),
-            *((wording.shorten(name, 24), j) for j, name in enumerate(result._names)),
-        ]
-        if len(views) <= _MOST_TABS:
-            self._view = tabs(views, lambda _: self._refresh())
-        else:
-            self._view = on_change(widgets.Dropdown(options=views, description="plot"), lambda _: self._refresh())
-        self.children = [self._heading, box("row", self._chart, self._numbers), box("controls", self._view)]
-        self._say(report)
+        chooser = tabs() if len(result._names) < _MOST_TABS else widgets.Dropdown(description="plot")
+        self._plots = self._bind_view(chooser, "predictor", self._options)
+        self._show(report)
+        self.children = [self._heading, box("row", self._chart, self._numbers), box("controls", self._plots)]
 
-    def _refresh(self) -> None:
-        j = self._view.value
-        self._chart.draw(page.observed_against_fitted(self.result) if j < 0 else page.added_variable(self.result, j))
+    def _options(self) -> dict[str, Any]:
+        names = self.result._names
+        return {"options": (("Observed and fitted", _WHOLE_FIT), *named_options(names, range(len(names))))}
+
+    def _view_for(self, old: RegressResult, new: RegressResult) -> Any:
+        return self._view if old._names == new._names else RegressView()
+
+    def _describe(self, result: RegressResult, view: RegressView) -> Report:
+        return page.report(result, None if view.predictor == _WHOLE_FIT else view.predictor)
+
+    def _draw(self, report: Report) -> None:
+        # The report has the whole fit's plot, then the predictors'. A chosen one beyond those takes the last place.
+        self._chart.draw(report.plots[min(self._view.predictor + 1, len(report.plots) - 1)])
+        self._numbers.show(report.blocks)
 
 
 build = RegressDashboard

@@ -1,51 +1,62 @@
 """The dashboard of predictions."""
 
-from corrmagic import wording
+from dataclasses import dataclass
+from typing import Any
+
 from corrmagic.results.score import ModelsResult, ScoreResult
-from corrmagic.views import html
 from corrmagic.views.live.chart import Chart
-from corrmagic.views.live.dashboard import Dashboard, first_plot
-from corrmagic.views.live.parts import box, tabs, text_panel
+from corrmagic.views.live.dashboard import Dashboard
+from corrmagic.views.live.parts import Panel, box, named_options, tabs
 from corrmagic.views.pages import score as page
 from corrmagic.views.report import Report
 
 
+@dataclass(frozen=True)
+class ScoreView:
+    model: int = 0
+
+
 class ScoreDashboard(Dashboard):
     def __init__(self, result: ScoreResult | ModelsResult, report: Report) -> None:
-        super().__init__(result)
-        self._chosen = 0
-        scores = page.scores_of(result)
-        self._truth = Chart(first_plot(report), self._describe).add_class("corrmagic-square")
-        self._residuals = Chart(page.residuals(scores[0]), self._describe)
-        self._details = text_panel()
+        super().__init__(result, ScoreView())
+        self._truth = Chart(report.plots[0], self._tooltip).add_class("corrmagic-square")
+        self._residuals = Chart(page.residuals(self._score), self._tooltip)
+        self._details = Panel()
         self._heading.on("point", self._point_at)
-        names = [(wording.shorten(score._name, 24), place) for place, score in enumerate(scores)]
+        self._models = self._bind_view(tabs(), "model", self._options)
+        self._toolbar = box("controls")
+        self._show(report)
         self.children = [
             self._heading,
-            *([box("controls", tabs(names, self._choose))] if len(scores) > 1 else []),
+            self._toolbar,
             box("row pair", self._truth, self._residuals),
             box("row", self._numbers, self._details),
         ]
-        self._present(report)
 
     @property
     def _score(self) -> ScoreResult:
-        return page.scores_of(self.result)[self._chosen]
+        score: ScoreResult = page.scores_of(self.result)[self._view.model]
+        return score
 
-    def _choose(self, place: int) -> None:
-        self._chosen = place
-        self._refresh()
+    def _options(self) -> dict[str, Any]:
+        names = [score._name for score in page.scores_of(self.result)]
+        return {"options": named_options(names, range(len(names)))}
 
-    def _refresh(self) -> None:
-        self._truth.draw(page.against_truth(self._score, page.scores_of(self.result)))
+    def _view_for(self, old: Any, new: Any) -> Any:
+        return self._view if self._view.model < len(page.scores_of(new)) else ScoreView()
+
+    def _describe(self, result: ScoreResult | ModelsResult, view: ScoreView) -> Report:
+        return page.report(result, view.model)
+
+    def _draw(self, report: Report) -> None:
+        scores = page.scores_of(self.result)
+        self._toolbar.children = [self._models] if len(scores) > 1 else []
+        self._truth.draw(page.against_truth(self._score, scores))
         self._residuals.draw(page.residuals(self._score))
-        self._present(page.report(self.result, self._chosen))
+        self._numbers.show(report.blocks)
+        self._details.show(report.more)
 
-    def _present(self, report: Report) -> None:
-        self._say(report)
-        self._details.value = html.blocks(report.more)
-
-    def _describe(self, row: int) -> list[str]:
+    def _tooltip(self, row: int) -> list[str]:
         return self._score._pair._sample.given.describe(row)
 
     def _point_at(self, place: int | None) -> None:

@@ -11,6 +11,7 @@ from corrmagic.findings.review import FEWEST_ROWS, SHAPE_CODES
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.grouping import level_name
 from corrmagic.inputs.sample import Sample
+from corrmagic.names import shorten_apart
 from corrmagic.results.corr import SHOWN_GROUPS, CorrResult
 from corrmagic.views.axes import span_of
 from corrmagic.views.pages import corr_plots
@@ -46,7 +47,7 @@ def row_counts(n: int, dropped: int, sample: Sample) -> str:
 
 def title(result: CorrResult) -> str:
     sample, by = result._sample, result._sample.given.by
-    subject = f"{wording.shorten(sample.y.title)} against {wording.shorten(sample.x.title)}"
+    subject = " against ".join(shorten_apart([sample.y.title, sample.x.title], 80))
     if by and sample.group is not None:
         subject += f", {by.name} = {level_name(by.levels[sample.group])}"
     return f"{result._title or subject} · {row_counts(result.n, result.dropped, sample)}"
@@ -56,7 +57,8 @@ def equation(result: CorrResult) -> str:
     if not has_line(result):
         return "No line"
     (x, y), fit = result._sample.columns, result.fit
-    start, term = fit.intercept, wording.shorten(x.title, 40)
+    start = fit.intercept
+    response, term = shorten_apart([y.title, x.title], 44)
     low, high = span_of(x.values)
     # Far from zero, an intercept to four digits would not reproduce the line.
     if x.kind == "date" or (high - low) * 1e4 < abs(low + float(x.origin)):
@@ -68,7 +70,7 @@ def equation(result: CorrResult) -> str:
     )
     constant = y.spell(start - float(y.origin)) if y.kind == "date" else number(start, digits)
     slope = f"{'−' if fit.slope < 0 else '+'} {number(abs(fit.slope))}{' days' * (y.kind == 'date')}"
-    return f"{wording.shorten(y.title, 40)} = {constant} {slope} × {term}"
+    return f"{response} = {constant} {slope} × {term}"
 
 
 def coefficient_grid(result: CorrResult) -> Grid:
@@ -81,14 +83,16 @@ def coefficient_grid(result: CorrResult) -> Grid:
 
 
 def _group_grid(result: CorrResult, name: str) -> Grid:
+    shown = list(result.groups.items())[:SHOWN_GROUPS]
+    labels = shorten_apart((level_name(level) for level, _ in shown), 40)
     rows = [
         [
-            wording.shorten(level_name(level), 24) + " ⚠" * bool(result._warnings_by_group[level]),
+            label + " ⚠" * bool(result._warnings_by_group[level]),
             f"{group.n:,}",
             number(group.fit.slope, 3).replace(wording.UNDEFINED, "–"),
             *(fixed(c.value, 2).replace(wording.UNDEFINED, "–") for c in _coefficients(group).values()),
         ]
-        for level, group in list(result.groups.items())[:SHOWN_GROUPS]
+        for label, (level, group) in zip(labels, shown)
     ]
     rest = len(result.groups) - len(rows)
     heading = f"By {name}" + (f" ({rest} more in .groups)" if rest else "")

@@ -3,16 +3,17 @@
 from dataclasses import replace
 
 from corrmagic import wording
+from corrmagic.names import shorten_apart
 from corrmagic.results.corr import CorrResult
 from corrmagic.results.matrix import MatrixResult
 from corrmagic.views.pages import corr_plots
 from corrmagic.views.pages.corr import adjustment
 from corrmagic.views.plot import Heatmap, Plot
 from corrmagic.views.report import Grid, Note, Report
-from corrmagic.views.text import clipped
 from corrmagic.wording import fixed
 
 _LISTED, _DRAWN = 8, 4
+_SYMBOLS = {"pearson": "r", "spearman": "ρ", "kendall": "τ"}
 
 
 def caption(result: MatrixResult) -> str:
@@ -32,13 +33,14 @@ def chosen_pair(result: MatrixResult, i: int, j: int) -> CorrResult:
 
 
 def strongest(result: MatrixResult, method: str) -> Grid:
-    names, rows = result._names, []
-    for i, j in leading(result, method):
+    names, rows = shorten_apart(result._names, 26), []
+    pairs = leading(result, method)
+    for i, j in pairs:
         coefficient = getattr(result._pair(i, j), method)
-        pair = f"{clipped(names[j], 16)} ~ {clipped(names[i], 16)}{' ▲' * bool(result._marked[i, j])}"
+        pair = f"{names[j]} ~ {names[i]}{' ▲' * bool(result._marked[i, j])}"
         p = wording.p_value(min(coefficient.pvalue * result._pairs, 1.0))
         rows.append([pair, fixed(coefficient.value, 2), f"{result._matrix.n[i, j]:,}", p])
-    return Grid(["Strongest pairs", method.title(), "n", "adjusted"], rows, "lbrr")
+    return Grid(["Strongest pairs", method.title(), "n", "adjusted"], rows, "lbrr", keys=pairs)
 
 
 def key(result: MatrixResult) -> str:
@@ -49,19 +51,20 @@ def key(result: MatrixResult) -> str:
     return f"▲ the number misleads: see its plot.{extent} {adjustment(result._pairs)}".strip()
 
 
-def _small_plot(result: MatrixResult, i: int, j: int) -> Plot:
+def _small_plot(result: MatrixResult, i: int, j: int, method: str) -> Plot:
     pair = result._pair(i, j)
     plot = corr_plots.values(pair)
     marks = tuple(replace(mark, label="") for mark in plot.marks)
-    return replace(plot, marks=marks, title=f"r {fixed(pair.pearson.value, 2)}{' ▲' * bool(result._marked[i, j])}")
+    title = f"{_SYMBOLS[method]} {fixed(getattr(pair, method).value, 2)}"
+    return replace(plot, marks=marks, title=f"{title} ▲" if result._marked[i, j] else title)
 
 
-def report(result: MatrixResult) -> Report:
-    plots = [_small_plot(result, i, j) for i, j in leading(result, "pearson")[:_DRAWN]]
+def report(result: MatrixResult, method: str = "pearson") -> Report:
+    plots = [_small_plot(result, i, j, method) for i, j in leading(result, method)[:_DRAWN]]
     return Report(
         f"{result._title or f'{len(result._names)} columns'} · {wording.count(len(result._given), 'row')}",
         result.findings,
-        [heatmap(result, "pearson"), *plots],
-        [strongest(result, "pearson"), Note(key(result))],
+        [heatmap(result, method), *plots],
+        [strongest(result, method), Note(key(result))],
         f"{caption(result)}, and the strongest of them. ▲ marks a number that misleads.",
     )

@@ -7,11 +7,11 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.core.overlap import weight_of_top
+from corrmagic.names import shorten_apart
 from corrmagic.results.rank import RankOptions, RankResult
 from corrmagic.views.pages import rank_plots
 from corrmagic.views.pages.rank_plots import rank_text
 from corrmagic.views.report import Block, Grid, Headline, Note, Report
-from corrmagic.views.text import clipped
 from corrmagic.wording import fixed
 
 _STATIC_DEPTH = 20
@@ -106,18 +106,21 @@ def changes(result: RankResult) -> Iterator[Block]:
     for heading, places in sections.items():
         for i, place in enumerate(places[: _LISTED if heading == "Moved most" else _LISTED - 2]):
             label = (heading if heading == "Moved most" else f"{heading} ({len(places):,})").replace(" ", "\u00a0")
-            item = clipped(str(moves.items[place]), 28)
+            item = str(moves.items[place])
             rows.append([label * (i == 0), item, f"{rank_text(a[place])} → {rank_text(b[place])}"])
+    items = shorten_apart((item for _, item, _ in rows), 34)
+    rows = [[label, item, ranks] for (label, _, ranks), item in zip(rows, items)]
     yield Grid([], rows, "qlr") if rows else Note("No item changed its place.")
 
 
-def report(result: RankResult) -> Report:
+def report(result: RankResult, by_depth: bool = False) -> Report:
+    beside = rank_plots.overlap_by_depth(result) if by_depth else rank_plots.slopes(result, _STATIC_DEPTH)
     (a,), (b,) = result._compared.a, result._compared.b
     sizes = wording.count(len(a), "item") + " each" if len(a) == len(b) else f"{len(a):,} and {len(b):,} items"
     return Report(
         f"{result._title or f'{a.name} → {b.name}'} · {sizes}",
         result.findings,
-        [rank_plots.rank_scatter(result), rank_plots.slopes(result, _STATIC_DEPTH)],
+        [rank_plots.rank_scatter(result), beside],
         [*measures(result), pair_counts(result)],
         caption(result),
         more=list(changes(result)),

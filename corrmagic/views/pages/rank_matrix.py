@@ -3,12 +3,12 @@
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.names import shorten_apart
 from corrmagic.results.rank_matrix import RankMatrixResult
 from corrmagic.views.pages.rank import weight_sentence
 from corrmagic.views.pages.rank_plots import rank_scatter
 from corrmagic.views.plot import Heatmap
 from corrmagic.views.report import Grid, Note, Report
-from corrmagic.views.text import clipped
 from corrmagic.wording import fixed
 
 MEASURES = {"rbo": "Rank-biased overlap", "kendall": "Kendall", "spearman": "Spearman"}
@@ -33,28 +33,28 @@ def leading(result: RankMatrixResult, measure: str) -> list[tuple[int, int]]:
 
 
 def most_alike(result: RankMatrixResult, measure: str) -> Grid:
-    names, squares = result._names, result._squares
+    names, squares = shorten_apart(result._names, 24), result._squares
     rows = [
         [
-            f"{clipped(names[i], 14)}, {clipped(names[j], 14)}",
+            f"{names[i]}, {names[j]}",
             *(fixed(squares[m][i, j], 2).replace(wording.UNDEFINED, "–") for m in MEASURES),
             f"{squares['n_shared'][i, j]:,}",
         ]
         for i, j in leading(result, measure)
     ]
-    return Grid(["Most alike", "RBO", "Kendall", "Spearman", "shared"], rows, "lrrrr")
+    return Grid(["Most alike", "RBO", "Kendall", "Spearman", "shared"], rows, "lrrrr", keys=leading(result, measure))
 
 
 def key(result: RankMatrixResult) -> str:
     return f"{weight_sentence(result._options)} Kendall covers all items, so its zero moves with the overlap."
 
 
-def report(result: RankMatrixResult) -> Report:
-    i, j = leading(result, "rbo")[0]
+def report(result: RankMatrixResult, measure: str = "rbo") -> Report:
+    i, j = leading(result, measure)[0]
     return Report(
         result._title or wording.listing(result._names, 5),
         result.findings,
-        [heatmap(result, "rbo"), rank_scatter(result._pair(i, j), "The most alike")],
-        [most_alike(result, "rbo"), Note(key(result))],
+        [heatmap(result, measure), rank_scatter(result._pair(i, j), "The most alike")],
+        [most_alike(result, measure), Note(key(result))],
         caption(result),
     )

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from corrmagic import wording
 from corrmagic.core.arrays import Array, Floats
 from corrmagic.inputs.ranking import as_text
 from corrmagic.results.rank import RankResult
@@ -72,7 +71,7 @@ def slopes(result: RankResult, most: int) -> Slopes:
     items = tuple(
         SlopeItem(
             place,
-            wording.shorten(str(item), 200),
+            str(item),
             in_a.get(item),
             in_b.get(item),
             (rank_text(moves.rank_a[place]), rank_text(moves.rank_b[place])),

@@ -4,6 +4,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.core.arrays import Floats
+from corrmagic.names import shorten_apart
 from corrmagic.results.regress import RegressResult
 from corrmagic.views.axes import Ruler, quantity_axis, span_of
 from corrmagic.views.cloud import Cloud, cloud
@@ -13,6 +14,7 @@ from corrmagic.views.report import Block, Grid, Headline, Note, Report
 from corrmagic.wording import fixed, number
 
 _MOST_PICTURES = 12
+_MOST_NAMED = 8
 
 
 def caption(result: RegressResult) -> str:
@@ -38,7 +40,7 @@ def observed_against_fitted(result: RegressResult) -> Plot:
         alt,
         points.density,
         points.note,
-        caption(result),
+        f"R² {fixed(result.r2)}",
     )
 
 
@@ -66,14 +68,14 @@ def blocks(result: RegressResult) -> list[Block]:
     terms, partial = result._terms, ["", *(fixed(r, 2) for r in result._fit.partial_correlations)]
     rows = [
         [
-            wording.shorten(name, 24),
+            name,
             number(coef),
             "–" if np.isnan(low) else wording.span(low, high),
             wording.p_value(p),
             r,
         ]
         for name, coef, low, high, p, r in zip(
-            ["intercept", *result._names],
+            ["intercept", *shorten_apart(result._names, 40)],
             terms["coef"],
             terms["ci_low"],
             terms["ci_high"],
@@ -89,10 +91,16 @@ def blocks(result: RegressResult) -> list[Block]:
     ]
 
 
-def report(result: RegressResult) -> Report:
-    subject = f"{result._y.name} ~ {wording.shorten(' + '.join(result._names), 80)}"
-    shown = range(min(result._fit.p, _MOST_PICTURES - 1))
-    rest = [Note(f"The picture shows the first {len(shown)} predictors; the dashboard has all.")] * (
+def report(result: RegressResult, chosen: int | None = None) -> Report:
+    """`chosen` is the predictor whose plot is on screen."""
+    terms = shorten_apart(result._names, 40)
+    if len(terms) > _MOST_NAMED:
+        terms[_MOST_NAMED - 1 :] = [f"{len(terms) - _MOST_NAMED + 1} more"]
+    subject = f"{result._y.name} ~ {' + '.join(terms)}"
+    shown = list(range(min(result._fit.p, _MOST_PICTURES - 1)))
+    if chosen is not None and chosen not in shown:
+        shown[-1] = chosen
+    rest = [Note(f"The picture shows {len(shown)} of the predictors; the dashboard has all.")] * (
         len(shown) < result._fit.p
     )
     return Report(

@@ -6,13 +6,13 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.core.arrays import Floats, Ints
+from corrmagic.names import shorten_apart
 from corrmagic.results.runs import RunsResult
 from corrmagic.views.axes import plain_axis, span_of
 from corrmagic.views.cloud import cloud
 from corrmagic.views.pages.rank import MEASURE_NAMES, weight_sentence
 from corrmagic.views.plot import Axis, Line, Plot, Points
 from corrmagic.views.report import Block, Grid, Headline, Note, Report
-from corrmagic.views.text import clipped
 from corrmagic.wording import fixed, percent
 
 _LISTED = 8
@@ -73,21 +73,22 @@ def query_grid(result: RunsResult, places: Ints) -> Grid:
     gain: Floats | None = None if result._judgments is None else result._gain
     rows = [
         [
-            clipped(result._ids[p], 30),
+            label,
             fixed(numbers["rbo"][p], 2),
             fixed(numbers["kendall"][p], 2).replace(wording.UNDEFINED, "–"),
             f"{numbers['n_shared'][p]:,}",
             *([] if gain is None else [wording.signed(gain[p]).replace(wording.UNDEFINED, "–")]),
         ]
-        for p in places
+        for p, label in zip(places, shorten_apart((result._ids[p] for p in places), 60))
     ]
     header = ["Query, most changed first", "RBO", "Kendall", "shared", *([] if gain is None else ["gain"])]
-    return Grid(header, rows, "lb" + "r" * (len(header) - 2))
+    return Grid(header, rows, "lb" + "r" * (len(header) - 2), keys=places.tolist())
 
 
 def _quality(result: RunsResult) -> Iterator[Block]:
     verdict, means = result._verdict, result._means
-    gain, b = verdict["gain"], wording.shorten(result._b.name, 30)
+    gain = verdict["gain"]
+    _, b = shorten_apart([result._a.name, result._b.name], 40)
     yield Headline(
         f"{_ndcg_name(result)} {fixed(means['ndcg_a'].value)} → {fixed(means['ndcg_b'].value)}",
         fixed(gain.value, signed=True),

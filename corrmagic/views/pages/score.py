@@ -7,6 +7,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.inputs.grouping import level_name
+from corrmagic.names import shorten_apart
 from corrmagic.results.score import ModelsResult, ScoreResult
 from corrmagic.views.axes import Ruler, span_of
 from corrmagic.views.pages.corr import coefficient_grid, row_counts
@@ -66,7 +67,7 @@ def _worst_rows(score: ScoreResult) -> Grid:
         [name, *(c.spell(c.values[p], 4) for c in (sample.y, sample.x)), number(score._misses[p], 3)]
         for name, p in zip(sample.given.row_names(sample.rows[places]), places)
     ]
-    caption = f"Worst rows of {wording.shorten(score._name, 30)}"
+    caption = f"Worst rows of {score._name}"
     return Grid(["", "truth", "predicted", "too high by"], rows, "lrrr", caption)
 
 
@@ -76,14 +77,13 @@ def _numbers(score: ScoreResult) -> list[str]:
 
 def details(score: ScoreResult) -> Iterator[Block]:
     if score.groups and (by := score._pair._sample.given.by):
-        rows = [
-            [wording.shorten(level_name(k), 20), f"{g.n:,}", *_numbers(g)] for k, g in list(score.groups.items())[:20]
-        ]
+        labels = shorten_apart(map(level_name, list(score.groups)[:20]), 40)
+        rows = [[label, f"{group.n:,}", *_numbers(group)] for label, group in zip(labels, score.groups.values())]
         yield Grid(
             ["", "n", "R²", "RMSE", "MAE", "bias"],
             rows,
             "lrrrrr",
-            f"{wording.shorten(score._name, 30)} by {by.name}",
+            f"{score._name} by {by.name}",
         )
     if score.n and score._pair._has_rows:
         yield _worst_rows(score)
@@ -99,14 +99,15 @@ def summary(result: ScoreResult | ModelsResult) -> Iterator[Block]:
             "Bias is the mean of predicted − truth."
         )
         return
-    rows = [[wording.shorten(name, 20), *_numbers(s), fixed(s.r2_fitted)] for name, s in result.models.items()]
+    labels = dict(zip(result.models, shorten_apart(result.models, 40)))
+    rows = [[labels[name], *_numbers(s), fixed(s.r2_fitted)] for name, s in result.models.items()]
     yield Grid(["", "R²", "RMSE", "MAE", "bias", "r²"], rows, "lbrrrr")
     gaps = [
-        [wording.shorten(name, 20), fixed(gap["r2"], signed=True), wording.interval(gap["r2_low"], gap["r2_high"]),
+        [labels[name], fixed(gap["r2"], signed=True), wording.interval(gap["r2_low"], gap["r2_high"]),
          "could be chance" if gap["r2_low"] <= 0 <= gap["r2_high"] else ""]
         for name, gap in result._gaps.items()
     ]  # fmt: skip
-    first = wording.shorten(result._scores[0]._name, 30)
+    first = labels[result._scores[0]._name]
     if gaps:
         yield Grid(["", "gap", "95% paired interval", ""], gaps, "lbrq", f"R² against {first}, on the same rows")
 
@@ -114,7 +115,10 @@ def summary(result: ScoreResult | ModelsResult) -> Iterator[Block]:
 def report(result: ScoreResult | ModelsResult, chosen: int = 0) -> Report:
     scores = scores_of(result)
     score, truth = scores[chosen], scores[0]._pair._sample.y.name
-    pictures = [against_truth(each, scores) for each in scores[:_MOST_PICTURES]]
+    shown = list(scores[:_MOST_PICTURES])
+    if score not in shown:
+        shown[-1] = score
+    pictures = [against_truth(each, scores) for each in shown]
     subject = f"{truth} against {wording.listing((each._name for each in scores), 4)}"
     return Report(
         f"{result._title or subject} · {row_counts(score.n, score.dropped, score._pair._sample)}",

@@ -6,17 +6,23 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from corrmagic import wording
+from corrmagic.names import shorten_apart
 from corrmagic.views.palette import heat_pixels
 from corrmagic.views.picture.fonts import INK, QUIET, lettering
 from corrmagic.views.plot import Heatmap
-from corrmagic.views.text import clipped, printable
+from corrmagic.views.text import printable
+
+
+def axis_names(heat: Heatmap) -> list[str]:
+    return shorten_apart(map(printable, heat.names), 22)
 
 
 def draw_heatmap(axes: Axes, heat: Heatmap, inches: float) -> None:
     k = len(heat.names)
     axes.imshow(heat_pixels(heat.values), interpolation="nearest", origin="upper")
     places = range(0, k, math.ceil(k / (inches * 8)))
-    labels = [clipped(printable(heat.names[place]), 14) for place in places]
+    names = axis_names(heat)
+    labels = [names[place] for place in places]
     font = lettering("".join(labels), 8 if k <= 20 else 6.5, QUIET)
     axes.set_xticks(places, labels, rotation=45 if k <= 20 else 90, ha="right", rotation_mode="anchor", **font)
     axes.set_yticks(places, labels, **font)

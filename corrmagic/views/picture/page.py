@@ -10,16 +10,19 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from PIL import Image
 
+from corrmagic.names import shorten_apart, width_of
 from corrmagic.views.picture.fonts import INK, QUIET, WARNING, lettering
-from corrmagic.views.picture.heatmap import draw_heatmap
+from corrmagic.views.picture.heatmap import axis_names, draw_heatmap
 from corrmagic.views.picture.scatter import draw_plot, y_ticks_width
 from corrmagic.views.picture.slopes import draw_slopes
 from corrmagic.views.plot import Heatmap, Picture, Plot
 from corrmagic.views.report import Report, marker
-from corrmagic.views.text import clipped, printable, width_of, wrapped
+from corrmagic.views.text import printable, wrapped
 
-_EDGE, _LINE = 0.12, 0.19
+_EDGE, _LINE, _TITLE_LINE = 0.12, 0.19, 0.22
+_LEGEND_WIDTH = 44
 _CSS_PIXELS_AN_INCH = 96
+_DPI = 144
 _MOST_BYTES = 130_000
 Box = tuple[float, float, float, float]  # left, top, width, height
 
@@ -47,7 +50,7 @@ def _inner(picture: Picture, box: Box) -> Box:
         before = 0.45 + y_ticks_width(picture)
         above, below = 0.27 if picture.title else 0.08, 0.5
     elif isinstance(picture, Heatmap):
-        longest = min(max(map(width_of, picture.names)), 14)
+        longest = max(map(width_of, axis_names(picture)))
         before, above, below = 0.25 + 0.068 * longest, 0.27, 0.2 + 0.055 * longest
     width, height = width - before - 0.18, height - above - below
     if isinstance(picture, Heatmap) or getattr(picture, "square", False):
@@ -64,23 +67,27 @@ def draw(report: Report, *, with_findings: bool = True) -> Figure:
         colour = WARNING if finding.level == "warning" else QUIET
         above += [(line, colour) for line in wrapped(f"{marker(finding)} {finding.message}", room)]
     above += [(line, QUIET) for line in wrapped(report.checked, room) if line and with_findings]
-    plots = [picture for picture in report.pictures if isinstance(picture, Plot)]
+    plots = report.plots
+    axis_labels = [axis.label for plot in plots for axis in (plot.x, plot.y)]
+    title = wrapped(report.title, int(width * 9.5))
+    title_height = _TITLE_LINE * len(title)
     below = [line for note in list(dict.fromkeys(p.note for p in plots if p.note))[:1] for line in wrapped(note, room)]
     keys = {mark.label for plot in plots for mark in plot.legend}
-    across = max(1, min(len(keys), room // (8 + min(max(map(width_of, keys), default=0), 36))))
-    top = _EDGE + 0.3 + _LINE * len(above)
+    across = max(1, min(len(keys), room // (8 + min(max(map(width_of, keys), default=0), _LEGEND_WIDTH))))
+    top = _EDGE + title_height + 0.08 + _LINE * len(above)
     legend_height = -(-len(keys) // across) * 0.21
     total = top + height + legend_height + _LINE * len(below) + _EDGE / 2
-    figure = Figure((width, total), dpi=144, facecolor="white")
+    figure = Figure((width, total), dpi=_DPI, facecolor="white")
     figure.set_layout_engine("none")
     FigureCanvasAgg(figure)
 
     def write(y: float, text: str, size: float, colour: str, weight: str = "normal") -> None:
         figure.text(_EDGE / width, 1 - y / total, text, fontweight=weight, **lettering(text, size, colour))
 
-    write(_EDGE + 0.14, clipped(printable(report.title), int(width * 9.5)), 11, INK, "bold")
+    for place, line in enumerate(title):
+        write(_EDGE + 0.14 + place * _TITLE_LINE, line, 11, INK, "bold")
     for place, (line, colour) in enumerate(above):
-        write(_EDGE + 0.38 + place * _LINE, line, 9, colour)
+        write(_EDGE + title_height + 0.16 + place * _LINE, line, 9, colour)
     for place, line in enumerate(below):
         write(top + height + legend_height + 0.13 + place * _LINE, line, 8.5, QUIET)
     artists: dict[str, Any] = {}
@@ -88,7 +95,7 @@ def draw(report: Report, *, with_findings: bool = True) -> Figure:
         x, y, w, h = _inner(picture, box)
         axes = figure.add_axes((x / width, 1 - (top + y + h) / total, w / width, h / total))
         if isinstance(picture, Plot):
-            artists |= draw_plot(axes, picture, (w, h))
+            artists |= draw_plot(axes, picture, (w, h), axis_labels)
         elif isinstance(picture, Heatmap):
             draw_heatmap(axes, picture, w)
         else:
@@ -113,24 +120,40 @@ def _legend(figure: Figure, artists: dict[str, Any], across: int, corner: tuple[
         columnspacing=1.4,
         prop=FontProperties(family=font["fontfamily"], size=8.5),
     )
-    for text, label in zip(legend.get_texts(), artists):
+    for text, label in zip(legend.get_texts(), shorten_apart(map(printable, artists), _LEGEND_WIDTH)):
         text.set(text=label, **font)
 
 
 def png(report: Report) -> tuple[bytes, int]:
     """The picture for a notebook, and its width on screen. A palette keeps the saved file small."""
-    figure = draw(report, with_findings=False)
-    canvas = FigureCanvasAgg(figure)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
-    image = Image.frombuffer("RGBA", size, pixels).convert("RGB")
+    image = _stacked([_pixels(section) for section in report.sections])
+    screen_width = round(image.width / _DPI * _CSS_PIXELS_AN_INCH)
     while True:
         packed = io.BytesIO()
         _with_palette(image).save(packed, "png", compress_level=4)
         if packed.tell() <= _MOST_BYTES:
-            return packed.getvalue(), round(figure.get_figwidth() * _CSS_PIXELS_AN_INCH)
+            return packed.getvalue(), screen_width
         image = image.resize((image.width * 3 // 4, image.height * 3 // 4))
+
+
+def _pixels(report: Report) -> Image.Image:
+    canvas = FigureCanvasAgg(draw(report, with_findings=False))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
+    return Image.frombuffer("RGBA", size, pixels).convert("RGB")
+
+
+def _stacked(images: list[Image.Image]) -> Image.Image:
+    if len(images) == 1:
+        return images[0]
+    size = max(image.width for image in images), sum(image.height for image in images)
+    page = Image.new("RGB", size, "white")
+    top = 0
+    for image in images:
+        page.paste(image, (0, top))
+        top += image.height
+    return page
 
 
 def _with_palette(image: Image.Image) -> Image.Image:

@@ -6,10 +6,11 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
 
+from corrmagic.names import shorten, shorten_apart, width_of
 from corrmagic.views.palette import density_pixels, style_of
 from corrmagic.views.picture.fonts import FAINT, QUIET, lettering
 from corrmagic.views.plot import Area, Mark, Plot, Points
-from corrmagic.views.text import clipped, printable, width_of
+from corrmagic.views.text import printable
 
 _MARKERS = {
     "circle": "o",
@@ -21,8 +22,8 @@ _MARKERS = {
 }
 
 
-def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float]) -> dict[str, Any]:
-    """Returns an artist for each label of the legend."""
+def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float], neighbours: list[str]) -> dict[str, Any]:
+    """`neighbours` are the axis labels of the whole figure. Returns an artist for each label of the legend."""
     axes.set_autoscale_on(False)
     axes.tick_params(length=0, pad=4, bottom=False, left=False)
     axes.grid(color=FAINT, linewidth=0.7)
@@ -31,7 +32,7 @@ def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float]) -> dict[str, 
         ticks = axis.ticks[:: max(math.ceil(len(axis.ticks) * (widest + 2) * 0.07 / length), 1)]
         labels = [printable(text) for _, text in ticks]
         side.set_ticks([place for place, _ in ticks], labels, **lettering("".join(labels), 8.5, QUIET))
-        label = clipped(printable(axis.label), int(length * 13))
+        label = printable(shorten_apart([axis.label, *neighbours], int(length * 13))[0])
         side.set_label_text(label, **lettering(label, 9.5))
     _place_labels(axes, plot)
     axes.set_xlim(*(plot.x.low, plot.x.high)[:: -1 if plot.x.reverse else 1])
@@ -39,7 +40,7 @@ def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float]) -> dict[str, 
     axes.set_axisbelow(True)
     axes.set_frame_on(False)
     if plot.title:
-        title = clipped(printable(plot.title), int(inches[0] * 14))
+        title = shorten(printable(plot.title), int(inches[0] * 14))
         axes.set_title(title, loc="left", y=1.0, **lettering(title, 9))
     if density := plot.density:
         extent = (*density.x, *density.y)
@@ -53,7 +54,7 @@ def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float]) -> dict[str, 
         )
     shrink = min(inches[0] / 5, 1)
     artists = [(mark, _draw_mark(axes, mark, plot.crowd, shrink)) for mark in plot.marks if len(mark.x)]
-    return {clipped(printable(mark.label), 36): artist for mark, artist in artists if mark.label}
+    return {mark.label: artist for mark, artist in artists if mark.label}
 
 
 def y_ticks_width(plot: Plot) -> float:

@@ -2,28 +2,32 @@
 
 from matplotlib.axes import Axes
 
+from corrmagic.names import shorten_apart
 from corrmagic.views.palette import STYLES
 from corrmagic.views.picture.fonts import INK, QUIET, lettering
 from corrmagic.views.plot import Slopes
-from corrmagic.views.text import clipped, printable
+from corrmagic.views.text import printable
 
-_LEFT, _RIGHT = 0.41, 0.59
+_LEFT, _RIGHT = 0.43, 0.57
+_ROOM_FOR_RANK = 5
 
 
 def draw_slopes(axes: Axes, slopes: Slopes, inches: float) -> None:
     axes.set_axis_off()
     axes.set_xlim(0, 1)
     axes.set_ylim(max(slopes.depth, 12) - 0.4, -1.6)
-    room = int(inches * 5.6)
+    room = int(inches * 6.6)
 
     def write(x: float, row: float, text: str, colour: str, align: str, weight: str = "normal") -> None:
         axes.text(x, row, text, ha=align, va="center", fontweight=weight, **lettering(text, 7.5, colour))
 
-    for x, name, align in ((_LEFT, slopes.names[0], "right"), (_RIGHT, slopes.names[1], "left")):
-        write(x, -1.2, clipped(printable(name), room), INK, align, "bold")
-    for item in slopes.items:
+    left_name, right_name = shorten_apart(map(printable, slopes.names), room)
+    write(_LEFT, -1.2, left_name, INK, "right", "bold")
+    write(_RIGHT, -1.2, right_name, INK, "left", "bold")
+    labels = shorten_apart((printable(item.label) for item in slopes.items), room - _ROOM_FOR_RANK)
+    for item, name in zip(slopes.items, labels):
         colour = STYLES[item.role].colour
-        label = "★ " * item.relevant + clipped(printable(item.label), room - 2 * item.relevant - 5)
+        label = f"★ {name}" if item.relevant else name
         if item.a is not None and item.b is not None:
             axes.plot([_LEFT + 0.01, _RIGHT - 0.01], [item.a, item.b], color=colour, linewidth=1)
         elif item.a is not None:

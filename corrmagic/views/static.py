@@ -1,0 +1,57 @@
+"""The static copy of a report: what a notebook saves, and what shows wherever no dashboard runs."""
+
+import base64
+import secrets
+from typing import Any
+
+from IPython.display import DisplayHandle
+
+from corrmagic.progress import end_progress
+from corrmagic.views import html, text
+from corrmagic.views.picture.page import png
+from corrmagic.views.report import Report
+
+
+def _picture(report: Report) -> tuple[str, dict[str, Any]]:
+    """The PNG in base 64, and the attributes of its image element."""
+    image, width = png(report)
+    alt = " ".join(plot.alt for section in report.sections for plot in section.plots)
+    return base64.b64encode(image).decode(), {"width": width, "alt": text.printable(alt)}
+
+
+def as_one_page(report: Report) -> str:
+    """For front ends that take a single piece of HTML."""
+    image, attributes = _picture(report)
+    alt = html.attribute(attributes["alt"])
+    size = f"width:{attributes['width']}px;max-width:100%"
+    return f'<div><img src="data:image/png;base64,{image}" alt="{alt}" style="{size}">{html.saved_copy(report)}</div>'
+
+
+class StaticCopy:
+    """Two outputs, the picture and then the numbers. Apart from each other, every export can show both."""
+
+    def __init__(self, report: Report, *, has_dashboard: bool) -> None:
+        self.key = f"corrmagic-{secrets.token_hex(6)}"  # the class by which the dashboard finds the numbers
+        self.revision = 0
+        self._classes = f"{self.key} corrmagic-standby" if has_dashboard else ""
+        picture, metadata = self._picture_bundle(report)
+        progress = end_progress()
+        self._picture = progress or DisplayHandle()
+        self._numbers = DisplayHandle()
+        show_picture = self._picture.update if progress else self._picture.display
+        show_picture(picture, metadata=metadata, raw=True)
+        self._numbers.display(self._numbers_bundle(report), raw=True)
+
+    def update(self, report: Report) -> None:
+        picture, metadata = self._picture_bundle(report)
+        self.revision += 1
+        self._picture.update(picture, metadata=metadata, raw=True)
+        self._numbers.update(self._numbers_bundle(report), raw=True)
+
+    def _picture_bundle(self, report: Report) -> tuple[dict[str, str], dict[str, Any]]:
+        image, attributes = _picture(report)
+        return {"image/png": image, "text/plain": text.pictures(report)}, {"image/png": attributes}
+
+    def _numbers_bundle(self, report: Report) -> dict[str, str]:
+        page = html.saved_copy(report, f"{self._classes} corrmagic-revision-{self.revision}")
+        return {"text/html": page, "text/plain": text.without_pictures(report)}

@@ -1,0 +1,17 @@
+"""What the browser tests look for on a page."""
+
+from playwright.sync_api import expect
+
+LIVE = ".corrmagic-live"
+PLOTS = ".bqplot .svg-figure:visible"
+PICTURES = "img[src^='data:image/png']:visible"
+DECIDED = "u, v = [1, 2, 3, 4, 5, 6, 7, 8, 9, 30], [5, 3, 6, 2, 5, 4, 6, 3, 4, 40]\n"  # by one row
+
+
+def settled_dots(page, count):
+    """bqplot lays a figure out again shortly after it scrolls into view."""
+    dots = page.locator(".bqplot .dot")
+    expect(dots).to_have_count(count)
+    page.locator(PLOTS).last.scroll_into_view_if_needed()
+    page.wait_for_timeout(1200)
+    return dots
