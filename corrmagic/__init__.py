@@ -1,16 +1,39 @@
 """Correlation, regression and ranked lists, always with the scatter plot.
 
 In Jupyter: `%load_ext corrmagic`, then `%corr x y` or `%rankcompare old new`.
-Only the names in `__all__` are public.
+Only the names in `__all__` are public. The classes are there for annotations: results come from the functions.
 """
 
 from typing import Any as _Any
 
 from corrmagic.api import compare_runs, corr, matrix, rankcompare, rankmatrix, regress, score
+from corrmagic.core.coefficients import Coefficient, Kendall
+from corrmagic.core.models.line import Fit
 from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.results.base import Result
+from corrmagic.results.corr import CorrResult
+from corrmagic.results.matrix import MatrixResult
+from corrmagic.results.rank import RankMatrixResult, RankResult
+from corrmagic.results.regress import RegressResult
+from corrmagic.results.runs import RunsResult
+from corrmagic.results.score import ModelsResult, ScoreResult
 
 __all__ = [
+    "Coefficient",
+    "CorrResult",
     "CorrmagicError",
+    "Finding",
+    "Fit",
+    "Kendall",
+    "MatrixResult",
+    "ModelsResult",
+    "RankMatrixResult",
+    "RankResult",
+    "RegressResult",
+    "Result",
+    "RunsResult",
+    "ScoreResult",
     "compare_runs",
     "corr",
     "matrix",
@@ -23,6 +46,7 @@ __version__ = "0.1.0"
 
 
 def load_ipython_extension(shell: _Any) -> None:
+    """Register the magics. `%load_ext corrmagic` calls this."""
     from corrmagic.magics.extension import register
 
     register(shell)

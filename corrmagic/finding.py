@@ -1,26 +1,39 @@
 """Something corrmagic has to say about the data."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
-
-
-@dataclass(frozen=True)
-class Remedy:
-    """The change that answers a finding. `exclude` applies to the finding's rows."""
-
-    action: Literal["exclude", "log", "by"]
-    argument: str = ""
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A "warning" means that the headline numbers mislead. `rows` are 0-based positions in the input."""
+    """Something corrmagic has to say about the data.
+
+    Attributes
+    ----------
+    code : str
+        Its kind, such as "curved" or "influential".
+    level : str
+        "warning" if the headline numbers mislead, and otherwise "note".
+    message : str
+        What was found, in plain words.
+    rows : tuple of int
+        The rows that it is about, by their position in the input, from 0.
+    remedy : dict
+        The keyword arguments that answer it, such as {"log": "y"}. It is empty where nothing does.
+    """
 
     code: str
     level: Literal["warning", "note"]
     message: str
     rows: tuple[int, ...] = ()
-    _remedy: Remedy | None = field(default=None, repr=False)
+    remedy: dict[str, Any] = field(default_factory=dict, hash=False)
 
     def __str__(self) -> str:
+        """Give the message."""
         return self.message
+
+
+def warnings_first(findings: Iterable[Finding | None]) -> tuple[Finding, ...]:
+    """Put the warnings before the notes, and drop the checks that found nothing."""
+    return tuple(sorted(filter(None, findings), key=lambda finding: finding.level != "warning"))

@@ -33,6 +33,15 @@ def fixed(value: float, places: int = 3, *, signed: bool = False) -> str:
     return _true_minus(f"{value:{'+' if signed else ''}z,.{places}f}")
 
 
+def in_a_cell(text: str) -> str:
+    """A table has a dash where a sentence says "undefined"."""
+    return text.replace(UNDEFINED, "–")
+
+
+def level(confidence: float) -> str:
+    return f"{confidence * 100:g}%"
+
+
 def signed(value: float) -> str:
     return fixed(value, 2, signed=True)
 
@@ -68,13 +77,13 @@ def count(n: int, noun: str, plural: str = "", *, spell: bool = False) -> str:
     return f"{figure} {noun if n == 1 else plural or noun + 's'}"
 
 
-def listing(names: Iterable[object], most: int = 6) -> str:
+def listing(names: Iterable[object], most: int = 6, conjunction: str = "and") -> str:
     """'a, b and c', or 'a, b and 7 more'."""
     items = list(names)
     shown = shorten_apart(map(str, items[:most]), 60)
     if len(items) > most:
         shown.append(f"{len(items) - most:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {conjunction} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def row_list(rows: Iterable[int], most: int = 8) -> str:

@@ -141,7 +141,7 @@ def test_a_small_table_takes_the_usual_path_and_a_large_one_refuses_row_numbers(
         lambda: cm.corr("x", "y", data=table, max_rows=12, exclude=[1]),
         lambda: cm.matrix(table, max_rows=12),
     ):
-        with pytest.raises(cm.CorrmagicError, match="--max-rows"):
+        with pytest.raises(cm.CorrmagicError, match="max_rows="):
             attempt()
     with pytest.raises(cm.CorrmagicError, match="where numbers are needed"):
         cm.corr("x", "name", data=table)

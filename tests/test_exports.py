@@ -1,5 +1,6 @@
 """What programs read from results. A later release may add to these names, and may drop none."""
 
+import inspect
 import json
 import pickle
 
@@ -50,3 +51,14 @@ def test_exports_keep_their_names(kind):
 def test_a_result_can_pass_between_processes(kind):
     result = RESULTS[kind][0]()
     assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
+
+
+@pytest.mark.parametrize("kind", RESULTS)
+def test_a_result_is_of_an_exported_type_with_documented_members_and_a_stable_repr(kind):
+    result, again = RESULTS[kind][0](), RESULTS[kind][0]()
+    assert type(result).__name__ in cm.__all__
+    members = [name for name in dir(result) if not name.startswith("_")]
+    assert [name for name in members if not inspect.getdoc(getattr(type(result), name))] == []
+    assert repr(result) == repr(again) == repr(pickle.loads(pickle.dumps(result)))
+    with pytest.raises(AttributeError):
+        result.findings = ()

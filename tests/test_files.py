@@ -43,7 +43,7 @@ def test_a_workbook_follows_the_same_rules(tmp_path):
         FRAME.to_excel(book, sheet_name="Final", index=False, startrow=2, startcol=1)
         book.sheets["Final"]["A1"] = "Quarterly report"
         book.sheets["Final"].append([None, "Total", None, None, FRAME.ads.sum(), FRAME.sales.sum()])
-    assert "--sheet" in finding(cm.corr("ads", "sales", data=path), "read-as").message
+    assert "sheet=" in finding(cm.corr("ads", "sales", data=path), "read-as").message
     final = cm.corr("ads", "sales", data=path, sheet="Final", decimal=",")
     assert (final.n, final.pearson.value) == (30, approx(R, rel=1e-14))
     with pytest.raises(cm.CorrmagicError, match="Did you mean 'Final'"):

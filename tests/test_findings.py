@@ -1,16 +1,11 @@
-import importlib.util
-from pathlib import Path
-
 import numpy as np
 import pytest
+import shapes
 from pytest import approx
 from samples import ANSCOMBE, codes, correlated, finding
 
 import corrmagic as cm
 from corrmagic import wording
-
-spec = importlib.util.spec_from_file_location("simulation", Path(__file__).parents[1] / "benchmarks" / "findings.py")
-spec.loader.exec_module(simulation := importlib.util.module_from_spec(spec))
 
 
 def test_anscombes_quartet():
@@ -20,15 +15,20 @@ def test_anscombes_quartet():
     assert (finding(third, "influential").rows, finding(fourth, "influential").rows) == ((2,), (7,))
 
 
-@pytest.mark.parametrize("fault", simulation.FAULTS)
+def warnings_of(make, n, seed):
+    x, y, *kind = make(np.random.default_rng([seed, n]), n)
+    return set(codes(cm.corr("x", "y", data={"x": x, "y": y, **dict(zip(["kind"], kind))}), "warning"))
+
+
+@pytest.mark.parametrize("fault", shapes.MISLEADING)
 def test_a_planted_fault_gets_its_warning_and_no_other(fault):
-    code, _, make = simulation.FAULTS[fault]
-    assert sum(simulation.warnings_for(make, 200, seed) == {code} for seed in range(10)) >= 8
+    code, make = shapes.MISLEADING[fault]
+    assert sum(warnings_of(make, 200, seed) == {code} for seed in range(10)) >= 8
 
 
-@pytest.mark.parametrize("kind", simulation.CLEAN)
+@pytest.mark.parametrize("kind", shapes.HARMLESS)
 def test_clean_data_seldom_gets_a_warning(kind):
-    found = [simulation.warnings_for(simulation.CLEAN[kind], n, seed) for n in (20, 150, 5000) for seed in range(10)]
+    found = [warnings_of(shapes.HARMLESS[kind], n, seed) for n in (20, 150, 5000) for seed in range(10)]
     assert sum(map(bool, found)) <= 2
 
 
@@ -82,7 +82,7 @@ def test_ratings_point_to_the_rank_coefficients():
 
 
 def test_findings_do_not_depend_on_the_order_of_the_rows():
-    x, y = simulation.ring(np.random.default_rng(0), 150)
+    x, y = shapes.oval(np.random.default_rng(0), 150)
     assert cm.corr(x, y).findings == cm.corr(x[::-1], y[::-1]).findings != ()
 
 

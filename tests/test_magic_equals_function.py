@@ -1,8 +1,13 @@
 """A magic and its function are two spellings of one request."""
 
+import inspect
+import math
+
 import pandas as pd
 import pytest
-from samples import shop_table
+from samples import codes, shop_table
+
+import corrmagic as cm
 
 OLD = {"q1": list("abcde"), "q2": list("fghij")}
 NEW = {"q1": list("bacex"), "q2": list("fghji")}
@@ -46,3 +51,55 @@ def test_a_magic_gives_what_its_function_gives(ip, magic):
     ip.variables["judged"] = {"q1": {"b": 2}, "q2": {"j": 1}}
     by_magic = ip.ok(f"{magic} --static").to_dict()
     assert without_messages(by_magic) == without_messages(ip.ok(f"({SAME[magic]}).to_dict()"))
+
+
+def test_a_sheet_is_also_that_of_the_judgments(ip):
+    with pd.ExcelWriter("judged.xlsx") as book:
+        for sheet, item in (("draft", "a"), ("final", "b")):
+            pd.DataFrame({"qid": ["q1", "q2"], "docid": [item, "f"], "relevance": 1}).to_excel(
+                book, sheet_name=sheet, index=False
+            )
+    ip.variables.update(old=OLD, new=NEW)
+    result = ip.ok("%rankcompare old new --qrels judged.xlsx --sheet final --static")
+    assert result.queries.loc["q1", ["ndcg_a", "ndcg_b"]].tolist() == pytest.approx([1 / math.log2(3), 1])
+    assert "unused-option" not in codes(result)
+
+
+@pytest.mark.parametrize(
+    ("code", "unused"),
+    [
+        ("%corr -d shops ads sales --encoding utf-8 --sheet a", ["--encoding", "--sheet"]),
+        ("%corr shops --decimal , --max-rows 9", ["--decimal", "--max-rows"]),
+        ("%corr -d shops.csv ads sales --encoding utf-8 --decimal . --dates dmy", ["--dates"]),
+        ("%%corr --encoding utf-8 --dates dmy\nday,y\n01/02/2024,1\n02/02/2024,3", ["--encoding"]),
+        ("%corr [1,2,3] [3,1,2] --align index", ["--align"]),
+        ("%corr shops.ads shops.sales[::-1] --align index", []),
+        ("%rankcompare list('ab') list('ba') --item doc --encoding utf-8", ["--item", "--encoding"]),
+        ("%rankcompare -d shops --item shop ads sales", []),
+        ("cm.corr('ads', 'sales', data=shops, sheet='a', encoding=None, max_rows=5_000_000)", ["sheet="]),
+        ("cm.compare_runs({1: ['a']}, {1: ['a']}, query='q')", ["query="]),
+    ],
+)
+def test_an_option_without_effect_gets_a_note(ip, code, unused):
+    ip.variables["shops"] = shop_table()
+    ip.variables["shops"].to_csv("shops.csv")
+    notes = [found.message for found in ip.ok(code).findings if found.code == "unused-option"]
+    assert [message.split(" had no effect")[0] for message in notes] == unused
+
+
+def test_a_message_speaks_as_the_caller_does(ip):
+    ip.variables["shops"] = shop_table()
+    assert "--align index or --align position" in ip.refusal("%corr shops.ads shops.sales[1:]")
+    with pytest.raises(cm.CorrmagicError, match='align="index" or align="position"'):
+        cm.corr(ip.variables["shops"].ads, ip.variables["shops"].sales[1:])
+
+
+def test_the_keywords_are_those_of_the_table():
+    parameters = inspect.signature(cm.rankcompare).parameters
+    assert {name: parameters[name].default for name in list(parameters)[2:]} == {
+        "k": None,
+        "penalty": 0.5,
+        "persistence": 0.9,
+    }
+    with pytest.raises(TypeError, match="unexpected keyword argument 'log'"):
+        cm.rankcompare(["a"], ["a"], log="x")

@@ -57,8 +57,8 @@ def test_a_misleading_cell_is_marked_also_among_many(columns):
     frame = pd.DataFrame(np.random.default_rng(0).uniform(-1, 1, (300, columns)))
     frame[2] = frame[1] ** 2 + frame[2] / 9
     result = cm.matrix(frame)
-    assert result._marked[1, 2]
-    assert result._marked.sum() <= 2 + columns / 10
+    assert result._analysis.marked[1, 2]
+    assert result._analysis.marked.sum() <= 2 + columns / 10
     assert "curved" in codes(result)
 
 

@@ -106,7 +106,7 @@ def test_numbers_as_people_write_them(cells, options, expected):
 
 def test_a_doubtful_comma_follows_the_other_columns_and_names_the_option():
     assert pasted("x\ty\n1,200\t2,5\n3,400\t1")[0]["x"] == [1.2, 3.4]
-    assert "--decimal ," in pasted("x\ty\n1,200\t2\n3,400\t1")[1]
+    assert 'decimal=","' in pasted("x\ty\n1,200\t2\n3,400\t1")[1]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_years_and_pandas_numbers_can_be_a_header():
     [
         ("x,y\n1,2\n2,3,4\n3,5", "Line 3 has 3 cells"),
         ("1 2\n2 3 4\n3 5\n4 4", "Line 2 has 3 cells"),
-        ("d,y\n01/02/2024,1\n03/04/2024,3", "two ways.*--dates"),
+        ("d,y\n01/02/2024,1\n03/04/2024,3", "two ways.*dates="),
         ("d,y\n13/02/2024,1\n02/13/2024,3", "line 3 is not a date"),
         ("x,y\n1,2\n2,3o\n3,5", "'3o' on line 3"),
         ("1,abc\n2,3\n3,5", "'abc' on line 1"),

@@ -11,7 +11,7 @@ from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 
 from corrmagic import api
-from corrmagic.magics import options
+from corrmagic.spec.options import OPTIONS
 
 ROOT = Path(__file__).parents[1]
 
@@ -32,7 +32,7 @@ def test_the_examples_in_docstrings_hold():
 
 def test_the_reference_names_every_option():
     reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
-    assert [o.flags[-1] for o in options.CORR + options.RANKCOMPARE if o.flags[-1] not in reference] == []
+    assert [o.flags[-1] for o in OPTIONS.values() if o.flags[-1] not in reference] == []
 
 
 def test_the_wheel_holds_the_javascript(tmp_path, unavailable):

@@ -126,9 +126,9 @@ def test_moves_and_blank_entries():
         ({"a": "high"}, {}, "score"),
         ([("a", 0.5), ("b", 0.4)], {}, r"dict\(\)"),
         ([["a"], ["b"]], {}, "cannot be compared"),
-        (["a"], {"k": 0}, "-k"),
-        (["a"], {"penalty": 2}, "--penalty"),
-        (["a"], {"persistence": 1}, "--persistence"),
+        (["a"], {"k": 0}, "k="),
+        (["a"], {"penalty": 2}, "penalty="),
+        (["a"], {"persistence": 1}, "persistence="),
     ],
 )
 def test_refusals(a, options, cause):

@@ -122,7 +122,7 @@ def test_what_goes_wrong_silently_elsewhere_is_counted():
         ("a.json", '{"1": ["a"],\n "2": [}', "line 2"),
         ("a.json", '{"1": ["a"], "1": ["b"]}', "twice"),
         ("a.json", '{"other": ["a"]}', "No query has results in both"),
-        ("a.csv", "qid,thing,score\n1,a,2\n", "--item"),
+        ("a.csv", "qid,thing,score\n1,a,2\n", "item="),
         ("a.csv", "qid,docid,score\n1,a,2\n,b,1\n", "Line 3"),
     ],
 )

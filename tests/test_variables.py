@@ -90,7 +90,7 @@ def test_the_same_labels_in_another_order_pair_by_label():
 @pytest.mark.parametrize("index", [[7, 2, 0, 5], [3, 2, 1, 0], [0, 0, 1, 1]])
 def test_other_mismatched_indexes_are_refused(index):
     split, fresh = pd.Series([1, 2, 3, 4], index=index), pd.Series([1, 2, 3, 5])
-    with pytest.raises(cm.CorrmagicError, match="--align"):
+    with pytest.raises(cm.CorrmagicError, match=r'align="index"|align="position"'):
         cm.corr(split, fresh)
     assert cm.corr(split, fresh, align="position").spearman.value == 1
 

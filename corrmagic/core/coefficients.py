@@ -1,8 +1,9 @@
 """Pearson, Spearman and Kendall, each with its p-value and interval."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Protocol
 
 from corrmagic.core import significance
 from corrmagic.core.concordance import Concordance
@@ -16,13 +17,27 @@ _NO_INTERVAL = (math.nan, math.nan)
 
 @dataclass(frozen=True)
 class Coefficient:
-    """A correlation coefficient. `method` names how the two-sided p-value was found."""
+    """A correlation coefficient. It also works as a number in `float()`, `round()` and format strings.
+
+    Attributes
+    ----------
+    value : float
+        From −1 to 1, or NaN where it is undefined.
+    pvalue : float
+        Two-sided, against no correlation.
+    ci : tuple of float
+        The textbook's confidence interval.
+    method : str
+        How the p-value was found: "t", "normal" or "exact".
+    bounds : tuple of float
+        The exact value is guaranteed to lie within these. Both equal `value` unless an engine approximated it.
+    """
 
     value: float = math.nan
     pvalue: float = math.nan
     ci: Interval = _NO_INTERVAL
     method: str = "undefined"
-    bounds: Interval = _NO_INTERVAL  # the exact value is guaranteed to lie within
+    bounds: Interval = _NO_INTERVAL
 
     def __float__(self) -> float:
         return self.value
@@ -33,19 +48,54 @@ class Coefficient:
     def __format__(self, spec: str) -> str:
         return format(self.value, spec) if spec else str(self)
 
-    def _within(self, bounds: Interval) -> Self:
-        """As an approximation: the interval also allows for where the exact value may lie."""
-        low, high = (end + bound - self.value for end, bound in zip(self.ci, bounds))
-        return replace(self, bounds=bounds, ci=(max(low, -1.0), min(high, 1.0)))
-
 
 @dataclass(frozen=True)
 class Kendall(Coefficient):
-    """Its value is tau-b."""
+    """Kendall's coefficient, whose `value` is tau-b. It has the attributes of any `Coefficient`, and three more.
+
+    Attributes
+    ----------
+    tau_a : float
+        The variant that makes no allowance for ties.
+    concordant, discordant : int
+        The pairs of rows that x and y order alike, and those that they order differently.
+    """
 
     tau_a: float = math.nan
     concordant: int = 0
     discordant: int = 0
+
+
+class Statistics(Protocol):
+    """What the coefficients are computed from."""
+
+    @property
+    def moments(self) -> Moments: ...
+
+    @property
+    def concordance(self) -> Concordance: ...
+
+    @property
+    def permutable(self) -> Arrangement | None:
+        """The sample itself, when it is small enough for an exact test."""
+
+
+@dataclass(frozen=True)
+class CoefficientKind:
+    name: str
+    symbol: str
+    compute: Callable[[Statistics, float], Coefficient]  # at a level of confidence
+    needs_distances: bool = False  # which ordered categories lack
+
+    @property
+    def label(self) -> str:
+        return f"{self.name.title()} {self.symbol}"
+
+
+def approximated(coefficient: Coefficient, bounds: Interval) -> Coefficient:
+    """With an interval that also allows for where the exact value may lie."""
+    low, high = (end + bound - coefficient.value for end, bound in zip(coefficient.ci, bounds))
+    return replace(coefficient, bounds=bounds, ci=(max(low, -1.0), min(high, 1.0)))
 
 
 def _fisher_interval(value: float, variance_factor: float, df: int, confidence: float) -> Interval:
@@ -53,38 +103,58 @@ def _fisher_interval(value: float, variance_factor: float, df: int, confidence: 
         return _NO_INTERVAL
     if abs(value) == 1:
         return value, value
-    z, reach = math.atanh(value), normal_critical(confidence) * math.sqrt(variance_factor / df)
-    return math.tanh(z - reach), math.tanh(z + reach)
+    z = math.atanh(value)
+    half_width = normal_critical(confidence) * math.sqrt(variance_factor / df)
+    return math.tanh(z - half_width), math.tanh(z + half_width)
 
 
-def pearson(m: Moments, confidence: float) -> Coefficient:
-    if math.isnan(r := m.r):
+def pearson(statistics: Statistics, confidence: float) -> Coefficient:
+    moments = statistics.moments
+    r = moments.r
+    if math.isnan(r):
         return Coefficient()
-    p = significance.t_test(m.ssr, m.sse, m.n)
-    return Coefficient(r, p, _fisher_interval(r, 1, m.n - 3, confidence), "t", (r, r))
+    pvalue = significance.t_test(moments.ssr, moments.sse, moments.n)
+    return Coefficient(r, pvalue, _fisher_interval(r, 1, moments.n - 3, confidence), "t", (r, r))
 
 
-def spearman(c: Concordance, confidence: float, small: Arrangement | None) -> Coefficient:
-    """`small` is the sample itself, when it is small enough to permute."""
-    if math.isnan(rho := c.rho):
+def spearman(statistics: Statistics, confidence: float) -> Coefficient:
+    n = statistics.concordance.n
+    rho = statistics.concordance.rho
+    if math.isnan(rho):
         return Coefficient()
-    if small:
-        p, method = significance.spearman_by_permutation(small.x_ranks, small.y_ranks), "exact"
+    if rows := statistics.permutable:
+        method = "exact"
+        pvalue = significance.spearman_by_permutation(rows.x_ranks, rows.y_ranks)
     else:
-        p, method = significance.t_test(rho * rho, (1 - rho) * (1 + rho), c.n), "t"
-    ci = _fisher_interval(rho, 1 + rho * rho / 2, c.n - 3, confidence)  # Bonett and Wright (2000)
-    return Coefficient(rho, p, ci, method, (rho, rho))
+        method = "t"
+        pvalue = significance.t_test(rho * rho, (1 - rho) * (1 + rho), n)
+    ci = _fisher_interval(rho, 1 + rho * rho / 2, n - 3, confidence)  # Bonett and Wright (2000)
+    return Coefficient(rho, pvalue, ci, method, (rho, rho))
 
 
-def kendall(c: Concordance, confidence: float, small: Arrangement | None) -> Kendall:
-    if math.isnan(tau := c.tau_b):
+def kendall(statistics: Statistics, confidence: float) -> Kendall:
+    counts = statistics.concordance
+    tau = counts.tau_b
+    if math.isnan(tau):
         return Kendall()
-    if small:
-        p, method = significance.kendall_by_permutation(small.x_ranks, small.y_ranks), "exact"
-    elif c.n < significance.KENDALL_EXACT_BELOW and c.x_ties.pairs == c.y_ties.pairs == 0:
-        p, method = significance.kendall_exact(c), "exact"
+    has_ties = counts.x_ties.pairs or counts.y_ties.pairs
+    if rows := statistics.permutable:
+        method = "exact"
+        pvalue = significance.kendall_by_permutation(rows.x_ranks, rows.y_ranks)
+    elif counts.n < significance.KENDALL_EXACT_BELOW and not has_ties:
+        method = "exact"
+        pvalue = significance.kendall_exact(counts)
     else:
-        p, method = significance.kendall_normal(c), "normal"
-    ci = _fisher_interval(tau, 0.437, c.n - 4, confidence)  # Fieller, Hartley and Pearson (1957)
-    tau_a = (c.concordant - c.discordant) / c.pairs
-    return Kendall(tau, p, ci, method, (tau, tau), tau_a, c.concordant, c.discordant)
+        method = "normal"
+        pvalue = significance.kendall_normal(counts)
+    ci = _fisher_interval(tau, 0.437, counts.n - 4, confidence)  # Fieller, Hartley and Pearson (1957)
+    tau_a = (counts.concordant - counts.discordant) / counts.pairs
+    return Kendall(tau, pvalue, ci, method, (tau, tau), tau_a, counts.concordant, counts.discordant)
+
+
+_TABLE = (
+    CoefficientKind("pearson", "r", pearson, needs_distances=True),
+    CoefficientKind("spearman", "ρ", spearman),
+    CoefficientKind("kendall", "τ", kendall),
+)
+COEFFICIENTS = {kind.name: kind for kind in _TABLE}

@@ -16,13 +16,13 @@ def step_of(values: Floats) -> float:
 
 
 @dataclass(frozen=True)
-class Cells:
+class GridAxis:
     start: float
     width: float
     count: int
 
     @classmethod
-    def over(cls, low: float, high: float, seen: Floats, about: int) -> "Cells":
+    def over(cls, low: float, high: float, seen: Floats, about: int) -> "GridAxis":
         """Cells span whole steps of rounded values, or stripes would show."""
         step, width = step_of(seen), (high - low) / about or abs(high) / 50 or 0.1
         if step > width / 20:
@@ -42,7 +42,7 @@ class Histogram:
     y: Floats
 
 
-def histogram(x: Floats, y: Floats, across: Cells, up: Cells) -> Histogram:
+def histogram(x: Floats, y: Floats, across: GridAxis, up: GridAxis) -> Histogram:
     counts = np.zeros(across.count * up.count)
     for block in blocks(len(x), 1 << 16):
         cells = ((y[block] - up.start) / up.width).astype(np.int32) * across.count

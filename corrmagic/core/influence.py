@@ -6,8 +6,8 @@ import numpy as np
 
 from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.kernels.inversions import inversions_per_item
-from corrmagic.core.line import leverage
 from corrmagic.core.matrix import cosines
+from corrmagic.core.models.line import leverage
 from corrmagic.core.moments import moments_of
 from corrmagic.core.pair import Pair
 from corrmagic.core.ranks import run_lengths

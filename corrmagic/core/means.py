@@ -24,6 +24,6 @@ def mean_of(values: Floats, lowest: float = -1) -> Mean:
     if n < 2:
         return Mean(float(values[0]) if n else math.nan, n=n)
     mean, error = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(n)
-    reach = t_critical(n - 1, 0.95) * error
-    ci = max(mean - reach, lowest), min(mean + reach, 1)
+    half_width = t_critical(n - 1, 0.95) * error
+    ci = max(mean - half_width, lowest), min(mean + half_width, 1)
     return Mean(mean, ci, t_two_sided(mean / error, n - 1) if error else float(mean == 0), n)

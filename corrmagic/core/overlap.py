@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from corrmagic.core.arrays import Floats, Ints
-from corrmagic.core.lists import Lists, Matched, Segments
+from corrmagic.core.segments import Lists, Matched, Segments
 
 
 class Overlap:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from corrmagic.core import coefficients, concordance
+from corrmagic.core import concordance
 from corrmagic.core.arrays import Array, Floats
 from corrmagic.core.contingency import Contingency, tabulate
 from corrmagic.core.moments import Moments, moments_of
@@ -41,11 +41,5 @@ class Pair:
         return concordance.from_arrangement(self.arrangement)
 
     @property
-    def _permutable(self) -> Arrangement | None:
+    def permutable(self) -> Arrangement | None:
         return self.arrangement if len(self.x) <= PERMUTE_UP_TO else None
-
-    def spearman(self, confidence: float) -> coefficients.Coefficient:
-        return coefficients.spearman(self.concordance, confidence, self._permutable)
-
-    def kendall(self, confidence: float) -> coefficients.Kendall:
-        return coefficients.kendall(self.concordance, confidence, self._permutable)

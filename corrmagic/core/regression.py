@@ -33,7 +33,7 @@ class Regression:
         found: Floats = np.array([centre.deviations(x) for centre, x in zip(self._centres, predictors)]).T
         return found
 
-    def tangled(self, below: float) -> Ints:
+    def collinear(self, below: float) -> Ints:
         """The predictors that take part in a combination shorter than `below`."""
         _, sizes, combinations = np.linalg.svd(self._r)
         weights = np.abs(combinations[sizes < below]).max(axis=0, initial=0)
@@ -41,7 +41,7 @@ class Regression:
 
     @property
     def dependent(self) -> Ints:
-        return self.tangled(_SINGULAR)
+        return self.collinear(_SINGULAR)
 
     @cached_property
     def _inverse(self) -> Floats:

@@ -1,5 +1,6 @@
 """Kendall and Spearman for lists with different items (Fagin, Kumar and Sivakumar, 2003)."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from corrmagic.core.arrays import Array, Floats, Ints
 from corrmagic.core.kernels.inversions import inversions_per_segment
 from corrmagic.core.kernels.ordering import repeats
-from corrmagic.core.lists import Lists, Matched, Segments
 from corrmagic.core.ranks import run_lengths
+from corrmagic.core.segments import Lists, Matched, Segments
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,3 +114,15 @@ def top_k(matched: Matched) -> TopK:
         spearman=_pearson(shared, a.ranks, b.ranks),
         spearman_reranked=_pearson(shared, a.reranks, b.reranks),
     )
+
+
+def kendall_range(length_a: int, length_b: int, penalty: float) -> tuple[float, float]:
+    """Kendall over all items, for lists of these lengths: if they share nothing, and if one starts the other."""
+
+    def kendall(discordant: int, undecided: int, items: int) -> float:
+        return 1 - 2 * (discordant + penalty * undecided) / math.comb(items, 2) if items > 1 else math.nan
+
+    within_each = math.comb(length_a, 2) + math.comb(length_b, 2)
+    disjoint = kendall(length_a * length_b, within_each, length_a + length_b)
+    best = kendall(0, math.comb(abs(length_a - length_b), 2), max(length_a, length_b))
+    return disjoint, best

@@ -128,9 +128,10 @@ class Scan:
         )
         return Census(groups, rows, complete, usable, ends("min", min), ends("max", max))
 
-    def fetch(self, label: str | None = None) -> tuple[Table, dict[Any, int]]:
+    def fetch(self, others: Sequence[str]) -> tuple[Table, dict[Any, int]]:
         """The needed columns, and by group how many incomplete rows were too many to fetch along with them."""
-        names, census = list(dict.fromkeys([*self.names, *filter(None, (self.by, label))])), self.census
+        names = list(dict.fromkeys([*self.names, *others]))
+        census = self.census
         whole = census.rows.sum() <= 2 * self.table.max_rows
         with running(self.table.dialect, "fetching the rows"):
             frame = self._followed_by(names)

@@ -17,8 +17,7 @@ from corrmagic.inputs.files import PARQUET_SUFFIXES, is_path, parquet_rows
 from corrmagic.inputs.table import Table
 from corrmagic.names import shorten
 from corrmagic.progress import working
-
-MAX_ROWS = 5_000_000
+from corrmagic.spec.language import spell
 
 
 @contextmanager
@@ -73,8 +72,8 @@ class EngineTable(Table):
             frame = self.columns(self.names)
             rows = int(self.dialect.collected(frame.select(nw.len())).item())
             way_out = (
-                "Above it, only a pair of plain columns or --truth runs in the engine: name them, compute "
-                "expressions there first, or raise --max-rows."
+                "Above it, only a pair of plain columns or of predictions runs in the engine: name them, compute "
+                f"expressions there first, or raise {spell('max_rows')}."
             )
             limits.enforce(rows, self.max_rows, "The table", "rows to fetch", way_out)
             return self.dialect.collected(frame)
@@ -82,8 +81,6 @@ class EngineTable(Table):
 
 def open_engine(data: Any, max_rows: int) -> EngineTable | None:
     """For an engine's table, a Parquet glob or folder, or a Parquet file too large to load; else None."""
-    if isinstance(max_rows, bool) or not (hasattr(max_rows, "__index__") and max_rows >= 0):
-        raise CorrmagicError(f"--max-rows is a whole number such as 1_000_000, not {max_rows!r}.")
     if dialect := dialect_of(data):
         if not isinstance(dialect, Polars):
             require("pyarrow", extra=dialect.name.lower(), purpose=f"Fetching from {dialect.name}")
@@ -101,7 +98,7 @@ def open_engine(data: Any, max_rows: int) -> EngineTable | None:
         pattern = path
     else:
         return None
-    purpose = f"Scanning several Parquet files, or one of more than {max_rows:,} rows (--max-rows),"
+    purpose = f"Scanning several Parquet files, or one of more than {max_rows:,} rows ({spell('max_rows')}),"
     for module in ("duckdb", "pyarrow"):
         require(module, extra="duckdb", purpose=purpose)
     import duckdb

@@ -8,7 +8,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from corrmagic.core.arrays import Array, Floats
-from corrmagic.core.density import CELLS, Cells, Histogram
+from corrmagic.core.density import CELLS, GridAxis, Histogram
 from corrmagic.core.moments import Centre, Moments, moments_of, unit_for
 from corrmagic.core.scores import Errors, r2_from
 from corrmagic.engines.bins import number
@@ -16,7 +16,7 @@ from corrmagic.engines.counts import BinTable, by_group, count_all, count_groups
 from corrmagic.engines.scan import Scan
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.grouping import Grouping
-from corrmagic.inputs.sample import Observations
+from corrmagic.inputs.observations import Observations
 
 _MOST_LONE_ROWS = 40
 
@@ -35,7 +35,7 @@ class Summary:
         measured = [self._measure(axis, values) for axis, values in enumerate(self._sample)]
         self._centres = [self._centre(axis, values) for axis, values in enumerate(measured)]
         self._grid = [
-            Cells.over(float(np.nanmin(ends)), float(np.nanmax(ends)), values, cells)
+            GridAxis.over(float(np.nanmin(ends)), float(np.nanmax(ends)), values, cells)
             for ends, values, cells in zip(self._ends, measured, CELLS)
         ]
         self._slope = self._near_exact_slope(measured)
@@ -190,4 +190,4 @@ class Summary:
             self.scan.column(p, np.append(self._sample[axis], extremes[:, axis])) for axis, p in enumerate(self._places)
         ]
         by: Grouping | None = groups and replace(groups, codes=np.append(self._codes, extremes[:, 2].astype(int)))
-        return Observations(tuple(columns), by=by, numbered=False)
+        return Observations(tuple(columns), {"by": by} if by else {}, numbered=False)

@@ -16,6 +16,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.column import WHOLE_FLOATS_END, Column, Kind, decimal_of
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.inputs.variables import is_missing, is_pandas
+from corrmagic.spec.language import spell
 
 
 def to_column(name: str, series: Any) -> Column:
@@ -79,7 +80,8 @@ def _from_pandas(name: str, series: Any) -> Column:
             return _ordinal(name, series.cat.codes.to_numpy(), dtype.categories)
         if dtype.categories.dtype.kind not in "biufMm":
             raise CorrmagicError(
-                f"{name} holds categories without an order. Declare one (ordered=True), or group by it with --by."
+                f"{name} holds categories without an order. Declare one (ordered=True), "
+                f"or group by it with {spell('by')}."
             )
     elif is_pandas(dtype, "PeriodDtype"):
         return _from_pandas(name, series.dt.to_timestamp())

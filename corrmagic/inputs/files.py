@@ -16,6 +16,8 @@ from corrmagic.inputs.table import Table, from_frame
 from corrmagic.inputs.text.reader import read_clean_file, read_text
 from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES, read_workbook
 from corrmagic.names import shorten
+from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 _OTHER_FORMATS = (
@@ -56,14 +58,16 @@ def open_table(data: Any, reading: Reading) -> Table:
     path = existing_file(data)
     suffix = path.suffix.lower()
     if reading.sheet is not None and suffix not in WORKBOOK_SUFFIXES:
-        raise CorrmagicError(f"{path.name} is not a workbook, so it has no sheets. Leave out --sheet.")
+        raise CorrmagicError(f"{path.name} is not a workbook, so it has no sheets. Leave out {spell('sheet')}.")
     if suffix in WORKBOOK_SUFFIXES:
         with _reading(path):
             return read_workbook(path, reading)
     if suffix in PARQUET_SUFFIXES:
+        reading.met.add(Source.ENGINE)
         return _read_parquet(path)
     if suffix in _OTHER_FORMATS:
         raise CorrmagicError(f"A table is not read from {suffix} files. Load {path.name} into a data frame first.")
+    reading.met.update((Source.TEXT_FILE, Source.TEXT))
     if table := _read_long_file(path, reading):
         return table
     text, encoding = _text_and_encoding(path, reading.encoding)
@@ -100,10 +104,13 @@ def _decoded(raw: bytes, name: str, encoding: str | None) -> tuple[str, str]:
         try:
             return raw.decode(encoding).removeprefix("\ufeff"), encoding
         except (LookupError, UnicodeError) as error:
-            raise CorrmagicError(f"{name} cannot be read as {encoding}: {error}. Try another --encoding.") from None
+            message = f"{name} cannot be read as {encoding}: {error}. Try another {spell('encoding')}."
+            raise CorrmagicError(message) from None
     best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"], threshold=1).best()
     if best is None or "\0" in (text := str(best))[:4096]:
-        raise CorrmagicError(f"{name} has bytes, such as NUL, that are no known text. If it is text, add --encoding.")
+        raise CorrmagicError(
+            f"{name} has bytes, such as NUL, that are no known text. If it is text, add {spell('encoding')}."
+        )
     return text, best.encoding.replace("_", "-")
 
 
@@ -112,8 +119,9 @@ def _text_and_encoding(path: Path, encoding: str | None) -> tuple[str, str]:
         return _decoded(_unzipped(path) if path.suffix.lower() == ".gz" else path.read_bytes(), path.name, encoding)
 
 
-def file_text(path: Path, encoding: str | None) -> str:
-    return _text_and_encoding(path, encoding)[0]
+def file_text(path: Path, reading: Reading) -> str:
+    reading.met.add(Source.TEXT_FILE)
+    return _text_and_encoding(path, reading.encoding)[0]
 
 
 def _read_long_file(path: Path, reading: Reading) -> Table | None:
@@ -157,7 +165,9 @@ def parquet_rows(path: str) -> int:
 def _read_parquet(path: Path) -> Table:
     with _parquet(path) as file:
         cells = file.metadata.num_rows * file.metadata.num_columns
-        limits.enforce(cells, limits.CELLS, path.name, "cells", "Lower --max-rows to scan it with DuckDB instead.")
+        limits.enforce(
+            cells, limits.CELLS, path.name, "cells", f"Lower {spell('max_rows')} to scan it with DuckDB instead."
+        )
         loaded = file.read()
     names = [name for name in loaded.column_names if not name.startswith("__index_level_")]
     return Table(names, lambda place: loaded[names[place]])

@@ -13,6 +13,8 @@ from corrmagic.inputs.ranking import RANK_NAME, as_text
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.inputs.variables import is_missing, pick
+from corrmagic.spec.language import spell
+from corrmagic.spec.spec import Spec
 
 _USUAL_NAMES = {
     "query": ("qid", "queryid", "query", "topic", "topicid", "q", "userid", "user"),
@@ -30,9 +32,13 @@ class ColumnNames:
     score: str | None = None
     rank: str | None = None
 
+    @classmethod
+    def of(cls, spec: Spec) -> "ColumnNames":
+        return cls(spec["query"], spec["item"], spec["score"], spec["rank"])
+
     def __post_init__(self) -> None:
         if self.score is not None and self.rank is not None:
-            raise CorrmagicError("--score and --rank both say how to order the items. Keep one.")
+            raise CorrmagicError(f"{spell('score')} and {spell('rank')} both say how to order the items. Keep one.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +71,9 @@ def results_in(table: Table, names: ColumnNames, name: str) -> Rows:
     score = None if names.rank else names.score or _usual(table, "score")
     rank = None if score else names.rank or _usual(table, "rank")
     if item is None:
-        raise _needs(table, name, "the items, with --item")
+        raise _needs(table, name, f"the items, with {spell('item')}")
     if (ordering := score or rank) is None:
-        raise _needs(table, name, "the order, with --score (highest first) or --rank (lowest first)")
+        raise _needs(table, name, f"the order, with {spell('score')} (highest first) or {spell('rank')} (lowest first)")
     column = table.column(ordering)
     numbers = (column.values if score else -column.values).tolist()
     queries = f"queries in {query}, " if query else ""
@@ -75,7 +81,8 @@ def results_in(table: Table, names: ColumnNames, name: str) -> Rows:
     findings = (*table.findings, Finding("read-as", "note", f"In {name}: {how}."))
     grouped = _grouped(table, query, item, numbers, name)
     if score and score != "score" and all(_counts_places(values) for _, values in grouped.values()):
-        message = f"{score} counts 1, 2, 3 … and was read as scores, highest first. If 1 is best, name it with --rank."
+        message = f"{score} counts 1, 2, 3 … and was read as scores, highest first. "
+        message += f"If 1 is best, name it with {spell('rank')}."
         findings = (*table.findings, Finding("read-as", "warning", message))
     return Rows(grouped, findings)
 
@@ -90,7 +97,7 @@ def judgments_in(table: Table, names: ColumnNames) -> Rows:
         for role, given in (("query", names.query), ("item", names.item))
     )
     if query is None or item is None:
-        raise _needs(table, "the judgments", "the query and the item, with --query and --item")
+        raise _needs(table, "the judgments", f"the query and the item, with {spell('query')} and {spell('item')}")
     rest = [name for name in table.names if name not in (query, item)]
     grade = _usual(table, "grade") or (rest[0] if len(rest) == 1 and not RANK_NAME.search(rest[0]) else None)
     if grade is None and rest:

@@ -10,7 +10,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
 from corrmagic.inputs.grouping import possible_groupings
-from corrmagic.inputs.sample import Observations, observe
+from corrmagic.inputs.observations import Observations, observe
 from corrmagic.inputs.table import Table, distinct_names, from_frame
 from corrmagic.inputs.variables import Named, named
 from corrmagic.names import shorten_apart

@@ -1,5 +1,6 @@
 """Values to predict at."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.conversion import to_column
+from corrmagic.inputs.files import open_table
+from corrmagic.inputs.pairing import index_of, pair_up
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.cells import TextCells, is_value, kind_of
 from corrmagic.inputs.variables import Named, as_series, pick
@@ -29,6 +32,21 @@ def new_values(given: Any, like: Column) -> tuple[list[Any], Column]:
     if (column.kind == "date") != (like.kind == "date") and len(column):
         raise CorrmagicError(f"{like.name} holds {like.kind}s, so predict at a {like.kind}, not a {column.kind}.")
     return values, column
+
+
+def new_rows(data: Any, predictors: Sequence[Column]) -> tuple[list[Column], Any]:
+    """Each predictor's column from a table of rows to predict at, and that table's index."""
+    if hasattr(data, "items") and not hasattr(data, "columns"):
+        data = {name: one_or_many(value) for name, value in data.items()}
+    elif isinstance(data, list) and data and isinstance(data[0], list | tuple):
+        data = np.array(data, dtype=object)
+    table = open_table(data, Reading())
+    has_no_names = isinstance(data, np.ndarray) and not data.dtype.names
+    goes_by_place = has_no_names and len(table.names) == len(predictors)
+    names = table.names if goes_by_place else [predictor.name for predictor in predictors]
+    variables, _ = pair_up([Named(name, table[name]) for name in names])
+    columns = [new_values(variable.value, predictor)[1] for variable, predictor in zip(variables, predictors)]
+    return columns, index_of(variables[0].value)
 
 
 def typed_value(text: str, like: Column, decimal_mark: str) -> Column:

@@ -7,6 +7,7 @@ import numpy as np
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.variables import UNINDEXED, Named, as_series, is_pandas
+from corrmagic.spec.language import spell
 
 
 def index_of(series: Any) -> Any:
@@ -22,41 +23,41 @@ def is_default_index(index: Any) -> bool:
 
 def pair_up(variables: list[Named], align: str | None = None) -> tuple[list[Named], list[Finding]]:
     """The variables as series of one length, in the row order of the first that has labels."""
-    if align not in (None, "index", "position"):
-        raise CorrmagicError(f"--align (align=) is 'index' or 'position', not {align!r}.")
     paired = [Named(variable.name, as_series(variable)) for variable in variables]
     labelled = [variable for variable in paired if index_of(variable.value) is not None]
-    strays = [other for other in labelled[1:] if not other.value.index.equals(labelled[0].value.index)]
+    mismatched = [other for other in labelled[1:] if not other.value.index.equals(labelled[0].value.index)]
     findings = []
-    if strays and align != "position":
+    if mismatched and align != "position":
         if len(labelled) < len(paired):
             _require_equal_lengths([labelled[0], *(v for v in paired if index_of(v.value) is None)])
-        index = _common_index(labelled[0], strays, asked=align == "index")
+        index = _common_index(labelled[0], mismatched, asked=align == "index")
         paired = [v if index_of(v.value) is None else Named(v.name, _reindexed(v.value, index)) for v in paired]
-        message = f"{labelled[0].name} and {strays[0].name} were paired by their index labels, not by position."
+        message = f"{labelled[0].name} and {mismatched[0].name} were paired by their index labels, not by position."
         findings.append(Finding("aligned", "note", message))
     _require_equal_lengths(paired)
     return paired, findings
 
 
-def _common_index(first: Named, strays: list[Named], *, asked: bool) -> Any:
+def _common_index(first: Named, mismatched: list[Named], *, asked: bool) -> Any:
     index = first.value.index
-    for other in strays:
+    for other in mismatched:
         theirs, both = other.value.index, f"{first.name} and {other.name}"
         if not (index.is_unique and theirs.is_unique):
             raise CorrmagicError(
                 f"{both} have different indexes with repeated labels, so they cannot pair by label. "
-                "If their rows are in the same order, add --align position (align='position')."
+                f"If their rows are in the same order, add {spell('align', 'position')}."
             )
         only_theirs = theirs[~theirs.isin(index)]
         reordered = len(index) == len(theirs) and not len(only_theirs)
         if not asked and (not reordered or is_default_index(index) or is_default_index(theirs)):
             raise CorrmagicError(
                 f"{both} have different indexes ({len(index):,} and {len(theirs):,} rows). Say how they pair: "
-                "--align index or --align position (align= in a function)."
+                f"{spell('align', 'index')} or {spell('align', 'position')}."
             )
         if len(only_theirs) == len(theirs):
-            raise CorrmagicError(f"{both} share no index label. To pair them in order, use --align position.")
+            raise CorrmagicError(
+                f"{both} share no index label. To pair them in order, use {spell('align', 'position')}."
+            )
         index = index.append(only_theirs) if len(only_theirs) else index
     return index
 

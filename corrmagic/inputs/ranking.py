@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.lists import Lists, Matched
+from corrmagic.core.segments import Lists, Matched
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.pairing import index_of, is_default_index
 from corrmagic.inputs.variables import Named, as_series, is_missing, pick
+from corrmagic.spec.language import spell
 
 RANK_NAME = re.compile(r"(?<![a-z])(ranks?|position|pos|place)(?![a-z])|順位", re.IGNORECASE)
 _WHOLE = re.compile(r"-?[1-9]\d{0,40}|0", re.ASCII)
@@ -72,7 +73,7 @@ def to_ranking(variable: Named) -> Ranking:
         raise CorrmagicError(
             f"{name} is a numeric Series on the default index, so its values could be items or scores. "
             f"For items in order use {name}.tolist(); "
-            "for scores, index it by item or name the items' column with --item."
+            f"for scores, index it by item or name the items' column with {spell('item')}."
         )
     ranking, whole = from_scores(name, index.tolist(), values), series.dtype.kind in "iu"
     is_sorted_column = index.name is None and index.dtype.kind in "iu" and series.name is not None

@@ -1,16 +1,11 @@
 """The options that say how to read a file or a paste."""
 
-from dataclasses import dataclass
-from typing import TypedDict
+from dataclasses import dataclass, field
+from typing import Self
 
-from corrmagic.errors import CorrmagicError
-
-
-class ReadOptions(TypedDict, total=False):
-    encoding: str | None
-    sheet: str | int | None
-    decimal: str | None
-    dates: str | None
+from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source
+from corrmagic.spec.spec import Spec
 
 
 @dataclass(frozen=True)
@@ -23,15 +18,15 @@ class Reading:
     verbatim: tuple[str, ...] = ()  # columns that group or label the rows, where 1.10 is not 1.1
     found_encoding: str = "utf-8"
     identifiers: bool = False  # a table of ids: cells stay as typed, and no row is a total
+    met: set[Source] = field(default_factory=set)  # the readers add what they come across; copies share it
 
-    def __post_init__(self) -> None:
-        if self.decimal not in (None, ".", ","):
-            raise CorrmagicError(f"--decimal (decimal=) is '.' or ',', not {self.decimal!r}.")
-        if self.dates not in (None, "dmy", "mdy", "ymd"):
-            raise CorrmagicError(f"--dates (dates=) is 'dmy', 'mdy' or 'ymd', not {self.dates!r}.")
+    @classmethod
+    def of(cls, spec: Spec) -> Self:
+        """Each option goes to the field of its name."""
+        return cls(**{name: value for name, value in spec.values.items() if name in cls.__dataclass_fields__})
 
     @property
     def about_encoding(self) -> str:
         if self.encoding or self.found_encoding.startswith(("utf", "ascii")):
             return ""
-        return f" The text was taken for {self.found_encoding}; --encoding names another."
+        return f" The text was taken for {self.found_encoding}; {spell('encoding')} names another."

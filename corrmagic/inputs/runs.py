@@ -23,6 +23,8 @@ from corrmagic.inputs.trec import QRELS, RUN, RUN_BY_RANK, TrecFormat
 from corrmagic.inputs.variables import Named, is_missing, is_pandas
 from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES
 from corrmagic.progress import tracked
+from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source
 
 Judgments = dict[str, dict[str, float]]
 
@@ -42,13 +44,15 @@ def _opened(value: Any, trec: TrecFormat, reading: Reading) -> Any:
     suffix = path.with_name(path.name.lower().removesuffix(".gz") or "_").suffix
     if suffix in (*WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES):
         return open_table(path, reading)
-    text = file_text(path, reading.encoding)
+    text = file_text(path, reading)
     if suffix == ".jsonl":
         raise CorrmagicError(f"JSON Lines are not read. Load {path.name} with pd.read_json(..., lines=True) first.")
     if suffix == ".json" or text[:100].lstrip().startswith("{"):
         return _json(text, path.name)
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     if trec.fits(lines, suffix):
+        if trec is RUN_BY_RANK:
+            reading.met.add(Source.LONG_TABLE)
         return trec.read(lines, path.name)
     if (
         trec is not QRELS
@@ -125,6 +129,7 @@ def load_rankings(variable: Named, columns: ColumnNames, reading: Reading) -> Ra
     elif columns.item is None and _is_row_per_query(value):
         value = dict(enumerate(value))
     if table := _as_table(value, columns):
+        reading.met.add(Source.LONG_TABLE)
         value = results_in(table, columns, name)
     if isinstance(value, Rows):
         lists = {
@@ -151,6 +156,7 @@ def load_judgments(
     if _is_indexed_by_query_and_item(value):
         value, columns = _long(value, "relevance"), ColumnNames()
     if table := _as_table(value, columns):
+        reading.met.add(Source.LONG_TABLE)
         value = judgments_in(table, columns)
     if isinstance(value, Rows):
         graded: dict[str, Any] = {
@@ -159,7 +165,7 @@ def load_judgments(
     elif _holds_lists(value):
         graded = {query: _graded(judged) for query, judged in _by_query("qrels", value.items())}
     else:
-        raise CorrmagicError("--qrels needs a TREC judgments file, a table, or {query: {item: grade}}.")
+        raise CorrmagicError(f"{spell('qrels')} needs a TREC judgments file, a table, or {{query: {{item: grade}}}}.")
     judgments = {query: _grades(query, graded[query]) for query in queries if query in graded}
     if not any(judgments.values()):
         raise CorrmagicError(

@@ -10,6 +10,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.long_table import Rows
 from corrmagic.progress import tracked
+from corrmagic.spec.language import spell
 
 
 def _number(text: str) -> float:
@@ -52,7 +53,8 @@ class TrecFormat:
         if not by_query:
             raise CorrmagicError(f"{name} is empty. Each line should read: {' '.join(self.fields)}.")
         if self is RUN and _ranks_oppose_scores(lines[:500]):
-            message = f"In {name} the best ranks have the lowest scores. If those are distances, add --rank rank."
+            message = f"In {name} the best ranks have the lowest scores. "
+            message += f"If those are distances, add {spell('rank', 'rank')}."
             return Rows(dict(by_query), (Finding("read-as", "warning", message),))
         return Rows(dict(by_query))
 

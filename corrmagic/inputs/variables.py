@@ -15,6 +15,7 @@ from corrmagic.core.arrays import Array, Ints
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
 from corrmagic.inputs.text.cells import TextCells
+from corrmagic.spec.language import spell
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,10 @@ def _is_pandas_array(value: object) -> bool:
 def _from_python(name: str, value: Any) -> Any:
     if isinstance(value, str | bytes):
         raise CorrmagicError(
-            f"{wording.quoted(value)} is text, not a series. To name a column, give its table with -d (data=)."
+            f"{wording.quoted(value)} is text, not a series. To name a column, give its table with {spell('data')}."
         )
     if isinstance(value, os.PathLike):
-        raise CorrmagicError(f"{name} is a file, not a series. Give it with -d (data=), and name its columns.")
+        raise CorrmagicError(f"{name} is a file, not a series. Give it with {spell('data')}, and name its columns.")
     if isinstance(value, set | frozenset):
         raise CorrmagicError(f"{name} is a set, which has no order. Use a list.")
     if hasattr(value, "__array__") and not isinstance(value, np.generic | type):

@@ -13,6 +13,8 @@ from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.grid import Grid, Row
 from corrmagic.inputs.text.numbers import Stored
 from corrmagic.inputs.text.reader import read_grid
+from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _EXTENT = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"')
@@ -21,6 +23,7 @@ _EXTENT = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"')
 def read_workbook(path: Path, reading: Reading) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    reading.met.add(Source.WORKBOOK)
     try:
         _refuse_oversized(path)
         with CalamineWorkbook.from_path(path) as book:
@@ -37,7 +40,7 @@ def read_workbook(path: Path, reading: Reading) -> Table:
         ) from None
     style = f"sheet {wording.quoted(name)}"
     if reading.sheet is None and len(sheets) > 1:
-        style += f" of {len(sheets)} (--sheet picks another)"
+        style += f" of {len(sheets)} ({spell('sheet')} picks another)"
     rows = [Row(line, [_as_text(cell) for cell in row]) for line, row in enumerate(cells, 1)]
     return read_grid(Grid.of(rows, style), reading, f"Sheet {wording.quoted(name)} of {path.name}")
 

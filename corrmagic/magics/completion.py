@@ -14,8 +14,10 @@ from corrmagic.inputs.files import open_table
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import from_frame
 from corrmagic.inputs.text.reader import read_paste
-from corrmagic.magics import options
-from corrmagic.magics.line import plain, quote
+from corrmagic.magics.parsing import plain
+from corrmagic.spec.language import quote
+from corrmagic.spec.option import Option, Takes
+from corrmagic.spec.options import of_magic
 
 _IDENTIFIER = "corrmagic.complete"
 _MAGIC = re.compile(r"\s*(?:[\w.]+\s*=\s*)?(%%?)(corr|rankcompare)\s(.*)")
@@ -62,14 +64,13 @@ def _complete(until_cursor: str, line: str, cell: str, variables: dict[str, Any]
         return "", {}
     before = found[3][: typed.start(1)]
     body = cell.partition("\n")[2] if found[1] == "%%" else None
-    known = options.CORR if found[2] == "corr" else options.RANKCOMPARE
-    return typed[1], _offers(typed[1], before, known, variables, line, body)
+    return typed[1], _offers(typed[1], before, of_magic(found[2]), variables, line, body)
 
 
 def _offers(
     typed: str,
     before: str,
-    known: tuple[options.Option, ...],
+    known: list[Option],
     variables: dict[str, Any],
     line: str,
     body: str | None,
@@ -78,11 +79,13 @@ def _offers(
         return {}
     if typed.startswith("-"):
         return {flag: "option" for option in known for flag in option.flags if flag.startswith(typed)}
-    option = next((option for option in known if option.value and set(before.split()[-1:]) & set(option.flags)), None)
-    if option and "|" in option.value:
-        return {choice: "value" for choice in option.value.split("|") if choice.startswith(typed)}
+    previous = before.split()[-1] if before.strip() else ""
+    option = next((option for option in known if previous in option.flags), None)
+    if option and option.choices:
+        return {choice: "value" for choice in option.choices if choice.startswith(typed)}
     opened = typed[:1] if typed[:1] in ("'", '"') else ""
-    start, wants_table = typed[len(opened) :], option is not None and option.value == "TABLE"
+    start = typed[len(opened) :]
+    wants_table = option is not None and option.takes is Takes.TABLE
     columns = [] if wants_table else [name for name in _columns(line, body, variables) if name.startswith(start)]
     if columns:
         return {opened + name + opened if opened else quote(name): "column" for name in columns}

@@ -1,62 +1,64 @@
 """Registering the magics, and what happens around every use of one."""
 
 import keyword
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Any
 
 from IPython.core.error import UsageError
 from IPython.core.magic import needs_local_scope, no_var_expand
 
+from corrmagic.analysis.base import Analysis
 from corrmagic.errors import CorrmagicError
-from corrmagic.magics import completion, corr, options, rankcompare
-from corrmagic.magics.line import parse
-from corrmagic.magics.request import Request
+from corrmagic.magics import completion, corr, rankcompare
+from corrmagic.magics.call import MagicCall
+from corrmagic.magics.help import help_of
+from corrmagic.magics.parsing import parse
 from corrmagic.magics.scope import Scope
 from corrmagic.progress import working
-from corrmagic.results.base import Result
-from corrmagic.views.cells import cells_of
+from corrmagic.results.base import Result, result_of
+from corrmagic.spec.language import Language, speaking
+from corrmagic.spec.options import of_magic
+from corrmagic.views.ownership import widgets_by_cell
+
+Run = Callable[[MagicCall], Analysis]
 
 
 def register(shell: Any) -> None:
-    cells_of(shell)
-    for name, run, known, text in (
-        ("corr", corr.run, options.CORR, options.CORR_HELP),
-        ("rankcompare", rankcompare.run, options.RANKCOMPARE, options.RANKCOMPARE_HELP),
-    ):
-        shell.register_magic_function(_magic(shell, name, run, known, text), "line_cell", name)
+    widgets_by_cell(shell)
+    shell.register_magic_function(_magic(shell, "corr", corr.run), "line_cell", "corr")
+    shell.register_magic_function(_magic(shell, "rankcompare", rankcompare.run), "line_cell", "rankcompare")
     completion.register(shell)
 
 
-def _magic(shell: Any, name: str, run: Callable[[Request], Result], known: Sequence[options.Option], text: str) -> Any:
+def _magic(shell: Any, name: str, run: Run) -> Any:
     def magic(line: str, cell: str | None = None, local_ns: dict[str, Any] | None = None) -> Result | None:
         try:
-            request = Request(parse(line, known), cell, Scope({**shell.user_ns, **(local_ns or {})}))
-            if "help" in request.line.options:
-                print(text)
+            parsed = parse(line, of_magic(name))
+            if "help" in parsed.options:
+                print(help_of(name))
                 return None
-            return _answer(shell, request, run)
+            scope = Scope({**shell.user_ns, **(local_ns or {})})
+            with speaking(Language.MAGIC), working("Reading the data"):
+                return _answer(shell, MagicCall.of(parsed, cell, scope), run)
         except CorrmagicError as error:
             raise UsageError(str(error)) from None  # exactly this class: a subclass prints a traceback
         except MemoryError:
             raise UsageError("This needs more memory than is free. Try fewer rows or columns.") from None
 
-    magic.__name__, magic.__doc__ = name, text
+    magic.__name__ = name
+    magic.__doc__ = help_of(name)
     return no_var_expand(needs_local_scope(magic))
 
 
-def _answer(shell: Any, request: Request, run: Callable[[Request], Result]) -> Result:
+def _answer(shell: Any, call: MagicCall, run: Run) -> Result:
     from corrmagic.views.show import show
 
-    given = request.texts("var", "title")
-    if "var" in given and (not given["var"].isidentifier() or keyword.iskeyword(given["var"])):
-        raise CorrmagicError(f"-v needs a name for the result, such as r, not {given['var']!r}.")
-    with working("Reading the data"):
-        result = run(request)
-        if "title" in given:
-            result = replace(result, _title=given["title"])
-        show(result, shell, static="static" in request.line.options)
-    cells_of(shell).just_drawn = result
-    if "var" in given:
-        shell.user_ns[given["var"]] = result
+    variable = call.spec["var"]
+    if variable is not None and (not variable.isidentifier() or keyword.iskeyword(variable)):
+        raise CorrmagicError(f"-v needs a name for the result, such as r, not {variable!r}.")
+    result: Result = result_of(run(call))
+    show(result, shell, static=call.spec["static"])
+    widgets_by_cell(shell).just_drawn = result
+    if variable:
+        shell.user_ns[variable] = result
     return result

@@ -1,8 +1,8 @@
-"""%rankcompare: from a request to the function that answers it."""
+"""%rankcompare: from its operands to the function that answers it."""
 
 from dataclasses import replace
 
-from corrmagic import api
+from corrmagic.analysis.base import Analysis
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.files import existing_file, file_text, is_path, open_table
 from corrmagic.inputs.long_table import ColumnNames
@@ -14,21 +14,18 @@ from corrmagic.inputs.text.layout import split_text
 from corrmagic.inputs.text.lists import read_lists
 from corrmagic.inputs.text.reader import read_paste, split_paste
 from corrmagic.inputs.variables import Named
-from corrmagic.magics.request import Request
-from corrmagic.results.base import Result
+from corrmagic.magics.call import MagicCall
 
 _USAGE = "Give two or more ranked lists (%rankcompare old new), or two runs. See %rankcompare --help."
-_OPTIONS = ("k", "penalty", "persistence")
-_COLUMNS = ("query", "item", "score", "rank")
 
 
-def run(request: Request) -> Result:
-    if request.line.response is not None:
+def run(call: MagicCall) -> Analysis:
+    if call.line.response is not None:
         raise CorrmagicError(f"~ has no meaning between ranked lists. {_USAGE}")
-    reading = Reading(**request.texts("encoding", "sheet", "decimal"), identifiers=True)
-    columns = ColumnNames(**request.texts(*_COLUMNS))
-    table = _table(request, reading, scores=columns.item is not None)
-    loaded = _operands(request, table, columns, reading)
+    reading = replace(call.reading, identifiers=True)
+    columns = ColumnNames.of(call.spec)
+    table = _table(call, reading, scores=columns.item is not None)
+    loaded = _operands(call, table, columns, reading)
     runs = [one for one in loaded if isinstance(one, Run)]
     if len(runs) > 2:
         raise CorrmagicError("Runs of many queries compare two at a time. Judgments go after --qrels.")
@@ -41,30 +38,30 @@ def run(request: Request) -> Result:
     if len(loaded) < 2:
         raise CorrmagicError(_USAGE)
     if runs:
-        options = request.values(*_OPTIONS, "qrels") | request.texts("query", "item", "encoding")
-        return api.compare_runs(*runs, **options)
-    request.refuse(["qrels"], "with single lists: judgments are by query")
-    options, notes = request.values(*_OPTIONS), table.findings if table and not columns.item else ()
+        return call.analyse("compare_runs", runs)
     if len(loaded) == 2:
-        return replace(api.rankcompare(*loaded, **options), _notes=notes)
-    return replace(api.rankmatrix({one.name: one for one in loaded}, **options), _notes=notes)
+        analysis = call.analyse("rankcompare", loaded)
+    else:
+        analysis = call.analyse("rankmatrix", [{one.name: one for one in loaded}])
+    how_it_was_read = table.findings if table and not columns.item else ()
+    return replace(analysis, notes=(*how_it_was_read, *analysis.notes))
 
 
-def _table(request: Request, reading: Reading, *, scores: bool) -> Table | None:
+def _table(call: MagicCall, reading: Reading, *, scores: bool) -> Table | None:
     """A paste or the -d table has a list in each column; with --item, a column of scores for each."""
-    if request.body is not None:
-        return read_paste(request.body, reading) if scores else read_lists(split_paste(request.body, of_lists=True))
-    if "data" not in request.line.options:
+    if call.body is not None:
+        return read_paste(call.body, reading) if scores else read_lists(split_paste(call.body, of_lists=True))
+    if "data" not in call.line.options:
         return None
-    data = request.scope.value(request.line.options["data"])
+    data = call.scope.value(call.line.options["data"])
     if is_path(data) and not scores and str(data).lower().endswith((".csv", ".tsv", ".txt")):
-        return read_lists(split_text(file_text(existing_file(data), reading.encoding), of_lists=True), str(data))
+        return read_lists(split_text(file_text(existing_file(data), reading), of_lists=True), str(data))
     return open_table(data, reading)
 
 
-def _operands(request: Request, table: Table | None, columns: ColumnNames, reading: Reading) -> list[Ranking | Run]:
-    scope = request.scope.with_table(table)
-    given = [scope.resolve(text) for text in request.line.operands]
+def _operands(call: MagicCall, table: Table | None, columns: ColumnNames, reading: Reading) -> list[Ranking | Run]:
+    scope = call.scope.with_table(table)
+    given = [scope.resolve(text) for text in call.line.operands]
     if table and (listed := columns.score or columns.rank):
         if given or not columns.item:
             raise CorrmagicError("In one table, write the columns in the option: --item team --rank 2023,2024.")

@@ -21,7 +21,7 @@ from corrmagic.inputs.files import existing_file
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.inputs.variables import Named, pick
-from corrmagic.magics.line import plain, scan, unquote
+from corrmagic.magics.parsing import plain, scan, unquote
 from corrmagic.names import shorten
 
 _LOOKS_LIKE_A_FILE = re.compile(r".*\.(csv|tsv|txt|xls[xmb]?|ods|parquet|pq|json|run|trec|qrels|gz)", re.IGNORECASE)

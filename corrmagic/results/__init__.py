@@ -1,1 +1,1 @@
-"""Frozen results. Fields that start with an underscore are for the views, not for users."""
+"""The documented public faces of the analyses. They compute nothing themselves."""

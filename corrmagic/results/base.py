@@ -3,23 +3,22 @@
 import dataclasses
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.arrays import Array, Floats
+from corrmagic.analysis.base import Analysis
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.finding import Finding
-from corrmagic.inputs.column import Column
 from corrmagic.inputs.table import distinct_names
-from corrmagic.results.recipe import Recipe
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+_FACES: dict[type[Analysis], type["Result"]] = {}
 
 
 def _views() -> ModuleType:
@@ -28,85 +27,88 @@ def _views() -> ModuleType:
     return show
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Result(ABC):
-    _kind: ClassVar[str]  # names the modules in views/pages and views/live that show it
-    _title: str = field(default="", kw_only=True)
-    _recipe: Recipe = field(default=Recipe(), kw_only=True)
+    """What every corrmagic function returns. It cannot be changed, and computes costly fields on first use.
+
+    At the end of a cell it shows its dashboard, and `print(result)` gives a report in plain text.
+    """
+
+    _analysis: Any
+
+    def __init__(self, analysis: Analysis) -> None:
+        vars(self)["_analysis"] = analysis
+
+    def __init_subclass__(cls, face_of: type[Analysis]) -> None:
+        _FACES[face_of] = cls
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise dataclasses.FrozenInstanceError(f"cannot assign to field {name!r}")
 
     @property
-    @abstractmethod
     def findings(self) -> tuple[Finding, ...]:
         """What corrmagic has to say about the data, warnings first."""
+        return analysis_of(self).findings
 
     @abstractmethod
     def to_frame(self) -> "pd.DataFrame":
-        """The numbers as a pandas DataFrame."""
+        """Give the numbers as a pandas DataFrame."""
 
     @abstractmethod
     def _fields(self) -> dict[str, Any]: ...
 
     def to_dict(self) -> dict[str, Any]:
-        """The numbers and findings as strict JSON data: what is undefined is None."""
-        return {name: plain(value) for name, value in {**self._fields(), "findings": self.findings}.items()}
+        """Give the numbers and findings as strict JSON data, in which what is undefined is None."""
+        fields = self._fields() | {"findings": self.findings}
+        return {name: _as_json(value) for name, value in fields.items()}
 
     def figure(self) -> "Figure":
-        """The picture, with its findings and numbers, as a matplotlib Figure."""
-        figure: Figure = _views().figure(self)
+        """Draw the picture, with its findings and numbers, as a matplotlib Figure."""
+        figure: Figure = _views().figure(self._analysis)
         return figure
 
     def dashboard(self) -> Any:
-        """The ipywidgets dashboard. Its `.result` follows what the user changes in it."""
+        """Build the ipywidgets dashboard. Its `.result` follows what the user changes, and can be set."""
         return _views().dashboard(self)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Without what was computed on first use."""
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-
     def __str__(self) -> str:
-        return str(_views().text(self))
+        return str(_views().text(self._analysis))
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {_views().headline(self)}>"
+        return f"<{type(self).__name__}: {_views().caption(self._analysis)}>"
 
     def _ipython_display_(self) -> None:
         _views().on_display(self)
 
     def _mime_(self) -> tuple[str, str]:
-        """How marimo shows an object."""
-        return "text/html", _views().as_one_page(self)
+        """Show the result in marimo."""
+        return "text/html", _views().as_one_page(self._analysis)
+
+
+def result_of(analysis: Analysis) -> Any:
+    """Wrap an analysis in its public face."""
+    return _FACES[type(analysis)](analysis)
+
+
+def analysis_of(result: Result) -> Analysis:
+    """Unwrap a result. It is a function, so that it stays out of the results' public members."""
+    analysis: Analysis = vars(result)["_analysis"]
+    return analysis
 
 
 def frame(*args: Any, **kwargs: Any) -> "pd.DataFrame":
-    """A new frame each time, so that editing it cannot change the result."""
+    """Make a new frame each time, so that editing it cannot change the result."""
     import pandas as pd
 
     return pd.DataFrame(*args, **kwargs, copy=True)
 
 
-def fields_of(source: object, names: str) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in names.split()}
-
-
-def plain(value: Any) -> Any:
-    if isinstance(value, Result):
-        return value.to_dict()
-    if dataclasses.is_dataclass(value):
-        return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value) if f.name[0] != "_"}
-    if isinstance(value, np.ndarray | np.number | np.bool_):
-        return plain(value.tolist())
-    if hasattr(value, "items"):
-        entries = list(value.items())
-        return {key: plain(item) for key, (_, item) in zip(distinct_names([str(key) for key, _ in entries]), entries)}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    return value if value is None or isinstance(value, str | int) else str(value)
+def fields_of(source: object, *names: str) -> dict[str, Any]:
+    """Give the named attributes as a dictionary."""
+    return {name: getattr(source, name) for name in names}
 
 
 def place_of(pair: tuple[Any, Any], names: list[str]) -> tuple[int, int]:
-    """For result["a", "b"]."""
+    """Find the cell for result["a", "b"]."""
     if not (isinstance(pair, tuple) and len(pair) == 2):
         raise CorrmagicError(f"Pick a pair by two names, such as [{names[0]!r}, {names[1]!r}].")
     for name in map(str, pair):
@@ -116,13 +118,19 @@ def place_of(pair: tuple[Any, Any], names: list[str]) -> tuple[int, int]:
     return names.index(str(pair[0])), names.index(str(pair[1]))
 
 
-def prediction_columns(y: Column, value: Floats, mean_reach: Floats, row_reach: Floats) -> dict[str, Array]:
-    """`value` is measured from y's origin; the columns are in the user's units."""
-    spans: dict[str, Any] = {
-        "value": 0,
-        "ci_low": -mean_reach,
-        "ci_high": mean_reach,
-        "pi_low": -row_reach,
-        "pi_high": row_reach,
-    }
-    return {name: y.to_user_units(value + float(y.origin) + span) for name, span in spans.items()}
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Result):
+        return value.to_dict()
+    if dataclasses.is_dataclass(value):
+        return {field.name: _as_json(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    if isinstance(value, np.ndarray | np.number | np.bool_):
+        return _as_json(value.tolist())
+    if hasattr(value, "items"):
+        entries = list(value.items())
+        keys = distinct_names([str(key) for key, _ in entries])
+        return {key: _as_json(item) for key, (_, item) in zip(keys, entries)}
+    if isinstance(value, list | tuple):
+        return [_as_json(item) for item in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if value is None or isinstance(value, str | int) else str(value)

@@ -1,162 +1,135 @@
-"""The result of comparing two ranked lists."""
+"""The results of comparing ranked lists."""
 
-import operator
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from corrmagic.core.arrays import Array, Floats
-from corrmagic.core.overlap import Overlap
-from corrmagic.core.top_k import TopK, top_k
-from corrmagic.errors import CorrmagicError
-from corrmagic.finding import Finding
-from corrmagic.findings.rankings import about_lists, about_overlap
-from corrmagic.findings.review import in_order
-from corrmagic.inputs.ranking import Ranking, match
-from corrmagic.results.base import Result, frame
+from corrmagic.analysis.rank import RankAnalysis
+from corrmagic.analysis.rank_matrix import RankMatrixAnalysis
+from corrmagic.results.base import Result, frame, place_of
+from corrmagic.spec.spec import Spec
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True)
-class RankOptions:
-    k: int | None = None
-    penalty: float = 0.5
-    persistence: float = 0.9
-
-    def __post_init__(self) -> None:
-        if self.k is not None and not (isinstance(self.k, int | np.integer) and operator.index(self.k) > 0):
-            raise CorrmagicError(f"-k (k=) is the depth to compare, a whole number from 1, not {self.k!r}.")
-        if not (isinstance(self.penalty, int | float | np.number) and 0 <= self.penalty <= 1):
-            raise CorrmagicError(f"--penalty is a number from 0 to 1, not {self.penalty!r}.")
-        if not (isinstance(self.persistence, float | np.number) and 0 < self.persistence < 1):
-            raise CorrmagicError(f"--persistence is a number above 0 and below 1, not {self.persistence!r}.")
+def rank_settings(spec: Spec) -> dict[str, Any]:
+    """Give the settings that every export of ranked lists repeats."""
+    return {name: spec[name] for name in ("k", "penalty", "persistence")}
 
 
-class Comparisons:
-    """Every measure, for any number of pairs of lists at once."""
+class RankResult(Result, face_of=RankAnalysis):
+    """How two ranked lists differ. `rankcompare` returns it."""
 
-    def __init__(self, side_a: Sequence[Ranking], side_b: Sequence[Ranking], options: RankOptions) -> None:
-        self.a, self.b = ([ranking.top(options.k) for ranking in side] for side in (side_a, side_b))
-        self.matched = match(self.a, self.b)
-        self.top_k: TopK = top_k(self.matched)
-        self.overlap = Overlap(self.matched)
-        shared, pairs = self.matched.shared.lengths, self.top_k.pairs
-        self.numbers: dict[str, Array] = {
-            "n_shared": shared,
-            "n_union": self.matched.a.lengths + self.matched.b.lengths - shared,
-            "concordant": pairs.concordant,
-            "discordant": pairs.discordant,
-            "undecided": pairs.undecided,
-            "kendall": pairs.kendall(options.penalty),
-            "kendall_shared": self.top_k.kendall_shared,
-            "spearman": self.top_k.spearman,
-            "spearman_reranked": self.top_k.spearman_reranked,
-            "rbo": self.overlap.rbo(options.persistence),
-        }
-
-
-@dataclass(frozen=True, eq=False)
-class Moves:
-    """The items of a in order, then those only in b. A rank is NaN where a list lacks the item."""
-
-    items: list[Any]
-    rank_a: Floats
-    rank_b: Floats
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class RankResult(Result):
-    """How two ranked lists differ."""
-
-    _kind = "rank"
-    _a: Ranking
-    _b: Ranking
-    _options: RankOptions
-    _notes: tuple[Finding, ...] = ()
-    _grades: Mapping[str, float] | None = None  # relevance judgments, by the item's text
-
-    @cached_property
-    def _compared(self) -> Comparisons:
-        return Comparisons([self._a], [self._b], self._options)
-
-    @cached_property
-    def _numbers(self) -> dict[str, Any]:
-        return {name: values[0].item() for name, values in self._compared.numbers.items()}
+    _analysis: RankAnalysis
 
     @property
     def n_shared(self) -> int:
-        return int(self._numbers["n_shared"])
+        """The number of items in both lists."""
+        return int(self._analysis.numbers["n_shared"])
 
     @property
     def n_union(self) -> int:
-        return int(self._numbers["n_union"])
+        """The number of items in either list."""
+        return int(self._analysis.numbers["n_union"])
 
     @property
     def concordant(self) -> int:
-        return int(self._numbers["concordant"])
+        """The pairs of items that both lists order alike. An absent item counts as ranked last."""
+        return int(self._analysis.numbers["concordant"])
 
     @property
     def discordant(self) -> int:
-        return int(self._numbers["discordant"])
+        """The pairs of items that the lists order differently."""
+        return int(self._analysis.numbers["discordant"])
 
     @property
     def undecided(self) -> int:
-        return int(self._numbers["undecided"])
+        """The pairs of items that one list does not order, being tied there or both absent."""
+        return int(self._analysis.numbers["undecided"])
 
     @property
     def kendall(self) -> float:
-        """Fagin's Kendall, over every pair of items from either list."""
-        return float(self._numbers["kendall"])
+        """Fagin's Kendall, over every pair of items from either list. Its zero moves with the overlap."""
+        return float(self._analysis.numbers["kendall"])
 
     @property
     def kendall_shared(self) -> float:
-        """Tau-b of the shared items."""
-        return float(self._numbers["kendall_shared"])
+        """Kendall's tau-b of the shared items."""
+        return float(self._analysis.numbers["kendall_shared"])
 
     @property
     def spearman(self) -> float:
         """Pearson's r of the shared items' original ranks."""
-        return float(self._numbers["spearman"])
+        return float(self._analysis.numbers["spearman"])
 
     @property
     def spearman_reranked(self) -> float:
-        """Spearman's rho of the shared items, ranked again among themselves."""
-        return float(self._numbers["spearman_reranked"])
+        """Spearman's ρ of the shared items, ranked again among themselves."""
+        return float(self._analysis.numbers["spearman_reranked"])
 
     @property
     def rbo(self) -> float:
-        """Extrapolated rank-biased overlap."""
-        return float(self._numbers["rbo"])
-
-    @cached_property
-    def _moves(self) -> Moves:
-        matched, (a,), (b,) = self._compared.matched, self._compared.a, self._compared.b
-        rank_b = np.full(len(a), np.nan)
-        rank_b[matched.in_a] = matched.b.ranks[matched.in_b]
-        entered = np.delete(matched.b.ranks, matched.in_b)
-        items = list(dict.fromkeys(a.items + b.items))
-        return Moves(items, np.append(matched.a.ranks, entered * np.nan), np.append(rank_b, entered))
+        """Extrapolated rank-biased overlap: 0 shares nothing, 1 is identical, and the top counts most."""
+        return float(self._analysis.numbers["rbo"])
 
     @property
     def moves(self) -> "pd.DataFrame":
         """Each item's rank in both lists: 1 is best, and NaN means absent."""
-        return frame({"item": self._moves.items, "rank_a": self._moves.rank_a, "rank_b": self._moves.rank_b})
-
-    @cached_property
-    def findings(self) -> tuple[Finding, ...]:
-        (a,), (b,) = self._compared.a, self._compared.b
-        overlap = about_overlap(a, b, self.n_shared, defined=not np.isnan(self.spearman))
-        return in_order([overlap, *about_lists([a, b]), *self._notes])
+        moves = self._analysis.moves
+        return frame({"item": moves.items, "rank_a": moves.rank_a, "rank_b": moves.rank_b})
 
     def to_frame(self) -> "pd.DataFrame":
-        return frame([self._numbers])
+        """Give the measures as one row."""
+        return frame([self._analysis.numbers])
 
     def _fields(self) -> dict[str, Any]:
-        moves = self._moves
-        listed = [{"item": i, "rank_a": a, "rank_b": b} for i, a, b in zip(moves.items, moves.rank_a, moves.rank_b)]
-        return {"a": self._a.name, "b": self._b.name, **vars(self._options), **self._numbers, "moves": listed}
+        analysis = self._analysis
+        moves = zip(analysis.moves.items, analysis.moves.rank_a, analysis.moves.rank_b)
+        listed = [{"item": item, "rank_a": in_a, "rank_b": in_b} for item, in_a, in_b in moves]
+        names = {"a": analysis.a.name, "b": analysis.b.name}
+        return names | rank_settings(analysis.spec) | analysis.numbers | {"moves": listed}
+
+
+class RankMatrixResult(Result, face_of=RankMatrixAnalysis):
+    """Every pair of several lists. `result["a", "b"]` is one pair's result."""
+
+    _analysis: RankMatrixAnalysis
+    __iter__ = None  # or Python would try result[0], result[1] …
+
+    @property
+    def kendall(self) -> "pd.DataFrame":
+        """Fagin's Kendall of every pair, as a square frame."""
+        return self._square("kendall")
+
+    @property
+    def spearman(self) -> "pd.DataFrame":
+        """Spearman on the shared items of every pair, as a square frame."""
+        return self._square("spearman")
+
+    @property
+    def rbo(self) -> "pd.DataFrame":
+        """The rank-biased overlap of every pair, as a square frame."""
+        return self._square("rbo")
+
+    @property
+    def n_shared(self) -> "pd.DataFrame":
+        """The number of shared items of every pair, as a square frame."""
+        return self._square("n_shared")
+
+    def __getitem__(self, pair: tuple[Any, Any]) -> RankResult:
+        """Give the result of two of the lists."""
+        return RankResult(self._analysis.pair(*place_of(pair, self._analysis.names)))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Give a row for each pair of lists, with all its measures."""
+        names = np.array(self._analysis.names, dtype=object)
+        i, j = np.triu_indices(len(names), 1)
+        measures = {name: square[i, j] for name, square in self._analysis.squares.items()}
+        return frame({"a": names[i], "b": names[j], **measures})
+
+    def _square(self, measure: str) -> "pd.DataFrame":
+        return frame(self._analysis.squares[measure], index=self._analysis.names, columns=self._analysis.names)
+
+    def _fields(self) -> dict[str, Any]:
+        return {"lists": self._analysis.names} | rank_settings(self._analysis.spec) | self._analysis.squares

@@ -1,136 +1,115 @@
-"""The result of holding predictions against the truth."""
+"""The results of holding predictions against the truth."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from corrmagic.core.arrays import Floats
-from corrmagic.core.coefficients import Coefficient, Kendall
-from corrmagic.core.scores import Errors, errors_of, gap_intervals
+from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
+from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, Kendall
 from corrmagic.errors import CorrmagicError, did_you_mean
-from corrmagic.finding import Finding
-from corrmagic.findings.constant import constant
-from corrmagic.findings.models import biased, carried_by_few, worse_than_mean
-from corrmagic.findings.review import in_order
-from corrmagic.findings.small_n import small_n
 from corrmagic.results.base import Result, fields_of, frame
-from corrmagic.results.corr import CorrResult
-from corrmagic.results.summarised import SummarisedResult
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_NUMBERS = "n r2 r2_fitted rmse mae bias"
+_NUMBERS = ("n", "r2", "r2_fitted", "rmse", "mae", "bias")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ScoreResult(Result):
-    """One model's predictions against the truth."""
+class ScoreResult(Result, face_of=ScoreAnalysis):
+    """One model's predictions against the truth. `score` returns it."""
 
-    _kind = "score"
-    _pair: CorrResult  # the prediction is x, and the truth y
-
-    @property
-    def _name(self) -> str:
-        return self._pair._sample.x.name
-
-    @cached_property
-    def _misses(self) -> Floats:
-        predicted, truth = self._pair._sample.columns
-        return predicted.minus(truth)
-
-    @cached_property
-    def _errors(self) -> Errors:
-        pair = self._pair
-        return pair._errors if isinstance(pair, SummarisedResult) else errors_of(self._misses, pair._moments)
+    _analysis: ScoreAnalysis
 
     @property
     def n(self) -> int:
-        return self._pair.n
+        """The number of rows used."""
+        return self._analysis.pair.n
 
     @property
     def dropped(self) -> int:
-        return self._pair.dropped
+        """The number of rows left out for a missing or infinite value."""
+        return self._analysis.pair.source.dropped
 
     @property
     def excluded(self) -> tuple[int, ...]:
-        return self._pair.excluded
+        """The rows left out on request, by their position in the input."""
+        return self._analysis.pair.excluded
 
     @property
     def r2(self) -> float:
-        """1 − Se/Syy. Negative when the model does worse than the mean."""
-        return self._errors.r2
+        """1 − Se/Syy. It is negative when the model does worse than always predicting the mean."""
+        return self._analysis.errors.r2
 
     @property
     def r2_fitted(self) -> float:
         """The squared correlation of truth and prediction, which is blind to bias."""
-        return self._pair.fit.r2
+        return self._analysis.pair.fit.r2
 
     @property
     def rmse(self) -> float:
-        return self._errors.rmse
+        """The root of the mean squared error, in the truth's units."""
+        return self._analysis.errors.rmse
 
     @property
     def mae(self) -> float:
-        return self._errors.mae
+        """The mean absolute error, in the truth's units."""
+        return self._analysis.errors.mae
 
     @property
     def bias(self) -> float:
         """The mean of predicted − truth."""
-        return self._errors.bias
+        return self._analysis.errors.bias
 
     @property
     def pearson(self) -> Coefficient:
-        return self._pair.pearson
+        """Pearson's r of truth and prediction."""
+        return self._analysis.pair.coefficient("pearson")
 
     @property
     def spearman(self) -> Coefficient:
-        return self._pair.spearman
+        """Spearman's ρ of truth and prediction."""
+        return self._analysis.pair.coefficient("spearman")
 
     @property
     def kendall(self) -> Kendall:
-        return self._pair.kendall
+        """Kendall's tau-b of truth and prediction."""
+        return cast(Kendall, self._analysis.pair.coefficient("kendall"))
 
-    @cached_property
+    @property
     def groups(self) -> Mapping[Any, "ScoreResult"]:
-        return MappingProxyType({level: replace(self, _pair=part) for level, part in self._pair.groups.items()})
-
-    @cached_property
-    def findings(self) -> tuple[Finding, ...]:
-        pair, errors = self._pair, self._errors
-        predicted, truth = pair._sample.columns
-        return in_order(
-            [
-                constant((truth,), "R²") or constant((predicted,), "r²"),
-                worse_than_mean(self._name, errors),
-                biased(self._name, errors, pair._moments),
-                carried_by_few(self._name, pair._sample, self._misses, errors, pair._moments),
-                small_n(self.n),
-                *pair._input_findings,
-            ]
-        )
+        """With `by`, each value's own result. Rows without a value are under None."""
+        return MappingProxyType({level: ScoreResult(group) for level, group in self._analysis.groups.items()})
 
     def to_frame(self) -> "pd.DataFrame":
-        return frame([fields_of(self, _NUMBERS)], index=[self._name])
+        """Give the model's errors as one row."""
+        return frame([fields_of(self, *_NUMBERS)], index=[self._analysis.name])
 
     def _fields(self) -> dict[str, Any]:
-        return fields_of(self, f"{_NUMBERS} dropped excluded pearson spearman kendall groups")
+        return fields_of(self, *_NUMBERS, "dropped", "excluded", *COEFFICIENTS, "groups")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ModelsResult(Result):
-    """Several models on the same rows. `result["ridge"]` is one model's score."""
+class ModelsResult(Result, face_of=ModelsAnalysis):
+    """Several models on the same rows. `result["ridge"]` is one model's score, and iteration gives their names."""
 
-    _kind = "score"
-    _scores: tuple[ScoreResult, ...]
+    _analysis: ModelsAnalysis
+
+    @property
+    def n(self) -> int:
+        """The number of rows that every model has a prediction for."""
+        return self._analysis.scores[0].pair.n
 
     @property
     def models(self) -> Mapping[str, ScoreResult]:
-        return MappingProxyType({score._name: score for score in self._scores})
+        """Each model's own result, by its name."""
+        return MappingProxyType({score.name: ScoreResult(score) for score in self._analysis.scores})
+
+    @property
+    def gaps(self) -> "pd.DataFrame":
+        """Each later model's R² and RMSE less the first's, with 95% paired bootstrap intervals."""
+        return frame(list(self._analysis.gaps.values()), index=list(self._analysis.gaps))
 
     def __getitem__(self, name: str) -> ScoreResult:
+        """Give one model's result."""
         if name not in self.models:
             raise CorrmagicError(f"There is no model {name!r}.{did_you_mean(str(name), self.models)}")
         return self.models[name]
@@ -138,42 +117,9 @@ class ModelsResult(Result):
     def __iter__(self) -> Iterator[str]:
         return iter(self.models)
 
-    @property
-    def n(self) -> int:
-        return self._scores[0].n
-
-    @cached_property
-    def _gaps(self) -> dict[str, dict[str, float]]:
-        first, gaps = self._scores[0], dict[str, dict[str, float]]()
-        rows = first._pair._random_rows if isinstance(first._pair, SummarisedResult) else slice(None)
-        truth = first._pair._sample.y.values[rows]
-        for other in self._scores[1:]:
-            ends = gap_intervals(truth, first._misses[rows], other._misses[rows], 0.95)
-            gaps[other._name] = {}
-            for name, (low, high) in zip(("r2", "rmse"), ends.tolist()):
-                gap = getattr(other, name) - getattr(first, name)
-                if not first._pair._has_rows:
-                    low, high = _narrowed(low, high, len(truth) / self.n, gap)
-                gaps[other._name] |= {name: gap, f"{name}_low": low, f"{name}_high": high}
-        return gaps
-
-    @property
-    def gaps(self) -> "pd.DataFrame":
-        """Each later model's R² and RMSE less the first's, with 95% paired bootstrap intervals."""
-        return frame(list(self._gaps.values()), index=list(self._gaps))
-
-    @cached_property
-    def findings(self) -> tuple[Finding, ...]:
-        return in_order(dict.fromkeys(finding for score in self._scores for finding in score.findings))
-
     def to_frame(self) -> "pd.DataFrame":
-        return frame([fields_of(score, _NUMBERS) for score in self._scores], index=list(self.models))
+        """Give a row for each model, with its errors."""
+        return frame([fields_of(score, *_NUMBERS) for score in self.models.values()], index=list(self.models))
 
     def _fields(self) -> dict[str, Any]:
-        return {"n": self.n, "models": self.models, "gaps": self._gaps}
-
-
-def _narrowed(low: float, high: float, sampled_share: float, exact: float) -> tuple[float, float]:
-    """An interval found on a sample of an engine's rows, scaled to all rows around their exact gap."""
-    reach = (high - low) / 2 * sampled_share**0.5
-    return exact - reach, exact + reach
+        return {"n": self.n, "models": self.models, "gaps": self._analysis.gaps}

@@ -41,9 +41,9 @@ def _padded(low: float, high: float) -> tuple[float, float]:
     return low - pad, high + pad
 
 
-def number_ticks(low: float, high: float, power: int = 0, smallest_step: float = 0) -> Ticks:
+def number_ticks(low: float, high: float, power: int = 0, *, whole: bool = False) -> Ticks:
     """Round numbers, labelled as 10**power times their place."""
-    rough = max((high - low) / 6.5, smallest_step)
+    rough = max((high - low) / 6.5, whole)
     exponent = math.floor(math.log10(rough))
     step = next(size for size in (1, 2, 5, 10) if size * 10.0**exponent >= rough * 0.999) * Decimal(10) ** exponent
     values = [step * i for i in range(math.ceil(low / float(step)), math.floor(high / float(step)) + 1)]
@@ -91,7 +91,7 @@ def _date_ticks(low: float, high: float) -> Ticks:
 
 def plain_axis(label: str, low: float, high: float, *, whole: bool = False) -> Axis:
     low, high = _padded(low, high)
-    return Axis(label, low, high, number_ticks(low, high, smallest_step=whole))
+    return Axis(label, low, high, number_ticks(low, high, whole=whole))
 
 
 @dataclass(frozen=True, eq=False)

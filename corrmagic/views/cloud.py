@@ -1,12 +1,12 @@
 """The points of a scatter plot: all of them, or their density under a sample that keeps the notable ones."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from corrmagic.core.arrays import Floats, Ints, blocks, locate, seeded_rows
-from corrmagic.core.density import CELLS, Cells, Histogram, histogram, step_of
+from corrmagic.core.arrays import Array, Floats, Ints, blocks, locate, seeded_rows
+from corrmagic.core.density import CELLS, GridAxis, Histogram, histogram, step_of
 from corrmagic.views.palette import SERIES_COUNT
 from corrmagic.views.plot import Density, Points
 
@@ -31,7 +31,7 @@ def _extremes(*columns: Floats) -> Ints:
 
 def _histogram(x: Floats, y: Floats, shown: Ints) -> Histogram:
     coarser = 1 if len(x) > 50_000 else 2
-    across, up = (Cells.over(v.min(), v.max(), v, n // coarser) for v, n in zip((x[shown], y[shown]), CELLS))
+    across, up = (GridAxis.over(v.min(), v.max(), v, n // coarser) for v, n in zip((x[shown], y[shown]), CELLS))
     return histogram(x, y, across, up)
 
 
@@ -92,6 +92,17 @@ def cloud(
         ]
     points.append(Points("flagged", x[is_marked], y[is_marked], "flagged", ids=ids[is_marked]))
     return Cloud(tuple(points), density, " ".join(notes))
+
+
+def split_points(drawn: Cloud, roles: Array, labels: Mapping[str, str]) -> list[Points]:
+    """The cloud's points, with a mark for each role in `labels`. `roles` has one for each id."""
+    dots = drawn.points[0]
+    ids = np.empty(0, int) if dots.ids is None else dots.ids
+    marks = []
+    for role, label in labels.items():
+        has_role = roles[ids] == role
+        marks.append(Points(role, dots.x[has_role], dots.y[has_role], label, ids=ids[has_role]))
+    return marks
 
 
 def sample_pool(usable: Ints) -> Ints:

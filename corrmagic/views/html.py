@@ -12,7 +12,7 @@ from functools import cache
 from corrmagic.views.assets import asset
 from corrmagic.views.palette import GLYPHS, STYLES, style_of
 from corrmagic.views.plot import Area, Mark, Plot, Points
-from corrmagic.views.report import Bar, Block, Grid, Headline, Note, Report, marker
+from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, marker
 from corrmagic.views.text import printable
 
 _RULE = re.compile(r"^\.corrmagic-([\w-]+) \{ (.*) \}$", re.MULTILINE)
@@ -76,7 +76,7 @@ def _block(block: Block, live: bool) -> str:
     return element("block", element("heading", escape(block.title)) if block.title else "", table)
 
 
-def _table(grid: Grid, live: bool) -> str:
+def _table(table: TableBlock, live: bool) -> str:
     def part(tag: str, classes: str, *content: str) -> str:
         if not live:
             return element(classes, *content, tag=tag)
@@ -85,13 +85,13 @@ def _table(grid: Grid, live: bool) -> str:
 
     def row(cells: Iterable[str], classes: str = "") -> str:
         written = [
-            part("td", f"cell {align} {classes} {_placing(cell, place)}", escape(cell))
-            for place, (cell, align) in enumerate(zip(cells, grid.align))
+            part("td", f"cell {column.style} {classes} {_placing(cell, place)}", escape(cell))
+            for place, (cell, column) in enumerate(zip(cells, table.columns))
         ]
         return part("tr", "line", *written)
 
-    header = row(grid.header, "header") if any(grid.header) else ""
-    return part("table", "table", header, *map(row, grid.rows))
+    header = row(table.headers, "header") if any(table.headers) else ""
+    return part("table", "table", header, *map(row, table.rows))
 
 
 def _placing(cell: str, place: int) -> str:

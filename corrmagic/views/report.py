@@ -1,8 +1,8 @@
 """What to say about a result, apart from how it is rendered."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from corrmagic.finding import Finding
 from corrmagic.views.plot import Picture, Plot
@@ -21,15 +21,35 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Grid:
-    """A small table. `align` has a letter per column: l(eft), r(ight), b(old number) or q(uiet text)."""
+class TableColumn:
+    header: str
+    cells: Sequence[str]
+    style: Literal["number", "bold", "text", "quiet"] = "number"  # the first two align to the right
 
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    align: str
+    @property
+    def aligns_right(self) -> bool:
+        return self.style in ("number", "bold")
+
+
+@dataclass(frozen=True)
+class TableBlock:
+    columns: Sequence[TableColumn]
     title: str = ""
     folded: bool = False  # shown on request, where the medium allows
     keys: Sequence[Any] = ()  # for each row, what a click on it opens
+
+    @classmethod
+    def of_facts(cls, facts: Mapping[str, str], title: str = "") -> "TableBlock":
+        """A label and its value in each row."""
+        return cls([TableColumn("", list(facts), "text"), TableColumn("", list(facts.values()))], title)
+
+    @property
+    def headers(self) -> list[str]:
+        return [column.header for column in self.columns]
+
+    @property
+    def rows(self) -> list[tuple[str, ...]]:
+        return list(zip(*(column.cells for column in self.columns)))
 
 
 @dataclass(frozen=True)
@@ -39,7 +59,7 @@ class Bar:
     parts: Sequence[tuple[str, str, float]]
 
 
-Block = Headline | Note | Grid | Bar
+Block = Headline | Note | TableBlock | Bar
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,24 +4,25 @@ import traceback
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from corrmagic.analysis.base import Analysis
 from corrmagic.progress import end_progress, is_run_by_a_program, working
-from corrmagic.results.base import Result
+from corrmagic.results.base import Result, analysis_of
 from corrmagic.views import text as plain_text
 from corrmagic.views.assets import asset
-from corrmagic.views.cells import cells_of
+from corrmagic.views.ownership import widgets_by_cell
 from corrmagic.views.report import Report
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def _page(result: Result) -> Any:
-    return import_module(f"corrmagic.views.pages.{result._kind}")
+def _page(analysis: Analysis) -> Any:
+    return import_module(f"corrmagic.views.pages.{analysis.kind}")
 
 
-def _report(result: Result) -> Report:
+def _report(analysis: Analysis) -> Report:
     with working("Calculating"):
-        report: Report = _page(result).report(result)
+        report: Report = _page(analysis).report(analysis)
     return report
 
 
@@ -31,45 +32,45 @@ def _shell() -> Any:
     return get_ipython()
 
 
-def headline(result: Result) -> str:
-    return str(_page(result).caption(result))
+def caption(analysis: Analysis) -> str:
+    return str(_page(analysis).caption(analysis))
 
 
-def text(result: Result) -> str:
-    return plain_text.render(_report(result))
+def text(analysis: Analysis) -> str:
+    return plain_text.render(_report(analysis))
 
 
-def figure(result: Result) -> "Figure":
+def figure(analysis: Analysis) -> "Figure":
     from corrmagic.views.picture.page import draw
 
-    return draw(_report(result))
+    return draw(_report(analysis))
 
 
-def as_one_page(result: Result) -> str:
+def as_one_page(analysis: Analysis) -> str:
     from corrmagic.views import static
 
-    return static.as_one_page(_report(result))
+    return static.as_one_page(_report(analysis))
 
 
 def _live(result: Result, report: Report) -> Any:
-    return import_module(f"corrmagic.views.live.{result._kind}").build(result, report)
+    return import_module(f"corrmagic.views.live.{analysis_of(result).kind}").build(result, report)
 
 
 def _owned(widget: Any) -> Any:
     if shell := _shell():
-        cells_of(shell).own(widget)
+        widgets_by_cell(shell).own(widget)
     return widget
 
 
 def dashboard(result: Result) -> Any:
     from corrmagic.views.live.frame import on_its_own
 
-    return _owned(on_its_own(_live(result, _report(result))))
+    return _owned(on_its_own(_live(result, _report(analysis_of(result)))))
 
 
 def on_display(result: Result) -> None:
     shell = _shell()
-    if not (shell and cells_of(shell).just_drawn is result and _ends_a_cell(shell)):
+    if not (shell and widgets_by_cell(shell).just_drawn is result and _ends_a_cell(shell)):
         show(result, shell)
 
 
@@ -81,7 +82,7 @@ def _ends_a_cell(shell: Any) -> bool:
 
 def show(result: Result, shell: Any, *, static: bool = False) -> None:
     if shell is None or any(kind.__name__ == "TerminalInteractiveShell" for kind in type(shell).__mro__):
-        printed = text(result)
+        printed = text(analysis_of(result))
         end_progress()
         print(printed)
         return
@@ -90,7 +91,7 @@ def show(result: Result, shell: Any, *, static: bool = False) -> None:
     from corrmagic.views.static import StaticCopy
 
     with working("Drawing"):
-        report = _report(result)
+        report = _report(analysis_of(result))
         copy = StaticCopy(report, has_dashboard=not static)
     if static:
         return

@@ -12,7 +12,7 @@ from corrmagic import wording
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.names import shorten_apart, width_of
 from corrmagic.views.plot import Axis, Heatmap, Line, Mark, Plot, Points
-from corrmagic.views.report import Bar, Block, Grid, Headline, Note, Report, marker
+from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, TableColumn, marker
 
 _COLUMNS, _LINES, _PAGE = 64, 16, 96
 _SYMBOLS = {"flagged": "X", "excluded": "o", "up": "^", "down": "v", "entered": "+", "left": "x"}
@@ -62,7 +62,7 @@ def _pictures(report: Report) -> Iterator[str]:
         if isinstance(picture, Plot):
             yield from ["", *_scatter(picture)]
         elif isinstance(picture, Heatmap) and len(picture.names) <= 12:
-            yield from ["", *_block(_as_grid(picture))]
+            yield from ["", *_block(_as_table(picture))]
 
 
 def _numbers(report: Report) -> Iterator[str]:
@@ -70,14 +70,18 @@ def _numbers(report: Report) -> Iterator[str]:
         yield from ["", *_block(block)]
 
 
-def _as_grid(heat: Heatmap) -> Grid:
-    rows = [
-        [name, *("–" if np.isnan(v) else wording.fixed(v, 2) + " !"[int(m)] for v, m in zip(values, marked))]
-        for name, values, marked in zip(shorten_apart(heat.names, 40), heat.values, heat.marked)
+def _as_table(heat: Heatmap) -> TableBlock:
+    def cell(value: float, is_marked: bool) -> str:
+        if np.isnan(value):
+            return "–"
+        return wording.fixed(value, 2) + ("!" if is_marked else " ")
+
+    headers = shorten_apart(heat.names, max(_PAGE // (len(heat.names) + 2), 8))
+    columns = [
+        TableColumn(header, list(map(cell, values, marked)))
+        for header, values, marked in zip(headers, heat.values.T, heat.marked.T)
     ]
-    return Grid(
-        ["", *shorten_apart(heat.names, max(_PAGE // (len(rows) + 2), 8))], rows, "l" + "r" * len(rows), heat.title
-    )
+    return TableBlock([TableColumn("", shorten_apart(heat.names, 40), "text"), *columns], heat.title)
 
 
 def _block(block: Block) -> list[str]:
@@ -85,20 +89,21 @@ def _block(block: Block) -> list[str]:
         case Headline(text, aside):
             return [f"{text}     {aside}"]
         case Note(text, warns):
-            return wrapped("⚠ " * warns + text, _PAGE)
+            return wrapped(f"⚠ {text}" if warns else text, _PAGE)
         case Bar(parts):
             return [" + ".join(label for _, label, _ in parts)]
-    rows = [row for row in (block.header, *block.rows) if any(row)]
+    rows = [row for row in (block.headers, *block.rows) if any(row)]
     widths = [max(map(width_of, column)) for column in zip(*rows)]
 
-    def padded(cell: str, width: int, align: str) -> str:
+    def padded(cell: str, width: int, column: TableColumn) -> str:
         gap = " " * (width - width_of(cell))
-        return gap + cell if align in "rb" else cell + gap
+        return gap + cell if column.aligns_right else cell + gap
 
-    return [block.title] * bool(block.title) + ["  ".join(map(padded, row, widths, block.align)) for row in rows]
+    lines = ["  ".join(map(padded, row, widths, block.columns)) for row in rows]
+    return [block.title, *lines] if block.title else lines
 
 
-def _cells(values: Floats, axis: Axis, count: int) -> Ints:
+def _characters(values: Floats, axis: Axis, count: int) -> Ints:
     share = (values - axis.low) / (axis.high - axis.low)
     found: Ints = np.floor(np.clip(1 - share if axis.reverse else share, -1, 2) * count).astype(int)
     return found
@@ -115,10 +120,10 @@ def _scatter(plot: Plot) -> Iterator[str]:
     drawn = [m for m in plot.marks if isinstance(m, Points) or (m.role in ("fit", "guide") and len(m.x) == 2)]
     for mark in drawn:
         x, y = (np.linspace(v[0], v[1], _COLUMNS) if isinstance(mark, Line) else v for v in (mark.x, mark.y))
-        across, up = _cells(x, plot.x, _COLUMNS), _cells(y, plot.y, _LINES)
+        across, up = _characters(x, plot.x, _COLUMNS), _characters(y, plot.y, _LINES)
         inside = (across >= 0) & (across < _COLUMNS) & (up >= 0) & (up < _LINES)
         canvas[up[inside], across[inside]] = _symbol(mark)
-    beside = {int(_cells(np.array(place), plot.y, _LINES)): label for place, label in plot.y.ticks}
+    beside = {int(_characters(np.array(place), plot.y, _LINES)): label for place, label in plot.y.ticks}
     margin = max(map(width_of, beside.values()), default=0)
     yield from filter(None, (plot.title, plot.y.label))
     for line in reversed(range(_LINES)):
@@ -126,7 +131,7 @@ def _scatter(plot: Plot) -> Iterator[str]:
         yield f"{' ' * (margin - width_of(label))}{label} {'┤' if label else '│'}{''.join(canvas[line])}"
     yield " " * margin + " └" + "─" * _COLUMNS
     under = ""
-    for column, label in sorted((int(_cells(np.array(at), plot.x, _COLUMNS)), text) for at, text in plot.x.ticks):
+    for column, label in sorted((int(_characters(np.array(at), plot.x, _COLUMNS)), text) for at, text in plot.x.ticks):
         if (gap := margin + 2 + column - width_of(label) // 2 - width_of(under)) > 0:
             under += " " * gap + label
     yield under

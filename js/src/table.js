@@ -2,18 +2,18 @@
 
 import { make, part } from "./part.js";
 
-/** @typedef {{header: string[], rows: string[][], align: string, keys: unknown[], footer: string}} Content */
+/** @typedef {{header: string[], rows: string[][], styles: string[], keys: unknown[], footer: string}} Content */
 
 /** @type {import("../types").Render<Content, unknown>} */
 function pickable({ store, el, listen }) {
   el.classList.add("corrmagic-pickable");
 
   function draw() {
-    const { header, rows, align, keys, footer } = store.get("content");
+    const { header, rows, styles, keys, footer } = store.get("content");
     if (!rows) return;
     /** @type {(cells: string[], tag: string, classes: string) => HTMLElement} */
     const line = (cells, tag, classes) => {
-      const made = cells.map((text, place) => make(tag, `cell ${align[place]} ${place ? "" : "first"} ${classes}`, text));
+      const made = cells.map((text, place) => make(tag, `cell ${styles[place]} ${place ? "" : "first"} ${classes}`, text));
       return make("tr", "line", ...made);
     };
     const table = make("table", "table", line(header, "th", "header"));

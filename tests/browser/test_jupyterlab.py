@@ -40,13 +40,17 @@ def test_a_click_after_a_dropped_row_and_the_copied_code(lab):
     expect(page.locator(".corrmagic-tooltip").first).to_contain_text("row 3 (<b>$p_3$</b>)")
     dot.click()
     expect(page.locator(".corrmagic-title")).to_contain_text("13 rows (1 dropped, 1 excluded)")
-    expect(page.locator(".corrmagic-numbers .corrmagic-b:not(.corrmagic-header)").first).to_have_text(r_without(1, 3))
+    expect(page.locator(".corrmagic-numbers .corrmagic-bold:not(.corrmagic-header)").first).to_have_text(
+        r_without(1, 3)
+    )
     page.get_by_role("button", name="Copy as code").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     code = page.evaluate("navigator.clipboard.readText()")
     assert "--exclude 3" in code
     page = lab.run(code)
-    expect(page.locator(".corrmagic-numbers .corrmagic-b:not(.corrmagic-header)").first).to_have_text(r_without(1, 3))
+    expect(page.locator(".corrmagic-numbers .corrmagic-bold:not(.corrmagic-header)").first).to_have_text(
+        r_without(1, 3)
+    )
 
 
 def test_the_lasso_excludes_what_it_surrounds(lab):

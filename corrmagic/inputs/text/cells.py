@@ -18,6 +18,8 @@ from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
 from corrmagic.inputs.text.lazy_cells import LazyCells
 from corrmagic.inputs.text.numbers import Number, is_missing, parse_number
+from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source
 
 _WHOLE_WITH_POINT = re.compile(r"(\d+\.0+)?")
 VALUE_KINDS = ("number", "date", "duration")
@@ -135,13 +137,14 @@ class TextCells:
 
     def _spell(self, row: int, number: Number, mark: str) -> str:
         text = number.under(mark) or (None if self.reading.decimal else number.point or number.comma)
-        return text or self._refuse(row, f"a number with --decimal {mark}")
+        return text or self._refuse(row, f"a number with {spell('decimal', mark)}")
 
     def _duration(self, row: int) -> int | None:
         span = parse_duration(self.cells[row])
         return span if span is not None or is_missing(self.cells[row]) else self._refuse(row, "a duration (h:mm:ss)")
 
     def _dates(self) -> list[int | None]:
+        self.reading.met.add(Source.TEXT_DATES)
         known = {cell: parse_date(cell) for cell in set(self.cells)}
         orders = [self.reading.dates] if self.reading.dates else ["dmy", "mdy"]
         for row, cell in enumerate(self.cells):
@@ -152,7 +155,8 @@ class TextCells:
             if known[cell].get(orders[0]) != known[cell].get(orders[-1]):
                 raise CorrmagicError(
                     f"The dates in column {wording.quoted(self.name)} can be read two ways: {self._where(row)} may "
-                    "have the day or the month first. Add --dates dmy or --dates mdy, or write them as 2024-12-31."
+                    f"have the day or the month first. Add {spell('dates', 'dmy')} or {spell('dates', 'mdy')}, "
+                    "or write them as 2024-12-31."
                 )
         return [known[cell].get(ANY_ORDER, known[cell].get(orders[0])) for cell in self.cells]
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from corrmagic import wording
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.numbers import Number, parse_number
+from corrmagic.spec.language import spell
 
 _SPELLINGS = {".": ".．", ",": ",，"}
 _HUNDREDS = re.compile(r"\D*[1-9]\d\d\D*")
@@ -72,7 +73,7 @@ class Marks:
         cell, number = found
         return (
             f" {wording.quoted(cell)} was read as {number.under(self.mark)}; "
-            f"--decimal {other} reads it as {number.under(other)}."
+            f"{spell('decimal', other)} reads it as {number.under(other)}."
         )
 
 

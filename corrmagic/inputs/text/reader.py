@@ -15,6 +15,7 @@ from corrmagic.inputs.text.layout import split_text
 from corrmagic.inputs.text.lazy_cells import LazyCells
 from corrmagic.inputs.text.marks import Marks
 from corrmagic.inputs.text.sheet import Sheet
+from corrmagic.spec.option import Source
 
 PASTE = "The paste"
 
@@ -60,6 +61,7 @@ def read_clean_file(path: Path, first_lines: str, reading: Reading) -> Table | N
 
 
 def read_grid(grid: Grid, reading: Reading, source: str) -> Table:
+    reading.met.add(Source.TEXT)
     if not grid.rows:
         raise CorrmagicError(f"{source} is empty. It needs a table with two columns, or one line per variable.")
     if grid.by_line:

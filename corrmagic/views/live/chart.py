@@ -107,7 +107,7 @@ class Chart(widgets.Box):
         _update(self._scales[name], {"min": float(axis.low), "max": float(axis.high), "reverse": axis.reverse})
         labels = {_as_javascript_prints(place): printable(text) for place, text in axis.ticks}
         places = np.array([place for place, _ in axis.ticks], dtype=float)
-        if name == "y" and hasattr(bqplot.Axis, "orientation"):  # before 0.13, the side did not imply it
+        if name == "y" and "orientation" in bqplot.Axis.class_trait_names():  # before 0.13, the side did not imply it
             traits["orientation"] = "vertical"
         return bqplot.Axis(scale=self._scales[name], tick_labels=labels, tick_values=places, **traits)
 

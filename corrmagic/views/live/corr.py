@@ -6,6 +6,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.analysis.prediction import predict
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
@@ -16,6 +18,7 @@ from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.dashboard import Dashboard
 from corrmagic.views.live.parts import Clipboard, box, button, named_options, tabs
 from corrmagic.views.pages import corr as page
+from corrmagic.views.pages.sentence import sentence
 from corrmagic.views.report import Report
 
 _NO_COLUMN = False  # a drop-down list would show None as a blank
@@ -27,31 +30,31 @@ class PairView:
     predict_at: str = ""  # as typed
 
 
-def _prediction_point(result: CorrResult, typed: str) -> Column | None:
+def _prediction_point(pair: PairAnalysis, typed: str) -> Column | None:
     if not typed.strip():
         return None
-    given = result._sample.given
-    at = typed_value(typed.strip(), given.columns[0], given.table.decimal_mark if given.table else ".")
-    result._prediction(at)  # refuses what cannot be predicted
+    table = pair.given.table
+    at = typed_value(typed.strip(), pair.given.columns[0], table.decimal_mark if table else ".")
+    predict(pair, at)  # refuses what cannot be predicted
     return at
 
 
 class CorrDashboard(Dashboard):
-    result: CorrResult
+    analysis: PairAnalysis
 
     def __init__(self, result: CorrResult, report: Report, *, switch_columns: bool = True) -> None:
         super().__init__(result, PairView())
         plain = self._plain
         self._switch_columns = switch_columns
         self._chart = Chart(report.plots[0], self._tooltip, self._toggle)
-        self._plots = self._bind_view(tabs(), "plot", lambda: {"options": tuple(page.views_of(self.result))})
+        self._plots = self._bind_view(tabs(), "plot", lambda: {"options": tuple(page.views_of(self.analysis))})
         lasso = widgets.ToggleButton(description="Lasso", tooltip="Draw around points to exclude them", layout=plain)
         self._lasso = self._bind(lasso, lambda: {"value": False}, self._switch_lasso)
-        self._reset = button("Reset", lambda: self._change(lambda: self.result._all_rows), layout=plain)
+        self._reset = button("Reset", lambda: self._change(lambda: self.analysis.all_rows), layout=plain)
         self._clipboard = Clipboard(layout=plain)
         self._logs = {axis: self._log_box(axis) for axis in "xy"}
-        predict = widgets.Text(description="Predict at", placeholder="x", continuous_update=False, layout=plain)
-        self._predict = self._bind_view(predict, "predict_at")
+        field = widgets.Text(description="Predict at", placeholder="x", continuous_update=False, layout=plain)
+        self._predict = self._bind_view(field, "predict_at")
         self._pickers: dict[str, Any] = {}
         self._heading.on("point", lambda place: self._chart.light(self._rows_of(place)))
         self._heading.on("apply", self._apply)
@@ -66,14 +69,14 @@ class CorrDashboard(Dashboard):
             self._settings,
         ]
 
-    def _describe(self, result: CorrResult, view: PairView) -> Report:
-        return page.report(result, view.plot, _prediction_point(result, view.predict_at))
+    def _describe(self, pair: PairAnalysis, view: PairView) -> Report:
+        return page.report(pair, view.plot, _prediction_point(pair, view.predict_at))
 
-    def _view_for(self, old: CorrResult, new: CorrResult) -> PairView:
+    def _view_for(self, old: PairAnalysis, new: PairAnalysis) -> PairView:
         view: PairView = self._view
         if view.plot not in page.views_of(new):
             view = replace(view, plot="Values")
-        if old._sample.given.columns != new._sample.given.columns:
+        if old.given.columns != new.given.columns:
             return replace(view, predict_at="")
         try:
             _prediction_point(new, view.predict_at)
@@ -82,26 +85,26 @@ class CorrDashboard(Dashboard):
         return view
 
     def _draw(self, report: Report) -> None:
-        result = self.result
+        pair = self.analysis
         self._chart.lasso(None)
         self._chart.draw(report.plots[0])
         self._numbers.show(report.blocks)
-        self._clipboard.show({"Copy as code": result._as_code(), "Copy sentence": page.sentence(result)})
-        self._reset.disabled = not result.excluded
-        row_tools = [self._plots, self._lasso, self._reset] if result._has_rows else []
+        self._clipboard.show({"Copy as code": pair.code(), "Copy sentence": sentence(pair)})
+        self._reset.disabled = not pair.excluded
+        row_tools = [self._plots, self._lasso, self._reset] if pair.source.has_rows else []
         self._tools.children = [*row_tools, self._clipboard]
         pickers = [self._picker(role) for role in self._choices()]
         self._settings.children = [*pickers, *self._logs.values(), self._predict]
 
     def _log_box(self, axis: str) -> Any:
         def traits() -> dict[str, Any]:
-            sample = self.result._sample
+            sample = self.analysis.sample
             column = sample.given.columns["xy".index(axis)]
             return {"value": axis in sample.log, "disabled": column.kind in ("date", "ordinal")}
 
         def changed(_: bool) -> None:
             log = "".join(name for name, control in self._logs.items() if control.value)
-            self._change(lambda: self.result._with_log(log))
+            self._change_spec(log=log)
 
         return self._bind(
             widgets.Checkbox(description=f"log {axis}", indent=False, layout=self._plain), traits, changed
@@ -109,8 +112,8 @@ class CorrDashboard(Dashboard):
 
     def _choices(self) -> dict[str, list[str]]:
         """For each role that can be switched, the table's columns that could take it."""
-        given = self.result._sample.given
-        if given.table is None or self.result._sample.group is not None:
+        given = self.analysis.given
+        if given.table is None or self.analysis.group is not None:
             return {}
         numeric = given.table.named_as("number")
         others = [name for name, role in given.table.roles.items() if role in ("number", "text", "index")]
@@ -128,7 +131,7 @@ class CorrDashboard(Dashboard):
         return self._pickers[role]
 
     def _picker_traits(self, role: str) -> dict[str, Any]:
-        given = self.result._sample.given
+        given = self.analysis.given
         chosen: Any = {"x": given.columns[0], "y": given.columns[1], "by": given.by, "label": given.labels}[role]
         names = self._choices().get(role, [])
         if chosen is not None and chosen.name not in names:
@@ -139,44 +142,37 @@ class CorrDashboard(Dashboard):
         return {"options": options, "value": _NO_COLUMN if chosen is None else chosen.name}
 
     def _switch(self, role: str, name: str | bool) -> None:
-        self._change(lambda: self.result._with_column(role, name if isinstance(name, str) else None))
+        self._change_spec(**{role: None if name is _NO_COLUMN else name})
 
     def _tooltip(self, row: int) -> list[str]:
-        lines = self.result._sample.given.describe(row)
-        if not self.result._has_rows:
+        lines = self.analysis.given.describe(row)
+        if not self.analysis.source.has_rows:
             return lines
-        return [*lines, "Click to include it again" if row in self.result.excluded else "Click to exclude it"]
+        return [*lines, "Click to include it again" if row in self.analysis.excluded else "Click to exclude it"]
 
     def _toggle(self, row: int) -> None:
-        if self.result._has_rows:
-            self._change(lambda: self.result._excluding(set(self.result.excluded) ^ {row}))
+        if self.analysis.source.has_rows:
+            self._change_spec(exclude=set(self.analysis.excluded) ^ {row})
 
     def _switch_lasso(self, is_on: bool) -> None:
         self._chart.lasso(self._exclude if is_on else None)
 
-    def _exclude(self, rows: Any) -> None:
-        self._change(lambda: self.result.without(rows))
+    def _exclude(self, rows: list[int]) -> None:
+        self._change(lambda: self.analysis.without(rows))
 
     def _action(self, finding: Finding) -> str:
-        remedy = finding._remedy
-        if remedy is None:
-            return ""
-        if remedy.action == "exclude":
-            return f"Exclude {'it' if len(finding.rows) == 1 else 'them'}"
-        if remedy.action == "log":
-            return f"Try log {' and '.join(remedy.argument)}"
-        return f"Split by {shorten(remedy.argument, 30)}" if self.result._sample.group is None else ""
+        remedy = finding.remedy
+        if "exclude" in remedy:
+            return "Exclude it" if len(finding.rows) == 1 else "Exclude them"
+        if "log" in remedy:
+            return f"Try log {' and '.join(remedy['log'])}"
+        if "by" in remedy and self.analysis.group is None:
+            return f"Split by {shorten(remedy['by'], 30)}"
+        return ""
 
     def _apply(self, place: int) -> None:
-        finding = self._finding_at(place)
-        if finding is None or (remedy := finding._remedy) is None:
-            return
-        if remedy.action == "exclude":
-            self._exclude(finding.rows)
-        elif remedy.action == "log":
-            self._change(lambda: self.result._with_log(remedy.argument))
-        else:
-            self._switch("by", remedy.argument)
+        if finding := self._finding_at(place):
+            self._change_spec(**finding.remedy)
 
 
 build = CorrDashboard

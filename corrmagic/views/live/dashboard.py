@@ -1,4 +1,4 @@
-"""What all dashboards share. The state is a result and a view of it, and all on screen is drawn from those two."""
+"""What all dashboards share. All on screen is drawn from the result's Spec and a view of it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,6 +10,8 @@ import traitlets
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.progress import working
+from corrmagic.results.base import analysis_of, result_of
+from corrmagic.spec.language import speaking
 from corrmagic.views.live.lifetime import close_all
 from corrmagic.views.live.parts import Heading, Panel
 from corrmagic.views.report import Report
@@ -46,7 +48,11 @@ class Dashboard(Whole):
         self.offstage: list[Any] = [self._heading, self._numbers]  # closed with the dashboard, shown or not
         self.observe(self._result_was_set, "result")
 
-    def _describe(self, result: Any, view: Any) -> Report:
+    @property
+    def analysis(self) -> Any:
+        return analysis_of(self.result)
+
+    def _describe(self, analysis: Any, view: Any) -> Report:
         """The report of a state, which need not be the current one."""
         raise NotImplementedError
 
@@ -55,7 +61,7 @@ class Dashboard(Whole):
         raise NotImplementedError
 
     def _view_for(self, old: Any, new: Any) -> Any:
-        """What is left of the view when the result changes."""
+        """What is left of the view when one analysis follows another."""
         return self._view
 
     def _action(self, finding: Finding) -> str:
@@ -78,17 +84,21 @@ class Dashboard(Whole):
         )
 
     def _change_view(self, **changes: Any) -> None:
-        self._change(lambda: self.result, **changes)
+        self._change(lambda: self.analysis, **changes)
 
-    def _change(self, new_result: Callable[[], Any], **view_changes: Any) -> None:
+    def _change_spec(self, **changes: Any) -> None:
+        self._change(lambda: self.analysis.changed(**changes))
+
+    def _change(self, new_analysis: Callable[[], Any], **view_changes: Any) -> None:
         """An error in a callback would go to a log that nobody reads, so it is shown above the unchanged state."""
         old_report = self._report
         old_state = (self.result, self._view)
         try:
-            with working("Calculating", self._show_progress):
-                result = new_result()
-                view = replace(self._view_for(self.result, result), **view_changes)
-                self._show(self._describe(result, view), (result, view))
+            with working("Calculating", self._show_progress), speaking(self.analysis.spec.caller.language):
+                analysis = new_analysis()
+                result = self.result if analysis is self.analysis else result_of(analysis)
+                view = replace(self._view_for(self.analysis, analysis), **view_changes)
+                self._show(self._describe(analysis, view), (result, view))
         except CorrmagicError as error:
             self._show(old_report, old_state, refusal=str(error))
         except KeyboardInterrupt:
@@ -96,8 +106,8 @@ class Dashboard(Whole):
 
     def _result_was_set(self, change: dict[str, Any]) -> None:
         if not self._is_drawing:
-            self._view = self._view_for(change["old"], change["new"])
-            self._show(self._describe(change["new"], self._view))
+            self._view = self._view_for(analysis_of(change["old"]), self.analysis)
+            self._show(self._describe(self.analysis, self._view))
 
     def _show_progress(self, text: str) -> None:
         self._heading.store.status = text
@@ -129,12 +139,12 @@ class Dashboard(Whole):
             "checked": report.checked,
         }
 
-    def _show_opened(self, result: Any, build: Callable[[Any], "Dashboard"]) -> None:
+    def _show_opened(self, analysis: Any, build: Callable[[Any, Report], "Dashboard"], page: Any) -> None:
         """Shows a part of the result, such as one pair, in a dashboard of its own. That is built on first use."""
         if self._opened:
-            self._opened.result = result
+            self._opened.result = result_of(analysis)
             return
-        self._opened = build(result)
+        self._opened = build(result_of(analysis), page.report(analysis))
         self.offstage.append(self._opened)
         self._opened.observe(lambda _: None if self._is_drawing else self._publish(), "on_screen")
 

@@ -1,7 +1,10 @@
 """The dashboard of a whole table."""
 
-from corrmagic.results.corr import CorrResult
-from corrmagic.results.matrix import METHODS, MatrixResult
+from functools import partial
+
+from corrmagic.analysis.matrix import MatrixAnalysis
+from corrmagic.core.coefficients import COEFFICIENTS
+from corrmagic.results.matrix import MatrixResult
 from corrmagic.views.live.corr import CorrDashboard
 from corrmagic.views.live.pairs import PairsDashboard, PairsView
 from corrmagic.views.pages import corr as pair_page
@@ -10,18 +13,17 @@ from corrmagic.views.report import Report
 
 
 class MatrixDashboard(PairsDashboard):
+    analysis: MatrixAnalysis
+
     def __init__(self, result: MatrixResult, report: Report) -> None:
-        super().__init__(result, [(method.title(), method) for method in METHODS])
+        super().__init__(result, [(name.title(), name) for name in COEFFICIENTS])
         self._lay_out(report)
 
-    def _describe(self, result: MatrixResult, view: PairsView) -> Report:
-        return page.report(result, view.measure)
+    def _describe(self, matrix: MatrixAnalysis, view: PairsView) -> Report:
+        return page.report(matrix, view.measure)
 
-    def _pair_result(self, result: MatrixResult, i: int, j: int) -> CorrResult:
-        return page.chosen_pair(result, i, j)
-
-    def _pair_dashboard(self, result: CorrResult) -> CorrDashboard:
-        return CorrDashboard(result, pair_page.report(result), switch_columns=False)
+    def _open_pair(self, i: int, j: int) -> None:
+        self._show_opened(self.analysis.picked_pair(i, j), partial(CorrDashboard, switch_columns=False), pair_page)
 
 
 build = MatrixDashboard

@@ -7,7 +7,7 @@ from typing import Any
 from corrmagic.views.live.dashboard import Dashboard
 from corrmagic.views.live.parts import ClickableTable, HeatmapChart, box, tabs
 from corrmagic.views.plot import Heatmap
-from corrmagic.views.report import Grid, Report
+from corrmagic.views.report import Report, TableBlock
 
 
 @dataclass(frozen=True)
@@ -37,18 +37,15 @@ class PairsDashboard(Dashboard):
         overview = box("overview", box("controls", self._measure), self._heatmap, self._list, self._numbers, *controls)
         self.children = [self._heading, box("row", overview, self.pair)]
 
-    def _pair_result(self, result: Any, i: int, j: int) -> Any:
-        raise NotImplementedError
-
-    def _pair_dashboard(self, result: Any) -> Dashboard:
+    def _open_pair(self, i: int, j: int) -> None:
         raise NotImplementedError
 
     def _view_for(self, old: Any, new: Any) -> Any:
-        return self._view if old._names == new._names else replace(self._view, cell=None)
+        return self._view if old.names == new.names else replace(self._view, cell=None)
 
     def _draw(self, report: Report) -> None:
         heatmap = next(picture for picture in report.pictures if isinstance(picture, Heatmap))
-        listed = next(block for block in report.blocks if isinstance(block, Grid))
+        listed = next(block for block in report.blocks if isinstance(block, TableBlock))
         self._view = replace(self._view, cell=self._view.cell or listed.keys[0])
         self._heatmap.show(heatmap)
         self._list.show(listed)
@@ -57,7 +54,7 @@ class PairsDashboard(Dashboard):
         # Switching the measure must not undo what the user did in the opened pair.
         if self._opened_from != (self.result, self._view.cell):
             self._opened_from = (self.result, self._view.cell)
-            self._show_opened(self._pair_result(self.result, *self._view.cell), self._pair_dashboard)
+            self._open_pair(*self._view.cell)
 
     def _open(self, cell: list[int]) -> None:
         column, row = cell

@@ -18,7 +18,7 @@ from corrmagic.views import html
 from corrmagic.views.assets import asset
 from corrmagic.views.palette import STYLES, heat_pixels
 from corrmagic.views.plot import Heatmap, Slopes
-from corrmagic.views.report import Block, Grid
+from corrmagic.views.report import Block, TableBlock
 from corrmagic.views.text import printable
 
 PART = "corrmagic-part"  # the class of all that must have drawn before a dashboard replaces its static copy
@@ -83,12 +83,12 @@ class ClickableTable(Part):
 
     _esm = asset("table.js")
 
-    def show(self, grid: Grid, footer: str = "") -> None:
+    def show(self, table: TableBlock, footer: str = "") -> None:
         self.store.content = {
-            "header": list(grid.header),
-            "rows": [[printable(cell) for cell in row] for row in grid.rows],
-            "align": grid.align,
-            "keys": list(grid.keys),
+            "header": table.headers,
+            "rows": [[printable(cell) for cell in row] for row in table.rows],
+            "styles": [column.style for column in table.columns],
+            "keys": list(table.keys),
             "footer": footer,
         }
 

@@ -1,11 +1,12 @@
 """The dashboard of two ranked lists."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
 
 import ipywidgets as widgets
 
+from corrmagic.analysis.rank import RankAnalysis
 from corrmagic.names import shorten
 from corrmagic.results.rank import RankResult
 from corrmagic.views.live.chart import Chart
@@ -21,9 +22,6 @@ _SLOPE_DEPTH = 200
 class RankSettings(Dashboard):
     """A dashboard with fields for k, penalty and persistence."""
 
-    def _longest(self) -> int:
-        raise NotImplementedError
-
     def _settings(self) -> list[Any]:
         self._fields = {
             "k": widgets.BoundedIntText(min=1, description="top k"),
@@ -35,14 +33,14 @@ class RankSettings(Dashboard):
         return list(self._fields.values())
 
     def _field_traits(self, name: str) -> dict[str, Any]:
-        value = getattr(self.result._options, name)
+        value = self.analysis.spec[name]
         if name != "k":
             return {"value": value}
-        longest = self._longest()
+        longest = self.analysis.longest
         return {"max": longest, "value": min(value or longest, longest)}
 
     def _set(self, name: str, value: float) -> None:
-        self._change(lambda: replace(self.result, _options=replace(self.result._options, **{name: value})))
+        self._change_spec(**{name: value})
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ class RankView:
 
 
 class RankDashboard(RankSettings):
-    result: RankResult
+    analysis: RankAnalysis
 
     def __init__(self, result: RankResult, report: Report, *, with_settings: bool = True) -> None:
         super().__init__(result, RankView())
@@ -73,22 +71,19 @@ class RankDashboard(RankSettings):
         ]
 
     @classmethod
-    def opened(cls, result: RankResult) -> Self:
+    def opened(cls, result: RankResult, report: Report) -> Self:
         """For one pair of many, whose settings belong to the overview."""
-        return cls(result, page.report(result), with_settings=False)
+        return cls(result, report, with_settings=False)
 
-    def _longest(self) -> int:
-        return max(len(self.result._a), len(self.result._b))
-
-    def _describe(self, result: RankResult, view: RankView) -> Report:
-        return page.report(result, view.by_depth)
+    def _describe(self, lists: RankAnalysis, view: RankView) -> Report:
+        return page.report(lists, view.by_depth)
 
     def _draw(self, report: Report) -> None:
         self._chart.draw(report.plots[0])
         self._numbers.show(report.blocks)
         self._changes.show(report.more)
         if not self._view.by_depth:
-            self._slopes.show(rank_plots.slopes(self.result, _SLOPE_DEPTH))
+            self._slopes.show(rank_plots.slopes(self.analysis, _SLOPE_DEPTH))
             self._charts.children = [self._chart, self._slopes]
             return
         if self._depths is None:
@@ -104,7 +99,8 @@ class RankDashboard(RankSettings):
         self._chart.light([] if change["new"] is None else [change["new"]])
 
     def _tooltip(self, item: int) -> list[str]:
-        moves, names = self.result._moves, (self.result._a.name, self.result._b.name)
+        moves = self.analysis.moves
+        names = (self.analysis.a.name, self.analysis.b.name)
         ranks = (rank_plots.rank_text(side[item]).replace("–", "absent") for side in (moves.rank_a, moves.rank_b))
         return [shorten(str(moves.items[item]), 200), *(f"{name}: {rank}" for name, rank in zip(names, ranks))]
 

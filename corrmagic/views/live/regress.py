@@ -5,6 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from corrmagic.analysis.regress import RegressAnalysis
 from corrmagic.results.regress import RegressResult
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.dashboard import Dashboard
@@ -22,24 +23,26 @@ class RegressView:
 
 
 class RegressDashboard(Dashboard):
+    analysis: RegressAnalysis
+
     def __init__(self, result: RegressResult, report: Report) -> None:
         super().__init__(result, RegressView())
-        self._chart = Chart(report.plots[0], lambda row: self.result._sample.given.describe(row))
+        self._chart = Chart(report.plots[0], lambda row: self.analysis.sample.given.describe(row))
         self._heading.on("point", lambda place: self._chart.light(self._rows_of(place)))
-        chooser = tabs() if len(result._names) < _MOST_TABS else widgets.Dropdown(description="plot")
+        chooser = tabs() if len(self.analysis.names) < _MOST_TABS else widgets.Dropdown(description="plot")
         self._plots = self._bind_view(chooser, "predictor", self._options)
         self._show(report)
         self.children = [self._heading, box("row", self._chart, self._numbers), box("controls", self._plots)]
 
     def _options(self) -> dict[str, Any]:
-        names = self.result._names
+        names = self.analysis.names
         return {"options": (("Observed and fitted", _WHOLE_FIT), *named_options(names, range(len(names))))}
 
-    def _view_for(self, old: RegressResult, new: RegressResult) -> Any:
-        return self._view if old._names == new._names else RegressView()
+    def _view_for(self, old: RegressAnalysis, new: RegressAnalysis) -> Any:
+        return self._view if old.names == new.names else RegressView()
 
-    def _describe(self, result: RegressResult, view: RegressView) -> Report:
-        return page.report(result, None if view.predictor == _WHOLE_FIT else view.predictor)
+    def _describe(self, model: RegressAnalysis, view: RegressView) -> Report:
+        return page.report(model, None if view.predictor == _WHOLE_FIT else view.predictor)
 
     def _draw(self, report: Report) -> None:
         # The report has the whole fit's plot, then the predictors'. A chosen one beyond those takes the last place.

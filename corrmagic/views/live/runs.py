@@ -6,11 +6,13 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
+from corrmagic.analysis.runs import RunsAnalysis
 from corrmagic.names import shorten
 from corrmagic.results.runs import RunsResult
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.parts import ClickableTable, box, tabs
 from corrmagic.views.live.rank import RankDashboard, RankSettings
+from corrmagic.views.pages import rank as query_page
 from corrmagic.views.pages import runs as page
 from corrmagic.views.report import Report
 
@@ -24,7 +26,7 @@ class RunsView:
 
 
 class RunsDashboard(RankSettings):
-    result: RunsResult
+    analysis: RunsAnalysis
 
     def __init__(self, result: RunsResult, report: Report) -> None:
         super().__init__(result, RunsView())
@@ -45,16 +47,13 @@ class RunsDashboard(RankSettings):
         """The opened query's dashboard."""
         return self._opened
 
-    def _longest(self) -> int:
-        return max(len(ranking) for side in self.result._lists for ranking in side)
-
-    def _view_for(self, old: RunsResult, new: RunsResult) -> Any:
-        if self._view.query is None or old._ids == new._ids:
+    def _view_for(self, old: RunsAnalysis, new: RunsAnalysis) -> Any:
+        if self._view.query is None or old.ids == new.ids:
             return self._view
-        return replace(self._view, query=int(page.by_change(new)[0]))
+        return replace(self._view, query=int(new.most_changed_first[0]))
 
-    def _describe(self, result: RunsResult, view: RunsView) -> Report:
-        return page.report(result)
+    def _describe(self, runs: RunsAnalysis, view: RunsView) -> Report:
+        return page.report(runs)
 
     def _draw(self, report: Report) -> None:
         self._chart.draw(report.plots[self._view.plot])
@@ -65,20 +64,23 @@ class RunsDashboard(RankSettings):
         if place is not None:
             self._table.store.chosen = place
             self._chart.light([place])
-            self._show_opened(self.result[self.result._ids[place]], RankDashboard.opened)
+            self._show_opened(self.analysis.query(place), RankDashboard.opened, query_page)
             self._below.children = [self._opened]
 
     def _list_queries(self) -> None:
-        wanted, ids = self._search.value.strip().casefold(), self.result._ids
-        found = [place for place in page.by_change(self.result).tolist() if wanted in ids[place].casefold()]
+        wanted = self._search.value.strip().casefold()
+        ids = self.analysis.ids
+        found = [place for place in self.analysis.most_changed_first.tolist() if wanted in ids[place].casefold()]
         shown = found[:_MOST_LISTED]
         footer = f"{len(found) - len(shown):,} more: search to find them." if len(found) > len(shown) else ""
-        self._table.show(page.query_grid(self.result, np.array(shown, int)), footer if found else "No query matches.")
+        self._table.show(
+            page.query_table(self.analysis, np.array(shown, int)), footer if found else "No query matches."
+        )
 
     def _tooltip(self, place: int) -> list[str]:
-        grid = page.query_grid(self.result, np.array([place]))
-        numbers = [f"{name}: {value}" for name, value in zip(grid.header[1:], grid.rows[0][1:])]
-        return [f"Query {shorten(self.result._ids[place], 200)}", *numbers, "Click to open it"]
+        table = page.query_table(self.analysis, np.array([place]))
+        numbers = [f"{column.header}: {column.cells[0]}" for column in table.columns[1:]]
+        return [f"Query {shorten(self.analysis.ids[place], 200)}", *numbers, "Click to open it"]
 
     def _open(self, place: int) -> None:
         self._change_view(query=place)

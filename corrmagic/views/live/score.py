@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
 from corrmagic.results.score import ModelsResult, ScoreResult
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.dashboard import Dashboard
@@ -34,22 +35,22 @@ class ScoreDashboard(Dashboard):
         ]
 
     @property
-    def _score(self) -> ScoreResult:
-        score: ScoreResult = page.scores_of(self.result)[self._view.model]
+    def _score(self) -> ScoreAnalysis:
+        score: ScoreAnalysis = self.analysis.scores[self._view.model]
         return score
 
     def _options(self) -> dict[str, Any]:
-        names = [score._name for score in page.scores_of(self.result)]
+        names = [score.name for score in self.analysis.scores]
         return {"options": named_options(names, range(len(names)))}
 
     def _view_for(self, old: Any, new: Any) -> Any:
-        return self._view if self._view.model < len(page.scores_of(new)) else ScoreView()
+        return self._view if self._view.model < len(new.scores) else ScoreView()
 
-    def _describe(self, result: ScoreResult | ModelsResult, view: ScoreView) -> Report:
-        return page.report(result, view.model)
+    def _describe(self, models: ScoreAnalysis | ModelsAnalysis, view: ScoreView) -> Report:
+        return page.report(models, view.model)
 
     def _draw(self, report: Report) -> None:
-        scores = page.scores_of(self.result)
+        scores = self.analysis.scores
         self._toolbar.children = [self._models] if len(scores) > 1 else []
         self._truth.draw(page.against_truth(self._score, scores))
         self._residuals.draw(page.residuals(self._score))
@@ -57,7 +58,7 @@ class ScoreDashboard(Dashboard):
         self._details.show(report.more)
 
     def _tooltip(self, row: int) -> list[str]:
-        return self._score._pair._sample.given.describe(row)
+        return self._score.pair.given.describe(row)
 
     def _point_at(self, place: int | None) -> None:
         for chart in (self._truth, self._residuals):

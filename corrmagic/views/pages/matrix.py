@@ -3,68 +3,66 @@
 from dataclasses import replace
 
 from corrmagic import wording
+from corrmagic.analysis.matrix import Cell, MatrixAnalysis
+from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.names import shorten_apart
-from corrmagic.results.corr import CorrResult
-from corrmagic.results.matrix import MatrixResult
 from corrmagic.views.pages import corr_plots
 from corrmagic.views.pages.corr import adjustment
 from corrmagic.views.plot import Heatmap, Plot
-from corrmagic.views.report import Grid, Note, Report
+from corrmagic.views.report import Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed
 
-_LISTED, _DRAWN = 8, 4
-_SYMBOLS = {"pearson": "r", "spearman": "ρ", "kendall": "τ"}
+_LISTED = 8
+_DRAWN = 4
 
 
-def caption(result: MatrixResult) -> str:
-    return f"{wording.count(result._pairs, 'pair')} of {len(result._names)} columns"
+def caption(matrix: MatrixAnalysis) -> str:
+    return f"{wording.count(matrix.pair_count, 'pair')} of {len(matrix.names)} columns"
 
 
-def heatmap(result: MatrixResult, method: str) -> Heatmap:
-    return Heatmap(method.title(), tuple(result._names), result._values(method), result._marked, result._matrix.n)
+def _with_mark(text: str, matrix: MatrixAnalysis, cell: Cell) -> str:
+    return f"{text} ▲" if matrix.marked[cell] else text
 
 
-def leading(result: MatrixResult, method: str) -> list[tuple[int, int]]:
-    return result._strongest(result._values(method))[:_LISTED]
+def _strongest(matrix: MatrixAnalysis, coefficient: str, cells: list[Cell]) -> TableBlock:
+    names = shorten_apart(matrix.names, 26)
+    rows = [matrix.picked_pair(*cell).coefficient_row(coefficient) for cell in cells]
+    columns = [
+        TableColumn(
+            "Strongest pairs", [_with_mark(f"{names[j]} ~ {names[i]}", matrix, (i, j)) for i, j in cells], "text"
+        ),
+        TableColumn(coefficient.title(), [fixed(row.value, 2) for row in rows], "bold"),
+        TableColumn("n", [f"{matrix.n[cell]:,}" for cell in cells]),
+        TableColumn("adjusted", [wording.p_value(row.pvalue) for row in rows]),
+    ]
+    return TableBlock(columns, keys=cells)
 
 
-def chosen_pair(result: MatrixResult, i: int, j: int) -> CorrResult:
-    return replace(result._pair(i, j), _among=result._pairs)
+def _key(matrix: MatrixAnalysis) -> str:
+    sentences = ["▲ the number misleads: see its plot."]
+    if len(matrix.reviewed) < matrix.pair_count:
+        sentences.append(
+            f"{len(matrix.reviewed)} pairs were checked in full, the rest screened for outliers and bends."
+        )
+    return " ".join([*sentences, adjustment(matrix.pair_count)]).strip()
 
 
-def strongest(result: MatrixResult, method: str) -> Grid:
-    names, rows = shorten_apart(result._names, 26), []
-    pairs = leading(result, method)
-    for i, j in pairs:
-        coefficient = getattr(result._pair(i, j), method)
-        pair = f"{names[j]} ~ {names[i]}{' ▲' * bool(result._marked[i, j])}"
-        p = wording.p_value(min(coefficient.pvalue * result._pairs, 1.0))
-        rows.append([pair, fixed(coefficient.value, 2), f"{result._matrix.n[i, j]:,}", p])
-    return Grid(["Strongest pairs", method.title(), "n", "adjusted"], rows, "lbrr", keys=pairs)
-
-
-def key(result: MatrixResult) -> str:
-    reviewed = len(result._reviewed)
-    extent = f" {reviewed} pairs were checked in full, the rest screened for outliers and bends." * (
-        reviewed < result._pairs
-    )
-    return f"▲ the number misleads: see its plot.{extent} {adjustment(result._pairs)}".strip()
-
-
-def _small_plot(result: MatrixResult, i: int, j: int, method: str) -> Plot:
-    pair = result._pair(i, j)
+def _small_plot(matrix: MatrixAnalysis, coefficient: str, cell: Cell) -> Plot:
+    pair = matrix.pair(*cell)
     plot = corr_plots.values(pair)
-    marks = tuple(replace(mark, label="") for mark in plot.marks)
-    title = f"{_SYMBOLS[method]} {fixed(getattr(pair, method).value, 2)}"
-    return replace(plot, marks=marks, title=f"{title} ▲" if result._marked[i, j] else title)
+    title = f"{COEFFICIENTS[coefficient].symbol} {fixed(pair.coefficient(coefficient).value, 2)}"
+    unlabelled = tuple(replace(mark, label="") for mark in plot.marks)
+    return replace(plot, marks=unlabelled, title=_with_mark(title, matrix, cell))
 
 
-def report(result: MatrixResult, method: str = "pearson") -> Report:
-    plots = [_small_plot(result, i, j, method) for i, j in leading(result, method)[:_DRAWN]]
+def report(matrix: MatrixAnalysis, coefficient: str = "pearson") -> Report:
+    cells = matrix.strongest(coefficient)[:_LISTED]
+    subject = matrix.spec["title"] or f"{len(matrix.names)} columns"
+    heatmap = Heatmap(coefficient.title(), tuple(matrix.names), matrix.values(coefficient), matrix.marked, matrix.n)
     return Report(
-        f"{result._title or f'{len(result._names)} columns'} · {wording.count(len(result._given), 'row')}",
-        result.findings,
-        [heatmap(result, method), *plots],
-        [strongest(result, method), Note(key(result))],
-        f"{caption(result)}, and the strongest of them. ▲ marks a number that misleads.",
+        f"{subject} · {wording.count(len(matrix.given), 'row')}",
+        matrix.findings,
+        [heatmap, *(_small_plot(matrix, coefficient, cell) for cell in cells[:_DRAWN])],
+        [_strongest(matrix, coefficient, cells), Note(_key(matrix))],
+        f"{caption(matrix)}, and the strongest of them. ▲ marks a number that misleads.",
     )

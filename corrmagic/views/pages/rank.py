@@ -1,21 +1,17 @@
 """What is said about two ranked lists."""
 
 from collections.abc import Iterator
-from typing import Any
-
-import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.overlap import weight_of_top
-from corrmagic.names import shorten_apart
-from corrmagic.results.rank import RankOptions, RankResult
+from corrmagic.analysis.rank import RankAnalysis, top_weight
+from corrmagic.names import shorten, shorten_apart
+from corrmagic.spec.spec import Spec
 from corrmagic.views.pages import rank_plots
 from corrmagic.views.pages.rank_plots import rank_text
-from corrmagic.views.report import Block, Grid, Headline, Note, Report
+from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed
 
 _STATIC_DEPTH = 20
-_LISTED = 4
 MEASURE_NAMES = {
     "rbo": "Rank-biased overlap",
     "kendall": "Kendall, all items",
@@ -25,103 +21,110 @@ MEASURE_NAMES = {
 }
 
 
-def caption(result: RankResult) -> str:
+def caption(lists: RankAnalysis) -> str:
+    numbers = lists.numbers
     return (
-        f"Rank-biased overlap {fixed(result.rbo)}, Kendall {fixed(result.kendall)}, "
-        f"Spearman {fixed(result.spearman)}, {result.n_shared:,} of {wording.count(result.n_union, 'item')} shared"
+        f"Rank-biased overlap {fixed(numbers['rbo'])}, Kendall {fixed(numbers['kendall'])}, "
+        f"Spearman {fixed(numbers['spearman'])}, "
+        f"{numbers['n_shared']:,} of {wording.count(numbers['n_union'], 'item')} shared"
     )
 
 
-def weight_sentence(options: RankOptions) -> str:
-    depth = max(round(1 / (1 - options.persistence)), 1)
-    share = wording.percent(weight_of_top(min(depth, 100_000), options.persistence))
+def weight_sentence(spec: Spec) -> str:
+    depth, share = top_weight(spec)
     top = "the top place carries" if depth == 1 else f"the top {depth:,} carry"
-    return f"At persistence {options.persistence:g}, {top} {share} of the weight."
+    return f"At persistence {spec['persistence']:g}, {top} {wording.percent(share)} of the weight."
 
 
-def _kendall_scale(result: RankResult) -> str:
-    if result.n_shared == result.n_union:
+def _kendall_scale(lists: RankAnalysis) -> str:
+    if lists.numbers["n_shared"] == lists.numbers["n_union"]:
         return "Over every pair of items: 1 is the same order, −1 the reverse."
-    u, v, penalty = len(result._compared.a[0]), len(result._compared.b[0]), result._options.penalty
-
-    def score(discordant: float, undecided: float, items: int) -> str:
-        return fixed(1 - 4 * (discordant + penalty * undecided) / (items * (items - 1)), 2)
-
-    disjoint = score(u * v, (u * (u - 1) + v * (v - 1)) / 2, u + v)
-    best = (
-        "the same order scores 1"
-        if abs(u - v) < 2
-        else f"the best possible at these lengths is {score(0, abs(u - v) * (abs(u - v) - 1) / 2, max(u, v))}"
+    disjoint, best = lists.kendall_range
+    at_best = f"the best possible at these lengths is {fixed(best, 2)}" if best < 1 else "the same order scores 1"
+    return (
+        f"Over every pair from either list. 0 is not neutral: sharing nothing scores {fixed(disjoint, 2)}, "
+        f"and {at_best}."
     )
-    return f"Over every pair from either list. 0 is not neutral: sharing nothing scores {disjoint}, and {best}."
 
 
-def measures(result: RankResult) -> Iterator[Block]:
-    (a,), (b,) = result._compared.a, result._compared.b
-    changes = f"{len(b) - result.n_shared:,} entered, {len(a) - result.n_shared:,} left"
-    yield Headline(f"{wording.count(result.n_shared, 'item')} in both lists; {changes}")
+def _measures(lists: RankAnalysis) -> Iterator[Block]:
+    entered = len(lists.moves.that("entered"))
+    left = len(lists.moves.that("left"))
+    yield Headline(
+        f"{wording.count(lists.numbers['n_shared'], 'item')} in both lists; {entered:,} entered, {left:,} left"
+    )
     readings = {
-        "rbo": f"0 shares nothing, 1 is identical. {weight_sentence(result._options)}",
-        "kendall": _kendall_scale(result),
+        "rbo": f"0 shares nothing, 1 is identical. {weight_sentence(lists.spec)}",
+        "kendall": _kendall_scale(lists),
         "kendall_shared": "The order of the shared items alone, from −1 to 1.",
         "spearman": "How well the shared items keep their places, from −1 to 1.",
         "spearman_reranked": "The same, after closing the gaps that other items leave.",
     }
-    rows = [[label, fixed(getattr(result, name)), readings[name]] for name, label in MEASURE_NAMES.items()]
-    yield Grid([], rows, "lbq")
+    columns = [
+        TableColumn("", list(MEASURE_NAMES.values()), "text"),
+        TableColumn("", [fixed(lists.numbers[name]) for name in MEASURE_NAMES], "bold"),
+        TableColumn("", [readings[name] for name in MEASURE_NAMES], "quiet"),
+    ]
+    yield TableBlock(columns)
 
 
-def pair_counts(result: RankResult) -> Grid:
-    pairs = result._compared.top_k.pairs
-    kinds: tuple[tuple[str, Any, Any, Any], ...] = (
-        ("Both items in both lists", pairs.shared_agree, pairs.shared_disagree, pairs.shared_tied),
-        (
-            "One absent from a list, so ranked last there",
-            pairs.mixed_agree,
-            pairs.mixed_disagree,
-            pairs.mixed_tied,
-        ),
-        ("One left, the other entered", [0], pairs.opposite, [0]),
-        ("Both left, or both entered", [0], [0], pairs.same_side),
-    )
-    rows = [[name, *(f"{count[0]:,}" for count in counts)] for name, *counts in kinds]
-    total = result.concordant + result.discordant + result.undecided
-    formula = (
-        f"Kendall = 1 − 2 × ({result.discordant:,} + {result._options.penalty:g} × {result.undecided:,}) / {total:,}"
-    )
-    rows.append([formula, *(f"{count:,}" for count in (result.concordant, result.discordant, result.undecided))])
-    return Grid(["", "agree", "disagree", "undecided"], rows, "qrrr", "How the pairs were counted", folded=True)
-
-
-def changes(result: RankResult) -> Iterator[Block]:
-    moves, kinds = result._moves, rank_plots.roles(result)
-    a, b = moves.rank_a, moves.rank_b
-    moved = np.flatnonzero((kinds == "up") | (kinds == "down"))
-    sections = {
-        "Moved most": moved[np.argsort(-np.abs(a - b)[moved], kind="stable")],
-        "Entered": np.flatnonzero(kinds == "entered"),
-        "Left": np.flatnonzero(kinds == "left"),
+def _pair_counts(lists: RankAnalysis) -> TableBlock:
+    pairs = lists.pair_counts
+    concordant, discordant, undecided = (lists.numbers[name] for name in ("concordant", "discordant", "undecided"))
+    total = concordant + discordant + undecided
+    kinds = [
+        "Both items in both lists",
+        "One absent from a list, so ranked last there",
+        "One left, the other entered",
+        "Both left, or both entered",
+        f"Kendall = 1 − 2 × ({discordant:,} + {lists.spec['penalty']:g} × {undecided:,}) / {total:,}",
+    ]
+    counts = {
+        "agree": [pairs.shared_agree[0], pairs.mixed_agree[0], 0, 0, concordant],
+        "disagree": [pairs.shared_disagree[0], pairs.mixed_disagree[0], pairs.opposite[0], 0, discordant],
+        "undecided": [pairs.shared_tied[0], pairs.mixed_tied[0], 0, pairs.same_side[0], undecided],
     }
-    rows = []
-    for heading, places in sections.items():
-        for i, place in enumerate(places[: _LISTED if heading == "Moved most" else _LISTED - 2]):
-            label = (heading if heading == "Moved most" else f"{heading} ({len(places):,})").replace(" ", "\u00a0")
-            item = str(moves.items[place])
-            rows.append([label * (i == 0), item, f"{rank_text(a[place])} → {rank_text(b[place])}"])
-    items = shorten_apart((item for _, item, _ in rows), 34)
-    rows = [[label, item, ranks] for (label, _, ranks), item in zip(rows, items)]
-    yield Grid([], rows, "qlr") if rows else Note("No item changed its place.")
+    columns = [TableColumn(header, [f"{count:,}" for count in column]) for header, column in counts.items()]
+    return TableBlock([TableColumn("", kinds, "quiet"), *columns], "How the pairs were counted", folded=True)
 
 
-def report(result: RankResult, by_depth: bool = False) -> Report:
-    beside = rank_plots.overlap_by_depth(result) if by_depth else rank_plots.slopes(result, _STATIC_DEPTH)
-    (a,), (b,) = result._compared.a, result._compared.b
-    sizes = wording.count(len(a), "item") + " each" if len(a) == len(b) else f"{len(a):,} and {len(b):,} items"
+def _changes(lists: RankAnalysis) -> Block:
+    moves = lists.moves
+    entered = moves.that("entered")
+    left = moves.that("left")
+    sections = {
+        "Moved most": moves.furthest_first[:4],
+        f"Entered ({len(entered):,})": entered[:2],
+        f"Left ({len(left):,})": left[:2],
+    }
+    places = [place for section in sections.values() for place in section]
+    if not places:
+        return Note("No item changed its place.")
+    headings = [heading if row == 0 else "" for heading, section in sections.items() for row in range(len(section))]
+    columns = [
+        TableColumn("", [heading.replace(" ", "\u00a0") for heading in headings], "quiet"),
+        TableColumn("", shorten_apart((str(moves.items[place]) for place in places), 34), "text"),
+        TableColumn("", [f"{rank_text(moves.rank_a[place])} → {rank_text(moves.rank_b[place])}" for place in places]),
+    ]
+    return TableBlock(columns)
+
+
+def _title(lists: RankAnalysis) -> str:
+    a, b = lists.a, lists.b
+    subject = f"{a.name} → {b.name}"
+    if lists.query is not None:
+        subject = f"Query {shorten(lists.query, 200)}: {subject}"
+    sizes = f"{wording.count(len(a), 'item')} each" if len(a) == len(b) else f"{len(a):,} and {len(b):,} items"
+    return f"{lists.spec['title'] or subject} · {sizes}"
+
+
+def report(lists: RankAnalysis, by_depth: bool = False) -> Report:
+    beside = rank_plots.overlap_by_depth(lists) if by_depth else rank_plots.slopes(lists, _STATIC_DEPTH)
     return Report(
-        f"{result._title or f'{a.name} → {b.name}'} · {sizes}",
-        result.findings,
-        [rank_plots.rank_scatter(result), beside],
-        [*measures(result), pair_counts(result)],
-        caption(result),
-        more=list(changes(result)),
+        _title(lists),
+        lists.findings,
+        [rank_plots.rank_scatter(lists), beside],
+        [*_measures(lists), _pair_counts(lists)],
+        caption(lists),
+        more=[_changes(lists)],
     )

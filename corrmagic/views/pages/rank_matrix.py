@@ -3,58 +3,46 @@
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.analysis.rank_matrix import RankMatrixAnalysis
 from corrmagic.names import shorten_apart
-from corrmagic.results.rank_matrix import RankMatrixResult
 from corrmagic.views.pages.rank import weight_sentence
 from corrmagic.views.pages.rank_plots import rank_scatter
 from corrmagic.views.plot import Heatmap
-from corrmagic.views.report import Grid, Note, Report
-from corrmagic.wording import fixed
+from corrmagic.views.report import Note, Report, TableBlock, TableColumn
+from corrmagic.wording import fixed, in_a_cell
 
 MEASURES = {"rbo": "Rank-biased overlap", "kendall": "Kendall", "spearman": "Spearman"}
+_HEADERS = MEASURES | {"rbo": "RBO"}
 _LISTED = 10
 
 
-def caption(result: RankMatrixResult) -> str:
-    return f"{len(result._names)} lists, pair by pair"
+def caption(lists: RankMatrixAnalysis) -> str:
+    return f"{len(lists.names)} lists, pair by pair"
 
 
-def heatmap(result: RankMatrixResult, measure: str) -> Heatmap:
-    marked = result._sparse & (measure == "spearman")
-    squares = result._squares
-    return Heatmap(MEASURES[measure], tuple(result._names), squares[measure], marked, squares["n_shared"], "shared")
+def _heatmap(lists: RankMatrixAnalysis, measure: str) -> Heatmap:
+    values = lists.squares[measure]
+    # Only Spearman rests on the shared items alone.
+    marked = lists.share_few_items if measure == "spearman" else np.zeros(values.shape, bool)
+    return Heatmap(MEASURES[measure], tuple(lists.names), values, marked, lists.squares["n_shared"], "shared")
 
 
-def leading(result: RankMatrixResult, measure: str) -> list[tuple[int, int]]:
-    """The most alike first."""
-    i, j = np.triu_indices(len(result._names), 1)
-    order = np.argsort(-result._squares[measure][i, j], kind="stable")[:_LISTED]
-    return list(zip(i[order].tolist(), j[order].tolist()))
+def _most_alike(lists: RankMatrixAnalysis, cells: list[tuple[int, int]]) -> TableBlock:
+    names = shorten_apart(lists.names, 24)
+    columns = [TableColumn("Most alike", [f"{names[i]}, {names[j]}" for i, j in cells], "text")]
+    for measure, header in _HEADERS.items():
+        columns.append(TableColumn(header, [in_a_cell(fixed(lists.squares[measure][cell], 2)) for cell in cells]))
+    columns.append(TableColumn("shared", [f"{lists.squares['n_shared'][cell]:,}" for cell in cells]))
+    return TableBlock(columns, keys=cells)
 
 
-def most_alike(result: RankMatrixResult, measure: str) -> Grid:
-    names, squares = shorten_apart(result._names, 24), result._squares
-    rows = [
-        [
-            f"{names[i]}, {names[j]}",
-            *(fixed(squares[m][i, j], 2).replace(wording.UNDEFINED, "–") for m in MEASURES),
-            f"{squares['n_shared'][i, j]:,}",
-        ]
-        for i, j in leading(result, measure)
-    ]
-    return Grid(["Most alike", "RBO", "Kendall", "Spearman", "shared"], rows, "lrrrr", keys=leading(result, measure))
-
-
-def key(result: RankMatrixResult) -> str:
-    return f"{weight_sentence(result._options)} Kendall covers all items, so its zero moves with the overlap."
-
-
-def report(result: RankMatrixResult, measure: str = "rbo") -> Report:
-    i, j = leading(result, measure)[0]
+def report(lists: RankMatrixAnalysis, measure: str = "rbo") -> Report:
+    cells = lists.most_alike(measure)[:_LISTED]
+    key = f"{weight_sentence(lists.spec)} Kendall covers all items, so its zero moves with the overlap."
     return Report(
-        result._title or wording.listing(result._names, 5),
-        result.findings,
-        [heatmap(result, measure), rank_scatter(result._pair(i, j), "The most alike")],
-        [most_alike(result, measure), Note(key(result))],
-        caption(result),
+        lists.spec["title"] or wording.listing(lists.names, 5),
+        lists.findings,
+        [_heatmap(lists, measure), rank_scatter(lists.pair(*cells[0]), "The most alike")],
+        [_most_alike(lists, cells), Note(key)],
+        caption(lists),
     )

@@ -1,94 +1,107 @@
 """Pictures of two ranked lists."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from corrmagic.core.arrays import Array, Floats
-from corrmagic.inputs.ranking import as_text
-from corrmagic.results.rank import RankResult
+from corrmagic.analysis.rank import RankAnalysis
+from corrmagic.inputs.ranking import Ranking, as_text
 from corrmagic.views.axes import number_ticks, plain_axis
-from corrmagic.views.cloud import cloud
-from corrmagic.views.plot import Area, Axis, Line, Plot, Points, SlopeItem, Slopes
+from corrmagic.views.cloud import cloud, split_points
+from corrmagic.views.plot import Area, Axis, Line, Mark, Plot, Points, SlopeItem, Slopes
 
 _LABELS = {"up": "moved up", "down": "moved down", "same": "same place", "entered": "entered", "left": "left"}
+_MOST_DEPTHS = 400
 
 
 def rank_text(rank: float) -> str:
     return "–" if np.isnan(rank) else f"{rank:,.1f}".removesuffix(".0")
 
 
-def roles(result: RankResult) -> Array:
-    """For each of the moves, what happened to the item."""
-    a, b = result._moves.rank_a, result._moves.rank_b
-    return np.select([np.isnan(a), np.isnan(b), b < a, b > a], ["entered", "left", "up", "down"], "same")
+@dataclass(frozen=True)
+class _RankAxis:
+    """The best rank is at the far end. Past the worst comes a margin for the items that the list lacks."""
+
+    axis: Axis
+    margin_start: float
+    absent: float
 
 
-def _rank_axis(name: str, length: int) -> tuple[Axis, float, float]:
-    """Best at the far end, and a margin past the worst place. Also the margin's start and middle."""
+def _rank_axis(ranking: Ranking) -> _RankAxis:
+    length = len(ranking)
     gap = max(0.5, 0.025 * length)
-    start, width = length + gap, 0.1 * (length + gap)
-    ticks = [
-        tick
-        for tick in number_ticks(1, max(length, 2), smallest_step=1)
-        if 1 + length / 14 < tick[0] <= start - length / 11
-    ]
+    margin_start = length + gap
+    margin_width = 0.1 * margin_start
+    absent = margin_start + margin_width / 2
     if length <= 10:
-        ticks = [(float(place), str(place)) for place in range(2, length + 1)]
-    ticks = [(1.0, "1"), *ticks, (start + width / 2, "absent")]
-    return (
-        Axis(f"rank in {name}", 1 - gap, start + width, tuple(ticks), reverse=True),
-        start,
-        start + width / 2,
-    )
+        between = [(float(rank), str(rank)) for rank in range(2, length + 1)]
+    else:  # clear of the labels "1" and "absent"
+        ticks = number_ticks(1, length, whole=True)
+        between = [tick for tick in ticks if 1 + length / 14 < tick[0] <= margin_start - length / 11]
+    labelled = ((1.0, "1"), *between, (absent, "absent"))
+    axis = Axis(f"rank in {ranking.name}", 1 - gap, margin_start + margin_width, labelled, reverse=True)
+    return _RankAxis(axis, margin_start, absent)
 
 
-def rank_scatter(result: RankResult, title: str = "") -> Plot:
-    (a,), (b,), moves = result._compared.a, result._compared.b, result._moves
-    (across, x_start, x_absent), (up, y_start, y_absent) = (_rank_axis(r.name, len(r)) for r in (a, b))
-    x, y = np.nan_to_num(moves.rank_a, nan=x_absent), np.nan_to_num(moves.rank_b, nan=y_absent)
+def rank_scatter(lists: RankAnalysis, title: str = "") -> Plot:
+    moves = lists.moves
+    across = _rank_axis(lists.a)
+    up = _rank_axis(lists.b)
+    x = np.nan_to_num(moves.rank_a, nan=across.absent)
+    y = np.nan_to_num(moves.rank_b, nan=up.absent)
     drawn = cloud(x, y, np.arange(len(x)))
-    dots, kinds = drawn.points[0], roles(result)
-    ids = np.empty(0, int) if dots.ids is None else dots.ids
-    points = [
-        Points(role, dots.x[chosen], dots.y[chosen], label, ids=ids[chosen])
-        for role, label in _LABELS.items()
-        for chosen in [kinds[ids] == role]
+    corners = [
+        (across.axis.low, up.margin_start),
+        (across.axis.low, up.axis.high),
+        (across.axis.high, up.axis.high),
+        (across.axis.high, up.axis.low),
+        (across.margin_start, up.axis.low),
+        (across.margin_start, up.margin_start),
     ]
-    margin = Area(
-        "margin",
-        np.array([across.low, across.low, across.high, across.high, x_start, x_start]),
-        np.array([y_start, up.high, up.high, up.low, up.low, y_start]),
+    corners_x, corners_y = np.array(corners).T
+    diagonal = np.array([1.0, min(len(lists.a), len(lists.b))])
+    marks = (
+        Area("margin", corners_x, corners_y),
+        Line("guide", diagonal, diagonal),
+        *split_points(drawn, moves.outcomes, _LABELS),
     )
-    diagonal: Floats = np.array([1.0, min(len(a), len(b))])
-    alt = f"Scatter plot of each item's rank in {b.name} against its rank in {a.name}."
-    marks = (margin, Line("guide", diagonal, diagonal), *points)
-    return Plot(across, up, marks, alt, drawn.density, drawn.note.replace("rows", "items"), title)
+    alt = f"Scatter plot of each item's rank in {lists.b.name} against its rank in {lists.a.name}."
+    return Plot(across.axis, up.axis, marks, alt, drawn.density, drawn.note.replace("rows", "items"), title)
 
 
-def slopes(result: RankResult, most: int) -> Slopes:
-    (a,), (b,), moves, kinds = result._compared.a, result._compared.b, result._moves, roles(result)
-    grades, longest = result._grades or {}, max(len(a), len(b))
-    in_a, in_b = a.places(), b.places()
+def slopes(lists: RankAnalysis, depth: int) -> Slopes:
+    moves = lists.moves
+    grades = lists.grades or {}
+    places_in_a = lists.a.places()
+    places_in_b = lists.b.places()
     items = tuple(
         SlopeItem(
-            place,
-            str(item),
-            in_a.get(item),
-            in_b.get(item),
-            (rank_text(moves.rank_a[place]), rank_text(moves.rank_b[place])),
-            str(kinds[place]),
-            grades.get(str(as_text(item)), 0) > 0,
+            id=place,
+            label=str(item),
+            a=places_in_a.get(item),
+            b=places_in_b.get(item),
+            ranks=(rank_text(moves.rank_a[place]), rank_text(moves.rank_b[place])),
+            role=str(moves.outcomes[place]),
+            relevant=grades.get(str(as_text(item)), 0) > 0,
         )
         for place, item in enumerate(moves.items)
-        if min(in_a.get(item, most), in_b.get(item, most)) < most
+        if min(places_in_a.get(item, depth), places_in_b.get(item, depth)) < depth
     )
-    notes = [f"The top {most} of {longest:,}."] * (longest > most) + ["★ judged relevant"] * bool(grades)
-    return Slopes((a.name, b.name), items, min(longest, most), " ".join(notes))
+    longest = max(len(lists.a), len(lists.b))
+    notes = [f"The top {depth} of {longest:,}."] if longest > depth else []
+    if grades:
+        notes.append("★ judged relevant")
+    return Slopes((lists.a.name, lists.b.name), items, min(longest, depth), " ".join(notes))
 
 
-def overlap_by_depth(result: RankResult) -> Plot:
-    overlap = result._compared.overlap
-    some = np.unique(np.linspace(0, len(overlap.depth) - 1, 400).astype(int))
-    depth, share = overlap.depth[some].astype(float), (overlap.seen / overlap.depth)[some]
+def overlap_by_depth(lists: RankAnalysis) -> Plot:
+    overlap = lists.overlap_by_depth
+    some = np.unique(np.linspace(0, len(overlap.x) - 1, _MOST_DEPTHS).astype(int))
+    depths = overlap.x[some]
+    shares = overlap.y[some]
+    marks: list[Mark] = [Line("fit", depths, shares)]
+    if len(depths) <= 30:
+        marks.append(Points("point", depths, shares))
+    across = plain_axis("depth", 1, max(depths[-1], 2), whole=True)
     up = Axis("share of the top in both lists", -0.04, 1.04, tuple((i / 4, f"{25 * i}%") for i in range(5)))
-    marks = (Line("fit", depth, share), *([Points("point", depth, share)] if len(depth) <= 30 else []))
-    return Plot(plain_axis("depth", 1, max(depth[-1], 2), whole=True), up, marks, "Overlap of the two lists by depth.")
+    return Plot(across, up, tuple(marks), "Overlap of the two lists by depth.")

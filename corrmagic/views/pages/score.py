@@ -6,125 +6,135 @@ from dataclasses import replace
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
 from corrmagic.inputs.grouping import level_name
 from corrmagic.names import shorten_apart
-from corrmagic.results.score import ModelsResult, ScoreResult
 from corrmagic.views.axes import Ruler, span_of
-from corrmagic.views.pages.corr import coefficient_grid, row_counts
-from corrmagic.views.pages.corr_plots import against_zero, cloud_of
+from corrmagic.views.pages.corr import coefficient_table, row_counts
+from corrmagic.views.pages.pair_canvas import PairCanvas
 from corrmagic.views.plot import Line, Plot
-from corrmagic.views.report import Block, Grid, Headline, Note, Report
+from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number
 
-_MOST_PICTURES = 6
+_MOST_DRAWN = 6
+_MOST_GROUPS = 20
 
 
-def scores_of(result: ScoreResult | ModelsResult) -> Sequence[ScoreResult]:
-    return [result] if isinstance(result, ScoreResult) else result._scores
+def caption(models: ScoreAnalysis | ModelsAnalysis) -> str:
+    if isinstance(models, ModelsAnalysis):
+        return "R²: " + ", ".join(f"{score.name} {fixed(score.errors.r2)}" for score in models.scores)
+    errors = models.errors
+    return f"R² {fixed(errors.r2)}, RMSE {number(errors.rmse)}, MAE {number(errors.mae)}, bias {number(errors.bias)}"
 
 
-def caption(result: ScoreResult | ModelsResult) -> str:
-    if isinstance(result, ModelsResult):
-        return "R²: " + ", ".join(f"{name} {fixed(score.r2)}" for name, score in result.models.items())
-    return f"R² {fixed(result.r2)}, RMSE {number(result.rmse)}, MAE {number(result.mae)}, bias {number(result.bias)}"
-
-
-def _flagged(score: ScoreResult) -> tuple[int, ...]:
-    return next((finding.rows for finding in score.findings if finding.code == "influential"), ())
-
-
-def against_truth(score: ScoreResult, beside: Sequence[ScoreResult] = ()) -> Plot:
-    """On equal axes, which are also those of the models beside it."""
-    predicted, truth = score._pair._sample.columns
-    everything = span_of(truth.values, *(truth.measure(other._pair._sample.x) for other in (score, *beside)))
-    ruler = Ruler.of(truth, *everything)
-    ends = ruler.place(np.array(everything))
-    counted = score._pair._histogram
-    shift = float(predicted.origin - truth.origin)
-    counted = counted and replace(counted, x=ruler.place(counted.x + shift), y=ruler.place(counted.y))
-    x, y = ruler.place(truth.measure(predicted)), ruler.place(truth.values)
-    points = cloud_of(score._pair, x, y, _flagged(score), counted)
-    marks = (Line("guide", ends, ends, "perfect prediction"), *points.points)
-    across, up = (
+def against_truth(score: ScoreAnalysis, all_scores: Sequence[ScoreAnalysis]) -> Plot:
+    """On equal axes, which all the models share."""
+    predicted, truth = score.pair.sample.columns
+    span = span_of(truth.values, *(truth.measure(each.pair.sample.x) for each in all_scores))
+    ruler = Ruler.of(truth, *span)
+    ends = ruler.place(np.array(span))
+    counted = score.pair.source.histogram
+    if counted:
+        shift = float(predicted.origin - truth.origin)
+        counted = replace(counted, x=ruler.place(counted.x + shift), y=ruler.place(counted.y))
+    x = ruler.place(truth.measure(predicted))
+    y = ruler.place(truth.values)
+    points = PairCanvas(score.pair).cloud(x, y, score.rows_flagged_as("influential"), counted)
+    return Plot(
         ruler.axis(ends[0], ends[1], f"predicted: {predicted.name}"),
         ruler.axis(ends[0], ends[1], f"truth: {truth.name}"),
+        (Line("guide", ends, ends, "perfect prediction"), *points.points),
+        f"Scatter plot of {truth.name} against its prediction {predicted.name}.",
+        points.density,
+        points.note,
+        square=True,
     )
-    alt = f"Scatter plot of {truth.name} against its prediction {predicted.name}."
-    return Plot(across, up, marks, alt, points.density, points.note, square=True)
 
 
-def residuals(score: ScoreResult) -> Plot:
+def residuals(score: ScoreAnalysis) -> Plot:
     """Against the prediction: against the truth, even a flawless model's residuals would slope."""
-    plot = against_zero(score._pair, "residual: truth − predicted", -score._misses, flagged=_flagged(score))
+    flagged = score.rows_flagged_as("influential")
+    plot = PairCanvas(score.pair).against_zero("residual: truth − predicted", score.residuals, flagged=flagged)
     return replace(plot, x=replace(plot.x, label=f"predicted: {plot.x.label}"))
 
 
-def _worst_rows(score: ScoreResult) -> Grid:
-    sample, sizes = score._pair._sample, -np.abs(score._misses)
-    places = np.argpartition(sizes, min(3, len(sizes) - 1))[:4]
-    places = places[np.argsort(sizes[places])]
-    rows = [
-        [name, *(c.spell(c.values[p], 4) for c in (sample.y, sample.x)), number(score._misses[p], 3)]
-        for name, p in zip(sample.given.row_names(sample.rows[places]), places)
+def _worst_rows(score: ScoreAnalysis) -> TableBlock:
+    sample = score.pair.sample
+    predicted, truth = sample.columns
+    places = score.worst(4)
+    columns = [
+        TableColumn("", sample.given.row_names(sample.rows[places]), "text"),
+        TableColumn("truth", [truth.spell(value, 4) for value in truth.values[places]]),
+        TableColumn("predicted", [predicted.spell(value, 4) for value in predicted.values[places]]),
+        TableColumn("too high by", [number(miss, 3) for miss in score.misses[places]]),
     ]
-    caption = f"Worst rows of {score._name}"
-    return Grid(["", "truth", "predicted", "too high by"], rows, "lrrr", caption)
+    return TableBlock(columns, f"Worst rows of {score.name}")
 
 
-def _numbers(score: ScoreResult) -> list[str]:
-    return [fixed(score.r2), number(score.rmse), number(score.mae), number(score.bias, 3)]
+def _error_columns(scores: Sequence[ScoreAnalysis]) -> list[TableColumn]:
+    return [
+        TableColumn("R²", [fixed(score.errors.r2) for score in scores]),
+        TableColumn("RMSE", [number(score.errors.rmse) for score in scores]),
+        TableColumn("MAE", [number(score.errors.mae) for score in scores]),
+        TableColumn("bias", [number(score.errors.bias, 3) for score in scores]),
+    ]
 
 
-def details(score: ScoreResult) -> Iterator[Block]:
-    if score.groups and (by := score._pair._sample.given.by):
-        labels = shorten_apart(map(level_name, list(score.groups)[:20]), 40)
-        rows = [[label, f"{group.n:,}", *_numbers(group)] for label, group in zip(labels, score.groups.values())]
-        yield Grid(
-            ["", "n", "R²", "RMSE", "MAE", "bias"],
-            rows,
-            "lrrrrr",
-            f"{score._name} by {by.name}",
-        )
-    if score.n and score._pair._has_rows:
+def _details(score: ScoreAnalysis) -> Iterator[Block]:
+    by = score.pair.given.by
+    if by and score.groups:
+        levels = list(score.groups)[:_MOST_GROUPS]
+        groups = [score.groups[level] for level in levels]
+        names = TableColumn("", shorten_apart(map(level_name, levels), 40), "text")
+        sizes = TableColumn("n", [f"{group.pair.n:,}" for group in groups])
+        yield TableBlock([names, sizes, *_error_columns(groups)], f"{score.name} by {by.name}")
+    if score.pair.n and score.pair.source.has_rows:
         yield _worst_rows(score)
-    yield replace(coefficient_grid(score._pair), title="Correlation of truth and prediction", folded=True)
+    yield replace(coefficient_table(score.pair), title="Correlation of truth and prediction", folded=True)
 
 
-def summary(result: ScoreResult | ModelsResult) -> Iterator[Block]:
-    if isinstance(result, ScoreResult):
-        yield Headline("R² = 1 − Se/Syy", fixed(result.r2))
-        yield Grid(["RMSE", "MAE", "bias"], [_numbers(result)[1:]], "lrr")
-        yield Note(
-            f"r² is {fixed(result.r2_fitted)}: what R² would be after a straight-line correction. "
-            "Bias is the mean of predicted − truth."
-        )
+def _one_model(score: ScoreAnalysis) -> Iterator[Block]:
+    _, rmse, *others = _error_columns([score])
+    yield Headline("R² = 1 − Se/Syy", fixed(score.errors.r2))
+    yield TableBlock([replace(rmse, style="text"), *others])
+    yield Note(
+        f"r² is {fixed(score.pair.fit.r2)}: what R² would be after a straight-line correction. "
+        "Bias is the mean of predicted − truth."
+    )
+
+
+def _several_models(models: ModelsAnalysis) -> Iterator[Block]:
+    names = shorten_apart((score.name for score in models.scores), 40)
+    r2, *others = _error_columns(models.scores)
+    corrected = TableColumn("r²", [fixed(score.pair.fit.r2) for score in models.scores])
+    yield TableBlock([TableColumn("", names, "text"), replace(r2, style="bold"), *others, corrected])
+    gaps = list(models.gaps.values())
+    if not gaps:
         return
-    labels = dict(zip(result.models, shorten_apart(result.models, 40)))
-    rows = [[labels[name], *_numbers(s), fixed(s.r2_fitted)] for name, s in result.models.items()]
-    yield Grid(["", "R²", "RMSE", "MAE", "bias", "r²"], rows, "lbrrrr")
-    gaps = [
-        [labels[name], fixed(gap["r2"], signed=True), wording.interval(gap["r2_low"], gap["r2_high"]),
-         "could be chance" if gap["r2_low"] <= 0 <= gap["r2_high"] else ""]
-        for name, gap in result._gaps.items()
-    ]  # fmt: skip
-    first = labels[result._scores[0]._name]
-    if gaps:
-        yield Grid(["", "gap", "95% paired interval", ""], gaps, "lbrq", f"R² against {first}, on the same rows")
+    columns = [
+        TableColumn("", names[1:], "text"),
+        TableColumn("gap", [fixed(gap["r2"], signed=True) for gap in gaps], "bold"),
+        TableColumn("95% paired interval", [wording.interval(gap["r2_low"], gap["r2_high"]) for gap in gaps]),
+        TableColumn("", ["could be chance" if gap["r2_low"] <= 0 <= gap["r2_high"] else "" for gap in gaps], "quiet"),
+    ]
+    yield TableBlock(columns, f"R² against {names[0]}, on the same rows")
 
 
-def report(result: ScoreResult | ModelsResult, chosen: int = 0) -> Report:
-    scores = scores_of(result)
-    score, truth = scores[chosen], scores[0]._pair._sample.y.name
-    shown = list(scores[:_MOST_PICTURES])
-    if score not in shown:
-        shown[-1] = score
-    pictures = [against_truth(each, scores) for each in shown]
-    subject = f"{truth} against {wording.listing((each._name for each in scores), 4)}"
+def report(models: ScoreAnalysis | ModelsAnalysis, chosen: int = 0) -> Report:
+    score = models.scores[chosen]
+    pair = score.pair
+    drawn = list(models.scores[:_MOST_DRAWN])
+    if score not in drawn:
+        drawn[-1] = score
+    plots = [against_truth(each, models.scores) for each in drawn]
+    if len(plots) == 1:
+        plots.append(residuals(score))
+    subject = f"{pair.sample.y.name} against {wording.listing((each.name for each in models.scores), 4)}"
     return Report(
-        f"{result._title or subject} · {row_counts(score.n, score.dropped, score._pair._sample)}",
-        result.findings,
-        [*pictures, residuals(score)] if len(scores) == 1 else pictures,
-        list(summary(result)),
-        caption(result),
-        more=list(details(score)),
+        f"{models.spec['title'] or subject} · {row_counts(pair.n, pair.source.dropped, pair.sample)}",
+        models.findings,
+        plots,
+        list(_one_model(models) if isinstance(models, ScoreAnalysis) else _several_models(models)),
+        caption(models),
+        more=list(_details(score)),
     )

@@ -1,0 +1,223 @@
+"""Two variables: their coefficients, their model, their groups and their findings."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any, Self
+
+from corrmagic.analysis import engine_source
+from corrmagic.analysis.base import Analysis
+from corrmagic.analysis.engine_source import EngineSource
+from corrmagic.analysis.source import PairSource, RowSource
+from corrmagic.checks.constant import constant
+from corrmagic.checks.review import FEWEST_ROWS, SHAPE_CODES, review_shape
+from corrmagic.checks.small_n import small_n
+from corrmagic.checks.subsets import in_groups
+from corrmagic.checks.ties import ties
+from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Interval
+from corrmagic.core.models.base import Model, Scatter
+from corrmagic.core.models.line import Fit, fit_of
+from corrmagic.core.models.table import MODELS
+from corrmagic.core.multiplicity import bonferroni
+from corrmagic.engines.summary import Summary
+from corrmagic.finding import Finding
+from corrmagic.inputs.grouping import level_name
+from corrmagic.inputs.observations import Observations
+from corrmagic.inputs.sample import Sample
+from corrmagic.spec.language import speaking
+from corrmagic.spec.options import OPTIONS
+from corrmagic.spec.spec import Spec
+
+CHECKED_GROUPS = 12
+
+
+@dataclass(frozen=True)
+class CoefficientRow:
+    """A coefficient as it is shown."""
+
+    kind: CoefficientKind
+    value: float
+    ci: Interval
+    pvalue: float  # adjusted, if the pair was picked from many
+    bounds: Interval
+
+
+@dataclass(frozen=True, eq=False)
+class PairAnalysis(Analysis):
+    kind = "corr"
+    given: Observations
+    group: int | None = None  # only the rows with this code in given.by
+    summary: Summary | None = None  # if the rows stay in an engine; `given` is then a sample of them
+    picked_from: int = 1  # the number of pairs that this one was picked from
+    before_exclusion: "PairAnalysis | None" = None  # kept so that a click does not compute it again
+
+    def __post_init__(self) -> None:
+        _ = self.sample.transformed  # a step that cannot be taken is refused at once
+
+    @classmethod
+    def in_engine(cls, spec: Spec, summary: Summary) -> Self:
+        return cls(spec, summary.observations, summary=summary)
+
+    def changed(self, **changes: Any) -> Self:
+        """Also takes `x` and `y`, the names of other columns of the table."""
+        if list(changes) == ["exclude"]:
+            spec = self.spec.but(exclude=tuple(sorted(changes["exclude"])))
+            return replace(self, spec=spec, before_exclusion=self.all_rows)
+        given = self.given
+        for name, value in changes.items():
+            if name in ("x", "y"):
+                given = given.with_axis(name, value)
+            elif OPTIONS[name].takes.is_column:
+                given = given.with_extra(name, value)
+        if switched := changes.keys() & {"x", "y"}:
+            log = "".join(axis for axis in self.sample.log if axis not in switched)
+            changes = {"x": given.columns[0].name, "y": given.columns[1].name, "log": log} | changes
+        spec = self.spec.but(**changes)
+        summary = self.summary and engine_source.summary_for(self.summary, spec)
+        given = summary.observations if summary else given
+        return replace(self, spec=spec, given=given, summary=summary, before_exclusion=None)
+
+    def without(self, rows: Iterable[int]) -> Self:
+        return self.changed(exclude={*self.excluded, *rows})
+
+    def require_rows(self, purpose: str) -> None:
+        if self.summary:
+            engine_source.refuse_rows(purpose, self.summary.scan)
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.given, self.spec, self.group)
+
+    @cached_property
+    def source(self) -> PairSource:
+        return EngineSource(self.summary, self.group) if self.summary else self.rows_at_hand
+
+    @cached_property
+    def rows_at_hand(self) -> RowSource:
+        return RowSource(self.sample)
+
+    @property
+    def n(self) -> int:
+        return self.source.n
+
+    @property
+    def excluded(self) -> tuple[int, ...]:
+        return self.sample.excluded
+
+    @property
+    def confidence(self) -> float:
+        return float(self.spec["confidence"])
+
+    @property
+    def has_distances(self) -> bool:
+        return all(column.kind != "ordinal" for column in self.sample.columns)
+
+    @cached_property
+    def _coefficients(self) -> dict[str, Coefficient]:
+        return {}
+
+    def coefficient(self, name: str) -> Coefficient:
+        """Each is computed on its own first use: Pearson should not wait for a sort."""
+        if name not in self._coefficients:
+            kind = COEFFICIENTS[name]
+            is_defined = self.has_distances or not kind.needs_distances
+            self._coefficients[name] = self.source.coefficient(kind, self.confidence) if is_defined else Coefficient()
+        return self._coefficients[name]
+
+    def coefficient_row(self, name: str) -> CoefficientRow:
+        found = self.coefficient(name)
+        pvalue = bonferroni(found.pvalue, self.picked_from)
+        return CoefficientRow(COEFFICIENTS[name], found.value, found.ci, pvalue, found.bounds)
+
+    @property
+    def coefficient_rows(self) -> list[CoefficientRow]:
+        return [self.coefficient_row(name) for name in COEFFICIENTS]
+
+    @property
+    def leading_row(self) -> CoefficientRow:
+        """The coefficient that stands for the pair, where there is room for only one."""
+        return self.coefficient_row("pearson" if self.has_distances else "spearman")
+
+    @cached_property
+    def fit(self) -> Fit:
+        if not self.has_distances or self.n == 0:
+            return Fit()
+        return fit_of(self.source.moments, float(self.sample.x.origin), float(self.sample.y.origin))
+
+    @cached_property
+    def model(self) -> Model | None:
+        """None where there is no line."""
+        if math.isnan(self.fit.slope):
+            return None
+        x, y = self.sample.columns
+        scatter = Scatter(x.values, y.values, self.source.moments, float(x.origin), float(y.origin))
+        return MODELS["line"](scatter)
+
+    @cached_property
+    def groups(self) -> dict[Any, Self]:
+        by = self.given.by
+        levels = by.levels if by and self.group is None else ()
+        return {level: replace(self, group=code, before_exclusion=None, notes=()) for code, level in enumerate(levels)}
+
+    @property
+    def all_rows(self) -> "PairAnalysis":
+        """The same without any exclusion."""
+        return self._unexcluded if self.excluded else self
+
+    @cached_property
+    def _unexcluded(self) -> "PairAnalysis":
+        return self.before_exclusion or replace(self, spec=self.spec.but(exclude=()))
+
+    @cached_property
+    def without_flagged(self) -> Self | None:
+        return self.without(self.flagged) if self.flagged and self.source.has_rows else None
+
+    @property
+    def flagged(self) -> tuple[int, ...]:
+        """The rows that lie far from the rest. In an engine, by their places in the sample."""
+        return next((found.rows for found in self._reviewed if found.code in ("influential", "outlier")), ())
+
+    @cached_property
+    def _reviewed(self) -> list[Finding]:
+        if not self.has_distances:
+            return []
+        with speaking(self.spec.caller.language):
+            return review_shape(self.sample, self.source.moments, in_row_order=self.source.has_rows)
+
+    @property
+    def shape_findings(self) -> list[Finding]:
+        return self._reviewed if self.source.has_rows else [_seen_in_a_sample(found) for found in self._reviewed]
+
+    @property
+    def shape_warnings(self) -> list[Finding]:
+        return [finding for finding in self.shape_findings if finding.level == "warning"]
+
+    @property
+    def passed_review(self) -> bool:
+        """Whether the checks on the shape ran, and found nothing."""
+        was_reviewed = self.n >= FEWEST_ROWS and not math.isnan(self.coefficient("pearson").value)
+        return was_reviewed and not any(finding.code in SHAPE_CODES for finding in self.findings)
+
+    def _check(self) -> Iterator[Finding | None]:
+        if math.isnan(self.coefficient("spearman").value):
+            yield constant(self.sample.columns, "every coefficient")
+        yield from self.shape_findings
+        if by := self.given.by:
+            checked = islice(self.groups.items(), CHECKED_GROUPS)
+            warnings = {level_name(level): group.shape_warnings for level, group in checked}
+            yield from in_groups(by.name, warnings, self.shape_findings)
+        yield small_n(self.n, self.leading_row.ci, self.leading_row.kind.symbol)
+        yield from self.source.findings()
+        yield ties(self.sample, self.n, self.source.tied_pairs)
+
+    def code(self) -> str:
+        by = self.given.by
+        return self.spec.code(repr(by.levels[self.group]) if by and self.group is not None else "")
+
+
+def _seen_in_a_sample(finding: Finding) -> Finding:
+    """A sample's rows have no numbers, and of the remedies only a log scale works on summaries."""
+    remedy = finding.remedy if "log" in finding.remedy else {}
+    return replace(finding, message=f"{finding.message} (Seen in a sample of the rows.)", rows=(), remedy=remedy)

@@ -1,0 +1,192 @@
+"""From a Spec and the data that it was asked of, to an analysis. Magics and functions both come through here."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from corrmagic.analysis import engine_source
+from corrmagic.analysis.base import Analysis
+from corrmagic.analysis.matrix import MatrixAnalysis
+from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.analysis.rank import RankAnalysis
+from corrmagic.analysis.rank_matrix import RankMatrixAnalysis
+from corrmagic.analysis.regress import RegressAnalysis
+from corrmagic.analysis.runs import RunsAnalysis, shared_queries
+from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
+from corrmagic.engines.source import open_engine
+from corrmagic.engines.summary import Summary
+from corrmagic.errors import CorrmagicError
+from corrmagic.inputs import limits
+from corrmagic.inputs.files import is_path, open_table
+from corrmagic.inputs.long_table import ColumnNames
+from corrmagic.inputs.many import holds_named_series, observe_table, several
+from corrmagic.inputs.observations import Observations, observe
+from corrmagic.inputs.ranking import rankings_of
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.runs import Run, load_judgments, load_rankings
+from corrmagic.inputs.table import Table
+from corrmagic.inputs.variables import Named, named
+from corrmagic.progress import working
+from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source
+from corrmagic.spec.options import OPTIONS
+from corrmagic.spec.spec import Spec
+
+
+def analyse(
+    spec: Spec, operands: Sequence[Any], options: Mapping[str, Any], reading: Reading | None = None
+) -> Analysis:
+    """`options` holds the keyword arguments, data included. A magic, which has read its table, brings `reading`."""
+    request = _Request(spec, operands, options, reading or Reading.of(spec))
+    analysis = _BUILDERS[spec.function](request, *operands)
+    unused = spec.unused_options(request.reading.met)
+    return replace(analysis, notes=(*analysis.notes, *unused)) if unused else analysis
+
+
+def open_data(data: Any, reading: Reading, max_rows: int) -> Table:
+    with working("Reading the data"):
+        table = open_engine(data, max_rows)
+        if table is None:
+            return open_table(data, reading)
+    reading.met.add(Source.ENGINE)
+    return table
+
+
+@dataclass(frozen=True)
+class _Request:
+    spec: Spec
+    operands: Sequence[Any]
+    options: Mapping[str, Any]
+    reading: Reading
+
+    @cached_property
+    def extras(self) -> dict[str, Any]:
+        """The options that name a column."""
+        given = {name: value for name, value in self.options.items() if value is not None}
+        return {name: value for name, value in given.items() if OPTIONS[name].takes.is_column}
+
+    @cached_property
+    def table(self) -> Table | None:
+        data = self.options.get("data")
+        if data is None and self.spec.function != "matrix":
+            return None
+        as_typed = [value for name, value in self.extras.items() if OPTIONS[name].takes.is_verbatim]
+        reading = replace(self.reading, wanted=_names(self.operands), verbatim=_names(as_typed))
+        return open_data(data, reading, self.spec["max_rows"])
+
+    def observe(self, variables: Sequence[tuple[Any, str]], *, search_groups: bool = False) -> Observations:
+        return observe(variables, self.table, self.extras, align=self.spec["align"], search_groups=search_groups)
+
+    def spec_for(self, given: Observations) -> Spec:
+        """The Spec, with the rows to exclude as checked numbers."""
+        if given.has_indexes:
+            self.reading.met.add(Source.INDEXES)
+        excluded = given.row_numbers(self.options.get("exclude"))
+        return self.spec.but(exclude=excluded) if excluded else self.spec
+
+
+def _names(given: Sequence[Any]) -> tuple[str, ...]:
+    return tuple(name for name in given if isinstance(name, str))
+
+
+def _corr(request: _Request, x: Any, y: Any) -> Analysis:
+    scan = engine_source.scan_of(request.table, [(x, x), (y, y)], request.extras, request.spec)
+    if scan is None:
+        given = request.observe([(x, "x"), (y, "y")], search_groups=True)
+    elif engine_source.can_fetch(scan):
+        given = engine_source.fetch(scan, request.extras)
+    else:
+        engine_source.check_request(scan, request.spec, request.options)
+        return PairAnalysis.in_engine(request.spec, Summary(scan))
+    return PairAnalysis(request.spec_for(given), given)
+
+
+def _matrix(request: _Request, columns: Any) -> Analysis:
+    table = request.table
+    assert table is not None
+    given = observe_table(table, columns, request.spec["align"])
+    return MatrixAnalysis(request.spec_for(given), given, table.keys)
+
+
+def _regress(request: _Request, y: Any, x: Any) -> Analysis:
+    predictors = several(x, request.table, "x", y)
+    limits.enforce(len(predictors), limits.MATRIX_COLUMNS, "The model", "predictors", "Use fewer.")
+    given = request.observe([(y, "y"), *((predictor, "x") for predictor in predictors)])
+    return RegressAnalysis.solved(request.spec_for(given), given)
+
+
+def _score(request: _Request, truth: Any, predicted: Any) -> Analysis:
+    are_named = holds_named_series(predicted, request.table)
+    if are_named:
+        asked = list(predicted.items())
+    else:
+        asked = [(model, model) for model in (predicted if isinstance(predicted, list | tuple) else [predicted])]
+    pairs = _pairs_to_score(request, truth, predicted, asked)
+    scores = tuple(ScoreAnalysis(pair.spec, pair) for pair in pairs)
+    return ModelsAnalysis(scores[0].spec, scores) if are_named or len(scores) > 1 else scores[0]
+
+
+def _pairs_to_score(request: _Request, truth: Any, predicted: Any, asked: list[tuple[Any, Any]]) -> list[PairAnalysis]:
+    scan = engine_source.scan_of(request.table, [(truth, truth), *asked], request.extras, request.spec)
+    if scan is None:
+        models = several(predicted, request.table, "predicted", truth)
+        limits.enforce(len(models), limits.LISTS, "The comparison", "models", "Check that each is one column.")
+        given = request.observe([(truth, "truth"), *((model, "") for model in models)])
+    elif engine_source.can_fetch(scan):
+        given = engine_source.fetch(scan, request.extras)
+    else:
+        engine_source.check_request(scan, request.spec, request.options)
+        engine_source.without_rows(scan).against_truth()  # refuses kinds that differ
+        summaries = [Summary(scan, (place, 0), with_errors=True) for place in range(1, len(scan.names))]
+        return [PairAnalysis.in_engine(request.spec, summary) for summary in summaries]
+    spec = request.spec_for(given)
+    return [PairAnalysis(spec, pair) for pair in given.against_truth()]
+
+
+def _rankcompare(request: _Request, a: Any, b: Any) -> Analysis:
+    first, second = rankings_of([named(a, "a"), named(b, "b")])
+    return RankAnalysis(request.spec, first, second)
+
+
+def _rankmatrix(request: _Request, rankings: Any) -> Analysis:
+    lists = [Named(str(name), value) for name, value in rankings.items()] if hasattr(rankings, "items") else []
+    if len(lists) < 2:
+        raise CorrmagicError("rankmatrix needs two or more lists by name: {'old': [...], 'new': [...]}.")
+    limits.enforce(len(lists), limits.LISTS, "The comparison", "lists", "For many queries, use compare_runs.")
+    return RankMatrixAnalysis(request.spec, tuple(rankings_of(lists)))
+
+
+def _compare_runs(request: _Request, a: Any, b: Any) -> Analysis:
+    columns = ColumnNames.of(request.spec)
+    reading = replace(request.reading, identifiers=True)
+    qrels = request.options.get("qrels")
+    with working("Reading the runs"):
+        first = _run(a, "a", columns, reading)
+        second = _run(b, "b", columns, reading)
+        ids = shared_queries(first, second)
+        judgments, notes = (None, ()) if qrels is None else load_judgments(qrels, columns, reading, ids)
+    return RunsAnalysis(request.spec, first, second, ids, judgments, notes=notes)
+
+
+def _run(given: Any, default_name: str, columns: ColumnNames, reading: Reading) -> Run:
+    variable = named(given, os.path.basename(given) if is_path(given) else default_name)
+    run = load_rankings(variable, columns, reading)
+    if not isinstance(run, Run):
+        raise CorrmagicError(
+            f"{variable.name} is one list, not a run of many queries. Name its query column with {spell('query')}, "
+            "or compare single lists with rankcompare."
+        )
+    return run
+
+
+_BUILDERS: dict[str, Callable[..., Analysis]] = {
+    "corr": _corr,
+    "matrix": _matrix,
+    "regress": _regress,
+    "score": _score,
+    "rankcompare": _rankcompare,
+    "rankmatrix": _rankmatrix,
+    "compare_runs": _compare_runs,
+}

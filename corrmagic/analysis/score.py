@@ -1,0 +1,93 @@
+"""Predictions against the truth, of one model or several."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from corrmagic.analysis.base import Analysis
+from corrmagic.analysis.influence import largest
+from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.checks.constant import constant
+from corrmagic.checks.models import biased, carried_by_few, worse_than_mean
+from corrmagic.checks.small_n import small_n
+from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.scores import Errors, gap_intervals
+from corrmagic.finding import Finding
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreAnalysis(Analysis):
+    kind = "score"
+    pair: PairAnalysis  # the prediction is x, and the truth y
+
+    @property
+    def name(self) -> str:
+        return self.pair.sample.x.name
+
+    @property
+    def scores(self) -> tuple["ScoreAnalysis", ...]:
+        return (self,)
+
+    @cached_property
+    def misses(self) -> Floats:
+        """Predicted − truth."""
+        predicted, truth = self.pair.sample.columns
+        return predicted.minus(truth)
+
+    @property
+    def residuals(self) -> Floats:
+        return -self.misses
+
+    @cached_property
+    def errors(self) -> Errors:
+        return self.pair.source.errors(self.misses)
+
+    def worst(self, count: int) -> Ints:
+        """The places in the sample of the largest misses."""
+        return largest(self.misses, count)
+
+    @cached_property
+    def groups(self) -> dict[Any, "ScoreAnalysis"]:
+        return {level: replace(self, pair=group, notes=()) for level, group in self.pair.groups.items()}
+
+    def _check(self) -> Iterator[Finding | None]:
+        pair = self.pair
+        predicted, truth = pair.sample.columns
+        yield constant((truth,), "R²") or constant((predicted,), "r²")
+        yield worse_than_mean(self.name, self.errors)
+        yield biased(self.name, self.errors, pair.source.moments)
+        yield carried_by_few(self.name, pair.sample, self.misses, self.errors, pair.source.moments)
+        yield small_n(pair.n)
+        yield from pair.source.findings()
+
+
+@dataclass(frozen=True, eq=False)
+class ModelsAnalysis(Analysis):
+    kind = "score"
+    scores: tuple[ScoreAnalysis, ...]  # on the same rows
+
+    @cached_property
+    def gaps(self) -> dict[str, dict[str, float]]:
+        """For each later model, its R² and RMSE less the first's, with their intervals."""
+        return {other.name: _gaps(self.scores[0], other) for other in self.scores[1:]}
+
+    def _check(self) -> Iterator[Finding]:
+        for score in self.scores:
+            yield from score.findings
+
+
+def _gaps(first: ScoreAnalysis, other: ScoreAnalysis) -> dict[str, float]:
+    summary = first.pair.summary
+    rows = slice(summary.random_rows if summary else None)
+    truth = first.pair.sample.y.values[rows]
+    intervals = gap_intervals(truth, first.misses[rows], other.misses[rows], 0.95)
+    gaps: dict[str, float] = {}
+    for name, (low, high) in zip(("r2", "rmse"), intervals.tolist()):
+        gap = getattr(other.errors, name) - getattr(first.errors, name)
+        if summary:
+            # The interval was found on a sample. It is scaled to all rows, around their exact gap.
+            half_width = (high - low) / 2 * (len(truth) / first.pair.n) ** 0.5
+            low, high = gap - half_width, gap + half_width
+        gaps |= {name: gap, f"{name}_low": low, f"{name}_high": high}
+    return gaps

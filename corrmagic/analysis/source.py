@@ -1,0 +1,95 @@
+"""Where a pair's numbers come from: the protocol, and the source whose rows are in memory."""
+
+from functools import cached_property
+from typing import Protocol
+
+from corrmagic.checks.dropped import dropped_rows
+from corrmagic.core.arrays import Floats
+from corrmagic.core.coefficients import Coefficient, CoefficientKind
+from corrmagic.core.density import Histogram
+from corrmagic.core.influence import Influence, influence_of
+from corrmagic.core.moments import Moments
+from corrmagic.core.pair import Pair
+from corrmagic.core.scores import Errors, errors_of
+from corrmagic.finding import Finding
+from corrmagic.inputs.sample import Sample
+
+
+class PairSource(Protocol):
+    has_rows: bool  # every row is at hand, and so can be named or excluded
+
+    @property
+    def n(self) -> int: ...
+
+    @property
+    def dropped(self) -> int: ...
+
+    @property
+    def moments(self) -> Moments: ...
+
+    @property
+    def tied_pairs(self) -> tuple[int, int]:
+        """The pairs of rows that are equal in x, and in y."""
+
+    @property
+    def x_range(self) -> tuple[float, float]: ...
+
+    @property
+    def histogram(self) -> Histogram | None:
+        """The density of all rows, where they are not at hand to be counted."""
+
+    def coefficient(self, kind: CoefficientKind, confidence: float) -> Coefficient: ...
+
+    def errors(self, misses: Floats) -> Errors:
+        """Of x as a prediction of y. `misses` are those of the sample's rows."""
+
+    def findings(self) -> list[Finding | None]:
+        """About the rows that were left out, and about how exact the numbers are."""
+
+
+class RowSource:
+    has_rows = True
+    histogram = None
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+
+    @cached_property
+    def pair(self) -> Pair:
+        x, y = self.sample.columns
+        return Pair(x.values, y.values, x.keys, y.keys)
+
+    @cached_property
+    def influence(self) -> Influence:
+        return influence_of(self.pair)
+
+    @property
+    def n(self) -> int:
+        return len(self.sample)
+
+    @property
+    def dropped(self) -> int:
+        return len(self.sample.dropped_rows) + self.sample.left_behind
+
+    @property
+    def moments(self) -> Moments:
+        return self.pair.moments
+
+    @property
+    def tied_pairs(self) -> tuple[int, int]:
+        counts = self.pair.concordance
+        return counts.x_ties.pairs, counts.y_ties.pairs
+
+    @cached_property
+    def x_range(self) -> tuple[float, float]:
+        values = self.sample.x.values
+        return float(values.min()), float(values.max())
+
+    def coefficient(self, kind: CoefficientKind, confidence: float) -> Coefficient:
+        return kind.compute(self.pair, confidence)
+
+    def errors(self, misses: Floats) -> Errors:
+        return errors_of(misses, self.moments)
+
+    def findings(self) -> list[Finding | None]:
+        return [dropped_rows(self.sample), *self.sample.given.findings]

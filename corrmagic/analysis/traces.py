@@ -1,0 +1,106 @@
+"""The numbers behind a pair's plots. All are measured from the origins of the pair's own columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.models import line
+from corrmagic.core.models.base import Model
+from corrmagic.core.moments import moments_of
+from corrmagic.core.ranks import average_ranks
+
+_NOTHING = np.empty(0)
+_BAND_POINTS = 41
+_CURVE_POINTS = 161
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    x: Floats
+    y: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    numbers: Ints
+    x: Floats
+    y: Floats
+
+
+NO_TRACE = Trace(_NOTHING, _NOTHING)
+
+
+def evenly(low: float, high: float, count: int) -> Floats:
+    """Unlike linspace, it does not subtract the ends, which could overflow."""
+    return low * np.linspace(1, 0, count) + high * np.linspace(0, 1, count)
+
+
+def model_trace(model: Model, low: float, high: float) -> Trace:
+    x = evenly(low, high, 2 if model.is_straight else _CURVE_POINTS)
+    return Trace(x, model.predict(x))
+
+
+def trace_of(other: PairAnalysis | None, pair: PairAnalysis, *, own_range: bool = False) -> Trace:
+    """The model of `other`, as drawn in the plot of `pair`: across that plot, or over its own rows."""
+    if other is None or other.model is None or not len(other.sample):
+        return NO_TRACE
+    x_shift = float(other.sample.x.origin - pair.sample.x.origin)
+    y_shift = float(other.sample.y.origin - pair.sample.y.origin)
+    if own_range or not len(pair.sample):
+        low, high = other.rows_at_hand.x_range
+    else:
+        low, high = (end - x_shift for end in pair.rows_at_hand.x_range)
+    trace = model_trace(other.model, low, high)
+    return Trace(trace.x + x_shift, trace.y + y_shift)
+
+
+def band(pair: PairAnalysis) -> Trace:
+    """The outline of the confidence band: along its top, and back along its bottom."""
+    if pair.model is None or pair.n < 3 or not len(pair.sample):
+        return NO_TRACE
+    x = evenly(*pair.rows_at_hand.x_range, _BAND_POINTS if pair.model.is_straight else _CURVE_POINTS)
+    middle = pair.model.predict(x)
+    half_width, _ = pair.model.half_widths(x, pair.confidence)
+    return Trace(np.concatenate([x, x[::-1]]), np.concatenate([middle + half_width, (middle - half_width)[::-1]]))
+
+
+def excluded_rows(pair: PairAnalysis) -> Rows:
+    """Those that have a place in the plot."""
+    sample = pair.sample
+    numbers = np.array(sample.excluded, dtype=int)
+    numbers = numbers[sample.usable[numbers]]
+    x, y = (kept.measure(whole.take(numbers)) for kept, whole in zip(sample.columns, sample.transformed))
+    return Rows(numbers, x, y)
+
+
+def residuals(pair: PairAnalysis, model: Model) -> tuple[Floats, Rows]:
+    """Of the rows that are used, and of the excluded ones."""
+    excluded = excluded_rows(pair)
+    of_excluded = Rows(excluded.numbers, excluded.x, model.residuals(excluded.x, excluded.y))
+    return model.residuals(pair.sample.x.values, pair.sample.y.values), of_excluded
+
+
+def ranks(pair: PairAnalysis) -> tuple[Trace, Trace]:
+    """Each row's two ranks, and the least-squares line through them."""
+    keys = pair.rows_at_hand.pair
+    x = average_ranks(keys.x_keys)
+    y = average_ranks(keys.y_keys)
+    moments = moments_of(x, y)
+    if not moments.sxx > 0:
+        return Trace(x, y), NO_TRACE
+    ends = np.array([x.min(), x.max()])
+    return Trace(x, y), Trace(ends, line.fitted(moments, ends))
+
+
+def variation(pair: PairAnalysis, places: Ints) -> tuple[Floats, float]:
+    """What R² compares some rows with: the line's height at each, and the mean."""
+    moments = pair.source.moments
+    return line.fitted(moments, pair.sample.x.values[places]), moments.y.mean
+
+
+def height_at(pair: PairAnalysis, x: float) -> float:
+    """Of the least-squares line, from zero rather than from y's origin."""
+    moments = pair.source.moments
+    return float(pair.sample.y.origin) + moments.y.mean + pair.fit.slope * (x - moments.x.mean)

@@ -1,0 +1,66 @@
+"""`worse-than-mean`, `biased` and `influential`, for a model's predictions."""
+
+import math
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.checks.evidence import Evidence
+from corrmagic.checks.outliers import find_outliers
+from corrmagic.checks.review import FEWEST_ROWS
+from corrmagic.core.arrays import Floats
+from corrmagic.core.moments import Moments
+from corrmagic.core.scores import Errors, errors_of
+from corrmagic.finding import Finding
+from corrmagic.inputs.sample import Sample
+
+_MATTERS = 0.1
+
+
+def worse_than_mean(name: str, errors: Errors) -> Finding | None:
+    if not errors.r2 < -1e-9:
+        return None
+    if errors.r2 > -0.1:
+        message = f"R² is negative: {name} does a little worse than always predicting the mean."
+        return Finding("worse-than-mean", "warning", message)
+    message = (
+        f"R² is negative: {name} has {wording.number(1 - errors.r2, 3)} times the squared error of always "
+        "predicting the mean. Check that its rows and units match the truth's."
+    )
+    return Finding("worse-than-mean", "warning", message)
+
+
+def biased(name: str, errors: Errors, m: Moments) -> Finding | None:
+    """`m` has the prediction as x and the truth as y."""
+    if not (m.r > 0 and m.r**2 > 0.5 and m.r**2 - errors.r2 > _MATTERS):
+        return None
+    causes = []
+    if abs(errors.bias) > 0.3 * errors.rmse:
+        causes.append(f"run {wording.number(abs(errors.bias), 3)} too {'high' if errors.bias > 0 else 'low'}")
+    if abs(math.log(stretch := m.x.unit / m.y.unit / m.gradient)) > 0.15 or not causes:
+        causes.append(f"vary {wording.number(stretch, 2)} times as much as they should")
+    message = (
+        f"{name} follows the truth (r² = {wording.fixed(m.r**2, 2)}) but misses it "
+        f"(R² = {wording.fixed(errors.r2, 2)}): its predictions {' and '.join(causes)}. Quote R², or recalibrate."
+    )
+    return Finding("biased", "warning", message)
+
+
+def carried_by_few(name: str, sample: Sample, misses: Floats, errors: Errors, m: Moments) -> Finding | None:
+    if len(sample) < FEWEST_ROWS or math.isnan(m.r) or not (outliers := find_outliers(Evidence.of(sample, m.r), m.n)):
+        return None
+    rest = errors_of(np.delete(misses, outliers.places), outliers.rest).r2
+    if abs(rest - errors.r2) <= _MATTERS * max(1, -errors.r2):
+        return None
+    rows = sample.rows[outliers.places].tolist()
+    subject = wording.sentence_case(wording.count(len(rows), "far row", spell=True))
+    verb, them = ("decides", "it") if len(rows) == 1 else ("decide", "them")
+    numbered = sample.given.numbered
+    where = wording.row_list(rows) if numbered else "the far points"
+    message = (
+        f"{subject} {verb} the R² of {name}: without {them} it is {wording.fixed(rest, 2)}, not "
+        f"{wording.fixed(errors.r2, 2)}. Check {where}, and read MAE."
+    )
+    if not numbered:
+        return Finding("influential", "warning", f"{message} (Seen in a sample of the rows.)")
+    return Finding("influential", "warning", message, tuple(rows))

@@ -1,0 +1,40 @@
+"""The warnings of a result's parts, its groups or its pairs, said for the whole."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from corrmagic import wording
+from corrmagic.finding import Finding
+
+PHRASES = {
+    "influential": "A few rows decide the result",
+    "curved": "The relation bends",
+    "uneven-spread": "The spread is uneven",
+    "simpson": "The relation reverses or vanishes within groups",
+    "clusters": "The rows fall into groups",
+    "structure": "The points form a shape that no line describes",
+    "serial": "The rows drift together",
+    "skewed": "Long tails steer Pearson",
+}
+
+
+def _repeats(finding: Finding, said: Finding) -> bool:
+    # Groups inside a group go by another column, so they are news.
+    is_about_groups = finding.code in ("simpson", "clusters")
+    return finding.code == said.code and not is_about_groups and set(finding.rows) <= set(said.rows)
+
+
+def in_groups(by: str, warnings: Mapping[str, list[Finding]], of_the_whole: list[Finding]) -> Iterator[Finding]:
+    """One finding for each code, from each group's own."""
+    by_code: dict[str, dict[str, Finding]] = {}
+    for level, findings in warnings.items():
+        for finding in findings:
+            if not any(_repeats(finding, said) for said in of_the_whole):
+                by_code.setdefault(finding.code, {})[level] = finding
+    for code, found in by_code.items():
+        first, *others = found.values()
+        what = f"{PHRASES[code]}." if others else first.message
+        rows = tuple(sorted(row for finding in found.values() for row in finding.rows))
+        message = f"Within {by} {wording.listing(found, 4)}: {what}"
+        excluded = {row for finding in found.values() for row in finding.remedy.get("exclude", ())}
+        yield replace(first, message=message, rows=rows, remedy={"exclude": sorted(excluded)} if excluded else {})

@@ -1,0 +1,1 @@
+"""The measures of how good a run is, one in each file."""

@@ -1,0 +1,1 @@
+"""The models of y on x, one in each file."""

@@ -1,0 +1,99 @@
+"""The least-squares line."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrmagic.core.arrays import Floats
+from corrmagic.core.distributions import t_critical
+from corrmagic.core.models.base import Model
+from corrmagic.core.moments import Moments
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The least-squares line y = intercept + slope × x.
+
+    Attributes
+    ----------
+    slope, intercept, slope_se : float
+        The line, and the standard error of its slope.
+    r2, adj_r2 : float
+        The share of y's variation that it explains, and that share adjusted for the number of rows.
+    ss_total, ss_regression, ss_residual : float
+        The variation of y, the part that the line explains, and the part that it leaves.
+    sxx, syy, sxy : float
+        The sums of squares and of products around the means.
+    """
+
+    slope: float = math.nan
+    intercept: float = math.nan
+    slope_se: float = math.nan
+    r2: float = math.nan
+    adj_r2: float = math.nan
+    ss_total: float = math.nan
+    ss_regression: float = math.nan
+    ss_residual: float = math.nan
+    sxx: float = math.nan
+    syy: float = math.nan
+    sxy: float = math.nan
+
+
+def fit_of(m: Moments, x_origin: float = 0.0, y_origin: float = 0.0) -> Fit:
+    """The origins are what was subtracted from the columns before their moments were taken."""
+    ux, uy = m.x.unit, m.y.unit
+    slope = m.gradient * uy / ux
+    r2 = m.r * m.r
+    return Fit(
+        slope=slope,
+        intercept=y_origin + m.y.mean - slope * (x_origin + m.x.mean),
+        slope_se=math.sqrt(_residual_variance(m) / m.sxx) * uy / ux if m.sxx > 0 else math.nan,
+        r2=r2,
+        adj_r2=1 - (1 - r2) * (m.n - 1) / (m.n - 2) if m.n > 2 else math.nan,
+        ss_total=m.syy * uy * uy,
+        ss_regression=m.ssr * uy * uy,
+        ss_residual=m.sse * uy * uy,
+        sxx=m.sxx * ux * ux,
+        syy=m.syy * uy * uy,
+        sxy=m.sxy * ux * uy,
+    )
+
+
+def _residual_variance(m: Moments) -> float:
+    return m.sse / (m.n - 2) if m.n > 2 else math.nan
+
+
+def fitted(m: Moments, x: Floats) -> Floats:
+    return m.y.mean + m.gradient * m.x.deviations(x) * m.y.unit
+
+
+def residuals(m: Moments, x: Floats, y: Floats) -> Floats:
+    return (m.y.deviations(y) - m.gradient * m.x.deviations(x)) * m.y.unit
+
+
+def leverage(m: Moments, x: Floats) -> Floats:
+    if not m.sxx > 0:
+        return np.full(len(x), math.nan)
+    return 1 / m.n + m.x.deviations(x) ** 2 / m.sxx
+
+
+class LeastSquaresLine(Model):
+    """It needs only the moments, so it also serves rows that stay in an engine."""
+
+    name = "line"
+    label = "least-squares line"
+    is_straight = True
+
+    def predict(self, x: Floats) -> Floats:
+        return fitted(self.scatter.moments, x)
+
+    def residuals(self, x: Floats, y: Floats) -> Floats:
+        return residuals(self.scatter.moments, x, y)
+
+    def half_widths(self, x: Floats, confidence: float) -> tuple[Floats, Floats]:
+        moments = self.scatter.moments
+        spread = math.sqrt(_residual_variance(moments)) * moments.y.unit
+        half_width = t_critical(moments.n - 2, confidence) * spread
+        hat = leverage(moments, x)
+        return half_width * np.sqrt(hat), half_width * np.sqrt(1 + hat)

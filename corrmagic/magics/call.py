@@ -1,0 +1,96 @@
+"""One use of a magic: its parsed line, its body and the names it can see. It reads every option by the table."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from corrmagic.analysis.base import Analysis
+from corrmagic.analysis.request import analyse
+from corrmagic.errors import CorrmagicError
+from corrmagic.inputs.reading import Reading
+from corrmagic.magics.caller import MagicCaller
+from corrmagic.magics.parsing import ParsedLine, plain, scan, unquote
+from corrmagic.magics.scope import Scope
+from corrmagic.spec.language import flag
+from corrmagic.spec.option import Option, Takes
+from corrmagic.spec.options import OPTIONS
+from corrmagic.spec.spec import Spec
+
+_REQUESTS = {
+    "matrix": "every pair at once",
+    "regress": "several predictors",
+    "score": "--truth",
+    "rankcompare": "single lists",
+    "rankmatrix": "single lists",
+}
+
+
+@dataclass(frozen=True)
+class MagicCall:
+    line: ParsedLine
+    body: str | None
+    scope: Scope
+    spec: Spec = field(default_factory=lambda: Spec(""))  # the settings; its function is chosen later
+    reading: Reading = field(default_factory=Reading)
+
+    @classmethod
+    def of(cls, line: ParsedLine, body: str | None, scope: Scope) -> Self:
+        if body is not None and "data" in line.options:
+            raise CorrmagicError("The cell's body is the table, so -d has no use here. Remove one of the two.")
+        call = cls(line, body, scope)
+        settings = {name: call.read(OPTIONS[name]) for name in line.options if OPTIONS[name].takes.is_setting}
+        spec = Spec.of("", settings, MagicCaller(options=line.options, body=body))
+        return replace(call, spec=spec, reading=Reading.of(spec))
+
+    @property
+    def named_columns(self) -> dict[str, str]:
+        """For each option that takes a column, the name as typed."""
+        return {name: plain(text) for name, text in self.line.options.items() if OPTIONS[name].takes.is_column}
+
+    def read(self, option: Option) -> Any:
+        """The value that a function would get for an option of the line."""
+        text = self.line.options[option.name]
+        if option.takes is Takes.NOTHING:
+            return True
+        if option.takes is Takes.TEXT:
+            return plain(text)
+        if option.takes.is_column:
+            if "," in scan(text).outer:
+                raise CorrmagicError(f"{flag(option.name)} takes one column. Join several into one first.")
+            return self.scope.resolve(text)
+        if option.takes is Takes.ROWS:
+            _check_rows(text)
+        try:
+            return self.scope.value(text)
+        except CorrmagicError as error:
+            raise CorrmagicError(f"In {flag(option.name)}: {error}") from None
+
+    def analyse(
+        self, function: str, operands: Sequence[Any], as_typed: str = "", expressions: Mapping[str, str] | None = None
+    ) -> Analysis:
+        """`as_typed` and `expressions` are the operands as Copy as code should write them."""
+        given = [OPTIONS[name] for name in self.line.options if name not in ("data", "truth")]
+        for option in given:
+            _check_use(option, function)
+        data = {option.name: self.read(option) for option in given if not option.takes.is_setting}
+        table: Any = self.scope.table or ({} if function == "matrix" else None)
+        caller = MagicCaller(
+            options=self.line.options, operands=as_typed, expressions=expressions or {}, body=self.body
+        )
+        spec = replace(self.spec, function=function, caller=caller)
+        return analyse(spec, operands, {**spec.values, **data, "data": table}, self.reading)
+
+
+def _check_use(option: Option, function: str) -> None:
+    """Refuses what the function cannot do. An option that merely finds nothing to act on gets a note later."""
+    if option.functions and function not in option.functions and not option.needs:
+        way_out = f"; {option.instead[function]}" if function in option.instead else ""
+        raise CorrmagicError(f"{flag(option.name)} cannot be used with {_REQUESTS[function]}{way_out}.")
+
+
+def _check_rows(text: str) -> None:
+    if re.search(r"(^|,)\d+[-:]\d+(,|$)", text):
+        raise CorrmagicError("--exclude takes row numbers such as 3,7. For a stretch of rows, write range(3,8).")
+    if unquote(text) is not None:
+        raise CorrmagicError("--exclude takes row numbers such as 3,7, or a mask such as (df.name=='Oslo').")

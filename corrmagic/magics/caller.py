@@ -1,0 +1,39 @@
+"""Writing a dashboard's state as a magic again."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from corrmagic.spec.caller import Caller
+from corrmagic.spec.language import Language, as_flag, flag, quote
+
+_NOT_STATE = ("var", "static")
+
+
+@dataclass(frozen=True)
+class MagicCaller(Caller):
+    language = Language.MAGIC
+    options: Mapping[str, str] = field(default_factory=dict)  # as typed
+    operands: str = ""  # as typed
+    expressions: Mapping[str, str] = field(default_factory=dict)  # by name, the operands that are not columns
+    body: str | None = None
+
+    def code(self, function: str, changes: Mapping[str, Any], group: str) -> str:
+        flags = {name: f"{flag(name)} {text}".strip() for name, text in self.options.items() if name not in _NOT_STATE}
+        for name, value in changes.items():
+            if name not in ("x", "y"):
+                flags[name] = as_flag(name, value) if value else ""
+        operands = self.operands
+        if "x" in changes:
+            operands = f"{self._operand(changes['y'])} ~ {self._operand(changes['x'])}"
+        magic = "%corr" if self.body is None else "%%corr"
+        line = " ".join(filter(None, [magic, flags.pop("data", ""), operands, *flags.values()]))
+        if self.body is not None:
+            return f"{line}\n{self.body}"
+        return f"result = {line}\nresult.groups[{group}]" if group else line
+
+    def _operand(self, name: str) -> str:
+        expression = self.expressions.get(name)
+        if expression is None:
+            return quote(name)
+        return expression if expression.isidentifier() else f"({expression})"

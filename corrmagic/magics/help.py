@@ -1,0 +1,39 @@
+"""What --help prints."""
+
+from corrmagic.spec.options import of_magic
+
+_CORR_EXAMPLES = """The scatter plot, its line, R², Pearson, Spearman and Kendall.
+
+    %corr height weight                      two variables
+    %corr df["unit price"], np.log1p(df.n)   a comma separates expressions
+    %corr -d cars mpg ~ wt --by cyl          y ~ x, with columns of a table
+    %corr -d "sales 2024.xlsx" price "units sold"
+    %corr df                                 every pair of a table
+    %corr -d cars mpg ~ wt + hp              several predictors
+    %corr --truth y_test ridge, forest       R² of any model's predictions
+    r = %corr x y                            keep the result
+
+    %%corr
+    hours  score
+    1      52
+    2      61
+    4      75"""
+_RANKCOMPARE_EXAMPLES = """How ranked lists differ, also when their items do.
+
+    %rankcompare old new                     lists of items, best first, or item → score
+    %rankcompare a, b, c                     three or more lists
+    %rankcompare bm25.run splade.run -k 10   many queries: files, long tables or {query: list}
+    %rankcompare old.run new.run --qrels judged.qrels
+
+    %%rankcompare
+    old: tea, coffee, cocoa
+    new: coffee, tea, mate"""
+
+
+def help_of(magic: str) -> str:
+    examples = _CORR_EXAMPLES if magic == "corr" else _RANKCOMPARE_EXAMPLES
+    rows = []
+    for option in of_magic(magic):
+        usage = f"{', '.join(option.flags)} {option.placeholder}"
+        rows.append(f"    {usage:<25} {option.help}")
+    return "\n".join([examples, "", "Options:", *rows])

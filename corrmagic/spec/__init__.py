@@ -1,0 +1,1 @@
+"""What was asked, apart from the data that it was asked of."""

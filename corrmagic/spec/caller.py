@@ -1,0 +1,56 @@
+"""How a result was asked for, so that its current state can be written as code again."""
+
+import ast
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import FrameType, SimpleNamespace
+from typing import Any, ClassVar, Self
+
+from corrmagic.spec.language import Language, as_python
+
+_POSITIONAL = {"corr": ("x", "y"), "matrix": ("data", "columns")}
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A call of a function. Its source is looked up only if someone asks for the code."""
+
+    language: ClassVar[Language] = Language.FUNCTION
+    function: str = "corr"
+    place: Any = None  # as much of the calling frame as it takes to find the call
+
+    @classmethod
+    def at(cls, frame: FrameType, function: str) -> Self:
+        # Not the frame itself, which moves on and would keep all its variables alive.
+        place = SimpleNamespace(f_code=frame.f_code, f_lasti=frame.f_lasti, f_lineno=frame.f_lineno, f_globals={})
+        return cls(function, place)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Compiled code cannot be pickled."""
+        return vars(self) | {"place": None}
+
+    def code(self, function: str, changes: Mapping[str, Any], group: str) -> str:
+        """A call of `function` with the arguments as they were written, but for the changes. None removes one."""
+        general = f"cm.{function}", {"data": "data"} if "x" in changes else {}
+        callee, arguments = self._as_written(function) or general
+        for name, value in changes.items():
+            arguments[name] = as_python(value or None)
+        arguments.pop("columns", None)
+        written = [arguments.pop("x", "x"), arguments.pop("y", "y")]
+        written += [f"{name}={text}" if name else f"**{text}" for name, text in arguments.items() if text != "None"]
+        call = f"{callee}({', '.join(written)})"
+        return f"{call}.groups[{group}]" if group else call
+
+    def _as_written(self, function: str) -> tuple[str, dict[str, str]] | None:
+        """The function's name and each argument, in the caller's words where those can be found."""
+        import executing
+
+        call = executing.Source.executing(self.place).node if self.place else None
+        if not isinstance(call, ast.Call) or any(isinstance(argument, ast.Starred) for argument in call.args):
+            return None
+        arguments = dict(zip(_POSITIONAL[self.function], map(ast.unparse, call.args)))
+        arguments |= {keyword.arg or "": ast.unparse(keyword.value) for keyword in call.keywords}
+        callee = ast.unparse(call.func)
+        if function != self.function:
+            callee = callee.removesuffix(self.function) + function
+        return callee, arguments

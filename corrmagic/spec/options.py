@@ -1,0 +1,103 @@
+"""The one table of options. Flags, keywords, help, completion and Copy as code all come from it."""
+
+from typing import Any
+
+import numpy as np
+
+from corrmagic.spec.option import Option, Source, Takes
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | np.number)
+
+
+def _is_whole(value: Any) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+
+
+_ON_TABLES = ("corr", "matrix", "regress", "score")
+_ON_ROWS = ("corr", "regress", "score")
+_ON_LISTS = ("rankcompare", "rankmatrix", "compare_runs")
+_ON_FILES = (*_ON_TABLES, "compare_runs")
+_BOTH_MAGICS = ("corr", "rankcompare")
+_NAME_A_PAIR = {"matrix": "name one pair, as in y ~ x"}
+
+# fmt: off
+_TABLE = (
+    Option("data", Takes.TABLE, "TABLE", "a data frame or a file; names are then its columns first",
+           _ON_ROWS, magics=_BOTH_MAGICS),
+
+    # Columns of numbers.
+    Option("by", Takes.GROUPS, "COLUMN", "colour the groups, and give each its line and numbers",
+           ("corr", "score"), instead=_NAME_A_PAIR | {"regress": "filter the table to one group"}),
+    Option("label", Takes.LABELS, "COLUMN", "name the points",
+           _ON_ROWS, instead=_NAME_A_PAIR),
+    Option("exclude", Takes.ROWS, "3,7", "leave out these rows, counted from 0",
+           _ON_ROWS, default=(), instead=_NAME_A_PAIR),
+    Option("log", Takes.TEXT, "x|y|xy", "use a log scale",
+           ("corr",), accepts=lambda value: value in ("", "x", "y", "xy", "yx"),
+           instead=_NAME_A_PAIR | {"regress": "for a logarithm, write np.log10(name)"}),
+    Option("truth", Takes.OPERAND, "COLUMN", "score the operands as predictions of this",
+           magics=("corr",)),
+    Option("align", Takes.TEXT, "index|position", "how to pair Series whose indexes differ",
+           _ON_TABLES, needs=Source.INDEXES),
+    Option("confidence", Takes.VALUE, "0.95", "the level of the intervals",
+           ("corr", "matrix", "regress"), default=0.95,
+           accepts=lambda value: isinstance(value, float) and 0 < value < 1,
+           expects="a share above 0 and below 1, such as 0.95"),
+    Option("max_rows", Takes.VALUE, "5_000_000", "above this, an engine keeps its rows and sends summaries",
+           _ON_TABLES, default=5_000_000, needs=Source.ENGINE,
+           accepts=lambda value: _is_whole(value) and value >= 0,
+           expects="a whole number such as 1_000_000"),
+
+    # Ranked lists.
+    Option("k", Takes.VALUE, "DEPTH", "compare only the top k",
+           _ON_LISTS,
+           accepts=lambda value: isinstance(value, int | np.integer) and bool(value > 0),
+           expects="the depth to compare, a whole number from 1"),
+    Option("penalty", Takes.VALUE, "0.5", "what an undecided pair costs in Kendall, from 0 to 1",
+           _ON_LISTS, default=0.5,
+           accepts=lambda value: _is_number(value) and 0 <= value <= 1,
+           expects="a number from 0 to 1"),
+    Option("persistence", Takes.VALUE, "0.9", "how deep rank-biased overlap looks, between 0 and 1",
+           _ON_LISTS, default=0.9,
+           accepts=lambda value: _is_number(value) and 0 < value < 1,
+           expects="a number above 0 and below 1"),
+    Option("qrels", Takes.TABLE, "TABLE", "relevance judgments, for nDCG",
+           ("compare_runs",), instead=dict.fromkeys(_ON_LISTS, "judgments are by query")),
+    Option("query", Takes.TEXT, "COLUMN", "a long table's column of query ids",
+           ("compare_runs",), needs=Source.LONG_TABLE),
+    Option("item", Takes.TEXT, "COLUMN", "a long table's column of item ids",
+           ("compare_runs",), needs=Source.LONG_TABLE),
+    Option("score", Takes.TEXT, "COLUMN", "a long table's column of scores, highest first",
+           ("compare_runs",), needs=Source.LONG_TABLE),
+    Option("rank", Takes.TEXT, "COLUMN", "or its column of ranks, lowest first; in one table, several: a,b",
+           ("compare_runs",), needs=Source.LONG_TABLE),
+
+    # Reading.
+    Option("encoding", Takes.TEXT, "NAME", "a file's text encoding, such as cp932",
+           _ON_FILES, needs=Source.TEXT_FILE),
+    Option("sheet", Takes.TEXT, "NAME", "the sheet of a workbook",
+           _ON_FILES, needs=Source.WORKBOOK),
+    Option("decimal", Takes.TEXT, ".|,", "the decimal mark of a file or a paste",
+           _ON_FILES, needs=Source.TEXT),
+    Option("dates", Takes.TEXT, "dmy|mdy|ymd", "the order in dates such as 01/02/2024",
+           _ON_FILES, needs=Source.TEXT_DATES),
+
+    # Showing.
+    Option("title", Takes.TEXT, "TEXT", "the title above the plot", magics=_BOTH_MAGICS),
+    Option("var", Takes.TEXT, "NAME", "also store the result in this variable", magics=_BOTH_MAGICS),
+    Option("static", Takes.NOTHING, "", "a plain picture, without widgets", magics=_BOTH_MAGICS, default=False),
+    Option("help", Takes.NOTHING, "", "show this text", magics=_BOTH_MAGICS, default=False),
+)
+# fmt: on
+
+OPTIONS = {option.name: option for option in _TABLE}
+
+
+def of_magic(magic: str) -> list[Option]:
+    return [option for option in _TABLE if option.belongs_to(magic)]
+
+
+def of_function(function: str) -> list[Option]:
+    return [option for option in _TABLE if function in option.functions]

@@ -1,0 +1,63 @@
+"""A request as frozen data. A dashboard's controls make new ones, and all else follows from them."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from corrmagic.finding import Finding
+from corrmagic.spec.caller import Caller
+from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source
+from corrmagic.spec.options import OPTIONS
+
+
+@dataclass(frozen=True)
+class Spec:
+    """`values` holds plain data only: settings as given, columns by their names, and rows by their numbers."""
+
+    function: str
+    values: Mapping[str, Any] = field(default_factory=dict)
+    caller: Caller = field(default_factory=Caller)
+    changed: tuple[str, ...] = ()  # options and operands that are no longer as the caller wrote them
+
+    @classmethod
+    def of(cls, function: str, arguments: Mapping[str, Any], caller: Caller) -> Self:
+        """From the settings among a call's keyword arguments, each of them checked."""
+        settings = {name: value for name, value in arguments.items() if OPTIONS[name].takes.is_setting}
+        return cls(function, _checked(settings), caller)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values.get(name, OPTIONS[name].default)
+
+    def but(self, **changes: Any) -> Self:
+        """With other options, or with other columns as x and y. An option's default takes it away."""
+        kept = {name: value for name, value in self.values.items() if name not in changes}
+        changed = tuple(dict.fromkeys([*self.changed, *changes]))
+        return replace(self, values=kept | _checked(changes), changed=changed)
+
+    def code(self, group: str = "") -> str:
+        """The line that asks for this, as the caller would write it. `group` is code for a key of `groups`."""
+        changes = {name: self.values.get(name) for name in self.changed}
+        return self.caller.code(self.function, changes, group)
+
+    def unused_options(self, met: Collection[Source]) -> tuple[Finding, ...]:
+        """A note for each option that was given, though the input had nothing for it to act on."""
+        options = [OPTIONS[name] for name in self.values if name in OPTIONS]
+        return tuple(
+            Finding("unused-option", "note", f"{spell(option.name)} had no effect: it applies to {option.needs.value}.")
+            for option in options
+            if option.needs and option.needs not in met
+        )
+
+
+def _checked(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Without those that only repeat the default."""
+    checked = {}
+    for name, value in values.items():
+        option = OPTIONS.get(name)
+        if option and option.is_default(value):
+            continue
+        if option:
+            option.check(value)
+        checked[name] = value
+    return checked
