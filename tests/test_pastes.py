@@ -4,6 +4,7 @@ import datetime as dt
 import duckdb
 import pandas as pd
 import polars as pl
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -242,3 +243,18 @@ def test_arbitrary_text_gives_a_table_or_a_refusal(text):
 def test_a_decimal_mark_is_proven_by_any_cell_however_late():
     rows = [f"{row + 1},200;{row % 7}" for row in range(900)] + ["0,5;3"]
     assert pasted("\n".join(["x;y", *rows]))[0]["x"] == pytest.approx([*(row + 1.2 for row in range(900)), 0.5])
+
+
+@pytest.mark.parametrize(
+    ("cell", "moment"),
+    [
+        ("Monday, March 3rd, 2025 1:05 PM", "2025-03-03T13:05"),
+        ("31-Dec-68 13:05 pm", "2068-12-31T13:05"),
+        ("Dec. 5, 99 24:00", "1999-12-06T00:00"),
+        ("2024-12-31T10:00:01,25 -03:00", "2024-12-31T13:00:01.25"),
+        ("Sept 2020", "2020-09-01"),
+    ],
+)
+def test_a_date_in_words_or_with_a_clock(cell, moment):
+    days = (np.datetime64(moment) - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+    assert pasted(f"when\ty\n{cell}\t1\n1970-01-01\t2")[0]["when"] == pytest.approx([days, 0], abs=1e-9)

@@ -1,9 +1,12 @@
 """Ranges and ticks. Logs, dates and huge offsets all become plain linear axes with our own labels."""
 
 import math
+import warnings
 from dataclasses import dataclass
+from datetime import UTC
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -13,15 +16,8 @@ from corrmagic.names import shorten_apart
 from corrmagic.views.plot import Axis
 
 Ticks = tuple[tuple[float, str], ...]
-_DATE_STEPS = (
-    *(("ms", n, n / 86_400_000) for n in (1, 10, 100, 250)),
-    *(("s", n, n / 86_400) for n in (1, 5, 15, 30)),
-    *(("m", n, n / 1440) for n in (1, 5, 15, 30)),
-    *(("h", n, n / 24) for n in (1, 3, 6, 12)),
-    *(("D", n, n) for n in (1, 2, 4, 7, 14)),
-    *(("M", n, n * 30.4) for n in (1, 2, 3, 6)),
-    *(("Y", n, n * 365.25) for n in (1, 2, 5, 10, 20, 50, 100, 500, 2000)),
-)
+_DATE_FORMATS = ["%Y", "%Y-%m", "%Y-%m-%d", "%H:%M", "%H:%M", "%H:%M:%S.%f"]  # from years down to seconds
+_FIRST_DAY, _LAST_DAY = -700_000, 2_900_000  # since 1970: the years that Python's dates can hold, and a margin
 
 
 def span_of(*arrays: Floats) -> tuple[float, float]:
@@ -43,11 +39,14 @@ def _padded(low: float, high: float) -> tuple[float, float]:
 
 def number_ticks(low: float, high: float, power: int = 0, *, whole: bool = False) -> Ticks:
     """Round numbers, labelled as 10**power times their place."""
-    rough = max((high - low) / 6.5, whole)
-    exponent = math.floor(math.log10(rough))
-    step = next(size for size in (1, 2, 5, 10) if size * 10.0**exponent >= rough * 0.999) * Decimal(10) ** exponent
-    values = [step * i for i in range(math.ceil(low / float(step)), math.floor(high / float(step)) + 1)]
-    return tuple((float(value), _tick_text(value.scaleb(power), step.scaleb(power))) for value in values)
+    from matplotlib.ticker import MaxNLocator
+
+    places = MaxNLocator(7, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1).tick_values(low, high)
+    # The labels are worked out in decimals, so that none reads 0.30000000000000004.
+    step = Decimal(f"{places[1] - places[0]:.0e}")
+    values = [step * round(Decimal(place) / step) for place in places]
+    inside = [value for value in values if low <= float(value) <= high]
+    return tuple((float(value), _tick_text(value.scaleb(power), step.scaleb(power))) for value in inside)
 
 
 def _tick_text(value: Decimal, step: Decimal) -> str:
@@ -67,26 +66,30 @@ def _tick_text(value: Decimal, step: Decimal) -> str:
 def _log_ticks(low: float, high: float) -> Ticks:
     if high - low < 0.8 and abs(high) < 300:
         return tuple((math.log10(place), text) for place, text in number_ticks(10**low, 10**high) if place > 0)
-    every = math.ceil((high - low) / 7)
-    values = [
-        Decimal(lead).scaleb(power)
-        for power in range(math.floor(low), math.ceil(high) + 1)
-        for lead in ((1, 2, 5) if high - low < 2.5 else (1,) * (power % every == 0))
-    ]
-    return tuple((place, _tick_text(v, v)) for v in values if low <= (place := float(v.log10())) <= high)
+    from matplotlib.ticker import MaxNLocator
+
+    # The exponents are placed as plain numbers. A log locator would need the values, which can overflow.
+    exponents = MaxNLocator(7, integer=True, min_n_ticks=1).tick_values(math.floor(low), math.ceil(high))
+    leads = (1, 2, 5) if high - low < 2.5 else (1,)
+    values = [Decimal(lead).scaleb(int(exponent)) for exponent in exponents for lead in leads]
+    ticks = [(float(value.log10()), _tick_text(value, value)) for value in values]
+    return tuple(tick for tick in ticks if low <= tick[0] <= high)
 
 
 def _date_ticks(low: float, high: float) -> Ticks:
-    unit, step, _ = next((size for size in _DATE_STEPS if (high - low) / size[2] <= 5), _DATE_STEPS[-1])
-    first, last = (
-        np.datetime64(round(end * 86_400_000), "ms").astype(f"M8[{unit}]").astype(int) for end in (low, high)
-    )
-    offset = 1970 if unit == "Y" else 0
-    moments = np.arange(first - (first + offset) % step, last + 1, step).astype(f"M8[{unit}]")
-    places = moments.astype("M8[ms]").astype(float) / 86_400_000
-    texts = [str(moment.astype("M8[m]") if unit == "h" else moment) for moment in moments]
-    labels = [text if "T" not in text else text[:10] if text.endswith("T00:00") else text[11:] for text in texts]
-    return tuple((float(place), label) for place, label in zip(places, labels) if low <= place <= high)
+    """`low` and `high` are days since 1970."""
+    from matplotlib import dates
+
+    calendar: Any = dates  # it has no types
+    epoch = calendar.date2num(np.datetime64("1970-01-01"))  # a user's settings can move matplotlib's own
+    locator = calendar.AutoDateLocator(UTC, minticks=2, maxticks=6)
+    with warnings.catch_warnings(action="ignore"):  # that microseconds are inexact this far from the epoch
+        places = locator.tick_values(*calendar.num2date([low + epoch, high + epoch], UTC))
+    places = [place for place in places if low <= place - epoch <= high]
+    at_midnight = [*_DATE_FORMATS[:3], _DATE_FORMATS[2], *_DATE_FORMATS[4:]]
+    formatter = calendar.ConciseDateFormatter(locator, UTC, _DATE_FORMATS, zero_formats=at_midnight, usetex=False)
+    labels = formatter.format_ticks(places) if places else []
+    return tuple((float(place - epoch), label) for place, label in zip(places, labels))
 
 
 def plain_axis(label: str, low: float, high: float, *, whole: bool = False) -> Axis:
@@ -134,7 +137,7 @@ class Ruler:
             label = f"{column.title} {'−' if origin > 0 else '+'} {start}"
         elif column.logged:
             return Axis(f"{label} (log scale)", low, high, _log_ticks(low, high))
-        elif column.kind == "date" and max(-low, high) < 1e7:
+        elif column.kind == "date" and low > _FIRST_DAY and high < _LAST_DAY:
             return Axis(label, low, high, _date_ticks(low, high))
         label += " (days)" if column.kind != "number" else ""
         return Axis(label, low, high, number_ticks(low, high, self.power))

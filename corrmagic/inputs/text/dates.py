@@ -2,24 +2,24 @@
 
 import re
 from datetime import datetime, timedelta
+from functools import lru_cache
+
+from dateutil import parser
 
 from corrmagic.inputs.text.numbers import to_ascii
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    spelling: number for number, name in enumerate(_MONTHS.split(), 1) for spelling in (name, name[:3], name[:4])
-}
-_CLOCK = re.compile(
-    r"(?:,? +|T)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|([+-])(\d\d):?(\d\d)?)?$",
-    re.IGNORECASE,
-)
+_CLOCK = re.compile(r"(?:,? +|T)(\d\d?:\d\d[\d:.,]* ?(?:[ap]m)? ?(?:z|utc|[+-][\d:]+)?)$", re.IGNORECASE)
 _DURATION = re.compile(r"(?:(\d{1,6}) days?,? )?(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/年] ?(\d\d?)月?|[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
-_NAMED = re.compile(
-    r"(?:[a-z]+day,? )?(?:(\d\d?)(?:st|nd|rd|th|\.)?[ -])?([a-z]{3,9})\.?"
-    r"(?: (\d\d?)(?:st|nd|rd|th)?)?,?[ -](\d{4}|\d\d)"
+# dateutil reads nearly anything as a date. So it gets only what has a month's name and a clear year: "Jan 24" has not.
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_MONTH = r"[a-z]{3,9}\.?"
+_MONTH_BY_NAME = re.compile(
+    rf"(?:[a-z]+day,? )?(?:(?:{_DAY}[ -]{_MONTH}|{_MONTH} {_DAY}),?[ -](\d{{4}}|\d\d)|{_MONTH},?[ -](\d{{4}}))",
+    re.IGNORECASE,
 )
+_NAMES = parser.parserinfo()
 _EPOCH = datetime(1970, 1, 1)
 ANY_ORDER = "any"
 
@@ -40,32 +40,50 @@ def parse_date(cell: str) -> dict[str, int]:
     """Microseconds since 1970 for each order ("dmy", "mdy", "ymd", or ANY_ORDER) that gives a real date."""
     if not 6 <= len(cell) <= 50:
         return {}
-    text, time = to_ascii(cell), timedelta()
-    if clock := _CLOCK.search(text):
-        hour, minute, second, half, sign, zone_hours, zone_minutes = clock.groups()
-        hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
-        time = timedelta(hours=hours, minutes=int(minute), seconds=float((second or "0").replace(",", ".")))
-        if sign:
-            time -= int(sign + "1") * timedelta(hours=int(zone_hours), minutes=int(zone_minutes or 0))
-        text = text[: clock.start()]
+    text = to_ascii(cell)
+    time = timedelta()
+    try:
+        if clock := _CLOCK.search(text):
+            time = _since_midnight_utc(clock[1])
+            text = text[: clock.start()]
+        fields = _fields(text)
+    except (ValueError, OverflowError):
+        return {}
     readings = {}
-    for order, (year, month, day) in _fields(text).items():
-        full_year = int(year) + (0 if len(year) == 4 else 2000 if int(year) < 69 else 1900)
+    for order, (year, month, day) in fields.items():
         try:
-            readings[order] = _microseconds(datetime(full_year, int(month), int(day)) - _EPOCH + time)
+            readings[order] = _microseconds(datetime(_full_year(year), int(month), int(day)) - _EPOCH + time)
         except ValueError:
             continue  # no such day under this order
     return readings
 
 
+@lru_cache(maxsize=4096)
+def _since_midnight_utc(clock: str) -> timedelta:
+    if clock.startswith("24:"):  # weather services end the day so
+        return timedelta(days=1) + _since_midnight_utc(f"00{clock[2:]}")
+    clock = re.sub(r"^((?:1[3-9]|2\d):.*?) ?PM", r"\1", clock.upper())  # dateutil refuses 13:05 PM
+    moment: datetime = parser.parse(clock, default=_EPOCH)
+    return moment.replace(tzinfo=None) - _EPOCH - (moment.utcoffset() or timedelta())
+
+
+def _full_year(year: str) -> int:
+    """By a fixed rule. dateutil's depends on today's date, so a file would change its meaning over the years."""
+    if len(year) == 4:
+        return int(year)
+    return int(year) + (2000 if int(year) < 69 else 1900)
+
+
 def _fields(text: str) -> dict[str, tuple[str, str, str]]:
+    """Dates in digits are taken apart here, because dateutil silently swaps a day and a month that do not fit."""
     if parts := _YEAR_FIRST.fullmatch(text):
         return {ANY_ORDER: (parts[1], parts[2] or parts[3], parts[4] or "1")}
     if parts := _YEAR_LAST.fullmatch(text):
         first, _, second, last = parts.groups()
         return {"dmy": (last, second, first), "mdy": (last, first, second), "ymd": (first, second, last)}
-    if (parts := _NAMED.fullmatch(text.lower())) and parts[2] in _MONTH_NUMBERS:
-        day = parts[1] or parts[3]
-        if day or len(parts[4]) == 4:  # "Jan 24" could be a day or a year
-            return {ANY_ORDER: (parts[4], str(_MONTH_NUMBERS[parts[2]]), day or "1")}
+    parts = _MONTH_BY_NAME.fullmatch(text)
+    if parts and any(map(_NAMES.month, re.findall("[A-Za-z]+", text))):
+        year = parts[1] or parts[2]
+        date = parser.parse(f"{text.removesuffix(year)}{_full_year(year)}", default=_EPOCH)
+        return {ANY_ORDER: (f"{date.year:04}", str(date.month), str(date.day))}
     return {}
