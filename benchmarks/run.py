@@ -1,6 +1,6 @@
 """corrmagic beside its peers, in one process. Every answer is checked against the peer's.
 
-uv run python benchmarks/run.py [four] [matrix] [cell] [start] [csv] [queries]
+uv run python benchmarks/run.py [four] [matrix] [cell] [options] [start] [csv] [queries]
 """
 
 import io
@@ -118,6 +118,37 @@ def cell() -> None:
         row([f"{n:,}", *compared, peak, f"{len(json.dumps(outputs)) / 1000:.0f} kB"])
 
 
+def options() -> None:
+    heading("A whole cell of a million rows with one option, numpy only", "Option", "Time", "Against the plain cell")
+    shell = InteractiveShell.instance()
+    shell.run_line_magic("load_ext", "corrmagic")
+    shell.display_pub.publish = lambda data, **_: None
+    rng = np.random.default_rng(0)
+    n = 10**6
+    x = rng.uniform(1, 10, n)
+    data = {
+        "x": x,
+        "z": rng.normal(size=n),
+        "g": rng.integers(0, 1000, n),
+        "w": rng.lognormal(size=n),
+        "t": np.arange(n),
+    }
+    shell.user_ns.update(data, y=10 * x / (2 + x) + rng.normal(size=n), s=np.tanh(x - 5) + rng.normal(size=n))
+
+    def run(line: str) -> None:
+        shell.run_cell(f"r = %corr {line}", cell_id="cell").raise_error()
+
+    fits = [
+        f"--fit {name}" for name in ("curve", "quadratic", "exponential", "power", "saturating", "logistic", "robust")
+    ]
+    for option in ("--control z", "--within g", "--weights w", "--time t", "--changes", "--lag 2", *fits):
+        pair = "x s" if "logistic" in option else "x y"
+        with numpy_only():
+            (plain, ours), _ = race(partial(run, pair), partial(run, f"{pair} {option}"))
+        assert "no-fit" not in [finding.code for finding in shell.user_ns["r"].findings]
+        row([f"`{option}`", duration(ours), f"{ours / plain:.2f}×"])
+
+
 def start() -> None:
     def in_new_ipython(code: str) -> float:
         timed = f"import time; t = time.perf_counter()\n{code}\nprint(time.perf_counter() - t)"
@@ -167,6 +198,6 @@ def queries() -> None:
 if __name__ == "__main__":
     print(machine())
     assert kernels.load_compiled(), "the benchmark needs the extra `fast`"
-    for section in (four, matrix, cell, start, csv, queries):
+    for section in (four, matrix, cell, options, start, csv, queries):
         if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             section()

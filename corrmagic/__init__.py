@@ -7,13 +7,15 @@ Only the names in `__all__` are public. The classes are there for annotations: r
 from typing import Any as _Any
 
 from corrmagic.api import compare_runs, corr, matrix, rankcompare, rankmatrix, regress, score
-from corrmagic.core.coefficients import Coefficient, Kendall
+from corrmagic.core.coefficients import Coefficient, Kendall, Robust
 from corrmagic.core.models.line import Fit
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.results.base import Result
+from corrmagic.results.comparison import Comparison
 from corrmagic.results.corr import CorrResult
 from corrmagic.results.matrix import MatrixResult
+from corrmagic.results.model import FittedModel
 from corrmagic.results.rank import RankMatrixResult, RankResult
 from corrmagic.results.regress import RegressResult
 from corrmagic.results.runs import RunsResult
@@ -21,10 +23,12 @@ from corrmagic.results.score import ModelsResult, ScoreResult
 
 __all__ = [
     "Coefficient",
+    "Comparison",
     "CorrResult",
     "CorrmagicError",
     "Finding",
     "Fit",
+    "FittedModel",
     "Kendall",
     "MatrixResult",
     "ModelsResult",
@@ -32,6 +36,7 @@ __all__ = [
     "RankResult",
     "RegressResult",
     "Result",
+    "Robust",
     "RunsResult",
     "ScoreResult",
     "compare_runs",

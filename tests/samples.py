@@ -36,6 +36,26 @@ def shop_table(n=60, seed=1):
     )
 
 
+def panel(seed=2):
+    """Twelve firms over ten years."""
+    rng = np.random.default_rng(seed)
+    firm, year = np.divmod(np.arange(120), 10)
+    age = rng.uniform(20, 60, 120)
+    x = np.exp(rng.normal(firm / 6 + age / 40, 0.3))
+    return pd.DataFrame(
+        {
+            "firm": firm,
+            "year": 2000 + year,
+            "region": np.array(["north", "south", "east"])[firm % 3],
+            "is_coastal": rng.random(120) < 0.4,
+            "age": age,
+            "size": rng.lognormal(0, 0.7, 120),
+            "x": x,
+            "y": 0.3 * x * (1 + firm % 3 / 4) + age / 10 - firm + rng.normal(0, 2, 120),
+        }
+    )
+
+
 @st.composite
 def tied_pairs(draw, fewest=3, most=60):
     """Two columns that vary, with anything from no ties to hardly anything else."""

@@ -69,4 +69,4 @@ def test_shown_p_values_are_adjusted():
     result = cm.matrix(frame)
     for shown in (str(result), result.dashboard().pair._numbers.value.replace("&lt;", "<")):
         assert wording.p_value(6 * smallest) in shown
-        assert "adjusted for 6 pairs" in shown
+        assert "adjusted for 6 pairs" in " ".join(shown.split())

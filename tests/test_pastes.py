@@ -2,9 +2,9 @@ import contextlib
 import datetime as dt
 
 import duckdb
+import numpy as np
 import pandas as pd
 import polars as pl
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st

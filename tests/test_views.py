@@ -11,7 +11,6 @@ from samples import ANSCOMBE, codes, correlated, shop_table
 from scipy import stats
 
 import corrmagic as cm
-from corrmagic.views.pages.corr_plots import VIEWS
 
 NAN = float("nan")
 MARKUP = r"<img src=x onerror=alert(1)> $x^$ 売上"
@@ -62,6 +61,12 @@ def click(mark, index):
     mark._handle_custom_msgs(None, {"event": "element_click", "data": {"index": index}})
 
 
+def press(dashboard, label):
+    findings = dashboard._heading.store.content["findings"]
+    place = next(place for place, found in enumerate(findings) if label in found["actions"])
+    dashboard._heading.store._handle_custom_msg({"apply": [place, label]}, [])
+
+
 def refusal(dashboard):
     return dashboard._heading.store.content["refusal"]
 
@@ -98,7 +103,7 @@ def test_every_result_shows_itself_in_every_medium(ip, name):
 @pytest.mark.parametrize("name", ["pair", *list(AWKWARD)[:9]])
 def test_every_view_of_a_pair_sends_only_finite_floats(name):
     dashboard = (RESULTS | AWKWARD)[name]().dashboard()
-    for view in VIEWS:
+    for view in dashboard._plots.options:
         dashboard._plots.value = view
         points = [values for m in dashboard._chart.figure.marks if isinstance(m, Scatter) for values in (m.x, m.y)]
         assert all(values.dtype == float and np.isfinite(values).all() for values in points)
@@ -148,14 +153,14 @@ def test_a_finding_lights_its_rows_and_its_button_applies_the_remedy():
     assert "line without the flagged rows" in dashboard._chart._legend.value
     dashboard._heading.store._handle_custom_msg({"point": 0}, [])
     assert dashboard._chart.figure.marks[-1].y.tolist() == [12.74]
-    dashboard._heading.store._handle_custom_msg({"apply": 0}, [])
+    press(dashboard, "Exclude it")
     assert dashboard.result.excluded == (2,)
     dashboard._reset.click()
     assert dashboard.result.excluded == ()
     x = np.random.default_rng(0).uniform(0, 4, 50)
     growth = cm.corr(x, np.exp(x + correlated(50, seed=4)[0] / 9)).dashboard()
-    growth._heading.store._handle_custom_msg({"apply": 0}, [])
-    assert (growth._logs["y"].value, codes(growth.result)) == (True, [])
+    press(growth, "Try log y")
+    assert (growth._adjustments["log y"].value, codes(growth.result)) == (True, [])
 
 
 @pytest.mark.parametrize(
@@ -171,7 +176,7 @@ def test_the_copied_code_reproduces_the_state(ip, code):
     ip.variables["shops"] = shop_table()
     dashboard = ip.ok(code).dashboard()
     click(drawn(dashboard, "point"), 3)
-    dashboard._pickers["x"].value, dashboard._pickers["by"].value, dashboard._logs["y"].value = (
+    dashboard._adjustments["x"].value, dashboard._adjustments["by"].value, dashboard._adjustments["log y"].value = (
         "unit price",
         "region",
         True,
@@ -208,18 +213,18 @@ def test_predicting_in_the_dashboard():
 
 def test_a_control_that_cannot_apply_says_why_and_goes_back():
     dashboard = cm.corr("ads", "sales", data=shop_table(200)).dashboard()
-    dashboard._pickers["by"].value = "shop"
+    dashboard._adjustments["by"].value = "shop"
     assert "200 different values" in refusal(dashboard)
-    assert dashboard._pickers["by"].label == "none"
+    assert dashboard._adjustments["by"].label == "none"
 
 
 def test_a_prediction_is_typed_as_the_paste_was_and_does_not_outlive_its_pair(ip):
     dashboard = ip.ok("%%corr a b\na;b;c\n1,1;2;5\n2,2;3;1\n3,3;7;2").dashboard()
     dashboard._predict.value = "1,500"
     assert "At a = 1.5" in dashboard._numbers.value
-    dashboard._logs["y"].value = True
+    dashboard._adjustments["log y"].value = True
     assert "At a = 1.5" in dashboard._numbers.value
-    dashboard._pickers["x"].value = "c"
+    dashboard._adjustments["x"].value = "c"
     assert (dashboard._predict.value, "At " in dashboard._numbers.value) == ("", False)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NoReturn
 
 import narwhals.stable.v2 as nw
@@ -34,24 +35,26 @@ from corrmagic.spec.spec import Spec
 _WORK_ON_SUMMARIES = ("data", "by", "log", "confidence", "title", "var", "static")
 
 
-def scan_of(table: Table | None, columns: list[tuple[Any, Any]], extras: Mapping[str, Any], spec: Spec) -> Scan | None:
+def scan_of(
+    table: Table | None, columns: list[tuple[Any, Any]], extras: Mapping[str, list[Any]], spec: Spec
+) -> Scan | None:
     """`columns` pairs each title with what it stands for. None unless all are plain columns of an engine's table."""
     titles = [str(title) for title, _ in columns]
     names = [name for _, name in columns]
-    are_plain = all(isinstance(name, str) for name in (*names, *extras.values()))
+    are_plain = all(isinstance(name, str) for name in chain(names, *extras.values()))
     if not (isinstance(table, EngineTable) and are_plain):
         return None
     if any(table.types.get(name) == nw.Enum for name in names):
         return None
-    return Scan(table, names, titles, extras.get("by"), spec["log"] or "")
+    return Scan(table, names, titles, extras["by"][0] if "by" in extras else None, spec["log"] or "")
 
 
 def can_fetch(scan: Scan) -> bool:
     return bool(scan.census.complete.sum() <= scan.table.max_rows)
 
 
-def fetch(scan: Scan, extras: Mapping[str, str]) -> Observations:
-    table, left_behind = scan.fetch(list(extras.values()))
+def fetch(scan: Scan, extras: Mapping[str, list[str]]) -> Observations:
+    table, left_behind = scan.fetch(list(chain(*extras.values())))
     variables = [(Named(title, table[name]), title) for title, name in zip(scan.titles, scan.names)]
     given = observe(variables, table, extras)
     unfetched = sum(left_behind.values())
@@ -111,14 +114,22 @@ class EngineSource:
 
     @property
     def n(self) -> int:
-        return self.moments.n
+        return int(self.moments.n)
+
+    @property
+    def size(self) -> int:
+        return self.n
+
+    @property
+    def rho(self) -> float:
+        return self.concordance.rho
 
     @property
     def dropped(self) -> int:
         return self._summary.dropped(self._group)
 
     @property
-    def tied_pairs(self) -> tuple[int, int]:
+    def tied_pairs(self) -> tuple[float, float]:
         bins = self._bins
         in_x = pairs_within(bins.counts.sum(axis=1)[~bins.mixed_x])
         in_y = pairs_within(bins.counts.sum(axis=0)[~bins.mixed_y])

@@ -4,21 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.base import Analysis
-from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.analysis.pair import PairAnalysis, coefficients_for
 from corrmagic.checks.constant import is_constant
 from corrmagic.checks.screen import risks
 from corrmagic.checks.small_n import small_n
 from corrmagic.checks.subsets import PHRASES
 from corrmagic.core.arrays import Bools, Floats, Ints
+from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.core.matrix import Matrix
 from corrmagic.finding import Finding
+from corrmagic.inputs import limits
 from corrmagic.inputs.observations import Observations
+from corrmagic.inputs.sample import Sample
 from corrmagic.progress import tracked, working
 
 Cell = tuple[int, int]  # the places of x and y among the columns
@@ -33,6 +37,11 @@ class MatrixAnalysis(Analysis):
     given: Observations
     keys: Mapping[str, Any]  # each column's name as the user's table has it
 
+    def __post_init__(self) -> None:
+        if self.given.controls:
+            way_out = "Name the columns that you need."
+            limits.enforce(len(self.names), limits.CONTROLLED_COLUMNS, "A table with controls", "columns", way_out)
+
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.given.columns]
@@ -45,7 +54,28 @@ class MatrixAnalysis(Analysis):
     def _matrix(self) -> Matrix:
         columns = self.given.columns
         keys = [column.values if column.keys is None else column.keys for column in columns]
-        return Matrix([column.values for column in columns], keys)
+        values = [column.values for column in columns]
+        if self.given.controls:
+            has_controls = np.all([is_present for _, is_present in Sample(self.given).further_columns], axis=0)
+            values = [np.where(has_controls, column, np.nan) for column in values]
+        return Matrix(values, keys)
+
+    @cached_property
+    def _partial(self) -> dict[str, Floats]:
+        """Each pair takes the controls out on its own complete rows."""
+        size = len(self.names)
+        values = {name: np.full((size, size), np.nan) for name in COEFFICIENTS}
+        with working("Holding the controls fixed"):
+            cells = list(combinations_with_replacement(range(size), 2))
+            for i, j in tracked(cells, "Holding the controls fixed"):
+                pair = self.pair(i, j)
+                for name in self.coefficients:
+                    values[name][i, j] = values[name][j, i] = pair.coefficient(name).value
+        return values
+
+    @property
+    def coefficients(self) -> list[str]:
+        return coefficients_for(self.given)
 
     @property
     def n(self) -> Ints:
@@ -60,6 +90,8 @@ class MatrixAnalysis(Analysis):
         return r
 
     def values(self, coefficient: str) -> Floats:
+        if self.given.controls:
+            return self._partial[coefficient]
         with working(coefficient.title()):
             values: Floats = self._pearson if coefficient == "pearson" else getattr(self._matrix, coefficient)
         return values
@@ -82,7 +114,7 @@ class MatrixAnalysis(Analysis):
 
     @cached_property
     def _risks(self) -> Floats:
-        return risks(self.given.columns, self._pearson, self.values("spearman"), self.n.astype(float))
+        return risks(self.given.columns, self.values("pearson"), self.values("spearman"), self.n.astype(float))
 
     @cached_property
     def reviewed(self) -> dict[Cell, list[str]]:

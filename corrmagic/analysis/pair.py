@@ -3,34 +3,43 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any, Self
 
+from corrmagic import wording
 from corrmagic.analysis import engine_source
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.engine_source import EngineSource
+from corrmagic.analysis.robust import RobustIntervals, robust_should_lead
 from corrmagic.analysis.source import PairSource, RowSource
-from corrmagic.checks.constant import constant
+from corrmagic.checks.constant import constant, is_constant
 from corrmagic.checks.review import FEWEST_ROWS, SHAPE_CODES, review_shape
-from corrmagic.checks.small_n import small_n
+from corrmagic.checks.small_n import FEW, few_heavy_rows, small_n
 from corrmagic.checks.subsets import in_groups
 from corrmagic.checks.ties import ties
-from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Interval
-from corrmagic.core.models.base import Model, Scatter
-from corrmagic.core.models.line import Fit, fit_of
+from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Interval, with_robust
+from corrmagic.core.models.base import Model, NoFit, Scatter
+from corrmagic.core.models.line import Fit, LeastSquaresLine, fit_of
 from corrmagic.core.models.table import MODELS
+from corrmagic.core.moments import moments_of
 from corrmagic.core.multiplicity import bonferroni
 from corrmagic.engines.summary import Summary
+from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.grouping import level_name
 from corrmagic.inputs.observations import Observations
 from corrmagic.inputs.sample import Sample
-from corrmagic.spec.language import speaking
+from corrmagic.spec.language import speaking, spell
 from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
 
 CHECKED_GROUPS = 12
+
+
+def coefficients_for(given: Observations) -> list[str]:
+    """The names of those that are shown. Kendall has no partial form."""
+    return [name for name in COEFFICIENTS if name != "kendall" or not given.controls]
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,7 @@ class CoefficientRow:
     ci: Interval
     pvalue: float  # adjusted, if the pair was picked from many
     bounds: Interval
+    textbook_ci: Interval | None = None  # where `ci` and `pvalue` are the robust ones, what they replace
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +87,40 @@ class PairAnalysis(Analysis):
         spec = self.spec.but(**changes)
         summary = self.summary and engine_source.summary_for(self.summary, spec)
         given = summary.observations if summary else given
-        return replace(self, spec=spec, given=given, summary=summary, before_exclusion=None)
+        return replace(self, spec=spec, given=given, summary=summary, before_exclusion=None).validated()
+
+    def at_lag(self, lag: int) -> Self:
+        return replace(self, spec=self.spec.but(lag=lag), before_exclusion=None)
+
+    def validated(self) -> Self:
+        """Refuses a request that has no answer. A group or a table's pair without one just gets no numbers."""
+        sample = self.sample
+        _ = self.given.timeline
+        if self.group is not None:
+            return self
+        for before, after in zip(sample.uncontrolled, sample.columns) if self.given.controls else ():
+            if len(after) > 1 and not after.values.any() and not is_constant(before):
+                raise CorrmagicError(
+                    f"No variation is left in {after.name}: what is held fixed determines it. Hold less fixed."
+                )
+        if not self.is_plain_line:
+            self._refuse_unfit_model()
+        return self
+
+    def _refuse_unfit_model(self) -> None:
+        kind = self.model_kind
+        asked = spell("fit", kind.name)
+        x = self.sample.x
+        if not self.has_distances:
+            raise CorrmagicError(f"{asked} needs distances, which ordered categories do not have. Give them numbers.")
+        if self.given.weights and not kind.takes_weights:
+            raise CorrmagicError(f"{asked} is a median, which takes no {spell('weights')}. Keep one of the two.")
+        if len(x) and not kind.is_defined_at(x.absolute.min()):
+            row = self.sample.rows[x.values.argmin()]
+            raise CorrmagicError(
+                f"A {kind.label} needs x {kind.needs_x}, but {x.title} is {wording.number(x.absolute.min())} in "
+                f"row {row}. Exclude such rows, or use {spell('fit', 'curve')}."
+            )
 
     def without(self, rows: Iterable[int]) -> Self:
         return self.changed(exclude={*self.excluded, *rows})
@@ -115,6 +158,20 @@ class PairAnalysis(Analysis):
         return all(column.kind != "ordinal" for column in self.sample.columns)
 
     @cached_property
+    def robust(self) -> RobustIntervals:
+        rows = self.rows_at_hand
+        if self.summary:  # the extremes that follow its random rows would inflate the variance
+            extremes = range(self.summary.random_rows, len(self.given))
+            rows = RowSource(replace(self.sample, spec=self.spec.but(exclude=tuple(extremes))))
+        return RobustIntervals(rows, self.source, self.confidence)
+
+    @property
+    def uncontrolled_r(self) -> float:
+        """Pearson's r of the same rows, with nothing held fixed."""
+        x, y = self.sample.uncontrolled
+        return moments_of(x.values, y.values, self.sample.weights).r
+
+    @cached_property
     def _coefficients(self) -> dict[str, Coefficient]:
         return {}
 
@@ -123,17 +180,22 @@ class PairAnalysis(Analysis):
         if name not in self._coefficients:
             kind = COEFFICIENTS[name]
             is_defined = self.has_distances or not kind.needs_distances
-            self._coefficients[name] = self.source.coefficient(kind, self.confidence) if is_defined else Coefficient()
+            found = self.source.coefficient(kind, self.confidence) if is_defined else Coefficient()
+            self._coefficients[name] = with_robust(replace(found), partial(self.robust.of_coefficient, name, found))
         return self._coefficients[name]
 
     def coefficient_row(self, name: str) -> CoefficientRow:
         found = self.coefficient(name)
-        pvalue = bonferroni(found.pvalue, self.picked_from)
-        return CoefficientRow(COEFFICIENTS[name], found.value, found.ci, pvalue, found.bounds)
+        leads = robust_should_lead(found.ci, found.robust.ci)
+        shown = found.robust if leads else found
+        pvalue = bonferroni(shown.pvalue, self.picked_from)
+        return CoefficientRow(
+            COEFFICIENTS[name], found.value, shown.ci, pvalue, found.bounds, found.ci if leads else None
+        )
 
     @property
     def coefficient_rows(self) -> list[CoefficientRow]:
-        return [self.coefficient_row(name) for name in COEFFICIENTS]
+        return [self.coefficient_row(name) for name in coefficients_for(self.given)]
 
     @property
     def leading_row(self) -> CoefficientRow:
@@ -146,14 +208,40 @@ class PairAnalysis(Analysis):
             return Fit()
         return fit_of(self.source.moments, float(self.sample.x.origin), float(self.sample.y.origin))
 
+    @property
+    def model_kind(self) -> type[Model]:
+        return MODELS[self.spec["fit"]]
+
+    @property
+    def is_plain_line(self) -> bool:
+        return self.model_kind is LeastSquaresLine
+
     @cached_property
-    def model(self) -> Model | None:
-        """None where there is no line."""
+    def line(self) -> Model | None:
+        """The least-squares line, if there is one."""
         if math.isnan(self.fit.slope):
             return None
         x, y = self.sample.columns
-        scatter = Scatter(x.values, y.values, self.source.moments, float(x.origin), float(y.origin))
-        return MODELS["line"](scatter)
+        origins = float(x.origin), float(y.origin)
+        return LeastSquaresLine(Scatter(x.values, y.values, self.source.moments, *origins, self.sample.weights))
+
+    @cached_property
+    def _fitted(self) -> tuple[Model | None, str]:
+        if self.is_plain_line or self.line is None:
+            return self.line, ""
+        try:
+            return self.model_kind(self.line.scatter), ""
+        except NoFit as failure:
+            return None, str(failure)
+
+    @property
+    def model(self) -> Model | None:
+        """What was asked for with `fit`. None where there is no line, or the curve could not be fitted."""
+        return self._fitted[0]
+
+    @property
+    def fit_failure(self) -> str:
+        return self._fitted[1]
 
     @cached_property
     def groups(self) -> dict[Any, Self]:
@@ -184,7 +272,12 @@ class PairAnalysis(Analysis):
         if not self.has_distances:
             return []
         with speaking(self.spec.caller.language):
-            return review_shape(self.sample, self.source.moments, in_row_order=self.source.has_rows)
+            return review_shape(
+                self.sample,
+                self.source.moments,
+                in_row_order=self.source.has_rows,
+                model=None if self.is_plain_line else self.model,
+            )
 
     @property
     def shape_findings(self) -> list[Finding]:
@@ -203,14 +296,31 @@ class PairAnalysis(Analysis):
     def _check(self) -> Iterator[Finding | None]:
         if math.isnan(self.coefficient("spearman").value):
             yield constant(self.sample.columns, "every coefficient")
+        yield self._no_fit()
         yield from self.shape_findings
         if by := self.given.by:
             checked = islice(self.groups.items(), CHECKED_GROUPS)
             warnings = {level_name(level): group.shape_warnings for level, group in checked}
             yield from in_groups(by.name, warnings, self.shape_findings)
-        yield small_n(self.n, self.leading_row.ci, self.leading_row.kind.symbol)
+        if self.n < FEW:  # only then is the robust interval worth its cost here
+            row = self.leading_row
+            yield small_n(self.n, row.ci, row.kind.symbol, row.textbook_ci)
+        elif self.given.weights and self.source.moments.n < FEW:
+            yield few_heavy_rows(self.given.weights.name, self.n, self.source.moments.n)
         yield from self.source.findings()
         yield ties(self.sample, self.n, self.source.tied_pairs)
+
+    def _no_fit(self) -> Finding | None:
+        checked = islice(self.groups.items(), CHECKED_GROUPS)
+        failures = {f"{self.given.by.name} {level_name(level)}": group for level, group in checked if self.given.by}
+        failures = {name: part for name, part in ({"all rows": self} | failures).items() if part.fit_failure}
+        if not failures:
+            return None
+        where = f"For {wording.listing(failures, 4)}, the" if self.groups else "The"
+        message = f"{where} {self.model_kind.label} {next(iter(failures.values())).fit_failure}, so none is drawn."
+        if self.model_kind.name == "curve":
+            return Finding("no-fit", "warning", message)
+        return Finding("no-fit", "warning", f"{message} Try {spell('fit', 'curve')}.", remedy={"fit": "curve"})
 
     def code(self) -> str:
         by = self.given.by

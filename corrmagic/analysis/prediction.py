@@ -42,6 +42,11 @@ class Prediction:
         return np.concatenate([self.value - half_width, self.value + half_width])
 
 
+def scale_of_x(pair: PairAnalysis) -> Column:
+    """The column whose kind of values a prediction takes: x as given, or its changes."""
+    return pair.sample.transformed[0] if pair.spec["changes"] else pair.given.columns[0]
+
+
 def measured(pair: PairAnalysis, at: Column) -> Floats:
     """Values in the user's units, on the scale of the pair's x."""
     x = pair.sample.x
@@ -56,10 +61,19 @@ def measured(pair: PairAnalysis, at: Column) -> Floats:
 
 
 def predict(pair: PairAnalysis, at: Column) -> Prediction:
+    if pair.given.controls:
+        raise CorrmagicError(
+            "A prediction would need a value for all that is held fixed. Fit those as predictors instead."
+        )
+    if pair.fit_failure:
+        raise CorrmagicError(f"There is nothing to predict from: the {pair.model_kind.label} {pair.fit_failure}.")
     if pair.model is None:
         reason = pair.findings[0].message if pair.has_distances else "Ordered categories have no distances."
         raise CorrmagicError(f"There is no line to predict from. {reason}")
     x = measured(pair, at)
+    origin = float(pair.sample.x.origin)
+    if not pair.model.is_defined_at(float(np.nanmin(x, initial=np.inf)) + origin):
+        raise CorrmagicError(f"A {pair.model.label} has values only for x {pair.model.needs_x}.")
     low, high = pair.source.x_range
     with np.errstate(over="ignore", invalid="ignore"):
         for_the_mean, for_a_row = pair.model.half_widths(x, pair.confidence)

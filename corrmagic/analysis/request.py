@@ -30,7 +30,7 @@ from corrmagic.inputs.table import Table
 from corrmagic.inputs.variables import Named, named
 from corrmagic.progress import working
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source
+from corrmagic.spec.option import Source, Takes
 from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
 
@@ -62,17 +62,33 @@ class _Request:
     reading: Reading
 
     @cached_property
-    def extras(self) -> dict[str, Any]:
-        """The options that name a column."""
+    def _named_columns(self) -> dict[str, Any]:
         given = {name: value for name, value in self.options.items() if value is not None}
         return {name: value for name, value in given.items() if OPTIONS[name].takes.is_column}
+
+    @cached_property
+    def extras(self) -> dict[str, list[Any]]:
+        """For each option that takes columns, their names or values."""
+        listed = {}
+        for name, value in self._named_columns.items():
+            listed[name] = self._several(value, name) if OPTIONS[name].takes is Takes.COVARIATES else [value]
+        return {name: columns for name, columns in listed.items() if columns}
+
+    def _several(self, value: Any, option: str) -> list[Any]:
+        if isinstance(value, str):
+            return [value] if self.table is None or value in self.table else value.split(",")
+        if not isinstance(value, list | tuple):
+            return several(value, None, option)
+        could_be_names = self.table is not None and len(value) <= len(self.table.names)
+        is_list_of_columns = all(could_be_names if isinstance(one, str) else _is_series(one) for one in value)
+        return list(value) if is_list_of_columns else [value]
 
     @cached_property
     def table(self) -> Table | None:
         data = self.options.get("data")
         if data is None and self.spec.function != "matrix":
             return None
-        as_typed = [value for name, value in self.extras.items() if OPTIONS[name].takes.is_verbatim]
+        as_typed = [value for name, value in self._named_columns.items() if OPTIONS[name].takes.is_verbatim]
         reading = replace(self.reading, wanted=_names(self.operands), verbatim=_names(as_typed))
         return open_data(data, reading, self.spec["max_rows"])
 
@@ -91,6 +107,10 @@ def _names(given: Sequence[Any]) -> tuple[str, ...]:
     return tuple(name for name in given if isinstance(name, str))
 
 
+def _is_series(value: Any) -> bool:
+    return isinstance(value, Named) or hasattr(value, "__len__")
+
+
 def _corr(request: _Request, x: Any, y: Any) -> Analysis:
     scan = engine_source.scan_of(request.table, [(x, x), (y, y)], request.extras, request.spec)
     if scan is None:
@@ -100,13 +120,13 @@ def _corr(request: _Request, x: Any, y: Any) -> Analysis:
     else:
         engine_source.check_request(scan, request.spec, request.options)
         return PairAnalysis.in_engine(request.spec, Summary(scan))
-    return PairAnalysis(request.spec_for(given), given)
+    return PairAnalysis(request.spec_for(given), given).validated()
 
 
 def _matrix(request: _Request, columns: Any) -> Analysis:
     table = request.table
     assert table is not None
-    given = observe_table(table, columns, request.spec["align"])
+    given = observe_table(table, columns, request.extras, request.spec["align"])
     return MatrixAnalysis(request.spec_for(given), given, table.keys)
 
 

@@ -4,10 +4,11 @@ from functools import cached_property
 from typing import Protocol
 
 from corrmagic.checks.dropped import dropped_rows
+from corrmagic.core.adjusted import AdjustedPair
 from corrmagic.core.arrays import Floats
 from corrmagic.core.coefficients import Coefficient, CoefficientKind
 from corrmagic.core.density import Histogram
-from corrmagic.core.influence import Influence, influence_of
+from corrmagic.core.influence import Influence, adjusted_influence, influence_of
 from corrmagic.core.moments import Moments
 from corrmagic.core.pair import Pair
 from corrmagic.core.scores import Errors, errors_of
@@ -28,8 +29,8 @@ class PairSource(Protocol):
     def moments(self) -> Moments: ...
 
     @property
-    def tied_pairs(self) -> tuple[int, int]:
-        """The pairs of rows that are equal in x, and in y."""
+    def tied_pairs(self) -> tuple[float, float]:
+        """The pairs of rows that are equal in x, and in y. With weights or controls they are not counted."""
 
     @property
     def x_range(self) -> tuple[float, float]: ...
@@ -56,12 +57,25 @@ class RowSource:
 
     @cached_property
     def pair(self) -> Pair:
+        """The rows as they are drawn, each counting alike."""
         x, y = self.sample.columns
         return Pair(x.values, y.values, x.keys, y.keys)
 
     @cached_property
+    def adjusted(self) -> AdjustedPair | None:
+        """With the weights and the controls, if there are any."""
+        sample = self.sample
+        if not (sample.is_adjusted and len(sample)):
+            return None
+        x_keys, y_keys = (column.values if column.keys is None else column.keys for column in sample.uncontrolled)
+        factors, numbers = sample.used_control_columns
+        controlled = sample.controls.count if sample.controls else 0
+        values = sample.x.values, sample.y.values
+        return AdjustedPair(values, (x_keys, y_keys), sample.weights, factors, numbers, controlled)
+
+    @cached_property
     def influence(self) -> Influence:
-        return influence_of(self.pair)
+        return adjusted_influence(self.adjusted) if self.adjusted else influence_of(self.pair)
 
     @property
     def n(self) -> int:
@@ -73,10 +87,12 @@ class RowSource:
 
     @property
     def moments(self) -> Moments:
-        return self.pair.moments
+        return (self.adjusted or self.pair).moments
 
     @property
-    def tied_pairs(self) -> tuple[int, int]:
+    def tied_pairs(self) -> tuple[float, float]:
+        if self.adjusted:
+            return 0, 0
         counts = self.pair.concordance
         return counts.x_ties.pairs, counts.y_ties.pairs
 
@@ -86,7 +102,7 @@ class RowSource:
         return float(values.min()), float(values.max())
 
     def coefficient(self, kind: CoefficientKind, confidence: float) -> Coefficient:
-        return kind.compute(self.pair, confidence)
+        return kind.compute(self.adjusted or self.pair, confidence)
 
     def errors(self, misses: Floats) -> Errors:
         return errors_of(misses, self.moments)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.analysis.slope import shown_slope
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.models import line
 from corrmagic.core.models.base import Model
@@ -42,18 +43,33 @@ def model_trace(model: Model, low: float, high: float) -> Trace:
     return Trace(x, model.predict(x))
 
 
-def trace_of(other: PairAnalysis | None, pair: PairAnalysis, *, own_range: bool = False) -> Trace:
-    """The model of `other`, as drawn in the plot of `pair`: across that plot, or over its own rows."""
-    if other is None or other.model is None or not len(other.sample):
+def trace_of(other: PairAnalysis | None, pair: PairAnalysis, model: Model | None = None) -> Trace:
+    """The model of `other`, or another that was fitted to its rows, as drawn across the plot of `pair`."""
+    model = model or (other.model if other else None)
+    if other is None or model is None or not len(other.sample):
         return NO_TRACE
     x_shift = float(other.sample.x.origin - pair.sample.x.origin)
     y_shift = float(other.sample.y.origin - pair.sample.y.origin)
-    if own_range or not len(pair.sample):
+    is_group = other.group != pair.group
+    if is_group and pair.given.controls:
+        # A group takes the controls out by its own fit, which centres it. In the plot its points lie elsewhere.
+        x_shift, y_shift = (
+            float(np.average(column.values[other.sample.rows], weights=other.sample.weights))
+            for column in pair.sample.drawable
+        )
+    if is_group or not len(pair.sample):
         low, high = other.rows_at_hand.x_range
     else:
         low, high = (end - x_shift for end in pair.rows_at_hand.x_range)
-    trace = model_trace(other.model, low, high)
+    trace = model_trace(model, low, high)
     return Trace(trace.x + x_shift, trace.y + y_shift)
+
+
+def mean_half_widths(pair: PairAnalysis, model: Model, x: Floats) -> Floats:
+    """The line's band is the robust one where its slope's interval is."""
+    if pair.is_plain_line and shown_slope(pair).is_robust:
+        return pair.robust.band(x)
+    return model.half_widths(x, pair.confidence)[0]
 
 
 def band(pair: PairAnalysis) -> Trace:
@@ -62,16 +78,30 @@ def band(pair: PairAnalysis) -> Trace:
         return NO_TRACE
     x = evenly(*pair.rows_at_hand.x_range, _BAND_POINTS if pair.model.is_straight else _CURVE_POINTS)
     middle = pair.model.predict(x)
-    half_width, _ = pair.model.half_widths(x, pair.confidence)
-    return Trace(np.concatenate([x, x[::-1]]), np.concatenate([middle + half_width, (middle - half_width)[::-1]]))
+    with np.errstate(invalid="ignore", over="ignore"):
+        half_width = mean_half_widths(pair, pair.model, x)
+        outline = np.concatenate([middle + half_width, (middle - half_width)[::-1]])
+    return Trace(np.concatenate([x, x[::-1]]), outline) if np.isfinite(outline).all() else NO_TRACE
+
+
+def group_means(pair: PairAnalysis) -> tuple[Ints, Trace, float]:
+    """For `within`: the groups' codes, their means before anything is held fixed, and the r of those means."""
+    sample = pair.sample
+    assert sample.given.within is not None
+    codes = sample.of_used_rows(sample.given.within.codes)
+    weights = np.ones(len(sample)) if sample.weights is None else sample.weights
+    sizes = np.bincount(codes, weights)
+    present = np.flatnonzero(sizes)
+    x, y = (np.bincount(codes, weights * column.values)[present] / sizes[present] for column in sample.uncontrolled)
+    return present, Trace(x, y), moments_of(x, y).r
 
 
 def excluded_rows(pair: PairAnalysis) -> Rows:
     """Those that have a place in the plot."""
     sample = pair.sample
     numbers = np.array(sample.excluded, dtype=int)
-    numbers = numbers[sample.usable[numbers]]
-    x, y = (kept.measure(whole.take(numbers)) for kept, whole in zip(sample.columns, sample.transformed))
+    numbers = numbers[sample.usable[numbers] & np.isfinite(sample.drawable[0].values[numbers])]
+    x, y = (kept.measure(whole.take(numbers)) for kept, whole in zip(sample.columns, sample.drawable))
     return Rows(numbers, x, y)
 
 
@@ -85,9 +115,14 @@ def residuals(pair: PairAnalysis, model: Model) -> tuple[Floats, Rows]:
 def ranks(pair: PairAnalysis) -> tuple[Trace, Trace]:
     """Each row's two ranks, and the least-squares line through them."""
     keys = pair.rows_at_hand.pair
-    x = average_ranks(keys.x_keys)
-    y = average_ranks(keys.y_keys)
-    moments = moments_of(x, y)
+    adjusted = pair.rows_at_hand.adjusted
+    if adjusted:  # doubled and centred, in units of weight
+        scale = pair.n / adjusted.moments.n / 2
+        middle = 0 if pair.given.controls else (pair.n + 1) / 2
+        x, y = (middle + scale * values for values in adjusted.ranks)
+    else:
+        x, y = average_ranks(keys.x_keys), average_ranks(keys.y_keys)
+    moments = moments_of(x, y, pair.sample.weights)
     if not moments.sxx > 0:
         return Trace(x, y), NO_TRACE
     ends = np.array([x.min(), x.max()])
@@ -100,7 +135,6 @@ def variation(pair: PairAnalysis, places: Ints) -> tuple[Floats, float]:
     return line.fitted(moments, pair.sample.x.values[places]), moments.y.mean
 
 
-def height_at(pair: PairAnalysis, x: float) -> float:
-    """Of the least-squares line, from zero rather than from y's origin."""
-    moments = pair.source.moments
-    return float(pair.sample.y.origin) + moments.y.mean + pair.fit.slope * (x - moments.x.mean)
+def height_at(pair: PairAnalysis, model: Model, x: float) -> float:
+    """From zero, rather than from y's origin."""
+    return float(pair.sample.y.origin) + float(model.predict(np.array([x]))[0])

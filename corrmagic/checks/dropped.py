@@ -1,31 +1,52 @@
 """`dropped-rows`: what was left out, and why."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.core.arrays import Bools, Ints
 from corrmagic.finding import Finding
 from corrmagic.inputs.sample import Sample
 
 UNLOGGABLE = "zero or negative and has no logarithm"
+_FAULTS = ("missing", "infinite", UNLOGGABLE, "zero")
 
 
 def dropped_rows(sample: Sample) -> Finding | None:
     rows = sample.dropped_rows
     if not len(rows):
         return None
-    culprits: dict[str, list[str]] = {"missing": [], "infinite": [], UNLOGGABLE: []}
-    for given, transformed in zip(sample.given.columns, sample.transformed):
-        values = given.values[rows]
-        faults = np.isnan(values), np.isinf(values), np.isfinite(values) & np.isnan(transformed.values[rows])
-        for names, at_fault in zip(culprits.values(), faults):
-            names += [given.name] * bool(at_fault.any())
-    causes = [f"{' or '.join(names)} is {fault}" for fault, names in culprits.items() if names]
-    unloggable = bool(culprits[UNLOGGABLE])
+    faults = _faults(sample, rows)
+    culprits: dict[str, list[str]] = defaultdict(list)
+    is_explained = np.zeros(len(rows), bool)
+    for name, fault, at_fault in faults:
+        is_explained |= at_fault
+        if at_fault.any():
+            culprits[fault].append(name)
+    causes = [f"{' or '.join(culprits[fault])} is {fault}" for fault in _FAULTS if fault in culprits]
+    if not is_explained.all():
+        causes.append("the series has no usable row to pair with")
     if sample.given.unusable is not None:
         causes = ["the truth or a model's prediction is missing"]
     message = (
         f"{wording.count(len(rows), 'row')} left out because {', or '.join(causes)}: {wording.row_list(rows.tolist())}."
     )
-    if unloggable:
+    if UNLOGGABLE in culprits:
         message += " That removes the lowest values; np.log1p would keep zeros."
-    return Finding("dropped-rows", "warning" if unloggable else "note", message, tuple(rows.tolist()))
+    return Finding("dropped-rows", "warning" if UNLOGGABLE in culprits else "note", message, tuple(rows.tolist()))
+
+
+def _faults(sample: Sample, rows: Ints) -> Iterator[tuple[str, str, Bools]]:
+    """A column's name, something that can be wrong with it, and in which of the rows it is."""
+    for place, column in enumerate(sample.given.columns):
+        values = column.absolute[rows]
+        yield column.name, "missing", np.isnan(values)
+        yield column.name, "infinite", np.isinf(values)
+        if place < 2 and "xy"[place] in sample.log:
+            yield column.name, UNLOGGABLE, np.isfinite(values) & (values <= 0)
+    for name, is_present in sample.further_columns:
+        yield name, "missing", ~is_present[rows]
+    if weights := sample.given.weights:
+        yield weights.name, "zero", weights.values[rows] == 0

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from corrmagic.core.arrays import Bools, Floats, Ints, locate, seeded_rows
+from corrmagic.core.models.base import Model
 from corrmagic.core.models.line import residuals
 from corrmagic.core.moments import moments_of
 from corrmagic.core.splines import Curve, best_curve
@@ -72,14 +73,15 @@ class Evidence:
     y: Variable
     r: float  # of all the rows that these stand for
     outliers: Bools
+    model: Model | None = None  # if it is not the least-squares line
 
     @classmethod
-    def of(cls, sample: Sample, r: float) -> "Evidence":
+    def of(cls, sample: Sample, r: float, model: Model | None = None) -> "Evidence":
         places = np.arange(len(sample)) if len(sample) <= PROBED_ROWS else _probe(sample)
         places = places[np.lexsort((sample.y.values[places], sample.x.values[places]))]
         places = np.random.default_rng(0).permutation(places)
         x, y = (_variable(column, places) for column in (sample.x, sample.y))
-        return cls(sample, places, x, y, r, np.zeros(len(places), bool))
+        return cls(sample, places, x, y, r, np.zeros(len(places), bool), model)
 
     def __len__(self) -> int:
         return len(self.places)
@@ -87,10 +89,12 @@ class Evidence:
     def without_outliers(self, r: float) -> "Evidence":
         keep = ~self.outliers
         x, y = (replace(variable, values=variable.values[keep]) for variable in (self.x, self.y))
-        return Evidence(self.sample, self.places[keep], x, y, r, self.outliers[keep])
+        return Evidence(self.sample, self.places[keep], x, y, r, self.outliers[keep], self.model)
 
     @cached_property
     def residuals(self) -> Floats:
+        if self.model:
+            return self.y.values - self.y.scaling(self.model.predict(self.sample.x.values[self.places]))
         return residuals(moments_of(self.x.values, self.y.values), self.x.values, self.y.values)
 
     @property
@@ -99,7 +103,7 @@ class Evidence:
 
     @cached_property
     def curve(self) -> Curve | None:
-        return best_curve(self.x.values, self.y.values)
+        return best_curve(self.x.values, self.residuals if self.model else self.y.values)
 
 
 def _probe(sample: Sample) -> Ints:

@@ -27,7 +27,7 @@ class Outliers:
     detached: bool  # even the nearest lies well clear of the rest, so they are no tail of it
 
 
-def find_outliers(evidence: Evidence, rows_in_all: int) -> Outliers | None:
+def find_outliers(evidence: Evidence, rows_in_all: float) -> Outliers | None:
     """The bulk is found on the checked rows, and then every row is measured against it."""
     x, y = evidence.sample.x.values, evidence.sample.y.values
     places, detached = _only_variation(evidence), True

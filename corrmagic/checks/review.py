@@ -14,6 +14,7 @@ from corrmagic.checks.serial import serial
 from corrmagic.checks.skewed import skewed, skewed_axes
 from corrmagic.checks.structure import structure
 from corrmagic.checks.uneven_spread import uneven_spread
+from corrmagic.core.models.base import Model
 from corrmagic.core.moments import Moments
 from corrmagic.finding import Finding
 from corrmagic.inputs.sample import Sample
@@ -52,9 +53,11 @@ def _first(evidence: Evidence, checks: Iterable[Check]) -> Finding | None:
     return next(filter(None, (check(evidence) for check in checks)), None)
 
 
-def review_shape(sample: Sample, moments: Moments, *, in_row_order: bool = True) -> list[Finding]:
+def review_shape(
+    sample: Sample, moments: Moments, *, in_row_order: bool = True, model: Model | None = None
+) -> list[Finding]:
     """What the scatter plot shows that the numbers do not."""
-    found = _review(sample, moments, in_row_order)
+    found = _review(sample, moments, in_row_order, model)
     return [_beside_the_point(finding) for finding in found] if moments.r**2 > _NEARLY_ALL else found
 
 
@@ -66,13 +69,13 @@ def _beside_the_point(finding: Finding) -> Finding:
     return Finding(finding.code, "note", message, remedy=finding.remedy)
 
 
-def _review(sample: Sample, moments: Moments, in_row_order: bool) -> list[Finding]:
+def _review(sample: Sample, moments: Moments, in_row_order: bool, model: Model | None) -> list[Finding]:
     if len(sample) < FEWEST_ROWS or math.isnan(moments.r):
         return []
     # Each check can be set off by a cause further up the list, and any of the causes can produce outliers.
     causes: list[Check] = [named_groups, *([serial] if in_row_order else []), unnamed_clusters, _bend_or_tail]
     symptoms: list[Check] = [uneven_spread, structure]
-    evidence = Evidence.of(sample, moments.r)
+    evidence = Evidence.of(sample, moments.r, model)
     outliers = find_outliers(evidence, moments.n)
     if outliers is None:
         return [found] if _varies(evidence) and (found := _first(evidence, causes + symptoms)) else []

@@ -7,7 +7,7 @@ from corrmagic.inputs.sample import Sample
 _HEAVY = 0.1
 
 
-def ties(sample: Sample, n: int, tied_pairs: tuple[int, int]) -> Finding | None:
+def ties(sample: Sample, n: int, tied_pairs: tuple[float, float]) -> Finding | None:
     pairs = n * (n - 1) // 2
     if ordinal := [column.name for column in sample.columns if column.kind == "ordinal"]:
         message = (

@@ -59,7 +59,9 @@ def _tightest_bulk(x: Floats, y: Floats, steps: tuple[float, float]) -> Floats:
     return Ellipse.around(sx, sy, best, steps).squared_distances(x, y)
 
 
-def bulk_and_limit(x: Floats, y: Floats, steps: tuple[float, float], level: float, rows: int) -> tuple[Ellipse, float]:
+def bulk_and_limit(
+    x: Floats, y: Floats, steps: tuple[float, float], level: float, rows: float
+) -> tuple[Ellipse, float]:
     """The bulk's ellipse, and the squared distance that any of `rows` normal rows passes with chance `level`.
 
     x and y are centred on their medians, scaled robustly and in random order.

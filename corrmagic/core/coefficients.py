@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Protocol
+from functools import cached_property
+from typing import Any, Protocol
 
 from corrmagic.core import significance
 from corrmagic.core.concordance import Concordance
@@ -13,6 +14,25 @@ from corrmagic.core.ranks import Arrangement
 
 Interval = tuple[float, float]
 _NO_INTERVAL = (math.nan, math.nan)
+
+
+@dataclass(frozen=True)
+class Robust:
+    """An interval and a p-value that do not assume normal data.
+
+    Attributes
+    ----------
+    ci : tuple of float
+        The confidence interval.
+    pvalue : float
+        Two-sided, against no correlation.
+    method : str
+        How they were found, such as "jackknife" or "jackknife over groups".
+    """
+
+    ci: Interval = _NO_INTERVAL
+    pvalue: float = math.nan
+    method: str = "undefined"
 
 
 @dataclass(frozen=True)
@@ -31,6 +51,8 @@ class Coefficient:
         How the p-value was found: "t", "normal" or "exact".
     bounds : tuple of float
         The exact value is guaranteed to lie within these. Both equal `value` unless an engine approximated it.
+    robust : Robust
+        An interval and a p-value that hold without normal data. They are computed on first use.
     """
 
     value: float = math.nan
@@ -38,6 +60,16 @@ class Coefficient:
     ci: Interval = _NO_INTERVAL
     method: str = "undefined"
     bounds: Interval = _NO_INTERVAL
+
+    @cached_property
+    def robust(self) -> Robust:
+        """An interval and a p-value that hold without normal data, and allow for time, groups and weights."""
+        find_robust: Callable[[], Robust] = vars(self).pop("_find_robust", Robust)
+        return find_robust()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """With the robust interval itself, in place of all the rows that it would be found from."""
+        return {"robust": self.robust} | vars(self)
 
     def __float__(self) -> float:
         return self.value
@@ -58,12 +90,12 @@ class Kendall(Coefficient):
     tau_a : float
         The variant that makes no allowance for ties.
     concordant, discordant : int
-        The pairs of rows that x and y order alike, and those that they order differently.
+        The pairs of rows that x and y order alike, and those that they order differently. With weights, their weight.
     """
 
     tau_a: float = math.nan
-    concordant: int = 0
-    discordant: int = 0
+    concordant: float = 0
+    discordant: float = 0
 
 
 class Statistics(Protocol):
@@ -73,7 +105,14 @@ class Statistics(Protocol):
     def moments(self) -> Moments: ...
 
     @property
-    def concordance(self) -> Concordance: ...
+    def size(self) -> float:
+        """The number of rows that the textbook's formulas go by: Kish's with weights, and less any controls."""
+
+    @property
+    def rho(self) -> float: ...
+
+    @property
+    def concordance(self) -> Concordance | None: ...
 
     @property
     def permutable(self) -> Arrangement | None:
@@ -92,13 +131,19 @@ class CoefficientKind:
         return f"{self.name.title()} {self.symbol}"
 
 
+def with_robust(coefficient: Coefficient, find_robust: Callable[[], Robust]) -> Coefficient:
+    """Tells a coefficient where to get its robust interval. That costs more than the value, and is often not read."""
+    vars(coefficient)["_find_robust"] = find_robust
+    return coefficient
+
+
 def approximated(coefficient: Coefficient, bounds: Interval) -> Coefficient:
     """With an interval that also allows for where the exact value may lie."""
     low, high = (end + bound - coefficient.value for end, bound in zip(coefficient.ci, bounds))
     return replace(coefficient, bounds=bounds, ci=(max(low, -1.0), min(high, 1.0)))
 
 
-def _fisher_interval(value: float, variance_factor: float, df: int, confidence: float) -> Interval:
+def _fisher_interval(value: float, variance_factor: float, df: float, confidence: float) -> Interval:
     if df <= 0:
         return _NO_INTERVAL
     if abs(value) == 1:
@@ -113,13 +158,13 @@ def pearson(statistics: Statistics, confidence: float) -> Coefficient:
     r = moments.r
     if math.isnan(r):
         return Coefficient()
-    pvalue = significance.t_test(moments.ssr, moments.sse, moments.n)
-    return Coefficient(r, pvalue, _fisher_interval(r, 1, moments.n - 3, confidence), "t", (r, r))
+    pvalue = significance.t_test(moments.ssr, moments.sse, statistics.size)
+    return Coefficient(r, pvalue, _fisher_interval(r, 1, statistics.size - 3, confidence), "t", (r, r))
 
 
 def spearman(statistics: Statistics, confidence: float) -> Coefficient:
-    n = statistics.concordance.n
-    rho = statistics.concordance.rho
+    n = statistics.size
+    rho = statistics.rho
     if math.isnan(rho):
         return Coefficient()
     if rows := statistics.permutable:
@@ -134,14 +179,15 @@ def spearman(statistics: Statistics, confidence: float) -> Coefficient:
 
 def kendall(statistics: Statistics, confidence: float) -> Kendall:
     counts = statistics.concordance
-    tau = counts.tau_b
-    if math.isnan(tau):
+    if counts is None or math.isnan(counts.tau_b):
         return Kendall()
+    tau = counts.tau_b
     has_ties = counts.x_ties.pairs or counts.y_ties.pairs
+    has_weights = not isinstance(counts.n, int)
     if rows := statistics.permutable:
         method = "exact"
         pvalue = significance.kendall_by_permutation(rows.x_ranks, rows.y_ranks)
-    elif counts.n < significance.KENDALL_EXACT_BELOW and not has_ties:
+    elif counts.n < significance.KENDALL_EXACT_BELOW and not (has_ties or has_weights):
         method = "exact"
         pvalue = significance.kendall_exact(counts)
     else:

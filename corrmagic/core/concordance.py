@@ -17,7 +17,7 @@ def pairs_within(sizes: Ints) -> int:
 
 @dataclass(frozen=True)
 class Ties:
-    pairs: int
+    pairs: float
     triples: float  # Σ t(t − 1)(t − 2) over the groups of equal values
 
     @classmethod
@@ -28,16 +28,19 @@ class Ties:
 
 @dataclass(frozen=True)
 class Concordance:
-    n: int
+    """The counts are whole numbers, unless the rows have weights."""
+
+    n: float
     rho: float
-    concordant: int
-    discordant: int
+    concordant: float
+    discordant: float
     x_ties: Ties
     y_ties: Ties
 
     @property
-    def pairs(self) -> int:
-        return self.n * (self.n - 1) // 2
+    def pairs(self) -> float:
+        twice = self.n * (self.n - 1)
+        return twice // 2 if isinstance(twice, int) else twice / 2
 
     @property
     def tau_b(self) -> float:

@@ -1,13 +1,16 @@
 """Every row's exact leave-one-out statistics, in O(n log n) for all rows together."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from corrmagic.core.adjusted import AdjustedPair, kendall_without_each
 from corrmagic.core.arrays import Floats, Ints, dot
+from corrmagic.core.jackknife import leave_out
 from corrmagic.core.kernels.inversions import inversions_per_item
 from corrmagic.core.matrix import cosines
-from corrmagic.core.models.line import leverage
+from corrmagic.core.models.line import leverage, residuals
 from corrmagic.core.moments import moments_of
 from corrmagic.core.pair import Pair
 from corrmagic.core.ranks import run_lengths
@@ -28,8 +31,26 @@ def influence_of(pair: Pair) -> Influence:
         return Influence(*np.full((6, len(pair.x)), np.nan))
     with np.errstate(divide="ignore", invalid="ignore"):
         pearson, slope, cooks, hat = _linear(pair)
-        spearman, kendall = _ranked(pair)
+        spearman, kendall = ranks_without_each(pair)
     return Influence(pearson, spearman, kendall, slope, cooks, hat)
+
+
+def adjusted_influence(pair: AdjustedPair) -> Influence:
+    """With weights or controls. What the controls explain is held as it was, and Spearman is right to first order."""
+    moments = pair.moments
+    undefined = np.full(len(pair.x), np.nan)
+    if len(pair.x) < 3 or math.isnan(moments.r):
+        return Influence(*[undefined] * 6)
+    weights = np.ones(len(pair.x)) if pair.weights is None else pair.weights
+    parts = list(leave_out(pair.x, pair.y, moments, pair.weights))
+    pearson = np.concatenate([part.r for part in parts])
+    slope = (moments.gradient + np.concatenate([part.slope_change for part in parts])) * moments.y.unit / moments.x.unit
+    hat = weights * leverage(moments, pair.x)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        deleted_residuals = residuals(moments, pair.x, pair.y) / moments.y.unit / (1 - hat)
+        cooks = weights * deleted_residuals**2 * hat * moments.df / (2 * moments.sse)
+    kendall = kendall_without_each(*pair.keys, weights)[1] if pair.concordance else undefined
+    return Influence(pearson, pair.spearman_without_each(), kendall, slope, cooks, hat)
 
 
 def _linear(pair: Pair) -> tuple[Floats, Floats, Floats, Floats]:
@@ -69,7 +90,8 @@ def _rank_squares_without(sizes: Ints, own: Floats) -> Floats:
     return np.where((len(sizes) == 2) & (own == 1), 0, total - (n - own) * (n + own - 1))
 
 
-def _ranked(pair: Pair) -> tuple[Floats, Floats]:
+def ranks_without_each(pair: Pair) -> tuple[Floats, Floats]:
+    """Spearman and Kendall."""
     arranged, c = pair.arrangement, pair.concordance
     y_places = arranged.then_x.rows
     x_sizes, y_sizes = run_lengths(arranged.then_x.tied), run_lengths(arranged.by_y.tied)
@@ -90,6 +112,6 @@ def _ranked(pair: Pair) -> tuple[Floats, Floats]:
     products = dot(a, b) - a * b + score
     products -= _above_less_below(b, x_sizes) + _above_less_below(a_by_y, y_sizes)[y_places]
     spearman = cosines(products, _rank_squares_without(x_sizes, x_group), _rank_squares_without(y_sizes, y_group))
-    by_row = np.empty((2, c.n))
+    by_row = np.empty((2, len(pair.x)))
     by_row[:, arranged.rows] = spearman, kendall
     return by_row[0], by_row[1]

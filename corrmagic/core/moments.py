@@ -48,13 +48,19 @@ def centre_of(values: Floats, weights: Array | None = None) -> Centre:
 class Moments:
     """Sums of squares and products of the deviations, in the two centres' units."""
 
-    n: int
+    n: float  # with weights, their sum
     x: Centre
     y: Centre
     sxx: float
     syy: float
     sxy: float
     sse: float  # around the least-squares line
+    controlled: int = 0  # the number of columns that were taken out of both beforehand
+
+    @property
+    def df(self) -> float:
+        """The degrees of freedom that the line leaves."""
+        return self.n - 2 - self.controlled
 
     @property
     def r(self) -> float:
@@ -76,7 +82,7 @@ class Moments:
 
 def moments_of(x: Floats, y: Floats, weights: Array | None = None) -> Moments:
     """`weights` says how many rows each (x, y) stands for."""
-    n = len(x) if weights is None else int(weights.sum())
+    n = len(x) if weights is None else weights.sum().item()
     centre_x, centre_y = centre_of(x, weights), centre_of(y, weights)
 
     def total(block: slice, a: Floats, b: Floats) -> float:
@@ -91,7 +97,7 @@ def moments_of(x: Floats, y: Floats, weights: Array | None = None) -> Moments:
     sse = syy - sxy * sxy / sxx if sxx > 0 else math.nan
     if sse < 0.01 * syy:  # the subtraction cancelled, so add up the residuals themselves
         sse = 0.0
-        for block in blocks(len(x) if n > 2 else 0):
+        for block in blocks(len(x) if max(n, len(x)) > 2 else 0):
             residuals = centre_y.deviations(y[block]) - sxy / sxx * centre_x.deviations(x[block])
             sse += total(block, residuals, residuals)
     return Moments(n, centre_x, centre_y, sxx, syy, sxy, sse)

@@ -41,5 +41,13 @@ class Pair:
         return concordance.from_arrangement(self.arrangement)
 
     @property
+    def size(self) -> int:
+        return len(self.x)
+
+    @property
+    def rho(self) -> float:
+        return self.concordance.rho
+
+    @property
     def permutable(self) -> Arrangement | None:
         return self.arrangement if len(self.x) <= PERMUTE_UP_TO else None

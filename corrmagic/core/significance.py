@@ -14,7 +14,7 @@ PERMUTE_UP_TO = 9
 KENDALL_EXACT_BELOW = 50
 
 
-def t_test(explained: float, unexplained: float, n: int) -> float:
+def t_test(explained: float, unexplained: float, n: float) -> float:
     """Of a correlation, given r² and 1 − r² in any common unit."""
     if n <= 2:
         return 1.0  # two points always fit a line
@@ -51,16 +51,18 @@ def kendall_by_permutation(x_ranks: Ints, y_ranks: Ints) -> float:
 def kendall_exact(c: Concordance) -> float:
     """Without ties: the k-th item of a random permutation adds 0..k−1 inversions, evenly."""
     chances: Floats = np.ones(1)
-    for k in range(2, c.n + 1):
+    for k in range(2, int(c.n) + 1):
         chances = np.convolve(chances, np.full(k, 1 / k))
     if c.concordant == c.discordant:
         return 1.0
-    return min(1.0, 2 * float(chances[: min(c.concordant, c.discordant) + 1].sum()))
+    return min(1.0, 2 * float(chances[: int(min(c.concordant, c.discordant)) + 1].sum()))
 
 
 def kendall_normal(c: Concordance) -> float:
     """Kendall's tie-corrected variance of C − D, factored so that nothing cancels."""
+    if c.n <= 2:
+        return 1.0
     triples = float(c.n) * (c.n - 1) * (c.n - 2)
     variance = (c.pairs - c.x_ties.pairs) * (c.pairs - c.y_ties.pairs) / c.pairs
-    variance += (triples - c.x_ties.triples) * (triples - c.y_ties.triples) / (9 * triples)
+    variance += max(triples - c.x_ties.triples, 0) * max(triples - c.y_ties.triples, 0) / (9 * triples)
     return normal_two_sided((c.concordant - c.discordant) / math.sqrt(variance))

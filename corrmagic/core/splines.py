@@ -16,14 +16,19 @@ class Curve:
     residuals: Floats
 
 
-def _natural_basis(x: Floats, knots: Floats) -> Floats:
-    """Cubic between the knots and straight outside them."""
+def knots_for(distinct: Floats, df: int) -> Floats:
+    return np.quantile(distinct, np.linspace(0, 1, df + 1))
+
+
+def natural_basis(x: Floats, knots: Floats) -> Floats:
+    """Cubic between the knots and straight outside them. Each row is one function, and the first two are a line."""
     span = knots[-1] - knots[0]
-    u, k = np.clip((x - knots[0]) / span, -1e6, 1e6), (knots - knots[0]) / span
-    beyond = np.maximum(u[:, None] - k, 0)
+    u = np.clip((x - knots[0]) / span, -1e6, 1e6)
+    places = (knots[:, None] - knots[0]) / span
+    beyond = np.maximum(u - places, 0)
     cubes = beyond * beyond * beyond
-    ramps = (cubes[:, :-1] - cubes[:, -1:]) / (1 - k[:-1])
-    return np.column_stack([np.ones_like(u), u, ramps[:, :-1] - ramps[:, -1:]])
+    ramps = (cubes[:-1] - cubes[-1]) / (1 - places[:-1])
+    return np.vstack([np.ones_like(u), u, ramps[:-1] - ramps[-1]])
 
 
 def best_curve(x: Floats, y: Floats, weights: Floats | None = None) -> Curve | None:
@@ -33,8 +38,7 @@ def best_curve(x: Floats, y: Floats, weights: Floats | None = None) -> Curve | N
     for df in (2, 4, 7):
         if len(distinct) <= df or n < 3 * df:
             break
-        knots = np.quantile(distinct, np.linspace(0, 1, df + 1))
-        basis = np.linalg.qr(_natural_basis(x, knots) * scale[:, None])[0]
+        basis = np.linalg.qr(natural_basis(x, knots_for(distinct, df)).T * scale[:, None])[0]
         parts = basis.T @ (y * scale)
         residuals = y * scale - basis @ parts
         left, removed = float(residuals @ residuals), float(parts[2:] @ parts[2:])

@@ -60,6 +60,10 @@ class Column:
             return replace(self, values=values)
         return Column.from_exact(self.name, self.exact[rows], ~np.isfinite(values), self.kind, self.ticks)
 
+    def with_values(self, values: Floats, name: str = "") -> "Column":
+        """With other values, measured from the same origin. The exact ones no longer hold, so they go."""
+        return replace(self, name=name or self.name, values=values, exact=None)
+
     @cached_property
     def keys(self) -> Array | None:
         """What to rank by, when distinct values may have collapsed as floats."""

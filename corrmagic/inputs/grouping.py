@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from corrmagic.core.arrays import Ints, seeded_rows
+from corrmagic.core.arrays import Bools, Ints, seeded_rows
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
 from corrmagic.inputs.pairing import index_of, is_default_index
@@ -22,6 +22,12 @@ class Grouping:
     name: str
     codes: Ints  # each row's place in `levels`
     levels: tuple[Any, ...]  # sorted; None, for rows without a value, comes last
+
+    @property
+    def is_known(self) -> Bools:
+        """For each row, whether it has a value."""
+        known: Bools = self.codes < len(self.levels) - (self.levels[-1] is None)
+        return known
 
 
 def level_name(level: object) -> str:
@@ -44,9 +50,18 @@ def _grouping(name: str, values: Any) -> Grouping:
     return Grouping(name, places[codes], (*(levels[i] for i in order), *([None] if (codes < 0).any() else [])))
 
 
-def grouping_of(variable: Named) -> Grouping:
+def any_grouping(variable: Named) -> Grouping:
     series = variable.value
-    grouping = _grouping(variable.name, series if is_pandas(series, "Series") else pick(series))
+    if isinstance(series, np.ndarray) and series.dtype.kind in "biuf" and not np.ma.isMaskedArray(series):
+        import pandas as pd
+
+        series = pd.Series(series)
+    return _grouping(variable.name, series if is_pandas(series, "Series") else pick(series))
+
+
+def grouping_of(variable: Named) -> Grouping:
+    """Few enough groups to give each its own numbers."""
+    grouping = any_grouping(variable)
     way_out = "Group by a column with fewer values, or cut this one into ranges."
     limits.enforce(len(grouping.levels), limits.GROUPS, variable.name, "different values", way_out)
     return grouping

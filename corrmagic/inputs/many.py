@@ -1,6 +1,6 @@
 """Several variables given as one argument: a table's columns, predictors or models."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -46,12 +46,19 @@ def several(given: Any, table: Table | None, default: str, partner: Any = None) 
     return [Named(unique, v.value) for unique, v in zip(distinct_names([v.name for v in found]), found)]
 
 
-def observe_table(table: Table, columns: Iterable[Any] | None, align: str | None = None) -> Observations:
-    """The chosen columns; or all that hold numbers, with a note on the others."""
-    chosen = table.named_as("number") if columns is None else [columns] if isinstance(columns, str) else list(columns)
+def observe_table(
+    table: Table, columns: Iterable[Any] | None, extras: Mapping[str, Sequence[Any]], align: str | None
+) -> Observations:
+    """The chosen columns; or all that hold numbers and that no option names, with a note on the others."""
+    taken = {one if isinstance(one, str) else named(one, "").name for given in extras.values() for one in given}
+    if columns is None:
+        chosen = [name for name in table.named_as("number") if name not in taken]
+    else:
+        chosen = [columns] if isinstance(columns, str) else list(columns)
     limits.enforce(len(chosen), limits.MATRIX_COLUMNS, "The table", "columns of numbers", "Name the ones you need.")
     reasons = {"text": "text", "empty": "no values", "index": "row labels", "other": "not numbers"}
     left_out = {name: reasons[role] for name, role in table.roles.items() if role != "number" and columns is None}
+    left_out = {name: reason for name, reason in left_out.items() if name not in taken}
     for name in chosen if columns is None else ():
         surely_numbers = getattr(getattr(table[name], "dtype", None), "kind", "O") in "iuf"
         try:
@@ -66,7 +73,7 @@ def observe_table(table: Table, columns: Iterable[Any] | None, align: str | None
     note = f"Columns left out: {why}{f'; and {len(left_out) - 12} more' * (len(left_out) > 12)}." if left_out else ""
     if len(variables) < 2:
         raise CorrmagicError(f"A matrix needs two or more columns of numbers. {note}".strip())
-    given = observe([(variable, "x") for variable in variables], table, align=align)
+    given = observe([(variable, "x") for variable in variables], table, extras, align=align)
     findings = (*given.findings, *([Finding("read-as", "note", note)] if note else []))
     suspects = possible_groupings(given.table, set(), len(given)) if given.table else ()
     return replace(given, suspects=suspects, findings=findings)

@@ -3,6 +3,8 @@
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,9 +15,11 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.conversion import to_column
+from corrmagic.inputs.covariates import covariate_of, times_of, weights_of
 from corrmagic.inputs.grouping import (
     Grouping,
     Labels,
+    any_grouping,
     grouping_of,
     level_name,
     natural_labels,
@@ -23,6 +27,7 @@ from corrmagic.inputs.grouping import (
 )
 from corrmagic.inputs.pairing import index_of, is_default_index, pair_up
 from corrmagic.inputs.table import Table
+from corrmagic.inputs.timeline import Timeline
 from corrmagic.inputs.variables import Named, is_pandas, named
 from corrmagic.names import shorten_apart
 from corrmagic.spec.option import Takes
@@ -31,6 +36,10 @@ from corrmagic.spec.options import OPTIONS
 _CONVERTERS: dict[Takes, Callable[[Named], Any]] = {
     Takes.GROUPS: grouping_of,
     Takes.LABELS: lambda variable: Labels(variable.name, variable.value),
+    Takes.SUBJECTS: any_grouping,
+    Takes.WEIGHTS: weights_of,
+    Takes.TIMES: times_of,
+    Takes.COVARIATES: covariate_of,
 }
 _UNNAMED = {"by": "group"}  # what a column without a name is called, if not by its option
 
@@ -61,6 +70,44 @@ class Observations:
     def labels(self) -> Labels | None:
         return self.extras.get("label")
 
+    @property
+    def within(self) -> Grouping | None:
+        return self.extras.get("within")
+
+    @property
+    def weights(self) -> Column | None:
+        return self.extras.get("weights")
+
+    @property
+    def controls(self) -> tuple[Column | Grouping, ...]:
+        """All that is held fixed."""
+        named_controls = self.extras.get("control", ())
+        return (*named_controls, self.within) if self.within else named_controls
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        timeline = Timeline(len(self), self.extras.get("time"), tuple(filter(None, (self.by, self.within))))
+        timeline.refuse_repeated_times()
+        return timeline
+
+    @cached_property
+    def dated_timeline(self) -> Timeline | None:
+        """The order in time, if an option or an index of dates tells it. An index never reorders any row."""
+        if "time" in self.extras:
+            return self.timeline
+        if not is_pandas(self.index, "DatetimeIndex", "PeriodIndex"):
+            return None
+        dates = to_column(str(self.index.name or "date"), self.index.to_series())
+        return replace(self.timeline, time=dates)
+
+    def names_of(self, *options: str) -> dict[str, Any]:
+        """For each option, the name of its column, a list of names where it takes several, or None."""
+        found = {option: self.extras.get(option) for option in options}
+        return {
+            option: [one.name for one in extra] if isinstance(extra, tuple) else extra and extra.name
+            for option, extra in found.items()
+        }
+
     def __getstate__(self) -> dict[str, Any]:
         """The table serves only to switch columns, and cannot be pickled."""
         return vars(self) | {"table": None}
@@ -84,11 +131,12 @@ class Observations:
                 )
         return tuple(sorted(set(map(operator.index, listed))))
 
-    def with_extra(self, option: str, name: str | None) -> "Observations":
-        """With another column of the table, or with none, for an option."""
+    def with_extra(self, option: str, names: str | Sequence[str] | None) -> "Observations":
+        """With other columns of the table, or with none, for an option."""
         extras = {other: extra for other, extra in self.extras.items() if other != option}
-        if name is not None and self.table:
-            extras[option] = _extra(option, Named(name, self.table[name]))
+        if names and self.table:
+            listed = [names] if isinstance(names, str) else names
+            extras[option] = _extra(option, [Named(name, self.table[name]) for name in listed])
         return replace(self, extras=extras)
 
     def with_axis(self, axis: str, name: str) -> "Observations":
@@ -128,17 +176,17 @@ class Observations:
 def observe(
     variables: Sequence[tuple[object, str]],
     table: Table | None = None,
-    extras: Mapping[str, object] | None = None,
+    extras: Mapping[str, Sequence[object]] | None = None,
     *,
     align: str | None = None,
     search_groups: bool = False,
 ) -> Observations:
     """`variables` pairs each value, or column name, with the name it gets if it has none.
 
-    `extras` has the same for each option that names a column.
+    `extras` has the values or names of each option that takes columns.
     """
     extras = extras or {}
-    wanted = [*variables, *((given, _UNNAMED.get(option, option)) for option, given in extras.items())]
+    wanted = [*variables, *((one, _UNNAMED.get(option, option)) for option, given in extras.items() for one in given)]
     found = [named(table.variable(given) if table else given, default) for given, default in wanted]
     paired, findings = pair_up(found, align)
     main = paired[: len(variables)]
@@ -146,7 +194,8 @@ def observe(
     if n == 0:
         raise CorrmagicError(f"{wording.listing(v.name for v in main)} are empty, so there is nothing to draw.")
     columns = tuple(to_column(variable.name, variable.value) for variable in main)
-    converted = {option: _extra(option, variable) for option, variable in zip(extras, paired[len(variables) :])}
+    rest = iter(paired[len(variables) :])
+    converted = {option: _extra(option, list(islice(rest, len(given)))) for option, given in extras.items()}
     used = {variable.name for variable in main}
     # Once rows were reordered by label, the table's other columns no longer line up with them.
     beside = None if findings else table
@@ -164,5 +213,7 @@ def observe(
     )
 
 
-def _extra(option: str, variable: Named) -> Any:
-    return _CONVERTERS[OPTIONS[option].takes](variable)
+def _extra(option: str, variables: list[Named]) -> Any:
+    takes = OPTIONS[option].takes
+    converted = tuple(map(_CONVERTERS[takes], variables))
+    return converted if takes is Takes.COVARIATES else converted[0]

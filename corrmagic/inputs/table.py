@@ -79,19 +79,23 @@ class Table:
             series = self[name]
         except CorrmagicError:
             return "other"
-        if isinstance(series, TextCells):
-            return series.kind if series.kind in ("text", "empty") else "number"
-        dtype: Any = getattr(series, "dtype", None)
-        if getattr(dtype, "kind", "O") in "biufMm" or getattr(dtype, "ordered", False) or isinstance(dtype, nw.Enum):
-            return "number"
-        if isinstance(dtype, nw.dtypes.DType) and dtype.is_numeric():
-            return "number"
-        values = [value for value in pick(series, seeded_rows(len(series), 200)) if not is_missing(value)]
-        if not values:
-            return "empty"
-        if 2 * sum(isinstance(value, str) for value in values) >= len(values):
-            return "text"
-        return "other" if isinstance(values[0], list | dict | tuple | bytes | np.ndarray) else "number"
+        return role_of(series)
+
+
+def role_of(series: Any) -> str:
+    if isinstance(series, TextCells):
+        return series.kind if series.kind in ("text", "empty") else "number"
+    dtype: Any = getattr(series, "dtype", None)
+    if getattr(dtype, "kind", "O") in "biufMm" or getattr(dtype, "ordered", False) or isinstance(dtype, nw.Enum):
+        return "number"
+    if isinstance(dtype, nw.dtypes.DType) and dtype.is_numeric():
+        return "number"
+    values = [value for value in pick(series, seeded_rows(len(series), 200)) if not is_missing(value)]
+    if not values:
+        return "empty"
+    if 2 * sum(isinstance(value, str) for value in values) >= len(values):
+        return "text"
+    return "other" if isinstance(values[0], list | dict | tuple | bytes | np.ndarray) else "number"
 
 
 def distinct_names(names: list[str]) -> list[str]:

@@ -44,9 +44,10 @@ class MagicCall:
         return replace(call, spec=spec, reading=Reading.of(spec))
 
     @property
-    def named_columns(self) -> dict[str, str]:
-        """For each option that takes a column, the name as typed."""
-        return {name: plain(text) for name, text in self.line.options.items() if OPTIONS[name].takes.is_column}
+    def named_columns(self) -> list[tuple[Option, str]]:
+        """Each name that the line gives to an option that takes columns."""
+        given = [(OPTIONS[name], text) for name, text in self.line.options.items() if OPTIONS[name].takes.is_column]
+        return [(option, plain(part)) for option, text in given for part in _between_commas(text)]
 
     def read(self, option: Option) -> Any:
         """The value that a function would get for an option of the line."""
@@ -55,6 +56,8 @@ class MagicCall:
             return True
         if option.takes is Takes.TEXT:
             return plain(text)
+        if option.takes is Takes.COVARIATES:
+            return [self.scope.resolve(part) for part in _between_commas(text)]
         if option.takes.is_column:
             if "," in scan(text).outer:
                 raise CorrmagicError(f"{flag(option.name)} takes one column. Join several into one first.")
@@ -80,6 +83,13 @@ class MagicCall:
         )
         spec = replace(self.spec, function=function, caller=caller)
         return analyse(spec, operands, {**spec.values, **data, "data": table}, self.reading)
+
+
+def _between_commas(text: str) -> list[str]:
+    parts = [part.raw for part in scan(text).split(",")]
+    if not all(parts):
+        raise CorrmagicError(f"A name is missing beside a comma in {text}. Write the names without spaces: a,b.")
+    return parts
 
 
 def _check_use(option: Option, function: str) -> None:

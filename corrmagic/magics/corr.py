@@ -13,7 +13,6 @@ from corrmagic.inputs.variables import Named
 from corrmagic.magics.call import MagicCall
 from corrmagic.magics.parsing import plain
 from corrmagic.spec.language import quote
-from corrmagic.spec.options import OPTIONS
 
 _USAGE = "Give two variables (%corr x y), or a table (%corr -d df y ~ x). See %corr --help."
 
@@ -46,7 +45,7 @@ def _with_table(call: MagicCall) -> MagicCall:
     if is_lone and call.body is None:
         line = replace(line, options={**line.options, "data": line.operands[0]}, operands=[])
     wanted = tuple(plain(text) for text in (*line.operands, line.response) if text)
-    verbatim = tuple(column for name, column in call.named_columns.items() if OPTIONS[name].takes.is_verbatim)
+    verbatim = tuple(column for option, column in call.named_columns if option.takes.is_verbatim)
     reading = replace(call.reading, wanted=wanted, verbatim=verbatim)
     if call.body is not None:
         table = read_paste(call.body, reading)
@@ -62,7 +61,7 @@ def _with_table(call: MagicCall) -> MagicCall:
 
 
 def _numeric_columns(call: MagicCall, table: Table) -> list[str]:
-    taken = call.named_columns.values()
+    taken = [column for _, column in call.named_columns]
     names = [name for name in table.named_as("number") if name not in taken]
     if len(names) >= 2:
         return names

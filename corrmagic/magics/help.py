@@ -8,6 +8,9 @@ _CORR_EXAMPLES = """The scatter plot, its line, R², Pearson, Spearman and Kenda
     %corr df["unit price"], np.log1p(df.n)   a comma separates expressions
     %corr -d cars mpg ~ wt --by cyl          y ~ x, with columns of a table
     %corr -d "sales 2024.xlsx" price "units sold"
+    %corr -d cars mpg ~ hp --fit curve       a curve, or a robust line
+    %corr -d cars mpg ~ hp --control wt      with other columns held fixed
+    %corr -d sales y ~ x --time day --changes
     %corr df                                 every pair of a table
     %corr -d cars mpg ~ wt + hp              several predictors
     %corr --truth y_test ridge, forest       R² of any model's predictions
@@ -35,5 +38,6 @@ def help_of(magic: str) -> str:
     rows = []
     for option in of_magic(magic):
         usage = f"{', '.join(option.flags)} {option.placeholder}"
-        rows.append(f"    {usage:<25} {option.help}")
+        gap = " " * (26 - len(usage)) if len(usage) < 26 else "\n" + " " * 30
+        rows.append(f"    {usage}{gap}{option.help}")
     return "\n".join([examples, "", "Options:", *rows])

@@ -10,6 +10,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.base import Analysis
+from corrmagic.core.coefficients import Coefficient
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.finding import Finding
 from corrmagic.inputs.table import distinct_names
@@ -122,7 +123,10 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, Result):
         return value.to_dict()
     if dataclasses.is_dataclass(value):
-        return {field.name: _as_json(getattr(value, field.name)) for field in dataclasses.fields(value)}
+        names = [field.name for field in dataclasses.fields(value)]
+        if isinstance(value, Coefficient):
+            names.append("robust")
+        return {name: _as_json(getattr(value, name)) for name in names}
     if isinstance(value, np.ndarray | np.number | np.bool_):
         return _as_json(value.tolist())
     if hasattr(value, "items"):

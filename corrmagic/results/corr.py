@@ -4,13 +4,17 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, cast
 
+from corrmagic.analysis.comparison import GroupComparison
 from corrmagic.analysis.influence import influence
 from corrmagic.analysis.pair import PairAnalysis
-from corrmagic.analysis.prediction import predict
+from corrmagic.analysis.prediction import predict, scale_of_x
+from corrmagic.analysis.series import by_lag
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, Kendall
 from corrmagic.core.models.line import Fit
 from corrmagic.inputs.new_values import new_values
 from corrmagic.results.base import Result, fields_of, frame
+from corrmagic.results.comparison import Comparison, exported
+from corrmagic.results.model import FittedModel, model_fields
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,6 +61,21 @@ class CorrResult(Result, face_of=PairAnalysis):
         return self._analysis.fit
 
     @property
+    def model(self) -> FittedModel:
+        """What `fit` chose, by default the least-squares line. `predict` and the checks follow it."""
+        return FittedModel(self._analysis)
+
+    @property
+    def effective_n(self) -> float:
+        """With `weights`, how many equal rows these count as: Kish's (Σw)²/Σw². Without them it is `n`."""
+        return float(self._analysis.source.moments.n)
+
+    @property
+    def comparison(self) -> Comparison | None:
+        """With `by`, whether the groups differ in their slopes or their correlations."""
+        return Comparison(GroupComparison(self._analysis)) if self._analysis.groups else None
+
+    @property
     def groups(self) -> Mapping[Any, "CorrResult"]:
         """With `by`, each value's own result. Rows without a value are under None."""
         return MappingProxyType({level: CorrResult(group) for level, group in self._analysis.groups.items()})
@@ -71,27 +90,39 @@ class CorrResult(Result, face_of=PairAnalysis):
         return frame(vars(influence(self._analysis)), index=self._analysis.sample.rows).rename_axis("row")
 
     def predict(self, x: Any) -> "pd.DataFrame":
-        """Give the line's value at one x or several, with intervals for the mean (ci) and for one new row (pi)."""
-        given, column = new_values(x, self._analysis.given.columns[0])
+        """Give the model's value at one x or several, with intervals for the mean (ci) and for one new row (pi)."""
+        given, column = new_values(x, scale_of_x(self._analysis))
         return frame(predict(self._analysis, column).in_user_units(), index=given).rename_axis(column.name)
+
+    def lags(self, most: int) -> "pd.DataFrame":
+        """Give Pearson, Spearman and n at each lag from −most to most, whatever lag is applied.
+
+        At a positive lag, y is paired with an earlier x.
+        """
+        return frame(by_lag(self._analysis, most), index=range(-most, most + 1)).rename_axis("lag")
 
     def to_frame(self) -> "pd.DataFrame":
         """Give a row for each coefficient, with its p-value and interval."""
-        rows = []
-        for name in COEFFICIENTS:
-            found = self._analysis.coefficient(name)
-            low, high = found.ci
-            rows.append(
-                {"value": found.value, "pvalue": found.pvalue, "ci_low": low, "ci_high": high, "method": found.method}
-            )
-        return frame(rows, index=list(COEFFICIENTS)).assign(n=self.n)
+        found = [self._analysis.coefficient(name) for name in COEFFICIENTS]
+        columns = {
+            "value": [one.value for one in found],
+            "pvalue": [one.pvalue for one in found],
+            "ci_low": [one.ci[0] for one in found],
+            "ci_high": [one.ci[1] for one in found],
+            "method": [one.method for one in found],
+            "n": self.n,
+            "robust_low": [one.robust.ci[0] for one in found],
+            "robust_high": [one.robust.ci[1] for one in found],
+            "robust_pvalue": [one.robust.pvalue for one in found],
+        }
+        return frame(columns, index=list(COEFFICIENTS))
 
     def _fields(self) -> dict[str, Any]:
-        sample = self._analysis.sample
-        asked = {
-            "x": sample.x.name,
-            "y": sample.y.name,
-            "log": sample.log or None,
-            "confidence": self._analysis.confidence,
-        }
-        return asked | fields_of(self, "n", "dropped", "excluded", *COEFFICIENTS, "fit", "groups")
+        analysis = self._analysis
+        x, y = analysis.given.columns
+        asked = {"x": x.name, "y": y.name, "log": analysis.sample.log or None, "confidence": analysis.confidence}
+        asked |= {name: analysis.spec[name] for name in ("changes", "lag")}
+        asked |= analysis.given.names_of("control", "within", "weights", "time")
+        comparison = exported(GroupComparison(analysis)) if analysis.groups else None
+        numbers = fields_of(self, "n", "effective_n", "dropped", "excluded", *COEFFICIENTS, "fit", "groups")
+        return asked | numbers | {"model": model_fields(self._analysis), "comparison": comparison}

@@ -25,6 +25,10 @@ class Takes(Enum):
     ROWS = "row numbers or a mask"
     GROUPS = "a column whose values name groups"
     LABELS = "a column whose values name rows"
+    SUBJECTS = "a column whose values name any number of groups"
+    WEIGHTS = "a column of amounts"
+    TIMES = "a column that orders the rows"
+    COVARIATES = "columns of numbers or of groups, between commas"
     OPERAND = "a column that is an operand of the function"
 
     @property
@@ -33,12 +37,12 @@ class Takes(Enum):
 
     @property
     def is_column(self) -> bool:
-        return self in (Takes.GROUPS, Takes.LABELS)
+        return self.is_verbatim or self in (Takes.WEIGHTS, Takes.TIMES, Takes.COVARIATES)
 
     @property
     def is_verbatim(self) -> bool:
         """Whether the column's cells stay as typed, so that 1.10 is not 1.1."""
-        return self in (Takes.GROUPS, Takes.LABELS)
+        return self in (Takes.GROUPS, Takes.LABELS, Takes.SUBJECTS)
 
 
 class Source(Enum):

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from corrmagic.core.models.table import MODELS
 from corrmagic.spec.option import Option, Source, Takes
 
 
@@ -37,6 +38,22 @@ _TABLE = (
     Option("log", Takes.TEXT, "x|y|xy", "use a log scale",
            ("corr",), accepts=lambda value: value in ("", "x", "y", "xy", "yx"),
            instead=_NAME_A_PAIR | {"regress": "for a logarithm, write np.log10(name)"}),
+    Option("fit", Takes.TEXT, "|".join(MODELS), "the line or curve to fit",
+           ("corr",), default="line", instead=_NAME_A_PAIR),
+    Option("control", Takes.COVARIATES, "A,B", "hold these columns fixed: the partial correlation",
+           ("corr", "matrix"), instead={"regress": "add them to the predictors"}),
+    Option("within", Takes.SUBJECTS, "COLUMN", "relate the rows within each of its groups, as for repeated measures",
+           ("corr", "matrix")),
+    Option("weights", Takes.WEIGHTS, "COLUMN", "let each row count by its size",
+           ("corr",), instead=_NAME_A_PAIR),
+    Option("time", Takes.TIMES, "COLUMN", "the rows are a series in this order",
+           ("corr",), instead=_NAME_A_PAIR),
+    Option("changes", Takes.NOTHING, "", "relate each row's change from the one before",
+           ("corr",), default=False, instead=_NAME_A_PAIR,
+           accepts=lambda value: isinstance(value, bool | np.bool_), expects="True or False"),
+    Option("lag", Takes.VALUE, "ROWS", "pair y with the x of so many rows earlier",
+           ("corr",), default=0, instead=_NAME_A_PAIR,
+           accepts=_is_whole, expects="a whole number of rows, such as 2"),
     Option("truth", Takes.OPERAND, "COLUMN", "score the operands as predictions of this",
            magics=("corr",)),
     Option("align", Takes.TEXT, "index|position", "how to pair Series whose indexes differ",

@@ -51,11 +51,11 @@ class Spec:
 
 
 def _checked(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Without those that only repeat the default."""
+    """Without those that only repeat the default, or are None."""
     checked = {}
     for name, value in values.items():
         option = OPTIONS.get(name)
-        if option and option.is_default(value):
+        if option and (value is None or option.is_default(value)):
             continue
         if option:
             option.check(value)

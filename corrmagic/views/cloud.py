@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corrmagic.core.arrays import Array, Floats, Ints, blocks, locate, seeded_rows
+from corrmagic.core.arrays import Array, Bools, Floats, Ints, blocks, locate, seeded_rows
 from corrmagic.core.density import CELLS, GridAxis, Histogram, histogram, step_of
 from corrmagic.views.palette import SERIES_COUNT
 from corrmagic.views.plot import Density, Points
 
 MOST_POINTS = 2000
 MOST_MARKED = 300
+SMALLEST_BUBBLE = 0.015
 _SAMPLED = 700
 
 
@@ -63,6 +64,7 @@ def cloud(
     pool: Ints | None = None,
     counted: Histogram | None = None,
     out_of: int = 0,
+    weights: Floats | None = None,
 ) -> Cloud:
     """`rows` ascend; `codes` gives each row number's place in `names`; `pool` fixes which rows are sampled.
 
@@ -73,25 +75,32 @@ def cloud(
     density, notes = None, []
     if len(x) > MOST_POINTS or (counted and len(x)):
         sampled = seeded_rows(len(x), _SAMPLED) if pool is None else locate(rows, pool)
-        shown = np.unique(np.concatenate([sampled, _extremes(x, y), marked[seeded_rows(len(marked), MOST_MARKED)]]))
+        extremes = _extremes(x, y) if weights is None else _extremes(x, y, weights)
+        shown = np.unique(np.concatenate([sampled, extremes, marked[seeded_rows(len(marked), MOST_MARKED)]]))
         density = _shaded(counted or _histogram(x, y, shown))
         shading = f"all {max(len(x), out_of):,} rows" if counted or out_of <= len(x) else f"a sample of {len(x):,} rows"
         notes.append(f"Shading: {shading}. Points: {len(shown):,} of them, with the extremes.")
+    sizes = None
+    if weights is not None and len(shown):
+        shown = shown[np.argsort(-weights[shown], kind="stable")]  # small bubbles go on top
+        sizes = np.maximum(weights[shown] / weights[shown[0]], SMALLEST_BUBBLE)
+        notes.append("A bubble's area is its weight.")
     x, y, ids = x[shown], y[shown], rows[shown]
     if moved := _spread_out(x, y, ids):
         x, y = moved
         notes.append("Equal points are spread a little.")
+
+    def mark(role: str, chosen: Bools, label: str = "", series: int | None = None) -> Points:
+        return Points(role, x[chosen], y[chosen], label, series, ids[chosen], None if sizes is None else sizes[chosen])
+
     is_marked = np.isin(shown, marked)
     if codes is None:
-        points = [Points("point", x[~is_marked], y[~is_marked], ids=ids[~is_marked])]
+        points = [mark("point", ~is_marked)]
     else:
-        series = np.where(is_marked, -1, np.minimum(codes[ids], SERIES_COUNT))
-        labels = [*names[:SERIES_COUNT], *(["other groups"] if len(names) > SERIES_COUNT else [])]
-        points = [
-            Points("point", x[series == i], y[series == i], name, i, ids[series == i]) for i, name in enumerate(labels)
-        ]
-    points.append(Points("flagged", x[is_marked], y[is_marked], "flagged", ids=ids[is_marked]))
-    return Cloud(tuple(points), density, " ".join(notes))
+        series = np.minimum(codes[ids], SERIES_COUNT)
+        labels = [*names[:SERIES_COUNT], "other groups"][: len(names)]
+        points = [mark("point", ~is_marked & (series == place), label, place) for place, label in enumerate(labels)]
+    return Cloud((*points, mark("flagged", is_marked, "flagged")), density, " ".join(notes))
 
 
 def split_points(drawn: Cloud, roles: Array, labels: Mapping[str, str]) -> list[Points]:

@@ -11,6 +11,7 @@ BLUE, ORANGE, GREEN, VERMILION, GREY = "#2b83c6", "#e69f00", "#009e73", "#d55e00
 _SERIES = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", VERMILION, "#9a8c2c", "#8172d8")
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
 SERIES_COUNT = len(_SERIES)
+_LARGEST_BUBBLE = 700
 GLYPHS = {
     "circle": "●",
     "square": "■",
@@ -44,6 +45,8 @@ STYLES = {
     "entered": Style(BLUE, "cross"),
     "left": Style(ORANGE, "square", 0.8),
     "fit": Style("#1b6fb3", size=2),
+    "faint": Style(GREY, size=1.2, opacity=0.6),
+    "series": Style(BLUE, size=1.4),
     "alternative": Style(VERMILION, size=1.6, dashed=True),
     "guide": Style(GREY, size=1.2, dashed=True),
     "extension": Style(BLUE, size=1.6, dashed=True),
@@ -64,6 +67,8 @@ def style_of(mark: Mark, crowd: int = 0) -> Style:
         style = replace(style, colour=_SERIES[mark.series] if named else GREY, shape=_SHAPES[mark.series % 6])
     if not isinstance(mark, Points):
         return style
+    if mark.sizes is not None:
+        return replace(style, size=_LARGEST_BUBBLE, opacity=0.6)
     area, fade = (44, 1.0) if crowd <= 150 else (26, 0.85) if crowd <= 600 else (13, 0.7)
     if mark.role in ("point", "same"):
         return replace(style, size=style.size * area, opacity=style.opacity * fade)

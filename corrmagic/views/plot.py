@@ -35,6 +35,7 @@ class Mark:
 @dataclass(frozen=True, eq=False)
 class Points(Mark):
     ids: Ints | None = None  # what a hover or a click refers to
+    sizes: Floats | None = None  # for bubbles: each one's area, as a share of the largest
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,7 @@ class Plot:
     note: str = ""
     title: str = ""
     square: bool = False
+    is_aside: bool = False  # small, beside the main plot, with a row for each tick of y
 
     def __post_init__(self) -> None:
         # Equal points are spread apart after the axes were chosen, and none may leave the picture.

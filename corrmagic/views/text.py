@@ -59,7 +59,7 @@ def _heading(report: Report) -> Iterator[str]:
 
 def _pictures(report: Report) -> Iterator[str]:
     for picture in report.pictures:
-        if isinstance(picture, Plot):
+        if isinstance(picture, Plot) and not picture.is_aside:
             yield from ["", *_scatter(picture)]
         elif isinstance(picture, Heatmap) and len(picture.names) <= 12:
             yield from ["", *_block(_as_table(picture))]
@@ -117,9 +117,11 @@ def _symbol(mark: Mark) -> str:
 
 def _scatter(plot: Plot) -> Iterator[str]:
     canvas = np.full((_LINES, _COLUMNS), " ")
-    drawn = [m for m in plot.marks if isinstance(m, Points) or (m.role in ("fit", "guide") and len(m.x) == 2)]
+    drawn = [m for m in plot.marks if isinstance(m, Points) or (m.role in ("fit", "guide") and len(m.x))]
     for mark in drawn:
-        x, y = (np.linspace(v[0], v[1], _COLUMNS) if isinstance(mark, Line) else v for v in (mark.x, mark.y))
+        x, y = (
+            np.linspace(v[0], v[1], _COLUMNS) if isinstance(mark, Line) and len(v) == 2 else v for v in (mark.x, mark.y)
+        )
         across, up = _characters(x, plot.x, _COLUMNS), _characters(y, plot.y, _LINES)
         inside = (across >= 0) & (across < _COLUMNS) & (up >= 0) & (up < _LINES)
         canvas[up[inside], across[inside]] = _symbol(mark)

@@ -2,7 +2,7 @@
 
 import { make, part } from "./part.js";
 
-/** @typedef {{level: string, message: string, action: string}} Finding */
+/** @typedef {{level: string, message: string, actions: string[]}} Finding */
 
 const SHOWN_NOTES = 3;
 
@@ -15,14 +15,14 @@ function heading({ store, el, listen }) {
    * @param {Finding} finding
    * @param {number} place
    */
-  function row({ level, message, action }, place) {
+  function row({ level, message, actions }, place) {
     const line = make("div", `finding ${level}`, make("span", "", level === "warning" ? `⚠ ${message}` : message));
     for (const event of ["pointerenter", "focusin"]) line.addEventListener(event, () => store.send({ point: place }));
     for (const event of ["pointerleave", "focusout"]) line.addEventListener(event, () => store.send({ point: null }));
-    if (action) {
+    for (const action of actions) {
       const button = make("button", "button", action);
       // The second click of a double click would land on whichever finding comes next.
-      button.addEventListener("click", ({ detail }) => detail < 2 && store.send({ apply: place }));
+      button.addEventListener("click", ({ detail }) => detail < 2 && store.send({ apply: [place, action] }));
       line.append(button);
     }
     return line;

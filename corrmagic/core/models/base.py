@@ -1,10 +1,14 @@
 """What every model offers. Its x and y are measured from the columns' origins, as a Column's values are."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
-from corrmagic.core.arrays import Floats
+import numpy as np
+
+from corrmagic.core.arrays import Floats, blocks, dot
 from corrmagic.core.moments import Moments
 
 
@@ -17,15 +21,31 @@ class Scatter:
     moments: Moments
     x_origin: float = 0.0
     y_origin: float = 0.0
+    weights: Floats | None = None  # Kish's, so they add up to moments.n
+
+
+class NoFit(Exception):
+    """These rows do not determine the model. The message completes "The curve …"."""
 
 
 class Model(ABC):
-    name: ClassVar[str]
+    """The constructor fits it, or raises NoFit."""
+
+    name: ClassVar[str]  # as --fit takes it
     label: ClassVar[str]  # for a legend
+    parameters: ClassVar[tuple[str, ...]] = ()
+    formula: ClassVar[str] = ""  # with {x} and each {parameter}
     is_straight: ClassVar[bool] = False
+    takes_weights: ClassVar[bool] = True
+    needs_x: ClassVar[str] = ""  # in words, if `is_defined_at` leaves some out
 
     def __init__(self, scatter: Scatter) -> None:
         self.scatter = scatter
+
+    @classmethod
+    def is_defined_at(cls, x: float) -> bool:
+        """x is from zero here. A model that is defined at some x must be defined at every larger one."""
+        return True
 
     @abstractmethod
     def predict(self, x: Floats) -> Floats: ...
@@ -34,5 +54,30 @@ class Model(ABC):
     def half_widths(self, x: Floats, confidence: float) -> tuple[Floats, Floats]:
         """At each x, half the interval for the mean of y, and half the interval for one new y."""
 
+    @property
+    @abstractmethod
+    def estimates(self) -> tuple[Floats, Floats]:
+        """The parameters' values, and their standard errors."""
+
     def residuals(self, x: Floats, y: Floats) -> Floats:
         return y - self.predict(x)
+
+    @cached_property
+    def sse(self) -> float:
+        """The sum of squared residuals, in the unit of the moments."""
+        scatter = self.scatter
+        total = 0.0
+        for block in blocks(len(scatter.x)):
+            residuals = self.residuals(scatter.x[block], scatter.y[block]) / scatter.moments.y.unit
+            total += dot(residuals if scatter.weights is None else residuals * scatter.weights[block], residuals)
+        return total
+
+    @property
+    def r2(self) -> float:
+        syy = self.scatter.moments.syy
+        return 1 - self.sse / syy if syy > 0 else math.nan
+
+    @property
+    def rmse(self) -> float:
+        moments = self.scatter.moments
+        return float(np.sqrt(self.sse / moments.n)) * moments.y.unit

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -50,7 +51,7 @@ def fit_of(m: Moments, x_origin: float = 0.0, y_origin: float = 0.0) -> Fit:
         intercept=y_origin + m.y.mean - slope * (x_origin + m.x.mean),
         slope_se=math.sqrt(_residual_variance(m) / m.sxx) * uy / ux if m.sxx > 0 else math.nan,
         r2=r2,
-        adj_r2=1 - (1 - r2) * (m.n - 1) / (m.n - 2) if m.n > 2 else math.nan,
+        adj_r2=1 - (1 - r2) * (m.df + 1) / m.df if m.df > 0 else math.nan,
         ss_total=m.syy * uy * uy,
         ss_regression=m.ssr * uy * uy,
         ss_residual=m.sse * uy * uy,
@@ -61,7 +62,7 @@ def fit_of(m: Moments, x_origin: float = 0.0, y_origin: float = 0.0) -> Fit:
 
 
 def _residual_variance(m: Moments) -> float:
-    return m.sse / (m.n - 2) if m.n > 2 else math.nan
+    return m.sse / m.df if m.df > 0 else math.nan
 
 
 def fitted(m: Moments, x: Floats) -> Floats:
@@ -83,7 +84,26 @@ class LeastSquaresLine(Model):
 
     name = "line"
     label = "least-squares line"
+    parameters = ("intercept", "slope")
+    formula = "{intercept} + {slope} × {x}"
     is_straight = True
+
+    @cached_property
+    def sse(self) -> float:
+        return self.scatter.moments.sse
+
+    @property
+    def r2(self) -> float:
+        return self.scatter.moments.r**2
+
+    @property
+    def estimates(self) -> tuple[Floats, Floats]:
+        scatter = self.scatter
+        moments = scatter.moments
+        fit = fit_of(moments, scatter.x_origin, scatter.y_origin)
+        error_at_the_mean = math.sqrt(_residual_variance(moments) / moments.n) * moments.y.unit
+        intercept_se = math.hypot(error_at_the_mean, fit.slope_se * (scatter.x_origin + moments.x.mean))
+        return np.array([fit.intercept, fit.slope]), np.array([intercept_se, fit.slope_se])
 
     def predict(self, x: Floats) -> Floats:
         return fitted(self.scatter.moments, x)
@@ -94,6 +114,6 @@ class LeastSquaresLine(Model):
     def half_widths(self, x: Floats, confidence: float) -> tuple[Floats, Floats]:
         moments = self.scatter.moments
         spread = math.sqrt(_residual_variance(moments)) * moments.y.unit
-        half_width = t_critical(moments.n - 2, confidence) * spread
+        half_width = t_critical(moments.df, confidence) * spread
         hat = leverage(moments, x)
         return half_width * np.sqrt(hat), half_width * np.sqrt(1 + hat)

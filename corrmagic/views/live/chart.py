@@ -1,6 +1,7 @@
 """A plot description as a bqplot figure, whose marks are updated in place."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any
 
 import bqplot
@@ -10,6 +11,7 @@ from bqplot.interacts import LassoSelector
 
 from corrmagic.names import shorten_apart, width_of
 from corrmagic.views import html
+from corrmagic.views.cloud import SMALLEST_BUBBLE
 from corrmagic.views.live.lifetime import close_all
 from corrmagic.views.live.parts import PART, packed
 from corrmagic.views.palette import density_pixels, style_of
@@ -84,9 +86,18 @@ class Chart(widgets.Box):
         if plot.density:
             self._marks["density",] = self._density(old.pop(("density",), None), plot.density)
         for mark in (*plot.marks, Points("lit", _NOTHING, _NOTHING)):
-            key = (type(mark), mark.role, mark.series)
+            key: tuple[Any, ...] = (
+                type(mark),
+                mark.role,
+                mark.series,
+                isinstance(mark, Points) and mark.sizes is not None,
+            )
+            while key in self._marks:  # groups past the palette's end share a series
+                key = (*key, "again")
             self._marks[key] = self._mark(old.pop(key, None), mark)
-        margin = {"top": 8, "bottom": 44, "left": room + 20, "right": 16}
+        margin = {"top": 8, "bottom": 44, "left": room + (20 if plot.y.label else 0), "right": 16}
+        if plot.is_aside:
+            self.figure.layout.height = f"{60 + 22 * len(plot.y.ticks)}px"
         aspect = {"min_aspect_ratio": 1.0, "max_aspect_ratio": 1.0} if plot.square else {}
         shape = aspect or {"min_aspect_ratio": 0.01, "max_aspect_ratio": 100.0}
         _update(
@@ -110,6 +121,12 @@ class Chart(widgets.Box):
         if name == "y" and "orientation" in bqplot.Axis.class_trait_names():  # before 0.13, the side did not imply it
             traits["orientation"] = "vertical"
         return bqplot.Axis(scale=self._scales[name], tick_labels=labels, tick_values=places, **traits)
+
+    @cached_property
+    def _bubble_scale(self) -> Any:
+        scale = bqplot.LinearScale(min=SMALLEST_BUBBLE, max=1.0)
+        self.offstage.append(scale)
+        return scale
 
     def _density(self, existing: Any, density: Density) -> Any:
         image = widgets.Image(value=packed(density_pixels(density)))
@@ -138,11 +155,15 @@ class Chart(widgets.Box):
         else:
             state |= {"stroke_width": style.size, "opacities": [style.opacity]}
             state |= {"line_style": "dashed" if style.dashed else "solid"}
+        scales = self._scales
+        if isinstance(mark, Points) and mark.sizes is not None:
+            state["size"] = mark.sizes
+            scales = scales | {"size": self._bubble_scale}
         if existing is not None:
             _update(existing, state)
         elif isinstance(mark, Points) and mark.ids is not None:
             tooltip = self._tooltip if self._describe else None
-            existing = bqplot.Scatter(scales=self._scales, tooltip=tooltip, tooltip_style={"opacity": 1}, **state)
+            existing = bqplot.Scatter(scales=scales, tooltip=tooltip, tooltip_style={"opacity": 1}, **state)
             existing.observe(self._hovered, "hovered_point")
             existing.on_element_click(self._clicked)
         else:
@@ -175,7 +196,7 @@ class Chart(widgets.Box):
         chosen = [(mark, np.isin(mark.ids, wanted)) for mark in self._points.values() if mark.ids is not None]
         x = np.concatenate([_NOTHING, *(mark.x[keep] for mark, keep in chosen)])
         y = np.concatenate([_NOTHING, *(mark.y[keep] for mark, keep in chosen)])
-        _update(self._marks[Points, "lit", None], {"x": x, "y": y})
+        _update(self._marks[Points, "lit", None, False], {"x": x, "y": y})
 
     def lasso(self, caught: Callable[[list[int]], None] | None) -> None:
         """While it is on, the lasso takes every mouse event, so it is a mode. None turns it off."""

@@ -1,27 +1,30 @@
 """The dashboard of a pair."""
 
+from copy import copy
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
 
 from corrmagic.analysis.pair import PairAnalysis
-from corrmagic.analysis.prediction import predict
+from corrmagic.analysis.prediction import predict, scale_of_x
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.new_values import typed_value
-from corrmagic.names import shorten
 from corrmagic.results.corr import CorrResult
+from corrmagic.views.live.adjustments import ADJUSTMENTS, COLUMN_ROLES, columns_for, remedies
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.dashboard import Dashboard
-from corrmagic.views.live.parts import Clipboard, box, button, named_options, tabs
+from corrmagic.views.live.parts import Clipboard, box, button, tabs
 from corrmagic.views.pages import corr as page
 from corrmagic.views.pages.sentence import sentence
 from corrmagic.views.report import Report
 
-_NO_COLUMN = False  # a drop-down list would show None as a blank
+_IN_VIEW = ("x", "y", "by", "log x", "log y", "fit")
+_FOLDED = ("label", "control", "within", "weights", "time", "changes", "lag")
+_WITHOUT_ROWS = ("log x", "log y")
+_MOST_UNDOS = 20
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ def _prediction_point(pair: PairAnalysis, typed: str) -> Column | None:
     if not typed.strip():
         return None
     table = pair.given.table
-    at = typed_value(typed.strip(), pair.given.columns[0], table.decimal_mark if table else ".")
+    at = typed_value(typed.strip(), scale_of_x(pair), table.decimal_mark if table else ".")
     predict(pair, at)  # refuses what cannot be predicted
     return at
 
@@ -46,25 +49,30 @@ class CorrDashboard(Dashboard):
         super().__init__(result, PairView())
         plain = self._plain
         self._switch_columns = switch_columns
+        self._history: list[PairAnalysis] = []
+        self._adjustments: dict[str, Any] = {}  # each is built when it is first shown
         self._chart = Chart(report.plots[0], self._tooltip, self._toggle)
+        self._forest: Chart | None = None
         self._plots = self._bind_view(tabs(), "plot", lambda: {"options": tuple(page.views_of(self.analysis))})
         lasso = widgets.ToggleButton(description="Lasso", tooltip="Draw around points to exclude them", layout=plain)
         self._lasso = self._bind(lasso, lambda: {"value": False}, self._switch_lasso)
-        self._reset = button("Reset", lambda: self._change(lambda: self.analysis.all_rows), layout=plain)
+        self._undo = button("Undo", self._step_back, layout=plain)
+        self._reset = button("Reset", lambda: self._change_spec(exclude=()), layout=plain, style=self._undo.style)
+        self._more = widgets.ToggleButton(description="More", tooltip="Controls, weights and time", layout=plain)
+        self._more.observe(lambda _: self._show(self._report), "value")
         self._clipboard = Clipboard(layout=plain)
-        self._logs = {axis: self._log_box(axis) for axis in "xy"}
         field = widgets.Text(description="Predict at", placeholder="x", continuous_update=False, layout=plain)
         self._predict = self._bind_view(field, "predict_at")
-        self._pickers: dict[str, Any] = {}
         self._heading.on("point", lambda place: self._chart.light(self._rows_of(place)))
         self._heading.on("apply", self._apply)
+        self._beside = box("beside", layout=plain)
         self._tools = box("controls", layout=plain)
         self._settings = box("controls", layout=plain)
-        self.offstage.append(self._reset)
+        self.offstage += [self._undo, self._reset, self._more]
         self._show(report)
         self.children = [
             self._heading,
-            box("row", self._chart, self._numbers, layout=plain),
+            box("row", self._chart, self._beside, layout=plain),
             self._tools,
             self._settings,
         ]
@@ -76,7 +84,7 @@ class CorrDashboard(Dashboard):
         view: PairView = self._view
         if view.plot not in page.views_of(new):
             view = replace(view, plot="Values")
-        if old.given.columns != new.given.columns:
+        if old.given.columns != new.given.columns or old.spec["changes"] != new.spec["changes"]:
             return replace(view, predict_at="")
         try:
             _prediction_point(new, view.predict_at)
@@ -89,60 +97,68 @@ class CorrDashboard(Dashboard):
         self._chart.lasso(None)
         self._chart.draw(report.plots[0])
         self._numbers.show(report.blocks)
+        self._beside.children = [self._numbers, *self._draw_forest(report)]
         self._clipboard.show({"Copy as code": pair.code(), "Copy sentence": sentence(pair)})
-        self._reset.disabled = not pair.excluded
-        row_tools = [self._plots, self._lasso, self._reset] if pair.source.has_rows else []
-        self._tools.children = [*row_tools, self._clipboard]
-        pickers = [self._picker(role) for role in self._choices()]
-        self._settings.children = [*pickers, *self._logs.values(), self._predict]
+        self._undo.disabled = not self._history
+        tools = [self._plots, self._lasso, self._undo] if pair.source.has_rows else []
+        if pair.excluded:
+            tools.append(self._reset)
+        self._tools.children = [*tools, self._clipboard]
+        self._settings.children = self._shown_settings()
 
-    def _log_box(self, axis: str) -> Any:
-        def traits() -> dict[str, Any]:
-            sample = self.analysis.sample
-            column = sample.given.columns["xy".index(axis)]
-            return {"value": axis in sample.log, "disabled": column.kind in ("date", "ordinal")}
+    def _draw_forest(self, report: Report) -> list[Chart]:
+        if len(report.plots) < 2:
+            return []
+        if self._forest is None:
+            self._forest = Chart(report.plots[1]).add_class("corrmagic-forest")
+            self.offstage.append(self._forest)
+        self._forest.draw(report.plots[1])
+        return [self._forest]
 
-        def changed(_: bool) -> None:
-            log = "".join(name for name, control in self._logs.items() if control.value)
-            self._change_spec(log=log)
+    def _shown_settings(self) -> list[Any]:
+        pair = self.analysis
+        if not pair.source.has_rows:
+            return [*map(self._adjustment, _WITHOUT_ROWS), self._predict]
+        shown = [self._adjustment(name) for name in _IN_VIEW if self._offers(name)]
+        if not pair.given.controls:
+            shown.append(self._predict)
+        shown.append(self._more)
+        if self._more.value:
+            shown += [self._adjustment(name) for name in _FOLDED if self._offers(name)]
+        return shown
 
-        return self._bind(
-            widgets.Checkbox(description=f"log {axis}", indent=False, layout=self._plain), traits, changed
-        )
+    def _offers(self, name: str) -> bool:
+        if name in ("x", "y") and not self._switch_columns:
+            return False
+        return name not in COLUMN_ROLES or bool(columns_for(self.analysis, name))
 
-    def _choices(self) -> dict[str, list[str]]:
-        """For each role that can be switched, the table's columns that could take it."""
-        given = self.analysis.given
-        if given.table is None or self.analysis.group is not None:
-            return {}
-        numeric = given.table.named_as("number")
-        others = [name for name, role in given.table.roles.items() if role in ("number", "text", "index")]
-        choices = {}
-        if self._switch_columns and all(column.name in numeric for column in given.columns):
-            choices = {"x": numeric, "y": numeric}
-        if len(others) > 2:
-            choices |= {"by": others, "label": others}
-        return choices
+    def _adjustment(self, name: str) -> Any:
+        if name not in self._adjustments:
+            adjustment = ADJUSTMENTS[name]
+            self._adjustments[name] = self._bind(
+                adjustment.build(layout=self._plain),
+                lambda: adjustment.traits(self.analysis),
+                lambda value: self._change_spec(**adjustment.changes(self.analysis, value)),
+            )
+        return self._adjustments[name]
 
-    def _picker(self, role: str) -> Any:
-        if role not in self._pickers:
-            picker = widgets.Dropdown(description="group" if role == "by" else role, layout=self._plain)
-            self._pickers[role] = self._bind(picker, partial(self._picker_traits, role), partial(self._switch, role))
-        return self._pickers[role]
+    def _change_spec(self, **changes: Any) -> None:
+        before = self.analysis
+        super()._change_spec(**changes)
+        if self.analysis is not before:
+            # Without what it has computed, so that the history of a long table stays small.
+            self._history = [*self._history[1 - _MOST_UNDOS :], copy(before)]
+            self._undo.disabled = False
 
-    def _picker_traits(self, role: str) -> dict[str, Any]:
-        given = self.analysis.given
-        chosen: Any = {"x": given.columns[0], "y": given.columns[1], "by": given.by, "label": given.labels}[role]
-        names = self._choices().get(role, [])
-        if chosen is not None and chosen.name not in names:
-            names = [chosen.name, *names]
-        options = named_options(names, names)
-        if role in ("by", "label"):
-            options = (("none", _NO_COLUMN), *options)
-        return {"options": options, "value": _NO_COLUMN if chosen is None else chosen.name}
+    def _step_back(self) -> None:
+        if self._history:
+            earlier = self._history.pop()
+            self._change(lambda: earlier)
 
-    def _switch(self, role: str, name: str | bool) -> None:
-        self._change_spec(**{role: None if name is _NO_COLUMN else name})
+    def _result_was_set(self, change: dict[str, Any]) -> None:
+        if not self._is_drawing:
+            self._history = []
+        super()._result_was_set(change)
 
     def _tooltip(self, row: int) -> list[str]:
         lines = self.analysis.given.describe(row)
@@ -158,21 +174,17 @@ class CorrDashboard(Dashboard):
         self._chart.lasso(self._exclude if is_on else None)
 
     def _exclude(self, rows: list[int]) -> None:
-        self._change(lambda: self.analysis.without(rows))
+        self._change_spec(exclude={*self.analysis.excluded, *rows})
 
-    def _action(self, finding: Finding) -> str:
-        remedy = finding.remedy
-        if "exclude" in remedy:
-            return "Exclude it" if len(finding.rows) == 1 else "Exclude them"
-        if "log" in remedy:
-            return f"Try log {' and '.join(remedy['log'])}"
-        if "by" in remedy and self.analysis.group is None:
-            return f"Split by {shorten(remedy['by'], 30)}"
-        return ""
+    def _actions(self, finding: Finding) -> list[str]:
+        return list(remedies(self.analysis, finding))
 
-    def _apply(self, place: int) -> None:
-        if finding := self._finding_at(place):
-            self._change_spec(**finding.remedy)
+    def _apply(self, pressed: list[Any]) -> None:
+        place, label = pressed
+        finding = self._finding_at(place)
+        changes = remedies(self.analysis, finding).get(label) if finding else None
+        if changes:
+            self._change_spec(**changes)
 
 
 build = CorrDashboard

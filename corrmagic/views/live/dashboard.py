@@ -64,9 +64,9 @@ class Dashboard(Whole):
         """What is left of the view when one analysis follows another."""
         return self._view
 
-    def _action(self, finding: Finding) -> str:
-        """The label of the finding's button, if it has one."""
-        return ""
+    def _actions(self, finding: Finding) -> list[str]:
+        """The labels of the finding's buttons."""
+        return []
 
     def _bind(self, control: Any, traits: Traits, changed: Callable[[Any], None]) -> Any:
         """After every change, done or refused, the control gets these traits. So it cannot disagree with the state."""
@@ -133,7 +133,7 @@ class Dashboard(Whole):
             "title": printable(report.title),
             "refusal": printable(refusal),
             "findings": [
-                {"level": finding.level, "message": printable(finding.message), "action": self._action(finding)}
+                {"level": finding.level, "message": printable(finding.message), "actions": self._actions(finding)}
                 for finding in report.findings
             ],
             "checked": report.checked,

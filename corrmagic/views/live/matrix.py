@@ -3,7 +3,6 @@
 from functools import partial
 
 from corrmagic.analysis.matrix import MatrixAnalysis
-from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.results.matrix import MatrixResult
 from corrmagic.views.live.corr import CorrDashboard
 from corrmagic.views.live.pairs import PairsDashboard, PairsView
@@ -16,8 +15,11 @@ class MatrixDashboard(PairsDashboard):
     analysis: MatrixAnalysis
 
     def __init__(self, result: MatrixResult, report: Report) -> None:
-        super().__init__(result, [(name.title(), name) for name in COEFFICIENTS])
+        super().__init__(result, "pearson")
         self._lay_out(report)
+
+    def _measures(self) -> tuple[tuple[str, str], ...]:
+        return tuple((name.title(), name) for name in self.analysis.coefficients)
 
     def _describe(self, matrix: MatrixAnalysis, view: PairsView) -> Report:
         return page.report(matrix, view.measure)

@@ -1,6 +1,5 @@
 """A heat map and a list of pairs, with the chosen pair's own dashboard beside them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,9 +18,9 @@ class PairsView:
 class PairsDashboard(Dashboard):
     """`pair` is the chosen pair's dashboard."""
 
-    def __init__(self, result: Any, measures: Sequence[tuple[str, str]]) -> None:
-        super().__init__(result, PairsView(measures[0][1]))
-        self._measure = self._bind_view(tabs(measures), "measure")
+    def __init__(self, result: Any, first_measure: str) -> None:
+        super().__init__(result, PairsView(first_measure))
+        self._measure = self._bind_view(tabs(), "measure", lambda: {"options": self._measures()})
         self._heatmap = HeatmapChart(layout=self._plain)
         self._list = ClickableTable(layout=self._plain)
         self._heatmap.on("pick", self._open)
@@ -36,6 +35,10 @@ class PairsDashboard(Dashboard):
         self._show(report)
         overview = box("overview", box("controls", self._measure), self._heatmap, self._list, self._numbers, *controls)
         self.children = [self._heading, box("row", overview, self.pair)]
+
+    def _measures(self) -> tuple[tuple[str, str], ...]:
+        """The label and the name of each."""
+        raise NotImplementedError
 
     def _open_pair(self, i: int, j: int) -> None:
         raise NotImplementedError

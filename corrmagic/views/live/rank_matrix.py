@@ -14,8 +14,11 @@ class RankMatrixDashboard(PairsDashboard, RankSettings):
     analysis: RankMatrixAnalysis
 
     def __init__(self, result: RankMatrixResult, report: Report) -> None:
-        super().__init__(result, [(label, measure) for measure, label in page.MEASURES.items()])
+        super().__init__(result, "rbo")
         self._lay_out(report, box("controls", *self._settings()))
+
+    def _measures(self) -> tuple[tuple[str, str], ...]:
+        return tuple((label, measure) for measure, label in page.MEASURES.items())
 
     def _describe(self, lists: RankMatrixAnalysis, view: PairsView) -> Report:
         return page.report(lists, view.measure)

@@ -7,16 +7,17 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis import influence, prediction
-from corrmagic.analysis.pair import CHECKED_GROUPS, PairAnalysis
+from corrmagic.analysis.pair import PairAnalysis, coefficients_for
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.grouping import level_name
 from corrmagic.inputs.sample import Sample
 from corrmagic.names import shorten_apart
-from corrmagic.views.pages import corr_plots
-from corrmagic.views.pages.equation import equation
+from corrmagic.views.pages import corr_plots, groups
+from corrmagic.views.pages.equation import equation, parameters, r2_of
+from corrmagic.views.pages.intervals import coefficient_table, robust_note, slope_note
 from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, TableColumn
-from corrmagic.wording import fixed, in_a_cell, interval, number, p_value
+from corrmagic.wording import fixed, number
 
 
 def adjustment(pairs: int) -> str:
@@ -24,8 +25,9 @@ def adjustment(pairs: int) -> str:
 
 
 def caption(pair: PairAnalysis) -> str:
-    coefficients = [f"{row.kind.label} {fixed(row.value)}" for row in pair.coefficient_rows]
-    return ", ".join([*coefficients, f"R² {fixed(pair.fit.r2)}", f"n = {pair.n:,}"])
+    kinds = [COEFFICIENTS[name] for name in coefficients_for(pair.given)]
+    coefficients = [f"{kind.label} {fixed(pair.coefficient(kind.name).value)}" for kind in kinds]
+    return ", ".join([*coefficients, f"{_r2_name(pair)} {fixed(r2_of(pair))}", f"n = {pair.n:,}"])
 
 
 def row_counts(n: int, dropped: int, sample: Sample) -> str:
@@ -35,42 +37,26 @@ def row_counts(n: int, dropped: int, sample: Sample) -> str:
     return f"{used} ({', '.join(left_out)})" if left_out else used
 
 
-def title(pair: PairAnalysis) -> str:
-    sample = pair.sample
-    subject = " against ".join(shorten_apart([sample.y.title, sample.x.title], 80))
+def how_it_was_computed(pair: PairAnalysis) -> list[str]:
+    """In words, what the names of the columns do not say."""
+    phrases = [pair.sample.held_fixed] if pair.given.controls else []
+    if pair.given.weights:
+        phrases.append(f"weighted by {pair.given.weights.name}")
+    if time := pair.given.extras.get("time"):
+        phrases.append(f"in order of {time.name}")
     by = pair.given.by
     if by and pair.group is not None:
-        subject += f", {by.name} = {level_name(by.levels[pair.group])}"
-    return f"{pair.spec['title'] or subject} · {row_counts(pair.n, pair.source.dropped, sample)}"
+        phrases.append(f"{by.name} = {level_name(by.levels[pair.group])}")
+    return phrases
 
 
-def coefficient_table(pair: PairAnalysis) -> TableBlock:
-    rows = pair.coefficient_rows
-    columns = [
-        TableColumn("", [row.kind.label for row in rows], "text"),
-        TableColumn("", [fixed(row.value) for row in rows], "bold"),
-    ]
-    if pair.excluded:
-        columns.append(TableColumn("all rows", [fixed(row.value) for row in pair.all_rows.coefficient_rows]))
-    columns.append(TableColumn(f"{wording.level(pair.confidence)} interval", [interval(*row.ci) for row in rows]))
-    columns.append(TableColumn("", [p_value(row.pvalue) for row in rows]))
-    return TableBlock(columns)
-
-
-def _group_table(pair: PairAnalysis, by: str) -> TableBlock:
-    levels = list(pair.groups)[:CHECKED_GROUPS]
-    groups = [pair.groups[level] for level in levels]
-    names = shorten_apart(map(level_name, levels), 40)
-    columns = [
-        TableColumn("", [f"{name} ⚠" if group.shape_warnings else name for name, group in zip(names, groups)], "text"),
-        TableColumn("n", [f"{group.n:,}" for group in groups]),
-        TableColumn("slope", [in_a_cell(number(group.fit.slope, 3)) for group in groups]),
-    ]
-    for name, kind in COEFFICIENTS.items():
-        values = [group.coefficient(name).value for group in groups]
-        columns.append(TableColumn(kind.symbol, [in_a_cell(fixed(value, 2)) for value in values]))
-    unlisted = len(pair.groups) - len(groups)
-    return TableBlock(columns, f"By {by} ({unlisted} more in .groups)" if unlisted else f"By {by}")
+def title(pair: PairAnalysis) -> str:
+    x, y = pair.sample.transformed
+    subject = " against ".join(shorten_apart([y.title, x.title], 80))
+    parts = [pair.spec["title"] or ", ".join([subject, *how_it_was_computed(pair)])]
+    if not pair.is_plain_line:
+        parts.append(pair.model_kind.label)
+    return " · ".join([*parts, row_counts(pair.n, pair.source.dropped, pair.sample)])
 
 
 def _bounds(pair: PairAnalysis) -> Iterator[Block]:
@@ -86,14 +72,31 @@ def _bounds(pair: PairAnalysis) -> Iterator[Block]:
 
 
 def _numbers(pair: PairAnalysis) -> Iterator[Block]:
-    yield Headline(equation(pair), f"R² {fixed(pair.fit.r2)}")
+    yield Headline(equation(pair), f"{_r2_name(pair)} {fixed(r2_of(pair))}")
     if pair.excluded:
-        yield Note(f"All rows: {equation(pair.all_rows)}, R² {fixed(pair.all_rows.fit.r2)}")
+        yield Note(f"All rows: {equation(pair.all_rows)}, {_r2_name(pair)} {fixed(r2_of(pair.all_rows))}")
+    yield from parameters(pair)
     yield coefficient_table(pair)
+    yield from slope_note(pair)
+    yield from robust_note(pair)
+    yield from _for_comparison(pair)
     yield Note(f"Each has its own scale: don't compare them with each other. {adjustment(pair.picked_from)}".strip())
     yield from _bounds(pair)
     if pair.groups and pair.given.by:
-        yield _group_table(pair, pair.given.by.name)
+        yield from groups.numbers(pair, pair.given.by.name)
+
+
+def _r2_name(pair: PairAnalysis) -> str:
+    return "partial R²" if pair.given.controls else "R²"
+
+
+def _for_comparison(pair: PairAnalysis) -> Iterator[Block]:
+    if pair.given.controls:
+        yield Note(f"With nothing held fixed, r is {fixed(pair.uncontrolled_r)}.")
+    if pair.given.weights:
+        yield Note(f"With these weights, the rows count as {number(pair.source.moments.n, 3)} equal ones.")
+    if pair.model and not pair.model.is_straight:
+        yield Note(f"The coefficients do not follow the curve. The straight line's R² is {fixed(pair.fit.r2)}.")
 
 
 def _explanation(pair: PairAnalysis) -> Iterator[Block]:
@@ -115,8 +118,9 @@ def _most_influential(pair: PairAnalysis) -> TableBlock:
     without_each = influence.influence(pair)
     places = influence.largest(influence.pulls(pair), 5)
     columns = [TableColumn("without", pair.given.row_names(pair.sample.rows[places]), "text")]
-    for name, kind in COEFFICIENTS.items():
-        columns.append(TableColumn(kind.symbol, [fixed(value) for value in getattr(without_each, name)[places]]))
+    for name in coefficients_for(pair.given):
+        values = getattr(without_each, name)[places]
+        columns.append(TableColumn(COEFFICIENTS[name].symbol, [fixed(value) for value in values]))
     columns.append(TableColumn("slope", [number(slope, 3) for slope in without_each.slope[places]]))
     return TableBlock(columns, "The rows that move r most")
 
@@ -137,7 +141,7 @@ def _prediction(pair: PairAnalysis, at: Column) -> Iterator[Block]:
     yield TableBlock.of_facts(intervals)
     if found["extrapolated"]:
         low, high = map(x.spell, pair.source.x_range)
-        yield Note(f"Extrapolation: the data runs from {low} to {high}, and the line may not hold beyond.", warns=True)
+        yield Note(f"Extrapolation: the data runs from {low} to {high}, and the fit may not hold beyond.", warns=True)
     other = prediction.without_flagged_rows(pair, at)
     if other is not None:
         yield Note(f"The flagged rows change this: without them it is {_predicted(other[0])}.", warns=True)
@@ -152,14 +156,21 @@ def _checked(pair: PairAnalysis) -> str:
 
 
 def views_of(pair: PairAnalysis) -> list[str]:
-    return list(corr_plots.VIEWS) if pair.source.has_rows else ["Values"]
+    if not pair.source.has_rows:
+        return ["Values"]
+    views = ["Values", "Ranks", "Residuals", "R² explained", "Influence"]
+    if pair.sample.is_series:
+        views += ["Over time", "By lag"]
+    if pair.given.within:
+        views.append("Group means")
+    return views
 
 
 def report(pair: PairAnalysis, view: str = "Values", predict_at: Column | None = None) -> Report:
     blocks = list(_numbers(pair))
     if view in corr_plots.NEED_A_LINE and pair.model is None:
         view = "Values"
-        blocks.append(Note("This view needs a line, and there is none."))
+        blocks.append(Note("This view needs a fit, and there is none."))
     plot = corr_plots.values(pair, predict_at) if view == "Values" else corr_plots.VIEWS[view](pair)
     if view == "R² explained":
         blocks += _explanation(pair)
@@ -167,4 +178,5 @@ def report(pair: PairAnalysis, view: str = "Values", predict_at: Column | None =
         blocks.append(_most_influential(pair))
     if predict_at is not None:
         blocks += _prediction(pair, predict_at)
-    return Report(title(pair), pair.findings, [plot], blocks, caption(pair), _checked(pair))
+    plots = [plot, groups.forest(pair)] if pair.groups else [plot]
+    return Report(title(pair), pair.findings, plots, blocks, caption(pair), _checked(pair))

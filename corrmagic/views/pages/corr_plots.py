@@ -1,4 +1,4 @@
-"""The views of a pair: values, ranks, residuals, R² explained and influence."""
+"""The views of a pair, and the scatter plots among them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,8 +12,9 @@ from corrmagic.analysis.pair import PairAnalysis
 from corrmagic.analysis.traces import Trace, trace_of
 from corrmagic.core.arrays import seeded_rows
 from corrmagic.inputs.column import Column
-from corrmagic.views.axes import plain_axis
+from corrmagic.views.axes import plain_axis, span_of
 from corrmagic.views.cloud import segments
+from corrmagic.views.pages import groups, series_plots
 from corrmagic.views.pages.pair_canvas import PairCanvas
 from corrmagic.views.palette import SERIES_COUNT
 from corrmagic.views.plot import Area, Line, Mark, Plot, Points
@@ -23,19 +24,23 @@ _MOST_STROKES = 120
 
 def _model_marks(canvas: PairCanvas, band: Trace) -> list[Mark]:
     pair = canvas.pair
+    noun = "line" if pair.model_kind.is_straight else "curve"
     if pair.groups:
-        marks: list[Mark] = [canvas.line("guide", trace_of(pair, pair), "line for all rows")]
+        marks: list[Mark] = [canvas.line("guide", trace_of(pair, pair), f"{noun} for all rows")]
         for series, group in enumerate(list(pair.groups.values())[:SERIES_COUNT]):
-            marks.append(canvas.line("fit", trace_of(group, pair, own_range=True), series=series))
+            marks.append(canvas.line("fit", trace_of(group, pair), series=series))
         return marks
     marks = [
-        Area("band", *canvas.placed(band), f"{wording.level(pair.confidence)} band for the line"),
-        canvas.line("fit", trace_of(pair, pair), "least-squares line"),
+        Area("band", *canvas.placed(band), f"{wording.level(pair.confidence)} band for the {noun}"),
+        canvas.line("fit", trace_of(pair, pair), pair.model_kind.label),
     ]
-    if pair.rows_flagged_as("influential") and pair.without_flagged:
-        marks.append(canvas.line("alternative", trace_of(pair.without_flagged, pair), "line without the flagged rows"))
+    if not pair.is_plain_line:
+        marks.append(canvas.line("faint", trace_of(pair, pair, pair.line), "least-squares line"))
+    if pair.rows_flagged_as("influential") and pair.without_flagged and pair.model_kind.name != "robust":
+        rest = trace_of(pair.without_flagged, pair)
+        marks.append(canvas.line("alternative", rest, f"{noun} without the flagged rows"))
     elif pair.excluded:
-        marks.append(canvas.line("guide", trace_of(pair.all_rows, pair), "line for all rows"))
+        marks.append(canvas.line("guide", trace_of(pair.all_rows, pair), f"{noun} for all rows"))
     return marks
 
 
@@ -79,7 +84,7 @@ def explained(pair: PairAnalysis) -> Plot:
         Line("regression", *segments(x + nudge, mean, fitted), "regression: mean to line"),
         Line("residual", *segments(x, fitted, observed), "residual: line to point"),
         Line("guide", ends, mean[:1].repeat(2), "mean"),
-        canvas.line("fit", trace_of(pair, pair)),
+        canvas.line("fit", trace_of(pair, pair, pair.line)),
     ]
     plot = canvas.scatter(marks, Trace(np.empty(0), fitted))
     if len(some) == pair.n:
@@ -89,7 +94,9 @@ def explained(pair: PairAnalysis) -> Plot:
 
 def ranks(pair: PairAnalysis) -> Plot:
     ranked, line = traces.ranks(pair)
-    across, up = (plain_axis(f"rank of {column.name}", 1, max(pair.n, 2), whole=True) for column in pair.sample.columns)
+    x, y = pair.sample.columns
+    across = plain_axis(f"rank of {x.name}", *span_of(ranked.x, np.array([1.0, 2])), whole=True)
+    up = plain_axis(f"rank of {y.name}", *span_of(ranked.y, np.array([1.0, 2])), whole=True)
     points = PairCanvas(pair).cloud(ranked.x, ranked.y)
     marks = (Line("fit", line.x, line.y, "line through the ranks"), *points.points)
     note = f"Spearman's ρ is Pearson's r of these points. {points.note}"
@@ -118,5 +125,8 @@ VIEWS: dict[str, Callable[[PairAnalysis], Plot]] = {
     "Residuals": residuals,
     "R² explained": explained,
     "Influence": influence,
+    "Over time": series_plots.over_time,
+    "By lag": series_plots.by_lag,
+    "Group means": groups.means,
 }
 NEED_A_LINE = ("Residuals", "R² explained", "Influence")

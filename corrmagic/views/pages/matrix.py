@@ -33,17 +33,19 @@ def _strongest(matrix: MatrixAnalysis, coefficient: str, cells: list[Cell]) -> T
         ),
         TableColumn(coefficient.title(), [fixed(row.value, 2) for row in rows], "bold"),
         TableColumn("n", [f"{matrix.n[cell]:,}" for cell in cells]),
-        TableColumn("adjusted", [wording.p_value(row.pvalue) for row in rows]),
+        TableColumn("adjusted", [wording.p_value(row.pvalue) + ("*" if row.textbook_ci else "") for row in rows]),
     ]
     return TableBlock(columns, keys=cells)
 
 
-def _key(matrix: MatrixAnalysis) -> str:
+def _key(matrix: MatrixAnalysis, listed: TableBlock) -> str:
     sentences = ["▲ the number misleads: see its plot."]
     if len(matrix.reviewed) < matrix.pair_count:
         sentences.append(
             f"{len(matrix.reviewed)} pairs were checked in full, the rest screened for outliers and bends."
         )
+    if any(cell.endswith("*") for cell in listed.columns[-1].cells):
+        sentences.append("* Robust: open the pair to see why.")
     return " ".join([*sentences, adjustment(matrix.pair_count)]).strip()
 
 
@@ -57,12 +59,15 @@ def _small_plot(matrix: MatrixAnalysis, coefficient: str, cell: Cell) -> Plot:
 
 def report(matrix: MatrixAnalysis, coefficient: str = "pearson") -> Report:
     cells = matrix.strongest(coefficient)[:_LISTED]
+    listed = _strongest(matrix, coefficient, cells)
     subject = matrix.spec["title"] or f"{len(matrix.names)} columns"
+    if matrix.given.controls:
+        subject += f", {matrix.pair(*cells[0]).sample.held_fixed}"
     heatmap = Heatmap(coefficient.title(), tuple(matrix.names), matrix.values(coefficient), matrix.marked, matrix.n)
     return Report(
         f"{subject} · {wording.count(len(matrix.given), 'row')}",
         matrix.findings,
         [heatmap, *(_small_plot(matrix, coefficient, cell) for cell in cells[:_DRAWN])],
-        [_strongest(matrix, coefficient, cells), Note(_key(matrix))],
+        [listed, Note(_key(matrix, listed))],
         f"{caption(matrix)}, and the strongest of them. ▲ marks a number that misleads.",
     )

@@ -46,6 +46,7 @@ class PairCanvas:
             codes=by.codes if by else None,
             names=[level_name(level) for level in by.levels] if by else (),
             counted=counted,
+            weights=sample.weights,
             out_of=self.pair.n,
             pool=sample_pool(np.flatnonzero(sample.usable)) if len(x) > MOST_POINTS else None,
         )

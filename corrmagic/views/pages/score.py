@@ -10,7 +10,8 @@ from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
 from corrmagic.inputs.grouping import level_name
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import Ruler, span_of
-from corrmagic.views.pages.corr import coefficient_table, row_counts
+from corrmagic.views.pages.corr import row_counts
+from corrmagic.views.pages.intervals import coefficient_table, robust_note
 from corrmagic.views.pages.pair_canvas import PairCanvas
 from corrmagic.views.plot import Line, Plot
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
@@ -91,6 +92,7 @@ def _details(score: ScoreAnalysis) -> Iterator[Block]:
     if score.pair.n and score.pair.source.has_rows:
         yield _worst_rows(score)
     yield replace(coefficient_table(score.pair), title="Correlation of truth and prediction", folded=True)
+    yield from robust_note(score.pair, with_slope=False)
 
 
 def _one_model(score: ScoreAnalysis) -> Iterator[Block]:

@@ -5,7 +5,9 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from PIL import Image
@@ -32,6 +34,9 @@ def _arrange(pictures: Sequence[Picture]) -> tuple[float, float, list[Box]]:
     n = len(pictures)
     if n == 1:
         return 7.0, 4.1, [(0, 0, 7.0, 4.1)]
+    aside = pictures[1]
+    if isinstance(aside, Plot) and aside.is_aside:
+        return 9.4, 4.1, [(0, 0, 6.3, 4.1), (6.3, 0, 3.1, min(0.9 + 0.3 * len(aside.y.ticks), 4.1))]
     if n == 2:
         return 8.8, 4.1, [(0, 0, 4.4, 4.1), (4.4, 0, 4.4, 4.1)]
     if isinstance(pictures[0], Heatmap):
@@ -120,6 +125,9 @@ def _legend(figure: Figure, artists: dict[str, Any], across: int, corner: tuple[
         columnspacing=1.4,
         prop=FontProperties(family=font["fontfamily"], size=8.5),
     )
+    for handle in legend.legend_handles:
+        if isinstance(handle, PathCollection):
+            handle.set_sizes(np.minimum(handle.get_sizes(), 36))  # not a bubble's size
     for text, label in zip(legend.get_texts(), shorten_apart(map(printable, artists), _LEGEND_WIDTH)):
         text.set(text=label, **font)
 

@@ -52,7 +52,7 @@ def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float], neighbours: l
             origin="upper",
             zorder=1,
         )
-    shrink = min(inches[0] / 5, 1)
+    shrink = 1 if plot.is_aside else min(inches[0] / 5, 1)
     artists = [(mark, _draw_mark(axes, mark, plot.crowd, shrink)) for mark in plot.marks if len(mark.x)]
     return {mark.label: artist for mark, artist in artists if mark.label}
 
@@ -77,7 +77,7 @@ def _draw_mark(axes: Axes, mark: Mark, crowd: int, shrink: float) -> Any:
         return axes.scatter(
             mark.x,
             mark.y,
-            s=style.size * 0.62 * shrink,
+            s=style.size * 0.62 * shrink * (1 if mark.sizes is None else mark.sizes),
             marker=_MARKERS[style.shape],
             facecolors="none" if style.hollow else style.colour,
             edgecolors=style.colour,

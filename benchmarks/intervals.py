@@ -1,0 +1,131 @@
+"""How often the 95% intervals hold the true value, and how often p < 0.05 where nothing is there.
+
+uv run python benchmarks/intervals.py [samples per cell]
+"""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from harness import heading, row
+from scipy import signal
+
+import corrmagic as cm
+
+Rng = np.random.Generator
+Columns = tuple[np.ndarray, np.ndarray]
+NAMES = ("pearson", "spearman", "kendall")
+SIZES = (50, 500)
+
+
+def normal(rng: Rng, n: int) -> Columns:
+    x, noise = rng.normal(size=(2, n))
+    return x, 0.5 * x + np.sqrt(0.75) * noise
+
+
+def skewed(rng: Rng, n: int) -> Columns:
+    shared, own_x, own_y = rng.gamma(1, size=(3, n))
+    return shared + own_x, shared + own_y
+
+
+def heavy_tailed(rng: Rng, n: int) -> Columns:
+    """Student's t with five degrees of freedom."""
+    scale = np.sqrt(5 / rng.chisquare(5, n))
+    x, y = normal(rng, n)
+    return x * scale, y * scale
+
+
+def fan(rng: Rng, n: int) -> Columns:
+    x = rng.normal(size=n)
+    return x, 0.5 * x + np.abs(x) * rng.normal(size=n)
+
+
+def each(change: Callable[[np.ndarray], np.ndarray]) -> Callable[[Rng, int], Columns]:
+    def made(rng: Rng, n: int) -> Columns:
+        x, y = normal(rng, n)
+        return change(x), change(y)
+
+    return made
+
+
+KINDS = {
+    "normal": normal,
+    "skewed": skewed,
+    "lognormal": each(np.exp),
+    "heavy tails": heavy_tailed,
+    "a fan": fan,
+    "five-point ratings": each(lambda values: np.digitize(values, [-1.3, -0.5, 0.4, 1.2])),
+    "yes or no": each(lambda values: values > 0.4),
+    "mostly zeros": each(lambda values: np.maximum(values - 0.3, 0)),
+}
+
+
+def coverage(samples: int) -> None:
+    headers = [f"{name.title()}, {n}" for name in NAMES for n in SIZES]
+    heading("Intervals that hold the truth: robust (textbook)", "Data", *headers)
+    all_shares = []
+    widths = {}
+    for kind, make in KINDS.items():
+        population = cm.corr(*make(np.random.default_rng(0), 8_000_000))
+        cells = {}
+        for n in SIZES:
+            results = [cm.corr(*make(np.random.default_rng([n, seed]), n)) for seed in range(samples)]
+            for name in NAMES:
+                truth = getattr(population, name).value
+                found = [getattr(result, name) for result in results]
+                robust = np.array([one.robust.ci for one in found])
+                textbook = np.array([one.ci for one in found])
+                shares = [np.mean((ends[:, 0] <= truth) & (truth <= ends[:, 1])) for ends in (robust, textbook)]
+                cells[name, n] = f"{shares[0]:.1%} ({shares[1]:.0%})"
+                all_shares.append(shares[0])
+                if kind == "normal":
+                    widths[name, n] = f"{np.ptp(robust, axis=1).mean() / np.ptp(textbook, axis=1).mean() - 1:+.1%}"
+        row([kind, *(cells[name, n] for name in NAMES for n in SIZES)])
+    row(["Width on normal data, against the textbook's", *(widths[name, n] for name in NAMES for n in SIZES)])
+    print(f"\nThe lowest is {min(all_shares):.1%}, and the mean {np.mean(all_shares):.1%}.")
+
+
+def series(memory: float) -> Callable[[Rng, int], dict[str, Any]]:
+    def made(rng: Rng, n: int) -> dict[str, Any]:
+        x, y = signal.lfilter([1], [1, -memory], rng.normal(size=(2, n + 50)))[:, 50:]
+        return {"x": x, "y": y, "time": np.arange(n)}
+
+    return made
+
+
+def cancelling_slopes(rng: Rng, n: int) -> dict[str, Any]:
+    group = np.arange(max(n, 60)) % 20
+    x, noise = rng.normal(size=(2, len(group)))
+    return {"x": x, "y": rng.normal(size=20)[group] * x + noise, "within": group}
+
+
+def idle_weights(rng: Rng, n: int) -> dict[str, Any]:
+    return {"x": rng.normal(size=n), "y": rng.normal(size=n), "weights": rng.lognormal(0, 1.5, n)}
+
+
+NOTHING_THERE = {
+    "two series with autocorrelation 0.8, `--time`": series(0.8),
+    "two random walks, `--time`": series(1),
+    "20 groups whose slopes cancel, `--within`": cancelling_slopes,
+    "lognormal weights that mean nothing": idle_weights,
+}
+
+
+def false_alarms(samples: int) -> None:
+    heading("False p < 0.05: robust (textbook)", "Data", *(f"{name.title()}, {n}" for name in NAMES for n in SIZES))
+    for kind, make in NOTHING_THERE.items():
+        cells = {}
+        for n in SIZES:
+            results = [cm.corr(**make(np.random.default_rng([n, seed]), n)) for seed in range(samples)]
+            for name in NAMES:
+                pvalues = np.array([(one.robust.pvalue, one.pvalue) for one in (getattr(r, name) for r in results)])
+                robust, textbook = np.mean(pvalues < 0.05, axis=0)
+                cells[name, n] = "–" if np.isnan(pvalues).all() else f"{robust:.1%} ({textbook:.0%})"
+        row([kind, *(cells[name, n] for name in NAMES for n in SIZES)])
+
+
+if __name__ == "__main__":
+    samples_per_cell = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
+    coverage(samples_per_cell)
+    false_alarms(samples_per_cell)

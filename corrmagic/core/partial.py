@@ -1,0 +1,60 @@
+"""Taking out of a column what other columns explain."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from corrmagic.core.arrays import Floats, Ints, dot
+from corrmagic.core.moments import centre_of
+
+_NEGLIGIBLE = 1e-20  # a share of a sum of squares that is only rounding
+_DEPENDENT = 1e-12
+
+
+class Controls:
+    """Least squares on an intercept, groups and numbers. A row of weight zero gets a residual, but has no say."""
+
+    def __init__(self, n: int, factors: Sequence[Ints], numbers: Sequence[Floats], weights: Floats | None) -> None:
+        """`factors` hold a group's code for each row."""
+        self._weights = weights
+        # The factor with most groups is taken out by subtracting means, so it may have any number of them.
+        others = sorted(factors, key=lambda codes: int(codes.max(initial=0)))
+        self._groups = others.pop() if others else None
+        self._sizes = np.bincount(self._groups, weights) if self._groups is not None else np.ones(1)
+        dummies = [(codes == code).astype(float) for codes in others for code in np.unique(codes)[1:]]
+        columns = [self._centred(values) for values in (*numbers, *dummies)]
+        columns = [values / self._length(values) for values in columns if values.any()]
+        self._design = np.array(columns).reshape(len(columns), n)
+        sizes, directions = np.linalg.eigh(self._weighted(self._design) @ self._design.T)
+        independent = sizes > _DEPENDENT
+        self._inverse = directions[:, independent] / sizes[independent] @ directions[:, independent].T
+        self.count = int(np.count_nonzero(self._sizes)) - 1 + int(independent.sum())  # besides the intercept
+
+    def residuals(self, values: Floats) -> Floats:
+        """Exactly zero if the controls explain all of it."""
+        centre = centre_of(values)
+        deviations = centre.deviations(values)
+        left = self._without_means(deviations)
+        for _ in range(2 if len(self._design) > 1 else len(self._design)):  # a second round undoes the rounding
+            left -= (self._inverse @ (self._design @ self._weighted(left))) @ self._design
+        return self._unless_negligible(left, deviations) * centre.unit
+
+    def _centred(self, values: Floats) -> Floats:
+        deviations = centre_of(values).deviations(values)
+        return self._unless_negligible(self._without_means(deviations), deviations)
+
+    def _without_means(self, values: Floats) -> Floats:
+        if self._groups is None:
+            return values - np.average(values, weights=self._weights)
+        means = np.bincount(self._groups, self._weighted(values)) / np.where(self._sizes > 0, self._sizes, 1)
+        centred: Floats = values - means[self._groups]
+        return centred
+
+    def _unless_negligible(self, left: Floats, whole: Floats) -> Floats:
+        return left if self._length(left) ** 2 > _NEGLIGIBLE * self._length(whole) ** 2 else np.zeros(len(left))
+
+    def _weighted(self, values: Floats) -> Floats:
+        return values if self._weights is None else values * self._weights
+
+    def _length(self, values: Floats) -> float:
+        return float(np.sqrt(dot(self._weighted(values), values)))

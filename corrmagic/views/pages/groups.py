@@ -1,0 +1,98 @@
+"""What is said and drawn about the groups of a pair."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.analysis import traces
+from corrmagic.analysis.comparison import GroupComparison
+from corrmagic.analysis.pair import CHECKED_GROUPS, PairAnalysis, coefficients_for
+from corrmagic.core.coefficients import COEFFICIENTS
+from corrmagic.inputs.grouping import level_name
+from corrmagic.names import shorten_apart
+from corrmagic.views.axes import Ruler, plain_axis, span_of
+from corrmagic.views.cloud import cloud
+from corrmagic.views.palette import SERIES_COUNT
+from corrmagic.views.plot import Axis, Line, Mark, Plot, Points
+from corrmagic.views.report import Block, Note, TableBlock, TableColumn
+from corrmagic.wording import fixed, in_a_cell, number
+
+
+def _listed(pair: PairAnalysis, width: int) -> tuple[list[str], list[PairAnalysis]]:
+    levels = list(pair.groups)[:CHECKED_GROUPS]
+    return shorten_apart(map(level_name, levels), width), [pair.groups[level] for level in levels]
+
+
+def numbers(pair: PairAnalysis, by: str) -> Iterator[Block]:
+    names, groups = _listed(pair, 40)
+    columns = [
+        TableColumn("", [f"{name} ⚠" if group.shape_warnings else name for name, group in zip(names, groups)], "text"),
+        TableColumn("n", [f"{group.n:,}" for group in groups]),
+        *_model_columns(pair, groups),
+    ]
+    for name in coefficients_for(pair.given):
+        values = [group.coefficient(name).value for group in groups]
+        columns.append(TableColumn(COEFFICIENTS[name].symbol, [in_a_cell(fixed(value, 2)) for value in values]))
+    unlisted = len(pair.groups) - len(groups)
+    yield TableBlock(columns, f"By {by} ({unlisted} more in .groups)" if unlisted else f"By {by}")
+    comparison = GroupComparison(pair)
+    slopes = "slope" if pair.is_plain_line else "least-squares slope"
+    tests = {slopes: comparison.slope_pvalue, "r": comparison.pearson_pvalue}
+    said = [f"in {what}, {wording.p_value(pvalue)}" for what, pvalue in tests.items() if not math.isnan(pvalue)]
+    if said:
+        yield Note(f"Do the groups differ? {wording.sentence_case('; '.join(said))}. These are the textbook's tests.")
+
+
+def _model_columns(pair: PairAnalysis, groups: list[PairAnalysis]) -> Iterator[TableColumn]:
+    if pair.is_plain_line:
+        yield TableColumn("slope", [in_a_cell(number(group.fit.slope, 3)) for group in groups])
+        return
+    models = [group.model for group in groups]
+    for place, name in enumerate(pair.model_kind.parameters):
+        yield TableColumn(name, [number(model.estimates[0][place], 3) if model else "–" for model in models])
+    if not pair.model_kind.parameters:
+        yield TableColumn("R²", [in_a_cell(fixed(model.r2, 2)) if model else "–" for model in models])
+
+
+def forest(pair: PairAnalysis) -> Plot:
+    """Each group's coefficient with its interval, beside that of all rows."""
+    names, groups = _listed(pair, 14)
+    overall = pair.leading_row
+    rows = [group.leading_row for group in groups]
+    marks: list[Mark] = []
+    if not math.isnan(overall.value):
+        marks.append(Line("guide", np.full(2, overall.value), np.array([-0.5, len(rows) - 0.5])))
+    for place, row in enumerate(rows):
+        series = min(place, SERIES_COUNT)
+        if not math.isnan(row.ci[0]):
+            marks.append(Line("fit", np.array(row.ci), np.full(2, float(place)), series=series))
+        if not math.isnan(row.value):
+            marks.append(Points("point", np.array([row.value]), np.array([float(place)]), series=series))
+    low, high = span_of(np.zeros(1), *(mark.x for mark in marks))
+    across = plain_axis(f"{overall.kind.symbol}, {wording.level(pair.confidence)} interval", low, high)
+    up = Axis("", -0.6, len(rows) - 0.4, tuple(enumerate(names)), reverse=True)
+    return Plot(across, up, tuple(marks), f"Forest plot of each group's {overall.kind.label}.", is_aside=True)
+
+
+def means(pair: PairAnalysis) -> Plot:
+    """What `within` takes away: the relation between the groups."""
+    within = pair.given.within
+    assert within is not None
+    codes, centres, r = traces.group_means(pair)
+    x, y = pair.sample.uncontrolled
+    across = Ruler.of(x, *span_of(centres.x))
+    up = Ruler.of(y, *span_of(centres.y))
+    placed_x = across.place(centres.x)
+    placed_y = up.place(centres.y)
+    points = cloud(placed_x, placed_y, codes)
+    dots = points.points[0]
+    return Plot(
+        across.axis(*span_of(placed_x), f"mean {x.name}"),
+        up.axis(*span_of(placed_y), f"mean {y.name}"),
+        (Points("point", dots.x, dots.y),),
+        f"Scatter plot of the means of each {within.name}.",
+        points.density,
+        f"One point for each {within.name}. Between these {len(codes):,} means, r is {wording.signed(r)}.",
+    )
