@@ -47,8 +47,13 @@ def signed(value: float) -> str:
 
 
 def interval(low: float, high: float) -> str:
+    if math.isnan(low):
+        return "–"
+    if high - low > 0.5:  # so wide that no end can be taken for a perfect fit
+        low = round(low, 2)
+        high = round(high, 2)
     places = 3 if high - low < 0.03 else 2
-    return "–" if math.isnan(low) else f"[{fixed(low, places)}, {fixed(high, places)}]"
+    return f"[{fixed(low, places)}, {fixed(high, places)}]"
 
 
 def span(low: float, high: float) -> str:
@@ -69,6 +74,8 @@ def percent(share: float) -> str:
     if math.isnan(share):
         return UNDEFINED
     hides_a_remainder = 0 < share < 0.01 or 0.99 < share < 1
+    if 0.9995 <= share < 1 or 0 < share < 0.0005:
+        return "over 99.9%" if share > 0.5 else "under 0.1%"
     return _true_minus(f"{share:.1%}" if hides_a_remainder else f"{share:.0%}")
 
 

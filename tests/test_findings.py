@@ -23,7 +23,10 @@ def warnings_of(make, n, seed):
 @pytest.mark.parametrize("fault", shapes.MISLEADING)
 def test_a_planted_fault_gets_its_warning_and_no_other(fault):
     code, make = shapes.MISLEADING[fault]
-    assert sum(warnings_of(make, 200, seed) == {code} for seed in range(10)) >= 8
+    found = [warnings_of(make, 200, seed) for seed in range(10)]
+    if code == "serial":  # two random walks do draw shapes, which are reported beside it
+        found = [warnings & {"serial"} for warnings in found]
+    assert found.count({code}) >= 8
 
 
 @pytest.mark.parametrize("kind", shapes.HARMLESS)
@@ -72,7 +75,7 @@ def test_a_curve_says_whether_a_log_scale_helps():
     x = np.random.default_rng(0).uniform(-2, 2, 80)
     noise = correlated(80, seed=3)[0] / 10
     assert "log scale for y straightens" in finding(cm.corr(x, np.exp(x + noise)), "curved").message
-    assert "no log scale" in finding(cm.corr(x, x * x + noise), "curved").message
+    assert "changes direction" in finding(cm.corr(x, x * x + noise), "curved").message
     assert codes(cm.corr(x, np.exp(x + noise), log="y")) == []
 
 

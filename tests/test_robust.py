@@ -93,3 +93,15 @@ def test_a_coefficient_travels_without_its_rows():
     found = cm.corr(*correlated(50_000)).pearson
     packed = pickle.dumps(found)
     assert (len(packed) < 1000, pickle.loads(packed).robust) == (True, found.robust)
+
+
+def test_where_weights_and_groups_leave_the_textbook_nothing_the_robust_interval_stands_alone():
+    rng = np.random.default_rng(0)
+    country = np.repeat(np.arange(60), 5)
+    x, noise = rng.normal(size=(2, 300))
+    result = cm.corr(x, x + noise, within=country, weights=rng.lognormal(0, 2, 60)[country])
+    assert result.effective_n < 60
+    assert np.isnan([result.pearson.pvalue, *result.pearson.ci]).all()
+    low, high = result.pearson.robust.ci
+    assert low < 0.5**0.5 < high
+    assert f"*[{low:.2f}, {high:.2f}]" in str(result)

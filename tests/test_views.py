@@ -4,6 +4,7 @@ import json
 import matplotlib as mpl
 import numpy as np
 import pytest
+import shapes
 from bqplot import Scatter
 from matplotlib.text import Text
 from pytest import approx
@@ -244,3 +245,48 @@ def test_setting_the_result_redraws(name):
     dashboard.result = fresh.result
     assert dashboard._heading.store.content == fresh._heading.store.content
     assert dashboard._numbers.value == fresh._numbers.value
+
+
+ADJUSTED = [
+    {"fit": "robust"},
+    {"fit": "curve", "by": "region"},
+    {"fit": "power"},
+    {"control": ["unit price"]},
+    {"time": "week", "lag": 2},
+    {"log": "x", "within": "region", "time": "week", "changes": True, "weights": "unit price"},
+]
+
+
+@pytest.mark.parametrize("options", ADJUSTED, ids="+".join)
+def test_an_adjusted_pair_draws_every_view_and_its_code_reproduces_it(ip, options):
+    ip.variables["shops"] = shop_table().assign(week=np.arange(60))
+    keywords = ", ".join(f"{name}={value!r}" for name, value in options.items())
+    dashboard = ip.ok(f"cm.corr('ads', 'sales', data=shops, {keywords})").dashboard()
+    click(next(iter(dashboard._chart._points)), 3)
+    assert len(dashboard.result.excluded) == 1
+    assert ip.ok(copied(dashboard)["Copy as code"]).to_dict() == dashboard.result.to_dict()
+    for view in dashboard._plots.options:
+        dashboard._plots.value = view
+        assert refusal(dashboard) == ""
+        assert all(np.isfinite(mark.y).all() for mark in dashboard._chart._points)
+
+
+@pytest.mark.parametrize(
+    ("make", "button", "said"),
+    [
+        (shapes.best_temperature, "Fit a curve", "smooth curve"),
+        (shapes.slipped_decimal_point, "Fit a robust line", "robust line"),
+        (shapes.harder_cases_get_more, "Look within kind", "within kind"),
+        (shapes.share_prices, "Compare the changes", "changes in"),
+    ],
+)
+def test_a_button_answers_its_warning_says_so_and_is_undone_in_one_click(make, button, said):
+    x, y, *kind = make(np.random.default_rng(5), 200)
+    result = cm.corr("x", "y", data={"x": x, "y": y, **dict(zip(["kind"], kind))})
+    dashboard = result.dashboard()
+    press(dashboard, button)
+    assert codes(dashboard.result, "warning") == []
+    assert said in dashboard._heading.store.content["title"]
+    assert said in copied(dashboard)["Copy sentence"]
+    dashboard._undo.click()
+    assert dashboard.result.to_dict() == result.to_dict()

@@ -26,7 +26,10 @@ from corrmagic.inputs.sample import Sample
 from corrmagic.progress import tracked, working
 
 Cell = tuple[int, int]  # the places of x and y among the columns
-_MOST_REVIEWED = 120
+_BUDGET = 5_000_000  # pairs × rows that get the full review
+_LEAST_COST = 10_000  # in rows: a review of fewer takes about as long
+_REVIEWED_BEYOND_THE_BUDGET = 60
+_MOVES_R = 0.15  # a pair is marked if a better account of it differs from r by more than this
 _SOME_RISK = 0.05
 _CLEAR_RISK = 0.2
 
@@ -118,20 +121,23 @@ class MatrixAnalysis(Analysis):
 
     @cached_property
     def reviewed(self) -> dict[Cell, list[str]]:
-        """The warnings' codes of each pair that got the full review: all, or the strongest and the most at risk.
+        """What moves the number of each pair that got the full review: all, or the strongest and the most at risk.
 
         That the matrix's own columns explain each other is what it shows, so they are not searched for groups.
         """
         cells = self.strongest("pearson")
-        budget = min(max(20_000_000 // len(self.given), 12), _MOST_REVIEWED)
-        if len(cells) > budget:
+        affordable = max(_BUDGET // max(len(self.given), _LEAST_COST), 12)
+        if len(cells) > affordable:
+            count = min(affordable, _REVIEWED_BEYOND_THE_BUDGET)
             at_risk = [cell for cell in _largest_first(np.maximum(self._risks, 0)) if self._risks[cell] > _SOME_RISK]
-            cells = list(dict.fromkeys(cells[: budget // 4] + at_risk))[: budget // 2]
+            cells = list(dict.fromkeys(cells[: count // 2] + at_risk))[:count]
         with working("Checking the pairs"):
-            return {
-                cell: [warning.code for warning in self.pair(*cell, outside_groups_only=True).shape_warnings]
-                for cell in tracked(cells, "Checking the pairs")
-            }
+            return {cell: self._misleads_by(cell) for cell in tracked(cells, "Checking the pairs")}
+
+    def _misleads_by(self, cell: Cell) -> list[str]:
+        """The names decide which column is x, so that the order of the columns does not."""
+        pair = self.pair(*sorted(cell, key=self.names.__getitem__), outside_groups_only=True)
+        return [fault.finding.code for fault in pair.faults if fault.shift > _MOVES_R]
 
     @cached_property
     def marked(self) -> Bools:
@@ -162,7 +168,10 @@ class MatrixAnalysis(Analysis):
             for code in codes:
                 pairs_by_code[code].append(self._pair_name(*cell))
         for code, pairs in pairs_by_code.items():
-            message = f"{PHRASES[code]} in {wording.count(len(pairs), 'pair')}: {wording.listing(pairs, 3)}."
+            count = wording.count(len(pairs), "pair")
+            if len(self.reviewed) < self.pair_count:
+                count = f"at least {count} (of {len(self.reviewed)} checked, among {self.pair_count:,})"
+            message = f"{PHRASES[code]} in {count}: {wording.listing(pairs, 3)}."
             yield Finding(code, "warning", message)
 
     def _undefined_pairs(self) -> Iterator[Finding]:

@@ -14,7 +14,8 @@ from corrmagic.analysis.engine_source import EngineSource
 from corrmagic.analysis.robust import RobustIntervals, robust_should_lead
 from corrmagic.analysis.source import PairSource, RowSource
 from corrmagic.checks.constant import constant, is_constant
-from corrmagic.checks.review import FEWEST_ROWS, SHAPE_CODES, review_shape
+from corrmagic.checks.evidence import Fault, Outcome, Remedy, Trial, no_trial
+from corrmagic.checks.review import FEWEST_ROWS, SHAPE_CODES, review
 from corrmagic.checks.small_n import FEW, few_heavy_rows, small_n
 from corrmagic.checks.subsets import in_groups
 from corrmagic.checks.ties import ties
@@ -269,15 +270,31 @@ class PairAnalysis(Analysis):
 
     @cached_property
     def _reviewed(self) -> list[Finding]:
+        return [fault.finding for fault in self._review(self._trial)]
+
+    @cached_property
+    def faults(self) -> list[Fault]:
+        """Those that are warnings. This is quicker than the findings, as no remedy is tried."""
+        return [fault for fault in self._review(no_trial) if fault.finding.level == "warning"]
+
+    def _review(self, trial: Trial) -> list[Fault]:
         if not self.has_distances:
             return []
+        model = None if self.is_plain_line else self.model
         with speaking(self.spec.caller.language):
-            return review_shape(
-                self.sample,
-                self.source.moments,
-                in_row_order=self.source.has_rows,
-                model=None if self.is_plain_line else self.model,
-            )
+            return review(self.sample, self.source.moments, model, trial, in_order=self.given.numbered)
+
+    def _trial(self, remedy: Remedy) -> Outcome | None:
+        """Tried on the rows at hand, so that an engine is not asked again."""
+        if self.summary and "log" not in remedy:
+            return None
+        try:
+            pair = replace(self, summary=None).changed(**remedy)
+        except CorrmagicError:
+            return None
+        if pair.fit_failure or pair.n < FEWEST_ROWS:
+            return None
+        return Outcome(pair.n, pair.source.moments, {fault.finding.code for fault in pair.faults})
 
     @property
     def shape_findings(self) -> list[Finding]:

@@ -23,13 +23,14 @@ _FEWEST_ROWS = 5
 _WIDER = 1.2
 _FIRST_SAMPLE = 4000
 _ENOUGH_DF = 300
+_LEAST_DF_OF_RANKS = 8
 _NEIGHBOURS = 20_000
 
 
 def robust_should_lead(textbook: Interval, robust: Interval) -> bool:
-    """When it is a fifth wider, or disagrees about zero."""
+    """When it is a fifth wider, disagrees about zero, or is the only one."""
     if math.isnan(robust[0]) or math.isnan(textbook[0]):
-        return False
+        return not math.isnan(robust[0])
     is_wider = robust[1] - robust[0] > _WIDER * (textbook[1] - textbook[0]) + 1e-12 * abs(textbook[0])
     return is_wider or (robust[0] <= 0 <= robust[1]) != (textbook[0] <= 0 <= textbook[1])
 
@@ -127,14 +128,18 @@ class RobustIntervals:
     def slope(self) -> Uncertainty:
         """In the units of the moments."""
         moments = self._moments
-        if not self._is_possible or moments.df <= 0:
+        if not self._is_possible:
             return Uncertainty()
-        return self._allowing_for_the_design(self._linear.slope, moments.sse / moments.df / moments.sxx)
+        return self._allowing_for_the_design(self._linear.slope, self._residual_variance / moments.sxx)
+
+    @property
+    def _residual_variance(self) -> float:
+        return self._moments.sse / max(self._moments.df, 1)
 
     def band(self, x: Floats) -> Floats:
         """Half the interval for the line's height at each x."""
         moments = self._moments
-        level = self._allowing_for_the_design(self._linear.level, moments.sse / moments.df / moments.n)
+        level = self._allowing_for_the_design(self._linear.level, self._residual_variance / moments.n)
         from_slope = math.sqrt(self.slope.variance) * moments.x.deviations(x)
         from_level = math.sqrt(level.variance)
         variance = from_level**2 + 2 * self._linear.correlation * from_level * from_slope + from_slope**2
@@ -215,7 +220,9 @@ class RobustIntervals:
 def _on_z(value: float, without_each: Floats, chances: Floats | None = None) -> Uncertainty:
     if not abs(value) < 1:  # in a sample
         return Uncertainty(math.inf, 2)
-    return Changes().add(changes_in_z(value, without_each), chances).uncertainty()
+    found = Changes().add(changes_in_z(value, without_each), chances).uncertainty()
+    # In an almost perfect order the one swapped pair carries all the variance. That is no sign of a heavy tail.
+    return replace(found, df=max(found.df, _LEAST_DF_OF_RANKS))
 
 
 def _textbook_variance(name: str, moments: Moments) -> float:

@@ -1,10 +1,12 @@
 """`curved`: a smooth curve fits clearly better than the line."""
 
+import math
+
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.evidence import Evidence
-from corrmagic.checks.logs import after_log, describe_log, log_remedy, loggable_axes
+from corrmagic.checks.evidence import Evidence, Fault, Remedy
+from corrmagic.checks.remedies import best_log_scale, cure
 from corrmagic.checks.structure import structure
 from corrmagic.checks.uneven_spread import spread_weights
 from corrmagic.core.splines import Curve, best_curve
@@ -12,50 +14,78 @@ from corrmagic.finding import Finding
 
 _LEVEL = 0.003
 _GAIN = 0.1
+_LEAST_BETTER = 0.015  # in R²
+NEARLY_ALL = 0.99  # above this R², a bend is only a note
+_LOG_MAY_LOSE = 0.05  # of R², against the line
+_LOG_MUST_REACH = 0.7  # of the curve's R²
 
 
-def _bends(curve: Curve | None, level: float = _LEVEL, gain: float = _GAIN) -> bool:
+def _is_clear(curve: Curve | None, level: float = _LEVEL, gain: float = _GAIN) -> bool:
     return curve is not None and curve.pvalue < level and curve.gain > gain
 
 
-def curved(evidence: Evidence) -> Finding | None:
+def bend_of(evidence: Evidence) -> Curve | None:
+    """The curve, if it is neither chance, nor the work of far rows, nor noise at the wide end of a fan."""
     curve = evidence.curve
-    if curve is None or not _bends(curve) or not _survives_outliers(evidence, curve):
+    if curve is None or not _is_clear(curve) or not _survives_outliers(evidence, curve):
         return None
-    # Where the spread fans out, a curve can chase the noise at the wide end.
     weights = spread_weights(evidence.x.values, curve.residuals)
-    if weights is not None and not _bends(best_curve(evidence.x.values, evidence.y.values, weights), 0.01, _GAIN / 2):
+    if weights is None:
+        return curve
+    heights = evidence.residuals if evidence.model else evidence.y.values
+    return curve if _is_clear(best_curve(evidence.x.values, heights, weights), 0.01, _GAIN / 2) else None
+
+
+def curved(evidence: Evidence) -> Fault | None:
+    curve = bend_of(evidence)
+    if curve is None:
         return None
-    if (
-        curve.gain < 0.5
-        and abs(evidence.r) < 0.25
-        and (shape := structure(evidence, evidence.y.values - curve.residuals))
-    ):
+    is_faint = curve.gain < 0.5 and abs(evidence.r) < 0.25
+    if is_faint and (shape := structure(evidence, evidence.y.values - curve.residuals)):
         return shape  # a star or a lattice bends a curve too, but is not one
-    line_r2 = 1 - evidence.residuals.var() / evidence.y.values.var()
-    message = f"The relation bends: a curve explains {wording.percent(curve.r2)}, the line {wording.percent(line_r2)}. "
-    if _turns_back(evidence, curve):
-        advice = "It rises and falls, which no coefficient captures and no log scale straightens: read the plot."
-        return Finding("curved", "warning", message + advice)
-    able = loggable_axes(evidence)
-    tried = {axes: after_log(evidence, axes) for axes in ("x", "y", "xy") if set(axes) <= set(able)}
-    straight = {axes: r * r - 0.02 * len(axes) for axes, (r, ok) in tried.items() if ok and r * r > line_r2 - 0.05}
-    message += "Read Spearman or Kendall rather than Pearson"
-    if not straight:
-        return Finding(
-            "curved", "warning", message + ("." if evidence.sample.log else "; a log scale would not straighten it.")
+    share_left = float(curve.residuals.var() / evidence.residuals.var())
+    if evidence.model:
+        message = (
+            f"The {evidence.model.label} misses a bend: a smooth curve leaves "
+            f"{evidence.about}{wording.percent(share_left)} of the scatter that it leaves."
         )
-    axes = max(straight, key=straight.__getitem__)
-    message += f"; {describe_log(evidence, axes)} straightens it."
-    return Finding("curved", "warning", message, remedy=log_remedy(evidence, axes))
+        return Fault(Finding("curved", "warning", message, remedy=_a_curve(evidence)))
+    line_r2 = evidence.r**2
+    curve_r2 = 1 - (1 - line_r2) * share_left
+    if curve_r2 - line_r2 < _LEAST_BETTER and line_r2 <= NEARLY_ALL:
+        return None
+    advice, remedy = _advice(evidence, curve, curve_r2)
+    message = (
+        f"The relation bends: a curve explains {evidence.about}{wording.percent(curve_r2)}, "
+        f"the line {wording.percent(line_r2)}. {advice}"
+    )
+    return Fault(Finding("curved", "warning", message, remedy=remedy), math.sqrt(curve_r2) - abs(evidence.r))
+
+
+def _advice(evidence: Evidence, curve: Curve, curve_r2: float) -> tuple[str, Remedy]:
+    least_r = math.sqrt(max(evidence.r**2 - _LOG_MAY_LOSE, _LOG_MUST_REACH * curve_r2))
+    if scale := best_log_scale(evidence, {"curved", "structure", "skewed"}, least_r):
+        r = wording.signed(scale.outcome.r)
+        return f"{wording.sentence_case(scale.words)} straightens it, and r is then {r}.", scale.remedy
+    remedy = _a_curve(evidence)
+    then = "fit a curve" if remedy else "read the plot"
+    if _turns_back(evidence, curve):
+        return f"It changes direction, which no coefficient captures: {then}.", remedy
+    return f"Read Spearman or Kendall rather than Pearson, or {then}.", remedy
+
+
+def _a_curve(evidence: Evidence) -> Remedy:
+    return {"fit": "curve"} if cure(evidence, "curved", fit="curve") else {}
 
 
 def _survives_outliers(evidence: Evidence, curve: Curve) -> bool:
     """Outliers make a bend, unless it shows without them or they are just its far end."""
     if not evidence.outliers.any():
         return True
-    x, y, bulk = evidence.x.values, evidence.y.values, ~evidence.outliers
-    if _bends(best_curve(x[bulk], y[bulk]), 0.01, _GAIN / 2):
+    x = evidence.x.values
+    y = evidence.residuals if evidence.model else evidence.y.values
+    bulk = ~evidence.outliers
+    if _is_clear(best_curve(x[bulk], y[bulk]), 0.01, _GAIN / 2):
         return True
     ordered = np.sort(x)
     unbroken = np.diff(ordered).max() < 0.15 * (ordered[-1] - ordered[0])
@@ -64,7 +94,9 @@ def _survives_outliers(evidence: Evidence, curve: Curve) -> bool:
 
 
 def _turns_back(evidence: Evidence, curve: Curve) -> bool:
+    """Whether the curve both rises and falls, and the ranks too are far from one direction."""
     trim = len(evidence) // 25
     path = (evidence.y.values - curve.residuals)[np.argsort(evidence.x.values)][trim : len(evidence) - trim]
-    rise, fall = (path - np.minimum.accumulate(path)).max(), (np.maximum.accumulate(path) - path).max()
-    return bool(min(rise, fall) > 0.2 * max(rise, fall))
+    rise = (path - np.minimum.accumulate(path)).max()
+    fall = (np.maximum.accumulate(path) - path).max()
+    return bool(min(rise, fall) > 0.2 * max(rise, fall)) and evidence.rho**2 < 0.8 * curve.r2

@@ -1,20 +1,53 @@
 """The rows that the checks look at, in a form that no scale, offset or row order affects."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from corrmagic.core.arrays import Bools, Floats, Ints, locate, seeded_rows
 from corrmagic.core.models.base import Model
 from corrmagic.core.models.line import residuals
-from corrmagic.core.moments import moments_of
+from corrmagic.core.moments import Moments, moments_of
+from corrmagic.core.ranks import average_ranks
 from corrmagic.core.splines import Curve, best_curve
+from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.grouping import PROBED_ROWS
 from corrmagic.inputs.sample import Sample
 
 SCALE_LEVELS = 7  # a column with no more distinct values is a rating scale
+Remedy = dict[str, Any]  # keyword arguments
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What a check found, and how far r lies from the better account of the data."""
+
+    finding: Finding
+    shift: float = 0.0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The pair, once a remedy is applied."""
+
+    n: int
+    moments: Moments
+    warnings: set[str]  # their codes
+
+    @property
+    def r(self) -> float:
+        return self.moments.r
+
+
+Trial = Callable[[Remedy], Outcome | None]  # None where the remedy is refused, or remedies are not wanted
+
+
+def no_trial(_: Remedy) -> None:
+    return None
 
 
 @dataclass(frozen=True)
@@ -73,23 +106,38 @@ class Evidence:
     y: Variable
     r: float  # of all the rows that these stand for
     outliers: Bools
-    model: Model | None = None  # if it is not the least-squares line
+    model: Model | None  # if it is not the least-squares line
+    trial: Trial
 
     @classmethod
-    def of(cls, sample: Sample, r: float, model: Model | None = None) -> "Evidence":
+    def of(cls, sample: Sample, r: float, model: Model | None = None, trial: Trial = no_trial) -> "Evidence":
         places = np.arange(len(sample)) if len(sample) <= PROBED_ROWS else _probe(sample)
         places = places[np.lexsort((sample.y.values[places], sample.x.values[places]))]
         places = np.random.default_rng(0).permutation(places)
         x, y = (_variable(column, places) for column in (sample.x, sample.y))
-        return cls(sample, places, x, y, r, np.zeros(len(places), bool), model)
+        return cls(sample, places, x, y, r, np.zeros(len(places), bool), model, trial)
 
     def __len__(self) -> int:
         return len(self.places)
 
+    @property
+    def rows(self) -> Ints:
+        """Their numbers in the input."""
+        return self.sample.rows[self.places]
+
+    @property
+    def about(self) -> str:
+        """Goes before a figure that was computed from these rows, where they are not all."""
+        return "about " if len(self.sample) > PROBED_ROWS else ""
+
     def without_outliers(self, r: float) -> "Evidence":
         keep = ~self.outliers
         x, y = (replace(variable, values=variable.values[keep]) for variable in (self.x, self.y))
-        return Evidence(self.sample, self.places[keep], x, y, r, self.outliers[keep], self.model)
+        return replace(self, places=self.places[keep], x=x, y=y, r=r, outliers=self.outliers[keep])
+
+    @cached_property
+    def rho(self) -> float:
+        return moments_of(average_ranks(self.x.values), average_ranks(self.y.values)).r
 
     @cached_property
     def residuals(self) -> Floats:

@@ -1,76 +1,130 @@
-"""`simpson` and `clusters`: groups of rows whose own lines tell another story."""
+"""`simpson` and `clusters`: a column whose groups have lines that tell another story."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.evidence import Evidence
+from corrmagic.checks.evidence import Evidence, Fault
 from corrmagic.core.arrays import Bools, Floats, Ints, seeded_rows
 from corrmagic.core.concordance import cosine
 from corrmagic.core.distributions import f_tail
 from corrmagic.core.moments import standardised
 from corrmagic.core.significance import t_test
-from corrmagic.core.valleys import deepest_valley
 from corrmagic.finding import Finding
 from corrmagic.inputs.grouping import PROBED_ROWS
 
 _LEVEL = 0.001
-_VALLEY_LEVEL = 0.003
+_NOTHING = 1e-9  # of a standardised column's variance
 
 
-@dataclass(frozen=True)
-class _Split:
-    code: str
-    r_within: float
-    left: float  # the share of the one line's residual sum of squares that a line per group leaves
-    groups: int
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Analysis of covariance: a line for each group against one line for all. x and y are standardised."""
+
+    name: str
+    x: Floats
+    y: Floats
+    codes: Ints  # from 0, without gaps
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.codes)
+
+    def _within(self, values: Floats) -> Floats:
+        deviations: Floats = values - (np.bincount(self.codes, values) / self.sizes)[self.codes]
+        return deviations
+
+    @cached_property
+    def _dx(self) -> Floats:
+        return self._within(self.x)
+
+    @cached_property
+    def _dy(self) -> Floats:
+        return self._within(self.y)
+
+    @cached_property
+    def r(self) -> float:
+        return float(self.x @ self.y) / len(self.x)
+
+    @cached_property
+    def r_within(self) -> float:
+        return cosine(float(self._dx @ self._dy), float(self._dx @ self._dx), float(self._dy @ self._dy))
+
+    def _left_by_own_lines(self, across: Floats, up: Floats) -> Floats:
+        slopes = np.bincount(self.codes, across * up) / np.maximum(np.bincount(self.codes, across * across), 1e-12)
+        left: Floats = up - slopes[self.codes] * across
+        return left
+
+    def _share_left(self, across: Floats, up: Floats) -> float:
+        return float(np.mean(self._left_by_own_lines(across, up) ** 2)) / (1 - self.r**2)
+
+    @cached_property
+    def left(self) -> float:
+        """The share of the one line's residual sum of squares that a line for each group leaves."""
+        return self._share_left(self._dx, self._dy)
+
+    @property
+    def _df(self) -> int:
+        return len(self.x) - 2 * len(self.sizes)
+
+    def code(self, level: float) -> str:
+        """That of the warning that the groups deserve, if any."""
+        if min(self._dx.var(), self._dy.var(), 1 - self.r**2) < _NOTHING:
+            return ""
+        is_paradox = self.reverses or self._vanishes
+        # A paradox reads the same whichever column is x, so either direction may prove it.
+        left = min(self.left, self._share_left(self._dy, self._dx)) if is_paradox else self.left
+        if f_tail(1 - left, 2 * len(self.sizes) - 2, left, self._df) > level:
+            return ""
+        if not (is_paradox or left / self._df < 1 / (len(self.x) - 2) / 2):
+            return ""
+        could_be_a_cut = not self.reverses and abs(self.r_within) < abs(self.r) + 0.1
+        if could_be_a_cut and (_restates(self.y, self.codes) or _restates(self.x, self.codes)):
+            return ""
+        return "simpson" if is_paradox else "clusters"
+
+    @property
+    def reverses(self) -> bool:
+        return self.r_within * self.r < 0 and min(abs(self.r_within), abs(self.r)) > 0.1
+
+    @property
+    def _vanishes(self) -> bool:
+        is_real = abs(self.r) > 0.2 and t_test(self.r**2, 1 - self.r**2, len(self.x)) < 0.01
+        return is_real and abs(self.r_within) < abs(self.r) / 3
+
+    @property
+    def bends_within(self) -> bool:
+        """Whether a bend is there inside the groups too, and is not just the step from one to the next."""
+        squares = self._within(self.x * self.x)
+        bend = squares - self._dx * (squares @ self._dx) / (self._dx @ self._dx)
+        left = self._dy - self._dx * (self._dy @ self._dx) / (self._dx @ self._dx)
+        gain = cosine(float(bend @ left), float(bend @ bend), float(left @ left)) ** 2
+        return gain > 0.05 and f_tail(gain, 1, 1 - gain, len(self.x) - len(self.sizes) - 2) < 0.02
 
 
-def _split(x: Floats, y: Floats, codes: Ints, level: float) -> _Split | None:
-    """Analysis of covariance: a line per group against one line for all."""
-    codes = np.unique(codes, return_inverse=True)[1]
-    sizes = np.bincount(codes)
-    n, k = len(x), len(sizes)
-    if k < 2 or n < 4 * k or np.sort(sizes)[-2] < 4:
-        return None
-    x, y = standardised(x), standardised(y)
-    r = float(x @ y) / n
-    dx, dy = (values - (np.bincount(codes, values) / sizes)[codes] for values in (x, y))
-    sxx, syy, sxy = (np.bincount(codes, product) for product in (dx * dx, dy * dy, dx * dy))
-    if min(sxx.sum(), syy.sum(), n * (1 - r * r)) < 1e-9 * n:
-        return None
-    one_line, own_lines = n * (1 - r * r), float(syy.sum() - (sxy * sxy / np.maximum(sxx, 1e-12)).sum())
-    if f_tail(one_line - own_lines, 2 * k - 2, own_lines, n - 2 * k) > level:
-        return None
-    within = cosine(sxy.sum(), sxx.sum(), syy.sum())
-    if 0 <= within * r < r * r and _merely_ranges_of(y, codes):
-        return None
-    reverses = within * r < 0 and min(abs(within), abs(r)) > 0.1
-    vanishes = abs(within) < abs(r) / 3 and abs(r) > 0.2 and t_test(r * r, 1 - r * r, n) < 0.01
-    if reverses or vanishes:
-        return _Split("simpson", within, own_lines / one_line, k)
-    halves = own_lines / (n - 2 * k) < one_line / (n - 2) / 2
-    return _Split("clusters", within, own_lines / one_line, k) if halves else None
-
-
-def _merely_ranges_of(y: Floats, codes: Ints) -> bool:
-    """A column cut from y itself (low, middle, high) explains y, and means nothing."""
-    order = np.argsort(y, kind="stable")
-    changes = np.flatnonzero(np.diff(codes[order]))
-    if len(changes) != codes.max():
+def _restates(values: Floats, codes: Ints) -> bool:
+    """A column cut from the values themselves (low, middle, high; none, some) explains them, and means nothing."""
+    means = np.bincount(codes, values) / np.bincount(codes)
+    order = np.lexsort((means[codes], values))
+    cuts = np.flatnonzero(np.diff(codes[order]))
+    if len(cuts) != codes.max():
         return False
+    if any(len(group) > 3 and group[0] == group[-1] for group in np.split(values[order], cuts + 1)):
+        return True
     # Real groups thin out where they meet; a cut goes through the crowd.
-    gaps = np.diff(y[order])
+    gaps = np.diff(values[order])
     crowding = np.convolve(gaps, np.ones(5), "same")
-    return bool(crowding[changes].mean() < 3 * max(np.median(crowding), 2 * gaps[gaps > 0].min()))
+    return bool(crowding[cuts].mean() < 3 * max(np.median(crowding), 2 * gaps[gaps > 0].min()))
 
 
 def _candidates(evidence: Evidence) -> Iterator[tuple[str, Bools, Ints]]:
     """Each column's name, the checked rows for which its value is known, and their codes."""
-    given, rows = evidence.sample.given, evidence.sample.rows[evidence.places]
+    given = evidence.sample.given
+    rows = evidence.rows
     if given.by:
         yield given.by.name, np.ones(len(rows), bool), given.by.codes[rows]
     probed = seeded_rows(len(given), PROBED_ROWS)
@@ -79,66 +133,46 @@ def _candidates(evidence: Evidence) -> Iterator[tuple[str, Bools, Ints]]:
         yield suspect.name, known, suspect.codes[np.searchsorted(probed, rows[known])]
 
 
-def named_groups(evidence: Evidence) -> Finding | None:
+def _splits(evidence: Evidence) -> Iterator[tuple[str, Split]]:
     candidates = list(_candidates(evidence))
-    splits = [
-        (name, split)
-        for name, known, codes in candidates
-        if (
-            split := _split(
-                evidence.x.values[known], evidence.y.values[known], codes, _LEVEL / math.sqrt(len(candidates))
-            )
-        )
-        and (split.code == "simpson" or len(evidence.y.distinct) > 2)  # any related column halves a yes-or-no's scatter
-    ]
-    if evidence.curve:  # groups that sit along one bend fit it too, only worse
-        splits = [
-            (name, split) for name, split in splits if split.code == "simpson" or split.left < 1 - evidence.curve.gain
-        ]
-    if not splits:
+    for name, known, sparse_codes in candidates:
+        _, codes, sizes = np.unique(sparse_codes, return_inverse=True, return_counts=True)
+        if len(sizes) < 2 or len(codes) < 4 * len(sizes) or np.sort(sizes)[-2] < 4:
+            continue
+        split = Split(name, standardised(evidence.x.values[known]), standardised(evidence.y.values[known]), codes)
+        code = split.code(_LEVEL / math.sqrt(len(candidates)))
+        if code == "simpson" or (code and _is_news(evidence, split)):
+            yield code, split
+
+
+def _is_news(evidence: Evidence, split: Split) -> bool:
+    if len(evidence.y.distinct) <= 2:  # any related column halves the scatter of a yes-or-no
+        return False
+    # Groups that sit along one bend fit it too, only worse.
+    by_curve = evidence.curve.residuals if evidence.curve else evidence.residuals
+    return bool(split.left * (1 - split.r**2) < by_curve.var() / evidence.y.values.var())
+
+
+def named_groups(evidence: Evidence) -> tuple[Fault, Split] | None:
+    found = min(_splits(evidence), key=lambda one: (one[0] != "simpson", one[1].left), default=None)
+    if found is None:
         return None
-    name, split = min(splits, key=lambda found: (found[1].code != "simpson", found[1].left))
-    within, overall = wording.signed(split.r_within), wording.signed(evidence.r)
-    if split.code == "simpson":
-        verb = "reverses" if split.r_within * evidence.r < 0 and abs(split.r_within) > 0.1 else "all but vanishes"
-        message = f"The relation {verb} within each {name}: r is {within} inside the groups, but {overall} overall."
+    code, split = found
+    by = evidence.sample.given.by
+    is_shown = by is not None and by.name == split.name
+    advice = "Read the groups' numbers, not the overall ones." if is_shown else "Read the groups apart."
+    if code == "simpson":
+        message = (
+            f"The relation {'reverses' if split.reverses else 'all but vanishes'} within each {split.name}: r is "
+            f"{evidence.about}{wording.signed(split.r_within)} inside the groups, "
+            f"but {wording.signed(evidence.r)} overall."
+        )
+        remedy = {} if evidence.sample.given.within else {"within": split.name}
     else:
         message = (
-            f"The rows fall into {wording.count(split.groups, 'group', spell=True)} by {name}: a line for each "
-            f"leaves {wording.percent(split.left)} of the scatter that one line leaves."
+            f"The rows fall into {wording.count(len(split.sizes), 'group', spell=True)} by {split.name}: a line for "
+            f"each leaves {evidence.about}{wording.percent(split.left)} of the scatter that one line leaves."
         )
-    by = evidence.sample.given.by
-    if by and by.name == name:
-        return Finding(split.code, "warning", f"{message} Read the groups' numbers, not the overall ones.")
-    return Finding(split.code, "warning", f"{message} Read the groups apart.", remedy={"by": name})
-
-
-def unnamed_clusters(evidence: Evidence) -> Finding | None:
-    """Two clouds with a gap between them, along the main direction of the data."""
-    if len(evidence) < 20 or evidence.x.is_scale or evidence.y.is_scale:
-        return None
-    across, up = standardised(evidence.x.unrounded(1)), np.sign(evidence.r) * standardised(evidence.y.unrounded(2))
-    along = across + up
-    if (valley := deepest_valley(along, _VALLEY_LEVEL)) is None:
-        return None
-    upper = along > valley
-    if not (_holds_apart(across, upper) and _holds_apart(up, upper)):
-        return None  # the two ends of a ring, or the two levels of an S-curve
-    x, y = (v - np.where(upper, v[upper].mean(), v[~upper].mean()) for v in (evidence.x.values, evidence.y.values))
-    within = cosine(float(x @ y), float(x @ x), float(y @ y))
-    if not within * abs(within) * np.sign(evidence.r) < evidence.r**2 - 0.25:
-        return None
-    smaller = upper if 2 * upper.sum() < len(evidence) else ~upper
-    message = (
-        f"The points form two clusters: r is {wording.signed(within)} inside them, "
-        f"but {wording.signed(evidence.r)} overall. Find what separates them, and read them apart."
-    )
-    return Finding(
-        "clusters", "warning", message, tuple(sorted(evidence.sample.rows[evidence.places[smaller]].tolist()))
-    )
-
-
-def _holds_apart(values: Floats, upper: Bools) -> bool:
-    """Halves of an even spread have means 3.5 of their own standard deviations apart; clusters, beyond chance, more."""
-    high, low = values[upper], values[~upper]
-    return bool(high.mean() - low.mean() > (3.7 + 5 / math.sqrt(len(values))) * (high.std() + low.std()) / 2)
+        remedy = {} if is_shown else {"by": split.name}
+    finding = Finding(code, "warning", f"{message} {advice}", remedy=remedy)
+    return Fault(finding, abs(split.r_within - split.r)), split

@@ -5,14 +5,20 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.review import review_shape
-from corrmagic.core.moments import moments_of
+from corrmagic.checks.curved import bend_of
+from corrmagic.checks.evidence import SCALE_LEVELS, Evidence
+from corrmagic.checks.neighbours import Neighbours, autocorrelation, is_sorted
+from corrmagic.checks.remedies import exclusion
+from corrmagic.checks.review import FEWEST_ROWS
+from corrmagic.checks.uneven_spread import fan
+from corrmagic.core.arrays import Floats
 from corrmagic.core.regression import Regression
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.observations import Observations
 from corrmagic.inputs.sample import Sample
 
+_CHECKED_PREDICTORS = 20
 _INFLATED = 10
 
 
@@ -28,7 +34,7 @@ def collinear(fit: Regression, names: Sequence[str]) -> Finding | None:
     return Finding("collinear", "warning", message)
 
 
-def about_residuals(fit: Regression, sample: Sample, y: Column) -> Iterator[Finding]:
+def about_residuals(fit: Regression, sample: Sample, y: Column) -> Iterator[Finding | None]:
     if fit.df < 3 or not fit.r2 < 1 - 1e-12:
         return
     cooks = np.nan_to_num(fit.cooks)
@@ -38,12 +44,54 @@ def about_residuals(fit: Regression, sample: Sample, y: Column) -> Iterator[Find
             f"Leaving out {wording.listing(sample.given.row_names(rows), 4)} would move the coefficients by more than "
             "their joint uncertainty (Cook's distance above 1). Check the data there."
         )
-        yield Finding("influential", "warning", message, tuple(rows.tolist()))
+        yield Finding("influential", "warning", message, tuple(rows.tolist()), exclusion(sample, rows.tolist()))
+    if fit.n < FEWEST_ROWS:
+        return
     fitted = Column("fitted values", y.values - fit.residuals)
-    against_fit = Sample(Observations((fitted, y)))
-    for finding in review_shape(against_fit, moments_of(fitted.values, y.values), in_row_order=False):
-        if finding.code == "curved":
-            message = f"{y.name} bends against the fitted values. Try a transformed response, or a squared predictor."
-            yield Finding("curved", "warning", message)
-        elif finding.code == "uneven-spread":
-            yield finding
+    left = Column("residuals", fit.residuals)
+    along = [*sample.columns[1:][:_CHECKED_PREDICTORS], fitted]
+    plots = [Evidence.of(Sample(Observations((column, left))), 0.0) for column in along]
+    plots = [plot for plot in plots if len(plot.x.distinct) > 1 and len(plot.y.distinct) > 1]
+    is_scale = len(np.unique(y.values[:3000])) <= SCALE_LEVELS  # whose residuals always lie in stripes
+    yield _bend(plots, y) or (None if is_scale else _fan(plots))
+    yield _memory(sample, fit.residuals)
+
+
+def _bend(plots: list[Evidence], y: Column) -> Finding | None:
+    gains = {plot.x.name: curve.gain for plot in plots if (curve := bend_of(plot))}
+    if not gains:
+        return None
+    name = max(gains, key=gains.__getitem__)
+    message = (
+        f"{y.name} bends against {name}: a curve in it removes {plots[0].about}{wording.percent(gains[name])} of what "
+        "the fit leaves. Try a logarithm, or add a squared predictor."
+    )
+    return Finding("curved", "warning", message)
+
+
+def _fan(plots: list[Evidence]) -> Finding | None:
+    for plot in reversed(plots):  # the fitted values first, as they sum up the predictors
+        spread = fan(plot.x.name, plot.x.values, plot.y.values)
+        if spread:
+            message = f"{spread} The coefficients hold on average, but their intervals and p-values do not."
+            return Finding("uneven-spread", "warning", message)
+    return None
+
+
+def _memory(sample: Sample, residuals: Floats) -> Finding | None:
+    neighbours = Neighbours.in_order_of(sample)
+    if neighbours is None or (is_sorted(sample.columns[0].values) and not neighbours.time_column):
+        return None
+    left = residuals[neighbours.places]
+    memory = autocorrelation(left)
+    if not memory > neighbours.beyond_chance:
+        return None
+    message = (
+        f"Neighbouring rows are alike (the residuals' autocorrelation is {wording.signed(memory)}), "
+        "so the intervals and p-values are too confident."
+    )
+    if sample.is_series or neighbours.time_column:
+        message += " Any two trends correlate: fit the changes from one time to the next."
+    elif group := neighbours.grouping_column(left):
+        message += f" They come in groups by {group}."
+    return Finding("serial", "warning", message)

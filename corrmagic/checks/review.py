@@ -1,108 +1,168 @@
 """Running the checks on a pair, so that one cause gives one finding."""
 
 import math
-from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from corrmagic.checks.curved import curved
-from corrmagic.checks.evidence import Evidence
-from corrmagic.checks.groups import named_groups, unnamed_clusters
-from corrmagic.checks.outliers import find_outliers, outlier_finding
+from corrmagic.checks.clusters import bands, far_group, has_two_humps, pile, two_clouds, two_levels
+from corrmagic.checks.curved import NEARLY_ALL, bend_of, curved
+from corrmagic.checks.evidence import Evidence, Fault, Trial
+from corrmagic.checks.groups import named_groups
+from corrmagic.checks.outliers import Outliers, about_outliers, decisive_rows, find_outliers
 from corrmagic.checks.serial import serial
 from corrmagic.checks.skewed import skewed, skewed_axes
 from corrmagic.checks.structure import structure
 from corrmagic.checks.uneven_spread import uneven_spread
 from corrmagic.core.models.base import Model
-from corrmagic.core.moments import Moments
+from corrmagic.core.moments import Moments, moments_of
 from corrmagic.finding import Finding
 from corrmagic.inputs.sample import Sample
 
-Check = Callable[[Evidence], Finding | None]
 FEWEST_ROWS = 5
-_NEARLY_ALL = 0.99
 _IN_THE_RESIDUALS = {
     "curved": "a slight bend remains",
     "structure": "a pattern remains",
     "uneven-spread": "the little spread it leaves is uneven",
 }
-SHAPE_CODES = (
-    "influential",
-    "outlier",
-    "curved",
-    "uneven-spread",
-    "simpson",
-    "clusters",
-    "structure",
-    "serial",
-    "skewed",
-)
+_ABOUT_OUTLIERS = ("influential", "outlier")
+SHAPE_CODES = (*_ABOUT_OUTLIERS, *_IN_THE_RESIDUALS, "simpson", "clusters", "serial", "skewed")
 
 
-def _bend_or_tail(evidence: Evidence) -> Finding | None:
-    # Two long tails bend the relation by themselves, and one log scale cures both.
-    return (
-        skewed(evidence)
-        if len(skewed_axes(evidence)) == 2 and not (evidence.curve and evidence.curve.gain > 0.8)
-        else curved(evidence) or skewed(evidence)
-    )
-
-
-def _first(evidence: Evidence, checks: Iterable[Check]) -> Finding | None:
-    return next(filter(None, (check(evidence) for check in checks)), None)
-
-
-def review_shape(
-    sample: Sample, moments: Moments, *, in_row_order: bool = True, model: Model | None = None
-) -> list[Finding]:
-    """What the scatter plot shows that the numbers do not."""
-    found = _review(sample, moments, in_row_order, model)
-    return [_beside_the_point(finding) for finding in found] if moments.r**2 > _NEARLY_ALL else found
-
-
-def _beside_the_point(finding: Finding) -> Finding:
-    """Where the line leaves next to nothing, the shape of what it leaves does not mislead."""
-    if finding.code not in _IN_THE_RESIDUALS:
-        return finding
-    message = f"The line explains over 99%, but {_IN_THE_RESIDUALS[finding.code]}. See the residuals before predicting."
-    return Finding(finding.code, "note", message, remedy=finding.remedy)
-
-
-def _review(sample: Sample, moments: Moments, in_row_order: bool, model: Model | None) -> list[Finding]:
+def review(sample: Sample, moments: Moments, model: Model | None, trial: Trial, *, in_order: bool) -> list[Fault]:
+    """What the scatter plot shows that the numbers do not, and then what the order of the rows shows."""
     if len(sample) < FEWEST_ROWS or math.isnan(moments.r):
         return []
-    # Each check can be set off by a cause further up the list, and any of the causes can produce outliers.
-    causes: list[Check] = [named_groups, *([serial] if in_row_order else []), unnamed_clusters, _bend_or_tail]
-    symptoms: list[Check] = [uneven_spread, structure]
-    evidence = Evidence.of(sample, moments.r, model)
+    is_weighted = sample.weights is not None
+    r = moments_of(sample.x.values, sample.y.values).r if is_weighted else moments.r
+    evidence = Evidence.of(sample, r, model, trial)
+    faults = _shape(evidence, moments)
+    if in_order and _varies(evidence):
+        known_groups = {fault.finding.remedy.get(option, "") for fault in faults for option in ("by", "within")}
+        faults += filter(None, [serial(evidence, known_groups | {sample.given.by.name if sample.given.by else ""})])
+    if moments.r**2 > NEARLY_ALL:
+        faults = [_beside_the_point(fault) for fault in faults]
+    return [_seen("without the weights", fault) for fault in faults] if is_weighted else faults
+
+
+def _shape(evidence: Evidence, moments: Moments) -> list[Fault]:
+    """Far rows can fake any cause, and any cause can make far rows. So the causes are sought with and without them."""
     outliers = find_outliers(evidence, moments.n)
     if outliers is None:
-        return [found] if _varies(evidence) and (found := _first(evidence, causes + symptoms)) else []
+        return _causes(evidence) or _symptoms(evidence)
     evidence = replace(evidence, outliers=np.isin(evidence.places, outliers.places))
-    about_outliers, rest = outlier_finding(evidence, outliers, moments), evidence.without_outliers(outliers.rest.r)
-    if not _varies(rest):
-        return [about_outliers]
-    decisive, many = about_outliers.level == "warning", len(outliers.places) > max(3, len(sample) // 50)
-    if cause := _first(
-        evidence,
-        [check for check in causes if check is not unnamed_clusters or 5 * evidence.outliers.sum() > len(evidence)],
-    ):
-        if decisive and cause.code == "curved" and _line_beats_curve(evidence, rest):
-            return [about_outliers]
-        if not outliers.detached or (many and cause.code in ("simpson", "clusters")):
-            return [cause]
-        if cause.code in ("curved", "skewed") and _bend_or_tail(rest):
-            return [cause]  # the far rows are the end of a bend or a tail that shows without them too
-    if (other := _first(rest, causes + symptoms)) is None:
-        return [about_outliers]
-    return [about_outliers, other] if decisive or outliers.detached else [other]
+    if not outliers.are_few(len(evidence.sample)):
+        faults = _causes(evidence) or _group_of_far_rows(evidence, outliers, moments) or _symptoms(evidence)
+        return _with_decisive_rows(evidence, moments, faults)
+    far_rows = about_outliers(evidence, outliers, moments)
+    rest = evidence.without_outliers(outliers.rest.r)
+    is_one_cloud = _varies(rest) and not two_clouds(rest)
+    causes = _causes(evidence, unnamed_groups=False) if is_one_cloud else []
+    if causes and _accounts_for_far_rows(causes[0], evidence, rest, outliers, far_rows):
+        return _with_decisive_rows(evidence, moments, causes)
+    others = _causes(rest) or _symptoms(rest)
+    if far_rows.finding.code == "outlier" and not outliers.detached:  # they hardly matter, so judge all the rows
+        if not others:
+            return [far_rows]
+        if of_all_rows := _causes(evidence) or _symptoms(evidence):
+            return of_all_rows
+    return [far_rows, *(_seen("without the far rows", fault) for fault in others)]
+
+
+def _causes(evidence: Evidence, *, unnamed_groups: bool = True) -> list[Fault]:
+    """Each can set off the checks that come after it."""
+    if not _varies(evidence):
+        return []
+    if named := named_groups(evidence):
+        groups, split = named
+        return [groups, *(_bend_or_tail(evidence) if bend_of(evidence) and split.bends_within else [])]
+    if unnamed_groups and (clouds := two_clouds(evidence) or two_levels(evidence)):
+        return [clouds, *(_bend_or_tail(evidence) if _bends_across_the_gap(evidence) else [])]
+    return _bend_or_tail(evidence)
+
+
+def _bends_across_the_gap(evidence: Evidence) -> bool:
+    """The two levels of an S-curve are clusters in y, but x runs on from one to the other."""
+    x = evidence.x.values
+    return bend_of(evidence) is not None and not has_two_humps(x)
+
+
+def _bend_or_tail(evidence: Evidence) -> list[Fault]:
+    # Two long tails bend the relation by themselves, and one log scale cures both.
+    is_all_bend = evidence.curve is not None and evidence.curve.gain > 0.8
+    checks = (skewed, curved) if len(skewed_axes(evidence)) == 2 and not is_all_bend else (curved, skewed)
+    for check in checks:
+        fault = check(evidence)
+        if fault:
+            is_slight_bend = fault.finding.code == "curved" and evidence.curve and evidence.curve.gain < 0.2
+            return [fault, *filter(None, [uneven_spread(evidence) if is_slight_bend else None])]
+    return []
+
+
+def _symptoms(evidence: Evidence) -> list[Fault]:
+    fault = _varies(evidence) and (uneven_spread(evidence) or pile(evidence) or structure(evidence) or bands(evidence))
+    return [fault] if fault else []
+
+
+def _accounts_for_far_rows(
+    cause: Fault, evidence: Evidence, rest: Evidence, outliers: Outliers, far_rows: Fault
+) -> bool:
+    code = cause.finding.code
+    if code == "curved" and far_rows.finding.code == "influential" and _line_beats_curve(evidence, rest):
+        return False
+    if not outliers.detached:
+        return True
+    if code in ("simpson", "clusters"):
+        return len(outliers.places) > max(3, len(evidence.sample) // 50)
+    return _has_bend_or_tail(rest)  # the far rows are the end of one that shows without them too
+
+
+def _has_bend_or_tail(evidence: Evidence) -> bool:
+    return bool(bend_of(evidence) or skewed_axes(evidence))
 
 
 def _line_beats_curve(evidence: Evidence, rest: Evidence) -> bool:
     """Whether the curve only bends to reach the far rows: a line without them leaves under half as much."""
     left_by_curve = (1 - evidence.r**2) * (1 - evidence.curve.gain) if evidence.curve else 0
-    return 2 * (1 - rest.r**2) < left_by_curve and not _bend_or_tail(rest)
+    return 2 * (1 - rest.r**2) < left_by_curve and not _has_bend_or_tail(rest)
+
+
+def _group_of_far_rows(evidence: Evidence, outliers: Outliers, moments: Moments) -> list[Fault]:
+    if heap := pile(evidence):
+        return [heap]
+    unflagged = replace(evidence, outliers=np.zeros(len(evidence), bool))
+    may_be_a_tail = 0 < evidence.outliers.mean() < 0.25 and not (outliers.detached and _is_compact(evidence))
+    if may_be_a_tail and (tail := skewed(unflagged)):
+        return [tail]
+    matters = about_outliers(evidence, outliers, moments).finding.code == "influential"
+    return [far_group(evidence)] if matters and evidence.outliers.any() else []
+
+
+def _is_compact(evidence: Evidence) -> bool:
+    """Whether the far rows spread little more than the rest, as a group does and a tail does not."""
+    far = evidence.outliers
+    return all(values[far].std() < 2 * values[~far].std() for values in (evidence.x.values, evidence.y.values))
+
+
+def _with_decisive_rows(evidence: Evidence, moments: Moments, faults: list[Fault]) -> list[Fault]:
+    decisive = decisive_rows(evidence)
+    return [about_outliers(evidence, decisive, moments), *faults] if decisive else faults
+
+
+def _seen(how: str, fault: Fault) -> Fault:
+    """Says which rows the figures of a message come from, where they are not the headline's."""
+    if fault.finding.code in _ABOUT_OUTLIERS:
+        return fault
+    return replace(fault, finding=replace(fault.finding, message=f"{fault.finding.message} (Seen {how}.)"))
+
+
+def _beside_the_point(fault: Fault) -> Fault:
+    """Where the line leaves next to nothing, the shape of what it leaves does not mislead."""
+    found = fault.finding
+    if found.code not in _IN_THE_RESIDUALS:
+        return fault
+    message = f"The line explains over 99%, but {_IN_THE_RESIDUALS[found.code]}. See the residuals before predicting."
+    return Fault(Finding(found.code, "note", message, remedy=found.remedy))
 
 
 def _varies(evidence: Evidence) -> bool:

@@ -1,73 +1,102 @@
-"""`serial`: rows that follow on from each other, as in two series that merely drift together."""
+"""`serial`: rows that are like their neighbours, as in a series or in repeated measures."""
 
 import math
 
-import numpy as np
-
 from corrmagic import wording
-from corrmagic.checks.evidence import Evidence
-from corrmagic.core.arrays import Floats, seeded_rows
+from corrmagic.checks.evidence import Evidence, Fault, Remedy
+from corrmagic.checks.neighbours import (
+    LEAST_AUTOCORRELATION,
+    MOST_NEIGHBOURS,
+    Neighbours,
+    autocorrelation,
+    changes,
+    is_sorted,
+)
+from corrmagic.core.arrays import Floats
 from corrmagic.core.models.line import residuals
 from corrmagic.core.moments import moments_of
 from corrmagic.core.splines import best_curve
 from corrmagic.finding import Finding
+from corrmagic.spec.language import spell
 
-_AUTOCORRELATION = 0.3
-_NEIGHBOURS = 1500
-
-
-def _is_sorted(values: Floats) -> bool:
-    return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())
+_WANDERS = 0.8  # the autocorrelation of a column that drifts
 
 
-def _lag_one(pairs: Floats) -> float:
-    return moments_of(*pairs.reshape(2, -1)).r
-
-
-def serial(evidence: Evidence) -> Finding | None:
-    all_x, all_y = evidence.sample.x.values, evidence.sample.y.values
-    if len(all_x) < 20 or evidence.is_exact_line or evidence.y.is_scale:
+def serial(evidence: Evidence, known_groups: set[str]) -> Fault | None:
+    """Groups that are shown or warned of already are no news, so neither are the alike neighbours that they make."""
+    sample = evidence.sample
+    neighbours = Neighbours.in_order_of(sample)
+    if neighbours is None or evidence.is_exact_line or evidence.y.is_scale:
         return None
-    earlier = seeded_rows(len(all_x) - 1, _NEIGHBOURS)
-    places = np.concatenate([earlier, earlier + 1])
-    x, y = evidence.x.scaling(all_x[places]), evidence.y.scaling(all_y[places])
-    least = max(_AUTOCORRELATION, 3 / math.sqrt(len(earlier)))
+    x = evidence.x.scaling(sample.x.values[neighbours.places])
+    y = evidence.y.scaling(sample.y.values[neighbours.places])
+    if not autocorrelation(x) > LEAST_AUTOCORRELATION:  # then the textbook's intervals hold, whatever y does
+        return None
     # Sorting by y puts similar residuals next to each other, and so does sorting by y within equal x.
-    if not _lag_one(x) > _AUTOCORRELATION or _is_sorted(all_y) or (evidence.x.step and _sorted_within_ties(x, y)):
+    is_just_sorted = is_sorted(sample.y.values) or (evidence.x.step and _sorted_within_ties(x, y))
+    if is_just_sorted and not (sample.is_series or neighbours.time_column):
         return None
-    curve = best_curve(x, y) if _is_sorted(all_x) else None  # in x's order, a bend looks like memory
-    memory = _lag_one(curve.residuals if curve else residuals(moments_of(x, y), x, y))
-    if curve and curve.gain > 0.1 and memory < 0.6:
+    curve = best_curve(x, y)  # where neighbours are alike in x, a bend looks like memory
+    left = curve.residuals if curve and curve.gain > 0.1 else residuals(moments_of(x, y), x, y)
+    memory = autocorrelation(left)
+    shares_a_trend = _shared_trend(neighbours.places.astype(float), x, y)
+    if not (memory > neighbours.beyond_chance or shares_a_trend):
         return None
-    if not (memory > least or _shared_trend(places.astype(float), x, y)):
+    group = None if sample.is_series or neighbours.time_column else neighbours.grouping_column(left)
+    if group in known_groups:
         return None
-    steps = moments_of(*(np.diff(values.reshape(2, -1), axis=0)[0] for values in (x, y))).r
-    if not abs(steps) < abs(evidence.r) - 0.15 or _is_sorted(all_x):
-        message = f"Each row's residual follows on from the last (autocorrelation {wording.signed(memory)})"
-        advice = (
-            "so the intervals and p-values are far too confident. Read the plot, or compare changes from row to row."
+    both_drift = shares_a_trend or min(autocorrelation(x), autocorrelation(y)) > _WANDERS
+    r_of_changes = moments_of(changes(x), changes(y)).r
+    shift = abs(evidence.r) - abs(r_of_changes)
+    is_unordered_panel = sample.given.within and not sample.is_series
+    can_differ = not (sample.spec["changes"] or group or is_unordered_panel or is_sorted(sample.x.values))
+    if both_drift and can_differ and shift > 0.15:
+        return Fault(_about_drift(evidence, neighbours, r_of_changes), shift)
+    return Fault(_about_neighbours(neighbours, memory, group))
+
+
+def _about_drift(evidence: Evidence, neighbours: Neighbours, r_of_changes: float) -> Finding:
+    about = "about " if len(evidence.sample) > MOST_NEIGHBOURS else ""
+    contrast = f"r = {about}{wording.signed(r_of_changes)}, not {wording.signed(evidence.r)}"
+    if evidence.sample.is_series or neighbours.time_column:
+        message = "Both columns drift over time, and any two trends correlate. Compare the changes"
+    else:
+        message = (
+            "Neighbouring rows are alike in both columns, so the intervals and p-values are too confident. "
+            "If the rows are in the order of time, compare the changes"
         )
-        return Finding("serial", "warning", f"{message}, {advice}")
-    message = (
-        f"Both columns drift along the rows, and any two trends correlate: from row to row, their changes have "
-        f"r = {wording.signed(steps)}, not {wording.signed(evidence.r)}. Compare the changes, and ignore the p-values."
-    )
-    return Finding("serial", "warning", message)
+    return Finding("serial", "warning", f"{message}: they have {contrast}.", remedy={"changes": True})
+
+
+def _about_neighbours(neighbours: Neighbours, memory: float, group: str | None) -> Finding:
+    sample = neighbours.sample
+    alike = f"Neighbouring rows are alike (the residuals' autocorrelation is {wording.signed(memory)})"
+    if sample.is_series or sample.given.within:
+        return Finding("serial", "note", f"{alike}. The robust intervals and p-values allow for that.")
+    message = f"{alike}, so the intervals and p-values are too confident."
+    remedy: Remedy = {}
+    if neighbours.time_column:
+        message += f" With {spell('time', neighbours.time_column)}, the robust ones allow for that."
+        remedy = {"time": neighbours.time_column}
+    elif group:
+        message += f" They come in groups by {group}: look within it."
+        remedy = {"within": group}
+    return Finding("serial", "warning", message, remedy=remedy)
 
 
 def _sorted_within_ties(x: Floats, y: Floats) -> bool:
-    dx, dy = (np.diff(values.reshape(2, -1), axis=0)[0] for values in (x, y))
-    tied = dy[dx == 0]
+    tied = changes(y)[changes(x) == 0]
     return len(tied) > 4 and bool((tied >= 0).all() or (tied <= 0).all())
 
 
 def _shared_trend(time: Floats, x: Floats, y: Floats) -> bool:
     """Whether the correlation goes once each column's straight trend along the rows is taken out."""
-    trends = moments_of(time, x), moments_of(time, y)
-    r = moments_of(x, y).r
-    if not (min(abs(trend.r) for trend in trends) > 0.5 and abs(r) > 0.3):
+    x_trend = moments_of(time, x)
+    y_trend = moments_of(time, y)
+    line = moments_of(x, y)
+    if not (min(abs(x_trend.r), abs(y_trend.r)) > 0.5 and abs(line.r) > 0.3):
         return False
-    detrended = moments_of(residuals(trends[0], time, x), residuals(trends[1], time, y)).r
+    detrended = moments_of(residuals(x_trend, time, x), residuals(y_trend, time, y)).r
     # Unless time says something about y that x does not, the rows are merely in x's order.
-    adds = moments_of(residuals(moments_of(x, time), x, time), residuals(moments_of(x, y), x, y)).r
-    return abs(detrended) < abs(r) / 3 and abs(adds) > max(0.2, 3.3 / math.sqrt(len(x) / 2))
+    adds = moments_of(residuals(moments_of(x, time), x, time), residuals(line, x, y)).r
+    return abs(detrended) < abs(line.r) / 3 and abs(adds) > max(0.2, 3.3 / math.sqrt(len(x) / 2))

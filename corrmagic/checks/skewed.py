@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.evidence import Evidence, Variable
-from corrmagic.checks.logs import after_log, describe_log, log_remedy, loggable_axes
+from corrmagic.checks.evidence import Evidence, Fault, Variable
+from corrmagic.checks.remedies import best_log_scale, cure
 from corrmagic.core.arrays import Bools, Floats
 from corrmagic.core.moments import standardised
 from corrmagic.finding import Finding
@@ -14,6 +14,12 @@ from corrmagic.finding import Finding
 _SKEWNESS = 1.1
 _LOG_SPREAD = 0.55
 _LIKELIHOOD_GAIN = 6.5
+_RANKS_DIFFER = 0.1
+_INTERVAL_DIFFERS = 1.2
+_TAIL = 0.05  # the share of the rows that count as the tail
+# The share of a column's variation that its tail may hold, with one long tail and with two. A normal one holds 0.28.
+_TAIL_HOLDS = {1: 0.6, 2: 0.35}
+_LOG_MAY_LOSE = 0.1  # of r, against Spearman, which no log scale changes
 _SHIFTS = np.geomspace(0.02, 10, 12)[:, None]
 
 
@@ -23,23 +29,51 @@ def skewed_axes(evidence: Evidence) -> dict[str, float]:
     return {axis: skewness for axis, skewness in found.items() if skewness}
 
 
-def skewed(evidence: Evidence) -> Finding | None:
-    if not (tails := skewed_axes(evidence)):
+def skewed(evidence: Evidence) -> Fault | None:
+    tails = skewed_axes(evidence)
+    variables = [variable for axis, variable in zip("xy", (evidence.x, evidence.y)) if axis in tails]
+    consequence = _consequence(evidence, variables) if variables else ""
+    if not consequence:
         return None
-    names = wording.listing(variable.name for axis, variable in zip("xy", (evidence.x, evidence.y)) if axis in tails)
-    message = (
-        f"{names} {'has a long tail' if len(tails) == 1 else 'have long tails'} "
-        f"(skewness {wording.listing(wording.fixed(value, 1) for value in tails.values())}), so a few rows steer "
-        "Pearson and its interval is too narrow. Read Spearman or Kendall"
-    )
-    able = loggable_axes(evidence)
-    needed = "".join(axis for axis in able if tails.get(axis, 0) > 0)
-    if not needed:
-        return Finding("skewed", "warning", f"{message}; a log scale does not suit these values.")
-    tried = {axes: after_log(evidence, axes) for axes in (needed, able)}
-    axes = max(tried, key=lambda axes: abs(tried[axes][0]) - 0.02 * len(axes))
-    message += f", or use {describe_log(evidence, axes)}, where r is {wording.signed(tried[axes][0])}."
-    return Finding("skewed", "warning", message, remedy=log_remedy(evidence, axes))
+    names = wording.listing(variable.name for variable in variables)
+    skewness = wording.listing(wording.fixed(value, 1) for value in tails.values())
+    message = f"{names} {'has a long tail' if len(tails) == 1 else 'have long tails'} (skewness {skewness}): "
+    message += f"{consequence}."
+    if evidence.model:
+        return Fault(Finding("skewed", "note", f"{message} Read Spearman or Kendall rather than Pearson."))
+    shift = abs(evidence.r - evidence.rho)
+    if scale := best_log_scale(evidence, {"skewed"}, abs(evidence.rho) - _LOG_MAY_LOSE):
+        message += f" Read Spearman or Kendall, or use {scale.words}, where r is {wording.signed(scale.outcome.r)}."
+        return Fault(Finding("skewed", "warning", message, remedy=scale.remedy), shift)
+    if cure(evidence, "skewed", fit="robust"):
+        message += " Read Spearman or Kendall, and fit a robust line."
+        return Fault(Finding("skewed", "warning", message, remedy={"fit": "robust"}), shift)
+    return Fault(Finding("skewed", "warning", f"{message} Read Spearman or Kendall."), shift)
+
+
+def _consequence(evidence: Evidence, variables: list[Variable]) -> str:
+    """What the tails do to the number or its interval, in words. Nothing, if they do little."""
+    about = evidence.about
+    if abs(evidence.r - evidence.rho) > _RANKS_DIFFER:
+        return f"r is {wording.signed(evidence.r)}, but the ranks give {about}{wording.signed(evidence.rho)}"
+    far = math.ceil(_TAIL * len(evidence))
+    shares = [float(np.sort(standardised(variable.values) ** 2)[-far:].sum()) / len(evidence) for variable in variables]
+    if max(shares) > _TAIL_HOLDS[len(variables)]:
+        rows = f"{wording.percent(_TAIL)} of the rows hold" if about or far == 1 else f"{far} rows hold"
+        held = f"{about}{wording.percent(max(shares))} of the variation in {variables[np.argmax(shares)].name}"
+        return f"{'one row holds' if far == 1 else rows} {held}, so Pearson rests on few rows"
+    if _error_over_textbook(evidence) > _INTERVAL_DIFFERS:
+        return "Pearson's textbook interval is too narrow"
+    return ""
+
+
+def _error_over_textbook(evidence: Evidence) -> float:
+    """The standard error of r by the delta method, over the one that normal data would have."""
+    x = standardised(evidence.x.values)
+    y = standardised(evidence.y.values)
+    r = float(x @ y) / len(x)
+    influence = x * y - r * (x * x + y * y) / 2
+    return float(influence.std()) / max(1 - r * r, 1e-12)
 
 
 def _long_tail(variable: Variable, outliers: Bools) -> float:

@@ -13,7 +13,7 @@ PHRASES = {
     "simpson": "The relation reverses or vanishes within groups",
     "clusters": "The rows fall into groups",
     "structure": "The points form a shape that no line describes",
-    "serial": "The rows drift together",
+    "serial": "Neighbouring rows are alike",
     "skewed": "Long tails steer Pearson",
 }
 

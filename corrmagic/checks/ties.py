@@ -23,4 +23,6 @@ def ties(sample: Sample, n: int, tied_pairs: tuple[float, float]) -> Finding | N
     if not heavy:
         return None
     said = heavy[0] + "".join(", and " + more.replace(" of the pairs of rows are tied", "", 1) for more in heavy[1:])
-    return Finding("ties", "note", f"{said}. For ratings or grades, read Spearman or Kendall: both allow for ties.")
+    if len(heavy) == 1:  # as with designed doses, where Pearson is as good as ever
+        return Finding("ties", "note", f"{said}. Spearman and Kendall allow for that.")
+    return Finding("ties", "note", f"{said}. If these are ratings, read Spearman or Kendall: both allow for ties.")

@@ -3,7 +3,8 @@
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.evidence import Evidence
+from corrmagic.checks.evidence import Evidence, Fault
+from corrmagic.checks.remedies import best_log_scale
 from corrmagic.core.arrays import Floats
 from corrmagic.core.moments import moments_of
 from corrmagic.core.ranks import average_ranks
@@ -32,17 +33,25 @@ def spread_weights(x: Floats, residuals: Floats) -> Floats | None:
     return 1 / np.interp(average_ranks(x) / len(x), [1 / 6, 1 / 2, 5 / 6], thirds)
 
 
-def uneven_spread(evidence: Evidence) -> Finding | None:
-    if (
-        evidence.y.is_scale
-        or evidence.is_exact_line
-        or (thirds := _thirds(evidence.x.values, evidence.residuals)) is None
-    ):
-        return None
+def fan(name: str, x: Floats, residuals: Floats) -> str:
+    """In words, how the spread differs along x. Nothing, if it does not."""
+    thirds = _thirds(x, residuals)
+    if thirds is None:
+        return ""
     narrow, wide = sorted(thirds[::2])
     wide_end, narrow_end = ("high", "low") if thirds[2] > thirds[0] else ("low", "high")
-    message = (
-        f"The points spread {wording.number(wide / narrow, 2)} times as widely at {wide_end} {evidence.x.name} as at "
-        f"{narrow_end}. The line holds on average, but do not rely on its band, the intervals or the p-values."
+    return (
+        f"The points spread {wording.number(wide / narrow, 2)} times as widely at {wide_end} {name} as at {narrow_end}."
     )
-    return Finding("uneven-spread", "warning", message)
+
+
+def uneven_spread(evidence: Evidence) -> Fault | None:
+    if evidence.y.is_scale or evidence.is_exact_line:
+        return None
+    message = fan(evidence.x.name, evidence.x.values, evidence.residuals)
+    if not message:
+        return None
+    message += " A prediction is less sure at the wide end than its interval says."
+    if scale := best_log_scale(evidence, {"uneven-spread", "curved", "skewed"}, abs(evidence.r) - 0.05):
+        message += f" {wording.sentence_case(scale.words)} evens it out."
+    return Fault(Finding("uneven-spread", "warning", message, remedy=scale.remedy if scale else {}))

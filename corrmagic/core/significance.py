@@ -16,8 +16,10 @@ KENDALL_EXACT_BELOW = 50
 
 def t_test(explained: float, unexplained: float, n: float) -> float:
     """Of a correlation, given r² and 1 − r² in any common unit."""
-    if n <= 2:
+    if n == 2:
         return 1.0  # two points always fit a line
+    if n < 2:  # weights and controls together can leave the textbook nothing to test with
+        return math.nan
     return t_two_sided(math.sqrt((n - 2) * explained / unexplained), n - 2) if unexplained > 0 else 0.0
 
 

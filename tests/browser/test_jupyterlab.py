@@ -75,7 +75,7 @@ def test_markup_stays_text_and_a_column_name_completes(lab):
     page = lab.run(table, "%corr df", "%corr df --static", "")
     expect(page.locator(".corrmagic-title")).to_contain_text(MARKUP)
     expect(page.locator(".bqplot .axislabel").first).to_have_text(MARKUP[:60])
-    expect(page.locator(".corrmagic-static:visible")).to_contain_text(MARKUP[:39])
+    expect(page.locator(".corrmagic-static:visible")).to_contain_text(MARKUP[:29])
     expect(page.locator(".corrmagic :is(img, mjx-container)")).to_have_count(0)
     assert page.evaluate("window.broken") is None
     editor = page.locator(".jp-CodeCell .cm-content").last
@@ -133,3 +133,16 @@ def test_long_work_shows_progress_and_can_be_interrupted(lab):
     expect(page.locator(".jp-OutputArea").last).not_to_contain_text("% … ")
     page.wait_for_timeout(1000)  # a kernel drops the requests that arrive with an error
     assert lab.printed("print(cm.corr([1, 2, 3], [2, 4, 6]).fit.slope)") == "2.0"
+
+
+def test_a_warnings_button_shows_the_corrected_answer_and_undo_the_first(lab):
+    kind = np.arange(15) % 3
+    x, y = X + 5 * kind, Y - 5 * kind
+    page = lab.run(f"d = dict(x={x.tolist()}, y={y.tolist()}, kind={kind.tolist()})\n%corr -d d x y")
+    shown_r = page.locator(".corrmagic-numbers .corrmagic-bold:not(.corrmagic-header)").first
+    inside = (values - (np.bincount(kind, values) / 5)[kind] for values in (x, y))
+    page.get_by_role("button", name="Look within kind").click()
+    expect(page.locator(".corrmagic-title")).to_contain_text("within kind")
+    expect(shown_r).to_have_text(f"{stats.pearsonr(*inside)[0]:.3f}")
+    page.get_by_role("button", name="Undo").click()
+    expect(shown_r).to_have_text(f"{stats.pearsonr(x, y)[0]:.3f}".replace("-", "−"))

@@ -99,6 +99,9 @@ def remedies(pair: PairAnalysis, finding: Finding) -> dict[str, dict[str, Any]]:
     remedy = finding.remedy
     if not remedy or (pair.group is not None and remedy.keys() & set(COLUMN_ROLES)):
         return {}
+    if finding.code == "simpson" and pair.given.by is None:  # to see the groups is a second answer
+        column = remedy["within"]
+        return {wording.sentence_case(_in_words(option, column)): {option: column} for option in ("within", "by")}
     if "exclude" not in remedy:
         return {wording.sentence_case(", ".join(_in_words(*change) for change in remedy.items())): remedy}
     buttons = {"Exclude it" if len(finding.rows) == 1 else "Exclude them": remedy}

@@ -38,7 +38,7 @@ def robust_note(pair: PairAnalysis, *, with_slope: bool = True) -> Iterator[Bloc
     if not (replaced or (with_slope and pair.is_plain_line and shown_slope(pair).is_robust)):
         return
     note = f"*Robust, {_reason(pair)}."
-    if replaced and replaced[0].textbook_ci:
+    if replaced and replaced[0].textbook_ci and not math.isnan(replaced[0].textbook_ci[0]):
         note += f" The textbook's interval for {replaced[0].kind.symbol} is {interval(*replaced[0].textbook_ci)}."
     yield Note(note)
 
@@ -50,4 +50,4 @@ def _reason(pair: PairAnalysis) -> str:
     if pair.robust.independent_share < 0.9:
         worth = wording.number(max(pair.robust.independent_rows, 1), 2)
         return f"because neighbouring rows are alike: these {pair.n:,} count as about {worth} independent ones"
-    return "from leaving out each row in turn, which moves the result otherwise than normal data would"
+    return "from leaving out each row in turn: the textbook assumes normal data, and these rows behave otherwise"
