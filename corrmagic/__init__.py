@@ -6,7 +6,7 @@ Only the names in `__all__` are public. The classes are there for annotations: r
 
 from typing import Any as _Any
 
-from corrmagic.api import compare_runs, corr, matrix, rankcompare, rankmatrix, regress, score
+from corrmagic.api import compare_runs, corr, leaderboard, matrix, rankcompare, rankmatrix, regress, score
 from corrmagic.core.coefficients import Coefficient, Kendall, Robust
 from corrmagic.core.models.line import Fit
 from corrmagic.errors import CorrmagicError
@@ -14,6 +14,7 @@ from corrmagic.finding import Finding
 from corrmagic.results.base import Result
 from corrmagic.results.comparison import Comparison
 from corrmagic.results.corr import CorrResult
+from corrmagic.results.leaderboard import LeaderboardResult
 from corrmagic.results.matrix import MatrixResult
 from corrmagic.results.model import FittedModel
 from corrmagic.results.rank import RankMatrixResult, RankResult
@@ -30,6 +31,7 @@ __all__ = [
     "Fit",
     "FittedModel",
     "Kendall",
+    "LeaderboardResult",
     "MatrixResult",
     "ModelsResult",
     "RankMatrixResult",
@@ -41,6 +43,7 @@ __all__ = [
     "ScoreResult",
     "compare_runs",
     "corr",
+    "leaderboard",
     "matrix",
     "rankcompare",
     "rankmatrix",

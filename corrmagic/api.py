@@ -9,6 +9,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 from corrmagic.analysis.request import analyse
 from corrmagic.results.base import result_of
 from corrmagic.results.corr import CorrResult
+from corrmagic.results.leaderboard import LeaderboardResult
 from corrmagic.results.matrix import MatrixResult
 from corrmagic.results.rank import RankMatrixResult, RankResult
 from corrmagic.results.regress import RegressResult
@@ -110,3 +111,15 @@ def compare_runs(a: Any, b: Any, **options: Any) -> RunsResult:
     A run is a TREC file, a long table, {query: list}, {query: {item: score}}, or a JSON file of those.
     """
     return cast(RunsResult, _answer("compare_runs", (a, b), options))
+
+
+@_with_options
+def leaderboard(runs: Mapping[Any, Any] | Iterable[Any], **options: Any) -> LeaderboardResult:
+    """Measure any number of runs against `qrels` or an exact search, and find how alike they are.
+
+    The runs are a mapping of name → run, or a list of files. The first one is the baseline.
+
+    >>> float(leaderboard({"mine": {"q": ["a", "b"]}}, qrels={"q": "b"}, measures="RR").means.iloc[0, 0])
+    0.5
+    """
+    return cast(LeaderboardResult, _answer("leaderboard", (runs,), options))

@@ -1,101 +1,61 @@
 """How two ranked lists differ."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from corrmagic.analysis.base import Analysis
+from corrmagic.analysis.likeness import Likeness
+from corrmagic.analysis.moves import Moves
 from corrmagic.analysis.traces import Trace
 from corrmagic.checks.rankings import about_lists, about_overlap
-from corrmagic.core.arrays import Array, Floats, Ints
-from corrmagic.core.overlap import Overlap, weight_of_top
-from corrmagic.core.top_k import PairCounts, kendall_range, top_k
+from corrmagic.core.arrays import Bools, Floats, Ints
+from corrmagic.core.measures.judged import LEAST_RELEVANT_GRADE
+from corrmagic.core.tau_ap import tau_ap
+from corrmagic.core.top_k import PairCounts, kendall_range
 from corrmagic.finding import Finding
+from corrmagic.inputs.given_list import GivenList, tops_of
 from corrmagic.inputs.ranking import Ranking, match
-from corrmagic.spec.spec import Spec
+from corrmagic.inputs.run import texts_of
 
 
-class Comparisons:
-    """Every measure of likeness, for any number of pairs of lists at once."""
+@dataclass(frozen=True)
+class Query:
+    """What else is known, where two lists are one query's."""
 
-    def __init__(self, side_a: Sequence[Ranking], side_b: Sequence[Ranking], spec: Spec) -> None:
-        k = spec["k"]
-        self.a = [ranking.top(k) for ranking in side_a]
-        self.b = [ranking.top(k) for ranking in side_b]
-        self.matched = match(self.a, self.b)
-        self.overlap = Overlap(self.matched)
-        found = top_k(self.matched)
-        self.pairs = found.pairs
-        shared = self.matched.shared.lengths
-        self.numbers: dict[str, Array] = {
-            "n_shared": shared,
-            "n_union": self.matched.a.lengths + self.matched.b.lengths - shared,
-            "concordant": self.pairs.concordant,
-            "discordant": self.pairs.discordant,
-            "undecided": self.pairs.undecided,
-            "kendall": self.pairs.kendall(spec["penalty"]),
-            "kendall_shared": found.kendall_shared,
-            "spearman": found.spearman,
-            "spearman_reranked": found.spearman_reranked,
-            "rbo": self.overlap.rbo(spec["persistence"]),
-        }
-
-
-def top_weight(spec: Spec) -> tuple[int, float]:
-    """The depth that rank-biased overlap mostly looks at, and the share of the weight down to there."""
-    persistence = spec["persistence"]
-    depth = max(round(1 / (1 - persistence)), 1)
-    return depth, weight_of_top(min(depth, 100_000), persistence)
-
-
-@dataclass(frozen=True, eq=False)
-class Moves:
-    """The items of a in order, then those only in b. A rank is NaN where a list lacks the item."""
-
-    items: list[Any]
-    rank_a: Floats
-    rank_b: Floats
-
-    @cached_property
-    def outcomes(self) -> Array:
-        """For each item: "entered", "left", "up", "down" or "same"."""
-        cases = [np.isnan(self.rank_a), np.isnan(self.rank_b), self.rank_b < self.rank_a, self.rank_b > self.rank_a]
-        return np.select(cases, ["entered", "left", "up", "down"], "same")
-
-    def that(self, outcome: str) -> Ints:
-        return np.flatnonzero(self.outcomes == outcome)
-
-    @property
-    def furthest_first(self) -> Ints:
-        """The places of the items that moved."""
-        moved = np.flatnonzero(np.isin(self.outcomes, ["up", "down"]))
-        distances = np.abs(self.rank_a - self.rank_b)[moved]
-        return moved[np.argsort(-distances, kind="stable")]
+    id: str
+    text: str = ""
+    grades: Mapping[str, float] = field(default_factory=dict)  # by the item's id, as text
+    measures: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # of each of the two lists
 
 
 @dataclass(frozen=True, eq=False)
 class RankAnalysis(Analysis):
     kind = "rank"
-    whole_a: Ranking
-    whole_b: Ranking
-    query: str | None = None  # if the lists are one query's, of two runs
-    grades: Mapping[str, float] | None = None  # relevance judgments, by the item's text
+    whole_a: GivenList
+    whole_b: GivenList
+    titles: Mapping[str, str] = field(default_factory=dict)
+    query: Query | None = None
 
     @cached_property
-    def _compared(self) -> Comparisons:
-        return Comparisons([self.whole_a], [self.whole_b], self.spec)
+    def tops(self) -> list[Ranking]:
+        """The two lists as they are compared, cut at k."""
+        return tops_of([self.whole_a, self.whole_b], self.spec["k"])
 
     @property
     def a(self) -> Ranking:
-        """As it is compared, cut at k."""
-        return self._compared.a[0]
+        return self.tops[0]
 
     @property
     def b(self) -> Ranking:
-        return self._compared.b[0]
+        return self.tops[1]
+
+    @cached_property
+    def _likeness(self) -> Likeness:
+        return Likeness(match([self.a], [self.b]), self.spec)
 
     @property
     def longest(self) -> int:
@@ -103,11 +63,16 @@ class RankAnalysis(Analysis):
 
     @cached_property
     def numbers(self) -> dict[str, Any]:
-        return {name: values[0].item() for name, values in self._compared.numbers.items()}
+        return {name: values[0].item() for name, values in self._likeness.numbers.items()}
+
+    @cached_property
+    def tau_ap(self) -> float:
+        matched = self._likeness.matched
+        return tau_ap(matched.a.ranks[matched.in_a], matched.b.ranks[matched.in_b])
 
     @property
     def pair_counts(self) -> PairCounts:
-        return self._compared.pairs
+        return self._likeness.orders.pairs
 
     @property
     def kendall_range(self) -> tuple[float, float]:
@@ -115,21 +80,48 @@ class RankAnalysis(Analysis):
 
     @cached_property
     def moves(self) -> Moves:
-        matched = self._compared.matched
-        rank_in_b = np.full(len(self.a), np.nan)
-        rank_in_b[matched.in_a] = matched.b.ranks[matched.in_b]
-        ranks_of_entered = np.delete(matched.b.ranks, matched.in_b)
-        absent = np.full(len(ranks_of_entered), np.nan)
-        items = list(dict.fromkeys(self.a.items + self.b.items))
-        return Moves(items, np.append(matched.a.ranks, absent), np.append(rank_in_b, ranks_of_entered))
+        """The items of a in order, then those only in b."""
+        return Moves.of(list(dict.fromkeys(self.a.items + self.b.items)), self.a, self.b)
+
+    @cached_property
+    def true_moves(self) -> Moves:
+        """The same items by their ranks in a query's whole lists, past k too. Other lists can be too long to order."""
+        if self.query is None or self.spec["k"] is None:
+            return self.moves
+        return Moves.of(self.moves.items, *tops_of([self.whole_a, self.whole_b], None))
+
+    @cached_property
+    def ids(self) -> list[str]:
+        """Of the items of `moves`."""
+        return texts_of(self.moves.items)
+
+    @cached_property
+    def grades(self) -> Floats | None:
+        """Of the items of `moves`; NaN where nobody judged one."""
+        if self.query is None or not self.query.grades:
+            return None
+        return np.array([self.query.grades.get(item, np.nan) for item in self.ids])
+
+    @cached_property
+    def is_relevant(self) -> Bools:
+        return np.zeros(len(self.moves.items), bool) if self.grades is None else self.grades >= LEAST_RELEVANT_GRADE
+
+    @property
+    def relevant_by_effect(self) -> Ints:
+        """The relevant items that moved, first the one whose move changes nDCG most."""
+        if self.grades is None:
+            return np.empty(0, int)
+        moved = np.flatnonzero(self.is_relevant & (self.moves.outcomes != "same"))
+        effects = np.abs(self.grades * self.moves.discount_gained)[moved]
+        return moved[np.argsort(-effects, kind="stable")]
 
     @property
     def overlap_by_depth(self) -> Trace:
         """At each depth, the share of the top that is in both lists."""
-        overlap = self._compared.overlap
+        overlap = self._likeness.overlap
         return Trace(overlap.depth.astype(float), overlap.seen / overlap.depth)
 
     def _check(self) -> Iterator[Finding | None]:
         is_defined = not np.isnan(self.numbers["spearman"])
         yield about_overlap(self.a, self.b, self.numbers["n_shared"], is_defined)
-        yield from about_lists([self.a, self.b])
+        yield from about_lists([self.whole_a, self.whole_b], self.tops)

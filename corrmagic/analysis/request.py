@@ -1,6 +1,5 @@
 """From a Spec and the data that it was asked of, to an analysis. Magics and functions both come through here."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,28 +7,21 @@ from typing import Any
 
 from corrmagic.analysis import engine_source
 from corrmagic.analysis.base import Analysis
+from corrmagic.analysis.list_requests import ListRequest
 from corrmagic.analysis.matrix import MatrixAnalysis
 from corrmagic.analysis.pair import PairAnalysis
-from corrmagic.analysis.rank import RankAnalysis
-from corrmagic.analysis.rank_matrix import RankMatrixAnalysis
 from corrmagic.analysis.regress import RegressAnalysis
-from corrmagic.analysis.runs import RunsAnalysis, shared_queries
 from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
 from corrmagic.engines.source import open_engine
 from corrmagic.engines.summary import Summary
-from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
-from corrmagic.inputs.files import is_path, open_table
-from corrmagic.inputs.long_table import ColumnNames
+from corrmagic.inputs.files import open_table
 from corrmagic.inputs.many import holds_named_series, observe_table, several
 from corrmagic.inputs.observations import Observations, observe
-from corrmagic.inputs.ranking import rankings_of
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.runs import Run, load_judgments, load_rankings
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.variables import Named, named
+from corrmagic.inputs.variables import Named
 from corrmagic.progress import working
-from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, Takes
 from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
@@ -39,9 +31,12 @@ def analyse(
     spec: Spec, operands: Sequence[Any], options: Mapping[str, Any], reading: Reading | None = None
 ) -> Analysis:
     """`options` holds the keyword arguments, data included. A magic, which has read its table, brings `reading`."""
-    request = _Request(spec, operands, options, reading or Reading.of(spec))
-    analysis = _BUILDERS[spec.function](request, *operands)
-    unused = spec.unused_options(request.reading.met)
+    reading = reading or Reading.of(spec)
+    if spec.function in _BUILDERS:
+        analysis = _BUILDERS[spec.function](_Request(spec, operands, options, reading), *operands)
+    else:
+        analysis = getattr(ListRequest(spec, options, reading), spec.function)(*operands)
+    unused = spec.unused_options(reading.met)
     return replace(analysis, notes=(*analysis.notes, *unused)) if unused else analysis
 
 
@@ -165,48 +160,9 @@ def _pairs_to_score(request: _Request, truth: Any, predicted: Any, asked: list[t
     return [PairAnalysis(spec, pair) for pair in given.against_truth()]
 
 
-def _rankcompare(request: _Request, a: Any, b: Any) -> Analysis:
-    first, second = rankings_of([named(a, "a"), named(b, "b")])
-    return RankAnalysis(request.spec, first, second)
-
-
-def _rankmatrix(request: _Request, rankings: Any) -> Analysis:
-    lists = [Named(str(name), value) for name, value in rankings.items()] if hasattr(rankings, "items") else []
-    if len(lists) < 2:
-        raise CorrmagicError("rankmatrix needs two or more lists by name: {'old': [...], 'new': [...]}.")
-    limits.enforce(len(lists), limits.LISTS, "The comparison", "lists", "For many queries, use compare_runs.")
-    return RankMatrixAnalysis(request.spec, tuple(rankings_of(lists)))
-
-
-def _compare_runs(request: _Request, a: Any, b: Any) -> Analysis:
-    columns = ColumnNames.of(request.spec)
-    reading = replace(request.reading, identifiers=True)
-    qrels = request.options.get("qrels")
-    with working("Reading the runs"):
-        first = _run(a, "a", columns, reading)
-        second = _run(b, "b", columns, reading)
-        ids = shared_queries(first, second)
-        judgments, notes = (None, ()) if qrels is None else load_judgments(qrels, columns, reading, ids)
-    return RunsAnalysis(request.spec, first, second, ids, judgments, notes=notes)
-
-
-def _run(given: Any, default_name: str, columns: ColumnNames, reading: Reading) -> Run:
-    variable = named(given, os.path.basename(given) if is_path(given) else default_name)
-    run = load_rankings(variable, columns, reading)
-    if not isinstance(run, Run):
-        raise CorrmagicError(
-            f"{variable.name} is one list, not a run of many queries. Name its query column with {spell('query')}, "
-            "or compare single lists with rankcompare."
-        )
-    return run
-
-
 _BUILDERS: dict[str, Callable[..., Analysis]] = {
     "corr": _corr,
     "matrix": _matrix,
     "regress": _regress,
     "score": _score,
-    "rankcompare": _rankcompare,
-    "rankmatrix": _rankmatrix,
-    "compare_runs": _compare_runs,
 }

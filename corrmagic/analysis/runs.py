@@ -1,210 +1,176 @@
 """Two runs, query by query."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.base import Analysis
-from corrmagic.analysis.rank import Comparisons, RankAnalysis
-from corrmagic.checks.queries import about_judgments, about_lengths, about_missing, about_overlaps
-from corrmagic.checks.rankings import about_lists
-from corrmagic.core.arrays import Array, Floats, Ints, blocks
-from corrmagic.core.means import Mean, mean_of
-from corrmagic.core.measures.judged import JudgedLists
-from corrmagic.core.measures.table import MEASURES
-from corrmagic.core.segments import Lists, Matched, Segments
+from corrmagic.analysis.likeness import LOWEST, NAMES, answered_by_both, in_batches
+from corrmagic.analysis.over_queries import OverQueries
+from corrmagic.analysis.rank import Query, RankAnalysis
+from corrmagic.checks.queries import about_missing, about_overlaps
+from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.core.means import Gain, Mean, mean_of
+from corrmagic.core.measures.table import Measure
+from corrmagic.core.multiplicity import holm
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.inputs.ranking import Ranking, as_text, with_matching_ids
-from corrmagic.inputs.runs import Judgments, Run
-from corrmagic.progress import tracked, working
+from corrmagic.inputs.run import in_order
+from corrmagic.progress import working
 
-_LOWEST = {"rbo": 0, "kendall": -1, "kendall_shared": -1, "spearman": -1, "spearman_reranked": -1}
-_ITEMS_AT_ONCE = 15_000
 ByQuery = dict[str, Array]
 
 
-def shared_queries(a: Run, b: Run) -> tuple[str, ...]:
-    for run in (a, b):
-        if not any(run.lists.values()):
-            raise CorrmagicError(f"{run.name} has no entry with both an item and a score. Check its columns.")
-    shared = [query for query, ranking in a.lists.items() if ranking.items and b.lists.get(query)]
-    if not shared:
-        examples = " and ".join(
-            f"{run.name} has {wording.listing(map(wording.quoted, run.lists), 2)}" for run in (a, b)
-        )
-        raise CorrmagicError(f"No query has results in both runs: {examples}. Check that they write their ids alike.")
-    return tuple(sorted(shared, key=_numbers_first))
-
-
-def _numbers_first(query: str) -> str:
-    return f"0{len(query):04}{query}" if query.isdecimal() else f"1{query}"
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """Run b against run a, in the leading measure."""
-
-    gain: Mean
-    wins: int
-    losses: int
-    draws: int
-    unjudged_a: float  # the share of a run's results that nobody judged
-    unjudged_b: float
-
-
 @dataclass(frozen=True, eq=False)
-class RunsAnalysis(Analysis):
+class RunsAnalysis(OverQueries):
+    """Arrays by query have a value for each of `queries`, which is NaN where it needs a list or a judgment it lacks."""
+
     kind = "runs"
-    a: Run
-    b: Run
-    ids: tuple[str, ...]
-    judgments: Judgments | None = None
 
     @cached_property
-    def _lists(self) -> tuple[list[Ranking], list[Ranking]]:
-        """Each side's lists, in the order of the ids."""
-        side_a = [self.a.lists[query] for query in self.ids]
-        side_b = [self.b.lists[query] for query in self.ids]
-        # In place: a pair kept for each query would set off full garbage collections.
-        for place, pair in enumerate(zip(side_a, side_b)):
-            side_a[place], side_b[place] = with_matching_ids(pair)
-        return side_a, side_b
+    def compared(self) -> list[str]:
+        """The queries that both runs answer."""
+        return in_order(answered_by_both(*self.runs))
 
     @cached_property
-    def longest(self) -> int:
-        return max(len(ranking) for side in self._lists for ranking in side)
+    def queries(self) -> list[str]:
+        """Those that are compared or judged."""
+        unanswered = self.quality.judgments.by_query.keys() - self.compared if self.quality else None
+        return in_order([*self.compared, *unanswered]) if unanswered else self.compared
 
     @cached_property
-    def _measured(self) -> tuple[ByQuery, ByQuery]:
+    def _is_compared(self) -> Bools:
+        a, b = self.runs
+        is_compared: Bools = a.lengths_of(self.queries) * b.lengths_of(self.queries) > 0
+        return is_compared
+
+    @cached_property
+    def _likeness(self) -> ByQuery:
+        parts = defaultdict(list)
+        a, b = self.runs
         with working("Comparing the queries"):
-            side_a, _ = self._lists
-            batch_size = max(_ITEMS_AT_ONCE * len(side_a) // sum(map(len, side_a)), 1)
-            batches = list(blocks(len(side_a), batch_size))
-            measured = [self._measure(batch) for batch in tracked(batches, "Comparing the queries")]
-        numbers, counts = zip(*measured)
-        return _joined(numbers), _joined(counts)
+            for batch in in_batches(a, b, self.compared, self.spec):
+                lengths = batch.matched.a.lengths, batch.matched.b.lengths
+                further = {
+                    "top_changed": batch.top_changed,
+                    "shorter": np.minimum(*lengths),
+                    "longer": np.maximum(*lengths),
+                }
+                for name, values in (batch.numbers | further).items():
+                    parts[name].append(values)
+        return {name: np.concatenate(values) for name, values in parts.items()}
+
+    def likeness(self, name: str) -> Array:
+        values = self._likeness.get(name, np.empty(0))
+        if len(values) == len(self.queries):
+            return values
+        padded = np.full(len(self.queries), np.nan)
+        padded[self._is_compared] = values
+        return padded
+
+    @cached_property
+    def _judged_places(self) -> Ints:
+        assert self.quality is not None
+        return self.quality.places_of(self.queries)
+
+    def _of_judged(self, values: Floats) -> Floats:
+        """From a value for each judged query."""
+        return np.append(values, np.nan)[self._judged_places]
+
+    @cached_property
+    def _ndcg(self) -> Floats:
+        """At k, or at full depth without it, whatever the measures are."""
+        assert self.quality is not None
+        return self.quality.by_query(Measure("nDCG", self.spec["k"]))
 
     @property
+    def ndcg_gain(self) -> Gain:
+        return Gain.between(self._ndcg[0], self._ndcg[1], self.spec["confidence"])
+
+    @cached_property
+    def gain(self) -> Floats:
+        """In the leading measure."""
+        assert self.quality is not None
+        return self._of_judged(self.quality.gain(self.quality.leading).by_query)
+
+    @cached_property
     def numbers(self) -> ByQuery:
-        """The measures of each query."""
-        return self._measured[0]
+        numbers = {name: self.likeness(name) for name in NAMES}
+        if self.quality is None:
+            return numbers
+        numbers |= self._of_both("ndcg", self._ndcg) | {"gain": self.gain}
+        for name, scores in self.quality.scores.items():
+            numbers |= self._of_both(name, scores)
+        return numbers
+
+    def _of_both(self, name: str, scores: Floats) -> ByQuery:
+        return {f"{name}_{side}": self._of_judged(row) for side, row in zip("ab", scores)}
 
     @property
-    def counts(self) -> ByQuery:
-        """What else the report needs to know of each query."""
-        return self._measured[1]
-
-    def _measure(self, batch: slice) -> tuple[ByQuery, ByQuery]:
-        side_a, side_b = self._lists
-        compared = Comparisons(side_a[batch], side_b[batch], self.spec)
-        matched = compared.matched
-        numbers = compared.numbers
-        counts = {"length_a": matched.a.lengths, "length_b": matched.b.lengths, "top_changed": _top_changed(matched)}
-        if self.judgments is None:
-            return numbers, counts
-        grades = [self.judgments.get(query, {}) for query in self.ids[batch]]
-        judged = {"a": _judge(compared.a, matched.a, grades), "b": _judge(compared.b, matched.b, grades)}
-        for measure in MEASURES:
-            for side, run in judged.items():
-                numbers[f"{measure.name}_{side}"] = measure.compute(run, self.spec["k"])
-        for side, run in judged.items():
-            counts[f"unjudged_{side}"] = run.lists.sums(np.isnan(run.grades).astype(int))
-        return numbers, counts
-
-    def query(self, place: int) -> RankAnalysis:
-        query = self.ids[place]
-        side_a, side_b = self._lists
-        grades = None if self.judgments is None else self.judgments.get(query, {})
-        return RankAnalysis(self.spec.but(title=None), side_a[place], side_b[place], query, grades)
+    def topics(self) -> list[str | None]:
+        return list(map(self.testbed.topics.get, self.queries))
 
     @cached_property
     def means(self) -> dict[str, Mean]:
-        lowest = dict(_LOWEST)
-        if self.judgments is not None:
-            lowest |= {f"{measure.name}_{side}": 0 for measure in MEASURES for side in "ab"}
-        return {name: mean_of(self.numbers[name], low) for name, low in lowest.items()}
+        lowest = LOWEST | {"ndcg_a": 0, "ndcg_b": 0} if self.quality else LOWEST
+        return {name: mean_of(self.numbers[name], self.spec["confidence"]).within(low) for name, low in lowest.items()}
 
     @property
     def overlap(self) -> Floats:
-        """The share of the shorter list that is in both."""
-        share: Floats = self.numbers["n_shared"] / np.minimum(self.counts["length_a"], self.counts["length_b"])
+        """The share of the longer list that is in both."""
+        share: Floats = self.likeness("n_shared") / self.likeness("longer")
         return share
 
     @property
     def change(self) -> Floats:
-        return 1 - self.numbers["rbo"]
+        """No answer at all shares nothing with the other run's."""
+        answered_by_one = sum(run.lengths_of(self.queries) for run in self.runs) > 0
+        return np.where(self._is_compared, 1 - self.numbers["rbo"], answered_by_one)
 
     @property
-    def most_changed_first(self) -> Ints:
-        return np.argsort(self.numbers["rbo"], kind="stable")
+    def worst_first(self) -> Ints:
+        """Without judgments, the most changed first."""
+        if self.quality is None:
+            return np.argsort(self.numbers["rbo"], kind="stable")
+        return np.lexsort((self.numbers["rbo"], self.gain))
 
     @property
     def top_changed(self) -> int:
         """In how many queries the first result is another."""
-        return int(self.counts["top_changed"].sum())
+        return int(np.nansum(self.likeness("top_changed")))
 
     @property
     def top_changed_share(self) -> float:
-        return self.top_changed / len(self.ids)
+        return self.top_changed / len(self.compared) if self.compared else math.nan
 
-    @cached_property
-    def gain(self) -> Floats:
-        """Rounded, so that the order of summing cannot turn a draw into a win."""
-        name = MEASURES[0].name
-        gain: Floats = np.round(self.numbers[f"{name}_b"] - self.numbers[f"{name}_a"], 12)
-        return gain
+    @property
+    def adjusted_by_segment(self) -> dict[Any, float]:
+        """The p of each segment's gain in the leading measure, allowing for all segments."""
+        qualities = [group.quality for group in self.groups.values()]
+        pvalues = [quality.gain(quality.leading).mean.pvalue if quality else math.nan for quality in qualities]
+        return dict(zip(self.groups, holm(np.array(pvalues)).tolist()))
 
-    @cached_property
-    def verdict(self) -> Verdict | None:
-        if self.judgments is None:
-            return None
-        gain = self.gain
-        is_judged = ~np.isnan(gain)
+    def query(self, place: int) -> RankAnalysis:
+        query = self.queries[place]
+        a, b = (run.list_of(query) for run in self.runs)
+        silent = dict.fromkeys(given.name for given in (a, b) if not len(given))
+        if silent:
+            raise CorrmagicError(
+                f"The query {wording.quoted(query)} has no results in {wording.listing(silent)}, "
+                "so there are no two lists to compare."
+            )
+        grades = self.quality.judgments.by_query.get(query, {}) if self.quality else {}
+        names = self.quality.scores if self.quality and grades else ()
+        measures = {name: (self.numbers[f"{name}_a"][place], self.numbers[f"{name}_b"][place]) for name in names}
+        known = Query(query, self.testbed.topics.get(query, ""), grades, measures)
+        return RankAnalysis(self.spec.but(title=None), a, b, self.testbed.titles, known)
 
-        def unjudged(side: str) -> float:
-            results = self.counts[f"length_{side}"][is_judged].sum()
-            return float(self.counts[f"unjudged_{side}"][is_judged].sum() / results)
-
-        wins, losses, draws = (int(outcome.sum()) for outcome in (gain > 0, gain < 0, gain == 0))
-        return Verdict(mean_of(gain), wins, losses, draws, unjudged("a"), unjudged("b"))
-
-    def _check(self) -> Iterator[Finding | None]:
-        k = self.spec["k"]
-        yield about_missing(self.a, self.b, self.ids)
-        yield about_overlaps(self.overlap)
-        yield about_lengths({self.a.name: self.counts["length_a"], self.b.name: self.counts["length_b"]}, k)
-        # Only ties depend on the cut, and cutting thousands of lists takes time.
-        yield from about_lists([one.top(k) if one.scores else one for side in self._lists for one in side])
-        yield from self.a.findings
-        yield from self.b.findings
-        if self.verdict:
-            yield from about_judgments(self.gain, self.verdict.unjudged_a, self.verdict.unjudged_b)
-
-
-def _joined(batches: tuple[ByQuery, ...]) -> ByQuery:
-    return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
-
-
-def _top_changed(matched: Matched) -> Array:
-    """Several items can tie for first place. It changed unless both lists have the same ones there."""
-    is_first_in_both = (matched.a.top[matched.in_a] == 0) & (matched.b.top[matched.in_b] == 0)
-    first_in_both = matched.shared.sums(is_first_in_both.astype(int))
-    first_in_a = matched.a.bottom[matched.a.starts]
-    first_in_b = matched.b.bottom[matched.b.starts]
-    changed: Array = first_in_both < np.maximum(first_in_a, first_in_b)
-    return changed
-
-
-def _judge(rankings: list[Ranking], lists: Lists, grades_by_query: list[dict[str, float]]) -> JudgedLists:
-    listed = (
-        grades.get(item if type(item) is str else str(as_text(item)), np.nan)
-        for grades, ranking in zip(grades_by_query, rankings)
-        for item in ranking.items
-    )
-    ideal = [grade for grades in grades_by_query for grade in sorted(grades.values(), reverse=True)]
-    judged = Segments(np.array([len(grades) for grades in grades_by_query]))
-    return JudgedLists(lists, np.fromiter(listed, float), judged, np.array(ideal, dtype=float))
+    def _check_likeness(self) -> Iterator[Finding | None]:
+        yield about_missing(self.runs, self.queries)
+        shared = self.likeness("n_shared") / self.likeness("shorter")
+        yield about_overlaps(shared[self._is_compared])

@@ -1,35 +1,64 @@
-"""`missing-queries`, `low-overlap` and short lists, over the queries of two runs."""
+"""`missing-queries` and `low-overlap`, over the queries of runs and their judgments."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain, compress
 
 import numpy as np
 
 from corrmagic import wording
 from corrmagic.checks.rankings import LOW_OVERLAP
-from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.arrays import Floats
 from corrmagic.finding import Finding
-from corrmagic.inputs.runs import Run
+from corrmagic.inputs.run import Run, in_order
+
+_MANY_MISSING = 0.05
+_UNEVENLY_JUDGED = 0.1
 
 
 def _queries(n: int) -> str:
     return wording.count(n, "query", "queries")
 
 
-def about_missing(a: Run, b: Run, shared: Sequence[str]) -> Finding | None:
-    compared = set(shared)
-    lacking = {
-        run.name: [q for q in other.lists if q not in compared and not run.lists.get(q)]
-        for run, other in ((a, b), (b, a))
-    }
-    said = [f"{name} has no results for {wording.listing(queries, 4)}" for name, queries in lacking.items() if queries]
-    if not (total := len((a.lists.keys() | b.lists.keys()) - compared)):
+def _who_lacks(runs: Sequence[Run], queries: Sequence[str]) -> str:
+    lacking = {run.name: in_order(compress(queries, run.lengths_of(queries) == 0)) for run in runs}
+    said = [f"{name} has no results for {wording.listing(some, 4)}" for name, some in lacking.items() if some]
+    return "; ".join(said[:3]) + (f"; and so for {len(said) - 3} more runs" if len(said) > 3 else "")
+
+
+def _all_queries(runs: Sequence[Run]) -> set[str]:
+    return set(chain.from_iterable(run.queries for run in runs))
+
+
+def about_missing(runs: Sequence[Run], used: Collection[str], of_what: str = "every number") -> Finding | None:
+    left_out = list(_all_queries(runs).difference(used))
+    if not left_out:
         return None
-    message = f"{_queries(total)} left out of every number: {'; '.join(said)}."
-    return Finding("missing-queries", "warning" if total > len(shared) / 20 else "note", message)
+    message = f"{_queries(len(left_out))} left out of {of_what}: {_who_lacks(runs, left_out)}."
+    return Finding("missing-queries", "warning" if len(left_out) > _MANY_MISSING * len(used) else "note", message)
+
+
+def about_unanswered(runs: Sequence[Run], judged: Sequence[str]) -> Iterator[Finding]:
+    is_unanswered = np.array([run.lengths_of(judged) == 0 for run in runs])
+    by_any = int(is_unanswered.any(axis=0).sum())
+    if by_any:
+        message = (
+            f"Of {len(judged):,} judged queries, {by_any:,} {'has' if by_any == 1 else 'have'} no answer, "
+            f"which scores 0: {_who_lacks(runs, judged)}."
+        )
+        decides_gains = by_any > is_unanswered.all(axis=0).sum()
+        is_serious = decides_gains or by_any > _MANY_MISSING * len(judged)
+        yield Finding("missing-queries", "warning" if is_serious else "note", message)
+    unjudged = len(_all_queries(runs).difference(judged))
+    if unjudged:
+        yield Finding(
+            "missing-queries", "note", f"No judgments for {_queries(unjudged)}, which the measures leave out."
+        )
 
 
 def about_overlaps(overlap: Floats) -> Finding | None:
-    low, none = int((overlap < LOW_OVERLAP).sum()), int((overlap == 0).sum())
+    """`overlap` is the share of each query's shorter list that the other has too."""
+    low = int((overlap < LOW_OVERLAP).sum())
+    none = int((overlap == 0).sum())
     if not low:
         return None
     message = f"In {low:,} of {_queries(len(overlap))} the lists share under {LOW_OVERLAP:.0%} of their items"
@@ -40,24 +69,21 @@ def about_overlaps(overlap: Floats) -> Finding | None:
     return Finding("low-overlap", "warning" if 2 * low > len(overlap) else "note", message)
 
 
-def about_lengths(lengths: Mapping[str, Ints], k: int | None) -> Finding | None:
-    full = k or max(int(np.median(side)) for side in lengths.values())
-    short = [f"{(side < full).sum():,} in {name}" for name, side in lengths.items() if (side < full).any()]
-    if not short:
+def about_unjudged(shares: Mapping[str, float], measure: str, *, is_against_exact: bool) -> Finding | None:
+    """`shares` has, for each run, the share of its results that nobody judged."""
+    shares = {name: share for name, share in shares.items() if not np.isnan(share)}
+    strangers = [name for name, share in shares.items() if share == 1]
+    if strangers:
+        message = f"The judgments name no item in the top of {wording.listing(strangers)}, so {measure} is 0. "
+        return Finding("low-overlap", "warning", message + "Check that they write their ids alike.")
+    if is_against_exact or not shares:  # all that an exact search leaves out is known to be wrong
         return None
-    message = f"Some lists are shorter than {full:,} items: {wording.listing(short)}. Unequal lengths lower Kendall."
-    return Finding("small-n", "note", message)
-
-
-def about_judgments(gain: Floats, unjudged_a: float, unjudged_b: float) -> Iterator[Finding]:
-    if without := int(np.isnan(gain).sum()):
-        yield Finding("missing-queries", "note", f"No judgments for {_queries(without)}, which nDCG leaves out.")
-    if unjudged_a == unjudged_b == 1:
-        message = "The judgments name none of the runs' items, so nDCG is 0. Check that they write their ids alike."
-        yield Finding("low-overlap", "warning", message)
-    elif max(unjudged_a, unjudged_b) > 0.5 or abs(unjudged_a - unjudged_b) > 0.1:
-        message = (
-            f"Nobody judged {wording.percent(unjudged_a)} of the first run's results and {wording.percent(unjudged_b)} "
-            "of the second's. They count as not relevant, so nDCG can undersell a run that finds new items."
-        )
-        yield Finding("low-overlap", "warning" if abs(unjudged_a - unjudged_b) > 0.1 else "note", message)
+    best = min(shares, key=shares.__getitem__)
+    worst = max(shares, key=shares.__getitem__)
+    is_uneven = shares[worst] - shares[best] > _UNEVENLY_JUDGED
+    if not (is_uneven or shares[worst] > 0.5):
+        return None
+    message = f"Nobody judged {wording.percent(shares[worst])} of the results of {worst} that {measure} looks at"
+    message += f", against {wording.percent(shares[best])} for {best}. " if is_uneven else ". "
+    message += "They count as not relevant, which can undersell a run that finds new items."
+    return Finding("low-overlap", "warning" if is_uneven else "note", message)

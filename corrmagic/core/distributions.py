@@ -3,6 +3,8 @@
 import math
 from types import ModuleType
 
+from corrmagic.core.arrays import Array, Floats
+
 
 def _special() -> ModuleType:
     import scipy.special
@@ -42,3 +44,10 @@ def chi2_tail(statistic: float, df: float) -> float:
 
 def binomial_at_most(successes: int, trials: int, chance: float) -> float:
     return float(_special().bdtr(successes, trials, chance))
+
+
+def log_binomial(n: Array, k: Array) -> Floats:
+    """The logarithm of n choose k."""
+    log_gamma = _special().gammaln
+    found: Floats = log_gamma(n + 1) - log_gamma(k + 1) - log_gamma(n - k + 1)
+    return found

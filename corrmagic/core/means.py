@@ -1,29 +1,74 @@
 """A mean over queries, with Student's interval and test."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from corrmagic.core.arrays import Floats
 from corrmagic.core.distributions import t_critical, t_two_sided
 
+_NO_INTERVAL = (math.nan, math.nan)
+_ROUNDING = 1e-12
+
 
 @dataclass(frozen=True)
 class Mean:
     value: float = math.nan
-    ci: tuple[float, float] = (math.nan, math.nan)
+    ci: tuple[float, float] = _NO_INTERVAL
     pvalue: float = math.nan  # against zero
     n: int = 0
 
+    def within(self, lowest: float) -> "Mean":
+        """With the interval cut to a measure's range, which ends at 1."""
+        return replace(self, ci=(max(self.ci[0], lowest), min(self.ci[1], 1)))
 
-def mean_of(values: Floats, lowest: float = -1) -> Mean:
-    """Of the values that are defined, with a 95% interval cut to the measure's range, `lowest` to 1."""
+
+def mean_of(values: Floats, confidence: float) -> Mean:
+    """Of the values that are defined."""
     values = values[~np.isnan(values)]
     n = len(values)
     if n < 2:
         return Mean(float(values[0]) if n else math.nan, n=n)
-    mean, error = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(n)
-    half_width = t_critical(n - 1, 0.95) * error
-    ci = max(mean - half_width, lowest), min(mean + half_width, 1)
-    return Mean(mean, ci, t_two_sided(mean / error, n - 1) if error else float(mean == 0), n)
+    mean = float(values.mean())
+    if np.ptp(values) <= _ROUNDING:  # there is no t, but the sign test still holds
+        return Mean(mean, (mean, mean), 2.0 ** (1 - n) if mean else 1.0, n)
+    error = float(values.std(ddof=1)) / math.sqrt(n)
+    half_width = t_critical(n - 1, confidence) * error
+    return Mean(mean, (mean - half_width, mean + half_width), t_two_sided(mean / error, n - 1), n)
+
+
+@dataclass(frozen=True, eq=False)
+class Gain:
+    """One measure of run b against run a, query by query."""
+
+    a: float  # the two means
+    b: float
+    by_query: Floats
+    mean: Mean
+
+    @classmethod
+    def between(cls, a: Floats, b: Floats, confidence: float) -> "Gain":
+        gains = np.round(b - a, 12)  # so that the order of summing cannot turn a draw into a win
+        mean = mean_of(gains, confidence)
+        has_no_spread = mean.ci[0] == mean.ci[1] != 0
+        if has_no_spread and mean.pvalue > 1 - confidence:  # a few equal gains prove nothing
+            mean = replace(mean, ci=_NO_INTERVAL)
+        return cls(float(a.mean()), float(b.mean()), gains, mean)
+
+    @property
+    def wins(self) -> int:
+        return int(np.count_nonzero(self.by_query > 0))
+
+    @property
+    def losses(self) -> int:
+        return int(np.count_nonzero(self.by_query < 0))
+
+    @property
+    def draws(self) -> int:
+        return len(self.by_query) - self.wins - self.losses
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        low, high = self.mean.ci
+        return {"gain": self.mean.value, "ci_low": low, "ci_high": high, "pvalue": self.mean.pvalue}

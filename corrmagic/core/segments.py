@@ -31,6 +31,10 @@ class Segments:
         sums[filled] = np.add.reduceat(values, self.starts[filled])
         return sums
 
+    def sums_to_depth(self, values: Floats, k: int | None) -> Floats:
+        """Of each segment's first k values."""
+        return self.sums(values if k is None else values * (self.places < k))
+
     def running(self, counts: Ints) -> Ints:
         """Cumulative sums that start again with each segment."""
         total = np.concatenate([[0], np.cumsum(counts)])
@@ -43,6 +47,7 @@ class Lists(Segments):
 
     def __init__(self, lengths: Ints, tied: Bools) -> None:
         super().__init__(lengths)
+        self.tied = tied  # whether an item ties with the one above
         self.has_ties = bool(tied.any())
         self.top, self.bottom = self.places, self.places + 1
         if self.has_ties:
@@ -53,6 +58,20 @@ class Lists(Segments):
     @property
     def ranks(self) -> Floats:
         return (self.top + self.bottom + 1) / 2
+
+    @property
+    def size_of_tie(self) -> Ints:
+        return self.bottom - self.top
+
+    @cached_property
+    def first_of_tie(self) -> Ints:
+        """For each item, the position in the flat array of the first one that it ties with."""
+        first: Ints = self.spread(self.starts) + self.top
+        return first
+
+    def sum_of_tie(self, values: Array) -> Array:
+        """For each item, the sum over all that tie with it, itself included."""
+        return np.bincount(self.first_of_tie, values)[self.first_of_tie] if self.has_ties else values
 
 
 @dataclass(frozen=True, eq=False)

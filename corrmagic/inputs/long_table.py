@@ -1,28 +1,29 @@
 """Tables with one row for each query and item."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from corrmagic import wording
+from corrmagic.core.arrays import Floats
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.inputs.ranking import RANK_NAME, as_text
+from corrmagic.inputs.grouping import any_grouping
+from corrmagic.inputs.hits import names_a_distance, ordering, usual_name
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.run import Entries, split, texts_of
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
-from corrmagic.inputs.variables import is_missing, pick
+from corrmagic.inputs.variables import Named, is_missing, pick
 from corrmagic.spec.language import spell
 from corrmagic.spec.spec import Spec
 
-_USUAL_NAMES = {
-    "query": ("qid", "queryid", "query", "topic", "topicid", "q", "userid", "user"),
-    "item": ("docid", "docno", "itemid", "corpusid", "documentid", "item", "doc", "document", "pid", "id"),
-    "score": ("score",),
-    "rank": ("rank", "position"),
-    "grade": ("relevance", "rel", "grade", "label", "judgment", "judgement", "gain", "rating", "score"),
-}
+NO_QUERY = ""  # the one key of a table without a column of queries
+_LIKE_A_GRADE = re.compile(r"rel(?!eas)|grade|label|judg|gain|rat(ing|e)|stars?|score|click|weight|target", re.I)
 
 
 @dataclass(frozen=True)
@@ -41,83 +42,124 @@ class ColumnNames:
             raise CorrmagicError(f"{spell('score')} and {spell('rank')} both say how to order the items. Keep one.")
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Each query's items and their numbers. Without a query column, the one key is ""."""
-
-    by_query: dict[str, tuple[list[Any], list[Any] | None]]
-    findings: tuple[Finding, ...] = ()
-
-
-def _usual(table: Table, role: str) -> str | None:
-    simplified = {re.sub(r"[\W_]", "", name.lower()): name for name in reversed(table.names)}
-    return next((simplified[name] for name in _USUAL_NAMES[role] if name in simplified), None)
-
-
 def names_columns(keys: Iterable[Any], names: ColumnNames) -> bool:
     """Whether a mapping's keys are a long table's columns, as against queries."""
-    table = Table([key for key in islice(keys, 100) if isinstance(key, str)], lambda _: [])
-    has_numbers = any(_usual(table, role) for role in ("score", "rank", "grade"))
+    texts = [key for key in islice(keys, 100) if isinstance(key, str)]
+    has_numbers = any(usual_name(texts, role) for role in ("score", "rank", "grade"))
     named = (names.query, names.item, names.score, names.rank)
-    return any(name in table for name in named if name) or bool(_usual(table, "item") and has_numbers)
+    return any(name in texts for name in named) or bool(usual_name(texts, "item") and has_numbers)
 
 
 def _needs(table: Table, name: str, what: str) -> CorrmagicError:
     return CorrmagicError(f"Say which column of {name} holds {what}. It has {wording.listing(table.names, 12)}.")
 
 
-def results_in(table: Table, names: ColumnNames, name: str) -> Rows:
-    query, item = names.query or _usual(table, "query"), names.item or _usual(table, "item")
-    score = None if names.rank else names.score or _usual(table, "score")
-    rank = None if score else names.rank or _usual(table, "rank")
+def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) -> Entries:
+    query = names.query or usual_name(table.names, "query")
+    item = names.item or usual_name(table.names, "item")
+    score = None if names.rank else names.score or usual_name(table.names, "score")
+    order_by = score or names.rank or usual_name(table.names, "rank")
     if item is None:
         raise _needs(table, name, f"the items, with {spell('item')}")
-    if (ordering := score or rank) is None:
+    if order_by is None:
         raise _needs(table, name, f"the order, with {spell('score')} (highest first) or {spell('rank')} (lowest first)")
-    column = table.column(ordering)
-    numbers = (column.values if score else -column.values).tolist()
+    numbers = table.column(order_by).values
+    if query is None:
+        _refuse_hidden_queries(table, item, order_by, name)
+    lowest_first = score is None or names_a_distance(score) or reading.lowest_first
+    entries = grouped(table, query, item, numbers, name)
     queries = f"queries in {query}, " if query else ""
-    how = f"{queries}items in {item}, {'highest' if score else 'lowest'} {ordering} first"
-    findings = (*table.findings, Finding("read-as", "note", f"In {name}: {how}."))
-    grouped = _grouped(table, query, item, numbers, name)
-    if score and score != "score" and all(_counts_places(values) for _, values in grouped.values()):
+    note = Finding("read-as", "note", f"In {name}: {queries}items in {item}, {ordering(order_by, lowest_first)}.")
+    lists = split(np.asarray(entries.numbers).tolist(), entries.lengths)
+    if not lowest_first and score != "score" and all(map(counts_places, lists)):
         message = f"{score} counts 1, 2, 3 … and was read as scores, highest first. "
-        message += f"If 1 is best, name it with {spell('rank')}."
-        findings = (*table.findings, Finding("read-as", "warning", message))
-    return Rows(grouped, findings)
+        note = Finding("read-as", "warning", f"{message}If 1 is best, name it with {spell('rank')}.")
+    return replace(entries, lowest_first=lowest_first, by_rank=score is None, notes=(*table.findings, note))
 
 
-def _counts_places(values: list[float]) -> bool:
-    return sorted(values) == list(range(1, len(values) + 1))
+def counts_places(values: Sequence[float]) -> bool:
+    """Whether they are ranks, from 0 or 1. Tied ones may skip places, or share their mean."""
+    ordered = np.sort(values)
+    places = np.arange(len(ordered)) + min(ordered[0], 1)
+    distinct, firsts, sizes = np.unique(ordered, return_index=True, return_counts=True)
+    is_among_its_places = (places[firsts] <= distinct) & (distinct <= places[firsts + sizes - 1])
+    is_dense = np.array_equal(distinct, places[: len(distinct)])
+    has_few_ties = 2 * len(distinct) > len(ordered)
+    return bool(places[0] in (0, 1) and has_few_ties and (is_dense or is_among_its_places.all()))
 
 
-def judgments_in(table: Table, names: ColumnNames) -> Rows:
+def _refuse_hidden_queries(table: Table, item: str, order_by: str, name: str) -> None:
+    """Where items recur, or the order starts afresh, with each value of another column."""
+    items = pick(table[item])
+    steps = np.diff(table.column(order_by).values)
+    for other in table.names:
+        if other in (item, order_by) or table.roles[other] == "other":
+            continue
+        grouping = any_grouping(Named(other, table[other]))
+        if not 1 < len(grouping.levels) <= len(items) / 2:
+            continue
+        is_step_within = np.diff(grouping.codes) == 0
+        is_in_blocks = np.count_nonzero(~is_step_within) < len(grouping.levels)
+        starts_afresh = is_in_blocks and _is_sorted(steps[is_step_within]) and not _is_sorted(steps)
+        texts = texts_of(items)
+        items_recur = len(set(texts)) < len(set(zip(grouping.codes.tolist(), texts)))
+        if starts_afresh or items_recur:
+            raise CorrmagicError(
+                f"{name} seems to hold a list for each {other}. If so, add {spell('query', other)}. "
+                f"If it is one list, leave {other} out of the table."
+            )
+
+
+def _is_sorted(steps: Floats) -> bool:
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def judgments_in(table: Table, names: ColumnNames) -> Entries:
     query, item = (
-        given if given and given in table else _usual(table, role)
+        given if given and given in table else usual_name(table.names, role)
         for role, given in (("query", names.query), ("item", names.item))
     )
     if query is None or item is None:
         raise _needs(table, "the judgments", f"the query and the item, with {spell('query')} and {spell('item')}")
-    rest = [name for name in table.names if name not in (query, item)]
-    grade = _usual(table, "grade") or (rest[0] if len(rest) == 1 and not RANK_NAME.search(rest[0]) else None)
-    if grade is None and rest:
-        raise _needs(table, "the judgments", "the grade, by naming it 'relevance'")
-    grades = table.column(grade).absolute.tolist() if grade else [1] * len(table[item])
-    how = f"queries in {query}, items in {item}, " + (f"grades in {grade}" if grade else "each one relevant")
-    note = Finding("read-as", "note", f"In the judgments: {how}.")
-    return Rows(_grouped(table, query, item, grades, "the judgments"), (note,))
+    others = [name for name in table.names if name not in (query, item)]
+    grade = usual_name(others, "grade") or next((name for name in others if _holds_grades(table, name)), None)
+    grades = table.column(grade).absolute if grade else np.ones(len(table[item]))
+    message = f"In the judgments: queries in {query}, items in {item}, "
+    message += f"grades in {grade}." if grade else "each one relevant."
+    doubtful = [] if grade else [name for name in others if table.roles[name] == "number"]
+    if doubtful:
+        message += f" If {wording.listing(doubtful, 3, 'or')} holds grades, rename it to relevance."
+    note = Finding("read-as", "warning" if doubtful else "note", message)
+    return replace(grouped(table, query, item, grades, "the judgments"), notes=(note,))
 
 
-def _grouped(table: Table, query: str | None, item: str, numbers: list[Any], name: str) -> dict[str, Any]:
+def _holds_grades(table: Table, name: str) -> bool:
+    if table.roles[name] != "number":
+        return False
+    column = table.column(name)
+    is_yes_or_no = np.array_equal(np.unique(column.values), [0, 1])
+    return column.kind == "number" and (bool(_LIKE_A_GRADE.search(name)) or (is_yes_or_no and len(table.names) == 3))
+
+
+def grouped(table: Table, query: str | None, item: str, numbers: Floats | None, name: str) -> Entries:
+    """Each query's rows keep their order."""
     items = pick(table[item])
     if query is None:
-        return {"": (items, numbers)}
-    grouped: dict[str, tuple[list[Any], list[Any]]] = {}
-    for row, (key, one, number) in enumerate(zip(pick(table[query]), items, numbers)):
+        return Entries([NO_QUERY], np.array([len(items)]), items, numbers)
+    keys = pick(table[query])
+    if not set(map(type, keys)) <= {str, int}:
+        _refuse_missing_query(table, query, keys, name)
+    places: dict[str, int] = {}
+    codes = np.array([places.setdefault(key, len(places)) for key in texts_of(keys)], int)
+    order = np.argsort(codes, kind="stable")
+    items = list(map(items.__getitem__, order.tolist()))
+    numbers = None if numbers is None else numbers[order]
+    return Entries(list(places), np.bincount(codes), items, numbers, table=(table, query))
+
+
+def _refuse_missing_query(table: Table, query: str, keys: list[Any], name: str) -> None:
+    for row, key in enumerate(keys):
         if is_missing(key):
-            where = f"Line {cells.lines[row]}" if isinstance(cells := table[query], TextCells) else f"Row {row}"
+            cells = table[query]
+            where = f"Line {cells.lines[row]}" if isinstance(cells, TextCells) else f"Row {row}"
             raise CorrmagicError(f"{where} of {name} has no {query}. Fill it in, or remove the row.")
-        listed, values = grouped.setdefault(str(as_text(key)), ([], []))
-        listed.append(one)
-        values.append(number)
-    return grouped

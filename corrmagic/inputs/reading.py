@@ -14,6 +14,9 @@ class Reading:
     sheet: str | int | None = None
     decimal: str | None = None
     dates: str | None = None
+    sep: str | None = None
+    ties: str = "average"
+    lowest_first: bool = False
     wanted: tuple[str, ...] = ()  # names the user asked for: a row that holds them is the header
     verbatim: tuple[str, ...] = ()  # columns that group or label the rows, where 1.10 is not 1.1
     found_encoding: str = "utf-8"

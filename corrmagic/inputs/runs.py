@@ -1,194 +1,111 @@
-"""Ranked lists for many queries, and relevance judgments: from TREC files, JSON, long tables or mappings."""
+"""Reading one ranked list, or a run of many: from TREC files, JSON, long tables, arrays or mappings."""
 
-import json
-import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.inputs.files import PARQUET_SUFFIXES, existing_file, file_text, is_path, open_table
-from corrmagic.inputs.long_table import ColumnNames, Rows, judgments_in, names_columns, results_in
-from corrmagic.inputs.pairing import is_default_index
-from corrmagic.inputs.ranking import Ranking, as_text, from_items, from_scores, to_ranking
+from corrmagic.inputs import trec
+from corrmagic.inputs.given_list import GivenList, given_list
+from corrmagic.inputs.hits import rising_scores, split_hits, usual_name
+from corrmagic.inputs.long_table import NO_QUERY, ColumnNames, results_in
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.table import Table, from_frame
+from corrmagic.inputs.run import Entries, Run
+from corrmagic.inputs.run_sources import TextFile, by_query, holds_lists, long_table, numbered_rows, opened
 from corrmagic.inputs.text.reader import read_text
-from corrmagic.inputs.trec import QRELS, RUN, RUN_BY_RANK, TrecFormat
-from corrmagic.inputs.variables import Named, is_missing, is_pandas
-from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES
-from corrmagic.progress import tracked
+from corrmagic.inputs.variables import Named, is_missing
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source
 
-Judgments = dict[str, dict[str, float]]
+
+def load_rankings(variable: Named, columns: ColumnNames, reading: Reading, *, wants_run: bool) -> GivenList | Run:
+    """One list, or a run, whichever the value holds. `wants_run` decides where it could be either."""
+    name = variable.name
+    if isinstance(variable.value, GivenList | Run):
+        return variable.value
+    value = opened(variable.value, reading)
+    if isinstance(value, TextFile):
+        value = _from_text(value, columns, reading)
+    if found := long_table(value, columns, "score"):
+        reading.met.add(Source.LONG_TABLE)
+        value = results_in(*found, name, reading)
+    elif _is_one_row_or_column(value) and not wants_run:
+        note = f"{name} has the shape {value.shape}, and was read as one list. For one list a row, add .tolist()."
+        given = given_list(Named(name, value), reading)
+        return replace(given, notes=(*given.notes, Finding("read-as", "note", note)))
+    elif rows := _rows_of_ids(name, value):
+        value = rows
+    if holds_lists(value):
+        value = _from_mapping(name, value, reading)
+    if not isinstance(value, Entries):
+        return given_list(Named(name, value), reading)
+    if value.numbers is not None and not value.by_rank:
+        reading.met.add(Source.SCORES)
+        value = replace(value, lowest_first=value.lowest_first or reading.lowest_first)
+    if list(value.queries) == [NO_QUERY]:
+        return GivenList(name, value.items, np.asarray(value.numbers).tolist(), value.lowest_first, value.notes)
+    return Run.of(name, value, as_trec=reading.ties == "trec")
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
-    name: str
-    lists: dict[str, Ranking]  # by the query's id, as text
-    findings: tuple[Finding, ...] = ()
+def as_run(given: GivenList, reading: Reading) -> Run:
+    """A run of one query."""
+    entries = Entries(["0"], np.array([len(given)]), given.items, given.scores, given.lowest_first, notes=given.notes)
+    return Run.of(given.name, entries, as_trec=reading.ties == "trec")
 
 
-def _opened(value: Any, trec: TrecFormat, reading: Reading) -> Any:
-    """A file's content as rows, a table or JSON data; anything else as it is."""
-    if not is_path(value):
-        return value
-    path = existing_file(value)
-    suffix = path.with_name(path.name.lower().removesuffix(".gz") or "_").suffix
-    if suffix in (*WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES):
-        return open_table(path, reading)
-    text = file_text(path, reading)
-    if suffix == ".jsonl":
-        raise CorrmagicError(f"JSON Lines are not read. Load {path.name} with pd.read_json(..., lines=True) first.")
-    if suffix == ".json" or text[:100].lstrip().startswith("{"):
-        return _json(text, path.name)
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    if trec.fits(lines, suffix):
-        if trec is RUN_BY_RANK:
+def _from_text(file: TextFile, columns: ColumnNames, reading: Reading) -> Any:
+    if entries := trec.read_run(file, by_rank=columns.rank is not None, lowest_first=reading.lowest_first):
+        if columns.rank and entries.by_rank:
             reading.met.add(Source.LONG_TABLE)
-        return trec.read(lines, path.name)
-    if (
-        trec is not QRELS
-        and not any(mark in line for line in lines[:20] for mark in ",;\t|")
-        and suffix not in (".csv", ".tsv")
-    ):
-        return [line.strip() for line in lines if line.strip()]  # one list, an item on each line
-    return read_text(text, reading, path.name)
+        return entries
+    head = file.lines[:20]
+    has_separators = any(mark in line for line in head for mark in ",;\t|") or file.suffix in (".csv", ".tsv")
+    names = head[0].split()
+    has_header = len(names) > 1 and (columns.item in names or usual_name(names, "item"))
+    if has_separators or has_header or reading.sep:
+        return read_text(file.text, reading, file.name)
+    return [line.strip() for line in file.lines if line.strip()]  # one list, an item on each line
 
 
-def _json(text: str, name: str) -> Any:
-    def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(found := dict(pairs)) < len(pairs):
-            twice = Counter(key for key, _ in pairs).most_common(1)[0][0]
-            raise CorrmagicError(f"{name} has the key {wording.quoted(twice)} twice in one object. Keep one.")
-        return found
-
-    try:
-        return json.loads(text, object_pairs_hook=once_each)
-    except CorrmagicError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise CorrmagicError(f"{name} is not valid JSON: {error}. Correct it there.") from None
+def _is_one_row_or_column(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim == 2 and min(value.shape) == 1
 
 
-def _as_table(value: Any, columns: ColumnNames) -> Table | None:
-    if isinstance(value, Table):
-        return value
-    if isinstance(value, Mapping) and not (_holds_lists(value) and names_columns(value, columns)):
-        return None
-    table = from_frame(value)
-    return table if table and len(table.names) > 1 else None
-
-
-def _is_indexed_by_query_and_item(value: Any) -> bool:
-    return is_pandas(value, "Series") and value.index.nlevels == 2
-
-
-def _long(series: Any, name: str) -> Any:
-    return series.rename_axis(["query", "item"]).reset_index(name=name)
-
-
-def _is_row_per_query(value: Any) -> bool:
-    """Ids as a nearest-neighbour search returns them."""
-    return isinstance(value, np.ndarray) and value.ndim == 2 and min(value.shape) > 1 and value.dtype.kind in "iuU"
-
-
-def _by_query(name: str, entries: Iterable[tuple[Any, Any]]) -> Iterator[tuple[str, Any]]:
-    seen = set()
-    for query, value in entries:
-        if (text := query if type(query) is str else str(as_text(query))) in seen:
-            raise CorrmagicError(
-                f"{name} has the query {wording.quoted(text)} twice, as a number and as text. Keep one."
-            )
-        seen.add(text)
-        yield text, value
-
-
-def _holds_lists(value: Any) -> bool:
-    if not isinstance(value, Mapping) and not (hasattr(value, "items") and getattr(value, "ndim", 0) == 1):
-        return False
-    first = next((item for _, item in value.items() if not is_missing(item)), None)
-    return hasattr(first, "__len__") and not isinstance(first, str | bytes)
-
-
-def load_rankings(variable: Named, columns: ColumnNames, reading: Reading) -> Ranking | Run:
-    """One list, or a run, whichever the value holds."""
-    name, value = variable.name, variable.value
-    if isinstance(value, Ranking | Run):
-        return value
-    value = _opened(value, RUN_BY_RANK if columns.rank else RUN, reading)
-    if _is_indexed_by_query_and_item(value):
-        value, columns = _long(value, "score"), ColumnNames()
-    elif columns.item is None and _is_row_per_query(value):
-        value = dict(enumerate(value))
-    if table := _as_table(value, columns):
-        reading.met.add(Source.LONG_TABLE)
-        value = results_in(table, columns, name)
-    if isinstance(value, Rows):
-        lists = {
-            query: from_items(name, items) if scores is None else from_scores(name, items, scores)
-            for query, (items, scores) in tracked(value.by_query.items(), f"Ordering {name}")
-        }
-        return replace(lists[""], notes=value.findings) if list(lists) == [""] else Run(name, lists, value.findings)
-    if _holds_lists(value):
-        return Run(
-            name,
-            {
-                query: from_items(name, v) if type(v) is list else to_ranking(Named(name, [] if is_missing(v) else v))
-                for query, v in _by_query(name, value.items())
-            },
-        )
-    return to_ranking(Named(name, value))
-
-
-def load_judgments(
-    given: Any, columns: ColumnNames, reading: Reading, queries: Sequence[str]
-) -> tuple[Judgments, tuple[Finding, ...]]:
-    """Also says how they were read."""
-    value = _opened(given, QRELS, reading)
-    if _is_indexed_by_query_and_item(value):
-        value, columns = _long(value, "relevance"), ColumnNames()
-    if table := _as_table(value, columns):
-        reading.met.add(Source.LONG_TABLE)
-        value = judgments_in(table, columns)
-    if isinstance(value, Rows):
-        graded: dict[str, Any] = {
-            query: zip(items, grades or [1] * len(items)) for query, (items, grades) in value.by_query.items()
-        }
-    elif _holds_lists(value):
-        graded = {query: _graded(judged) for query, judged in _by_query("qrels", value.items())}
-    else:
-        raise CorrmagicError(f"{spell('qrels')} needs a TREC judgments file, a table, or {{query: {{item: grade}}}}.")
-    judgments = {query: _grades(query, graded[query]) for query in queries if query in graded}
-    if not any(judgments.values()):
+def _rows_of_ids(name: str, value: Any) -> dict[int, Any] | None:
+    if isinstance(value, np.ndarray) and value.ndim == 2 and value.dtype.kind == "f":
         raise CorrmagicError(
-            f"The judgments cover none of the runs' queries, such as {wording.quoted(queries[0])}. "
-            "Check that both write their ids alike."
+            f"{name} holds floats, which are no ids. Give the array of ids, such as np.argsort(-{name}), "
+            f"or name a table's columns with {spell('item')}."
         )
-    return judgments, value.findings if isinstance(value, Rows) else ()
+    is_one_list_of_pairs = isinstance(value, list) and split_hits(name, value).scores is not None
+    return None if is_one_list_of_pairs else numbered_rows(value)
 
 
-def _graded(judged: Any) -> Iterable[tuple[Any, Any]]:
-    """Item → grade, or just the relevant items."""
-    is_graded = isinstance(judged, Mapping) or (
-        is_pandas(judged, "Series") and not is_default_index(judged.index) and judged.dtype.kind in "biuf"
-    )
-    return judged.items() if is_graded else zip(judged, [1] * len(judged))
+def _from_mapping(name: str, mapping: Any, reading: Reading) -> Entries:
+    queries, lists = by_query(name, mapping)
+    forms = set(map(type, lists))
+    if forms == {dict}:
+        scores = list(chain.from_iterable(map(dict.values, lists)))
+        return Entries(queries, _lengths(lists), list(chain.from_iterable(lists)), scores, may_repeat=False)
+    if forms <= {list, tuple}:
+        hits = split_hits(name, list(chain.from_iterable(lists)))
+        notes = hits.notes
+        if hits.scores is not None and not (hits.are_distances or reading.lowest_first):
+            notes += rising_scores(name, hits.scores[: len(lists[0])])
+        return Entries(queries, _lengths(lists), hits.items, hits.scores, hits.are_distances, notes=notes)
+    given = [given_list(Named(name, [] if is_missing(one) else one), reading) for one in lists]
+    items = list(chain.from_iterable(one.items for one in given))
+    notes = tuple(dict.fromkeys(note for one in given for note in one.notes))
+    if all(one.scores is None for one in given):
+        return Entries(queries, _lengths(given), items, notes=notes)
+    lowest_first = any(one.lowest_first for one in given)
+    step = 1 if lowest_first else -1
+    scores = list(chain.from_iterable(one.scores or range(0, step * len(one), step) for one in given))
+    return Entries(queries, _lengths(given), items, scores, lowest_first, notes=notes)
 
 
-def _grades(query: str, pairs: Iterable[tuple[Any, Any]]) -> dict[str, float]:
-    grades: dict[str, float] = {}
-    for item, grade in pairs:
-        where = f"{wording.quoted(item)} for query {wording.quoted(query)}"
-        if not hasattr(grade, "__float__") or not math.isfinite(grade):
-            raise CorrmagicError(f"The judgment of {where} is {wording.quoted(grade)}. Give it a number, or remove it.")
-        if grades.setdefault(str(as_text(item)), float(grade)) != grade:
-            raise CorrmagicError(f"The judgments give {where} two different grades. Keep one.")
-    return grades
+def _lengths(lists: list[Any]) -> Any:
+    return np.fromiter(map(len, lists), int, len(lists))

@@ -22,7 +22,7 @@ _REQUESTS = {
     "regress": "several predictors",
     "score": "--truth",
     "rankcompare": "single lists",
-    "rankmatrix": "single lists",
+    "rankmatrix": "three or more single lists",
 }
 
 
@@ -70,13 +70,20 @@ class MagicCall:
             raise CorrmagicError(f"In {flag(option.name)}: {error}") from None
 
     def analyse(
-        self, function: str, operands: Sequence[Any], as_typed: str = "", expressions: Mapping[str, str] | None = None
+        self,
+        function: str,
+        operands: Sequence[Any],
+        as_typed: str = "",
+        expressions: Mapping[str, str] | None = None,
+        already_read: Mapping[str, Any] | None = None,
     ) -> Analysis:
         """`as_typed` and `expressions` are the operands as Copy as code should write them."""
         given = [OPTIONS[name] for name in self.line.options if name not in ("data", "truth")]
         for option in given:
             _check_use(option, function)
-        data = {option.name: self.read(option) for option in given if not option.takes.is_setting}
+        data = dict(already_read or {})
+        unread = [option for option in given if not option.takes.is_setting and option.name not in data]
+        data |= {option.name: self.read(option) for option in unread}
         table: Any = self.scope.table or ({} if function == "matrix" else None)
         caller = MagicCaller(
             options=self.line.options, operands=as_typed, expressions=expressions or {}, body=self.body

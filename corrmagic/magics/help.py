@@ -26,7 +26,9 @@ _RANKCOMPARE_EXAMPLES = """How ranked lists differ, also when their items do.
     %rankcompare old new                     lists of items, best first, or item → score
     %rankcompare a, b, c                     three or more lists
     %rankcompare bm25.run splade.run -k 10   many queries: files, long tables or {query: list}
-    %rankcompare old.run new.run --qrels judged.qrels
+    %rankcompare old.run new.run --qrels judged.qrels --measure nDCG@10,AP
+    %rankcompare a.run b.run c.run --qrels judged.qrels      a leaderboard, of one run or many
+    %rankcompare --truth exact ivf, hnsw -k 10               recall against an exact search
 
     %%rankcompare
     old: tea, coffee, cocoa

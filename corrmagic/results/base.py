@@ -115,7 +115,7 @@ def place_of(pair: tuple[Any, Any], names: list[str]) -> tuple[int, int]:
     for name in map(str, pair):
         if name not in names:
             hint = did_you_mean(name, names) or f" It has {wording.listing(names, 12)}."
-            raise CorrmagicError(f"The matrix has no {wording.quoted(name)}.{hint}")
+            raise CorrmagicError(f"The result has no {wording.quoted(name)}.{hint}")
     return names.index(str(pair[0])), names.index(str(pair[1]))
 
 

@@ -74,10 +74,15 @@ class RankResult(Result, face_of=RankAnalysis):
         return float(self._analysis.numbers["rbo"])
 
     @property
+    def tau_ap(self) -> float:
+        """The AP correlation of the shared items, with the first list as the truth. Errors near the top count most."""
+        return self._analysis.tau_ap
+
+    @property
     def moves(self) -> "pd.DataFrame":
         """Each item's rank in both lists: 1 is best, and NaN means absent."""
         moves = self._analysis.moves
-        return frame({"item": moves.items, "rank_a": moves.rank_a, "rank_b": moves.rank_b})
+        return frame({"item": moves.items, "rank_a": moves.a.ranks, "rank_b": moves.b.ranks})
 
     def to_frame(self) -> "pd.DataFrame":
         """Give the measures as one row."""
@@ -85,10 +90,10 @@ class RankResult(Result, face_of=RankAnalysis):
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis
-        moves = zip(analysis.moves.items, analysis.moves.rank_a, analysis.moves.rank_b)
+        moves = zip(analysis.moves.items, analysis.moves.a.ranks, analysis.moves.b.ranks)
         listed = [{"item": item, "rank_a": in_a, "rank_b": in_b} for item, in_a, in_b in moves]
         names = {"a": analysis.a.name, "b": analysis.b.name}
-        return names | rank_settings(analysis.spec) | analysis.numbers | {"moves": listed}
+        return names | rank_settings(analysis.spec) | analysis.numbers | {"tau_ap": self.tau_ap, "moves": listed}
 
 
 class RankMatrixResult(Result, face_of=RankMatrixAnalysis):

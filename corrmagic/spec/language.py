@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from enum import Enum
 from typing import Any
 
-_SHORT_FLAGS = {"data": "-d", "k": "-k", "var": "-v"}
+_SHORT_FLAGS = {"data": "-d", "k": "-k", "var": "-v", "measures": "--measure"}
 _NO_VALUE = object()
 
 

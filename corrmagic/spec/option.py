@@ -11,7 +11,7 @@ from corrmagic.spec.language import flag, spell
 
 FUNCTIONS_OF_MAGIC = {
     "corr": ("corr", "matrix", "regress", "score"),
-    "rankcompare": ("rankcompare", "rankmatrix", "compare_runs"),
+    "rankcompare": ("rankcompare", "rankmatrix", "compare_runs", "leaderboard"),
 }
 
 
@@ -55,6 +55,7 @@ class Source(Enum):
     ENGINE = "Parquet, DuckDB, Polars or Spark"
     INDEXES = "Series that have indexes"
     LONG_TABLE = "a table or file with a row for each item"
+    SCORES = "items that have scores"
 
 
 @dataclass(frozen=True)

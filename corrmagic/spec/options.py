@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from corrmagic.core.measures.table import measures_named
 from corrmagic.core.models.table import MODELS
 from corrmagic.spec.option import Option, Source, Takes
 
@@ -16,10 +17,15 @@ def _is_whole(value: Any) -> bool:
     return isinstance(value, int | np.integer) and not isinstance(value, bool)
 
 
+def _is_yes_or_no(value: Any) -> bool:
+    return isinstance(value, bool | np.bool_)
+
+
 _ON_TABLES = ("corr", "matrix", "regress", "score")
 _ON_ROWS = ("corr", "regress", "score")
-_ON_LISTS = ("rankcompare", "rankmatrix", "compare_runs")
-_ON_FILES = (*_ON_TABLES, "compare_runs")
+_ON_RUNS = ("compare_runs", "leaderboard")
+_ON_LISTS = ("rankcompare", "rankmatrix", *_ON_RUNS)
+_ON_FILES = (*_ON_TABLES, *_ON_RUNS)
 _BOTH_MAGICS = ("corr", "rankcompare")
 _NAME_A_PAIR = {"matrix": "name one pair, as in y ~ x"}
 
@@ -29,8 +35,8 @@ _TABLE = (
            _ON_ROWS, magics=_BOTH_MAGICS),
 
     # Columns of numbers.
-    Option("by", Takes.GROUPS, "COLUMN", "colour the groups, and give each its line and numbers",
-           ("corr", "score"), instead=_NAME_A_PAIR | {"regress": "filter the table to one group"}),
+    Option("by", Takes.GROUPS, "COLUMN", "give each group of rows, or each segment of queries, its own numbers",
+           ("corr", "score", *_ON_RUNS), instead=_NAME_A_PAIR | {"regress": "filter the table to one group"}),
     Option("label", Takes.LABELS, "COLUMN", "name the points",
            _ON_ROWS, instead=_NAME_A_PAIR),
     Option("exclude", Takes.ROWS, "3,7", "leave out these rows, counted from 0",
@@ -50,16 +56,16 @@ _TABLE = (
            ("corr",), instead=_NAME_A_PAIR),
     Option("changes", Takes.NOTHING, "", "relate each row's change from the one before",
            ("corr",), default=False, instead=_NAME_A_PAIR,
-           accepts=lambda value: isinstance(value, bool | np.bool_), expects="True or False"),
+           accepts=_is_yes_or_no, expects="True or False"),
     Option("lag", Takes.VALUE, "ROWS", "pair y with the x of so many rows earlier",
            ("corr",), default=0, instead=_NAME_A_PAIR,
            accepts=_is_whole, expects="a whole number of rows, such as 2"),
-    Option("truth", Takes.OPERAND, "COLUMN", "score the operands as predictions of this",
-           magics=("corr",)),
+    Option("truth", Takes.OPERAND, "NAME", "score the operands against these true values, or this exact search",
+           ("leaderboard",), magics=("corr",)),
     Option("align", Takes.TEXT, "index|position", "how to pair Series whose indexes differ",
            _ON_TABLES, needs=Source.INDEXES),
     Option("confidence", Takes.VALUE, "0.95", "the level of the intervals",
-           ("corr", "matrix", "regress"), default=0.95,
+           ("corr", "matrix", "regress", *_ON_RUNS), default=0.95,
            accepts=lambda value: isinstance(value, float) and 0 < value < 1,
            expects="a share above 0 and below 1, such as 0.95"),
     Option("max_rows", Takes.VALUE, "5_000_000", "above this, an engine keeps its rows and sends summaries",
@@ -80,16 +86,26 @@ _TABLE = (
            _ON_LISTS, default=0.9,
            accepts=lambda value: _is_number(value) and 0 < value < 1,
            expects="a number above 0 and below 1"),
-    Option("qrels", Takes.TABLE, "TABLE", "relevance judgments, for nDCG",
-           ("compare_runs",), instead=dict.fromkeys(_ON_LISTS, "judgments are by query")),
+    Option("qrels", Takes.TABLE, "TABLE", "relevance judgments",
+           _ON_RUNS, instead=dict.fromkeys(_ON_LISTS, "judgments are by query")),
+    Option("measures", Takes.TEXT, "nDCG@10,AP", "nDCG, AP, RR, P, R, Success or Judged, each with @k and (rel=2)",
+           _ON_RUNS, accepts=lambda value: bool(measures_named(value))),
+    Option("ties", Takes.TEXT, "average|trec", "take the mean over the orders of equal scores, or trec_eval's order",
+           _ON_RUNS, default="average"),
+    Option("topics", Takes.TABLE, "TABLE", "the text of the queries: a file, a mapping or a Series",
+           _ON_RUNS),
+    Option("titles", Takes.TABLE, "TABLE", "the text of the items",
+           ("rankcompare", *_ON_RUNS)),
+    Option("lowest_first", Takes.NOTHING, "", "the scores are distances",
+           _ON_LISTS, default=False, needs=Source.SCORES, accepts=_is_yes_or_no, expects="True or False"),
     Option("query", Takes.TEXT, "COLUMN", "a long table's column of query ids",
-           ("compare_runs",), needs=Source.LONG_TABLE),
+           _ON_RUNS, needs=Source.LONG_TABLE),
     Option("item", Takes.TEXT, "COLUMN", "a long table's column of item ids",
-           ("compare_runs",), needs=Source.LONG_TABLE),
+           _ON_RUNS, needs=Source.LONG_TABLE),
     Option("score", Takes.TEXT, "COLUMN", "a long table's column of scores, highest first",
-           ("compare_runs",), needs=Source.LONG_TABLE),
+           _ON_RUNS, needs=Source.LONG_TABLE),
     Option("rank", Takes.TEXT, "COLUMN", "or its column of ranks, lowest first; in one table, several: a,b",
-           ("compare_runs",), needs=Source.LONG_TABLE),
+           _ON_RUNS, needs=Source.LONG_TABLE),
 
     # Reading.
     Option("encoding", Takes.TEXT, "NAME", "a file's text encoding, such as cp932",

@@ -39,6 +39,7 @@ STYLES = {
     "lit": Style(ORANGE, size=4.5, hollow=True),
     "predicted": Style(GREEN, "square", 1.6),
     "extrapolated": Style(VERMILION, "square", 1.8, hollow=True),
+    "mean": Style(BLUE, "diamond", 1.7),
     "up": Style(GREEN, "triangle-up"),
     "down": Style(VERMILION, "triangle-down"),
     "same": Style(GREY),

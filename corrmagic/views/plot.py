@@ -103,7 +103,9 @@ class SlopeItem:
     b: int | None
     ranks: tuple[str, str]
     role: str
+    verdict: str = ""  # of the judges, as a sign before the label
     relevant: bool = False
+    remark: str = ""  # after the label, where the item's other rank is out of sight
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,8 @@ from typing import Any, Literal
 from corrmagic.finding import Finding
 from corrmagic.views.plot import Picture, Plot
 
+CellStyle = Literal["number", "bold", "text", "quiet"]  # the first two align to the right
+
 
 @dataclass(frozen=True)
 class Headline:
@@ -24,7 +26,7 @@ class Note:
 class TableColumn:
     header: str
     cells: Sequence[str]
-    style: Literal["number", "bold", "text", "quiet"] = "number"  # the first two align to the right
+    style: CellStyle = "number"
 
     @property
     def aligns_right(self) -> bool:
@@ -71,6 +73,7 @@ class Report:
     caption: str  # the main numbers in one line
     checked: str = ""  # what was looked for and not found
     more: Sequence[Block] = ()  # a second column of blocks
+    key_numbers: Sequence[str] = ()  # further lines that the picture carries, under the caption
     opened: "Report | None" = None  # the pair or query that was opened from this overview
 
     @property

@@ -4,7 +4,7 @@ import { make, part } from "./part.js";
 
 /**
  * @typedef {{id: number, label: string, a: number | null, b: number | null, ranks: [string, string],
- *   role: string, relevant: boolean}} Item
+ *   role: string, verdict: string, relevant: boolean, remark: string}} Item
  * @typedef {{names: [string, string], items: Item[], depth: number, note: string,
  *   labels: string[][], colours: Record<string, string>}} Chart
  */
@@ -28,7 +28,10 @@ function entry(item, side, colour) {
   sign.style.color = colour;
   const label = div("item");
   const made = div(item.relevant ? "entry relevant" : "entry", sign);
-  made.append(div("rank", item.ranks[side]), label);
+  made.append(div("rank", item.ranks[side]));
+  if (item.verdict) made.append(div("verdict", item.verdict));
+  made.append(label);
+  if (item.remark) made.append(div("remark", item.remark));
   made.title = `${item.label}\n${item.ranks.join(" → ")}`;
   made.dataset.id = String(item.id);
   return made;
@@ -83,7 +86,7 @@ function slopes({ store, el, listen }) {
     const { items, labels } = store.get("content");
     const cells = [...el.querySelectorAll(".corrmagic-item")];
     for (const set of labels) {
-      const byId = new Map(items.map(({ id, relevant }, place) => [String(id), (relevant ? "★ " : "") + set[place]]));
+      const byId = new Map(items.map(({ id }, place) => [String(id), set[place]]));
       for (const cell of cells) cell.textContent = byId.get(cell.parentElement?.dataset.id ?? "") ?? "";
       if (cells.every((cell) => cell.scrollWidth <= cell.clientWidth)) return;
     }

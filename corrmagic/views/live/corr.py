@@ -64,7 +64,6 @@ class CorrDashboard(Dashboard):
         field = widgets.Text(description="Predict at", placeholder="x", continuous_update=False, layout=plain)
         self._predict = self._bind_view(field, "predict_at")
         self._heading.on("point", lambda place: self._chart.light(self._rows_of(place)))
-        self._heading.on("apply", self._apply)
         self._beside = box("beside", layout=plain)
         self._tools = box("controls", layout=plain)
         self._settings = box("controls", layout=plain)
@@ -176,15 +175,8 @@ class CorrDashboard(Dashboard):
     def _exclude(self, rows: list[int]) -> None:
         self._change_spec(exclude={*self.analysis.excluded, *rows})
 
-    def _actions(self, finding: Finding) -> list[str]:
-        return list(remedies(self.analysis, finding))
-
-    def _apply(self, pressed: list[Any]) -> None:
-        place, label = pressed
-        finding = self._finding_at(place)
-        changes = remedies(self.analysis, finding).get(label) if finding else None
-        if changes:
-            self._change_spec(**changes)
+    def _remedies(self, finding: Finding) -> dict[str, Any]:
+        return remedies(self.analysis, finding)
 
 
 build = CorrDashboard

@@ -41,6 +41,7 @@ class Dashboard(Whole):
         self._view = view
         self._plain = widgets.Layout()  # shared, or each part would open a model of its own for an empty layout
         self._heading = Heading(layout=self._plain)
+        self._heading.on("apply", self._apply)
         self._numbers = Panel(layout=self._plain)
         self._controls: list[tuple[Any, Traits]] = []
         self._opened: Dashboard | None = None
@@ -64,9 +65,16 @@ class Dashboard(Whole):
         """What is left of the view when one analysis follows another."""
         return self._view
 
-    def _actions(self, finding: Finding) -> list[str]:
-        """The labels of the finding's buttons."""
-        return []
+    def _remedies(self, finding: Finding) -> dict[str, Any]:
+        """For the label of each of the finding's buttons, the options that it sets."""
+        return {}
+
+    def _apply(self, pressed: list[Any]) -> None:
+        place, label = pressed
+        finding = self._finding_at(place)
+        changes = self._remedies(finding).get(label) if finding else None
+        if changes:
+            self._change_spec(**changes)
 
     def _bind(self, control: Any, traits: Traits, changed: Callable[[Any], None]) -> Any:
         """After every change, done or refused, the control gets these traits. So it cannot disagree with the state."""
@@ -133,7 +141,7 @@ class Dashboard(Whole):
             "title": printable(report.title),
             "refusal": printable(refusal),
             "findings": [
-                {"level": finding.level, "message": printable(finding.message), "actions": self._actions(finding)}
+                {"level": finding.level, "message": printable(finding.message), "actions": [*self._remedies(finding)]}
                 for finding in report.findings
             ],
             "checked": report.checked,

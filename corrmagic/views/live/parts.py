@@ -79,18 +79,25 @@ class SlopeChart(Part):
 
 
 class ClickableTable(Part):
-    """Sends {pick: key}."""
+    """Sends {pick: key}. With `browsing`, also {sort: header} and {turn: pages}."""
 
     _esm = asset("table.js")
 
-    def show(self, table: TableBlock, footer: str = "") -> None:
+    def show(self, table: TableBlock, footer: str = "", browsing: dict[str, Any] | None = None) -> None:
         self.store.content = {
             "header": table.headers,
             "rows": [[printable(cell) for cell in row] for row in table.rows],
             "styles": [column.style for column in table.columns],
             "keys": list(table.keys),
             "footer": footer,
+            "browsing": browsing,
         }
+
+
+class BackButton(Part):
+    """Sends {back: true}. It brings itself into view, and so whatever was opened under it."""
+
+    _esm = asset("back.js")
 
 
 class HeatmapChart(Part):

@@ -5,10 +5,12 @@ from functools import partial
 from typing import Any, Self
 
 import ipywidgets as widgets
+import numpy as np
 
 from corrmagic.analysis.rank import RankAnalysis
 from corrmagic.names import shorten
 from corrmagic.results.rank import RankResult
+from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.dashboard import Dashboard
 from corrmagic.views.live.parts import Panel, SlopeChart, box, tabs
@@ -17,6 +19,9 @@ from corrmagic.views.pages import rank_plots
 from corrmagic.views.report import Report
 
 _SLOPE_DEPTH = 200
+_BOTH_LISTS = "Both lists"
+_ALL_ITEMS = "All items"
+_BY_DEPTH = "Overlap by depth"
 
 
 class RankSettings(Dashboard):
@@ -45,7 +50,7 @@ class RankSettings(Dashboard):
 
 @dataclass(frozen=True)
 class RankView:
-    by_depth: bool = False  # beside the scatter plot, the overlap by depth in place of the two lists
+    beside: str = _BOTH_LISTS  # what stands beside the scatter plot
 
 
 class RankDashboard(RankSettings):
@@ -57,9 +62,10 @@ class RankDashboard(RankSettings):
         self._slopes = SlopeChart("corrmagic-side")
         self._slopes.store.observe(self._ring, "chosen")
         self._depths: Chart | None = None
+        self._items: Browser | None = None
         self._changes = Panel("changes")
         self._charts = box("row pair")
-        self._beside = self._bind_view(tabs([("Both lists", False), ("Overlap by depth", True)]), "by_depth")
+        self._beside = self._bind_view(tabs([_BOTH_LISTS, _ALL_ITEMS, _BY_DEPTH]), "beside")
         self.offstage.append(self._slopes)
         settings = box("controls", *(self._settings() if with_settings else []))
         self._show(report)
@@ -76,21 +82,30 @@ class RankDashboard(RankSettings):
         return cls(result, report, with_settings=False)
 
     def _describe(self, lists: RankAnalysis, view: RankView) -> Report:
-        return page.report(lists, view.by_depth)
+        return page.report(lists, by_depth=view.beside == _BY_DEPTH)
 
     def _draw(self, report: Report) -> None:
         self._chart.draw(report.plots[0])
         self._numbers.show(report.blocks)
         self._changes.show(report.more)
-        if not self._view.by_depth:
+        self._charts.children = [self._chart, self._draw_beside(report)]
+
+    def _draw_beside(self, report: Report) -> Any:
+        """All but the two lists are built on first use."""
+        if self._view.beside == _BOTH_LISTS:
             self._slopes.show(rank_plots.slopes(self.analysis, _SLOPE_DEPTH))
-            self._charts.children = [self._chart, self._slopes]
-            return
+            return self._slopes
+        if self._view.beside == _ALL_ITEMS:
+            if self._items is None:
+                self._items = Browser("items", lambda item: self._chart.light([item]))
+                self.offstage.append(self._items)
+            self._items.show(page.item_listing(self.analysis))
+            return self._items
         if self._depths is None:
             self._depths = Chart(report.plots[1])
             self.offstage.append(self._depths)
         self._depths.draw(report.plots[1])
-        self._charts.children = [self._chart, self._depths]
+        return self._depths
 
     def _light(self, item: int | None) -> None:
         self._slopes.store.chosen = item
@@ -99,10 +114,11 @@ class RankDashboard(RankSettings):
         self._chart.light([] if change["new"] is None else [change["new"]])
 
     def _tooltip(self, item: int) -> list[str]:
-        moves = self.analysis.moves
-        names = (self.analysis.a.name, self.analysis.b.name)
-        ranks = (rank_plots.rank_text(side[item]).replace("–", "absent") for side in (moves.rank_a, moves.rank_b))
-        return [shorten(str(moves.items[item]), 200), *(f"{name}: {rank}" for name, rank in zip(names, ranks))]
+        lists = self.analysis
+        place = np.array([item])
+        ranks = (rank_plots.rank_texts(side, place)[0] for side in (lists.true_moves.a, lists.true_moves.b))
+        said = [f"{top.name}: {rank.replace('–', 'absent')}" for top, rank in zip(lists.tops, ranks)]
+        return [shorten(rank_plots.item_names(lists, place)[0], 200), *said]
 
 
 build = RankDashboard

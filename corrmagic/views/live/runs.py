@@ -1,89 +1,86 @@
-"""The dashboard of two runs: an overview, and under it whichever query is clicked."""
+"""The dashboard of two runs: an overview, or whichever query was clicked in it."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
-import ipywidgets as widgets
 import numpy as np
 
 from corrmagic.analysis.runs import RunsAnalysis
-from corrmagic.names import shorten
 from corrmagic.results.runs import RunsResult
+from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
-from corrmagic.views.live.parts import ClickableTable, box, tabs
-from corrmagic.views.live.rank import RankDashboard, RankSettings
+from corrmagic.views.live.overview import OverviewDashboard, OverviewView
+from corrmagic.views.live.parts import Panel, box, tabs
+from corrmagic.views.live.rank import RankDashboard
 from corrmagic.views.pages import rank as query_page
 from corrmagic.views.pages import runs as page
+from corrmagic.views.pages.runs_plots import plot_names
 from corrmagic.views.report import Report
 
-_MOST_LISTED = 200
 
-
-@dataclass(frozen=True)
-class RunsView:
-    plot: int = -1  # its place in the report, where change against gain comes last
-    query: int | None = None  # the opened one's place
-
-
-class RunsDashboard(RankSettings):
+class RunsDashboard(OverviewDashboard):
     analysis: RunsAnalysis
 
-    def __init__(self, result: RunsResult, report: Report) -> None:
-        super().__init__(result, RunsView())
-        self._plots = self._bind_view(tabs([("Change and gain", -1), ("Overlap", 0)]), "plot")
-        self._chart = Chart(report.plots[-1], self._tooltip, self._open)
-        self._search = widgets.Text(placeholder="Search queries")
-        self._search.observe(lambda _: self._list_queries(), "value")
-        self._table = ClickableTable()
-        self._table.on("pick", self._open)
-        self._tools = [self._search, *self._settings()]
-        self._toolbar = box("controls")
-        self._below = box("opened")
+    def __init__(self, result: RunsResult, report: Report, *, with_settings: bool = True) -> None:
+        super().__init__(result, "All queries", with_settings=with_settings)
+        self._plots = self._bind(tabs(), self._tab_traits, lambda name: self._change_view(plot=name))
+        self._chart = Chart(report.plots[0], self._tooltip, self._open_place)
+        self._queries = Browser("queries", self._open_place)
+        self._segments = Panel("segments")
+        self._top = box(
+            "row", box("plotted", self._chart, box("controls spread", self._fields_box, self._plots)), self._numbers
+        )
+        self.offstage += [self._top, self._queries, self._segments]
         self._show(report)
-        self.children = [self._heading, box("row", self._chart, self._numbers), self._toolbar, self._table, self._below]
+
+    @classmethod
+    def opened(cls, result: RunsResult, report: Report) -> Self:
+        """For one pair of a leaderboard, whose settings belong to that."""
+        return cls(result, report, with_settings=False)
 
     @property
     def query(self) -> Any:
         """The opened query's dashboard."""
-        return self._opened
+        return None if self._view.opened is None else self._opened
 
-    def _view_for(self, old: RunsAnalysis, new: RunsAnalysis) -> Any:
-        if self._view.query is None or old.ids == new.ids:
-            return self._view
-        return replace(self._view, query=int(new.most_changed_first[0]))
+    def _tab_traits(self) -> dict[str, Any]:
+        names = tuple(plot_names(self.analysis))
+        if len(names) == 1:
+            return {"options": ()}
+        return {"options": names, "value": self._view.plot if self._view.plot in names else names[0]}
 
-    def _describe(self, runs: RunsAnalysis, view: RunsView) -> Report:
-        return page.report(runs)
+    def _can_open(self, runs: RunsAnalysis, query: str) -> bool:
+        return query in runs.compared
 
-    def _draw(self, report: Report) -> None:
-        self._chart.draw(report.plots[self._view.plot])
+    def _describe(self, runs: RunsAnalysis, view: OverviewView) -> Report:
+        if view.opened is not None:
+            runs.query(runs.queries.index(view.opened))  # refuses one that a run leaves unanswered
+        return page.report(runs, view.plot)
+
+    def _draw_overview(self, report: Report) -> list[Any]:
+        self._chart.draw(report.plots[0])
         self._numbers.show(report.blocks)
-        self._toolbar.children = [*self._tools, self._plots] if len(report.plots) > 1 else self._tools
-        self._list_queries()
-        place = self._view.query
-        if place is not None:
-            self._table.store.chosen = place
-            self._chart.light([place])
-            self._show_opened(self.analysis.query(place), RankDashboard.opened, query_page)
-            self._below.children = [self._opened]
+        self._listing = page.query_listing(self.analysis)
+        self._queries.show(self._listing)
+        last = self._view.last_opened
+        seen = [] if last is None else [self.analysis.queries.index(last)]
+        self._queries.table.store.chosen = seen[0] if seen else None
+        self._chart.light(seen)
+        segments = report.more[:-1]
+        self._segments.show(segments)
+        return [self._top, self._segments, self._queries] if segments else [self._top, self._queries]
 
-    def _list_queries(self) -> None:
-        wanted = self._search.value.strip().casefold()
-        ids = self.analysis.ids
-        found = [place for place in self.analysis.most_changed_first.tolist() if wanted in ids[place].casefold()]
-        shown = found[:_MOST_LISTED]
-        footer = f"{len(found) - len(shown):,} more: search to find them." if len(found) > len(shown) else ""
-        self._table.show(
-            page.query_table(self.analysis, np.array(shown, int)), footer if found else "No query matches."
-        )
+    def _draw_opened(self, query: str) -> None:
+        self._show_opened(self.analysis.query(self.analysis.queries.index(query)), RankDashboard.opened, query_page)
 
     def _tooltip(self, place: int) -> list[str]:
-        table = page.query_table(self.analysis, np.array([place]))
-        numbers = [f"{column.header}: {column.cells[0]}" for column in table.columns[1:]]
-        return [f"Query {shorten(self.analysis.ids[place], 200)}", *numbers, "Click to open it"]
+        query, *others = self._listing.table(np.array([place])).columns
+        said = [
+            column.cells[0] if column.style == "text" else f"{column.header}: {column.cells[0]}" for column in others
+        ]
+        return [f"Query {query.cells[0]}", *said, "Click to open it"]
 
-    def _open(self, place: int) -> None:
-        self._change_view(query=place)
+    def _open_place(self, place: int) -> None:
+        self._open(self.analysis.queries[place])
 
 
 build = RunsDashboard

@@ -2,16 +2,23 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from corrmagic import wording
-from corrmagic.analysis.rank import RankAnalysis, top_weight
+from corrmagic.analysis.likeness import top_weight
+from corrmagic.analysis.moves import Standing
+from corrmagic.analysis.rank import RankAnalysis
+from corrmagic.core.arrays import Ints
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.spec.spec import Spec
+from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages import rank_plots
-from corrmagic.views.pages.rank_plots import rank_text
+from corrmagic.views.pages.rank_plots import grade_text, item_names, rank_texts
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed
 
 _STATIC_DEPTH = 20
+_LISTED = 8
 MEASURE_NAMES = {
     "rbo": "Rank-biased overlap",
     "kendall": "Kendall, all items",
@@ -60,10 +67,13 @@ def _measures(lists: RankAnalysis) -> Iterator[Block]:
         "spearman": "How well the shared items keep their places, from −1 to 1.",
         "spearman_reranked": "The same, after closing the gaps that other items leave.",
     }
+    rows = [(label, lists.numbers[name], readings[name]) for name, label in MEASURE_NAMES.items()]
+    rows.append(("AP correlation, shared", lists.tau_ap, "As Kendall, but errors near the top count most."))
+    labels, values, remarks = zip(*rows)
     columns = [
-        TableColumn("", list(MEASURE_NAMES.values()), "text"),
-        TableColumn("", [fixed(lists.numbers[name]) for name in MEASURE_NAMES], "bold"),
-        TableColumn("", [readings[name] for name in MEASURE_NAMES], "quiet"),
+        TableColumn("", labels, "text"),
+        TableColumn("", list(map(fixed, values)), "bold"),
+        TableColumn("", remarks, "quiet"),
     ]
     yield TableBlock(columns)
 
@@ -88,6 +98,14 @@ def _pair_counts(lists: RankAnalysis) -> TableBlock:
     return TableBlock([TableColumn("", kinds, "quiet"), *columns], "How the pairs were counted", folded=True)
 
 
+def _item_columns(lists: RankAnalysis, places: Ints) -> list[TableColumn]:
+    ranks = (rank_texts(side, places) for side in (lists.true_moves.a, lists.true_moves.b))
+    return [
+        TableColumn("", shorten_apart(item_names(lists, places), 34), "text"),
+        TableColumn("", [f"{in_a} → {in_b}" for in_a, in_b in zip(*ranks)]),
+    ]
+
+
 def _changes(lists: RankAnalysis) -> Block:
     moves = lists.moves
     entered = moves.that("entered")
@@ -97,23 +115,52 @@ def _changes(lists: RankAnalysis) -> Block:
         f"Entered ({len(entered):,})": entered[:2],
         f"Left ({len(left):,})": left[:2],
     }
-    places = [place for section in sections.values() for place in section]
-    if not places:
+    places = np.concatenate(list(sections.values()))
+    if not len(places):
         return Note("No item changed its place.")
     headings = [heading if row == 0 else "" for heading, section in sections.items() for row in range(len(section))]
-    columns = [
-        TableColumn("", [heading.replace(" ", "\u00a0") for heading in headings], "quiet"),
-        TableColumn("", shorten_apart((str(moves.items[place]) for place in places), 34), "text"),
-        TableColumn("", [f"{rank_text(moves.rank_a[place])} → {rank_text(moves.rank_b[place])}" for place in places]),
-    ]
-    return TableBlock(columns)
+    first_column = TableColumn("", [heading.replace(" ", "\u00a0") for heading in headings], "quiet")
+    return TableBlock([first_column, *_item_columns(lists, places)])
+
+
+def _relevant_changes(lists: RankAnalysis) -> Block | None:
+    places = lists.relevant_by_effect[:_LISTED]
+    if lists.grades is None or not len(places):
+        return None
+    grades = TableColumn("", [f"★{grade_text(grade)}" for grade in lists.grades[places]], "quiet")
+    return TableBlock([grades, *_item_columns(lists, places)], "Relevant items whose move counts most")
+
+
+def _quality(lists: RankAnalysis) -> Iterator[Headline]:
+    for name, (a, b) in lists.query.measures.items() if lists.query else ():
+        yield Headline(name, f"{fixed(a)} → {fixed(b)}")
+
+
+def item_listing(lists: RankAnalysis) -> Listing:
+    """Every item of either list."""
+    moves = lists.moves
+    places = np.arange(len(moves.items))
+
+    def rank_column(header: str, standing: Standing) -> Numbers:
+        return Numbers(header, standing.ranks, lambda place: rank_texts(standing, np.array([place]))[0], written=places)
+
+    columns: list[Words | Numbers] = [Words("Item", list(map(str, moves.items)), 20 if lists.titles else 40)]
+    if lists.titles:
+        columns.append(Words("title", [lists.titles.get(item, "") for item in lists.ids], 50))
+    columns += [rank_column("before", lists.true_moves.a), rank_column("after", lists.true_moves.b)]
+    subsets = {outcome.title(): moves.outcomes == outcome for outcome in ("entered", "left")}
+    if lists.grades is not None:
+        columns.append(Numbers("grade", lists.grades, grade_text))
+        subsets["Relevant"] = lists.is_relevant
+    return Listing(columns, places, subsets)
 
 
 def _title(lists: RankAnalysis) -> str:
     a, b = lists.a, lists.b
     subject = f"{a.name} → {b.name}"
-    if lists.query is not None:
-        subject = f"Query {shorten(lists.query, 200)}: {subject}"
+    if query := lists.query:
+        text = f" “{shorten(query.text, 200)}”" if query.text else ""
+        subject = f"Query {shorten(query.id, 200)}{text}: {subject}"
     sizes = f"{wording.count(len(a), 'item')} each" if len(a) == len(b) else f"{len(a):,} and {len(b):,} items"
     return f"{lists.spec['title'] or subject} · {sizes}"
 
@@ -124,7 +171,8 @@ def report(lists: RankAnalysis, by_depth: bool = False) -> Report:
         _title(lists),
         lists.findings,
         [rank_plots.rank_scatter(lists), beside],
-        [*_measures(lists), _pair_counts(lists)],
+        [*_quality(lists), *_measures(lists), _pair_counts(lists)],
         caption(lists),
-        more=[_changes(lists)],
+        more=[_relevant_changes(lists) or _changes(lists)],
+        key_numbers=[f"{block.text} {block.aside}" for block in _quality(lists)],
     )

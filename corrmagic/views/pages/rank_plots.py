@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from corrmagic import wording
+from corrmagic.analysis.moves import Standing
 from corrmagic.analysis.rank import RankAnalysis
-from corrmagic.inputs.ranking import Ranking, as_text
+from corrmagic.core.arrays import Ints
+from corrmagic.inputs.ranking import Ranking
 from corrmagic.views.axes import number_ticks, plain_axis
 from corrmagic.views.cloud import cloud, split_points
 from corrmagic.views.plot import Area, Axis, Line, Mark, Plot, Points, SlopeItem, Slopes
@@ -14,8 +17,19 @@ _LABELS = {"up": "moved up", "down": "moved down", "same": "same place", "entere
 _MOST_DEPTHS = 400
 
 
-def rank_text(rank: float) -> str:
-    return "–" if np.isnan(rank) else f"{rank:,.1f}".removesuffix(".0")
+def rank_texts(standing: Standing, places: Ints) -> list[str]:
+    """Tied items share the first of their places, as in "=3"."""
+    ends = zip(standing.first[places].tolist(), standing.last[places].tolist())
+    return ["–" if np.isnan(first) else f"{'' if first == last else '='}{first:,.0f}" for first, last in ends]
+
+
+def item_names(lists: RankAnalysis, places: Ints) -> list[str]:
+    """Titles, where there are any."""
+    return [lists.titles.get(lists.ids[place]) or str(lists.moves.items[place]) for place in places]
+
+
+def grade_text(grade: float) -> str:
+    return "?" if np.isnan(grade) else wording.number(grade)
 
 
 @dataclass(frozen=True)
@@ -47,8 +61,8 @@ def rank_scatter(lists: RankAnalysis, title: str = "") -> Plot:
     moves = lists.moves
     across = _rank_axis(lists.a)
     up = _rank_axis(lists.b)
-    x = np.nan_to_num(moves.rank_a, nan=across.absent)
-    y = np.nan_to_num(moves.rank_b, nan=up.absent)
+    x = np.nan_to_num(moves.a.ranks, nan=across.absent)
+    y = np.nan_to_num(moves.b.ranks, nan=up.absent)
     drawn = cloud(x, y, np.arange(len(x)))
     corners = [
         (across.axis.low, up.margin_start),
@@ -60,10 +74,11 @@ def rank_scatter(lists: RankAnalysis, title: str = "") -> Plot:
     ]
     corners_x, corners_y = np.array(corners).T
     diagonal = np.array([1.0, min(len(lists.a), len(lists.b))])
+    has_ties = bool(lists.a.scores or lists.b.scores)
     marks = (
         Area("margin", corners_x, corners_y),
         Line("guide", diagonal, diagonal),
-        *split_points(drawn, moves.outcomes, _LABELS),
+        *split_points(drawn, moves.outcomes, _LABELS | ({"same": "same place or tie"} if has_ties else {})),
     )
     alt = f"Scatter plot of each item's rank in {lists.b.name} against its rank in {lists.a.name}."
     return Plot(across.axis, up.axis, marks, alt, drawn.density, drawn.note.replace("rows", "items"), title)
@@ -71,27 +86,40 @@ def rank_scatter(lists: RankAnalysis, title: str = "") -> Plot:
 
 def slopes(lists: RankAnalysis, depth: int) -> Slopes:
     moves = lists.moves
-    grades = lists.grades or {}
-    places_in_a = lists.a.places()
-    places_in_b = lists.b.places()
-    items = tuple(
-        SlopeItem(
-            id=place,
-            label=str(item),
-            a=places_in_a.get(item),
-            b=places_in_b.get(item),
-            ranks=(rank_text(moves.rank_a[place]), rank_text(moves.rank_b[place])),
-            role=str(moves.outcomes[place]),
-            relevant=grades.get(str(as_text(item)), 0) > 0,
-        )
-        for place, item in enumerate(moves.items)
-        if min(places_in_a.get(item, depth), places_in_b.get(item, depth)) < depth
-    )
+    rows_in_a = lists.a.places()
+    rows_in_b = lists.b.places()
+    highest_rows = [min(rows_in_a.get(item, depth), rows_in_b.get(item, depth)) for item in moves.items]
+    places = np.flatnonzero(np.array(highest_rows) < depth)
+    true_ranks = zip(rank_texts(lists.true_moves.a, places), rank_texts(lists.true_moves.b, places))
+    relevant = lists.is_relevant
+    items = []
+    for place, label, ranks in zip(places.tolist(), item_names(lists, places), true_ranks):
+        rows = rows_in_a.get(moves.items[place]), rows_in_b.get(moves.items[place])
+        remark = _other_rank(rows, ranks, depth) if relevant[place] else ""
+        role = str(moves.outcomes[place])
+        items.append(SlopeItem(place, label, *rows, ranks, role, _verdict(lists, place), bool(relevant[place]), remark))
     longest = max(len(lists.a), len(lists.b))
     notes = [f"The top {depth} of {longest:,}."] if longest > depth else []
-    if grades:
-        notes.append("★ judged relevant")
-    return Slopes((lists.a.name, lists.b.name), items, min(longest, depth), " ".join(notes))
+    if lists.grades is not None:
+        notes.append("★ relevant, with its grade   ? unjudged")
+    return Slopes((lists.a.name, lists.b.name), tuple(items), min(longest, depth), " ".join(notes))
+
+
+def _verdict(lists: RankAnalysis, place: int) -> str:
+    if lists.grades is None:
+        return ""
+    grade = lists.grades[place]
+    if lists.is_relevant[place]:
+        return f"★{grade_text(grade)}"
+    return "?" if np.isnan(grade) else ""
+
+
+def _other_rank(rows: tuple[int | None, int | None], ranks: tuple[str, str], depth: int) -> str:
+    """Where an item went to or came from, if that is below the rows in sight."""
+    for row, rank, word in zip(rows, ranks, ("was", "now")):
+        if (row is None or row >= depth) and rank != "–":
+            return f"({word} {rank})"
+    return ""
 
 
 def overlap_by_depth(lists: RankAnalysis) -> Plot:

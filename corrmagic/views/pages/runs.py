@@ -1,124 +1,127 @@
 """What is said about two runs over many queries."""
 
 from collections.abc import Iterator
-
-import numpy as np
+from functools import partial
 
 from corrmagic import wording
-from corrmagic.analysis.runs import RunsAnalysis, Verdict
-from corrmagic.core.arrays import Ints
-from corrmagic.core.measures.table import MEASURES, Measure
+from corrmagic.analysis.quality import Quality
+from corrmagic.analysis.runs import RunsAnalysis
+from corrmagic.inputs.grouping import level_name
 from corrmagic.names import shorten_apart
-from corrmagic.views.axes import plain_axis, span_of
-from corrmagic.views.cloud import cloud, split_points
+from corrmagic.views.listing import Listing, Numbers, Words
+from corrmagic.views.pages import gains, runs_plots
 from corrmagic.views.pages.rank import MEASURE_NAMES, weight_sentence
-from corrmagic.views.plot import Axis, Line, Plot
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, in_a_cell, percent
 
 _LISTED = 8
-_OUTCOMES = {"up": "better", "down": "worse", "same": "equal"}
 
 
-def _at_depth(measure: Measure, runs: RunsAnalysis) -> str:
-    k = runs.spec["k"]
-    return f"{measure.label}@{k}" if k else measure.label
+def _measure_lines(runs: RunsAnalysis) -> list[str]:
+    quality = runs.quality
+    found = {name: quality.gain(name) for name in quality.scores} if quality else {}
+    return [f"{name} {gains.sentence(gain, gain.mean.pvalue)}" for name, gain in found.items()]
 
 
-def _both_means(measure: Measure, runs: RunsAnalysis) -> str:
-    return " → ".join(fixed(runs.means[f"{measure.name}_{side}"].value) for side in "ab")
+def _likeness_line(runs: RunsAnalysis) -> str:
+    rbo, kendall = (fixed(runs.means[name].value) for name in ("rbo", "kendall"))
+    return f"Mean rank-biased overlap {rbo}, mean Kendall {kendall}"
 
 
 def caption(runs: RunsAnalysis) -> str:
-    said = (
-        f"Mean rank-biased overlap {fixed(runs.means['rbo'].value)}, mean Kendall {fixed(runs.means['kendall'].value)}"
-    )
-    if runs.verdict is None:
-        return said
-    return f"{said}, {_at_depth(MEASURES[0], runs)} {_both_means(MEASURES[0], runs)}"
+    return _measure_lines(runs)[0] if runs.quality else _likeness_line(runs)
 
 
-def _overview(runs: RunsAnalysis) -> Plot:
-    points = cloud(runs.overlap, runs.numbers["rbo"], np.arange(len(runs.ids)))
-    across = Axis("share of items in both lists", -0.04, 1.04, tuple((i / 5, f"{20 * i}%") for i in range(6)))
-    up = plain_axis("rank-biased overlap", 0, 1)
-    note = f"One point per query; lower means more change at the top. {points.note.replace('rows', 'queries')}"
-    return Plot(across, up, points.points, "Scatter plot with one point per query.", points.density, note.strip())
-
-
-def _change_against_gain(runs: RunsAnalysis) -> Plot:
-    judged = np.flatnonzero(~np.isnan(runs.gain))
-    points = cloud(runs.change[judged], runs.gain[judged], judged)
-    outcomes = np.select([runs.gain > 0, runs.gain < 0], ["up", "down"], "same")
-    _, largest = span_of(np.abs(runs.gain))
-    extent = max(largest, 0.05)
-    across = plain_axis("change: 1 − rank-biased overlap", 0, 1)
-    up = plain_axis(f"gain in {_at_depth(MEASURES[0], runs)}", -extent, extent)
-    zero = Line("guide", np.array([across.low, across.high]), np.zeros(2))
-    return Plot(
-        across,
-        up,
-        (zero, *split_points(points, outcomes, _OUTCOMES)),
-        "Scatter plot of each query's gain against its change.",
-        points.density,
-        f"One point per query. {points.note.replace('rows', 'queries')}".strip(),
-    )
-
-
-def query_table(runs: RunsAnalysis, places: Ints) -> TableBlock:
-    numbers = {name: values[places] for name, values in runs.numbers.items()}
-    columns = [
-        TableColumn("Query, most changed first", shorten_apart((runs.ids[place] for place in places), 60), "text"),
-        TableColumn("RBO", [fixed(rbo, 2) for rbo in numbers["rbo"]], "bold"),
-        TableColumn("Kendall", [in_a_cell(fixed(kendall, 2)) for kendall in numbers["kendall"]]),
-        TableColumn("shared", [f"{shared:,}" for shared in numbers["n_shared"]]),
+def query_listing(runs: RunsAnalysis) -> Listing:
+    numbers = runs.numbers
+    two_places = partial(fixed, places=2)
+    columns: list[Words | Numbers] = [Words("Query", runs.queries, 30 if runs.testbed.topics else 60)]
+    if runs.testbed.topics:
+        columns.append(Words("text", [topic or "" for topic in runs.topics], 90))
+    subsets = {}
+    if runs.quality:
+        leading = runs.quality.leading
+        columns += [
+            Numbers("gain", runs.gain, wording.signed, "bold"),
+            Numbers(f"{leading} before", numbers[f"{leading}_a"], two_places),
+            Numbers("after", numbers[f"{leading}_b"], two_places),
+        ]
+        subsets = {"Worse": runs.gain < 0, "Better": runs.gain > 0}
+    columns += [
+        Numbers("RBO", numbers["rbo"], two_places, "number" if runs.quality else "bold"),
+        Numbers("Kendall", numbers["kendall"], two_places),
+        Numbers("shared", numbers["n_shared"], partial(fixed, places=0)),
     ]
-    if runs.verdict:
-        columns.append(TableColumn("gain", [in_a_cell(wording.signed(gain)) for gain in runs.gain[places]]))
-    return TableBlock(columns, keys=places.tolist())
+    return Listing(columns, runs.worst_first, subsets)
 
 
-def _quality(runs: RunsAnalysis, verdict: Verdict) -> Iterator[Block]:
-    leading, *others = MEASURES
-    yield Headline(f"{_at_depth(leading, runs)} {_both_means(leading, runs)}", fixed(verdict.gain.value, signed=True))
-    _, second_run = shorten_apart([runs.a.name, runs.b.name], 40)
-    facts = {
-        f"{second_run} wins, loses, draws": f"{verdict.wins:,}, {verdict.losses:,}, {verdict.draws:,}",
-        "Gain, paired t-test": f"{wording.interval(*verdict.gain.ci)}, {wording.p_value(verdict.gain.pvalue)}",
-        "Results nobody judged": f"{percent(verdict.unjudged_a)} → {percent(verdict.unjudged_b)}",
-    }
-    yield TableBlock.of_facts(facts | {_at_depth(measure, runs): _both_means(measure, runs) for measure in others})
-
-
-def _summary(runs: RunsAnalysis) -> Iterator[Block]:
-    if runs.verdict:
-        yield from _quality(runs, runs.verdict)
-    yield Headline(
-        f"The top result changed in {runs.top_changed:,} of {len(runs.ids):,}", percent(runs.top_changed_share)
+def _quality(runs: RunsAnalysis, quality: Quality) -> Iterator[Block]:
+    found = [quality.gain(name) for name in quality.scores]
+    leading = found[0]
+    yield Headline(f"{quality.leading} {gains.both_means(leading)}", fixed(leading.mean.value, signed=True))
+    columns = [TableColumn("", list(quality.scores), "text")]
+    if len(found) > 1:
+        columns.append(TableColumn("means", list(map(gains.both_means, found))))
+    yield TableBlock(columns + gains.gain_columns(found, quality.confidence, [gain.mean.pvalue for gain in found]))
+    _, second_run = shorten_apart(runs.names, 40)
+    said = (
+        f"In {quality.leading}, {second_run} wins {leading.wins:,}, loses {leading.losses:,} and draws "
+        f"{leading.draws:,} of {wording.count(len(leading.by_query), 'judged query', 'judged queries')}."
     )
+    if not quality.is_against_exact:
+        said += f" Results nobody judged: {' → '.join(map(percent, quality.unjudged(quality.measures[0].depth)))}."
+    yield Note(f"{said} p is from the paired t-test.")
+
+
+def _likeness(runs: RunsAnalysis) -> Iterator[Block]:
+    compared = len(runs.compared)
+    yield Headline(f"The top result changed in {runs.top_changed:,} of {compared:,}", percent(runs.top_changed_share))
     means = [runs.means[name] for name in MEASURE_NAMES]
     columns = [
         TableColumn("Mean over queries", list(MEASURE_NAMES.values()), "text"),
         TableColumn("", [fixed(mean.value) for mean in means], "bold"),
-        TableColumn("95% interval", [wording.interval(*mean.ci) for mean in means]),
+        TableColumn(f"{wording.level(runs.spec['confidence'])} interval", [wording.interval(*m.ci) for m in means]),
     ]
     yield TableBlock(columns)
     note = weight_sentence(runs.spec)
-    skipped = len(runs.ids) - min(mean.n for mean in means)
+    skipped = compared - min(mean.n for mean in means)
     if skipped:
         note += f" The means on shared items skip {wording.count(skipped, 'query', 'queries')} with too few."
     yield Note(note)
 
 
-def report(runs: RunsAnalysis) -> Report:
-    subject = runs.spec["title"] or f"{runs.a.name} → {runs.b.name}"
+def segment_blocks(runs: RunsAnalysis) -> Iterator[Block]:
+    if runs.testbed.segments is None:
+        return
+    levels = list(runs.groups)[: runs_plots.MOST_SEGMENTS]
+    groups = [runs.groups[level] for level in levels]
+    columns = [
+        TableColumn("", shorten_apart(map(level_name, levels), 30), "text"),
+        TableColumn("queries", [f"{len(group.queries):,}" for group in groups]),
+    ]
+    title = f"By {runs.testbed.segments.name}"
+    if runs.quality:
+        found = [group.quality.gain(runs.quality.leading) if group.quality else None for group in groups]
+        adjusted = list(runs.adjusted_by_segment.values())
+        columns.append(TableColumn(runs.quality.leading, [gains.both_means(gain) if gain else "–" for gain in found]))
+        columns += gains.gain_columns(found, runs.quality.confidence, adjusted, "adjusted p")
+    columns.append(TableColumn("RBO", [in_a_cell(fixed(group.means["rbo"].value, 2)) for group in groups]))
+    unlisted = len(runs.groups) - len(groups)
+    yield TableBlock(columns, f"{title} ({unlisted} more in .groups)" if unlisted else title)
+
+
+def report(runs: RunsAnalysis, leading_plot: str = "") -> Report:
+    subject = runs.spec["title"] or " → ".join(runs.names)
     depth = f", top {runs.spec['k']}" if runs.spec["k"] else ""
-    plots = [_overview(runs), _change_against_gain(runs)] if runs.verdict else [_overview(runs)]
+    names = sorted(runs_plots.plot_names(runs), key=lambda name: name != leading_plot)
+    listing = query_listing(runs)
+    first_queries = listing.table(listing.order[:_LISTED], "Worst queries" if runs.quality else "Most changed queries")
     return Report(
-        f"{subject} · {wording.count(len(runs.ids), 'query', 'queries')}{depth}",
+        f"{subject} · {wording.count(len(runs.queries), 'query', 'queries')}{depth}",
         runs.findings,
-        plots,
-        list(_summary(runs)),
+        [runs_plots.plot(runs, name) for name in names[:2]],
+        [*(_quality(runs, runs.quality) if runs.quality else ()), *_likeness(runs)],
         caption(runs),
-        more=[query_table(runs, runs.most_changed_first[:_LISTED])],
+        more=[*segment_blocks(runs), first_queries],
+        key_numbers=[*_measure_lines(runs)[1:], _likeness_line(runs)] if runs.quality else (),
     )

@@ -67,7 +67,7 @@ def draw(report: Report, *, with_findings: bool = True) -> Figure:
     """In a notebook the findings stand under the picture as text, and are left out of it."""
     width, height, boxes = _arrange(report.pictures)
     room = int(width * 13.2)
-    above = [(line, INK) for line in wrapped(report.caption, room)]
+    above = [(line, INK) for text in (report.caption, *report.key_numbers) for line in wrapped(text, room)]
     for finding in report.findings if with_findings else ():
         colour = WARNING if finding.level == "warning" else QUIET
         above += [(line, colour) for line in wrapped(f"{marker(finding)} {finding.message}", room)]

@@ -24,10 +24,11 @@ def draw_slopes(axes: Axes, slopes: Slopes, inches: float) -> None:
     left_name, right_name = shorten_apart(map(printable, slopes.names), room)
     write(_LEFT, -1.2, left_name, INK, "right", "bold")
     write(_RIGHT, -1.2, right_name, INK, "left", "bold")
-    labels = shorten_apart((printable(item.label) for item in slopes.items), room - _ROOM_FOR_RANK)
+    taken = _ROOM_FOR_RANK + max(len(item.verdict + item.remark) for item in slopes.items) // 2
+    labels = shorten_apart((printable(item.label) for item in slopes.items), room - taken)
     for item, name in zip(slopes.items, labels):
         colour = STYLES[item.role].colour
-        label = f"★ {name}" if item.relevant else name
+        label = " ".join(filter(None, [item.verdict, name, item.remark]))
         if item.a is not None and item.b is not None:
             axes.plot([_LEFT + 0.01, _RIGHT - 0.01], [item.a, item.b], color=colour, linewidth=1)
         elif item.a is not None:

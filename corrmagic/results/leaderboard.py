@@ -1,0 +1,65 @@
+"""The result of measuring any number of runs."""
+
+from typing import TYPE_CHECKING, Any
+
+from corrmagic.analysis.leaderboard import LeaderboardAnalysis
+from corrmagic.results.base import Result, frame, place_of
+from corrmagic.results.runs import RunsResult, run_settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_PAIR_COLUMNS = ["a", "b", "measure", "gain", "ci_low", "ci_high", "pvalue", "adjusted"]
+
+
+class LeaderboardResult(Result, face_of=LeaderboardAnalysis):
+    """How good several runs are, and how alike. `result["a", "b"]` is one pair's `compare_runs`."""
+
+    _analysis: LeaderboardAnalysis
+    __iter__ = None  # or Python would try result[0], result[1] …
+
+    @property
+    def means(self) -> "pd.DataFrame":
+        """A row for each run and a column for each measure: its mean over every judged query."""
+        return frame(self._means(), index=self._analysis.names).rename_axis("run")
+
+    @property
+    def pairs(self) -> "pd.DataFrame":
+        """A row for each measure and pair of runs: b's gain over a, its interval, and p before and after Holm."""
+        return frame(self._pairs(), columns=_PAIR_COLUMNS)
+
+    @property
+    def rbo(self) -> "pd.DataFrame":
+        """The rank-biased overlap of every pair, as a square frame of its mean over the queries that both answer."""
+        return frame(self._analysis.rbo, index=self._analysis.names, columns=self._analysis.names)
+
+    @property
+    def groups(self) -> dict[Any, "LeaderboardResult"]:
+        """The leaderboard of each segment of the queries. It is empty without `by`."""
+        return {level: LeaderboardResult(group) for level, group in self._analysis.groups.items()}
+
+    def __getitem__(self, pair: tuple[Any, Any]) -> RunsResult:
+        """Give the result of two of the runs."""
+        return RunsResult(self._analysis.pair(*place_of(pair, self._analysis.names)))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Give the same as `means`."""
+        return self.means
+
+    def _means(self) -> dict[str, Any]:
+        quality = self._analysis.quality
+        return {name: scores.mean(axis=1) for name, scores in quality.scores.items()} if quality else {}
+
+    def _pairs(self) -> list[dict[str, Any]]:
+        names = self._analysis.names
+        quality = self._analysis.quality
+        return [
+            {"a": names[one.a], "b": names[one.b], "measure": one.measure, **one.gain.numbers, "adjusted": one.adjusted}
+            for one in (quality.contests.values() if quality else ())
+        ]
+
+    def _fields(self) -> dict[str, Any]:
+        analysis = self._analysis
+        numbers = {"means": self._means(), "pairs": self._pairs(), "rbo": analysis.rbo}
+        groups = {"groups": self.groups} if self.groups else {}
+        return {"runs": analysis.names} | run_settings(analysis.spec) | numbers | groups

@@ -1,0 +1,78 @@
+"""The dashboard of any number of runs: their standings, or whichever pair was clicked in them."""
+
+from typing import Any
+
+from corrmagic.analysis.leaderboard import LeaderboardAnalysis
+from corrmagic.results.leaderboard import LeaderboardResult
+from corrmagic.views.live.browser import Browser
+from corrmagic.views.live.chart import Chart
+from corrmagic.views.live.overview import OverviewDashboard, OverviewView
+from corrmagic.views.live.parts import ClickableTable, HeatmapChart, Panel, box
+from corrmagic.views.live.runs import RunsDashboard
+from corrmagic.views.pages import leaderboard as page
+from corrmagic.views.pages import runs as pair_page
+from corrmagic.views.plot import Heatmap
+from corrmagic.views.report import Report, TableBlock
+
+
+class LeaderboardDashboard(OverviewDashboard):
+    analysis: LeaderboardAnalysis
+
+    def __init__(self, result: LeaderboardResult, report: Report) -> None:
+        super().__init__(result, "All runs", with_settings=True)
+        self._chart = Chart(report.plots[0])
+        self._standings = ClickableTable(layout=self._plain)
+        self._heatmap = HeatmapChart(layout=self._plain)
+        self._standings.on("pick", self._open_pair)
+        self._heatmap.on("pick", self._open_pair)
+        self._queries = Browser("queries")
+        self._segments = Panel("segments")
+        self._plotted = box("plotted", self._chart, self._fields_box)
+        self._beside = box("beside")
+        self._top = box("row", self._plotted, self._beside)
+        self.offstage += [self._top, self._standings, self._heatmap, self._queries, self._segments]
+        self._show(report)
+
+    @property
+    def pair(self) -> Any:
+        """The opened pair's dashboard."""
+        return None if self._view.opened is None else self._opened
+
+    def _can_open(self, board: LeaderboardAnalysis, names: tuple[str, str]) -> bool:
+        return set(names) <= set(board.names)
+
+    def _describe(self, board: LeaderboardAnalysis, view: OverviewView) -> Report:
+        return page.report(board)
+
+    def _draw_overview(self, report: Report) -> list[Any]:
+        self._chart.draw(report.plots[0])
+        leading, *others = report.blocks
+        if isinstance(leading, TableBlock) and leading.keys:
+            self._standings.show(leading, "Click a run to open it against the first.")
+            self._numbers.show(others)
+            beside = [self._standings, self._numbers]
+        else:
+            self._numbers.show(report.blocks)
+            beside = [self._numbers]
+        if isinstance(heatmap := report.pictures[-1], Heatmap):
+            self._heatmap.show(heatmap)
+            beside.append(self._heatmap)
+        self._beside.children = beside
+        shown = [self._top]
+        if self.analysis.groups:
+            self._segments.show(report.more[:1])
+            shown.append(self._segments)
+        if listing := page.query_listing(self.analysis):
+            self._queries.show(listing)
+            shown.append(self._queries)
+        return shown
+
+    def _draw_opened(self, names: tuple[str, str]) -> None:
+        self._show_opened(self.analysis.pair(*map(self.analysis.names.index, names)), RunsDashboard.opened, pair_page)
+
+    def _open_pair(self, cell: list[int]) -> None:
+        if cell[0] != cell[1]:
+            self._open(tuple(self.analysis.names[run] for run in sorted(cell)))
+
+
+build = LeaderboardDashboard

@@ -1,0 +1,70 @@
+"""An overview of runs, whose place is taken by whatever the user opens from it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from corrmagic.finding import Finding
+from corrmagic.views.live.parts import BackButton, box
+from corrmagic.views.live.rank import RankSettings
+from corrmagic.views.report import Report
+
+
+@dataclass(frozen=True)
+class OverviewView:
+    plot: str = ""  # by its name; the leading one without
+    opened: Any = None  # a query's id, or a pair of runs
+    last_opened: Any = None
+
+
+class OverviewDashboard(RankSettings):
+    """Under the overview, an opened part would lie below the window."""
+
+    def __init__(self, result: Any, way_back: str, *, with_settings: bool) -> None:
+        super().__init__(result, OverviewView())
+        self._with_settings = with_settings
+        self._fields_box = box("controls", *(self._settings() if with_settings else []))
+        self._back = BackButton(layout=self._plain)
+        self._back.store.content = {"label": way_back}
+        self._back.on("back", lambda _: self._change_view(opened=None))
+        self._way_back = box("controls spread", self._back, self._fields_box)
+        self._stage = box("opened")
+        self.offstage += [self._way_back]
+        self.children = [self._stage]
+
+    def _draw_overview(self, report: Report) -> list[Any]:
+        """Returns the widgets under the heading."""
+        raise NotImplementedError
+
+    def _draw_opened(self, key: Any) -> None:
+        raise NotImplementedError
+
+    def _can_open(self, analysis: Any, key: Any) -> bool:
+        raise NotImplementedError
+
+    def _view_for(self, old: Any, new: Any) -> Any:
+        key = self._view.last_opened
+        return (
+            self._view
+            if key is None or self._can_open(new, key)
+            else replace(self._view, opened=None, last_opened=None)
+        )
+
+    def _open(self, key: Any) -> None:
+        self._change_view(opened=key, last_opened=key)
+
+    def _draw(self, report: Report) -> None:
+        if self._view.opened is None:
+            self._stage.children = [self._heading, *self._draw_overview(report)]
+        else:
+            self._draw_opened(self._view.opened)
+            self._stage.children = [self._way_back, self._opened]
+
+    def _publish(self) -> None:
+        is_open = self._opened is not None and self._view.opened is not None
+        self.on_screen = replace(self._report, opened=self._opened.on_screen if self._opened and is_open else None)
+
+    def _remedies(self, finding: Finding) -> dict[str, Any]:
+        """By the labels of their buttons. An opened pair follows the settings of its overview."""
+        labels = {"k": "Compare the top {}", "measures": "Use {}"}
+        remedy = finding.remedy if self._with_settings else {}
+        return {labels[name].format(value): {name: value} for name, value in remedy.items()}
