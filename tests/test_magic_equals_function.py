@@ -100,6 +100,8 @@ def test_the_keywords_are_those_of_the_table():
         "k": None,
         "penalty": 0.5,
         "persistence": 0.9,
+        "titles": None,
+        "lowest_first": False,
     }
     with pytest.raises(TypeError, match="unexpected keyword argument 'log'"):
         cm.rankcompare(["a"], ["a"], log="x")

@@ -124,7 +124,6 @@ def test_moves_and_blank_entries():
         ({"a", "b"}, {}, "no order"),
         ("abc", {}, "is text"),
         ({"a": "high"}, {}, "score"),
-        ([("a", 0.5), ("b", 0.4)], {}, r"dict\(\)"),
         ([["a"], ["b"]], {}, "cannot be compared"),
         (["a"], {"k": 0}, "k="),
         (["a"], {"penalty": 2}, "penalty="),

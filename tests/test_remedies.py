@@ -210,3 +210,11 @@ def test_a_table_marks_a_pair_only_where_its_number_moves():
     assert codes(result["x", "y"], "warning") == ["uneven-spread"]
     assert codes(result, "warning") == []
     assert str(result).count("▲") <= 1  # its explanation
+
+
+@pytest.mark.parametrize("fit", ["line", "curve"])
+def test_the_two_levels_of_an_s_curve_are_no_clusters(fit):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-2, 2, 300)
+    y = np.tanh(3 * x) + rng.normal(0, 0.2, 300)
+    assert codes(cm.corr(x, y, fit=fit), "warning") == (["curved"] if fit == "line" else [])

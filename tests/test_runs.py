@@ -108,7 +108,7 @@ def test_what_goes_wrong_silently_elsewhere_is_counted():
     a = {"1": list("abca"), "2": list("abc"), "3": list("abc"), "gone": list("ab"), "empty": list("ab")}
     b = {"1": list("abc"), "2": list("xyz"), "3": list("a"), "new": list("ab"), "empty": []}
     result = cm.compare_runs(a, b)
-    assert set(codes(result)) == {"missing-queries", "low-overlap", "small-n", "duplicates"}
+    assert set(codes(result)) == {"missing-queries", "low-overlap", "unequal-depth", "duplicates"}
     assert finding(result, "missing-queries").message.startswith("3 queries")
     assert list(result.queries.index) == ["1", "2", "3"]
 

@@ -41,9 +41,10 @@ CASES = {
     "score": (lambda: cm.score("sales", "ads", data=SHOPS, by="region"), {}),
     "models": (lambda: cm.score(SHOPS.sales, {"flat": SHOPS.ads + 140, "close": 220 - 6 * SHOPS["unit price"]}), {}),
     "lists": (lambda: cm.rankcompare(OLD["q1"], NEW["q1"][:4]), {}),
-    "lists-by-depth": (lambda: cm.rankcompare(OLD["q1"], NEW["q1"], k=3), {"_beside": True}),
+    "lists-by-depth": (lambda: cm.rankcompare(OLD["q1"], NEW["q1"], k=3), {"_beside": "Overlap by depth"}),
     "list-matrix": (lambda: cm.rankmatrix({"old": OLD["q1"], "new": NEW["q1"], "other": list("eaz")}), {}),
     "runs": (lambda: cm.compare_runs(OLD, NEW, qrels=JUDGED, k=4), {}),
+    "leaderboard": (lambda: cm.leaderboard({"old": OLD, "new": NEW, "half": OLD | {"q3": []}}, qrels=JUDGED), {}),
 }
 
 

@@ -15,6 +15,8 @@ from corrmagic.finding import Finding
 _FEWEST_ROWS = 20
 _VALLEY_LEVEL = 0.003
 _DISTINCT_LEVELS = 4.7  # in standard deviations; the top and bottom of a ring are 4.1 apart
+_DISTINCT_HUMPS = 3.7  # the halves of an even spread are 3.5 apart
+_LEFT_BY_A_CURVE = 0.3  # the r of its residuals with the part that a row is in
 _PILE = 0.4  # the share of the rows at one value
 _PILE_ON_A_SCALE = 0.85
 _MOST = 0.6  # a pile this large misleads even if r stays
@@ -106,8 +108,15 @@ def _r_within(evidence: Evidence, side: Bools) -> float:
     return cosine(float(x @ y), float(x @ x), float(y @ y))
 
 
-def has_two_humps(values: Floats) -> bool:
-    return _beyond_valley(values, _VALLEY_LEVEL / 10) is not None or _beyond_gap(values) is not None
+def are_apart_in_x(evidence: Evidence, clouds: Fault) -> bool:
+    return _holds_apart(evidence.x.values, np.isin(evidence.rows, clouds.finding.rows))
+
+
+def are_apart_from_the_curve(evidence: Evidence, clouds: Fault) -> bool:
+    """Whether one part still lies above the curve and the other below it."""
+    left = evidence.curve.residuals if evidence.curve and not evidence.model else evidence.residuals
+    side = np.isin(evidence.rows, clouds.finding.rows).astype(float)
+    return abs(moments_of(side, left).r) > _LEFT_BY_A_CURVE
 
 
 def _beyond_valley(values: Floats, level: float) -> Bools | None:
@@ -136,8 +145,8 @@ def _beyond_gap(values: Floats) -> Bools | None:
     return beyond
 
 
-def _holds_apart(values: Floats, upper: Bools, least: float = 3.7) -> bool:
-    """Halves of an even spread have means 3.5 of their own standard deviations apart; clusters, beyond chance, more."""
+def _holds_apart(values: Floats, upper: Bools, least: float = _DISTINCT_HUMPS) -> bool:
+    """Whether the two means are `least` of their own standard deviations apart, beyond chance."""
     high = values[upper]
     low = values[~upper]
-    return bool(high.mean() - low.mean() > (least + 5 / math.sqrt(len(values))) * (high.std() + low.std()) / 2)
+    return bool(abs(high.mean() - low.mean()) > (least + 5 / math.sqrt(len(values))) * (high.std() + low.std()) / 2)

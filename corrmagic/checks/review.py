@@ -5,7 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from corrmagic.checks.clusters import bands, far_group, has_two_humps, pile, two_clouds, two_levels
+from corrmagic.checks.clusters import (
+    are_apart_from_the_curve,
+    are_apart_in_x,
+    bands,
+    far_group,
+    pile,
+    two_clouds,
+    two_levels,
+)
 from corrmagic.checks.curved import NEARLY_ALL, bend_of, curved
 from corrmagic.checks.evidence import Evidence, Fault, Trial
 from corrmagic.checks.groups import named_groups
@@ -76,15 +84,20 @@ def _causes(evidence: Evidence, *, unnamed_groups: bool = True) -> list[Fault]:
     if named := named_groups(evidence):
         groups, split = named
         return [groups, *(_bend_or_tail(evidence) if bend_of(evidence) and split.bends_within else [])]
-    if unnamed_groups and (clouds := two_clouds(evidence) or two_levels(evidence)):
-        return [clouds, *(_bend_or_tail(evidence) if _bends_across_the_gap(evidence) else [])]
-    return _bend_or_tail(evidence)
+    clouds = (two_clouds(evidence) or two_levels(evidence)) if unnamed_groups else None
+    if clouds is None:
+        return _bend_or_tail(evidence)
+    if not _bends_across_the_gap(evidence, clouds):
+        return [clouds]
+    others = _bend_or_tail(evidence)
+    is_made_by_the_bend = bool(others or evidence.model) and not are_apart_from_the_curve(evidence, clouds)
+    return others if is_made_by_the_bend else [clouds, *others]
 
 
-def _bends_across_the_gap(evidence: Evidence) -> bool:
+def _bends_across_the_gap(evidence: Evidence, clouds: Fault) -> bool:
     """The two levels of an S-curve are clusters in y, but x runs on from one to the other."""
-    x = evidence.x.values
-    return bend_of(evidence) is not None and not has_two_humps(x)
+    follows_a_curve = evidence.model is not None and evidence.sample.spec["fit"] != "robust"
+    return (follows_a_curve or bend_of(evidence) is not None) and not are_apart_in_x(evidence, clouds)
 
 
 def _bend_or_tail(evidence: Evidence) -> list[Fault]:
