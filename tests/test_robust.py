@@ -105,3 +105,15 @@ def test_where_weights_and_groups_leave_the_textbook_nothing_the_robust_interval
     low, high = result.pearson.robust.ci
     assert low < 0.5**0.5 < high
     assert f"*[{low:.2f}, {high:.2f}]" in str(result)
+
+
+@pytest.mark.parametrize("name", ["spearman", "kendall"])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_one_swapped_pair_leaves_no_doubt_about_the_direction(name, sign):
+    """Of the 12! orders, 12 are as good as this one."""
+    y = sign * np.array([0, 1, 2, 3, 5, 4, 6, 7, 8, 9, 10, 11])
+    found = getattr(cm.corr(np.arange(12), y), name)
+    assert min(sign * end for end in found.robust.ci) > 0.3
+    assert found.robust.pvalue < 0.02
+    at_its_p = getattr(cm.corr(np.arange(12), y, confidence=1 - found.robust.pvalue), name).robust
+    assert min(map(abs, at_its_p.ci)) == approx(0, abs=1e-6)

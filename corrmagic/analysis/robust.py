@@ -12,7 +12,7 @@ from corrmagic.core.arrays import Floats, Ints, dot, locate, seeded_rows
 from corrmagic.core.coefficients import Coefficient, Interval, Robust
 from corrmagic.core.concordance import from_arrangement
 from corrmagic.core.influence import ranks_without_each
-from corrmagic.core.jackknife import Changes, Uncertainty, changes_in_z, leave_out
+from corrmagic.core.jackknife import Changes, Uncertainty, changes_in_z, leave_out, score_limit
 from corrmagic.core.models import line
 from corrmagic.core.moments import Moments
 from corrmagic.core.pair import Pair
@@ -24,6 +24,8 @@ _WIDER = 1.2
 _FIRST_SAMPLE = 4000
 _ENOUGH_DF = 300
 _LEAST_DF_OF_RANKS = 8
+_STRETCH_OF_RANKS = 1.25  # ranks land on ±1 far more easily than measurements do
+_SCORE_MARGIN = 1.2
 _NEIGHBOURS = 20_000
 
 
@@ -119,10 +121,19 @@ class RobustIntervals:
         uncertainty = self._allowing_for_the_design(own, _textbook_variance(name, self._moments))
         z = math.atanh(value)
         half_width = uncertainty.half_width(self._confidence)
+        low = math.tanh(z - half_width)
+        high = math.tanh(z + half_width)
+        pvalue = uncertainty.pvalue(z)
+        if name != "pearson":
+            # Next to ±1, z makes one swapped pair look like any doubt at all. The score interval stays sound there.
+            cautious = uncertainty.scaled(_SCORE_MARGIN**2)
+            nearer_zero = score_limit(value, cautious.half_width(self._confidence))
+            low, high = (max(low, nearer_zero), high) if value > 0 else (low, min(high, nearer_zero))
+            pvalue = min(pvalue, cautious.pvalue(math.sinh(z)))
         # An engine knows a rank coefficient only within bounds.
-        low = max(math.tanh(z - half_width) + coefficient.bounds[0] - value, -1.0)
-        high = min(math.tanh(z + half_width) + coefficient.bounds[1] - value, 1.0)
-        return Robust((low, high), uncertainty.pvalue(z), self.method)
+        low = max(low + coefficient.bounds[0] - value, -1.0)
+        high = min(high + coefficient.bounds[1] - value, 1.0)
+        return Robust((low, high), pvalue, self.method)
 
     @cached_property
     def slope(self) -> Uncertainty:
@@ -220,7 +231,7 @@ class RobustIntervals:
 def _on_z(value: float, without_each: Floats, chances: Floats | None = None) -> Uncertainty:
     if not abs(value) < 1:  # in a sample
         return Uncertainty(math.inf, 2)
-    found = Changes().add(changes_in_z(value, without_each), chances).uncertainty()
+    found = Changes().add(changes_in_z(value, without_each, _STRETCH_OF_RANKS), chances).uncertainty()
     # In an almost perfect order the one swapped pair carries all the variance. That is no sign of a heavy tail.
     return replace(found, df=max(found.df, _LEAST_DF_OF_RANKS))
 

@@ -113,7 +113,9 @@ def are_apart_in_x(evidence: Evidence, clouds: Fault) -> bool:
 
 
 def are_apart_from_the_curve(evidence: Evidence, clouds: Fault) -> bool:
-    """Whether one part still lies above the curve and the other below it."""
+    """Whether y jumps, with no row on the way, or one part still lies above the curve and the other below it."""
+    if _beyond_gap(evidence.y.values) is not None:
+        return True
     left = evidence.curve.residuals if evidence.curve and not evidence.model else evidence.residuals
     side = np.isin(evidence.rows, clouds.finding.rows).astype(float)
     return abs(moments_of(side, left).r) > _LEFT_BY_A_CURVE

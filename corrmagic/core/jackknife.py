@@ -63,12 +63,21 @@ class Changes:
         return Uncertainty(variance, max(2, 2 * n / (kurtosis - 1)) if kurtosis > 1 else math.inf)
 
 
-def changes_in_z(value: float, without_each: Floats) -> Floats:
-    """On Fisher's z. A step is at most twice its linear estimate, or one that lands on ±1 would be infinite."""
-    most = 2 * np.abs(without_each - value) / (1 - value * value)
+def changes_in_z(value: float, without_each: Floats, stretch: float = 2) -> Floats:
+    """On Fisher's z. A step is at most `stretch` times its linear estimate, or one that lands on ±1 is infinite."""
+    most = stretch * np.abs(without_each - value) / (1 - value * value)
     with np.errstate(divide="ignore"):
         changes: Floats = np.clip(np.arctanh(without_each) - math.atanh(value), -most, most)
     return changes
+
+
+def score_limit(value: float, half_width_on_z: float) -> float:
+    """The end towards zero of an interval built as Wilson's is, for a variance in proportion to 1 − value²."""
+    side = 1 if value > 0 else -1
+    reach = half_width_on_z**2 * (1 - value * value)
+    if math.isinf(reach):
+        return -side
+    return (value - side * math.sqrt(reach * (1 + reach - value * value))) / (1 + reach)
 
 
 @dataclass(frozen=True, eq=False)

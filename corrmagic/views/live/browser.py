@@ -34,6 +34,7 @@ class Browser(widgets.Box):
         names = ["All", *listing.subsets] if listing.subsets else []
         if list(self._subsets.options) != names:
             self._subsets.options = names
+            self._subsets.value = "All" if names else None
         self._draw()
 
     def _select(self, **changes: Any) -> None:
@@ -57,7 +58,11 @@ class Browser(widgets.Box):
         start = self._page * _PAGE
         shown = rows[start : start + _PAGE]
         has_more = start + _PAGE < len(rows)
-        span = f"{start + 1:,} to {start + len(shown):,} of {len(rows):,}"
+        span = (
+            f"{start + 1:,} to {start + len(shown):,} of {len(rows):,}"
+            if len(rows) > _PAGE
+            else f"{len(rows):,} in all"
+        )
         browsing = {
             "sortedBy": self._selection.sorted_by,
             "descending": self._selection.descending,

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import ipywidgets as widgets
+
 from corrmagic.analysis.leaderboard import LeaderboardAnalysis
 from corrmagic.results.leaderboard import LeaderboardResult
 from corrmagic.views.live.browser import Browser
@@ -23,6 +25,7 @@ class LeaderboardDashboard(OverviewDashboard):
         self._chart = Chart(report.plots[0])
         self._standings = ClickableTable(layout=self._plain)
         self._heatmap = HeatmapChart(layout=self._plain)
+        self._heatmap_title = widgets.Label("How alike the runs are: the mean rank-biased overlap", layout=self._plain)
         self._standings.on("pick", self._open_pair)
         self._heatmap.on("pick", self._open_pair)
         self._queries = Browser("queries")
@@ -30,7 +33,7 @@ class LeaderboardDashboard(OverviewDashboard):
         self._plotted = box("plotted", self._chart, self._fields_box)
         self._beside = box("beside")
         self._top = box("row", self._plotted, self._beside)
-        self.offstage += [self._top, self._standings, self._heatmap, self._queries, self._segments]
+        self.offstage += [self._top, self._standings, self._heatmap_title, self._heatmap, self._queries, self._segments]
         self._show(report)
 
     @property
@@ -56,7 +59,7 @@ class LeaderboardDashboard(OverviewDashboard):
             beside = [self._numbers]
         if isinstance(heatmap := report.pictures[-1], Heatmap):
             self._heatmap.show(heatmap)
-            beside.append(self._heatmap)
+            beside += [self._heatmap_title, self._heatmap]
         self._beside.children = beside
         shown = [self._top]
         if self.analysis.groups:

@@ -68,7 +68,7 @@ def _measures(lists: RankAnalysis) -> Iterator[Block]:
         "spearman_reranked": "The same, after closing the gaps that other items leave.",
     }
     rows = [(label, lists.numbers[name], readings[name]) for name, label in MEASURE_NAMES.items()]
-    rows.append(("AP correlation, shared", lists.tau_ap, "As Kendall, but errors near the top count most."))
+    rows.append(("AP correlation", lists.tau_ap, "As Kendall, shared, but errors near the top count most."))
     labels, values, remarks = zip(*rows)
     columns = [
         TableColumn("", labels, "text"),

@@ -101,7 +101,7 @@ def slopes(lists: RankAnalysis, depth: int) -> Slopes:
     longest = max(len(lists.a), len(lists.b))
     notes = [f"The top {depth} of {longest:,}."] if longest > depth else []
     if lists.grades is not None:
-        notes.append("★ relevant, with its grade   ? unjudged")
+        notes.append("★ is relevant, with its grade; ? is unjudged.")
     return Slopes((lists.a.name, lists.b.name), tuple(items), min(longest, depth), " ".join(notes))
 
 
