@@ -1,6 +1,6 @@
 """corrmagic beside its peers, in one process. Every answer is checked against the peer's.
 
-uv run python benchmarks/run.py [four] [matrix] [cell] [options] [start] [csv] [queries]
+uv run python benchmarks/run.py [four] [matrix] [cell] [options] [start] [csv] [queries] [measures]
 """
 
 import io
@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import polars as pl
+import pytrec_eval
 import seaborn
 from harness import against, duration, heading, machine, numpy_only, peak_bytes, race, row, without_numba
 from IPython.core.interactiveshell import InteractiveShell
@@ -195,9 +196,36 @@ def queries() -> None:
     row(["about 85% shared", duration(times[0]), against(times[1], times[0])])
 
 
+def measures() -> None:
+    heading("Two runs of 50,000 users' top 10, with their gains", "Measures", "pytrec_eval and scipy", "corrmagic")
+    rng = np.random.default_rng(0)
+
+    def some_items(count: int) -> list[str]:
+        return [f"i{item}" for item in rng.choice(200, count, replace=False)]
+
+    users = list(map(str, range(50_000)))
+    qrels = {user: dict.fromkeys(some_items(5), 1) for user in users}
+    runs = [{user: dict(zip(some_items(10), np.arange(10.0, 0, -1).tolist())) for user in users} for _ in "ab"]
+
+    def by_trec_eval(names: list[str]) -> list[float]:
+        evaluator = pytrec_eval.RelevanceEvaluator(qrels, set(names))
+        a, b = (evaluator.evaluate(run).values() for run in runs)
+        return [stats.ttest_rel([q[name] for q in b], [q[name] for q in a]).pvalue for name in names]
+
+    def ours(names: list[str]) -> list[float]:
+        return cm.compare_runs(*runs, qrels=qrels, measures=names).measures.pvalue.tolist()
+
+    usual = {"nDCG@10": "ndcg_cut_10", "AP": "map", "RR": "recip_rank", "R@10": "recall_10"}
+    for names in (["nDCG@10"], list(usual)):
+        theirs = partial(by_trec_eval, [usual[name] for name in names])
+        times, answers = race(theirs, partial(ours, names), seconds=10)
+        assert_allclose(*answers, rtol=1e-8)
+        row([", ".join(names), duration(times[0]), against(times[1], times[0])])
+
+
 if __name__ == "__main__":
     print(machine())
     assert kernels.load_compiled(), "the benchmark needs the extra `fast`"
-    for section in (four, matrix, cell, options, start, csv, queries):
+    for section in (four, matrix, cell, options, start, csv, queries, measures):
         if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             section()

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import chain, combinations, permutations, product
 
 import numpy as np
 import pandas as pd
@@ -144,3 +144,34 @@ def test_a_matrix_holds_every_pair():
         assert result.kendall.loc[other, one] == result[one, other].kendall == approx(1 - 2 * counts[1] / sum(counts))
         assert result.rbo.loc[one, other] == approx(rbo_by_definition(scores[one], scores[other], 0.9))
     assert result.n_shared.loc["a", "b"] == 3
+
+
+def ap_correlation(truth, order):
+    """By its definition: of the items above each one, the share that truly belong there."""
+    shares = [
+        np.mean([truth.index(above) < truth.index(item) for above in order[:place]])
+        for place, item in enumerate(order)
+        if place
+    ]
+    return 2 * np.mean(shares) - 1
+
+
+def every_order(scores):
+    ties = [[item for item in scores if scores[item] == level] for level in sorted(set(scores.values()), reverse=True)]
+    return [list(chain(*parts)) for parts in product(*map(permutations, ties))]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_ap_correlation_is_the_mean_over_the_orders_of_ties(seed):
+    rng = np.random.default_rng(seed)
+    a, b = (dict(zip("abcdef", rng.integers(0, 4 + seed, 6).tolist())) for _ in range(2))
+    expected = np.mean([ap_correlation(truth, order) for truth in every_order(a) for order in every_order(b)])
+    assert cm.rankcompare(a | {"only in a": 2}, b).tau_ap == approx(expected)
+
+
+def test_items_that_are_tied_for_first_in_both_lists_have_not_moved():
+    a = dict.fromkeys("abcdefghijkl", 1.0) | {"m": 0.5}
+    result = cm.rankcompare(a, a | {"m": 1.0, "n": 0.1})
+    slopes = result.dashboard().on_screen.pictures[-1]
+    assert {item.role for item in slopes.items if item.label in "abcdefghijkl"} == {"same"}
+    assert "All scores are equal" not in str(result)

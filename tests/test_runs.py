@@ -1,7 +1,9 @@
 import gzip
 import json
 import random
+from collections import namedtuple
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -169,3 +171,44 @@ def test_a_first_row_with_a_bad_score_is_not_taken_for_the_header(tmp_path):
     path.write_text("qid,docid,score\nq1,a,about 2\nq1,b,2.5\nq1,c,0.5\n")
     with pytest.raises(cm.CorrmagicError, match="'about 2' on line 2"):
         cm.compare_runs(path, {"q1": ["b", "a", "c"]})
+
+
+RESULTS, RIGHT = [[1, 2, 3], [4, 5, 6]], [2, 6]
+Hit = namedtuple("ScoredDoc", "query_id doc_id score")
+Judgment = namedtuple("Qrel", "query_id doc_id relevance iteration")
+
+
+@pytest.mark.parametrize(
+    ("run", "qrels"),
+    [
+        (RESULTS, dict(enumerate(RIGHT))),
+        (RESULTS, {0: [2], 1: 6}),
+        (np.array(RESULTS), np.array([[2], [6]])),
+        (RESULTS, pd.DataFrame({"user": [0, 1], "item": RIGHT, "hour": [0, 23]})),
+        (
+            [Hit(str(query), str(item), -item) for query, items in enumerate(RESULTS) for item in items],
+            [Judgment(str(query), str(item), 1, "0") for query, item in enumerate(RIGHT)],
+        ),
+        ({query: [(item, 1 / item) for item in items] for query, items in enumerate(RESULTS)}, [[2], [6]]),
+    ],
+)
+def test_the_forms_that_people_have(run, qrels):
+    means = cm.leaderboard({"run": run}, qrels=qrels, measures="RR").means
+    assert means.RR.item() == approx((1 / 2 + 1 / 3) / 2)
+
+
+def test_distances_are_read_lowest_first():
+    hits = pd.DataFrame({"qid": "q", "docid": list("abc"), "distance": [0.3, 0.1, 0.2]})
+    nearest_first = {"q": list("bca")}
+    assert cm.compare_runs(hits, nearest_first).queries.kendall.item() == 1
+    renamed = hits.rename(columns={"distance": "score"})
+    assert cm.compare_runs(renamed, nearest_first, lowest_first=True).queries.kendall.item() == 1
+
+
+def test_the_magic_takes_one_run_or_many_and_their_texts(ip):
+    ip.variables.update(A=A, B=B, C=make_run(4), qrels=QRELS)
+    Path("topics.tsv").write_text("".join(f"{query}\tquestion {query}\n" for query in A))
+    board = ip.ok("%rankcompare A B C --qrels qrels --measure AP --topics topics.tsv")
+    assert board.means.AP["B"] == ip.ok("%rankcompare B --qrels qrels --measure AP").means.AP["B"]
+    assert board["A", "C"].queries.topic["7"] == "question 7"
+    assert ip.ok("%rankcompare --truth A A -k 5").means["R@5"].tolist() == [1]
