@@ -57,6 +57,11 @@ class Gain:
         return cls(float(a.mean()), float(b.mean()), gains, mean)
 
     @property
+    def test(self) -> str:
+        is_constant = np.ptp(self.by_query) <= _ROUNDING
+        return "the sign test, as every query gains the same" if is_constant else "the paired t-test"
+
+    @property
     def wins(self) -> int:
         return int(np.count_nonzero(self.by_query > 0))
 

@@ -88,7 +88,8 @@ function slopes({ store, el, listen }) {
     for (const set of labels) {
       const byId = new Map(items.map(({ id }, place) => [String(id), set[place]]));
       for (const cell of cells) cell.textContent = byId.get(cell.parentElement?.dataset.id ?? "") ?? "";
-      if (cells.every((cell) => cell.scrollWidth <= cell.clientWidth)) return;
+      // A remark takes room from its own label only.
+      if (cells.every((cell) => cell.nextSibling || cell.scrollWidth <= cell.clientWidth)) return;
     }
   }
 

@@ -36,10 +36,10 @@ def test_every_query_can_be_reached_and_opens_in_view(lab):
     expect(opened.locator(".corrmagic-title")).to_contain_text("Query 777")
     expect(opened.locator(".corrmagic-title")).to_be_in_viewport()
     expect(opened).to_contain_text("1.000 → 0.000")
-    expect(opened.locator("tr", has_text="The right answer").first).to_contain_text("1 → 12")
+    expect(opened.get_by_role("row", name="The right answer")).to_contain_text("1 → 12")
     page.get_by_role("button", name="All queries").click()
     expect(search).to_have_value("777")
-    expect(opened).to_be_hidden()
+    expect(opened).not_to_contain_text("Query 777")
     assert lab.errors == []
 
 

@@ -70,7 +70,7 @@ def _quality(runs: RunsAnalysis, quality: Quality) -> Iterator[Block]:
     )
     if not quality.is_against_exact:
         said += f" Results nobody judged: {' → '.join(map(percent, quality.unjudged(quality.measures[0].depth)))}."
-    yield Note(f"{said} p is from the paired t-test.")
+    yield Note(f"{said} p is from {leading.test}.")
 
 
 def _likeness(runs: RunsAnalysis) -> Iterator[Block]:
