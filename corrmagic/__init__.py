@@ -6,11 +6,24 @@ Only the names in `__all__` are public. The classes are there for annotations: r
 
 from typing import Any as _Any
 
-from corrmagic.api import compare_runs, corr, leaderboard, matrix, rankcompare, rankmatrix, regress, score
+from corrmagic.api import (
+    agree,
+    compare_runs,
+    corr,
+    leaderboard,
+    matrix,
+    rankcompare,
+    rankmatrix,
+    regress,
+    score,
+    screen,
+)
 from corrmagic.core.coefficients import Coefficient, Kendall, Robust
+from corrmagic.core.comparison import Difference
 from corrmagic.core.models.line import Fit
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.results.agree import AgreeResult
 from corrmagic.results.base import Result
 from corrmagic.results.comparison import Comparison
 from corrmagic.results.corr import CorrResult
@@ -21,12 +34,15 @@ from corrmagic.results.rank import RankMatrixResult, RankResult
 from corrmagic.results.regress import RegressResult
 from corrmagic.results.runs import RunsResult
 from corrmagic.results.score import ModelsResult, ScoreResult
+from corrmagic.results.screen import ScreenResult
 
 __all__ = [
+    "AgreeResult",
     "Coefficient",
     "Comparison",
     "CorrResult",
     "CorrmagicError",
+    "Difference",
     "Finding",
     "Fit",
     "FittedModel",
@@ -41,6 +57,8 @@ __all__ = [
     "Robust",
     "RunsResult",
     "ScoreResult",
+    "ScreenResult",
+    "agree",
     "compare_runs",
     "corr",
     "leaderboard",
@@ -49,6 +67,7 @@ __all__ = [
     "rankmatrix",
     "regress",
     "score",
+    "screen",
 ]
 __version__ = "0.1.0"
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ParamSpec, TypeVar, cast
 
 from corrmagic.analysis.request import analyse
+from corrmagic.results.agree import AgreeResult
 from corrmagic.results.base import result_of
 from corrmagic.results.corr import CorrResult
 from corrmagic.results.leaderboard import LeaderboardResult
@@ -15,6 +16,7 @@ from corrmagic.results.rank import RankMatrixResult, RankResult
 from corrmagic.results.regress import RegressResult
 from corrmagic.results.runs import RunsResult
 from corrmagic.results.score import ModelsResult, ScoreResult
+from corrmagic.results.screen import ScreenResult
 from corrmagic.spec import options as table
 from corrmagic.spec.caller import Caller
 from corrmagic.spec.spec import Spec
@@ -69,8 +71,31 @@ def matrix(data: Any, columns: Iterable[Any] | None = None, **options: Any) -> M
 
 
 @_with_options
+def screen(y: Any, data: Any, columns: Iterable[Any] | None = None, **options: Any) -> ScreenResult:
+    """Relate each of a table's other columns of numbers, or each named one, to y.
+
+    >>> list(screen("y", {"y": [1, 2, 3, 4], "weak": [2, 1, 1, 3], "strong": [9, 7, 4, 1]}))
+    ['strong', 'weak']
+    """
+    return cast(ScreenResult, _answer("screen", (y, columns), options | {"data": data}))
+
+
+@_with_options
+def agree(a: Any, b: Any, **options: Any) -> AgreeResult:
+    """Find how well two measurements of the same thing agree: the bias, its limits, and Lin's concordance.
+
+    >>> agree([10, 20, 30, 40], [12, 21, 33, 42]).bias
+    2.0
+    """
+    return cast(AgreeResult, _answer("agree", (a, b), options))
+
+
+@_with_options
 def regress(y: Any, x: Any, **options: Any) -> RegressResult:
-    """Fit y by least squares on several predictors: names, a frame, a mapping or a 2-D array."""
+    """Fit y by least squares on several predictors: names, a frame, a mapping or a 2-D array.
+
+    Text and categories are factors, and so is a column that is named as "C(name)".
+    """
     return cast(RegressResult, _answer("regress", (y, x), options))
 
 

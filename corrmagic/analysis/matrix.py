@@ -1,43 +1,41 @@
 """Every pair of a table's columns, each on its own complete rows."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.base import Analysis
-from corrmagic.analysis.pair import PairAnalysis, coefficients_for
+from corrmagic.analysis.many_pairs import Cell, ManyPairs, Numbers, numbers_of
 from corrmagic.checks.constant import is_constant
 from corrmagic.checks.screen import risks
 from corrmagic.checks.small_n import small_n
 from corrmagic.checks.subsets import PHRASES
 from corrmagic.core.arrays import Bools, Floats, Ints
-from corrmagic.core.coefficients import COEFFICIENTS
+from corrmagic.core.coefficients import COEFFICIENTS, Coefficient
 from corrmagic.core.matrix import Matrix
+from corrmagic.core.moments import centre_of
+from corrmagic.core.scores import standard_deviation
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
-from corrmagic.inputs.observations import Observations
 from corrmagic.inputs.sample import Sample
 from corrmagic.progress import tracked, working
 
-Cell = tuple[int, int]  # the places of x and y among the columns
 _BUDGET = 5_000_000  # pairs × rows that get the full review
 _LEAST_COST = 10_000  # in rows: a review of fewer takes about as long
 _REVIEWED_BEYOND_THE_BUDGET = 60
-_MOVES_R = 0.15  # a pair is marked if a better account of it differs from r by more than this
 _SOME_RISK = 0.05
 _CLEAR_RISK = 0.2
+_UNDEFINED = numbers_of(Coefficient())
 
 
 @dataclass(frozen=True, eq=False)
-class MatrixAnalysis(Analysis):
+class MatrixAnalysis(ManyPairs):
     kind = "matrix"
-    given: Observations
+    adjustment = "Holm"
     keys: Mapping[str, Any]  # each column's name as the user's table has it
 
     def __post_init__(self) -> None:
@@ -45,9 +43,9 @@ class MatrixAnalysis(Analysis):
             way_out = "Name the columns that you need."
             limits.enforce(len(self.names), limits.CONTROLLED_COLUMNS, "A table with controls", "columns", way_out)
 
-    @property
-    def names(self) -> list[str]:
-        return [column.name for column in self.given.columns]
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return list(combinations(range(len(self.names)), 2))
 
     @property
     def pair_count(self) -> int:
@@ -65,20 +63,40 @@ class MatrixAnalysis(Analysis):
 
     @cached_property
     def _partial(self) -> dict[str, Floats]:
-        """Each pair takes the controls out on its own complete rows."""
+        """Squares of `Numbers`. Each pair takes the controls out on its own complete rows."""
         size = len(self.names)
-        values = {name: np.full((size, size), np.nan) for name in COEFFICIENTS}
+        numbers = {name: np.full((size, size, len(_UNDEFINED)), np.nan) for name in COEFFICIENTS}
         with working("Holding the controls fixed"):
             cells = list(combinations_with_replacement(range(size), 2))
             for i, j in tracked(cells, "Holding the controls fixed"):
                 pair = self.pair(i, j)
                 for name in self.coefficients:
-                    values[name][i, j] = values[name][j, i] = pair.coefficient(name).value
-        return values
+                    numbers[name][i, j] = numbers[name][j, i] = numbers_of(pair.plain_coefficient(name))
+        return numbers
+
+    def _numbers(self, coefficient: str) -> list[Numbers]:
+        if self.given.controls:
+            return [self._partial[coefficient][cell] for cell in self.cells]
+        values = self.values(coefficient)
+        compute = COEFFICIENTS[coefficient].compute
+        confidence = self.spec["confidence"]
+
+        def of_cell(cell: Cell) -> Numbers:
+            value = float(values[cell])
+            return value, *numbers_of(compute(self._matrix.statistics(*cell, value), confidence))[1:]
+
+        return [_UNDEFINED if np.isnan(values[cell]) else of_cell(cell) for cell in self.cells]
 
     @property
-    def coefficients(self) -> list[str]:
-        return coefficients_for(self.given)
+    def _too_costly(self) -> tuple[str, ...]:
+        is_large = self.pair_count * len(self.given) > _BUDGET
+        return ("kendall",) if is_large and not self.given.controls else ()
+
+    @cached_property
+    def spreads(self) -> list[tuple[float, float]]:
+        """Each column's mean and standard deviation, over all its values."""
+        present = [column.values[np.isfinite(column.values)] for column in self.given.columns]
+        return [(centre_of(values).mean, standard_deviation(values)) for values in present]
 
     @property
     def n(self) -> Ints:
@@ -94,26 +112,14 @@ class MatrixAnalysis(Analysis):
 
     def values(self, coefficient: str) -> Floats:
         if self.given.controls:
-            return self._partial[coefficient]
+            return self._partial[coefficient][..., 0]
         with working(coefficient.title()):
             values: Floats = self._pearson if coefficient == "pearson" else getattr(self._matrix, coefficient)
         return values
 
-    def pair(self, i: int, j: int, *, outside_groups_only: bool = False) -> PairAnalysis:
-        x = self.given.columns[i]
-        y = self.given.columns[j]
-        taken = self.names if outside_groups_only else (x.name, y.name)
-        suspects = tuple(suspect for suspect in self.given.suspects if suspect.name not in taken)
-        given = replace(self.given, columns=(x, y), suspects=suspects, findings=())
-        spec = replace(self.spec, function="corr").but(x=x.name, y=y.name, title=None)
-        return PairAnalysis(spec, given)
-
-    def picked_pair(self, i: int, j: int) -> PairAnalysis:
-        """With p-values that allow for having looked at every pair."""
-        return replace(self.pair(i, j), picked_from=self.pair_count)
-
     def strongest(self, coefficient: str) -> list[Cell]:
-        return _largest_first(self.values(coefficient))
+        """Pairs with few rows come last."""
+        return _largest_first(np.abs(self.values(coefficient)) - 2 * self._are_thin(self.n))
 
     @cached_property
     def _risks(self) -> Floats:
@@ -121,23 +127,25 @@ class MatrixAnalysis(Analysis):
 
     @cached_property
     def reviewed(self) -> dict[Cell, list[str]]:
-        """What moves the number of each pair that got the full review: all, or the strongest and the most at risk.
-
-        That the matrix's own columns explain each other is what it shows, so they are not searched for groups.
-        """
+        """What moves the number of each pair that got the full review: all, or the strongest and the most at risk."""
         cells = self.strongest("pearson")
         affordable = max(_BUDGET // max(len(self.given), _LEAST_COST), 12)
         if len(cells) > affordable:
             count = min(affordable, _REVIEWED_BEYOND_THE_BUDGET)
-            at_risk = [cell for cell in _largest_first(np.maximum(self._risks, 0)) if self._risks[cell] > _SOME_RISK]
+            at_risk = [cell for cell in _largest_first(self._risks) if self._risks[cell] > _SOME_RISK]
             cells = list(dict.fromkeys(cells[: count // 2] + at_risk))[:count]
         with working("Checking the pairs"):
-            return {cell: self._misleads_by(cell) for cell in tracked(cells, "Checking the pairs")}
+            return {cell: self._misleads_by(*self._by_name(cell)) for cell in tracked(cells, "Checking the pairs")}
 
-    def _misleads_by(self, cell: Cell) -> list[str]:
+    def _by_name(self, cell: Cell) -> list[int]:
         """The names decide which column is x, so that the order of the columns does not."""
-        pair = self.pair(*sorted(cell, key=self.names.__getitem__), outside_groups_only=True)
-        return [fault.finding.code for fault in pair.faults if fault.shift > _MOVES_R]
+        return sorted(cell, key=self.names.__getitem__)
+
+    def causes(self, cell: Cell) -> str:
+        """Why a marked pair is marked, in words."""
+        if self._are_thin(self.n[cell]):
+            return "Few rows have both values"
+        return ". ".join(PHRASES[code] for code in self.reviewed.get(cell, ())) or "Outliers or a bend, it seems"
 
     @cached_property
     def marked(self) -> Bools:
@@ -147,32 +155,18 @@ class MatrixAnalysis(Analysis):
             marked = self._risks > _CLEAR_RISK
         for (i, j), codes in self.reviewed.items():
             marked[i, j] = marked[j, i] = bool(codes)
-        if len(self.given) >= 20:
-            marked |= self.n < 10
+        marked |= self._are_thin(self.n)
+        marked &= ~np.isnan(self.values("spearman"))
         np.fill_diagonal(marked, False)
         return marked
 
     def _check(self) -> Iterator[Finding | None]:
         yield from self._misleading_pairs()
         yield from self._undefined_pairs()
+        yield self._thin_columns()
         yield self._gaps()
         yield small_n(len(self.given))
         yield from self.given.findings
-
-    def _pair_name(self, i: int, j: int) -> str:
-        return f"{self.names[j]} ~ {self.names[i]}"
-
-    def _misleading_pairs(self) -> Iterator[Finding]:
-        pairs_by_code = defaultdict(list)
-        for cell, codes in self.reviewed.items():
-            for code in codes:
-                pairs_by_code[code].append(self._pair_name(*cell))
-        for code, pairs in pairs_by_code.items():
-            count = wording.count(len(pairs), "pair")
-            if len(self.reviewed) < self.pair_count:
-                count = f"at least {count} (of {len(self.reviewed)} checked, among {self.pair_count:,})"
-            message = f"{PHRASES[code]} in {count}: {wording.listing(pairs, 3)}."
-            yield Finding(code, "warning", message)
 
     def _undefined_pairs(self) -> Iterator[Finding]:
         columns = self.given.columns
@@ -200,7 +194,7 @@ class MatrixAnalysis(Analysis):
 
 
 def _largest_first(values: Floats) -> list[Cell]:
-    """The cells above the diagonal, by their size. Undefined ones come last."""
+    """The cells above the diagonal, from the largest. Undefined ones come last."""
     i, j = np.triu_indices(len(values), 1)
-    order = np.argsort(-np.nan_to_num(np.abs(values[i, j]), nan=-1), kind="stable")
+    order = np.argsort(-np.nan_to_num(values[i, j], nan=-np.inf), kind="stable")
     return list(zip(i[order].tolist(), j[order].tolist()))

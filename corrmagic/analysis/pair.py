@@ -11,6 +11,7 @@ from corrmagic import wording
 from corrmagic.analysis import engine_source
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.engine_source import EngineSource
+from corrmagic.analysis.family import Family
 from corrmagic.analysis.robust import RobustIntervals, robust_should_lead
 from corrmagic.analysis.source import PairSource, RowSource
 from corrmagic.checks.constant import constant, is_constant
@@ -24,7 +25,6 @@ from corrmagic.core.models.base import Model, NoFit, Scatter
 from corrmagic.core.models.line import Fit, LeastSquaresLine, fit_of
 from corrmagic.core.models.table import MODELS
 from corrmagic.core.moments import moments_of
-from corrmagic.core.multiplicity import bonferroni
 from corrmagic.engines.summary import Summary
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
@@ -61,7 +61,7 @@ class PairAnalysis(Analysis):
     given: Observations
     group: int | None = None  # only the rows with this code in given.by
     summary: Summary | None = None  # if the rows stay in an engine; `given` is then a sample of them
-    picked_from: int = 1  # the number of pairs that this one was picked from
+    picked_from: Family | None = None
     before_exclusion: "PairAnalysis | None" = None  # kept so that a click does not compute it again
 
     def __post_init__(self) -> None:
@@ -179,17 +179,21 @@ class PairAnalysis(Analysis):
     def coefficient(self, name: str) -> Coefficient:
         """Each is computed on its own first use: Pearson should not wait for a sort."""
         if name not in self._coefficients:
-            kind = COEFFICIENTS[name]
-            is_defined = self.has_distances or not kind.needs_distances
-            found = self.source.coefficient(kind, self.confidence) if is_defined else Coefficient()
+            found = self.plain_coefficient(name)
             self._coefficients[name] = with_robust(replace(found), partial(self.robust.of_coefficient, name, found))
         return self._coefficients[name]
+
+    def plain_coefficient(self, name: str) -> Coefficient:
+        """Without a robust interval, and so without a hold on the rows."""
+        kind = COEFFICIENTS[name]
+        is_defined = self.has_distances or not kind.needs_distances
+        return self.source.coefficient(kind, self.confidence) if is_defined else Coefficient()
 
     def coefficient_row(self, name: str) -> CoefficientRow:
         found = self.coefficient(name)
         leads = robust_should_lead(found.ci, found.robust.ci)
         shown = found.robust if leads else found
-        pvalue = bonferroni(shown.pvalue, self.picked_from)
+        pvalue = self.picked_from.adjusted(name, shown.pvalue) if self.picked_from else shown.pvalue
         return CoefficientRow(
             COEFFICIENTS[name], found.value, shown.ci, pvalue, found.bounds, found.ci if leads else None
         )

@@ -6,21 +6,24 @@ from functools import cached_property
 from typing import Any
 
 from corrmagic.analysis import engine_source
+from corrmagic.analysis.agree import AgreeAnalysis
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.list_requests import ListRequest
 from corrmagic.analysis.matrix import MatrixAnalysis
 from corrmagic.analysis.pair import PairAnalysis
 from corrmagic.analysis.regress import RegressAnalysis
 from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
+from corrmagic.analysis.screen import ScreenAnalysis
 from corrmagic.engines.source import open_engine
 from corrmagic.engines.summary import Summary
 from corrmagic.inputs import limits
+from corrmagic.inputs.factors import as_predictor, with_marked_factors
 from corrmagic.inputs.files import open_table
 from corrmagic.inputs.many import holds_named_series, observe_table, several
 from corrmagic.inputs.observations import Observations, observe
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.variables import Named
+from corrmagic.inputs.variables import Named, named
 from corrmagic.progress import working
 from corrmagic.spec.option import Source, Takes
 from corrmagic.spec.options import OPTIONS
@@ -81,7 +84,7 @@ class _Request:
     @cached_property
     def table(self) -> Table | None:
         data = self.options.get("data")
-        if data is None and self.spec.function != "matrix":
+        if data is None and self.spec.function not in ("matrix", "screen"):
             return None
         as_typed = [value for name, value in self._named_columns.items() if OPTIONS[name].takes.is_verbatim]
         reading = replace(self.reading, wanted=_names(self.operands), verbatim=_names(as_typed))
@@ -125,10 +128,22 @@ def _matrix(request: _Request, columns: Any) -> Analysis:
     return MatrixAnalysis(request.spec_for(given), given, table.keys)
 
 
+def _screen(request: _Request, y: Any, columns: Any) -> Analysis:
+    table = request.table
+    assert table is not None
+    given = observe_table(table, columns, request.extras, request.spec["align"], named(table.variable(y), "y"))
+    return ScreenAnalysis(request.spec_for(given), given)
+
+
+def _agree(request: _Request, a: Any, b: Any) -> Analysis:
+    (given,) = request.observe([(b, "b"), (a, "a")]).against_truth()
+    return AgreeAnalysis.of(PairAnalysis(request.spec_for(given), given))
+
+
 def _regress(request: _Request, y: Any, x: Any) -> Analysis:
-    predictors = several(x, request.table, "x", y)
+    predictors = several(with_marked_factors(x, request.table), request.table, "x", y)
     limits.enforce(len(predictors), limits.MATRIX_COLUMNS, "The model", "predictors", "Use fewer.")
-    given = request.observe([(y, "y"), *((predictor, "x") for predictor in predictors)])
+    given = request.observe([(y, "y"), *((as_predictor(predictor), "x") for predictor in predictors)])
     return RegressAnalysis.solved(request.spec_for(given), given)
 
 
@@ -163,6 +178,8 @@ def _pairs_to_score(request: _Request, truth: Any, predicted: Any, asked: list[t
 _BUILDERS: dict[str, Callable[..., Analysis]] = {
     "corr": _corr,
     "matrix": _matrix,
+    "screen": _screen,
+    "agree": _agree,
     "regress": _regress,
     "score": _score,
 }

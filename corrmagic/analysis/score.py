@@ -1,17 +1,20 @@
 """Predictions against the truth, of one model or several."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.influence import largest
 from corrmagic.analysis.pair import PairAnalysis
 from corrmagic.checks.constant import constant
-from corrmagic.checks.models import biased, carried_by_few, worse_than_mean
+from corrmagic.checks.models import biased, carried_by_few, miscalibrated, worse_than_mean
 from corrmagic.checks.small_n import small_n
 from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.calibration import Calibration
+from corrmagic.core.coefficients import Kendall
 from corrmagic.core.scores import Errors, gap_intervals
 from corrmagic.finding import Finding
 
@@ -35,9 +38,37 @@ class ScoreAnalysis(Analysis):
         predicted, truth = self.pair.sample.columns
         return predicted.minus(truth)
 
+    @cached_property
+    def has_binary_truth(self) -> bool:
+        """Whether it is 0 or 1, and has both."""
+        truth = self.pair.sample.y
+        is_one = truth.absolute == 1
+        return truth.kind == "number" and 0 < is_one.sum() < len(truth) and not truth.absolute[~is_one].any()
+
+    @cached_property
+    def predicts_probabilities(self) -> bool:
+        predicted = self.pair.sample.x.absolute
+        return self.has_binary_truth and bool(predicted.min() >= 0 and predicted.max() <= 1)
+
+    @cached_property
+    def auc(self) -> float:
+        """Of the pairs of a 0 and a 1, the share that the predictions order rightly. A tie counts half."""
+        if not self.has_binary_truth:
+            return math.nan
+        counts = cast(Kendall, self.pair.coefficient("kendall"))
+        moments = self.pair.source.moments
+        pairs = round(moments.n * moments.syy)  # for zeros and ones, the product of their numbers
+        return 0.5 + (counts.concordant - counts.discordant) / (2 * pairs)
+
     @property
-    def residuals(self) -> Floats:
-        return -self.misses
+    def brier(self) -> float:
+        return self.errors.rmse**2 if self.predicts_probabilities else math.nan
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        rows = slice(self.pair.summary.random_rows if self.pair.summary else None)
+        predicted, truth = self.pair.sample.columns
+        return Calibration.of(predicted.absolute[rows], truth.absolute[rows])
 
     @cached_property
     def errors(self) -> Errors:
@@ -56,8 +87,12 @@ class ScoreAnalysis(Analysis):
         predicted, truth = pair.sample.columns
         yield constant((truth,), "R²") or constant((predicted,), "r²")
         yield worse_than_mean(self.name, self.errors)
-        yield biased(self.name, self.errors, pair.source.moments)
-        yield carried_by_few(self.name, pair.sample, self.misses, self.errors, pair.source.moments)
+        if self.predicts_probabilities:
+            yield miscalibrated(self.name, self.calibration)
+        else:
+            yield biased(self.name, self.errors, pair.source.moments)
+        if not self.has_binary_truth:  # or a rare class would be its outliers
+            yield carried_by_few(self.name, pair.sample, self.misses, self.errors, pair.source.moments)
         yield small_n(pair.n)
         yield from pair.source.findings()
 

@@ -9,12 +9,14 @@ from corrmagic.checks.evidence import Evidence
 from corrmagic.checks.outliers import find_outliers
 from corrmagic.checks.review import FEWEST_ROWS
 from corrmagic.core.arrays import Floats
+from corrmagic.core.calibration import Calibration
 from corrmagic.core.moments import Moments
 from corrmagic.core.scores import Errors, errors_of
 from corrmagic.finding import Finding
 from corrmagic.inputs.sample import Sample
 
 _MATTERS = 0.1
+_MISCALIBRATED = 0.03
 
 
 def worse_than_mean(name: str, errors: Errors) -> Finding | None:
@@ -42,6 +44,18 @@ def biased(name: str, errors: Errors, m: Moments) -> Finding | None:
     message = (
         f"{name} follows the truth (r² = {wording.fixed(m.r**2, 2)}) but misses it "
         f"(R² = {wording.fixed(errors.r2, 2)}): its predictions {' and '.join(causes)}. Quote R², or recalibrate."
+    )
+    return Finding("biased", "warning", message)
+
+
+def miscalibrated(name: str, calibration: Calibration) -> Finding | None:
+    if not calibration.clear_error > _MISCALIBRATED:
+        return None
+    worst = np.abs(calibration.predicted - calibration.observed).argmax()
+    message = (
+        f"The probabilities of {name} are off: where it says about {wording.percent(calibration.predicted[worst])}, "
+        f"the truth is 1 in {wording.percent(calibration.observed[worst])} of the rows. AUC is blind to that. "
+        "Recalibrate before you use them as probabilities."
     )
     return Finding("biased", "warning", message)
 

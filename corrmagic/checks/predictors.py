@@ -1,6 +1,7 @@
 """`collinear`, and what the residuals of a fit with several predictors show."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -17,15 +18,18 @@ from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.observations import Observations
 from corrmagic.inputs.sample import Sample
+from corrmagic.spec.language import spell
 
 _CHECKED_PREDICTORS = 20
 _INFLATED = 10
+_DRIFTS = 0.8
 
 
-def collinear(fit: Regression, names: Sequence[str]) -> Finding | None:
-    if (worst := float(fit.vif.max())) <= _INFLATED:
+def collinear(inflation: Mapping[str, float]) -> Finding | None:
+    worst = max(inflation.values())
+    if worst <= _INFLATED:
         return None
-    involved = [name for name, vif in zip(names, fit.vif) if vif > _INFLATED / 2]
+    involved = [name for name, vif in inflation.items() if vif > _INFLATED / 2]
     verb = "carry nearly the same information" if len(involved) > 1 else "is nearly a sum of the other predictors"
     message = (
         f"{wording.listing(involved, 10)} {verb} (variance inflation up to {wording.number(worst, 3)}). "
@@ -49,7 +53,8 @@ def about_residuals(fit: Regression, sample: Sample, y: Column) -> Iterator[Find
         return
     fitted = Column("fitted values", y.values - fit.residuals)
     left = Column("residuals", fit.residuals)
-    along = [*sample.columns[1:][:_CHECKED_PREDICTORS], fitted]
+    numbers = [column for column in sample.columns[1:] if column.kind != "ordinal"]
+    along = [*numbers[:_CHECKED_PREDICTORS], fitted]
     plots = [Evidence.of(Sample(Observations((column, left))), 0.0) for column in along]
     plots = [plot for plot in plots if len(plot.x.distinct) > 1 and len(plot.y.distinct) > 1]
     is_scale = len(np.unique(y.values[:3000])) <= SCALE_LEVELS  # whose residuals always lie in stripes
@@ -73,7 +78,7 @@ def _fan(plots: list[Evidence]) -> Finding | None:
     for plot in reversed(plots):  # the fitted values first, as they sum up the predictors
         spread = fan(plot.x.name, plot.x.values, plot.y.values)
         if spread:
-            message = f"{spread} The coefficients hold on average, but their intervals and p-values do not."
+            message = f"{spread} The coefficients hold on average, but the textbook's intervals and p-values do not."
             return Finding("uneven-spread", "warning", message)
     return None
 
@@ -86,12 +91,19 @@ def _memory(sample: Sample, residuals: Floats) -> Finding | None:
     memory = autocorrelation(left)
     if not memory > neighbours.beyond_chance:
         return None
-    message = (
-        f"Neighbouring rows are alike (the residuals' autocorrelation is {wording.signed(memory)}), "
-        "so the intervals and p-values are too confident."
-    )
-    if sample.is_series or neighbours.time_column:
+    alike = f"Neighbouring rows are alike (the residuals' autocorrelation is {wording.signed(memory)})"
+    if sample.is_series and memory < _DRIFTS:
+        return Finding("serial", "note", f"{alike}. The robust intervals allow for that.")
+    message = f"{alike}, so the intervals and p-values are too confident."
+    remedy: dict[str, Any] = {}
+    if not sample.is_series and neighbours.time_column:
+        remedy["time"] = neighbours.time_column
+    if remedy and memory < _DRIFTS:
+        message += f" {spell('time', neighbours.time_column)} allows for that."
+    elif sample.is_series or remedy:
         message += " Any two trends correlate: fit the changes from one time to the next."
+        can_change = not sample.spec["changes"] and all(column.kind != "ordinal" for column in sample.columns)
+        remedy |= {"changes": True} if can_change else {}
     elif group := neighbours.grouping_column(left):
         message += f" They come in groups by {group}."
-    return Finding("serial", "warning", message)
+    return Finding("serial", "warning", message, remedy=remedy)

@@ -143,7 +143,7 @@ def approximated(coefficient: Coefficient, bounds: Interval) -> Coefficient:
     return replace(coefficient, bounds=bounds, ci=(max(low, -1.0), min(high, 1.0)))
 
 
-def _fisher_interval(value: float, variance_factor: float, df: float, confidence: float) -> Interval:
+def fisher_interval(value: float, variance_factor: float, df: float, confidence: float) -> Interval:
     if df <= 0:
         return _NO_INTERVAL
     if abs(value) == 1:
@@ -159,7 +159,7 @@ def pearson(statistics: Statistics, confidence: float) -> Coefficient:
     if math.isnan(r):
         return Coefficient()
     pvalue = significance.t_test(moments.ssr, moments.sse, statistics.size)
-    return Coefficient(r, pvalue, _fisher_interval(r, 1, statistics.size - 3, confidence), "t", (r, r))
+    return Coefficient(r, pvalue, fisher_interval(r, 1, statistics.size - 3, confidence), "t", (r, r))
 
 
 def spearman(statistics: Statistics, confidence: float) -> Coefficient:
@@ -173,7 +173,7 @@ def spearman(statistics: Statistics, confidence: float) -> Coefficient:
     else:
         method = "t"
         pvalue = significance.t_test(rho * rho, (1 - rho) * (1 + rho), n)
-    ci = _fisher_interval(rho, 1 + rho * rho / 2, n - 3, confidence)  # Bonett and Wright (2000)
+    ci = fisher_interval(rho, 1 + rho * rho / 2, n - 3, confidence)  # Bonett and Wright (2000)
     return Coefficient(rho, pvalue, ci, method, (rho, rho))
 
 
@@ -186,14 +186,14 @@ def kendall(statistics: Statistics, confidence: float) -> Kendall:
     has_weights = not isinstance(counts.n, int)
     if rows := statistics.permutable:
         method = "exact"
-        pvalue = significance.kendall_by_permutation(rows.x_ranks, rows.y_ranks)
+        pvalue = significance.kendall_by_permutation(rows.x_ranks, rows.y_ranks, counts.concordant - counts.discordant)
     elif counts.n < significance.KENDALL_EXACT_BELOW and not (has_ties or has_weights):
         method = "exact"
         pvalue = significance.kendall_exact(counts)
     else:
         method = "normal"
         pvalue = significance.kendall_normal(counts)
-    ci = _fisher_interval(tau, 0.437, counts.n - 4, confidence)  # Fieller, Hartley and Pearson (1957)
+    ci = fisher_interval(tau, 0.437, counts.n - 4, confidence)  # Fieller, Hartley and Pearson (1957)
     tau_a = (counts.concordant - counts.discordant) / counts.pairs
     return Kendall(tau, pvalue, ci, method, (tau, tau), tau_a, counts.concordant, counts.discordant)
 

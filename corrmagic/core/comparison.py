@@ -1,14 +1,15 @@
-"""Whether independent groups differ in their slopes or their correlations."""
+"""Whether slopes or correlations differ: between independent groups, or between two columns of the same rows."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from corrmagic.core.arrays import Floats
-from corrmagic.core.coefficients import Coefficient
-from corrmagic.core.distributions import chi2_tail, f_tail, normal_two_sided
+from corrmagic.core.coefficients import Coefficient, Interval, fisher_interval
+from corrmagic.core.distributions import chi2_tail, f_tail, normal_two_sided, t_two_sided
 from corrmagic.core.moments import Moments
 from corrmagic.core.multiplicity import holm
 
@@ -58,3 +59,47 @@ def pairwise_differences(pearsons: Sequence[Coefficient], groups: Sequence[Momen
         rows.append((difference, difference - below, difference + above, pvalue))
     columns = dict(zip(("difference", "ci_low", "ci_high", "pvalue"), np.array(rows).reshape(-1, 4).T))
     return columns | {"adjusted": holm(columns["pvalue"])}
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How two columns' correlations with a third differ.
+
+    Attributes
+    ----------
+    value : float
+        The second's r less the first's.
+    ci : tuple of float
+        Zou's (2007) confidence interval.
+    pvalue : float
+        Two-sided, from Williams' t.
+    n : int
+        The number of rows that have all three columns.
+    """
+
+    value: float = math.nan
+    ci: Interval = (math.nan, math.nan)
+    pvalue: float = math.nan
+    n: int = 0
+
+
+def overlapping_difference(first: float, second: float, between: float, n: float, confidence: float) -> Difference:
+    """`first` and `second` are two columns' correlations with y, and `between` is theirs with each other."""
+    difference = second - first
+    if not (n > 3 and max(abs(first), abs(second)) < 1 and abs(between) < 1):
+        return Difference(difference)
+    determinant = max(1 - first**2 - second**2 - between**2 + 2 * first * second * between, 0)
+    spread = 2 * determinant * (n - 1) / (n - 3) + ((first + second) / 2) ** 2 * (1 - between) ** 3
+    t = difference * math.sqrt((n - 1) * (1 + between) / spread) if spread else math.inf
+    # How closely the two estimates move together.
+    covariance = (between - first * second / 2) * (1 - first**2 - second**2 - between**2) + between**3
+    together = covariance / ((1 - first**2) * (1 - second**2))
+    first_low, first_high = fisher_interval(first, 1, n - 3, confidence)
+    second_low, second_high = fisher_interval(second, 1, n - 3, confidence)
+
+    def combined(one: float, other: float) -> float:
+        return math.sqrt(max(one**2 + other**2 - 2 * together * one * other, 0))
+
+    below = combined(second - second_low, first_high - first)
+    above = combined(second_high - second, first - first_low)
+    return Difference(difference, (difference - below, difference + above), t_two_sided(t, n - 3))

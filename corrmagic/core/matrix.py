@@ -1,5 +1,6 @@
 """Coefficients of every pair of columns, on each pair's complete rows. Each column is sorted once."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,11 +10,16 @@ import numpy as np
 
 from corrmagic.core import kernels
 from corrmagic.core.arrays import Array, Bools, Floats, Ints, blocks
-from corrmagic.core.moments import centre_of
+from corrmagic.core.coefficients import Statistics
+from corrmagic.core.concordance import Concordance, Ties
+from corrmagic.core.moments import Centre, Moments, centre_of
+from corrmagic.core.pair import Pair
 from corrmagic.core.ranks import dense_codes, run_lengths
+from corrmagic.core.significance import PERMUTE_UP_TO
 from corrmagic.progress import tracked
 
 _WORKING_ITEMS = 32_000_000
+_STANDARD = Centre(1.0, 0.0)
 
 
 def cosines(products: Array, squares_a: Array, squares_b: Array) -> Floats:
@@ -130,13 +136,71 @@ class Matrix:
         return ranks.transpose(1, 0, 2), squares
 
     @cached_property
-    def kendall(self) -> Floats:
+    def _pair_counts(self) -> Floats:
+        """Above the diagonal: the discordant pairs, and those tied in the row's column, in the other, and in both."""
         codes = np.array([column.codes for column in self._sorted])
         counts = np.zeros((4, self.size, self.size))
         work = self._rows * self.size * (self.size - 1) // 2
         for i in tracked(range(self.size), "Kendall"):
             counts[:, i, i:] = kernels.pair_counts(self._sorted[i].rows, codes[i], codes[i:], work).T
-        discordant, tied_x, tied_y, tied_both = counts
+        return counts
+
+    @cached_property
+    def kendall(self) -> Floats:
+        discordant, tied_x, tied_y, tied_both = self._pair_counts
         pairs = self.n * (self.n - 1) / 2
         score = pairs - tied_x - tied_y + tied_both - 2 * discordant
         return self._mirrored(cosines(score, pairs - tied_x, pairs - tied_y))
+
+    @cached_property
+    def _tied_triples(self) -> Floats:
+        """[i, j] is of column i, on the rows that column j has."""
+        triples = np.zeros((self.size, self.size))
+        partners = self.present[:, :1] if self.present.all() else self.present
+        for i, column in enumerate(self._sorted):
+            if len(column.bounds) <= len(column.rows):
+                sizes = np.add.reduceat(partners[column.rows], column.bounds[:-1], axis=0, dtype=float)
+                triples[i] = (sizes * (sizes - 1) * (sizes - 2)).sum(axis=0)
+        return triples
+
+    def concordance(self, i: int, j: int) -> Concordance:
+        """For i < j."""
+        n = int(self.n[i, j])
+        discordant, tied_x, tied_y, tied_both = self._pair_counts[:, i, j].tolist()
+        concordant = n * (n - 1) // 2 - tied_x - tied_y + tied_both - discordant
+        ties = Ties(tied_x, self._tied_triples[i, j]), Ties(tied_y, self._tied_triples[j, i])
+        return Concordance(n, math.nan, concordant, discordant, *ties)
+
+    def statistics(self, i: int, j: int, r: float) -> Statistics:
+        """What one pair's intervals and p-values rest on, given its r."""
+        if self.n[i, j] > PERMUTE_UP_TO:
+            return _Cell(self, i, j, r)
+        rows = self.present[:, i] & self.present[:, j]
+        return Pair(self._values[i][rows], self._values[j][rows], self._keys[i][rows], self._keys[j][rows])
+
+
+@dataclass(frozen=True)
+class _Cell:
+    """One pair's statistics, read from the matrices."""
+
+    matrix: Matrix
+    i: int
+    j: int
+    r: float
+    permutable = None
+
+    @property
+    def size(self) -> int:
+        return int(self.matrix.n[self.i, self.j])
+
+    @property
+    def moments(self) -> Moments:
+        return Moments(self.size, _STANDARD, _STANDARD, 1, 1, self.r, (1 - self.r) * (1 + self.r))
+
+    @property
+    def rho(self) -> float:
+        return float(self.matrix.spearman[self.i, self.j])
+
+    @property
+    def concordance(self) -> Concordance:
+        return self.matrix.concordance(self.i, self.j)

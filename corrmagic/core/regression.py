@@ -1,12 +1,13 @@
 """Least squares with several predictors, by QR of the centred, scaled columns."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from corrmagic.core.arrays import Floats, Ints, dot
+from corrmagic.core.distributions import f_tail
 from corrmagic.core.moments import centre_of
 
 _SINGULAR = 1e-10
@@ -51,6 +52,34 @@ class Regression:
     def vif(self) -> Floats:
         inflation: Floats = (self._inverse**2).sum(axis=1)
         return inflation
+
+    def joint_vif(self, terms: slice) -> float:
+        """Fox and Monette's (1992) generalised factor, per term. It does not depend on a factor's base."""
+        own = self._r[:, terms]
+        inverse = self._inverse[terms]
+        log_factor = np.linalg.slogdet(own.T @ own)[1] + np.linalg.slogdet(inverse @ inverse.T)[1]
+        return math.exp(log_factor / len(inverse))
+
+    def f_test(self, terms: slice) -> tuple[float, float]:
+        """F and its p, for leaving these terms out."""
+        directions, _ = np.linalg.qr(self._inverse[terms].T)
+        explained = float(np.sum((self._projection @ directions) ** 2))
+        count = directions.shape[1]
+        if self.df <= 0 or not self._syy > 0:
+            return math.nan, math.nan
+        f = (explained / count) / (self._sse / self.df) if self._sse else math.inf
+        return f, f_tail(explained, count, self._sse, self.df)
+
+    def row_weights(self, at: Sequence[Floats]) -> Iterator[Floats]:
+        """Each estimate is a weighted sum of y. First come the weights of the value at one point, then each slope's."""
+        rotated = (self._deviations(at) / self._lengths) @ self._inverse
+        yield 1 / self.n + self._q @ rotated[0]
+        for row, unit in zip(self._inverse, self._units):
+            yield self._q @ row / unit
+
+    @property
+    def means(self) -> list[float]:
+        return [centre.mean for centre in self._centres]
 
     @property
     def slopes(self) -> Floats:

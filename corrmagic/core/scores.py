@@ -33,6 +33,15 @@ def root_mean_square(values: Floats) -> float:
     return math.sqrt(dot(values / unit, values / unit) / len(values)) * unit
 
 
+def standard_deviation(values: Floats) -> float:
+    """With n − 1."""
+    if len(values) < 2:
+        return math.nan
+    centre = centre_of(values)
+    deviations = centre.deviations(values)
+    return math.sqrt(dot(deviations, deviations) / (len(values) - 1)) * centre.unit
+
+
 def errors_of(misses: Floats, truth: Moments) -> Errors:
     """`misses` are predicted − truth."""
     if not len(misses):

@@ -1,7 +1,8 @@
 """Two-sided p-values under independence."""
 
 import math
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -32,32 +33,54 @@ def _permutations(n: int) -> Ints:
     return np.hstack([np.insert(shorter, place, n - 1, axis=0) for place in reversed(range(n))])
 
 
-def _share_as_extreme(statistics: Ints) -> float:
-    return float(np.mean(np.abs(statistics) >= abs(statistics[0])))
+def _sums_of_products(x_ranks: Ints, y_ranks: Ints) -> Ints:
+    """Spearman's statistic, for each column of `y_ranks`."""
+    sums: Ints = np.einsum("i,ij", x_ranks.astype(np.int16), y_ranks.astype(np.int16))
+    return sums
+
+
+def _concordant_less_discordant(x_ranks: Ints, y_ranks: Ints) -> Ints:
+    """Kendall's statistic, for each column of `y_ranks`."""
+    scores = np.zeros(y_ranks.shape[1], np.int8)
+    for i, j in combinations(range(len(x_ranks)), 2):
+        scores += int(np.sign(x_ranks[i] - x_ranks[j])) * np.sign(y_ranks[i] - y_ranks[j])
+    return scores
+
+
+@lru_cache(256)
+def _tails(statistic: Callable[[Ints, Ints], Ints], x_ranks: tuple[int, ...], y_ranks: tuple[int, ...]) -> Floats:
+    """For each size, the share of all orders whose statistic is at least as large. Only the ties shape it."""
+    shuffled = np.array(y_ranks, np.int8)[_permutations(len(y_ranks))]
+    counts = np.bincount(np.abs(statistic(np.array(x_ranks), shuffled)))
+    tails: Floats = np.cumsum(counts[::-1])[::-1] / counts.sum()
+    return tails
 
 
 def spearman_by_permutation(x_ranks: Ints, y_ranks: Ints) -> float:
     """The ranks are centred whole numbers, so equal statistics compare equal."""
-    shuffled = y_ranks.astype(np.int16)[_permutations(len(y_ranks))]
-    return _share_as_extreme(np.einsum("i,ij", x_ranks.astype(np.int16), shuffled))
+    return float(_tails(_sums_of_products, _sorted(x_ranks), _sorted(y_ranks))[abs(int(x_ranks @ y_ranks))])
 
 
-def kendall_by_permutation(x_ranks: Ints, y_ranks: Ints) -> float:
-    shuffled = y_ranks.astype(np.int8)[_permutations(len(y_ranks))]
-    scores = np.zeros(shuffled.shape[1], np.int8)
-    for i, j in combinations(range(len(x_ranks)), 2):
-        scores += int(np.sign(x_ranks[i] - x_ranks[j])) * np.sign(shuffled[i] - shuffled[j])
-    return _share_as_extreme(scores)
+def kendall_by_permutation(x_ranks: Ints, y_ranks: Ints, score: float) -> float:
+    return float(_tails(_concordant_less_discordant, _sorted(x_ranks), _sorted(y_ranks))[abs(int(score))])
+
+
+def _sorted(ranks: Ints) -> tuple[int, ...]:
+    return tuple(sorted(ranks.tolist()))
+
+
+@cache
+def _chances_of_inversions(n: int) -> Floats:
+    """The k-th item of a random permutation adds 0..k−1 inversions, evenly."""
+    return np.convolve(_chances_of_inversions(n - 1), np.full(n, 1 / n)) if n > 1 else np.ones(1)
 
 
 def kendall_exact(c: Concordance) -> float:
-    """Without ties: the k-th item of a random permutation adds 0..k−1 inversions, evenly."""
-    chances: Floats = np.ones(1)
-    for k in range(2, int(c.n) + 1):
-        chances = np.convolve(chances, np.full(k, 1 / k))
+    """Without ties."""
     if c.concordant == c.discordant:
         return 1.0
-    return min(1.0, 2 * float(chances[: int(min(c.concordant, c.discordant)) + 1].sum()))
+    fewer = int(min(c.concordant, c.discordant))
+    return min(1.0, 2 * float(_chances_of_inversions(int(c.n))[: fewer + 1].sum()))
 
 
 def kendall_normal(c: Concordance) -> float:

@@ -119,7 +119,8 @@ def _from_objects(name: str, values: Sequence[Any]) -> Column:
         what = "text" if isinstance(odd, str | bytes) else f"a {type(odd).__name__}"
         raise CorrmagicError(
             f"{name} holds {what} where a {expected or 'number'} is needed: row {row} is {wording.quoted(odd)}. "
-            "Convert it first, with pd.to_numeric, pd.to_datetime or, for categories, pd.get_dummies."
+            "Convert it first, with pd.to_numeric or pd.to_datetime. "
+            f"For categories, use {spell('by')}, or y ~ C(name)."
         )
     if expected != "number":
         times = np.array([None if gone else _as_time(value) for value, gone in zip(values, missing)], _TIME[expected])

@@ -6,6 +6,7 @@ from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.conversion import to_column
+from corrmagic.inputs.factors import holds_categories
 from corrmagic.inputs.grouping import Grouping, any_grouping
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import role_of
@@ -48,7 +49,6 @@ def times_of(variable: Named) -> Column:
 def covariate_of(variable: Named) -> Column | Grouping:
     """Text, categories and booleans are groups; all else is a number."""
     series = variable.value
-    kind = str(getattr(series, "dtype", "")).lower()
-    if role_of(series) == "text" or kind.startswith(("categor", "enum", "bool", "dictionary")):
+    if holds_categories(series) or str(getattr(series, "dtype", "")).lower().startswith("bool"):
         return any_grouping(variable)
     return to_column(variable.name, series)

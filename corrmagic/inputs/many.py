@@ -15,6 +15,8 @@ from corrmagic.inputs.table import Table, distinct_names, from_frame
 from corrmagic.inputs.variables import Named, named
 from corrmagic.names import shorten_apart
 
+_MOST_NAMED = 12
+
 
 def _holds_series(values: Iterable[Any], table: Table | None) -> bool:
     first = next(iter(values), None)
@@ -47,33 +49,51 @@ def several(given: Any, table: Table | None, default: str, partner: Any = None) 
 
 
 def observe_table(
-    table: Table, columns: Iterable[Any] | None, extras: Mapping[str, Sequence[Any]], align: str | None
+    table: Table,
+    columns: Iterable[Any] | None,
+    extras: Mapping[str, Sequence[Any]],
+    align: str | None,
+    response: Named | None = None,
 ) -> Observations:
-    """The chosen columns; or all that hold numbers and that no option names, with a note on the others."""
-    taken = {one if isinstance(one, str) else named(one, "").name for given in extras.values() for one in given}
+    """The chosen columns, or all that hold numbers and that nothing else names. A response comes first."""
+    first = [response] if response else []
+    taken = [*first, *(one for given in extras.values() for one in given)]
+    taken_names = {one if isinstance(one, str) else named(one, "").name for one in taken}
+    left_out = _without_numbers(table, taken_names) if columns is None else {}
     if columns is None:
-        chosen = [name for name in table.named_as("number") if name not in taken]
+        chosen = [name for name in table.names if name not in taken_names and name not in left_out]
     else:
         chosen = [columns] if isinstance(columns, str) else list(columns)
-    limits.enforce(len(chosen), limits.MATRIX_COLUMNS, "The table", "columns of numbers", "Name the ones you need.")
-    reasons = {"text": "text", "empty": "no values", "index": "row labels", "other": "not numbers"}
-    left_out = {name: reasons[role] for name, role in table.roles.items() if role != "number" and columns is None}
-    left_out = {name: reason for name, reason in left_out.items() if name not in taken}
-    for name in chosen if columns is None else ():
-        surely_numbers = getattr(getattr(table[name], "dtype", None), "kind", "O") in "iuf"
-        try:
-            if not surely_numbers:
-                table.column(name)
-        except CorrmagicError as error:
-            left_out[name] = str(error).split(". ")[0]
-    kept = [table.variable(name) for name in chosen if columns is not None or name not in left_out]
-    variables = several(kept, table, "x")
-    labels = shorten_apart(list(left_out)[:12], 60)
-    why = "; ".join(f"{label} ({reason})" for label, reason in zip(labels, left_out.values()))
-    note = f"Columns left out: {why}{f'; and {len(left_out) - 12} more' * (len(left_out) > 12)}." if left_out else ""
+    limit = limits.COLUMNS if response else limits.MATRIX_COLUMNS
+    limits.enforce(len(chosen), limit, "The table", "columns of numbers", "Name the ones you need.")
+    variables = several([*first, *map(table.variable, chosen)], table, "x")
+    note = _left_out_note(left_out)
     if len(variables) < 2:
-        raise CorrmagicError(f"A matrix needs two or more columns of numbers. {note}".strip())
+        lacking = f"There is no other column of numbers to relate to {response.name}." if response else ""
+        raise CorrmagicError(f"{lacking or 'A matrix needs two or more columns of numbers.'} {note}".strip())
     given = observe([(variable, "x") for variable in variables], table, extras, align=align)
     findings = (*given.findings, *([Finding("read-as", "note", note)] if note else []))
     suspects = possible_groupings(given.table, set(), len(given)) if given.table else ()
     return replace(given, suspects=suspects, findings=findings)
+
+
+def _without_numbers(table: Table, taken: set[str]) -> dict[str, str]:
+    """For each such column, why."""
+    reasons = {"text": "text", "empty": "no values", "index": "row labels", "other": "not numbers"}
+    found = {name: reasons[role] for name, role in table.roles.items() if role != "number" and name not in taken}
+    for name in table.named_as("number"):
+        surely_numbers = getattr(getattr(table[name], "dtype", None), "kind", "O") in "iuf"
+        try:
+            if not surely_numbers and name not in taken:
+                table.column(name)
+        except CorrmagicError as error:
+            found[name] = str(error).split(". ")[0]
+    return found
+
+
+def _left_out_note(reasons: Mapping[str, str]) -> str:
+    labels = shorten_apart(list(reasons)[:_MOST_NAMED], 60)
+    said = [f"{label} ({reason})" for label, reason in zip(labels, reasons.values())]
+    if len(reasons) > _MOST_NAMED:
+        said.append(f"and {len(reasons) - _MOST_NAMED} more")
+    return f"Columns left out: {'; '.join(said)}." if said else ""

@@ -9,6 +9,7 @@ from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.conversion import to_column
+from corrmagic.inputs.factors import levels_like
 from corrmagic.inputs.files import open_table
 from corrmagic.inputs.pairing import index_of, pair_up
 from corrmagic.inputs.reading import Reading
@@ -45,7 +46,10 @@ def new_rows(data: Any, predictors: Sequence[Column]) -> tuple[list[Column], Any
     goes_by_place = has_no_names and len(table.names) == len(predictors)
     names = table.names if goes_by_place else [predictor.name for predictor in predictors]
     variables, _ = pair_up([Named(name, table[name]) for name in names])
-    columns = [new_values(variable.value, predictor)[1] for variable, predictor in zip(variables, predictors)]
+    columns = [
+        levels_like(like, pick(variable.value)) if like.kind == "ordinal" else new_values(variable.value, like)[1]
+        for variable, like in zip(variables, predictors)
+    ]
     return columns, index_of(variables[0].value)
 
 

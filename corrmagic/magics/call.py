@@ -19,6 +19,8 @@ from corrmagic.spec.spec import Spec
 
 _REQUESTS = {
     "matrix": "every pair at once",
+    "screen": "one column against others",
+    "agree": "--agree",
     "regress": "several predictors",
     "score": "--truth",
     "rankcompare": "single lists",
@@ -84,7 +86,7 @@ class MagicCall:
         data = dict(already_read or {})
         unread = [option for option in given if not option.takes.is_setting and option.name not in data]
         data |= {option.name: self.read(option) for option in unread}
-        table: Any = self.scope.table or ({} if function == "matrix" else None)
+        table: Any = self.scope.table or ({} if function in ("matrix", "screen") else None)
         caller = MagicCaller(
             options=self.line.options, operands=as_typed, expressions=expressions or {}, body=self.body
         )

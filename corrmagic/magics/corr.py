@@ -7,11 +7,12 @@ from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.request import open_data
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.files import NotATable
-from corrmagic.inputs.table import Table
+from corrmagic.inputs.table import Table, role_of
 from corrmagic.inputs.text.reader import read_paste
-from corrmagic.inputs.variables import Named
+from corrmagic.inputs.variables import Named, as_series, named
 from corrmagic.magics.call import MagicCall
-from corrmagic.magics.parsing import plain
+from corrmagic.magics.formula import is_marked_as_factor, predictor
+from corrmagic.magics.parsing import plain, scan
 from corrmagic.spec.language import quote
 
 _USAGE = "Give two variables (%corr x y), or a table (%corr -d df y ~ x). See %corr --help."
@@ -20,6 +21,8 @@ _USAGE = "Give two variables (%corr x y), or a table (%corr -d df y ~ x). See %c
 def run(call: MagicCall) -> Analysis:
     call = _with_table(call)
     line = call.line
+    if "agree" in line.options:
+        return _agree(call)
     if "truth" in line.options:
         return _score(call)
     if line.response is not None:
@@ -28,8 +31,7 @@ def run(call: MagicCall) -> Analysis:
     if len(operands) == 2:
         return call.analyse("corr", operands, ", ".join(line.operands))
     if len(operands) > 2:
-        expressions = {one.name: text for one, text in zip(operands, line.operands) if isinstance(one, Named)}
-        return call.analyse("matrix", [operands], expressions=expressions)
+        return call.analyse("matrix", [operands], expressions=_expressions(operands, line.operands))
     if operands or call.scope.table is None:
         raise CorrmagicError(_USAGE)
     names = _numeric_columns(call, call.scope.table)
@@ -44,7 +46,7 @@ def _with_table(call: MagicCall) -> MagicCall:
     is_lone = len(line.operands) == 1 and line.response is None and not {"data", "truth"} & set(line.options)
     if is_lone and call.body is None:
         line = replace(line, options={**line.options, "data": line.operands[0]}, operands=[])
-    wanted = tuple(plain(text) for text in (*line.operands, line.response) if text)
+    wanted = tuple(plain(text) for text in (*line.operands, line.response) if text and text != "*")
     verbatim = tuple(column for option, column in call.named_columns if option.takes.is_verbatim)
     reading = replace(call.reading, wanted=wanted, verbatim=verbatim)
     if call.body is not None:
@@ -75,13 +77,47 @@ def _numeric_columns(call: MagicCall, table: Table) -> list[str]:
 
 
 def _formula(call: MagicCall, response: str) -> Analysis:
-    y = call.scope.resolve(response)
-    predictors = [call.scope.predictor(text) for text in call.line.operands]
-    if len(predictors) > 1:
-        return call.analyse("regress", [y, predictors])
-    if _has_several_columns(predictors[0]):
+    scope = call.scope
+    terms = call.line.operands
+    y = scope.resolve(response)
+    if terms == ["*"] and not scope.is_column("*"):
+        if scope.table is None:
+            raise CorrmagicError("y ~ * takes the other columns of a table. Name it with -d, or list them: y ~ a, b.")
+        return call.analyse("screen", [y, None], expressions=_expressions([y], [response]))
+    formula = f"{response} ~ {' + '.join(terms)}"
+    if len(terms) == 1 and "," in scan(terms[0]).outer and not scope.is_column(terms[0]):
+        terms = [part.raw for part in scan(terms[0]).split(",") if part.raw]
+        columns = [predictor(scope, term, formula) for term in terms]
+        return call.analyse("screen", [y, columns], expressions=_expressions([y, *columns], [response, *terms]))
+    predictors = [predictor(scope, term, formula) for term in terms]
+    if _has_several_columns(predictors[0]) and len(predictors) == 1:
         return call.analyse("regress", [y, predictors[0]])
-    return call.analyse("corr", [predictors[0], y], f"{response} ~ {call.line.operands[0]}")
+    if len(predictors) > 1 or is_marked_as_factor(scope, terms[0]) or _holds_unordered_text(call, predictors[0]):
+        return call.analyse("regress", [y, predictors])
+    return call.analyse("corr", [predictors[0], y], formula)
+
+
+def _expressions(operands: list[str | Named], texts: list[str]) -> dict[str, str]:
+    """By name, how the operands that are no columns were typed."""
+    return {one.name: text for one, text in zip(operands, texts) if isinstance(one, Named)}
+
+
+def _holds_unordered_text(call: MagicCall, operand: str | Named) -> bool:
+    table = call.scope.table
+    if table and isinstance(operand, str):
+        return table.roles.get(operand) == "text"
+    return role_of(as_series(named(operand, "x"))) == "text"
+
+
+def _agree(call: MagicCall) -> Analysis:
+    line = call.line
+    texts = [*line.operands, line.response] if line.response else line.operands
+    operands = [call.scope.resolve(text) for text in texts]
+    if call.scope.table and not operands:
+        operands += _numeric_columns(call, call.scope.table)
+    if len(operands) != 2 or "truth" in line.options:
+        raise CorrmagicError("--agree takes two measurements of the same thing: %corr scale_a scale_b --agree.")
+    return call.analyse("agree", operands)
 
 
 def _has_several_columns(operand: str | Named) -> bool:

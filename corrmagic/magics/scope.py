@@ -21,11 +21,10 @@ from corrmagic.inputs.files import existing_file
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.inputs.variables import Named, pick
-from corrmagic.magics.parsing import plain, scan, unquote
+from corrmagic.magics.parsing import plain, unquote
 from corrmagic.names import shorten
 
 _LOOKS_LIKE_A_FILE = re.compile(r".*\.(csv|tsv|txt|xls[xmb]?|ods|parquet|pq|json|run|trec|qrels|gz)", re.IGNORECASE)
-_OPERATOR = re.compile(r"[-*/%^:|&@<>]")
 
 
 def _parsed(text: str) -> ast.Expression | None:
@@ -65,13 +64,13 @@ class Scope:
     def with_table(self, table: Table | None) -> "Scope":
         return replace(self, table=table)
 
-    def _is_column(self, name: str) -> bool:
+    def is_column(self, name: str) -> bool:
         return self.table is not None and name in self.table
 
     def resolve(self, text: str) -> str | Named:
         """A column's name, or a value; a file's value is its Path."""
         name = plain(text)
-        if self._is_column(name):
+        if self.is_column(name):
             return name
         code, columns = self._without_backticks(text)
         tree = _parsed(code) if unquote(text) is None else None
@@ -87,16 +86,6 @@ class Scope:
             return Named(Path(name).name, Path(name))
         raise self._unknown(name, tree, was_quoted=name != text)
 
-    def predictor(self, text: str) -> str | Named:
-        if not self._is_column(text) and _OPERATOR.search(scan(text).outer):
-            raise CorrmagicError(
-                "Right of ~, only + separates predictors, and the intercept is always fitted. "
-                f"To compute one column, use parentheses: ({shorten(text)})"
-            )
-        if not self._is_column(text) and "," in scan(text).outer:
-            raise CorrmagicError("Right of ~, + separates predictors, not a comma: y ~ a + b.")
-        return self.resolve(text)
-
     def value(self, text: str) -> Any:
         """For options that take a table, a file or a number."""
         found = self.with_table(None).resolve(text)
@@ -108,7 +97,7 @@ class Scope:
         return _is_file(text) and bool(suffix) and not hasattr(self.variables.get(stem), suffix)
 
     def _without_backticks(self, text: str) -> tuple[str, dict[str, str]]:
-        quoted = [name for name in re.findall(r"`([^`]*)`", text) if self._is_column(name)]
+        quoted = [name for name in re.findall(r"`([^`]*)`", text) if self.is_column(name)]
         aliases = {f"_column_{place}": name for place, name in enumerate(quoted)}
         for alias, name in aliases.items():
             text = text.replace(f"`{name}`", alias)
@@ -118,7 +107,7 @@ class Scope:
         if not (names := _free_names(tree)):
             return not (self.table and isinstance(tree.body, ast.Constant))
         called = hasattr(builtins, names[0]) and not isinstance(tree.body, ast.Name)
-        return called or names[0] in self.variables or names[0] in aliases or self._is_column(names[0])
+        return called or names[0] in self.variables or names[0] in aliases or self.is_column(names[0])
 
     def _evaluate(self, text: str, tree: ast.Expression, aliases: dict[str, str]) -> Any:
         if any(_is_caret_power(node) for node in ast.walk(tree)):
@@ -150,7 +139,8 @@ class Scope:
             existing_file(name)
         first = _free_names(tree)[:1] if tree else []
         if tree and isinstance(tree.body, ast.Call) and first and hasattr(np, first[0]):
-            return CorrmagicError(f"{first[0]} is not defined. Import numpy as np, and write np.{first[0]}.")
+            scale = " For a log scale, add --log x, y or xy." if first[0].startswith("log") else ""
+            return CorrmagicError(f"{first[0]} is not defined. Import numpy as np, and write np.{first[0]}.{scale}")
         if re.fullmatch(r"[\w./-]+\.\w+", name) and (
             near := did_you_mean(name, glob.glob(glob.escape(name.rpartition(".")[0]) + ".*"))
         ):

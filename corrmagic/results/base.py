@@ -17,12 +17,14 @@ from corrmagic.inputs.table import distinct_names
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _FACES: dict[type[Analysis], type["Result"]] = {}
 
 
-def _views() -> ModuleType:
+def views() -> ModuleType:
+    """Load the views, which wait until something is shown."""
     from corrmagic.views import show
 
     return show
@@ -62,27 +64,31 @@ class Result(ABC):
         fields = self._fields() | {"findings": self.findings}
         return {name: _as_json(value) for name, value in fields.items()}
 
-    def figure(self) -> "Figure":
-        """Draw the picture, with its findings and numbers, as a matplotlib Figure."""
-        figure: Figure = _views().figure(self._analysis)
+    def figure(self, ax: "Axes | None" = None, notes: bool = True) -> "Figure":
+        """Draw the picture, with its findings and numbers, as a matplotlib Figure.
+
+        With `ax`, the main plot goes into those axes. `notes=False` leaves out the findings. Either gives a clean
+        plot for a paper, in your own matplotlib style.
+        """
+        figure: Figure = views().figure(self._analysis, ax, with_findings=notes)
         return figure
 
     def dashboard(self) -> Any:
         """Build the ipywidgets dashboard. Its `.result` follows what the user changes, and can be set."""
-        return _views().dashboard(self)
+        return views().dashboard(self)
 
     def __str__(self) -> str:
-        return str(_views().text(self._analysis))
+        return str(views().text(self._analysis))
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {_views().caption(self._analysis)}>"
+        return f"<{type(self).__name__}: {views().caption(self._analysis)}>"
 
     def _ipython_display_(self) -> None:
-        _views().on_display(self)
+        views().on_display(self)
 
     def _mime_(self) -> tuple[str, str]:
         """Show the result in marimo."""
-        return "text/html", _views().as_one_page(self._analysis)
+        return "text/html", views().as_one_page(self._analysis)
 
 
 def result_of(analysis: Analysis) -> Any:

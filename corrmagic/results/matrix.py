@@ -4,14 +4,25 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from corrmagic import wording
+from corrmagic.analysis.many_pairs import ManyPairs
 from corrmagic.analysis.matrix import MatrixAnalysis
 from corrmagic.core.arrays import Array
 from corrmagic.core.coefficients import COEFFICIENTS
-from corrmagic.results.base import Result, frame, place_of
+from corrmagic.errors import CorrmagicError
+from corrmagic.results.base import Result, frame, place_of, views
 from corrmagic.results.corr import CorrResult
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def inference_columns(pairs: ManyPairs) -> dict[str, Array]:
+    """Give the three coefficients by pair, and then each one's interval and p-values."""
+    found = {name: pairs.inference(name) for name in COEFFICIENTS}
+    parts = ("low", "high", "pvalue", "adjusted")
+    values = {name: numbers["value"] for name, numbers in found.items()}
+    return values | {f"{name}_{part}": numbers[part] for name, numbers in found.items() for part in parts}
 
 
 class MatrixResult(Result, face_of=MatrixAnalysis):
@@ -45,12 +56,21 @@ class MatrixResult(Result, face_of=MatrixAnalysis):
         return CorrResult(self._analysis.pair(*place_of(pair, self._analysis.names)))
 
     def to_frame(self) -> "pd.DataFrame":
-        """Give a row for each pair, with its three coefficients."""
+        """Give a row for each pair, with its three coefficients, their intervals, and p before and after Holm."""
         analysis = self._analysis
         names = np.array(analysis.names, dtype=object)
         i, j = np.triu_indices(len(names), 1)
-        values = {name: analysis.values(name)[i, j] for name in COEFFICIENTS}
-        return frame({"x": names[i], "y": names[j], "n": analysis.n[i, j], **values})
+        return frame({"x": names[i], "y": names[j], "n": analysis.n[i, j], **inference_columns(analysis)})
+
+    def to_table(self, coefficient: str = "pearson") -> "pd.DataFrame":
+        """Give the lower triangle as a paper prints it, with means, SDs and the textbook's intervals, as text."""
+        if coefficient not in self._analysis.coefficients:
+            known = wording.listing(self._analysis.coefficients, conjunction="or")
+            raise CorrmagicError(f"to_table takes {known}, not {coefficient!r}.")
+        table = views().paper_table(self._analysis, coefficient)
+        names, *columns = table.columns
+        cells = [row[1:] for row in table.rows]
+        return frame(cells, index=names.cells, columns=[column.header for column in columns])
 
     def _square(self, values: Array) -> "pd.DataFrame":
         """Label it as the user's table does, where a column may be called 0 and not "0"."""

@@ -32,13 +32,28 @@ class RegressResult(Result, face_of=RegressAnalysis):
 
     @property
     def coef(self) -> "pd.Series":
-        """The intercept, and each predictor's slope with the others held fixed."""
+        """The intercept, each number's slope and each level's contrast with its base, with the others held fixed."""
         return self.to_frame()["coef"]
 
     @property
     def se(self) -> "pd.Series":
         """The standard error of each coefficient."""
         return self.to_frame()["se"]
+
+    @property
+    def robust_se(self) -> "pd.Series":
+        """Standard errors that allow for uneven spread, and in a series for neighbours that are alike."""
+        return self.to_frame()["robust_se"]
+
+    @property
+    def robust_method(self) -> str:
+        """How `robust_se` was found: "HC3", or "Newey–West" with its number of lags."""
+        return self._analysis.robust_method
+
+    @property
+    def terms(self) -> "pd.DataFrame":
+        """A row for each predictor, with the F test of leaving it out (type II): `df`, `f` and `pvalue`."""
+        return frame(self._analysis.tests, index=self._analysis.names)
 
     @property
     def pvalue(self) -> "pd.Series":
@@ -91,14 +106,15 @@ class RegressResult(Result, face_of=RegressAnalysis):
         A row is `extrapolated` when a predictor is outside its range, or their combination is further out
         than any fitted row's.
         """
-        columns, index = new_rows(data, self._analysis.predictors)
+        columns, index = new_rows(data, self._analysis.sample.columns[1:])
         return frame(self._analysis.predict(columns).in_user_units(), index=index)
 
     def to_frame(self) -> "pd.DataFrame":
-        """Give a row for the intercept and for each predictor."""
-        return frame(self._analysis.terms, index=["intercept", *self._analysis.names])
+        """Give a row for the intercept and for each term."""
+        analysis = self._analysis
+        return frame(analysis.terms | {"robust_se": analysis.robust_se}, index=analysis.term_names)
 
     def _fields(self) -> dict[str, Any]:
         whole = fields_of(self, "n", "dropped", "excluded", "r2", "adj_r2", "ss_total", "ss_regression", "ss_residual")
-        by_term = fields_of(self, "coef", "se", "pvalue", "ci_low", "ci_high", "vif")
-        return {"y": self._analysis.y.name} | whole | by_term
+        by_term = fields_of(self, "coef", "se", "pvalue", "ci_low", "ci_high", "vif", "robust_se", "robust_method")
+        return {"y": self._analysis.y.name} | whole | by_term | {"terms": self.terms.to_dict("index")}

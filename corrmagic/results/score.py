@@ -1,5 +1,6 @@
 """The results of holding predictions against the truth."""
 
+import math
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, cast
@@ -61,6 +62,16 @@ class ScoreResult(Result, face_of=ScoreAnalysis):
         return self._analysis.errors.bias
 
     @property
+    def auc(self) -> float:
+        """For a truth of 0 and 1, the chance that a 1 has a higher prediction than a 0. Otherwise NaN."""
+        return self._analysis.auc
+
+    @property
+    def brier(self) -> float:
+        """For a truth of 0 and 1 and predictions between them, the mean squared error. Otherwise NaN."""
+        return self._analysis.brier
+
+    @property
     def pearson(self) -> Coefficient:
         """Pearson's r of truth and prediction."""
         return self._analysis.pair.coefficient("pearson")
@@ -82,10 +93,15 @@ class ScoreResult(Result, face_of=ScoreAnalysis):
 
     def to_frame(self) -> "pd.DataFrame":
         """Give the model's errors as one row."""
-        return frame([fields_of(self, *_NUMBERS)], index=[self._analysis.name])
+        return frame([_numbers(self)], index=[self._analysis.name])
 
     def _fields(self) -> dict[str, Any]:
-        return fields_of(self, *_NUMBERS, "dropped", "excluded", *COEFFICIENTS, "groups")
+        return fields_of(self, *_NUMBERS, "auc", "brier", "dropped", "excluded", *COEFFICIENTS, "groups")
+
+
+def _numbers(score: ScoreResult) -> dict[str, Any]:
+    of_events = () if math.isnan(score.auc) else ("auc", "brier")
+    return fields_of(score, *_NUMBERS, *of_events)
 
 
 class ModelsResult(Result, face_of=ModelsAnalysis):
@@ -119,7 +135,7 @@ class ModelsResult(Result, face_of=ModelsAnalysis):
 
     def to_frame(self) -> "pd.DataFrame":
         """Give a row for each model, with its errors."""
-        return frame([fields_of(score, *_NUMBERS) for score in self.models.values()], index=list(self.models))
+        return frame(list(map(_numbers, self.models.values())), index=list(self.models))
 
     def _fields(self) -> dict[str, Any]:
         return {"n": self.n, "models": self.models, "gaps": self._analysis.gaps}

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 from corrmagic.spec.language import Language, as_python
 
-_POSITIONAL = {"corr": ("x", "y"), "matrix": ("data", "columns")}
+_POSITIONAL = {"corr": ("x", "y"), "matrix": ("data", "columns"), "screen": ("y", "data", "columns")}
 
 
 @dataclass(frozen=True)

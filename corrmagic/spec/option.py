@@ -10,7 +10,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.spec.language import flag, spell
 
 FUNCTIONS_OF_MAGIC = {
-    "corr": ("corr", "matrix", "regress", "score"),
+    "corr": ("corr", "matrix", "screen", "regress", "score", "agree"),
     "rankcompare": ("rankcompare", "rankmatrix", "compare_runs", "leaderboard"),
 }
 

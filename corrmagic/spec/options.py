@@ -21,13 +21,13 @@ def _is_yes_or_no(value: Any) -> bool:
     return isinstance(value, bool | np.bool_)
 
 
-_ON_TABLES = ("corr", "matrix", "regress", "score")
-_ON_ROWS = ("corr", "regress", "score")
+_ON_TABLES = ("corr", "matrix", "screen", "regress", "score", "agree")
+_ON_ROWS = ("corr", "regress", "score", "agree")
 _ON_RUNS = ("compare_runs", "leaderboard")
 _ON_LISTS = ("rankcompare", "rankmatrix", *_ON_RUNS)
 _ON_FILES = (*_ON_TABLES, *_ON_RUNS)
 _BOTH_MAGICS = ("corr", "rankcompare")
-_NAME_A_PAIR = {"matrix": "name one pair, as in y ~ x"}
+_NAME_A_PAIR = dict.fromkeys(("matrix", "screen"), "name one pair, as in y ~ x")
 
 # fmt: off
 _TABLE = (
@@ -36,36 +36,39 @@ _TABLE = (
 
     # Columns of numbers.
     Option("by", Takes.GROUPS, "COLUMN", "give each group of rows, or each segment of queries, its own numbers",
-           ("corr", "score", *_ON_RUNS), instead=_NAME_A_PAIR | {"regress": "filter the table to one group"}),
+           ("corr", "score", "agree", *_ON_RUNS),
+           instead=_NAME_A_PAIR | {"regress": "add it to the predictors, or filter the table to one group"}),
     Option("label", Takes.LABELS, "COLUMN", "name the points",
            _ON_ROWS, instead=_NAME_A_PAIR),
     Option("exclude", Takes.ROWS, "3,7", "leave out these rows, counted from 0",
            _ON_ROWS, default=(), instead=_NAME_A_PAIR),
     Option("log", Takes.TEXT, "x|y|xy", "use a log scale",
-           ("corr",), accepts=lambda value: value in ("", "x", "y", "xy", "yx"),
+           ("corr", "agree"), accepts=lambda value: value in ("", "x", "y", "xy", "yx"),
            instead=_NAME_A_PAIR | {"regress": "for a logarithm, write np.log10(name)"}),
     Option("fit", Takes.TEXT, "|".join(MODELS), "the line or curve to fit",
            ("corr",), default="line", instead=_NAME_A_PAIR),
     Option("control", Takes.COVARIATES, "A,B", "hold these columns fixed: the partial correlation",
-           ("corr", "matrix"), instead={"regress": "add them to the predictors"}),
+           ("corr", "matrix", "screen"), instead={"regress": "add them to the predictors"}),
     Option("within", Takes.SUBJECTS, "COLUMN", "relate the rows within each of its groups, as for repeated measures",
-           ("corr", "matrix")),
+           ("corr", "matrix", "screen"), instead={"regress": "add it to the predictors, as C(name)"}),
     Option("weights", Takes.WEIGHTS, "COLUMN", "let each row count by its size",
            ("corr",), instead=_NAME_A_PAIR),
     Option("time", Takes.TIMES, "COLUMN", "the rows are a series in this order",
-           ("corr",), instead=_NAME_A_PAIR),
+           ("corr", "regress"), instead=_NAME_A_PAIR),
     Option("changes", Takes.NOTHING, "", "relate each row's change from the one before",
-           ("corr",), default=False, instead=_NAME_A_PAIR,
+           ("corr", "regress"), default=False, instead=_NAME_A_PAIR,
            accepts=_is_yes_or_no, expects="True or False"),
     Option("lag", Takes.VALUE, "ROWS", "pair y with the x of so many rows earlier",
            ("corr",), default=0, instead=_NAME_A_PAIR,
            accepts=_is_whole, expects="a whole number of rows, such as 2"),
     Option("truth", Takes.OPERAND, "NAME", "score the operands against these true values, or this exact search",
            ("leaderboard",), magics=("corr",)),
+    Option("agree", Takes.NOTHING, "", "ask whether two measurements of the same thing agree",
+           magics=("corr",), default=False),
     Option("align", Takes.TEXT, "index|position", "how to pair Series whose indexes differ",
            _ON_TABLES, needs=Source.INDEXES),
     Option("confidence", Takes.VALUE, "0.95", "the level of the intervals",
-           ("corr", "matrix", "regress", *_ON_RUNS), default=0.95,
+           ("corr", "matrix", "screen", "regress", "agree", *_ON_RUNS), default=0.95,
            accepts=lambda value: isinstance(value, float) and 0 < value < 1,
            expects="a share above 0 and below 1, such as 0.95"),
     Option("max_rows", Takes.VALUE, "5_000_000", "above this, an engine keeps its rows and sends summaries",

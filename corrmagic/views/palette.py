@@ -40,6 +40,8 @@ STYLES = {
     "predicted": Style(GREEN, "square", 1.6),
     "extrapolated": Style(VERMILION, "square", 1.8, hollow=True),
     "mean": Style(BLUE, "diamond", 1.7),
+    "estimate": Style("#1b6fb3", size=1.4),
+    "summary": Style(ORANGE, "diamond", 2.2),
     "up": Style(GREEN, "triangle-up"),
     "down": Style(VERMILION, "triangle-down"),
     "same": Style(GREY),
@@ -89,8 +91,18 @@ def density_pixels(density: Density) -> Array:
 
 
 def heat_pixels(values: Floats) -> Array:
+    """Of a square, whose diagonal stays clear."""
+    return _heat(values * (1 - np.eye(len(values))))
+
+
+def heat_key() -> Array:
+    """One row, from −1 to 1."""
+    return _heat(np.linspace(-1, 1, 41)[None, :])
+
+
+def _heat(values: Floats) -> Array:
     """RGBA: blue for positive, vermilion for negative, clear at zero."""
     pixels = np.empty((*values.shape, 4), np.uint8)
     pixels[..., :3] = np.where((values < 0)[..., None], _rgb(VERMILION), _rgb(BLUE))
-    pixels[..., 3] = np.abs(np.nan_to_num(values)) * 210 * (1 - np.eye(len(values)))
+    pixels[..., 3] = np.abs(np.nan_to_num(values)) * 210
     return pixels

@@ -74,6 +74,8 @@ class Report:
     checked: str = ""  # what was looked for and not found
     more: Sequence[Block] = ()  # a second column of blocks
     key_numbers: Sequence[str] = ()  # further lines that the picture carries, under the caption
+    inscription: Sequence[str] = ()  # what a figure for a paper says, if not the caption
+    leads_with_overview: bool = False  # the first picture sums up many pairs, and small plots of some follow
     opened: "Report | None" = None  # the pair or query that was opened from this overview
 
     @property

@@ -10,7 +10,7 @@ from corrmagic.results.base import Result, analysis_of
 from corrmagic.views import text as plain_text
 from corrmagic.views.assets import asset
 from corrmagic.views.ownership import widgets_by_cell
-from corrmagic.views.report import Report
+from corrmagic.views.report import Report, TableBlock
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,10 +40,16 @@ def text(analysis: Analysis) -> str:
     return plain_text.render(_report(analysis))
 
 
-def figure(analysis: Analysis) -> "Figure":
-    from corrmagic.views.picture.page import draw
+def figure(analysis: Analysis, axes: Any, *, with_findings: bool) -> "Figure":
+    from corrmagic.views.picture import page, paper
 
-    return draw(_report(analysis))
+    report = _report(analysis)
+    return page.draw(report) if axes is None and with_findings else paper.draw(report, axes, with_findings)
+
+
+def paper_table(analysis: Analysis, coefficient: str) -> TableBlock:
+    table: TableBlock = _page(analysis).paper_table(analysis, coefficient)
+    return table
 
 
 def as_one_page(analysis: Analysis) -> str:

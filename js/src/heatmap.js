@@ -3,12 +3,16 @@
 import { make, part } from "./part.js";
 
 /**
- * @typedef {{names: string[], labels: string[], image: string, hundredths: (number | null)[], marked: number[],
+ * @typedef {{names: string[], labels: string[], image: string, key: string, hundredths: (number | null)[], marked: number[],
  *   counts: number[], countName: string}} Chart
  */
 
-const SIDE = 300;
-const LABEL_HEIGHT = 14;
+const LEAST_SIDE = 300;
+const LABEL_HEIGHT = 12;
+const KEY = { width: 90, height: 8, above: 17 };
+
+/** It grows so that every name has room. @param {number} size */
+const sideFor = (size) => Math.max(LEAST_SIDE, size * LABEL_HEIGHT);
 
 /**
  * @param {string} tag
@@ -25,19 +29,31 @@ function shape(tag, attributes, text = "") {
 /** @param {number | null} hundredths */
 const spelled = (hundredths) => (hundredths === null ? "–" : (hundredths / 100).toFixed(2).replace("-", "−"));
 
+/** @param {string} href */
+function colourKey(href) {
+  const key = shape("g", { class: "corrmagic-axis-name", transform: `translate(18 ${-KEY.above})` });
+  const y = KEY.height / 2;
+  key.append(shape("image", { href, width: KEY.width, height: KEY.height, preserveAspectRatio: "none" }));
+  key.append(shape("text", { x: -4, y, "text-anchor": "end" }, "−1"), shape("text", { x: KEY.width + 4, y }, "+1"));
+  return key;
+}
+
 /** @param {Chart} chart */
-function picture({ labels, image, hundredths, marked }) {
+function picture({ labels, image, key, hundredths, marked }) {
   const size = labels.length;
-  const cell = SIDE / size;
+  const side = sideFor(size);
+  const cell = side / size;
   const widths = labels.map((label) => [...label].reduce((sum, c) => sum + (c > "\u2e7f" ? 11 : 6.4), 10));
   const margin = Math.max(24, ...widths);
-  const svg = shape("svg", { viewBox: `${-margin} -7 ${SIDE + margin + 4} ${SIDE + margin * 0.75 + 17}` });
-  svg.append(shape("image", { href: image, width: SIDE, height: SIDE, preserveAspectRatio: "none" }));
-  for (let place = 0; place < size; place += Math.ceil(LABEL_HEIGHT / cell)) {
+  const width = side + margin + 4;
+  const svg = shape("svg", { viewBox: `${-margin} ${-KEY.above - 4} ${width} ${side + margin * 0.75 + KEY.above + 14}` });
+  if (side > LEAST_SIDE) svg.setAttribute("style", `max-height: none; min-width: ${width * 0.8}px`);
+  svg.append(shape("image", { href: image, width: side, height: side, preserveAspectRatio: "none" }), colourKey(key));
+  for (let place = 0; place < size; place++) {
     const middle = (place + 0.5) * cell;
     const label = { class: "corrmagic-axis-name", "text-anchor": "end" };
     svg.append(shape("text", { ...label, x: -5, y: middle }, labels[place]));
-    svg.append(shape("text", { ...label, transform: `translate(${middle} ${SIDE + 8}) rotate(-45)` }, labels[place]));
+    svg.append(shape("text", { ...label, transform: `translate(${middle} ${side + 8}) rotate(-45)` }, labels[place]));
   }
   if (cell >= 25) {
     hundredths.forEach((value, at) => {
@@ -71,13 +87,14 @@ function heatmap({ store, el, listen }) {
 
   function outline() {
     const [column = 0, row = 0] = store.get("chosen") ?? [];
-    const cell = SIDE / store.get("content").names.length;
+    const size = store.get("content").names.length;
+    const cell = sideFor(size) / size;
     el.querySelector(".corrmagic-outline")?.setAttribute("transform", `translate(${column * cell} ${row * cell})`);
     read([column, row]);
   }
 
   function draw() {
-    el.replaceChildren(picture(store.get("content")), readout);
+    el.replaceChildren(make("section", "scroller", picture(store.get("content"))), readout);
     outline();
   }
 

@@ -91,7 +91,7 @@ def test_a_heat_map_cell_opens_its_pair_and_a_far_prediction_is_marked(lab):
     page = lab.run("df = pd.DataFrame({'a': [1, 2, 3, 4], 'b': [2, 4, 6, 9], 'c': [5, 1, 4, 2]})", "%corr df")
     expect(page.locator(PLOTS)).to_have_count(1)
     expect(page.locator(".corrmagic-title:visible").last).to_contain_text("b against a")
-    box = (heat_map := page.locator(".corrmagic-heatmap image")).bounding_box()
+    box = (heat_map := page.locator(".corrmagic-heatmap svg > image")).bounding_box()
     heat_map.click(position={"x": box["width"] / 2, "y": box["height"] * 5 / 6})
     expect(page.locator(".corrmagic-title:visible").last).to_contain_text("c against b")
     page.get_by_label("Predict at").fill("40")

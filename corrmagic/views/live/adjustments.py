@@ -102,12 +102,17 @@ def remedies(pair: PairAnalysis, finding: Finding) -> dict[str, dict[str, Any]]:
     if finding.code == "simpson" and pair.given.by is None:  # to see the groups is a second answer
         column = remedy["within"]
         return {wording.sentence_case(_in_words(option, column)): {option: column} for option in ("within", "by")}
-    if "exclude" not in remedy:
-        return {wording.sentence_case(", ".join(_in_words(*change) for change in remedy.items())): remedy}
-    buttons = {"Exclude it" if len(finding.rows) == 1 else "Exclude them": remedy}
-    if finding.level == "warning" and pair.is_plain_line and not pair.given.weights:
+    buttons = {label_of(finding): remedy}
+    if "exclude" in remedy and finding.level == "warning" and pair.is_plain_line and not pair.given.weights:
         buttons["Fit a robust line"] = {"fit": "robust"}
     return buttons
+
+
+def label_of(finding: Finding) -> str:
+    """Of the button that applies its remedy."""
+    if "exclude" in finding.remedy:
+        return "Exclude it" if len(finding.rows) == 1 else "Exclude them"
+    return wording.sentence_case(", ".join(_in_words(*change) for change in finding.remedy.items()))
 
 
 def _in_words(option: str, value: Any) -> str:

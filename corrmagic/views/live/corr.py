@@ -1,6 +1,5 @@
 """The dashboard of a pair."""
 
-from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,8 +14,8 @@ from corrmagic.inputs.new_values import typed_value
 from corrmagic.results.corr import CorrResult
 from corrmagic.views.live.adjustments import ADJUSTMENTS, COLUMN_ROLES, columns_for, remedies
 from corrmagic.views.live.chart import Chart
-from corrmagic.views.live.dashboard import Dashboard
 from corrmagic.views.live.parts import Clipboard, box, button, tabs
+from corrmagic.views.live.undo import UndoableDashboard
 from corrmagic.views.pages import corr as page
 from corrmagic.views.pages.sentence import sentence
 from corrmagic.views.report import Report
@@ -24,7 +23,6 @@ from corrmagic.views.report import Report
 _IN_VIEW = ("x", "y", "by", "log x", "log y", "fit")
 _FOLDED = ("label", "control", "within", "weights", "time", "changes", "lag")
 _WITHOUT_ROWS = ("log x", "log y")
-_MOST_UNDOS = 20
 
 
 @dataclass(frozen=True)
@@ -42,21 +40,19 @@ def _prediction_point(pair: PairAnalysis, typed: str) -> Column | None:
     return at
 
 
-class CorrDashboard(Dashboard):
+class CorrDashboard(UndoableDashboard):
     analysis: PairAnalysis
 
     def __init__(self, result: CorrResult, report: Report, *, switch_columns: bool = True) -> None:
         super().__init__(result, PairView())
         plain = self._plain
         self._switch_columns = switch_columns
-        self._history: list[PairAnalysis] = []
         self._adjustments: dict[str, Any] = {}  # each is built when it is first shown
         self._chart = Chart(report.plots[0], self._tooltip, self._toggle)
         self._forest: Chart | None = None
         self._plots = self._bind_view(tabs(), "plot", lambda: {"options": tuple(page.views_of(self.analysis))})
         lasso = widgets.ToggleButton(description="Lasso", tooltip="Draw around points to exclude them", layout=plain)
         self._lasso = self._bind(lasso, lambda: {"value": False}, self._switch_lasso)
-        self._undo = button("Undo", self._step_back, layout=plain)
         self._reset = button("Reset", lambda: self._change_spec(exclude=()), layout=plain, style=self._undo.style)
         self._more = widgets.ToggleButton(description="More", tooltip="Controls, weights and time", layout=plain)
         self._more.observe(lambda _: self._show(self._report), "value")
@@ -67,7 +63,7 @@ class CorrDashboard(Dashboard):
         self._beside = box("beside", layout=plain)
         self._tools = box("controls", layout=plain)
         self._settings = box("controls", layout=plain)
-        self.offstage += [self._undo, self._reset, self._more]
+        self.offstage += [self._reset, self._more]
         self._show(report)
         self.children = [
             self._heading,
@@ -98,7 +94,6 @@ class CorrDashboard(Dashboard):
         self._numbers.show(report.blocks)
         self._beside.children = [self._numbers, *self._draw_forest(report)]
         self._clipboard.show({"Copy as code": pair.code(), "Copy sentence": sentence(pair)})
-        self._undo.disabled = not self._history
         tools = [self._plots, self._lasso, self._undo] if pair.source.has_rows else []
         if pair.excluded:
             tools.append(self._reset)
@@ -140,24 +135,6 @@ class CorrDashboard(Dashboard):
                 lambda value: self._change_spec(**adjustment.changes(self.analysis, value)),
             )
         return self._adjustments[name]
-
-    def _change_spec(self, **changes: Any) -> None:
-        before = self.analysis
-        super()._change_spec(**changes)
-        if self.analysis is not before:
-            # Without what it has computed, so that the history of a long table stays small.
-            self._history = [*self._history[1 - _MOST_UNDOS :], copy(before)]
-            self._undo.disabled = False
-
-    def _step_back(self) -> None:
-        if self._history:
-            earlier = self._history.pop()
-            self._change(lambda: earlier)
-
-    def _result_was_set(self, change: dict[str, Any]) -> None:
-        if not self._is_drawing:
-            self._history = []
-        super()._result_was_set(change)
 
     def _tooltip(self, row: int) -> list[str]:
         lines = self.analysis.given.describe(row)

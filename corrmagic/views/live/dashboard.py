@@ -1,6 +1,7 @@
 """What all dashboards share. All on screen is drawn from the result's Spec and a view of it."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -45,6 +46,8 @@ class Dashboard(Whole):
         self._numbers = Panel(layout=self._plain)
         self._controls: list[tuple[Any, Traits]] = []
         self._opened: Dashboard | None = None
+        self._opened_as: tuple[Any, Any] | None = None  # the result that it is a part of, and its key there
+        self._left: dict[tuple[Any, Any], Any] = {}
         self._is_drawing = False
         self.offstage: list[Any] = [self._heading, self._numbers]  # closed with the dashboard, shown or not
         self.observe(self._result_was_set, "result")
@@ -155,6 +158,17 @@ class Dashboard(Whole):
         self._opened = build(result_of(analysis), page.report(analysis))
         self.offstage.append(self._opened)
         self._opened.observe(lambda _: None if self._is_drawing else self._publish(), "on_screen")
+
+    def _show_as_it_was_left(self, key: Any, fresh: Callable[[], Any], build: Any, page: Any) -> None:
+        """Opens a part. What the user did in it, such as excluding rows, survives a visit to another one."""
+        wanted = (self.result, key)
+        if wanted == self._opened_as:
+            return
+        if self._opened and self._opened_as:
+            self._left[self._opened_as] = copy(self._opened.analysis)  # without what it has computed
+        self._left = {was: analysis for was, analysis in self._left.items() if was[0] is self.result}
+        self._show_opened(self._left.get(wanted) or fresh(), build, page)
+        self._opened_as = wanted
 
     def _publish(self) -> None:
         self.on_screen = replace(self._report, opened=self._opened.on_screen if self._opened else None)

@@ -1,14 +1,20 @@
 """The dashboard of a whole table."""
 
 from functools import partial
+from typing import Any
 
+from corrmagic.analysis.many_pairs import Cell
 from corrmagic.analysis.matrix import MatrixAnalysis
 from corrmagic.results.matrix import MatrixResult
+from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.corr import CorrDashboard
 from corrmagic.views.live.pairs import PairsDashboard, PairsView
+from corrmagic.views.live.parts import Clipboard, box, tabs
 from corrmagic.views.pages import corr as pair_page
 from corrmagic.views.pages import matrix as page
 from corrmagic.views.report import Report
+
+_MOST_COPIED_COLUMNS = 60
 
 
 class MatrixDashboard(PairsDashboard):
@@ -16,7 +22,34 @@ class MatrixDashboard(PairsDashboard):
 
     def __init__(self, result: MatrixResult, report: Report) -> None:
         super().__init__(result, "pearson")
+        self._which = self._bind_view(tabs(), "lists_marked", self._list_options)
+        self._list_tabs = box("controls", self._which)
+        self._marked: Browser | None = None
+        self._marked_cells: list[Cell] = []
+        self._clipboard = Clipboard(layout=self._plain)
+        self.offstage += [self._clipboard, self._list_tabs]
         self._lay_out(report)
+
+    def _list_options(self) -> dict[str, Any]:
+        return {"options": (("Strongest", False), (f"Misleading ({self.analysis.marked.sum() // 2:,})", True))}
+
+    def _draw(self, report: Report) -> None:
+        super()._draw(report)
+        matrix = self.analysis
+        can_be_printed = len(matrix.names) <= _MOST_COPIED_COLUMNS
+        if can_be_printed:
+            self._clipboard.show({"Copy table": page.copied_table(matrix, self._view.measure)})
+        self._tools.children = [self._measure, self._clipboard] if can_be_printed else [self._measure]
+        listed = self._marked_pairs() if self._view.lists_marked else self._list
+        self._lists.children = [self._list_tabs, listed] if matrix.marked.any() else [self._list]
+
+    def _marked_pairs(self) -> Browser:
+        if self._marked is None:
+            self._marked = Browser("pairs", lambda place: self._open(list(self._marked_cells[place])))
+            self.offstage.append(self._marked)
+        self._marked_cells, listing = page.marked_pairs(self.analysis, self._view.measure)
+        self._marked.show(listing)
+        return self._marked
 
     def _measures(self) -> tuple[tuple[str, str], ...]:
         return tuple((name.title(), name) for name in self.analysis.coefficients)
@@ -25,7 +58,8 @@ class MatrixDashboard(PairsDashboard):
         return page.report(matrix, view.measure)
 
     def _open_pair(self, i: int, j: int) -> None:
-        self._show_opened(self.analysis.picked_pair(i, j), partial(CorrDashboard, switch_columns=False), pair_page)
+        build = partial(CorrDashboard, switch_columns=False)
+        self._show_as_it_was_left((i, j), partial(self.analysis.picked_pair, i, j), build, pair_page)
 
 
 build = MatrixDashboard

@@ -13,6 +13,7 @@ from corrmagic.views.report import Report, TableBlock
 class PairsView:
     measure: str
     cell: tuple[int, int] | None = None  # the opened pair; None for the first that is listed
+    lists_marked: bool = False  # the misleading pairs stand in place of the strongest
 
 
 class PairsDashboard(Dashboard):
@@ -25,7 +26,9 @@ class PairsDashboard(Dashboard):
         self._list = ClickableTable(layout=self._plain)
         self._heatmap.on("pick", self._open)
         self._list.on("pick", self._open)
-        self._opened_from: tuple[Any, ...] = ()
+        self._lists = box("plotted", self._list)
+        self._tools = box("controls", self._measure)
+        self.offstage.append(self._list)
 
     @property
     def pair(self) -> Any:
@@ -33,7 +36,7 @@ class PairsDashboard(Dashboard):
 
     def _lay_out(self, report: Report, *controls: Any) -> None:
         self._show(report)
-        overview = box("overview", box("controls", self._measure), self._heatmap, self._list, self._numbers, *controls)
+        overview = box("overview", self._tools, self._heatmap, self._lists, self._numbers, *controls)
         self.children = [self._heading, box("row", overview, self.pair)]
 
     def _measures(self) -> tuple[tuple[str, str], ...]:
@@ -54,10 +57,7 @@ class PairsDashboard(Dashboard):
         self._list.show(listed)
         self._heatmap.store.chosen = self._list.store.chosen = list(self._view.cell)
         self._numbers.show([block for block in report.blocks if block is not listed])
-        # Switching the measure must not undo what the user did in the opened pair.
-        if self._opened_from != (self.result, self._view.cell):
-            self._opened_from = (self.result, self._view.cell)
-            self._open_pair(*self._view.cell)
+        self._open_pair(*self._view.cell)
 
     def _open(self, cell: list[int]) -> None:
         column, row = cell

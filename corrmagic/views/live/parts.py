@@ -16,7 +16,7 @@ from corrmagic.core.arrays import Array
 from corrmagic.names import shorten_apart
 from corrmagic.views import html
 from corrmagic.views.assets import asset
-from corrmagic.views.palette import STYLES, heat_pixels
+from corrmagic.views.palette import STYLES, heat_key, heat_pixels
 from corrmagic.views.plot import Heatmap, Slopes
 from corrmagic.views.report import Block, TableBlock
 from corrmagic.views.text import printable
@@ -111,7 +111,8 @@ class HeatmapChart(Part):
         self.store.content = {
             "names": names,
             "labels": shorten_apart(names, 22),
-            "image": "data:image/png;base64," + base64.b64encode(packed(heat_pixels(heat.values))).decode(),
+            "image": _as_url(heat_pixels(heat.values)),
+            "key": _as_url(heat_key()),
             "hundredths": [round(v * 100) if v == v else None for v in heat.values.ravel().tolist()],
             "marked": np.flatnonzero(heat.marked).tolist(),
             "counts": (counts[:1] if (counts == counts[0]).all() else counts).tolist(),
@@ -133,6 +134,10 @@ def packed(pixels: Array) -> bytes:
     file = io.BytesIO()
     Image.fromarray(pixels).save(file, "png", compress_level=3)
     return file.getvalue()
+
+
+def _as_url(pixels: Array) -> str:
+    return "data:image/png;base64," + base64.b64encode(packed(pixels)).decode()
 
 
 def box(css_class: str, *children: Any, **traits: Any) -> Any:

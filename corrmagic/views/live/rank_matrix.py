@@ -1,5 +1,7 @@
 """The dashboard of three or more ranked lists."""
 
+from functools import partial
+
 from corrmagic.analysis.rank_matrix import RankMatrixAnalysis
 from corrmagic.results.rank import RankMatrixResult
 from corrmagic.views.live.pairs import PairsDashboard, PairsView
@@ -24,7 +26,7 @@ class RankMatrixDashboard(PairsDashboard, RankSettings):
         return page.report(lists, view.measure)
 
     def _open_pair(self, i: int, j: int) -> None:
-        self._show_opened(self.analysis.pair(i, j), RankDashboard.opened, pair_page)
+        self._show_as_it_was_left((i, j), partial(self.analysis.pair, i, j), RankDashboard.opened, pair_page)
 
 
 build = RankMatrixDashboard

@@ -8,8 +8,8 @@ import ipywidgets as widgets
 from corrmagic.analysis.regress import RegressAnalysis
 from corrmagic.results.regress import RegressResult
 from corrmagic.views.live.chart import Chart
-from corrmagic.views.live.dashboard import Dashboard
 from corrmagic.views.live.parts import box, named_options, tabs
+from corrmagic.views.live.undo import UndoableDashboard
 from corrmagic.views.pages import regress as page
 from corrmagic.views.report import Report
 
@@ -22,7 +22,7 @@ class RegressView:
     predictor: int = _WHOLE_FIT  # whose added-variable plot is shown
 
 
-class RegressDashboard(Dashboard):
+class RegressDashboard(UndoableDashboard):
     analysis: RegressAnalysis
 
     def __init__(self, result: RegressResult, report: Report) -> None:
@@ -32,7 +32,11 @@ class RegressDashboard(Dashboard):
         chooser = tabs() if len(self.analysis.names) < _MOST_TABS else widgets.Dropdown(description="plot")
         self._plots = self._bind_view(chooser, "predictor", self._options)
         self._show(report)
-        self.children = [self._heading, box("row", self._chart, self._numbers), box("controls", self._plots)]
+        self.children = [
+            self._heading,
+            box("row", self._chart, self._numbers),
+            box("controls", self._plots, self._undo),
+        ]
 
     def _options(self) -> dict[str, Any]:
         names = self.analysis.names

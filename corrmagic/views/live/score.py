@@ -21,7 +21,7 @@ class ScoreDashboard(Dashboard):
     def __init__(self, result: ScoreResult | ModelsResult, report: Report) -> None:
         super().__init__(result, ScoreView())
         self._truth = Chart(report.plots[0], self._tooltip).add_class("corrmagic-square")
-        self._residuals = Chart(page.residuals(self._score), self._tooltip)
+        self._misses = Chart(page.second_plot(self._score), self._tooltip)
         self._details = Panel()
         self._heading.on("point", self._point_at)
         self._models = self._bind_view(tabs(), "model", self._options)
@@ -30,7 +30,7 @@ class ScoreDashboard(Dashboard):
         self.children = [
             self._heading,
             self._toolbar,
-            box("row pair", self._truth, self._residuals),
+            box("row pair", self._truth, self._misses),
             box("row", self._numbers, self._details),
         ]
 
@@ -53,7 +53,7 @@ class ScoreDashboard(Dashboard):
         scores = self.analysis.scores
         self._toolbar.children = [self._models] if len(scores) > 1 else []
         self._truth.draw(page.against_truth(self._score, scores))
-        self._residuals.draw(page.residuals(self._score))
+        self._misses.draw(page.second_plot(self._score))
         self._numbers.show(report.blocks)
         self._details.show(report.more)
 
@@ -61,7 +61,7 @@ class ScoreDashboard(Dashboard):
         return self._score.pair.given.describe(row)
 
     def _point_at(self, place: int | None) -> None:
-        for chart in (self._truth, self._residuals):
+        for chart in (self._truth, self._misses):
             chart.light(self._rows_of(place))
 
 

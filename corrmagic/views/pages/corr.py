@@ -20,8 +20,8 @@ from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBloc
 from corrmagic.wording import fixed, number
 
 
-def adjustment(pairs: int) -> str:
-    return f"p-values are adjusted for {pairs:,} pairs (Bonferroni)." if pairs > 1 else ""
+def adjustment(pair: PairAnalysis) -> str:
+    return pair.picked_from.in_words if pair.picked_from else ""
 
 
 def caption(pair: PairAnalysis) -> str:
@@ -80,7 +80,7 @@ def _numbers(pair: PairAnalysis) -> Iterator[Block]:
     yield from slope_note(pair)
     yield from robust_note(pair)
     yield from _for_comparison(pair)
-    yield Note(f"Each has its own scale: don't compare them with each other. {adjustment(pair.picked_from)}".strip())
+    yield Note(f"Each has its own scale: don't compare them with each other. {adjustment(pair)}".strip())
     yield from _bounds(pair)
     if pair.groups and pair.given.by:
         yield from groups.numbers(pair, pair.given.by.name)
@@ -166,6 +166,16 @@ def views_of(pair: PairAnalysis) -> list[str]:
     return views
 
 
+def _inscription(pair: PairAnalysis) -> list[str]:
+    row = pair.leading_row
+    robust = "robust " if row.textbook_ci else ""
+    partial = "partial " if pair.given.controls else ""
+    stated = f"{partial}{row.kind.symbol} = {fixed(row.value, 2)}"
+    if not math.isnan(row.ci[0]):
+        stated += f", {robust}{wording.level(pair.confidence)} CI {wording.interval(*row.ci)}"
+    return [*([equation(pair)] if pair.model else []), f"{stated}, n = {pair.n:,}"]
+
+
 def report(pair: PairAnalysis, view: str = "Values", predict_at: Column | None = None) -> Report:
     blocks = list(_numbers(pair))
     if view in corr_plots.NEED_A_LINE and pair.model is None:
@@ -179,4 +189,6 @@ def report(pair: PairAnalysis, view: str = "Values", predict_at: Column | None =
     if predict_at is not None:
         blocks += _prediction(pair, predict_at)
     plots = [plot, groups.forest(pair)] if pair.groups else [plot]
-    return Report(title(pair), pair.findings, plots, blocks, caption(pair), _checked(pair))
+    return Report(
+        title(pair), pair.findings, plots, blocks, caption(pair), _checked(pair), inscription=_inscription(pair)
+    )

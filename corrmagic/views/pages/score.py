@@ -9,11 +9,12 @@ from corrmagic import wording
 from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
 from corrmagic.inputs.grouping import level_name
 from corrmagic.names import shorten_apart
-from corrmagic.views.axes import Ruler, span_of
+from corrmagic.views.axes import Ruler, plain_axis, span_of
+from corrmagic.views.cloud import segments
 from corrmagic.views.pages.corr import row_counts
 from corrmagic.views.pages.intervals import coefficient_table, robust_note
 from corrmagic.views.pages.pair_canvas import PairCanvas
-from corrmagic.views.plot import Line, Plot
+from corrmagic.views.plot import Line, Plot, Points
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number
 
@@ -25,6 +26,8 @@ def caption(models: ScoreAnalysis | ModelsAnalysis) -> str:
     if isinstance(models, ModelsAnalysis):
         return "R²: " + ", ".join(f"{score.name} {fixed(score.errors.r2)}" for score in models.scores)
     errors = models.errors
+    if models.has_binary_truth:
+        return f"AUC {fixed(models.auc)}, Brier score {fixed(models.brier)}, R² {fixed(errors.r2)}"
     return f"R² {fixed(errors.r2)}, RMSE {number(errors.rmse)}, MAE {number(errors.mae)}, bias {number(errors.bias)}"
 
 
@@ -52,11 +55,28 @@ def against_truth(score: ScoreAnalysis, all_scores: Sequence[ScoreAnalysis]) -> 
     )
 
 
-def residuals(score: ScoreAnalysis) -> Plot:
-    """Against the prediction: against the truth, even a flawless model's residuals would slope."""
+def _misses(score: ScoreAnalysis) -> Plot:
+    """Against the prediction: against the truth, even a flawless model's misses would slope."""
     flagged = score.rows_flagged_as("influential")
-    plot = PairCanvas(score.pair).against_zero("residual: truth − predicted", score.residuals, flagged=flagged)
+    plot = PairCanvas(score.pair).against_zero("too high by: predicted − truth", score.misses, flagged=flagged)
     return replace(plot, x=replace(plot.x, label=f"predicted: {plot.x.label}"))
+
+
+def _calibration(score: ScoreAnalysis) -> Plot:
+    bins = score.calibration
+    ends = np.array([0.0, 1.0])
+    marks = (
+        Line("guide", ends, ends),
+        Line("total", *segments(bins.predicted, bins.low, bins.high)),
+        Line("fit", bins.predicted, bins.observed),
+        Points("estimate", bins.predicted, bins.observed, "similar predictions, 95% interval"),
+    )
+    across = plain_axis(f"predicted probability: {score.name}", 0, 1)
+    return Plot(across, plain_axis("share that is 1", 0, 1), marks, f"Calibration curve of {score.name}.")
+
+
+def second_plot(score: ScoreAnalysis) -> Plot:
+    return _calibration(score) if score.predicts_probabilities else _misses(score)
 
 
 def _worst_rows(score: ScoreAnalysis) -> TableBlock:
@@ -73,11 +93,16 @@ def _worst_rows(score: ScoreAnalysis) -> TableBlock:
 
 
 def _error_columns(scores: Sequence[ScoreAnalysis]) -> list[TableColumn]:
+    of_events = [
+        TableColumn("AUC", [wording.in_a_cell(fixed(score.auc)) for score in scores]),
+        TableColumn("Brier", [wording.in_a_cell(fixed(score.brier)) for score in scores]),
+    ]
     return [
         TableColumn("R²", [fixed(score.errors.r2) for score in scores]),
         TableColumn("RMSE", [number(score.errors.rmse) for score in scores]),
         TableColumn("MAE", [number(score.errors.mae) for score in scores]),
         TableColumn("bias", [number(score.errors.bias, 3) for score in scores]),
+        *(of_events if any(score.has_binary_truth for score in scores) else []),
     ]
 
 
@@ -97,8 +122,10 @@ def _details(score: ScoreAnalysis) -> Iterator[Block]:
 
 def _one_model(score: ScoreAnalysis) -> Iterator[Block]:
     _, rmse, *others = _error_columns([score])
+    if score.has_binary_truth:
+        yield Headline("AUC: how well it ranks the 1s above the 0s", fixed(score.auc))
     yield Headline("R² = 1 − Se/Syy", fixed(score.errors.r2))
-    yield TableBlock([replace(rmse, style="text"), *others])
+    yield TableBlock([replace(rmse, style="text"), *(column for column in others if column.header != "AUC")])
     yield Note(
         f"r² is {fixed(score.pair.fit.r2)}: what R² would be after a straight-line correction. "
         "Bias is the mean of predicted − truth."
@@ -130,7 +157,7 @@ def report(models: ScoreAnalysis | ModelsAnalysis, chosen: int = 0) -> Report:
         drawn[-1] = score
     plots = [against_truth(each, models.scores) for each in drawn]
     if len(plots) == 1:
-        plots.append(residuals(score))
+        plots.append(second_plot(score))
     subject = f"{pair.sample.y.name} against {wording.listing((each.name for each in models.scores), 4)}"
     return Report(
         f"{models.spec['title'] or subject} · {row_counts(pair.n, pair.source.dropped, pair.sample)}",

@@ -32,7 +32,7 @@ def sentence(pair: PairAnalysis) -> str:
     if pair.source.dropped:
         dropped = wording.count(pair.source.dropped, "observation")
         sentences.append(f"We left out {dropped} with a missing or unusable value.")
-    return " ".join([*sentences, adjustment(pair.picked_from)]).strip()
+    return " ".join([*sentences, adjustment(pair)]).strip()
 
 
 def _interval_name(confidence: float, is_robust: bool) -> str:

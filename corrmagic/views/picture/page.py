@@ -2,7 +2,6 @@
 
 import io
 import warnings
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from PIL import Image
 
 from corrmagic.names import shorten_apart, width_of
 from corrmagic.views.picture.fonts import INK, QUIET, WARNING, lettering
-from corrmagic.views.picture.heatmap import axis_names, draw_heatmap
+from corrmagic.views.picture.heatmap import MOST_NAMES, axis_names, draw_heatmap
 from corrmagic.views.picture.scatter import draw_plot, y_ticks_width
 from corrmagic.views.picture.slopes import draw_slopes
 from corrmagic.views.plot import Heatmap, Picture, Plot
@@ -23,15 +22,22 @@ from corrmagic.views.text import printable, wrapped
 
 _EDGE, _LINE, _TITLE_LINE = 0.12, 0.19, 0.22
 _LEGEND_WIDTH = 44
+_INCHES_A_NAME = 0.105
 _CSS_PIXELS_AN_INCH = 96
 _DPI = 144
 _MOST_BYTES = 130_000
 Box = tuple[float, float, float, float]  # left, top, width, height
 
 
-def _arrange(pictures: Sequence[Picture]) -> tuple[float, float, list[Box]]:
+def _arrange(report: Report) -> tuple[float, float, list[Box]]:
     """The width, the height, and a box for each picture."""
+    pictures = report.pictures
     n = len(pictures)
+    if report.leads_with_overview:
+        names = len(pictures[0].names) if isinstance(pictures[0], Heatmap) else 0
+        side = max(4.6, 1.7 + _INCHES_A_NAME * min(names, MOST_NAMES))
+        small = [(side + 0.1 + i % 2 * 2.35, i // 2 * 2.3, 2.35, 2.3) for i in range(n - 1)]
+        return side + 0.1 + 2.35 * min(n - 1, 2), side, [(0, 0, side + 0.1, side), *small]
     if n == 1:
         return 7.0, 4.1, [(0, 0, 7.0, 4.1)]
     aside = pictures[1]
@@ -39,9 +45,6 @@ def _arrange(pictures: Sequence[Picture]) -> tuple[float, float, list[Box]]:
         return 9.4, 4.1, [(0, 0, 6.3, 4.1), (6.3, 0, 3.1, min(0.9 + 0.3 * len(aside.y.ticks), 4.1))]
     if n == 2:
         return 8.8, 4.1, [(0, 0, 4.4, 4.1), (4.4, 0, 4.4, 4.1)]
-    if isinstance(pictures[0], Heatmap):
-        small = [(4.7 + i % 2 * 2.35, i // 2 * 2.3, 2.35, 2.3) for i in range(n - 1)]
-        return 9.4, 4.6, [(0, 0, 4.7, 4.6), *small]
     across = 2 if n == 4 else 3
     width = 8.8 / across
     return 8.8, -(-n // across) * 2.9, [(i % across * width, i // across * 2.9, width, 2.9) for i in range(n)]
@@ -65,7 +68,7 @@ def _inner(picture: Picture, box: Box) -> Box:
 
 def draw(report: Report, *, with_findings: bool = True) -> Figure:
     """In a notebook the findings stand under the picture as text, and are left out of it."""
-    width, height, boxes = _arrange(report.pictures)
+    width, height, boxes = _arrange(report)
     room = int(width * 13.2)
     above = [(line, INK) for text in (report.caption, *report.key_numbers) for line in wrapped(text, room)]
     for finding in report.findings if with_findings else ():

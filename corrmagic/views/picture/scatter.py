@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
 
 from corrmagic.names import shorten, shorten_apart, width_of
-from corrmagic.views.palette import density_pixels, style_of
+from corrmagic.views.palette import Style, density_pixels, style_of
 from corrmagic.views.picture.fonts import FAINT, QUIET, lettering
 from corrmagic.views.plot import Area, Mark, Plot, Points
 from corrmagic.views.text import printable
@@ -35,26 +35,29 @@ def draw_plot(axes: Axes, plot: Plot, inches: tuple[float, float], neighbours: l
         label = printable(shorten_apart([axis.label, *neighbours], int(length * 13))[0])
         side.set_label_text(label, **lettering(label, 9.5))
     _place_labels(axes, plot)
-    axes.set_xlim(*(plot.x.low, plot.x.high)[:: -1 if plot.x.reverse else 1])
-    axes.set_ylim(*(plot.y.low, plot.y.high)[:: -1 if plot.y.reverse else 1])
+    set_limits(axes, plot)
     axes.set_axisbelow(True)
     axes.set_frame_on(False)
     if plot.title:
         title = shorten(printable(plot.title), int(inches[0] * 14))
         axes.set_title(title, loc="left", y=1.0, **lettering(title, 9))
-    if density := plot.density:
-        extent = (*density.x, *density.y)
-        axes.imshow(
-            density_pixels(density),
-            extent=extent,
-            aspect="auto",
-            interpolation="nearest",
-            origin="upper",
-            zorder=1,
-        )
+    draw_density(axes, plot)
     shrink = 1 if plot.is_aside else min(inches[0] / 5, 1)
-    artists = [(mark, _draw_mark(axes, mark, plot.crowd, shrink)) for mark in plot.marks if len(mark.x)]
+    artists = [(mark, draw_mark(axes, mark, style_of(mark, plot.crowd), shrink)) for mark in plot.marks if len(mark.x)]
     return {mark.label: artist for mark, artist in artists if mark.label}
+
+
+def set_limits(axes: Axes, plot: Plot) -> None:
+    axes.set_xlim(*(plot.x.low, plot.x.high)[:: -1 if plot.x.reverse else 1])
+    axes.set_ylim(*(plot.y.low, plot.y.high)[:: -1 if plot.y.reverse else 1])
+
+
+def draw_density(axes: Axes, plot: Plot) -> None:
+    if density := plot.density:
+        pixels = density_pixels(density)
+        axes.imshow(
+            pixels, extent=(*density.x, *density.y), aspect="auto", interpolation="nearest", origin="upper", zorder=1
+        )
 
 
 def y_ticks_width(plot: Plot) -> float:
@@ -69,8 +72,7 @@ def _place_labels(axes: Axes, plot: Plot) -> None:
     axes.yaxis.set_label_coords(0, 0.5, axes.transAxes + ScaledTranslation(-0.16 - y_ticks_width(plot), 0, inches))
 
 
-def _draw_mark(axes: Axes, mark: Mark, crowd: int, shrink: float) -> Any:
-    style = style_of(mark, crowd)
+def draw_mark(axes: Axes, mark: Mark, style: Style, shrink: float) -> Any:
     if isinstance(mark, Area):
         return axes.fill(mark.x, mark.y, color=style.colour, alpha=style.opacity, linewidth=0, zorder=1.5)[0]
     if isinstance(mark, Points):
@@ -83,7 +85,7 @@ def _draw_mark(axes: Axes, mark: Mark, crowd: int, shrink: float) -> Any:
             edgecolors=style.colour,
             linewidths=1.0 if style.hollow else 0,
             alpha=style.opacity,
-            zorder=2,
+            zorder=4 if mark.role == "summary" else 2,
         )
     dashes = "--" if style.dashed else "-"
     return axes.plot(

@@ -1,0 +1,63 @@
+"""Two measurements of the same thing."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from corrmagic.analysis.base import Analysis
+from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.checks.agreement import about_differences
+from corrmagic.checks.small_n import FEW
+from corrmagic.core.agreement import Agreement
+from corrmagic.core.arrays import Floats
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.spec.language import spell
+
+
+@dataclass(frozen=True, eq=False)
+class AgreeAnalysis(Analysis):
+    kind = "agree"
+    pair: PairAnalysis  # a is x, and b is y
+
+    @classmethod
+    def of(cls, pair: PairAnalysis) -> Self:
+        if len(pair.sample.log) == 1:
+            raise CorrmagicError(f"Two measurements can agree only on one scale. For ratios, use {spell('log', 'xy')}.")
+        return cls(pair.spec, pair)
+
+    def changed(self, **changes: Any) -> Self:
+        return replace(self.of(self.pair.changed(**changes)), notes=self.notes)
+
+    @cached_property
+    def differences(self) -> Floats:
+        """b − a."""
+        a, b = self.pair.sample.columns
+        return b.minus(a)
+
+    @property
+    def means(self) -> Floats:
+        """Of each row's two measurements, from a's origin."""
+        return self.pair.sample.x.values + self.differences / 2
+
+    @cached_property
+    def agreement(self) -> Agreement:
+        return Agreement.of(self.differences, self.pair.source.moments, self.pair.confidence)
+
+    def in_users_terms(self, difference: float) -> float:
+        """On log scales, as the ratio b / a."""
+        if not self.pair.sample.log:
+            return difference
+        return math.inf if difference > 308 else float(10**difference)
+
+    @cached_property
+    def groups(self) -> dict[Any, "AgreeAnalysis"]:
+        return {level: replace(self, pair=group, notes=()) for level, group in self.pair.groups.items()}
+
+    def _check(self) -> Iterator[Finding | None]:
+        yield from about_differences(self.pair.sample, self.means, self.differences, self.agreement)
+        if self.pair.n < FEW:
+            yield Finding("small-n", "warning", f"With only {self.pair.n} rows, the limits are themselves uncertain.")
+        yield from self.pair.source.findings()

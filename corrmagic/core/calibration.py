@@ -1,0 +1,40 @@
+"""Whether events happen as often as their predicted probabilities say."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrmagic.core.arrays import Floats
+from corrmagic.core.distributions import normal_critical
+
+_MOST_BINS = 10
+_ROWS_A_BIN = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """For bins of about equal size. Equal predictions stay in one bin."""
+
+    sizes: Floats
+    predicted: Floats
+    observed: Floats
+    low: Floats  # Wilson's 95% interval for the observed share
+    high: Floats
+
+    @classmethod
+    def of(cls, predicted: Floats, truth: Floats) -> "Calibration":
+        count = min(max(len(truth) // _ROWS_A_BIN, 2), _MOST_BINS)
+        edges = np.quantile(predicted, np.arange(1, count) / count, method="lower")
+        _, bins, sizes = np.unique(np.searchsorted(edges, predicted), return_inverse=True, return_counts=True)
+        observed = np.bincount(bins, truth).astype(float) / sizes
+        pull = normal_critical(0.95) ** 2 / sizes
+        middle = (observed + pull / 2) / (1 + pull)
+        half_width = np.sqrt(pull * (observed * (1 - observed) + pull / 4)) / (1 + pull)
+        means = np.bincount(bins, predicted).astype(float) / sizes
+        return cls(sizes.astype(float), means, observed, middle - half_width, middle + half_width)
+
+    @property
+    def clear_error(self) -> float:
+        """By how much the predictions miss those intervals, on average."""
+        misses = np.maximum(np.maximum(self.low - self.predicted, self.predicted - self.high), 0)
+        return float(np.average(misses, weights=self.sizes))

@@ -1,0 +1,72 @@
+"""The dashboard of every other column against one."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from corrmagic.analysis.screen import ScreenAnalysis
+from corrmagic.results.screen import ScreenResult
+from corrmagic.views.live.browser import Browser
+from corrmagic.views.live.chart import Chart
+from corrmagic.views.live.corr import CorrDashboard
+from corrmagic.views.live.overview import OverviewDashboard, OverviewView
+from corrmagic.views.live.parts import box
+from corrmagic.views.pages import corr as pair_page
+from corrmagic.views.pages import screen as page
+from corrmagic.views.report import Report
+
+
+class ScreenDashboard(OverviewDashboard):
+    analysis: ScreenAnalysis
+
+    def __init__(self, result: ScreenResult, report: Report) -> None:
+        super().__init__(result, "All columns", with_settings=False)
+        self._dots = Chart(report.plots[0], self._tooltip, self._open_candidate).add_class("corrmagic-dots")
+        self._leaders: list[Chart] = []
+        self._small = box("small-plots")
+        self._top = box("row", self._dots, self._small)
+        self._columns = Browser("columns", self._open_candidate)
+        self.offstage += [self._top, self._columns]
+        self._show(report)
+
+    @property
+    def pair(self) -> Any:
+        """The opened pair's dashboard."""
+        return None if self._view.opened is None else self._opened
+
+    def _can_open(self, screen: ScreenAnalysis, name: str) -> bool:
+        return name in screen.candidates
+
+    def _describe(self, screen: ScreenAnalysis, view: OverviewView) -> Report:
+        return self._report if screen is self.analysis and view is not self._view else page.report(screen)
+
+    def _draw_overview(self, report: Report) -> list[Any]:
+        dots, *plots = report.plots
+        self._dots.draw(dots)
+        for place, plot in enumerate(plots):
+            compact = replace(plot, x=replace(plot.x, label=f"{plot.x.label} ({plot.title})"), note="")
+            if place == len(self._leaders):
+                self._leaders.append(Chart(compact, on_click=partial(self._open_leader, place)))
+                self.offstage.append(self._leaders[place])
+            self._leaders[place].draw(compact)
+        self._small.children = self._leaders[: len(plots)]
+        self._columns.show(page.listing(self.analysis))
+        self._numbers.show(report.blocks[1:])
+        return [self._top, self._columns, self._numbers]
+
+    def _draw_opened(self, name: str) -> None:
+        cell = self.analysis.cells[self.analysis.candidates.index(name)]
+        build = partial(CorrDashboard, switch_columns=False)
+        self._show_as_it_was_left(cell, partial(self.analysis.picked_pair, *cell), build, pair_page)
+
+    def _tooltip(self, candidate: int) -> list[str]:
+        return [self.analysis.candidates[candidate], "Click to open the pair"]
+
+    def _open_candidate(self, candidate: int) -> None:
+        self._open(self.analysis.candidates[candidate])
+
+    def _open_leader(self, place: int, _row: int) -> None:
+        self._open_candidate(int(self.analysis.ranking[place]))
+
+
+build = ScreenDashboard

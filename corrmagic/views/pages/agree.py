@@ -1,0 +1,130 @@
+"""What is said about two measurements of the same thing."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.analysis.agree import AgreeAnalysis
+from corrmagic.inputs.column import Column
+from corrmagic.inputs.grouping import level_name
+from corrmagic.names import shorten_apart
+from corrmagic.views.axes import Ruler, span_of
+from corrmagic.views.pages.corr import row_counts
+from corrmagic.views.pages.pair_canvas import PairCanvas
+from corrmagic.views.plot import Line, Plot
+from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
+from corrmagic.wording import fixed, number
+
+_MOST_GROUPS = 20
+
+
+def _difference(measured: AgreeAnalysis) -> str:
+    a, b = shorten_apart((column.name for column in measured.pair.sample.columns), 30)
+    return f"{b} / {a}" if measured.pair.sample.log else f"{b} − {a}"
+
+
+def _bias(measured: AgreeAnalysis) -> str:
+    return number(measured.in_users_terms(measured.agreement.bias), 3)
+
+
+def _between(measured: AgreeAnalysis, ends: tuple[float, float]) -> str:
+    return "–" if np.isnan(ends[0]) else wording.span(*map(measured.in_users_terms, ends))
+
+
+def caption(measured: AgreeAnalysis) -> str:
+    found = measured.agreement
+    bias = "ratio" if measured.pair.sample.log else "bias"
+    return (
+        f"{bias} {_bias(measured)}, limits of agreement {_between(measured, found.limits)}, "
+        f"concordance {fixed(found.concordance)}, n = {measured.pair.n:,}"
+    )
+
+
+def _against_each_other(measured: AgreeAnalysis) -> Plot:
+    a, b = measured.pair.sample.columns
+    span = span_of(a.values, a.measure(b))
+    ruler = Ruler.of(a, *span)
+    ends = ruler.place(np.array(span))
+    flagged = measured.rows_flagged_as("influential")
+    points = PairCanvas(measured.pair).cloud(ruler.place(a.values), ruler.place(a.measure(b)), flagged)
+    return Plot(
+        ruler.axis(ends[0], ends[1], a.name),
+        ruler.axis(ends[0], ends[1], b.name),
+        (Line("guide", ends, ends, "perfect agreement"), *points.points),
+        f"Scatter plot of {b.name} against {a.name}.",
+        points.density,
+        points.note,
+        square=True,
+    )
+
+
+def _bland_altman(measured: AgreeAnalysis) -> Plot:
+    a = measured.pair.sample.x
+    found = measured.agreement
+    levels = np.array([0, found.bias, *found.limits])
+    means = measured.means
+    across = Ruler.of(a, *span_of(means))
+    unit = Column("", np.empty(0), "number" if a.kind == "number" else "duration", logged=a.logged)
+    up = Ruler.of(unit, *span_of(measured.differences, levels))
+    x = across.place(means)
+    y = up.place(measured.differences)
+    points = PairCanvas(measured.pair).cloud(x, y, measured.rows_flagged_as("influential"))
+    x_axis = across.axis(*span_of(x), "mean of the two")
+    ends = np.array([x_axis.low, x_axis.high])
+    styles = (("guide", ""), ("fit", "bias"), ("extension", "limits of agreement"), ("extension", ""))
+    heights = up.place(levels)
+    lines = [Line(role, ends, np.full(2, at), label) for (role, label), at in zip(styles, heights) if np.isfinite(at)]
+    return Plot(
+        x_axis,
+        up.axis(*span_of(y, heights), _difference(measured)),
+        (*lines, *(replace(mark, label="") for mark in points.points)),
+        "Bland and Altman's plot of each row's difference against its mean.",
+        points.density,
+    )
+
+
+def _numbers(measured: AgreeAnalysis) -> Iterator[Block]:
+    found = measured.agreement
+    level = wording.level(measured.pair.confidence)
+    yield Headline(f"{_difference(measured)}, on average", _bias(measured))
+    facts = {
+        f"Its {level} interval": _between(measured, found.bias_ci),
+        f"Limits of agreement, for {level} of rows": _between(measured, found.limits),
+        "Lin's concordance": fixed(found.concordance),
+    }
+    yield TableBlock.of_facts(facts)
+    r = fixed(measured.pair.coefficient("pearson").value)
+    yield Note(f"They agree if differences as large as the limits do not matter. r is {r}, but r is blind to a bias.")
+
+
+def _by_group(measured: AgreeAnalysis) -> Iterator[Block]:
+    by = measured.pair.given.by
+    if not (by and measured.groups):
+        return
+    levels = list(measured.groups)[:_MOST_GROUPS]
+    groups = [measured.groups[level] for level in levels]
+    columns = [
+        TableColumn("", shorten_apart(map(level_name, levels), 30), "text"),
+        TableColumn("n", [f"{group.pair.n:,}" for group in groups]),
+        TableColumn("bias", [wording.in_a_cell(_bias(group)) for group in groups], "bold"),
+        TableColumn("limits", [_between(group, group.agreement.limits) for group in groups]),
+        TableColumn("concordance", [wording.in_a_cell(fixed(group.agreement.concordance)) for group in groups]),
+    ]
+    unlisted = len(measured.groups) - len(groups)
+    yield TableBlock(columns, f"By {by.name} ({unlisted} more in .groups)" if unlisted else f"By {by.name}")
+
+
+def report(measured: AgreeAnalysis) -> Report:
+    pair = measured.pair
+    a, b = shorten_apart((column.name for column in pair.sample.columns), 60)
+    subject = measured.spec["title"] or f"Do {a} and {b} agree?"
+    return Report(
+        f"{subject} · {row_counts(pair.n, pair.source.dropped, pair.sample)}",
+        measured.findings,
+        [_against_each_other(measured), _bland_altman(measured)],
+        list(_numbers(measured)),
+        caption(measured),
+        more=list(_by_group(measured)),
+    )
