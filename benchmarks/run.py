@@ -1,6 +1,6 @@
 """corrmagic beside its peers, in one process. Every answer is checked against the peer's.
 
-uv run python benchmarks/run.py [four] [matrix] [cell] [options] [start] [csv] [queries] [measures]
+uv run python benchmarks/run.py [four] [matrix] [cell] [options] [screen] [start] [csv] [queries] [measures]
 """
 
 import io
@@ -119,11 +119,16 @@ def cell() -> None:
         row([f"{n:,}", *compared, peak, f"{len(json.dumps(outputs)) / 1000:.0f} kB"])
 
 
+def quiet_shell() -> InteractiveShell:
+    shell = InteractiveShell.instance()
+    shell.run_cell("%reload_ext corrmagic")
+    shell.display_pub.publish = lambda data, **_: None
+    return shell
+
+
 def options() -> None:
     heading("A whole cell of a million rows with one option, numpy only", "Option", "Time", "Against the plain cell")
-    shell = InteractiveShell.instance()
-    shell.run_line_magic("load_ext", "corrmagic")
-    shell.display_pub.publish = lambda data, **_: None
+    shell = quiet_shell()
     rng = np.random.default_rng(0)
     n = 10**6
     x = rng.uniform(1, 10, n)
@@ -148,6 +153,30 @@ def options() -> None:
             (plain, ours), _ = race(partial(run, pair), partial(run, f"{pair} {option}"))
         assert "no-fit" not in [finding.code for finding in shell.user_ns["r"].findings]
         row([f"`{option}`", duration(ours), f"{ours / plain:.2f}×"])
+
+
+def screen() -> None:
+    title = "A whole `y ~ *` cell: 500 columns × 100,000 rows"
+    heading(title, "Kernels", "pandas' corrwith, three coefficients", "corrmagic", "Peak ÷ the table")
+    shell = quiet_shell()
+    rng = np.random.default_rng(0)
+    y = pd.Series(rng.normal(size=100_000))
+    table = pd.DataFrame(rng.normal(size=(100_000, 500)) + np.outer(y, np.linspace(0, 1, 500)))
+    shell.user_ns["df"] = table.assign(y=y)
+
+    def magic() -> pd.DataFrame:
+        shell.run_cell("r = %corr -d df y ~ *", cell_id="cell").raise_error()
+        return shell.user_ns["r"].to_frame()
+
+    def by_pandas() -> dict[str, pd.Series]:
+        return {method: table.corrwith(y, method=method) for method in ("pearson", "spearman", "kendall")}
+
+    times, answers = race(by_pandas, without_numba(magic), magic)
+    for method, values in answers[0].items():
+        assert_allclose(answers[1][method][values.index.astype(str)], values, atol=1e-12)
+    peak = peak_bytes(without_numba(magic)) / table.memory_usage().sum()
+    row(["numpy only", duration(times[0]), against(times[1], times[0]), f"{peak:.2f}"])
+    row(["`fast`", duration(times[0]), against(times[2], times[0]), "–"])
 
 
 def start() -> None:
@@ -226,6 +255,6 @@ def measures() -> None:
 if __name__ == "__main__":
     print(machine())
     assert kernels.load_compiled(), "the benchmark needs the extra `fast`"
-    for section in (four, matrix, cell, options, start, csv, queries, measures):
+    for section in (four, matrix, cell, options, screen, start, csv, queries, measures):
         if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             section()

@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 from samples import codes, finding, shop_table
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 import corrmagic as cm
 from corrmagic import wording
@@ -70,3 +71,35 @@ def test_shown_p_values_are_adjusted():
     for shown in (str(result), result.dashboard().pair._numbers.value.replace("&lt;", "<")):
         assert wording.p_value(6 * smallest) in shown
         assert "adjusted for 6 pairs" in " ".join(shown.split())
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("rows", "missing"), [(12, 0.3), (30, 0), (150, 0.2)])
+@pytest.mark.parametrize("name", ["pearson", "spearman", "kendall"])
+def test_the_export_has_each_pairs_own_interval_and_p(rows, missing, name):
+    frame = gappy(rows, missing)
+    found = cm.matrix(frame).to_frame().dropna(subset=name)
+    alone = [getattr(cm.corr(x, y, data=frame), name) for x, y in zip(found.x, found.y)]
+    columns = [f"{name}_{part}" for part in ("low", "high", "pvalue")]
+    assert found[columns].to_numpy() == approx(np.array([(*one.ci, one.pvalue) for one in alone]), nan_ok=True)
+    assert found[f"{name}_adjusted"].tolist() == approx(multipletests(found[f"{name}_pvalue"], method="holm")[1])
+
+
+def test_a_thin_column_is_not_the_strongest_and_an_empty_one_is_not_marked():
+    frame = gappy(400, 0).assign(thin=lambda d: d.a.where(d.index < 3), empty=np.nan)
+    report = cm.matrix(frame).dashboard().on_screen
+    assert not any("thin" in row[0] for row in report.blocks[0].rows)
+    assert not report.pictures[0].marked[-1].any()
+
+
+def test_all_misleading_pairs_are_listed_and_exclusions_survive_going_back():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 8)))
+    frame.iloc[0] = 30
+    dashboard = cm.matrix(frame).dashboard()
+    dashboard._which.value = True
+    assert len(dashboard._marked.table.store.content["rows"]) == 28
+    dashboard._open([1, 2])
+    dashboard.pair._toggle(0)
+    dashboard._open([3, 4])
+    dashboard._open([1, 2])
+    assert dashboard.pair.result.excluded == (0,)

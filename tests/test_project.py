@@ -21,7 +21,7 @@ def test_a_notebook_runs_and_its_export_has_a_picture_for_each_magic(path):
     notebook = NotebookClient(nbformat.read(path, 4), timeout=300).execute()
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert not [output for cell in code for output in cell.outputs if output.get("name") == "stderr"]
-    magics = sum(bool(re.search(r"%(corr|rankcompare)|\nboard$", cell.source)) for cell in code)
+    magics = sum(bool(re.search(r"%(corr|rankcompare)|\nboard$|plt.show", cell.source)) for cell in code)
     assert HTMLExporter().from_notebook_node(notebook)[0].count('src="data:image/png') == magics > 0
 
 

@@ -218,3 +218,11 @@ def test_the_two_levels_of_an_s_curve_are_no_clusters(fit):
     x = rng.uniform(-2, 2, 300)
     y = np.tanh(3 * x) + rng.normal(0, 0.2, 300)
     assert codes(cm.corr(x, y, fit=fit), "warning") == (["curved"] if fit == "line" else [])
+
+
+def test_a_column_that_means_nothing_does_not_take_the_blame_for_long_tails():
+    rng = np.random.default_rng(0)
+    for _ in range(60):
+        x, noise = rng.normal(size=(2, 40))
+        data = {"x": np.exp(x), "y": np.exp(0.6 * x + 0.8 * noise), "useless": rng.choice(list("abcd"), 40)}
+        assert not any("useless" in found.message for found in cm.corr("x", "y", data=data).findings)

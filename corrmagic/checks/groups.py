@@ -13,11 +13,14 @@ from corrmagic.core.arrays import Bools, Floats, Ints, seeded_rows
 from corrmagic.core.concordance import cosine
 from corrmagic.core.distributions import f_tail
 from corrmagic.core.moments import standardised
+from corrmagic.core.ranks import average_ranks
 from corrmagic.core.significance import t_test
 from corrmagic.finding import Finding
 from corrmagic.inputs.grouping import PROBED_ROWS
 
 _LEVEL = 0.001
+_LEVEL_OF_RANKS = 0.01
+_ROWS_FOR_RANKS = 30  # the ranks of fewer rows miss real groups too
 _NOTHING = 1e-9  # of a standardised column's variance
 
 
@@ -82,10 +85,23 @@ class Split:
             return ""
         if not (is_paradox or left / self._df < 1 / (len(self.x) - 2) / 2):
             return ""
+        if len(self.x) >= _ROWS_FOR_RANKS and not self._shows_in_the_ranks():
+            return ""
         could_be_a_cut = not self.reverses and abs(self.r_within) < abs(self.r) + 0.1
         if could_be_a_cut and (_restates(self.y, self.codes) or _restates(self.x, self.codes)):
             return ""
         return "simpson" if is_paradox else "clusters"
+
+    def _shows_in_the_ranks(self) -> bool:
+        """In a long tail, any group that happens to hold the far rows seems to have a line of its own."""
+        ranked = Split(self.name, standardised(average_ranks(self.x)), standardised(average_ranks(self.y)), self.codes)
+        return ranked.is_better_than_one_line(_LEVEL_OF_RANKS)
+
+    def is_better_than_one_line(self, level: float) -> bool:
+        if 1 - self.r**2 < _NOTHING:  # one order in both columns leaves no room for groups to show
+            return True
+        left = min(self.left, self._share_left(self._dy, self._dx))
+        return f_tail(1 - left, 2 * len(self.sizes) - 2, left, self._df) < level
 
     @property
     def reverses(self) -> bool:

@@ -111,11 +111,12 @@ def test_from_the_overview_to_the_most_changed_query_and_an_item(lab):
     rows.first.click()
     opened = page.locator(".corrmagic-opened")
     expect(opened).to_contain_text("Query most")
-    dots = settled_dots(page, 3 + 1 + 5).and_(opened.locator(".dot"))
+    dots = settled_dots(page, 5)
     opened.locator(".corrmagic-list-b .corrmagic-entry", has_text="d").hover()
     expect(dots).to_have_count(6)  # the ring around the item's point
     dots.nth(1).hover()
     expect(opened.locator(".corrmagic-entry.corrmagic-lit .corrmagic-item")).to_have_text(["a", "a"])
+    page.get_by_role("button", name="All queries").click()
     page.get_by_placeholder("Search queries").fill("som")
     expect(rows).to_have_count(1)
 
@@ -146,3 +147,15 @@ def test_a_warnings_button_shows_the_corrected_answer_and_undo_the_first(lab):
     expect(shown_r).to_have_text(f"{stats.pearsonr(*inside)[0]:.3f}")
     page.get_by_role("button", name="Undo").click()
     expect(shown_r).to_have_text(f"{stats.pearsonr(x, y)[0]:.3f}".replace("-", "−"))
+
+
+def test_a_screened_column_opens_as_a_pair_that_keeps_its_exclusions(lab):
+    page = lab.run(f"d = dict(y={Y.tolist()}, x={X.tolist()}, row=range(15))\n%corr -d d y ~ *", throttle=4)
+    listed = page.locator(".corrmagic-browser tr[data-id]", has_text=f"{stats.pearsonr(X, Y)[0]:.3f}")
+    listed.click()
+    expect(page.locator(".corrmagic-title:visible")).to_contain_text("y against x")
+    settled_dots(page, 15).nth(3).click()
+    expect(page.locator(".corrmagic-opened")).to_contain_text(r_without(3))
+    page.get_by_role("button", name="All columns").click()
+    listed.click()
+    expect(page.locator(".corrmagic-title:visible")).to_contain_text("14 rows (1 excluded)")
