@@ -1,15 +1,13 @@
 """corrmagic beside its peers, in one process. Every answer is checked against the peer's.
 
-uv run python benchmarks/run.py [four] [matrix] [cell] [options] [screen] [start] [csv] [queries] [measures]
+uv run python benchmarks/run.py [four] [matrix] [cell] [options] [screen] [start] [queries] [measures]
 """
 
 import io
 import json
 import subprocess
 import sys
-import tempfile
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -191,21 +189,6 @@ def start() -> None:
     row(["That, and the first picture and dashboard", duration(theirs), against(in_new_ipython(first), theirs)])
 
 
-def csv() -> None:
-    heading("Loading a million-row CSV", "Columns", "pandas.read_csv", "corrmagic")
-    x, y = columns(10**6)
-    plain = pd.DataFrame({"x": x, "y": y})
-    for name, frame in (
-        ("two numbers", plain),
-        ("a label and two rounded numbers", plain.round(3).assign(tag="shop")[["tag", "x", "y"]]),
-    ):
-        with tempfile.TemporaryDirectory() as folder:
-            frame.to_csv(path := Path(folder, "table.csv"), index=False)
-            times, answers = race(partial(pd.read_csv, path), partial(cm.corr, "x", "y", data=path))
-        assert_allclose(answers[1].pearson.value, answers[0].x.corr(answers[0].y), rtol=1e-12)
-        row([name, duration(times[0]), against(times[1], times[0])])
-
-
 def queries() -> None:
     heading("10,000 queries of 100 text ids", "Lists", "A loop over scipy's kendalltau", "corrmagic, all measures")
     rng = np.random.default_rng(0)
@@ -255,6 +238,6 @@ def measures() -> None:
 if __name__ == "__main__":
     print(machine())
     assert kernels.load_compiled(), "the benchmark needs the extra `fast`"
-    for section in (four, matrix, cell, options, screen, start, csv, queries, measures):
+    for section in (four, matrix, cell, options, screen, start, queries, measures):
         if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             section()

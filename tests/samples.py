@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
+from corrmagic.inputs.files import read_paste
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.text.reader import read_paste
 
 # Anscombe (1973), "Graphs in statistical analysis", The American Statistician 27, 17-21.
 _X = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
@@ -76,7 +76,8 @@ def finding(result, code):
 
 def pasted(text, **options):
     """The columns of numbers in a paste, with None for missing, and how it was read."""
-    table = read_paste(text, Reading(**options))
+    reading = Reading(**options)
+    table = read_paste(text, reading).as_declared(reading)
     columns = {name: table.column(name).absolute.tolist() for name in table.named_as("number")}
     return {name: [v if v == v else None for v in values] for name, values in columns.items()}, table.findings[
         0

@@ -9,7 +9,7 @@ from samples import finding, shop_table
 
 import corrmagic as cm
 from corrmagic.inputs import limits
-from corrmagic.inputs.text import clean_file
+from corrmagic.inputs.text import long_file
 
 FRAME = shop_table(30).round(3)
 R = FRAME.ads.corr(FRAME.sales)
@@ -70,7 +70,14 @@ FAULTS = {
     "repeated header": lambda lines: [*lines[:5000], lines[0], *lines[5000:]],
     "long row": lambda lines: [*lines[:5000], "1,2,a,b", *lines[5000:]],
     "text": lambda lines: [*lines[:5000], "1,oops,a", *lines[5000:]],
+    "title and notes": lambda lines: ["Prices, by day", "", *lines, "", "Notes:,,", "1) revised,in March,2024"],
+    "a blank line and a footer": lambda lines: [*lines[:5000], "", *lines[5000:], "Source: somewhere"],
+    "comment": lambda lines: [*lines[:5000], "#1,2,a", *lines[5000:]],
+    "two tables": lambda lines: [*lines[:5000], "", lines[0], *lines[5000:]],
+    "spaces": lambda lines: [line.replace(",", " ") for line in lines],
+    "decimal commas": lambda lines: [line.replace(",", ";").replace(".", ",") + ";" for line in lines],
 }
+READ_LINE_BY_LINE = {"repeated header", "long row", "comment", "two tables"}
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -83,11 +90,11 @@ def test_the_quick_way_through_a_long_file_agrees_with_the_rules(tmp_path, monke
         except cm.CorrmagicError as error:
             return str(error)
 
-    load, loaded = clean_file.load, []
-    monkeypatch.setattr(clean_file, "load", lambda *arguments: loaded.append(load(*arguments)) or loaded[-1])
+    read, tables = long_file.LongText.table, []
+    monkeypatch.setattr(long_file.LongText, "table", lambda *given: tables.append(read(*given)) or tables[-1])
     quick = outcome()
-    assert fault != "none" or loaded[0] is not None
-    monkeypatch.setattr(clean_file, "load", lambda *_: None)
+    assert (tables[0] is None) == (fault in READ_LINE_BY_LINE)
+    monkeypatch.setattr(long_file.LongText, "table", lambda *_: None)
     assert quick == outcome()
 
 

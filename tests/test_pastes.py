@@ -12,8 +12,8 @@ from samples import pasted
 
 import corrmagic as cm
 from corrmagic.inputs import limits
+from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.lists import read_lists
-from corrmagic.inputs.text.reader import split_paste
 
 X, Y = [0.5, 12.25, 3, 7], [4, -1.5, 10, 8]
 FRAME = pd.DataFrame({"x": X, "y": Y})
@@ -237,7 +237,7 @@ def test_arbitrary_text_gives_a_table_or_a_refusal(text):
     with contextlib.suppress(cm.CorrmagicError):
         assert len({len(column) for column in pasted(text)[0].values()}) <= 1
     with contextlib.suppress(cm.CorrmagicError):
-        assert read_lists(split_paste(text, of_lists=True)).names
+        assert read_lists(text, Reading(identifiers=True), "The paste").names
 
 
 def test_a_decimal_mark_is_proven_by_any_cell_however_late():

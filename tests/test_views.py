@@ -298,3 +298,12 @@ def test_a_button_answers_its_warning_says_so_and_is_undone_in_one_click(make, b
     assert said in copied(dashboard)["Copy sentence"]
     dashboard._undo.click()
     assert dashboard.result.to_dict() == result.to_dict()
+
+
+def test_the_button_for_a_missing_code_drops_its_rows_and_is_in_the_copied_code(ip):
+    table = ip.variables["shops"] = shop_table()
+    table.loc[:9, "ads"] = -99
+    dashboard = ip.ok("%corr -d shops ads sales").dashboard()
+    press(dashboard, "Treat as missing")
+    assert dashboard.result.pearson.value == approx(table[10:].ads.corr(table.sales))
+    assert ip.ok(copied(dashboard)["Copy as code"]).to_dict() == dashboard.result.to_dict()

@@ -9,6 +9,7 @@ from typing import Any, Self
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.pair import PairAnalysis
 from corrmagic.checks.agreement import about_differences
+from corrmagic.checks.codes import missing_code
 from corrmagic.checks.small_n import FEW
 from corrmagic.core.agreement import Agreement
 from corrmagic.core.arrays import Floats
@@ -58,6 +59,7 @@ class AgreeAnalysis(Analysis):
 
     def _check(self) -> Iterator[Finding | None]:
         yield from about_differences(self.pair.sample, self.means, self.differences, self.agreement)
+        yield missing_code(self.pair.sample)
         if self.pair.n < FEW:
             yield Finding("small-n", "warning", f"With only {self.pair.n} rows, the limits are themselves uncertain.")
         yield from self.pair.source.findings()

@@ -42,7 +42,7 @@ def scan_of(
     titles = [str(title) for title, _ in columns]
     names = [name for _, name in columns]
     are_plain = all(isinstance(name, str) for name in chain(names, *extras.values()))
-    if not (isinstance(table, EngineTable) and are_plain):
+    if not (isinstance(table, EngineTable) and are_plain) or spec["missing"] is not None:
         return None
     if any(table.types.get(name) == nw.Enum for name in names):
         return None

@@ -14,6 +14,7 @@ from corrmagic.analysis.engine_source import EngineSource
 from corrmagic.analysis.family import Family
 from corrmagic.analysis.robust import RobustIntervals, robust_should_lead
 from corrmagic.analysis.source import PairSource, RowSource
+from corrmagic.checks.codes import dates_as_numbers
 from corrmagic.checks.constant import constant, is_constant
 from corrmagic.checks.evidence import Fault, Outcome, Remedy, Trial, no_trial
 from corrmagic.checks.review import FEWEST_ROWS, SHAPE_CODES, review
@@ -28,8 +29,10 @@ from corrmagic.core.moments import moments_of
 from corrmagic.engines.summary import Summary
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.inputs.declared import codes_among
 from corrmagic.inputs.grouping import level_name
 from corrmagic.inputs.observations import Observations
+from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.sample import Sample
 from corrmagic.spec.language import speaking, spell
 from corrmagic.spec.options import OPTIONS
@@ -86,6 +89,8 @@ class PairAnalysis(Analysis):
             log = "".join(axis for axis in self.sample.log if axis not in switched)
             changes = {"x": given.columns[0].name, "y": given.columns[1].name, "log": log} | changes
         spec = self.spec.but(**changes)
+        if codes := codes_among(Reading.of(spec).missing_marks):
+            given = given.without_codes(codes)
         summary = self.summary and engine_source.summary_for(self.summary, spec)
         given = summary.observations if summary else given
         return replace(self, spec=spec, given=given, summary=summary, before_exclusion=None).validated()
@@ -318,6 +323,7 @@ class PairAnalysis(Analysis):
         if math.isnan(self.coefficient("spearman").value):
             yield constant(self.sample.columns, "every coefficient")
         yield self._no_fit()
+        yield from dates_as_numbers(self.given.columns)
         yield from self.shape_findings
         if by := self.given.by:
             checked = islice(self.groups.items(), CHECKED_GROUPS)

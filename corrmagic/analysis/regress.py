@@ -14,6 +14,7 @@ from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.prediction import Prediction
 from corrmagic.analysis.robust import robust_should_lead
 from corrmagic.analysis.traces import Trace
+from corrmagic.checks.codes import missing_code
 from corrmagic.checks.constant import constant, is_constant
 from corrmagic.checks.dropped import dropped_rows
 from corrmagic.checks.predictors import about_residuals, collinear
@@ -194,6 +195,7 @@ class RegressAnalysis(Analysis):
 
     def _check(self) -> Iterator[Finding | None]:
         fit = self.fit
+        yield missing_code(self.sample)
         yield constant((self.y,), "R²")
         yield collinear(dict(zip(self.names, map(fit.joint_vif, self._terms_of))))
         yield from about_residuals(fit, self.sample, self.y)

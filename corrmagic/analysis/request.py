@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from corrmagic.analysis import engine_source
@@ -17,13 +18,14 @@ from corrmagic.analysis.screen import ScreenAnalysis
 from corrmagic.engines.source import open_engine
 from corrmagic.engines.summary import Summary
 from corrmagic.inputs import limits
+from corrmagic.inputs.declared import as_declared
 from corrmagic.inputs.factors import as_predictor, with_marked_factors
 from corrmagic.inputs.files import open_table
 from corrmagic.inputs.many import holds_named_series, observe_table, several
 from corrmagic.inputs.observations import Observations, observe
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.variables import Named, named
+from corrmagic.inputs.variables import Named, as_series, named
 from corrmagic.progress import working
 from corrmagic.spec.option import Source, Takes
 from corrmagic.spec.options import OPTIONS
@@ -47,9 +49,9 @@ def open_data(data: Any, reading: Reading, max_rows: int) -> Table:
     with working("Reading the data"):
         table = open_engine(data, max_rows)
         if table is None:
-            return open_table(data, reading)
+            return open_table(data, reading).as_declared(reading)
     reading.met.add(Source.ENGINE)
-    return table
+    return table.as_declared(reading)
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ class _Request:
         listed = {}
         for name, value in self._named_columns.items():
             listed[name] = self._several(value, name) if OPTIONS[name].takes is Takes.COVARIATES else [value]
-        return {name: columns for name, columns in listed.items() if columns}
+        return {name: list(map(self.declared, columns)) for name, columns in listed.items() if columns}
 
     def _several(self, value: Any, option: str) -> list[Any]:
         if isinstance(value, str):
@@ -91,7 +93,19 @@ class _Request:
         return open_data(data, reading, self.spec["max_rows"])
 
     def observe(self, variables: Sequence[tuple[Any, str]], *, search_groups: bool = False) -> Observations:
-        return observe(variables, self.table, self.extras, align=self.spec["align"], search_groups=search_groups)
+        declared = [(self.declared(value), name) for value, name in variables]
+        return observe(declared, self.table, self.extras, align=self.spec["align"], search_groups=search_groups)
+
+    def declared(self, value: Any) -> Any:
+        """A variable with the user's marks for missing values taken out. A table sees to its own columns."""
+        if isinstance(value, str | int) or not (self.reading.missing_marks or self.reading.dates):
+            return value
+        variable = named(value, "")
+        series = as_declared(as_series(variable), self.reading)
+        return Named(variable.name, series) if variable.name else series
+
+    def declared_each(self, columns: Any) -> Any:
+        return list(map(self.declared, columns)) if isinstance(columns, list) else columns
 
     def spec_for(self, given: Observations) -> Spec:
         """The Spec, with the rows to exclude as checked numbers."""
@@ -102,7 +116,9 @@ class _Request:
 
 
 def _names(given: Sequence[Any]) -> tuple[str, ...]:
-    return tuple(name for name in given if isinstance(name, str))
+    """Also those in a short list, as of predictors."""
+    lists = [one for one in given if isinstance(one, list | tuple) and len(one) <= limits.COLUMNS]
+    return tuple(name for name in chain(given, *lists) if isinstance(name, str))
 
 
 def _is_series(value: Any) -> bool:
@@ -124,14 +140,15 @@ def _corr(request: _Request, x: Any, y: Any) -> Analysis:
 def _matrix(request: _Request, columns: Any) -> Analysis:
     table = request.table
     assert table is not None
-    given = observe_table(table, columns, request.extras, request.spec["align"])
+    given = observe_table(table, request.declared_each(columns), request.extras, request.spec["align"])
     return MatrixAnalysis(request.spec_for(given), given, table.keys)
 
 
 def _screen(request: _Request, y: Any, columns: Any) -> Analysis:
     table = request.table
     assert table is not None
-    given = observe_table(table, columns, request.extras, request.spec["align"], named(table.variable(y), "y"))
+    response = named(table.variable(request.declared(y)), "y")
+    given = observe_table(table, request.declared_each(columns), request.extras, request.spec["align"], response)
     return ScreenAnalysis(request.spec_for(given), given)
 
 
@@ -143,7 +160,7 @@ def _agree(request: _Request, a: Any, b: Any) -> Analysis:
 def _regress(request: _Request, y: Any, x: Any) -> Analysis:
     predictors = several(with_marked_factors(x, request.table), request.table, "x", y)
     limits.enforce(len(predictors), limits.MATRIX_COLUMNS, "The model", "predictors", "Use fewer.")
-    given = request.observe([(y, "y"), *((as_predictor(predictor), "x") for predictor in predictors)])
+    given = request.observe([(y, "y"), *((as_predictor(request.declared(predictor)), "x") for predictor in predictors)])
     return RegressAnalysis.solved(request.spec_for(given), given)
 
 

@@ -9,6 +9,7 @@ from typing import Any, cast
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.influence import largest
 from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.checks.codes import missing_code
 from corrmagic.checks.constant import constant
 from corrmagic.checks.models import biased, carried_by_few, miscalibrated, worse_than_mean
 from corrmagic.checks.small_n import small_n
@@ -86,6 +87,7 @@ class ScoreAnalysis(Analysis):
         pair = self.pair
         predicted, truth = pair.sample.columns
         yield constant((truth,), "R²") or constant((predicted,), "r²")
+        yield missing_code(pair.sample)
         yield worse_than_mean(self.name, self.errors)
         if self.predicts_probabilities:
             yield miscalibrated(self.name, self.calibration)

@@ -8,6 +8,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.arrays import Bools, Ints
 from corrmagic.finding import Finding
+from corrmagic.inputs.column import Column
 from corrmagic.inputs.sample import Sample
 
 UNLOGGABLE = "zero or negative and has no logarithm"
@@ -29,7 +30,7 @@ def dropped_rows(sample: Sample) -> Finding | None:
     if not is_explained.all():
         causes.append("the series has no usable row to pair with")
     if sample.given.unusable is not None:
-        causes = ["the truth or a model's prediction is missing"]
+        causes = ["the truth or a model's prediction is missing or infinite"]
     message = (
         f"{wording.count(len(rows), 'row')} left out because {', or '.join(causes)}: {wording.row_list(rows.tolist())}."
     )
@@ -46,7 +47,10 @@ def _faults(sample: Sample, rows: Ints) -> Iterator[tuple[str, str, Bools]]:
         yield column.name, "infinite", np.isinf(values)
         if place < 2 and "xy"[place] in sample.log:
             yield column.name, UNLOGGABLE, np.isfinite(values) & (values <= 0)
+    numbers = {one.name: one for one in (*sample.given.controls, sample.given.weights) if isinstance(one, Column)}
     for name, is_present in sample.further_columns:
-        yield name, "missing", ~is_present[rows]
+        is_infinite = np.isinf(numbers[name].values[rows]) if name in numbers else np.zeros(len(rows), bool)
+        yield name, "missing", ~is_present[rows] & ~is_infinite
+        yield name, "infinite", is_infinite
     if weights := sample.given.weights:
         yield weights.name, "zero", weights.values[rows] == 0

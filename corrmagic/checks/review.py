@@ -14,6 +14,7 @@ from corrmagic.checks.clusters import (
     two_clouds,
     two_levels,
 )
+from corrmagic.checks.codes import missing_code
 from corrmagic.checks.curved import NEARLY_ALL, bend_of, curved
 from corrmagic.checks.evidence import Evidence, Fault, Trial
 from corrmagic.checks.groups import named_groups
@@ -34,13 +35,15 @@ _IN_THE_RESIDUALS = {
     "uneven-spread": "the little spread it leaves is uneven",
 }
 _ABOUT_OUTLIERS = ("influential", "outlier")
-SHAPE_CODES = (*_ABOUT_OUTLIERS, *_IN_THE_RESIDUALS, "simpson", "clusters", "serial", "skewed")
+SHAPE_CODES = (*_ABOUT_OUTLIERS, *_IN_THE_RESIDUALS, "simpson", "clusters", "serial", "skewed", "missing-code")
 
 
 def review(sample: Sample, moments: Moments, model: Model | None, trial: Trial, *, in_order: bool) -> list[Fault]:
     """What the scatter plot shows that the numbers do not, and then what the order of the rows shows."""
     if len(sample) < FEWEST_ROWS or math.isnan(moments.r):
         return []
+    if coded := missing_code(sample):  # it makes any shape
+        return [Fault(coded, shift=1.0)]
     is_weighted = sample.weights is not None
     r = moments_of(sample.x.values, sample.y.values).r if is_weighted else moments.r
     evidence = Evidence.of(sample, r, model, trial)

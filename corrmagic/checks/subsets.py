@@ -15,6 +15,7 @@ PHRASES = {
     "structure": "The points form a shape that no line describes",
     "serial": "Neighbouring rows are alike",
     "skewed": "Long tails steer Pearson",
+    "missing-code": "A code for missing values, such as −99, seems to count as a number",
 }
 
 

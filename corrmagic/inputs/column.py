@@ -11,6 +11,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.finding import Finding
 
 Kind = Literal["number", "date", "duration", "ordinal"]
 WHOLE_FLOATS_END = 2**53
@@ -30,6 +31,7 @@ class Column:
     ticks: int = 1  # exact units per unit of `values`
     levels: tuple[str, ...] = ()  # of an ordinal, whose values are places in this order
     logged: bool = False
+    notes: tuple[Finding, ...] = ()  # on how its cells were read
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -53,6 +55,14 @@ class Column:
         values /= ticks
         values[missing] = np.nan
         return cls(name, values, kind, origin / ticks, exact, ticks)
+
+    def with_infinities(self, given: Floats) -> "Column":
+        """They have no exact value, but the user is told of them apart from missing ones."""
+        return replace(self, values=np.where(np.isinf(given), given, self.values))
+
+    def without_codes(self, codes: list[float]) -> "Column":
+        is_code = np.isin(self.absolute, codes) & (self.kind == "number")
+        return replace(self, values=np.where(is_code, np.nan, self.values))
 
     def take(self, rows: Ints | Bools) -> "Column":
         values = self.values[rows]
@@ -112,7 +122,7 @@ class Column:
     def spell(self, value: float, digits: int = 10) -> str:
         """One of `values` as the user would write it."""
         if not math.isfinite(value):
-            return "missing"
+            return "missing" if math.isnan(value) else "infinite"
         if self.kind == "ordinal":
             return self.levels[round(value)]
         if self.logged:

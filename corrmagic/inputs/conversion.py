@@ -14,7 +14,8 @@ from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.column import WHOLE_FLOATS_END, Column, Kind, decimal_of
-from corrmagic.inputs.text.cells import TextCells
+from corrmagic.inputs.text.cells import TextCells, as_answers
+from corrmagic.inputs.text.numbers import yes_and_no
 from corrmagic.inputs.variables import is_missing, is_pandas
 from corrmagic.spec.language import spell
 
@@ -78,7 +79,7 @@ def _from_pandas(name: str, series: Any) -> Column:
     if dtype.name == "category":
         if dtype.ordered:
             return _ordinal(name, series.cat.codes.to_numpy(), dtype.categories)
-        if dtype.categories.dtype.kind not in "biufMm":
+        if dtype.categories.dtype.kind not in "biufMm" and not yes_and_no(dtype.categories):
             raise CorrmagicError(
                 f"{name} holds categories without an order. Declare one (ordered=True), "
                 f"or group by it with {spell('by')}."
@@ -113,13 +114,15 @@ def _from_objects(name: str, values: Sequence[Any]) -> Column:
     present = [value for value, gone in zip(values, missing) if not gone]
     kinds = {kind: _kind_of(kind) for kind in set(map(type, present))}
     expected = kinds[type(present[0])] if present else "number"
+    if expected is None and (answers := as_answers(name, [None if gone else v for v, gone in zip(values, missing)])):
+        return answers
     if expected is None or set(kinds.values()) - {expected}:
         row = next(i for i, v in enumerate(values) if not missing[i] and kinds[type(v)] != (expected or ""))
         odd = values[row]
         what = "text" if isinstance(odd, str | bytes) else f"a {type(odd).__name__}"
         raise CorrmagicError(
             f"{name} holds {what} where a {expected or 'number'} is needed: row {row} is {wording.quoted(odd)}. "
-            "Convert it first, with pd.to_numeric or pd.to_datetime. "
+            f"Convert it first, with pd.to_numeric or pd.to_datetime, or name it with {spell('missing')}. "
             f"For categories, use {spell('by')}, or y ~ C(name)."
         )
     if expected != "number":
@@ -131,12 +134,12 @@ def _from_objects(name: str, values: Sequence[Any]) -> Column:
         floats = np.array(filled, dtype=float)
     except OverflowError:
         raise CorrmagicError(f"{name} holds a number past 1.8e308. Divide it by a constant first.") from None
+    floats[missing] = np.nan
     missing |= ~np.isfinite(floats)
     inexact = any(issubclass(kind, Decimal | Fraction) for kind in kinds)
     if inexact or (np.abs(floats[~missing]) >= WHOLE_FLOATS_END).any():
         exact = [Decimal(0) if gone else decimal_of(value) for value, gone in zip(filled, missing)]
-        return Column.from_exact(name, np.array(exact, dtype=object), missing)
-    floats[missing] = np.nan
+        return Column.from_exact(name, np.array(exact, dtype=object), missing).with_infinities(floats)
     return Column(name, floats)
 
 

@@ -1,40 +1,28 @@
 """Opening what -d or data= points at."""
 
-import gzip
 import os
-import zlib
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from isal import igzip, isal_zlib
+
 from corrmagic.errors import CorrmagicError, did_you_mean, require
 from corrmagic.inputs import limits
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table, from_frame
-from corrmagic.inputs.text.reader import read_clean_file, read_text
+from corrmagic.inputs.text.long_file import LONG_BYTES, LongText, Size, chunks, ends_of
+from corrmagic.inputs.text.reader import PASTE, read_text, refuse_oversized_paste
 from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES, read_workbook
 from corrmagic.names import shorten
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
-_OTHER_FORMATS = (
-    ".json",
-    ".jsonl",
-    ".zip",
-    ".bz2",
-    ".xz",
-    ".feather",
-    ".arrow",
-    ".pkl",
-    ".npy",
-    ".dta",
-    ".sav",
-    ".rds",
-)
-_HEAD_BYTES = 16_000
+_OTHER_FORMATS = "json jsonl zip bz2 xz feather arrow pkl npy dta sav rds"
 _TOO_LARGE = "Load the columns you need into a data frame, or save it as Parquet."
 
 
@@ -65,13 +53,25 @@ def open_table(data: Any, reading: Reading) -> Table:
     if suffix in PARQUET_SUFFIXES:
         reading.met.add(Source.ENGINE)
         return _read_parquet(path)
-    if suffix in _OTHER_FORMATS:
+    if suffix[1:] in _OTHER_FORMATS.split():
         raise CorrmagicError(f"A table is not read from {suffix} files. Load {path.name} into a data frame first.")
-    reading.met.update((Source.TEXT_FILE, Source.TEXT))
-    if table := _read_long_file(path, reading):
-        return table
-    text, encoding = _text_and_encoding(path, reading.encoding)
+    reading.met.add(Source.TEXT_FILE)
+    with _plain_file(path) as (plain, breaks):
+        if table := _read_long(plain, breaks, reading, path.name):
+            return table
+        text, encoding = _decoded(plain.read_bytes(), path.name, reading.encoding)
     return read_text(text, replace(reading, found_encoding=encoding), path.name)
+
+
+def read_paste(text: str, reading: Reading) -> Table:
+    refuse_oversized_paste(text)
+    if len(text) > LONG_BYTES:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "paste")
+            path.write_bytes(text.encode(errors="replace"))
+            if table := _read_long(path, text.count("\n"), replace(reading, encoding="utf-8"), PASTE):
+                return table
+    return read_text(text, reading, PASTE)
 
 
 def existing_file(given: Any) -> Path:
@@ -90,7 +90,7 @@ def existing_file(given: Any) -> Path:
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, isal_zlib.IsalError) as error:
         raise CorrmagicError(f"{path.name} could not be read: {error}.") from None
     except MemoryError:
         raise CorrmagicError(f"{path.name} does not fit in memory. {_TOO_LARGE}") from None
@@ -114,34 +114,44 @@ def _decoded(raw: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     return text, best.encoding.replace("_", "-")
 
 
-def _text_and_encoding(path: Path, encoding: str | None) -> tuple[str, str]:
-    with _reading(path):
-        return _decoded(_unzipped(path) if path.suffix.lower() == ".gz" else path.read_bytes(), path.name, encoding)
-
-
 def file_text(path: Path, reading: Reading) -> str:
     reading.met.add(Source.TEXT_FILE)
-    return _text_and_encoding(path, reading.encoding)[0]
+    with _plain_file(path) as (plain, _):
+        return _decoded(plain.read_bytes(), path.name, reading.encoding)[0]
 
 
-def _read_long_file(path: Path, reading: Reading) -> Table | None:
-    if reading.identifiers or path.stat().st_size < 10 * _HEAD_BYTES or path.suffix.lower() == ".gz":
+@contextmanager
+def _plain_file(path: Path) -> Iterator[tuple[Path, int]]:
+    """The file and its number of line breaks. A packed one is unpacked to disk, so that a refusal costs no memory."""
+    size = Size(path.name)
+    with _reading(path):
+        if path.suffix.lower() != ".gz":
+            with path.open("rb") as file:
+                for chunk in chunks(file):
+                    size.add(chunk)
+            yield path, size.breaks
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            plain = Path(folder, "unpacked")
+            with igzip.IGzipFile(path) as packed, plain.open("wb") as file:
+                for chunk in chunks(packed):
+                    size.add(chunk)
+                    file.write(chunk)
+                    limits.enforce(
+                        file.tell(), limits.FILE_BYTES, f"{path.name}, unpacked,", "bytes or more", _TOO_LARGE
+                    )
+            yield plain, size.breaks
+
+
+def _read_long(path: Path, breaks: int, reading: Reading, source: str) -> Table | None:
+    if reading.identifiers or path.stat().st_size < LONG_BYTES:
         return None
-    with _reading(path), path.open("rb") as file:
-        head = file.read(_HEAD_BYTES) + file.readline(10 * _HEAD_BYTES)
-        if b"\0" in head or not head.endswith(b"\n"):  # its lines cannot be counted in bytes
-            return None
-        text, encoding = _decoded(head, path.name, reading.encoding)
-        return read_clean_file(path, text, replace(reading, found_encoding=encoding))
-
-
-def _unzipped(path: Path) -> bytes:
-    with gzip.open(path) as packed:
-        # Seeking measures the unpacked size without holding it.
-        size = packed.seek(limits.FILE_BYTES + 1)
-        limits.enforce(size, limits.FILE_BYTES, f"{path.name}, unpacked,", "bytes or more", _TOO_LARGE)
-        packed.seek(0)
-        return packed.read()
+    with path.open("rb") as file:
+        head, tail = ends_of(file)
+    if b"\0" in head or not head.endswith(b"\n"):  # its lines cannot be counted in bytes
+        return None
+    ends, encoding = _decoded(head + tail, source, reading.encoding)
+    return LongText(path, head, tail, breaks, replace(reading, found_encoding=encoding), source).table(ends)
 
 
 @contextmanager

@@ -15,8 +15,14 @@ LISTS = 50
 RUNS = 50
 LINE_CHARACTERS = 100_000
 NESTING = 50
+FEWER_COLUMNS = "Keep the columns you need."
 
 
 def enforce(size: int, limit: int, subject: str, unit: str, way_out: str) -> None:
     if size > limit:
         raise CorrmagicError(f"{subject} has {size:,} {unit}, and the limit is {limit:,}. {way_out}")
+
+
+def enforce_table(columns: int, rows: int, source: str) -> None:
+    enforce(columns, COLUMNS, source, "columns", "Keep the ones you need.")
+    enforce(columns * rows, CELLS, source, "cells", FEWER_COLUMNS)

@@ -146,6 +146,10 @@ class Observations:
         columns = [new if each == axis else old for each, old, new in zip("xy", self.columns, fresh.columns)]
         return replace(self, columns=tuple(columns), suspects=fresh.suspects)
 
+    def without_codes(self, codes: list[float]) -> "Observations":
+        """With these values missing."""
+        return replace(self, columns=tuple(column.without_codes(codes) for column in self.columns))
+
     def against_truth(self) -> list["Observations"]:
         """The first column is the truth. Each other one as x against it, on the rows that all of them have."""
         truth, *models = self.columns
@@ -207,7 +211,7 @@ def observe(
         converted,
         suspects=possible_groupings(beside, used, n) if beside and search_groups else (),
         table=beside,
-        findings=(*(table.findings if table else ()), *findings),
+        findings=(*(table.findings if table else ()), *findings, *(note for one in columns for note in one.notes)),
         index=next((index for variable in main if (index := index_of(variable.value)) is not None), None),
         has_indexes=len(indexes) > 1,
     )

@@ -1,11 +1,14 @@
 """The options that say how to read a file or a paste."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source
+from corrmagic.spec.options import marks_in
 from corrmagic.spec.spec import Spec
+
+_SEPARATORS_BY_NAME = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,10 @@ class Reading:
     decimal: str | None = None
     dates: str | None = None
     sep: str | None = None
+    header: int | str | None = None
+    table: int | str | None = None
+    missing: Any = ()
+    keep_totals: bool = False
     ties: str = "average"
     lowest_first: bool = False
     wanted: tuple[str, ...] = ()  # names the user asked for: a row that holds them is the header
@@ -27,6 +34,18 @@ class Reading:
     def of(cls, spec: Spec) -> Self:
         """Each option goes to the field of its name."""
         return cls(**{name: value for name, value in spec.values.items() if name in cls.__dataclass_fields__})
+
+    @property
+    def separator(self) -> str | None:
+        return self.sep and _SEPARATORS_BY_NAME.get(self.sep, self.sep)
+
+    @property
+    def header_line(self) -> int | None:
+        return None if self.header in (None, "none") else int(str(self.header))
+
+    @property
+    def missing_marks(self) -> list[str]:
+        return [str(mark) for mark in marks_in(self.missing)]
 
     @property
     def about_encoding(self) -> str:

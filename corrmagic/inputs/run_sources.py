@@ -15,16 +15,18 @@ from corrmagic.inputs.long_table import ColumnNames, names_columns
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.run import texts_of
 from corrmagic.inputs.table import Table, from_frame
+from corrmagic.inputs.text.splitting import lines_of
 from corrmagic.inputs.variables import is_missing, is_pandas
 from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES
+from corrmagic.spec.option import Source
 
 
 class TextFile:
-    def __init__(self, name: str, suffix: str, text: str) -> None:
+    def __init__(self, name: str, suffix: str, text: str, separator: str | None) -> None:
         self.name = name
         self.suffix = suffix
         self.text = text
-        self.lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        self.lines = lines_of(text.replace(separator, "\t") if separator and separator != " " else text)
 
 
 def opened(value: Any, reading: Reading) -> Any:
@@ -37,7 +39,8 @@ def opened(value: Any, reading: Reading) -> Any:
     suffix = path.with_name(path.name.lower().removesuffix(".gz") or "_").suffix
     if suffix in (*WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES):
         return open_table(path, reading)
-    file = TextFile(path.name, suffix, file_text(path, reading))
+    file = TextFile(path.name, suffix, file_text(path, reading), reading.separator)
+    reading.met.add(Source.SEPARATED)
     if suffix == ".jsonl":
         return [_json(line, f"Line {n} of {path.name}") for n, line in enumerate(file.lines, 1) if line.strip()]
     if suffix == ".json" or file.text[:100].lstrip().startswith("{"):

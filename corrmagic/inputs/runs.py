@@ -31,7 +31,8 @@ def load_rankings(variable: Named, columns: ColumnNames, reading: Reading, *, wa
         value = _from_text(value, columns, reading)
     if found := long_table(value, columns, "score"):
         reading.met.add(Source.LONG_TABLE)
-        value = results_in(*found, name, reading)
+        table, columns = found
+        value = results_in(table.as_declared(reading), columns, name, reading)
     elif _is_one_row_or_column(value) and not wants_run:
         note = f"{name} has the shape {value.shape}, and was read as one list. For one list a row, add .tolist()."
         given = given_list(Named(name, value), reading)
@@ -57,7 +58,8 @@ def as_run(given: GivenList, reading: Reading) -> Run:
 
 
 def _from_text(file: TextFile, columns: ColumnNames, reading: Reading) -> Any:
-    if entries := trec.read_run(file, by_rank=columns.rank is not None, lowest_first=reading.lowest_first):
+    by_rank = columns.rank is not None
+    if not reading.header_line and (entries := trec.read_run(file, by_rank=by_rank, lowest_first=reading.lowest_first)):
         if columns.rank and entries.by_rank:
             reading.met.add(Source.LONG_TABLE)
         return entries
@@ -65,7 +67,7 @@ def _from_text(file: TextFile, columns: ColumnNames, reading: Reading) -> Any:
     has_separators = any(mark in line for line in head for mark in ",;\t|") or file.suffix in (".csv", ".tsv")
     names = head[0].split()
     has_header = len(names) > 1 and (columns.item in names or usual_name(names, "item"))
-    if has_separators or has_header or reading.sep:
+    if has_separators or has_header or reading.sep or reading.header_line:
         return read_text(file.text, reading, file.name)
     return [line.strip() for line in file.lines if line.strip()]  # one list, an item on each line
 

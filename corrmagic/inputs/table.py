@@ -1,5 +1,6 @@
 """Named columns, whichever library or file they came from."""
 
+import copy
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -14,7 +15,10 @@ from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.conversion import to_column
-from corrmagic.inputs.text.cells import TextCells
+from corrmagic.inputs.declared import as_declared
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.text.cells import TextCells, kind_of
+from corrmagic.inputs.text.numbers import yes_and_no
 from corrmagic.inputs.variables import Named, as_series, is_missing, is_pandas, pick
 
 
@@ -27,8 +31,13 @@ class Table:
         *,
         leads_with_index: bool = False,
         decimal_mark: str = ".",
+        hint: str = "",
     ) -> None:
-        """`fetch` gives the column at a position. `leads_with_index`: the first column had no name."""
+        """`fetch` gives the column at a position. `leads_with_index`: the first column had no name.
+
+        `hint` says what to try if a column is not found.
+        """
+        self.hint = hint
         self.keys = dict(zip(distinct_names([str(key) for key in keys]), keys))
         self.names = list(self.keys)
         self.findings = tuple(findings)
@@ -36,13 +45,22 @@ class Table:
         self._fetch, self._leads_with_index = fetch, leads_with_index
         self._series: dict[str, Any] = {}
 
+    def as_declared(self, reading: Reading) -> "Table":
+        """With the user's marks for missing values, and order of dates."""
+        if not (reading.missing_marks or reading.dates):
+            return self
+        table = copy.copy(self)
+        vars(table).pop("roles", None)
+        vars(table).update(_series={}, _fetch=lambda place: as_declared(self[self.names[place]], reading))
+        return table
+
     def __contains__(self, name: str) -> bool:
         return name in self.keys
 
     def checked(self, name: str) -> str:
         if name not in self:
             hint = did_you_mean(name, self.names) or f" Its columns are {wording.listing(self.names, 12)}."
-            raise CorrmagicError(f"The table has no column {wording.quoted(name)}.{hint}")
+            raise CorrmagicError(f"The table has no column {wording.quoted(name)}.{hint}{self.hint}")
         return name
 
     def __getitem__(self, name: str) -> Any:
@@ -96,6 +114,12 @@ def role_of(series: Any) -> str:
     if 2 * sum(isinstance(value, str) for value in values) >= len(values):
         return "text"
     return "other" if isinstance(values[0], list | dict | tuple | bytes | np.ndarray) else "number"
+
+
+def holds_yes_and_no(series: Any) -> bool:
+    """Judged from a sample. Such a column can label and group as text does, and also count as 1 and 0."""
+    some = [value for value in pick(series, seeded_rows(len(series), 200)) if not is_missing(value)]
+    return yes_and_no(value for value in some if kind_of(str(value)) != "empty") is not None
 
 
 def distinct_names(names: list[str]) -> list[str]:

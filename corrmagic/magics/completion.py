@@ -10,10 +10,9 @@ from IPython.core import completer
 from corrmagic.engines.dialects import dialect_of
 from corrmagic.engines.source import open_engine
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.files import open_table
+from corrmagic.inputs.files import open_table, read_paste
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import from_frame
-from corrmagic.inputs.text.reader import read_paste
 from corrmagic.magics.parsing import plain
 from corrmagic.spec.language import quote
 from corrmagic.spec.option import Option, Takes

@@ -6,9 +6,9 @@ from corrmagic import wording
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.request import open_data
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.files import NotATable
-from corrmagic.inputs.table import Table, role_of
-from corrmagic.inputs.text.reader import read_paste
+from corrmagic.inputs.declared import as_declared
+from corrmagic.inputs.files import NotATable, read_paste
+from corrmagic.inputs.table import Table, holds_yes_and_no, role_of
 from corrmagic.inputs.variables import Named, as_series, named
 from corrmagic.magics.call import MagicCall
 from corrmagic.magics.formula import is_marked_as_factor, predictor
@@ -46,11 +46,13 @@ def _with_table(call: MagicCall) -> MagicCall:
     is_lone = len(line.operands) == 1 and line.response is None and not {"data", "truth"} & set(line.options)
     if is_lone and call.body is None:
         line = replace(line, options={**line.options, "data": line.operands[0]}, operands=[])
-    wanted = tuple(plain(text) for text in (*line.operands, line.response) if text and text != "*")
+    wanted = tuple(
+        plain(text) for text in (*line.operands, line.response, line.options.get("truth")) if text and text != "*"
+    )
     verbatim = tuple(column for option, column in call.named_columns if option.takes.is_verbatim)
     reading = replace(call.reading, wanted=wanted, verbatim=verbatim)
     if call.body is not None:
-        table = read_paste(call.body, reading)
+        table = read_paste(call.body, reading).as_declared(reading)
     elif "data" in line.options:
         try:
             table = open_data(call.scope.value(line.options["data"]), reading, call.spec["max_rows"])
@@ -65,6 +67,9 @@ def _with_table(call: MagicCall) -> MagicCall:
 def _numeric_columns(call: MagicCall, table: Table) -> list[str]:
     taken = [column for _, column in call.named_columns]
     names = [name for name in table.named_as("number") if name not in taken]
+    if len(names) < 2:
+        answers = [name for name in table.named_as("text") if name not in taken and holds_yes_and_no(table[name])]
+        names = [name for name in table.names if name in names + answers]
     if len(names) >= 2:
         return names
     found = f"only {wording.quoted(names[0])} does" if names else "none does"
@@ -105,8 +110,9 @@ def _expressions(operands: list[str | Named], texts: list[str]) -> dict[str, str
 def _holds_unordered_text(call: MagicCall, operand: str | Named) -> bool:
     table = call.scope.table
     if table and isinstance(operand, str):
-        return table.roles.get(operand) == "text"
-    return role_of(as_series(named(operand, "x"))) == "text"
+        return table.roles.get(operand) == "text" and not holds_yes_and_no(table[operand])
+    series = as_declared(as_series(named(operand, "x")), call.reading)
+    return role_of(series) == "text" and not holds_yes_and_no(series)
 
 
 def _agree(call: MagicCall) -> Analysis:

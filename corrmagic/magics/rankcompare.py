@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from corrmagic.analysis.base import Analysis
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.files import existing_file, file_text, is_path, open_table
+from corrmagic.inputs.files import existing_file, file_text, is_path, open_table, read_paste
 from corrmagic.inputs.given_list import GivenList
 from corrmagic.inputs.long_table import ColumnNames, grouped
 from corrmagic.inputs.ranking import RANK_NAME
@@ -12,9 +12,8 @@ from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.run import Run
 from corrmagic.inputs.runs import load_rankings
 from corrmagic.inputs.table import Table, distinct_names
-from corrmagic.inputs.text.layout import split_text
 from corrmagic.inputs.text.lists import read_lists
-from corrmagic.inputs.text.reader import read_paste, split_paste
+from corrmagic.inputs.text.reader import PASTE, refuse_oversized_paste
 from corrmagic.inputs.variables import Named
 from corrmagic.magics.call import MagicCall
 from corrmagic.magics.parsing import plain
@@ -26,7 +25,7 @@ _USAGE = "Give two or more ranked lists (%rankcompare old new), or two runs. See
 def run(call: MagicCall) -> Analysis:
     if call.line.response is not None:
         raise CorrmagicError(f"~ has no meaning between ranked lists. {_USAGE}")
-    reading = replace(call.reading, identifiers=True)
+    reading = replace(call.reading, identifiers=True, wanted=tuple(map(plain, call.line.operands)))
     columns = ColumnNames.of(call.spec)
     table = _table(call, reading, is_long=bool(columns.item or columns.query))
     loaded = _operands(call, table, columns, reading)
@@ -61,13 +60,14 @@ def _column_of_segments(call: MagicCall, runs: list[Run]) -> dict[str, str]:
 def _table(call: MagicCall, reading: Reading, *, is_long: bool) -> Table | None:
     """A paste or the -d table has a list in each column; with --item or --query, it has a row for each item."""
     if call.body is not None:
-        return read_paste(call.body, reading) if is_long else read_lists(split_paste(call.body, of_lists=True))
+        refuse_oversized_paste(call.body)
+        return read_paste(call.body, reading).as_declared(reading) if is_long else read_lists(call.body, reading, PASTE)
     if "data" not in call.line.options:
         return None
     data = call.scope.value(call.line.options["data"])
     if is_path(data) and not is_long and str(data).lower().endswith((".csv", ".tsv", ".txt")):
-        return read_lists(split_text(file_text(existing_file(data), reading), of_lists=True), str(data))
-    return open_table(data, reading)
+        return read_lists(file_text(existing_file(data), reading), reading, str(data))
+    return open_table(data, reading).as_declared(reading)
 
 
 def _operands(call: MagicCall, table: Table | None, columns: ColumnNames, reading: Reading) -> list[GivenList | Run]:

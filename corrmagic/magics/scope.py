@@ -149,7 +149,7 @@ class Scope:
             hint = did_you_mean(name, self.table.names)
             hint = hint or "".join(did_you_mean(n, self._names()) for n in first if len(n) > 3)
             hint = hint or f" Its columns are {wording.listing(self.table.names, 12)}; quote a name that holds spaces."
-            return CorrmagicError(f"The table has no column {wording.quoted(name)}.{hint}")
+            return CorrmagicError(f"The table has no column {wording.quoted(name)}.{hint}{self.table.hint}")
         if was_quoted:
             return CorrmagicError(f"There is no file {wording.quoted(name)}. To name a column, give its table with -d.")
         if first:

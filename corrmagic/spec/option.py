@@ -50,8 +50,10 @@ class Source(Enum):
 
     TEXT_FILE = "a text file"
     WORKBOOK = "a workbook"
+    SEPARATED = "a paste or a text file"
     TEXT = "a paste, a text file or a workbook"
-    TEXT_DATES = "dates in a paste, a text file or a workbook"
+    MISSING_MARK = "columns that hold one of its marks"
+    TEXT_DATES = "dates that are written as text, or as digits such as 20241231"
     ENGINE = "Parquet, DuckDB, Polars or Spark"
     INDEXES = "Series that have indexes"
     LONG_TABLE = "a table or file with a row for each item"

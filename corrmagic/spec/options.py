@@ -21,6 +21,17 @@ def _is_yes_or_no(value: Any) -> bool:
     return isinstance(value, bool | np.bool_)
 
 
+def _is_a_count(value: Any) -> bool:
+    return str(value).isdecimal() and int(value) > 0
+
+
+def marks_in(value: Any) -> list[Any]:
+    """What `missing` names: one mark, a list of them, or several between commas."""
+    if isinstance(value, str):
+        return [mark.strip() for mark in value.split(",")]
+    return list(value) if isinstance(value, list | tuple | set) else [value]
+
+
 _ON_TABLES = ("corr", "matrix", "screen", "regress", "score", "agree")
 _ON_ROWS = ("corr", "regress", "score", "agree")
 _ON_RUNS = ("compare_runs", "leaderboard")
@@ -115,6 +126,21 @@ _TABLE = (
            _ON_FILES, needs=Source.TEXT_FILE),
     Option("sheet", Takes.TEXT, "NAME", "the sheet of a workbook",
            _ON_FILES, needs=Source.WORKBOOK),
+    Option("sep", Takes.TEXT, "MARK", 'what separates the cells, such as ";", tab or space',
+           _ON_FILES, needs=Source.SEPARATED,
+           accepts=lambda value: isinstance(value, str) and bool(value) and not set(value) & set('"\r\n'),
+           expects='a separator such as ";", tab or space'),
+    Option("header", Takes.TEXT, "LINE", "the line that holds the names, counted from 1, or none",
+           _ON_FILES, needs=Source.TEXT,
+           accepts=lambda value: value == "none" or _is_a_count(value), expects="a line number from 1, or none"),
+    Option("table", Takes.TEXT, "NUMBER", "which of several tables in one file or sheet, counted from 1",
+           _ON_FILES, needs=Source.TEXT, accepts=_is_a_count, expects="a number from 1"),
+    Option("missing", Takes.TEXT, "-99,refused", "more marks for a missing value",
+           _ON_FILES, needs=Source.MISSING_MARK,
+           accepts=lambda value: all(isinstance(mark, str) or _is_number(mark) for mark in marks_in(value)),
+           expects="numbers or words"),
+    Option("keep_totals", Takes.NOTHING, "", "leave no row out as a total",
+           _ON_FILES, default=False, needs=Source.TEXT, accepts=_is_yes_or_no, expects="True or False"),
     Option("decimal", Takes.TEXT, ".|,", "the decimal mark of a file or a paste",
            _ON_FILES, needs=Source.TEXT),
     Option("dates", Takes.TEXT, "dmy|mdy|ymd", "the order in dates such as 01/02/2024",

@@ -13,15 +13,17 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.arrays import Ints
 from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
 from corrmagic.inputs.column import MICROSECONDS_A_DAY, WHOLE_FLOATS_END, Column, Kind
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
 from corrmagic.inputs.text.lazy_cells import LazyCells
-from corrmagic.inputs.text.numbers import Number, is_missing, parse_number
+from corrmagic.inputs.text.numbers import Missing, Number, is_missing, parse_number, plain_numbers, yes_and_no
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source
 
 _WHOLE_WITH_POINT = re.compile(r"(\d+\.0+)?")
+_FLAGS = re.compile(r"(?<=\d) [bcdefnprsu]{1,3}$")  # Eurostat's: a break, estimated, provisional …
 VALUE_KINDS = ("number", "date", "duration")
 
 
@@ -30,7 +32,7 @@ def kind_of(cell: str) -> str:
     return _short_kind_of(cell) if len(cell) <= 400 else "text"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def _short_kind_of(cell: str) -> str:
     if parse_number(cell):
         return "number"
@@ -73,7 +75,7 @@ class TextCells:
         if self.reading.identifiers and all(_WHOLE_WITH_POINT.fullmatch(cell) for cell in self.cells):
             return [cell.partition(".")[0] or None for cell in cells]  # ids that passed through a float
         if self.kind != "number" or self.reading.identifiers:
-            return [cell or None for cell in cells]
+            return [None if isinstance(cell, Missing) else cell or None for cell in cells]
         return [None if is_missing(cell) else int(cell) if _is_plain_integer(cell) else str(cell) for cell in cells]
 
     def _take(self, rows: Ints) -> list[str]:
@@ -85,21 +87,46 @@ class TextCells:
             return self._times("date", self._dates())
         if self.kind == "duration":
             return self._times("duration", [self._duration(row) for row in range(len(self))])
+        if (plain := plain_numbers(self.cells, self.table_mark)) is not None:
+            return Column(self.name, plain)
+        if self.kind == "text" and (answers := as_answers(self.name, self._present_cells())):
+            return answers
+        if (unflagged := self._without_flags()) is not None:
+            return unflagged
         spelled = self._numbers()
         values = np.array([float(text) for text in spelled])
         finite = np.isfinite(values)
         if (np.abs(values[finite]) >= WHOLE_FLOATS_END).any():
             exact = [Decimal(text if present else 0) for text, present in zip(spelled, finite)]
-            return Column.from_exact(self.name, np.array(exact, dtype=object), ~finite)
+            return Column.from_exact(self.name, np.array(exact, dtype=object), ~finite).with_infinities(values)
         return Column(self.name, values)
+
+    def _present_cells(self) -> list[str | None]:
+        gaps = set(filter(is_missing, set(self.cells)))
+        return [None if cell in gaps else cell for cell in self.cells]
+
+    def _without_flags(self) -> Column | None:
+        """Letters could also be units. So they are flags only beside plain numbers, and then get a warning."""
+        flagged = [row for row, cell in enumerate(self.cells) if cell[-1:].isalpha() and _FLAGS.search(cell)]
+        if not flagged or "number" not in map(kind_of, self.cells):
+            return None
+        column = replace(self, cells=[_FLAGS.sub("", cell) for cell in self.cells]).column(self.name)
+        message = (
+            f"In {self.name}, the letters after {wording.count(len(flagged), 'number')}, such as "
+            f"{self._where(flagged[0])}, were taken for flags and left aside. Check that they are no units."
+        )
+        return replace(column, notes=(Finding("read-as", "warning", message),))
 
     def _where(self, row: int) -> str:
         return f"{wording.quoted(self.cells[row])} on line {self.lines[row]}"
 
     def _refuse(self, row: int, needed: str) -> NoReturn:
+        cell = self.cells[row]
+        could_be_a_mark = len(cell) < 30 and "," not in cell
+        way_out = f"add {spell('missing', cell)}" if could_be_a_mark else "leave the cell empty"
         raise CorrmagicError(
             f"In column {wording.quoted(self.name)}, {self._where(row)} is not {needed}. "
-            "Correct it, or leave the cell empty if it is missing."
+            f"Correct it, or if the value is missing, {way_out}."
         )
 
     def _numbers(self) -> list[str]:
@@ -164,6 +191,16 @@ class TextCells:
         missing = np.array([value is None for value in microseconds])
         exact = np.array([value or 0 for value in microseconds], dtype=np.int64)
         return Column.from_exact(self.name, exact, missing, kind, MICROSECONDS_A_DAY)
+
+
+def as_answers(name: str, values: Sequence[object]) -> Column | None:
+    """Yes as 1 and no as 0, if there is nothing else but None."""
+    words = yes_and_no(value for value in values if value is not None)
+    if words is None:
+        return None
+    numbers = [np.nan if value is None else str(value).strip().lower() == words[0] for value in values]
+    note = Finding("read-as", "note", f"In {name}, {words[0]} is 1 and {words[1]} is 0.")
+    return Column(name, np.array(numbers, float), notes=(note,))
 
 
 def _is_plain_integer(cell: str) -> bool:

@@ -1,6 +1,7 @@
 """Rows of cells, before anything is known about what they mean."""
 
-from collections.abc import Iterable
+import csv
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,6 +21,14 @@ class Row(NamedTuple):
     def cell(self, place: int) -> str:
         return self.cells[place] if place < len(self.cells) else ""
 
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def is_set_apart_from(self, above: "Row") -> bool:
+        """Whether a blank line stands between them."""
+        return self.line > above.line + 1 + sum(cell.count("\n") for cell in above.cells)
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -28,6 +37,8 @@ class Grid:
     header_line: int | None = None  # where the layout itself marks the header
     separator: str = ""
     by_line: bool = False  # each row is a variable: its name, then its values
+    comments: tuple[int, ...] = ()  # the lines behind #
+    may_name_its_rows: bool = False  # as R does, in a first column that the header leaves out
 
     @classmethod
     def by_variable(cls, variables: list[list[str]], lines: list[int]) -> "Grid":
@@ -44,3 +55,17 @@ class Grid:
             if row.cells:
                 filled.append(row)
         return cls(filled, style, header_line, separator)
+
+
+def read_csv(lines: list[str], separator: str, quote: str = '"') -> Iterator[Row]:
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, quotechar=quote, skipinitialspace=True)
+    start = 1
+    try:
+        for cells in reader:
+            if reader.line_num > start:  # a cell may span lines, but a stray quote would swallow rows
+                spanned = (line + "\n" for line in lines[start - 1 : reader.line_num])
+                next(csv.reader(spanned, reader.dialect, strict=True))
+            yield Row(start, [cell.strip() for cell in cells])
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise CorrmagicError(f"Line {start} cannot be split into cells ({error}). Check its quotes.") from None

@@ -1,105 +1,152 @@
-"""Telling the title and the header from the data."""
+"""Where the block of data starts, and which of the lines above it name its columns."""
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 
 from corrmagic.inputs.text.cells import VALUE_KINDS, is_value, kind_of, majority_kind
-from corrmagic.inputs.text.grid import Grid, Row
+from corrmagic.inputs.text.grid import Row
 
-_JUDGED_ROWS = 200
+JUDGED_ROWS = 200
+Kinds = dict[int, str]  # the places of the columns that hold values, with their kind
 _YEAR = re.compile(r"(19|20)\d\d")
-_CENSORED = re.compile(r"[<>≤≥~≈]=? ?-?[\d.,]+")
-_TYPE_OR_UNIT = re.compile(
+_SPOILT_NUMBER = re.compile(r"([<>≤≥~≈]=? ?)?-?[\d.,]+( \w{1,3})?")  # censored or flagged
+TYPE_OR_UNIT = re.compile(
     r"|<\w+>|\(\D+\)|\[\D+\]|[fiu](8|16|32|64|128)|u?(tiny|small|big|huge)?int(eger)?\d*|float\d*|double|str(ing)?"
     r"|varchar|bool(ean)?|cat|enum|date|(datetime|duration|timestamp|decimal).*"
+    r"|[kcmµμnMGh]?(m|g|s|l|L|N|Pa|Wh?|V|A|Hz|J|K|t|mol|bar)[²³23]?(/.+)?|[%$€£-]|°.*|deg.{0,2}|h|min|ppm|pcs|USD|EUR"
 )
 
 
-def value_columns(rows: list[Row]) -> dict[int, str]:
-    """The places of the columns that hold values, with their kind."""
-    valued = [row for row in rows[:_JUDGED_ROWS] if any(map(is_value, row.cells))]
+def kinds_of_columns(rows: list[Row]) -> Kinds:
+    """What most rows agree on."""
+    valued = [row for row in rows[:JUDGED_ROWS] if any(map(is_value, row.cells))]
     columns: dict[int, list[str]] = {}
     for row in valued:
         for place, cell in enumerate(row.cells):
             columns.setdefault(place, []).append(cell)
-    kinds = {place: majority_kind(cells) for place, cells in columns.items()}
+    # What only a title or a stray note reaches is no column.
+    fewest = 2 if len(valued) > 4 else 1
+    kinds = {place: majority_kind(cells) for place, cells in columns.items() if sum(map(bool, cells)) >= fewest}
     return {place: kind for place, kind in kinds.items() if kind in VALUE_KINDS}
 
 
-def find_header(grid: Grid, columns: dict[int, str], wanted: tuple[str, ...]) -> tuple[int | None, int]:
-    """The header's position in the grid's rows, if there is one, and the first data row's."""
-    rows = grid.rows[:_JUDGED_ROWS]
-    header = next((place for place, row in enumerate(rows) if row.line == grid.header_line), None)
-    if header is None and len(wanted) > 1:
-        header = next((place for place, row in enumerate(rows[:10]) if set(wanted) <= set(row.cells)), None)
+def count_values(row: Row, kinds: Kinds) -> int:
+    """The cells that agree in kind with their column."""
+    return sum(kind_of(row.cell(place)) == kind for place, kind in kinds.items())
+
+
+def names_in(row: Row, kinds: Kinds) -> list[str]:
+    """The cells that disagree."""
+    return [row.cell(place) for place, kind in kinds.items() if kind_of(row.cell(place)) not in (kind, "empty")]
+
+
+@dataclass(frozen=True)
+class Top:
+    """Places among the rows."""
+
+    header: int | None
+    data: int
+
+
+def find_top(rows: list[Row], kinds: Kinds, header: int | None = None) -> Top:
+    """`header` is where the names are, if that is known."""
+    rows = rows[: (header or 0) + JUDGED_ROWS]
     if header is None:
-        header = _row_of_names(rows, columns)
+        header = _row_of_names(rows, kinds)
     if header is None:
         first = next((place for place, row in enumerate(rows) if not _is_title(row, rows[place + 1 :])), 0)
-        if columns and not _is_numbered_header(rows[first], rows[first + 1 :], columns):
-            return None, first
-        header = first
-    below = rows[header + 1 : header + 2]
-    return header, header + 1 + any(_is_type_row(row) or _names_the_index(row, rows[header], columns) for row in below)
+        if kinds:
+            return Top(None, first)
+        header = first  # a table of text alone
+    data = header + 1
+    while data < len(rows) - 1 and _continues_the_header(rows[data], rows[data + 1 :], kinds):
+        data += 1
+    return Top(header, data)
 
 
-def _names_the_index(row: Row, header: Row, columns: dict[int, str]) -> bool:
-    """As in a data frame copied from a notebook."""
-    return len(row.cells) == 1 and kind_of(row.cells[0]) == "text" and not header.cells[0] and 0 in columns
+def _row_of_names(rows: list[Row], kinds: Kinds) -> int | None:
+    """Above the first complete row of values, the row with most different names over the value columns."""
+    best = None
+    most = 0
+    usual_width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    for place, row in enumerate(rows):
+        rest = rows[place + 1 :]
+        if _is_numbered_header(row, rest, kinds) and (best is None or most < count_values(row, kinds)):
+            return place
+        if len(row.cells) > 1 and count_values(row, kinds) == len(kinds):
+            break
+        if best is not None and _is_spoilt_data(row, rest, kinds):
+            break
+        names = len(set(names_in(row, kinds)))
+        values = [row.cell(place) for place, kind in kinds.items() if kind_of(row.cell(place)) == kind]
+        is_set_apart = len(row.cells) < usual_width and _blank_line_follows(row, rest)
+        could_be_names = all(map(_YEAR.fullmatch, values)) or (best is None and names > 2 * len(values))
+        if len(row.cells) < 2 or not names or is_set_apart or not could_be_names:
+            continue
+        # Of two lines that could be the header, the upper is a title, if it is a sentence with one comma.
+        follows_on = best is not None and row.line - rows[best].line == place - best
+        is_second_line = follows_on and (_is_type_row(row) or (names == most and len(rows[best or 0].cells) > 2))
+        if names >= most and not is_second_line:
+            best = place
+            most = names
+    return best
+
+
+def _continues_the_header(row: Row, rest: list[Row], kinds: Kinds) -> bool:
+    """Units, types, a ticker or a question's text."""
+    if _is_type_row(row) and row.filled and any(kind_of(cell) != "empty" for cell in row.cells):
+        return True
+    names = names_in(row, kinds)
+    fills_the_row = 2 * len(names) > len(kinds) or names == row.filled
+    return bool(names) and fills_the_row and not count_values(row, kinds) and not _is_spoilt_data(row, rest, kinds)
 
 
 def _is_type_row(row: Row) -> bool:
     """The line under the names in a Polars, DuckDB or tibble printout, or a line of units."""
-    return len(row.cells) > 1 and all(_TYPE_OR_UNIT.fullmatch(cell) for cell in row.cells)
+    return len(row.cells) > 1 and all(TYPE_OR_UNIT.fullmatch(cell) for cell in row.cells)
 
 
-def _row_of_names(rows: list[Row], columns: dict[int, str]) -> int | None:
-    """Above the first complete row of values, the row with most names over the value columns."""
-    best, most = None, 1
-    usual = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    for place, row in enumerate(rows):
-        kinds = [(kind_of(row.cell(column)), kind, row.cell(column)) for column, kind in columns.items()]
-        if len(row.cells) > 1 and all(found == kind for found, kind, _ in kinds):
-            break
-        names = sum(found not in (kind, "empty") for found, kind, _ in kinds)
-        values = any(found == kind and not _YEAR.fullmatch(cell) for found, kind, cell in kinds)
-        set_apart = len(row.cells) < usual and _blank_line_follows(row, rows[place + 1 :])
-        typed = best == place - 1 and _is_type_row(row)
-        censored = any(_CENSORED.fullmatch(cell) for _, _, cell in kinds)
-        if best is not None and (censored or _shares_a_label(row, rows[place + 1 :], columns)):
-            break
-        if len(row.cells) > 1 and names >= most and not (values or set_apart or typed):
-            best, most = place, names
-    return best
-
-
-def _shares_a_label(row: Row, rest: list[Row], columns: dict[int, str]) -> bool:
-    """Whether one of its texts recurs in a row of data, which makes it data too."""
-    labels = [(place, cell) for place, cell in enumerate(row.cells) if cell and place not in columns]
-    data = (other for other in rest if any(is_value(other.cell(place)) for place in columns))
-    return any(other.cell(place) == cell for other in data for place, cell in labels)
+def _is_spoilt_data(row: Row, rest: list[Row], kinds: Kinds) -> bool:
+    """It has something like <5, or one of its texts recurs in a row of data."""
+    if any(map(_SPOILT_NUMBER.fullmatch, names_in(row, kinds))):
+        return True
+    texts = [(place, cell) for place, cell in enumerate(row.cells) if cell and kind_of(cell) == "text"]
+    return any(other.cell(place) == cell and count_values(other, kinds) for other in rest for place, cell in texts)
 
 
 def _blank_line_follows(row: Row, rest: list[Row]) -> bool:
-    return bool(rest) and rest[0].line > row.line + 1
+    return bool(rest) and rest[0].is_set_apart_from(row)
 
 
 def _is_title(row: Row, rest: list[Row]) -> bool:
-    filled = [cell for cell in row.cells if cell]
-    if any(kind_of(cell) != "text" for cell in filled):
+    if any(kind_of(cell) != "text" for cell in row.filled):
         return False
-    return len(filled) == 1 or (_blank_line_follows(row, rest) and len(row.cells) < len(rest[0].cells))
+    return len(row.filled) == 1 or (_blank_line_follows(row, rest) and len(row.cells) < len(rest[0].cells))
 
 
-def _is_numbered_header(row: Row, rest: list[Row], columns: dict[int, str]) -> bool:
+def _is_numbered_header(row: Row, rest: list[Row], kinds: Kinds) -> bool:
     """Columns named 0, 1, 2 … by pandas, or named for years."""
     if len(row.cells) > 2 and row.cells == ["", *map(str, range(len(row.cells) - 1))]:
         return True
-    places = [place for place in columns if row.cell(place)]
+    places = [place for place, kind in kinds.items() if kind_of(row.cell(place)) == kind]
     if len(places) < 2 or not rest or not all(_YEAR.fullmatch(row.cell(place)) for place in places):
         return False
     years = [int(row.cell(place)) for place in places]
-    below = [other.cell(place) for other in rest for place in places]
-    if any(years == list(range(years[0], years[-1] + 1, step)) for step in (1, 5, 10)):
+    below = [other.cell(place) for other in rest if other.cells != row.cells for place in places]
+    in_order = sorted(years)
+    if any(in_order == list(range(in_order[0], in_order[-1] + 1, step)) for step in (1, 5, 10)):
         return 3 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below)
     return years == sorted(set(years)) and not any(re.fullmatch(r"[12]\d{3}", cell) for cell in below)
+
+
+def names_of(header: Row, further_lines: list[Row]) -> list[str]:
+    """A name that is repeated, such as over its quality columns, gets what the further lines say of each."""
+    names = [" ".join(cell.split("\n")) for cell in header.cells]
+    for line in further_lines:
+        if len(line.cells) == 1 and names[0]:  # pandas names the index on a line of its own
+            names[0] = line.cells[0]
+            continue
+        counts = Counter(filter(None, names))
+        names = [f"{name} {line.cell(place)}".strip() if counts[name] > 1 else name for place, name in enumerate(names)]
+    return names

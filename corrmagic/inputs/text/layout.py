@@ -1,164 +1,179 @@
-"""Finding how a text separates its cells."""
+"""How a text table is read. Find the block of rows whose cells agree in kind, and then what lies around it."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
+from corrmagic import wording
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.text.cells import is_value, kind_of
+from corrmagic.inputs import limits
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.text.cells import kind_of
 from corrmagic.inputs.text.grid import Grid, Row, rows_left_out
-from corrmagic.inputs.text.spaces import split_at_spaces
+from corrmagic.inputs.text.header import JUDGED_ROWS, Kinds, Top, count_values, find_top, kinds_of_columns, names_of
+from corrmagic.inputs.text.numbers import Missing
+from corrmagic.inputs.text.stacked import chosen_table
+from corrmagic.spec.language import spell
 
-SEPARATORS = {"\t": "tab", "|": "bar", ";": "semicolon", ",": "comma"}
-_JUDGED_LINES = 100
-_BARS = str.maketrans(dict.fromkeys("│┃┆┊║", "|"))
-_RULE = re.compile(r"[-=+|:\s\u2500-\u257f]*")
-_LONG_DASH = re.compile(r"[-=─━═╌]{3}")
-_DECORATION = re.compile(
-    r"```\w*|\(\d+ rows?( affected)?\)|\d+ rows? in set.*|\[\d+ rows x \d+ columns\]|shape: \([\d_, ]+\)"
-    r"|# A tibble.*|[│|] *\d+ rows? +\d+ columns? *[│|]"
-)
-_ROWS_LEFT_OUT = re.compile(
-    r"# \W* ?(ℹ |i |with )?[\d,]+ more rows?\b|\[ reached .{0,80}omitted \d+ rows|only showing top \d+ rows?$"
-)
-_VARIABLE = re.compile(r"\s*([^\W\d][^:=：,;|\t]{0,80}?|\d{4})(?:(?<!\d):|:(?!\d)|[=：]|<-)\s*(\S.*)")
-_SPACES = re.compile("[ \t\u3000]+")  # a no-break space groups digits instead
-_BRACKETED = re.compile(r"(?:[\w.]+\(\[(.*)\]\)|c?\((.*)\)|\[(.*)\]|\{(.*)\});?")
+_ELLIPSES = {"...", "..", "…", "·", "⋮"}
+_FRACTION = re.compile(r"-?\d*[.,]\d+")
+_STARTS_A_NOTE = re.compile(r"[#*†]|\(?\w{1,2}\) |(notes?|sources?)\b ?\d*$|[^\d:]{1,30}:(?!//)", re.IGNORECASE)
 
 
-def split_text(text: str, *, of_lists: bool = False) -> Grid:
-    """In a table `of_lists` a number is just an item, and says nothing about the layout."""
-    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a").split("\n")
-    if declared := re.fullmatch(r'"?sep=([\t|;,])"?[,;\s]*', lines[0]):  # Excel's hint
-        return _delimited(["", *lines[1:]], declared[1], None)
-    header_line = _blank_out_decoration(lines)
-    if grid := _one_line_per_variable(lines):
-        return grid
-    head = [line[:20_000] for line in islice(filter(str.strip, lines), _JUDGED_LINES)]
-    if separator := _separator_of_names(head) if of_lists else _choose_separator(head):
-        return _delimited(lines, separator, header_line)
-    return Grid.of(split_at_spaces(lines, of_lists=of_lists), "space-separated", header_line)
+@dataclass(frozen=True)
+class Layout:
+    style: str  # how the cells were told apart, for the report
+    separator: str
+    header_line: int | None
+    names: list[str]  # by place; empty where the header has none
+    kinds: Kinds
+    rows: list[Row]  # of data, totals included
+    left_out: dict[str, Sequence[int]]  # the lines of each other thing
+
+    @classmethod
+    def of(cls, grid: Grid, reading: Reading, source: str) -> Self:
+        """The user's options overrule each guess."""
+        table = chosen_table(_without_marks(grid.rows, reading), reading, source)
+        _refuse_size(max(len(row.cells) for row in table), len(table), source)
+        header = _known_header(table, grid, reading, source)
+        kinds = kinds_of_columns(table if header is None else table[header + 1 :])
+        top = find_top(table, kinds, header)
+        if reading.header == "none":
+            top = Top(None, top.data if top.header is None else top.header)
+        above = table[: top.data if top.header is None else top.header]
+        header_lines = table[len(above) : top.data]
+        rows, below = _split_footer(table[top.data :], kinds)
+        repeats = {row.line for row in rows if header_lines and row.cells == header_lines[0].cells}
+        rows = [row for row in rows if row.line not in repeats]
+        if not rows:
+            way_out = f"If that line is a row, add {spell('header', 'none')}."
+            raise CorrmagicError(f"{source} has a header but no rows of data under it. {way_out}")
+        names = names_of(header_lines[0], header_lines[1:]) if header_lines else [""] * _usual_width(rows)
+        style = grid.style
+        if header_lines and grid.may_name_its_rows and _has_row_names(rows, len(names)):
+            names = ["", *names]
+            style += " with row names"
+        _refuse_size(len(names), len(rows), source)
+        fitted, beside = _within_width(rows, len(names), has_header=bool(header_lines), is_sheet=not grid.separator)
+        left_out: dict[str, Sequence[int]] = {
+            "text above the table": _lines(above),
+            "the rest of the header": _lines(header_lines[1:]),
+            "the repeated header": sorted(repeats),
+            "comments": grid.comments,
+            "cells beside the table": beside,
+            "text below the table": _lines(below),
+            "other tables": [row.line for row in grid.rows if not table[0].line <= row.line <= table[-1].line],
+        }
+        header_line = header_lines[0].line if header_lines else None
+        return cls(style, grid.separator, header_line, names, kinds, fitted, left_out)
+
+    @property
+    def numeric(self) -> list[int]:
+        return [place for place, kind in self.kinds.items() if kind == "number" and place < len(self.names)]
+
+    def leaving_out(self, what: str, lines: Sequence[int]) -> Self:
+        return replace(self, left_out=self.left_out | {what: lines})
+
+    def in_words(self, decimal_mark: str, rows: int) -> str:
+        header = f"header on line {self.header_line}" if self.header_line else "no header"
+        said = f"Read as {self.style}, {header}, {decimal_mark}, {wording.count(rows, 'row')}."
+        parts = [f"{what} ({_lines_in_words(lines)})" for what, lines in self.left_out.items() if lines]
+        return f"{said} Left out {wording.listing(parts, len(parts))}." if parts else said
 
 
-def _blank_out_decoration(lines: list[str]) -> int | None:
-    """Blanks rules, frames and row counts; returns the line of a header that a rule underlines."""
-    header_line, content = None, 0
-    for place, line in enumerate(lines):
-        if not (bare := line.strip()):
-            continue
-        if _RULE.fullmatch(bare) and (_LONG_DASH.search(bare) or (content == 1 and "|" in bare and "-" in bare)):
-            if content == 1 and "|" in lines[place - 1].translate(_BARS):
-                header_line = place
-            lines[place] = ""
-        elif _ROWS_LEFT_OUT.match(bare):
-            raise rows_left_out(place + 1)
-        elif _DECORATION.fullmatch(bare):
-            lines[place] = ""
-        else:
-            content += 1
-    return header_line
+def _lines(rows: list[Row]) -> list[int]:
+    return [row.line for row in rows]
 
 
-def _one_line_per_variable(lines: list[str]) -> Grid | None:
-    variables = []
-    for number, line in enumerate(lines, 1):
-        if named := _VARIABLE.fullmatch(line.rstrip()):
-            variables.append((number, named[1].strip(), named[2]))
-        elif line.strip() and (variables or any(map(is_value, re.split(r"[,;\t|]", line)))):
-            return None
-    columns = [[name, *_listed_values(values)] for _, name, values in variables]
-    if len(columns) < 2 or max(map(len, columns)) < 3:
+def _lines_in_words(lines: Sequence[int]) -> str:
+    return f"{'line' if len(lines) == 1 else 'lines'} {wording.listing(lines, 4)}"
+
+
+def _without_marks(rows: list[Row], reading: Reading) -> list[Row]:
+    """A word for a missing value must not pass for a name, nor make its column one of text."""
+    words = {mark for mark in reading.missing_marks if kind_of(mark) == "text"}
+    if not words:
+        return rows
+    return [Row(line, [Missing(cell) if cell in words else cell for cell in cells]) for line, cells in rows]
+
+
+def _refuse_size(columns: int, rows: int, source: str) -> None:
+    limits.enforce_table(columns, rows, source)
+    if columns < 2:
+        raise CorrmagicError(
+            f"{source} has only one column. Separate its columns by tabs, commas, semicolons or spaces, "
+            f"or name the separator with {spell('sep')}."
+        )
+
+
+def _known_header(rows: list[Row], grid: Grid, reading: Reading, source: str) -> int | None:
+    """By the user's word, by a rule under it, or because it holds the names that were asked for."""
+    if reading.header == "none":
         return None
-    return Grid.by_variable(columns, [number for number, _, _ in variables])
+    if line := reading.header_line:
+        if line not in _lines(rows):
+            raise CorrmagicError(f"{source} has no names on line {line}. Count the lines from 1, blank ones too.")
+        return _lines(rows).index(line)
+    wanted = set(reading.wanted)
+    for place, row in enumerate(rows[:JUDGED_ROWS]):
+        asked_for = wanted.intersection(row.cells)
+        has_the_names = len(asked_for) > 1 and (place < 10 or "text" in map(kind_of, asked_for))
+        if row.line == grid.header_line or has_the_names:
+            return place
+    return None
 
 
-def _listed_values(text: str) -> list[str]:
-    if (bracketed := _BRACKETED.fullmatch(text)) and not (text[0] == "(" and text.count("(") > 1):
-        text = next(group for group in bracketed.groups() if group is not None)
-    text = text.strip().rstrip(",;")
-    for separator in ("\t", ";", "、", "，"):
-        if separator in text:
-            return [cell.strip() for cell in text.split(separator)]
-    words = _SPACES.split(text)
-    if "," not in text or (len(words) > 1 and all(kind_of(word) != "text" for word in words)):
-        return [word.strip('"') for word in re.findall('"[^"]*"|[^ \u3000]+', text)]
-    grouped = ", " in text and all(kind_of(cell) != "text" for cell in text.split(", "))
-    if grouped:  # 1,200, 950
-        return text.split(", ")
-    quote = "'" if text.startswith("'") else '"'
-    return next(_read_csv([text], ",", quote)).cells
+def _split_footer(rows: list[Row], kinds: Kinds) -> tuple[list[Row], list[Row]]:
+    """Below the last row that agrees with the block, notes start after a blank line, or as notes do."""
+    end = len(rows)
+    for place in reversed(range(1, len(rows))):
+        row = rows[place]
+        values = count_values(row, kinds)
+        has_text = any(kind_of(row.cell(column)) == "text" for column in kinds if column)
+        if not kinds or (values >= min(len(kinds), 2) and not has_text):
+            break
+        first = next(iter(row.filled), "")
+        is_far = row.line > rows[place - 1].line + 10
+        if (values and not (has_text and _STARTS_A_NOTE.match(first))) or (kind_of(first) != "text" and not is_far):
+            continue
+        is_a_note = bool(_STARTS_A_NOTE.match(first)) or (len(row.cells) == 1 and 0 in kinds)
+        if is_a_note or row.is_set_apart_from(rows[place - 1]):
+            end = place
+    return rows[:end], rows[end:]
 
 
-def _read_csv(lines: list[str], separator: str, quote: str = '"') -> Iterator[Row]:
-    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, quotechar=quote, skipinitialspace=True)
-    start = 1
-    try:
-        for cells in reader:
-            if reader.line_num > start:  # a cell may span lines, but a stray quote would swallow rows
-                spanned = (line + "\n" for line in lines[start - 1 : reader.line_num])
-                next(csv.reader(spanned, reader.dialect, strict=True))
-            yield Row(start, [cell.strip() for cell in cells])
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise CorrmagicError(f"Line {start} cannot be split into cells ({error}). Check its quotes.") from None
+def _usual_width(rows: list[Row]) -> int:
+    """Without a header: the greatest width that is not an exception."""
+    widths = Counter(len(row.cells) for row in rows)
+    return max(width for width, rows_so_wide in widths.items() if 2 * rows_so_wide > max(widths.values()))
 
 
-def _split_at_bars(lines: list[str]) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
-        cells = re.split(r"(?<!\\)\|", line.translate(_BARS).strip())
-        yield Row(number, [_without_emphasis(cell.strip()).replace("\\|", "|") for cell in cells])
+def _has_row_names(rows: list[Row], names: int) -> bool:
+    """As R writes them: the rows have one cell more than the header, and their first cells all differ."""
+    is_wider = all(len(row.cells) == names + 1 for row in rows)
+    return is_wider and len({row.cells[0] for row in rows}) == len(rows) and not _FRACTION.fullmatch(rows[0].cells[0])
 
 
-def _without_emphasis(cell: str) -> str:
-    for mark in ("**", "`", '"'):
-        if len(cell) > 2 * len(mark) and cell.startswith(mark) and cell.endswith(mark):
-            return cell[len(mark) : -len(mark)]
-    return cell
-
-
-def _delimited(lines: list[str], separator: str, header_line: int | None) -> Grid:
-    rows = list(_split_at_bars(lines) if separator == "|" else _read_csv(lines, separator))
-    if separator == "|" and not any(row.cells[0] for row in rows if len(row.cells) > 1):
-        rows = [Row(line, cells[1:] or cells) for line, cells in rows]  # a frame, not a column
-    return Grid.of(rows, f"{SEPARATORS[separator]}-separated", header_line, separator)
-
-
-def _choose_separator(head: list[str]) -> str | None:
-    """The rarest separator that splits most lines and leaves values; None stands for spaces."""
-    splits: dict[str, list[Row]] = {}
-    for separator in SEPARATORS:
-        rows: list[Row] = []
-        with suppress(CorrmagicError):  # judge by the rows before a broken quote
-            rows.extend(_split_at_bars(head) if separator == "|" else _read_csv(head, separator))
-        if rows and 2 * sum(len(row.cells) > 1 for row in rows[-20:]) >= min(len(rows), 8):
-            splits[separator] = rows
-    for separator, rows in splits.items():
-        if separator != "," and _tidiness(rows) > 0:
-            return separator
-    by_spaces = _tidiness([Row(0, _SPACES.split(line.strip())) for line in head])
-    if "," in splits and (by_commas := _tidiness(splits[","])):
-        both_split_alike = by_commas == by_spaces and 2 * sum(", " in line for line in head) > len(head)
-        return "," if by_commas > by_spaces or both_split_alike else None
-    return None if by_spaces > 0.5 else next(iter(splits), None)
-
-
-def _separator_of_names(head: list[str]) -> str | None:
-    """Items may hold anything, so the first line decides, unless it is a title above two separated lines."""
-    first = "".join(head[:1]).strip(" ").translate(_BARS)
-    under_a_title = [s for s in SEPARATORS if len(head) > 2 and s in head[1] and s in head[2] and "  " not in first]
-    in_first = [s for s in SEPARATORS if s in first]
-    return next((s for s in SEPARATORS if s in in_first or (s in under_a_title and (s == "\t" or not in_first))), None)
-
-
-def _tidiness(rows: list[Row]) -> float:
-    """The share of rows of the usual width, times the share of cells that are values."""
-    valued = [row.cells for row in rows if len(row.cells) > 1 and any(map(is_value, row.cells[:50]))]
-    if not valued:
-        return 0.0
-    usual = Counter(map(len, valued)).most_common(1)[0][0]
-    kinds = Counter(kind_of(cell) for cells in valued for cell in cells[:50])
-    regular = sum(len(row.cells) == usual for row in rows) / len(rows)
-    return regular * (1 - kinds["text"] / (kinds.total() - kinds["empty"]))
+def _within_width(rows: list[Row], width: int, *, has_header: bool, is_sheet: bool) -> tuple[list[Row], list[int]]:
+    """The rows without the notes that stand beside them, and the lines of those notes."""
+    fitted = []
+    beside = []
+    for row in rows:
+        line, cells = row
+        if cells[0] in _ELLIPSES and len(cells) > 1 and _ELLIPSES.issuperset(cells):
+            raise rows_left_out(line)
+        if len(cells) <= width:
+            fitted.append(row)
+            continue
+        if cells[width] and not is_sheet:  # in a text, the extra cell may have moved the others
+            expected = f"the header has {width}" if has_header else f"most lines have {width}"
+            raise CorrmagicError(
+                f"Line {line} has {len(cells)} cells, but {expected}. Remove the extra cell, or put quotes around "
+                f"a value that holds the separator. {spell('sep')} and {spell('header')} overrule the reader."
+            )
+        beside.append(line)
+        if any(cells[:width]):
+            fitted.append(Row(line, cells[:width]))
+    return fitted, beside

@@ -1,9 +1,15 @@
 """A pandas column of text, converted only as far as it is read."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
+import numpy as np
+
 from corrmagic.core.arrays import Ints
+from corrmagic.inputs.text.numbers import Missing, Stored
+
+_NUMERAL = re.compile(r"[-\d.,]*").fullmatch
 
 
 class LazyCells(Sequence[str]):
@@ -17,7 +23,21 @@ class LazyCells(Sequence[str]):
         return iter(self[:])
 
     def take(self, rows: Ints | slice) -> list[str]:
-        return [_text(cell) for cell in self._column.iloc[rows].tolist()]
+        return [cell.strip() if type(cell) is str else _text(cell) for cell in self._column.iloc[rows].tolist()]
+
+    def matching(self, pattern: str) -> list[int]:
+        """The rows in which the pattern is found, in either case."""
+        column = self._column
+        if column.dtype != object:  # pandas' own strings, which Arrow searches quickly
+            glimpse = column.iloc[:: len(column) // 200 + 1]
+            searched = column.drop_duplicates() if 2 * glimpse.nunique() < len(glimpse) else column
+            found = searched[searched.str.contains(pattern, case=False, na=False)].tolist()
+        else:
+            search = re.compile(pattern, re.IGNORECASE).search
+            found = [
+                cell for cell in set(column.tolist()) if isinstance(cell, str) and not _NUMERAL(cell) and search(cell)
+            ]
+        return np.flatnonzero(column.isin(found)).tolist() if found else []
 
     @overload
     def __getitem__(self, where: int) -> str: ...
@@ -28,4 +48,4 @@ class LazyCells(Sequence[str]):
 
 
 def _text(cell: object) -> str:
-    return "" if isinstance(cell, float) else str(cell).strip()
+    return cell if isinstance(cell, Stored | Missing) else "" if cell != cell else str(cell).strip()

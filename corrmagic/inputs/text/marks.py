@@ -13,13 +13,13 @@ _HUNDREDS = re.compile(r"\D*[1-9]\d\d\D*")
 
 
 class Marks:
-    def __init__(self, columns: Iterable[list[str]], reading: Reading, separator: str) -> None:
+    def __init__(self, columns: Iterable[Iterable[str]], reading: Reading, separator: str) -> None:
         self._asked, self._separator = reading.decimal, separator
         self._proven: set[str] = set()
         self._ambiguous: dict[str, tuple[str, Number]] = {}  # the first such cell with each mark
         self._beside_hundreds = self._padded_beside_hundreds = False
         for cells in columns:
-            self._read(cells)
+            self._read(list(cells))
 
     def _read(self, cells: list[str]) -> None:
         dotted, unsettled = [], self._unsettled()

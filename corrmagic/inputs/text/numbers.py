@@ -1,7 +1,13 @@
 """One cell as a number, in the ways people write them."""
 
 import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+
+import numpy as np
+
+from corrmagic.core.arrays import Floats
+from corrmagic.inputs.column import WHOLE_FLOATS_END
 
 _ASCII = str.maketrans(
     {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # NFKC would turn 10² into 102
@@ -11,9 +17,11 @@ _ASCII = str.maketrans(
     | {"’": "'", "￥": "¥"}
 )
 _SPELLINGS_OF_MISSING = r"""na n/a n.a. n.a nan -nan nat null none nil nd n.d. n/d k.a. missing <na> (null) [null] \n
-    - -- --- ー ? . .. ... … #n/a #na #nv #n/d #n/b 欠損 欠測 不明 なし"""
+    - -- --- ー ? : . .. ... … (na) #n/a #na #nv #n/d #n/b 欠損 欠測 不明 なし"""
 _MISSING = frozenset(["", *_SPELLINGS_OF_MISSING.split()])
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d]{2,12}(/0)?[!?]")
+_OFFICIAL_GAP = re.compile(r"\.[a-z_]|: [a-z]{1,3}")  # as Stata and SAS write one, and Eurostat with its flags
+_YES_AND_NO = [("yes", "no"), ("y", "n"), ("ja", "nein"), ("oui", "non"), ("sí", "no"), ("はい", "いいえ")]
 _WORDS = {"true": "1", "false": "0", "inf": "inf", "+inf": "inf", "infinity": "inf", "∞": "inf"}
 _WORDS |= {"-inf": "-inf", "-infinity": "-inf", "-∞": "-inf"}
 
@@ -43,6 +51,10 @@ class Stored(str):
     """The text of a number that a workbook stored as a number, so no decimal mark is in question."""
 
 
+class Missing(str):
+    """A word that the user declared to mark a missing value."""
+
+
 class Number(NamedTuple):
     """The cell in Python's spelling under each decimal mark; None where that mark cannot apply."""
 
@@ -69,7 +81,18 @@ def to_ascii(cell: str) -> str:
 
 def is_missing(cell: str) -> bool:
     text = to_ascii(cell)
-    return text.lower() in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(text))
+    is_a_mark = text.lower() in _MISSING or isinstance(cell, Missing)
+    return is_a_mark or bool(_SPREADSHEET_ERROR.fullmatch(text) or _OFFICIAL_GAP.fullmatch(text.lower()))
+
+
+def yes_and_no(values: Iterable[object]) -> tuple[str, str] | None:
+    """The two words, in lower case, if the values hold no others. A single cell cannot tell: No is also a name."""
+    found = set()
+    for value in values:
+        found.add(str(value).strip().lower())
+        if len(found) > 2:
+            return None
+    return next((words for words in _YES_AND_NO if found and found <= set(words)), None)
 
 
 def parse_number(cell: str) -> Number | None:
@@ -95,3 +118,15 @@ def parse_number(cell: str) -> Number | None:
     if exponent and point and comma and point != comma:  # nobody groups the digits of 1.234e5
         point, comma = (point, None) if "." in digits else (None, comma)
     return Number(point, comma, parts["before"] or parts["after"] or "") if point or comma else None
+
+
+def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
+    """The quick way, for a column of nothing but digits and this decimal mark."""
+    text = "\n".join(cells)
+    if re.search(rf"[^-+{mark}0-9eE\n]", text) or text.count("\n") != len(cells) - 1:
+        return None
+    try:
+        values = np.array([cell or "nan" for cell in text.replace(",", ".").split("\n")], dtype=float)
+    except ValueError:
+        return None
+    return None if (np.abs(values) >= WHOLE_FLOATS_END).any() else values

@@ -1,63 +1,30 @@
 """From text, or a grid of cells, to a table that says how it was read."""
 
-from pathlib import Path
-
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.text import clean_file
+from corrmagic.inputs.text.block import Block
 from corrmagic.inputs.text.cells import TextCells, kind_of
 from corrmagic.inputs.text.grid import Grid
-from corrmagic.inputs.text.layout import split_text
-from corrmagic.inputs.text.lazy_cells import LazyCells
+from corrmagic.inputs.text.layout import Layout
 from corrmagic.inputs.text.marks import Marks
-from corrmagic.inputs.text.sheet import Sheet
+from corrmagic.inputs.text.splitting import split_text
+from corrmagic.inputs.text.totals import Totals
+from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source
 
 PASTE = "The paste"
 
 
-def split_paste(text: str, *, of_lists: bool = False) -> Grid:
+def refuse_oversized_paste(text: str) -> None:
     limits.enforce(len(text), limits.PASTE_CHARACTERS, PASTE, "characters", "Save it as a file and use -d.")
-    return split_text(text, of_lists=of_lists)
-
-
-def read_paste(text: str, reading: Reading) -> Table:
-    return read_grid(split_paste(text), reading, PASTE)
 
 
 def read_text(text: str, reading: Reading, source: str) -> Table:
-    return read_grid(split_text(text), reading, source)
-
-
-def read_clean_file(path: Path, first_lines: str, reading: Reading) -> Table | None:
-    """Applies the rules to the first lines only, and lets pandas read the rest if that looks the same."""
-    try:
-        head = Sheet(split_text(first_lines), reading, path.name)
-    except CorrmagicError:
-        return None  # the cut may be the cause; reading it all gives the true message
-    if head.grid.separator not in ("\t", ";", ",") or head.totals or head.footer:
-        return None
-    first_line = head.rows[0].line
-    verbatim = [place for place, name in zip(head.places, head.names) if name in reading.verbatim]
-    numeric = [place in head.numeric and place not in verbatim for place in range(head.width)]
-    frame = clean_file.load(path, reading.found_encoding, head.grid.separator, head.mark, first_line, numeric, verbatim)
-    if frame is None or (not head.marks.settled and clean_file.has_fractions(frame)):
-        return None
-    lines = range(first_line, first_line + len(frame))
-
-    def fetch(place: int) -> object:
-        column = frame[head.places[place]]
-        if column.dtype.kind in "iuf":
-            return column.to_numpy()
-        return TextCells(head.names[place], LazyCells(column), lines, reading, head.mark)
-
-    return Table(
-        head.names, fetch, [head.report(len(frame))], leads_with_index=head.leads_with_index, decimal_mark=head.mark
-    )
+    return read_grid(split_text(text, reading), reading, source)
 
 
 def read_grid(grid: Grid, reading: Reading, source: str) -> Table:
@@ -66,22 +33,52 @@ def read_grid(grid: Grid, reading: Reading, source: str) -> Table:
         raise CorrmagicError(f"{source} is empty. It needs a table with two columns, or one line per variable.")
     if grid.by_line:
         return _read_variables(grid, reading, source)
-    if variables := _two_rows_of_values(grid) or _sideways(grid, reading):
+    if not reading.header and (variables := _two_rows_of_values(grid) or _sideways(grid, reading)):
         return _read_variables(variables, reading, source)
-    sheet = Sheet(grid, reading, source)
-    lines = [row.line for row in sheet.rows]
+    layout = Layout.of(grid, reading, source)
+    return table_of(layout, Block.of_rows(layout.rows, len(layout.names)), reading)
 
-    def fetch(place: int) -> TextCells:
-        cells = [row.cell(sheet.places[place]) for row in sheet.rows]
-        return TextCells(sheet.names[place], cells, lines, reading, sheet.mark)
 
-    return Table(
-        sheet.names,
-        fetch,
-        [sheet.report(len(sheet.rows))],
-        leads_with_index=sheet.leads_with_index,
-        decimal_mark=sheet.mark,
+def marks_of(layout: Layout, reading: Reading, block: Block | None = None) -> Marks:
+    """From the block's columns that are still text, and for the others from the rows that the layout saw."""
+    columns = (
+        [row.cell(place) for row in layout.rows] if block is None or block.is_read(place) else block.cells(place)
+        for place in layout.numeric
     )
+    return Marks(columns, reading, layout.separator)
+
+
+def table_of(layout: Layout, block: Block, reading: Reading) -> Table:
+    marks = marks_of(layout, reading, block)
+    doubt = None
+    if not (reading.identifiers or reading.keep_totals):
+        totals = Totals(block, layout.numeric, marks.mark)
+        doubt = totals.doubt
+        if totals.rows:
+            lines = block.frame.index[totals.rows].tolist()
+            layout = layout.leaving_out("the totals row" if len(lines) == 1 else "the totals rows", lines)
+            block = Block(block.frame.drop(lines))
+    places = [place for place, name in enumerate(layout.names) if name or (len(block) and not block.is_empty(place))]
+    names = [layout.names[place] or f"column {place + 1}" for place in places]
+    if layout.header_line is None and len(places) == 2:
+        names = ["x", "y"]
+
+    def fetch(column: int) -> object:
+        place = places[column]
+        if block.is_read(place):
+            return block.frame[place].to_numpy()
+        return TextCells(names[column], block.cells(place), block.frame.index, reading, marks.mark)
+
+    report = layout.in_words(marks.name, len(block)) + marks.doubt + reading.about_encoding
+    findings = [Finding("read-as", "note", report), *filter(None, [doubt])]
+    leads_with_index = layout.header_line is not None and bool(places) and not layout.names[places[0]]
+    hint = reading.about_encoding or _where_the_names_are(layout)
+    return Table(names, fetch, findings, leads_with_index=leads_with_index, decimal_mark=marks.mark, hint=hint)
+
+
+def _where_the_names_are(layout: Layout) -> str:
+    found = f"The names were taken from line {layout.header_line}" if layout.header_line else "No header was found"
+    return f" {found}; {spell('header')} overrules that."
 
 
 def _two_rows_of_values(grid: Grid) -> Grid | None:

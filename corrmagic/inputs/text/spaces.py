@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from corrmagic.inputs.text.cells import is_value, kind_of
 from corrmagic.inputs.text.grid import Row
+from corrmagic.inputs.text.header import TYPE_OR_UNIT
 
 _GAP = r" \t\u3000"  # a no-break space groups digits instead
 _WORD = re.compile(
@@ -61,11 +62,16 @@ def split_at_spaces(texts: list[str], *, of_lists: bool) -> list[Row]:
     if first >= 2 and _is_second_header_line(*lines[first - 2 : first]):
         del lines[first - 1]
         first, last = first - 1, last - 1
+    units = []
+    if first >= 2 and not of_lists and _holds_units(*lines[first - 2 : first]):
+        units = [lines.pop(first - 1)]
+        first, last = first - 1, last - 1
     body = lines[first:last]
     header = lines[first - 1 : first] if first and len(lines[first - 1].words) > 1 else []
     table = _by_gutters(header, body) or _by_wide_gaps(header + body)
     if table is None:
         table = [Row(line.number, line.texts) for line in header + body] if of_lists else _by_words(header, body)
+    table[1:1] = [Row(line.number, line.texts) for line in units]
     above, below = lines[: first - len(header)], lines[last:]
     return [*map(_whole, above), *table, *map(_whole, below)]
 
@@ -86,6 +92,11 @@ def _is_second_header_line(above: _Line, line: _Line) -> bool:
     """The name of a pandas index, or a tibble's types."""
     names_the_index = len(line.phrases()) == 1 and above.words[0].start > line.words[-1].end
     return names_the_index or all(re.fullmatch(r"<\w+>", text) for text in line.texts)
+
+
+def _holds_units(above: _Line, line: _Line) -> bool:
+    units = sum(bool(TYPE_OR_UNIT.fullmatch(text)) for text in line.texts)
+    return len(above.words) == len(line.words) < 3 * units and line.number == above.number + 1
 
 
 def _whole(line: _Line) -> Row:

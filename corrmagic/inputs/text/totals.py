@@ -1,128 +1,209 @@
 """Rows that summarise other rows, and would pass for one more observation."""
 
 import math
-import re
-import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
 
-from corrmagic.inputs.text.cells import kind_of
-from corrmagic.inputs.text.grid import Row
-from corrmagic.inputs.text.numbers import parse_number
+import numpy as np
 
+from corrmagic.core.arrays import Floats, Ints
+from corrmagic.finding import Finding
+from corrmagic.inputs.text.block import Block, number_text
+from corrmagic.spec.language import spell
+
+Parts = slice | Ints
 _SURE = ("grand total", "subtotal", "sub-total", "sub total", "総計", "小計", "zwischensumme", "gesamtergebnis")
 _TOTAL = ("total", "totals", "gesamt", "summe", "insgesamt", "totale", "totaal", "summa", "итого")
 _TOTAL_IN_CJK = ("合計", "合计", "总计", "計")
 _SUM = ("sum", "σ")
 _AVERAGE = ("average", "avg", "mean", "mittelwert", "durchschnitt", "moyenne", "平均")
 _SPREAD = ("sd", "s.d", "std", "stdev", "stddev", "std dev", "std. dev", "standard deviation", "標準偏差")
-_STATISTICS: dict[str, tuple[Callable[[list[float]], float], ...]] = {
-    **dict.fromkeys(_SUM, (math.fsum,)),
-    **dict.fromkeys(_AVERAGE, (statistics.fmean,)),
-    **dict.fromkeys(_SPREAD, (statistics.stdev, statistics.pstdev)),
-    **dict.fromkeys(("var", "variance"), (statistics.variance, statistics.pvariance)),
-    **dict.fromkeys(("se", "sem"), (lambda values: statistics.stdev(values) / math.sqrt(len(values)),)),
-    **dict.fromkeys(("min", "minimum"), (min,)),
-    **dict.fromkeys(("max", "maximum"), (max,)),
+_STATISTICS: dict[str, tuple[Callable[[Floats], Any], ...]] = {
+    **dict.fromkeys(_SUM, (np.sum,)),
+    **dict.fromkeys(_AVERAGE, (np.mean,)),
+    **dict.fromkeys(_SPREAD, (np.std, partial(np.std, ddof=1))),
+    **dict.fromkeys(("var", "variance"), (np.var, partial(np.var, ddof=1))),
+    **dict.fromkeys(("se", "sem"), (lambda values: np.std(values, ddof=1) / math.sqrt(len(values)),)),
+    **dict.fromkeys(("min", "minimum"), (np.min,)),
+    **dict.fromkeys(("max", "maximum"), (np.max,)),
     **dict.fromkeys(("n", "count"), (len,)),
-    "median": (statistics.median,),
+    "median": (np.median,),
 }
 # At the end of a table these need no proof. Max and SD do: they are also a person and a state.
 _TRUSTED = frozenset([*_SURE, *_TOTAL, *_TOTAL_IN_CJK, *_AVERAGE, *_SUM, "median"])
 SUMMARY_WORDS = _TRUSTED | set(_STATISTICS)
-_MENTION = re.compile(r"\b(?:sub)?totals?\b|\bsum\b|^all\b|^overall\b|合計|小計|gesamt")
-MID_TABLE_LABELS = rf"{_MENTION.pattern}|^(?:{'|'.join(sorted(_TRUSTED))})[ :*.]*$"
+_MENTION = r"\b(?:sub)?totals?\b|\bsum\b|^all\b|^overall\b|合計|小計|gesamt"
+_ANY_LABEL = rf"{_MENTION}|^[ :*.]*(?:{'|'.join(sorted(SUMMARY_WORDS))})[ :*.]*$"
 _FEWEST_TO_RULE_OUT_CHANCE = 4
+_CHANCE = 0.002
+_LONGEST_SUMMARY = 20  # rows
 
 
-@dataclass(frozen=True)
-class _Numbers:
-    columns: list[int]
+@dataclass(frozen=True, eq=False)
+class Totals:
+    """Rows are known by their places in the block. `parts` are the rows that one may summarise."""
+
+    block: Block
+    columns: list[int]  # those that hold numbers
     mark: str
 
-    def _text(self, row: Row, place: int) -> str:
-        number = parse_number(row.cell(place))
-        return (number and (number.under(self.mark) or number.point or number.comma)) or "nan"
+    @cached_property
+    def rows(self) -> list[int]:
+        end = self._closing_start
+        found = self._in_mid_table(end) + list(range(end, len(self.block)))
+        last = len(self.block) - 1
+        return [last] if not found and last > 1 and self._is_unnamed_summary(last) else found
 
-    def _values(self, rows: list[Row], place: int) -> list[float]:
-        return [value for row in rows if abs(value := float(self._text(row, place))) < 1e150]
+    @property
+    def doubt(self) -> Finding | None:
+        """A last row named Total may be a rate of the whole, or a company."""
+        last = len(self.block) - 1
+        if self._labels.get(last) != "total" or last < 2 or self._could_be_a_sum(last, slice(last)):
+            return None
+        if last in self.rows and (last - 1 in self.rows or self._holds(last, slice(last), (np.mean,))):
+            return None
+        said = (
+            f"The row named Total on line {self.block.frame.index[last]} is neither the sum nor the mean of the others"
+        )
+        if last in self.rows:
+            return Finding("read-as", "warning", f"{said}. It was left out; {spell('keep_totals', True)} keeps it.")
+        row = last - len(self.rows)
+        message = f"{said}, so it counts as data. If it is a total, exclude row {row}."
+        return Finding("read-as", "warning", message, (row,))
 
-    def adds_up(self, row: Row, parts: list[Row], place: int, tolerance: float) -> bool:
-        total = sum(self._values(parts, place))
-        return len(parts) > 1 and total != 0 and math.isclose(float(self._text(row, place)), total, rel_tol=tolerance)
+    @cached_property
+    def _labels(self) -> dict[int, str]:
+        """Of the rows whose first cell, or else their second, sounds like a summary."""
+        labels: dict[int, str] = {}
+        for place in (1, 0):
+            if not self.block.is_read(place):
+                cells = self.block.cells(place)
+                rows = cells.matching(_ANY_LABEL)
+                labels |= {row: cells[row].lower().strip(" :*.") for row in rows if not (place and self._cell(row, 0))}
+        return dict(sorted(labels.items()))
 
-    def roughly_adds_up(self, row: Row, parts: list[Row]) -> bool:
-        return any(self.adds_up(row, parts, place, 0.01) for place in self.columns)
+    def _cell(self, row: int, place: int) -> str:
+        return self.block.cells(place)[row]
 
-    def bear_out(self, row: Row, parts: list[Row]) -> bool:
-        """Whether most of the row holds the statistic that it is named for, as far as it was rounded."""
+    def _text(self, row: int, place: int) -> str:
+        return number_text(self._cell(row, place), "." if self.block.is_read(place) else self.mark)
 
-        def matches(place: int) -> bool:
-            text, values = self._text(row, place), self._values(parts, place)
-            rounding = 0.501 * 10 ** -len(text.partition(".")[2])
-            return len(values) > 1 and any(
-                math.isclose(float(text), statistic(values), abs_tol=rounding) for statistic in _STATISTICS[_label(row)]
-            )
+    def _filled(self, row: int) -> list[int]:
+        return [place for place in self.columns if math.isfinite(float(self._text(row, place)))]
 
-        filled = [place for place in self.columns if self._text(row, place) != "nan"]
-        return _label(row) in _STATISTICS and 2 * sum(map(matches, filled)) > len(filled)
+    @cached_property
+    def _numbers(self) -> dict[int, Floats]:
+        return {}
 
+    def _values(self, parts: Parts, place: int) -> Floats:
+        if place not in self._numbers:
+            self._numbers[place] = self.block.numbers(place, self.mark)
+        values = self._numbers[place][parts]
+        is_usable = np.abs(values) < 1e150
+        return values if is_usable.all() else values[is_usable]
 
-def split_totals(rows: list[Row], columns: list[int], mark: str) -> tuple[list[Row], list[Row]]:
-    """The rows of data, and the summary rows. `columns` are the places that hold numbers."""
-    numbers = _Numbers(columns, mark)
-    end = _end_of_data(rows, numbers)
-    kept: list[Row] = []
-    totals, section, latest = rows[end:], 0, list[Row]()
-    for place, row in enumerate(rows[:end]):
-        label = _label(row)
-        if not (label in SUMMARY_WORDS or _MENTION.search(label)):
-            kept.append(row)
-            continue
-        # Total is also a company, so in mid-table the numbers must bear the label out.
-        latest = rows[1:end] if place == 0 else kept[section:] or latest
-        in_place_of_a_number = label in SUMMARY_WORDS and 0 in columns and kind_of(row.cells[0]) == "text"
-        if label in _STATISTICS and label not in _SUM:
-            proven = label in _TRUSTED and len(latest) > 2 and numbers.bear_out(row, latest)
-            proven = proven or (bool(totals) and totals[-1] is rows[place - 1] and numbers.bear_out(row, latest))
-        else:
-            proven = numbers.roughly_adds_up(row, latest) or (place == end - 1 and numbers.roughly_adds_up(row, kept))
-        (totals if label in _SURE or in_place_of_a_number or proven else kept).append(row)
-        section = len(kept)
-    if not totals and len(kept) > 2 and _is_unlabelled_total(kept[-1], kept[:-1], numbers):
-        return kept[:-1], kept[-1:]
-    return kept, sorted(totals)
+    def _rounding(self, row: int, place: int) -> float:
+        text = self._text(row, place)
+        return 0.501 * 10.0 ** -len(text.partition(".")[2]) if "e" not in text.lower() else 0.0
 
+    def _adds_up(self, row: int, parts: Parts, place: int, tolerance: float) -> bool:
+        values = self._values(parts, place)
+        total = float(values.sum())
+        return len(values) > 1 and total != 0 and math.isclose(float(self._text(row, place)), total, rel_tol=tolerance)
 
-def _end_of_data(rows: list[Row], numbers: _Numbers) -> int:
-    """Where the closing block of summary rows starts."""
-    start = len(rows)
-    while start > 0 and _label(rows[start - 1]) in SUMMARY_WORDS:
-        start -= 1
-    # Where other rows are named for statistics too, those are the table's subject.
-    are_data = start == 0 or (
-        start < len(rows) and any(_label(row) in ("min", "first", "last") for row in rows[:start])
-    )
-    for place in range(max(start, 1), min(len(rows), start + 20)):
-        label = _label(rows[place])
-        trusted = label in _TRUSTED and not (are_data and label in _STATISTICS)
-        if trusted or numbers.bear_out(rows[place], rows[:place]):
-            return place
-    return len(rows)
+    def _roughly_adds_up(self, row: int, parts: Parts) -> bool:
+        return any(self._adds_up(row, parts, place, 0.01) for place in self.columns)
 
+    def _matches(self, row: int, parts: Parts, place: int, statistic: Callable[[Floats], Any]) -> bool:
+        """As far as it was rounded."""
+        values = self._values(parts, place)
+        value = float(self._text(row, place))
+        return len(values) > 1 and math.isclose(value, statistic(values), abs_tol=self._rounding(row, place))
 
-def _is_unlabelled_total(last: Row, above: list[Row], numbers: _Numbers) -> bool:
-    filled = [place for place in numbers.columns if last.cell(place)]
-    unlabelled = not last.cells[0] and all(row.cells[0] for row in above)
-    convincing = unlabelled or (len(above) >= _FEWEST_TO_RULE_OUT_CHANCE and len(filled) > 1)
-    tolerance = 1e-3 if unlabelled else 1e-9
-    return bool(filled) and convincing and all(numbers.adds_up(last, above, place, tolerance) for place in filled)
+    def _holds(self, row: int, parts: Parts, statistics: Iterable[Callable[[Floats], Any]]) -> bool:
+        """Whether most of the row holds one of them."""
+        filled = self._filled(row)
+        matches = [any(self._matches(row, parts, place, one) for one in statistics) for place in filled]
+        return 2 * sum(matches) > len(filled)
 
+    def _bears_out_its_label(self, row: int, parts: Parts) -> bool:
+        return self._holds(row, parts, _STATISTICS.get(self._labels[row], ()))
 
-def bare_label(cell: str) -> str:
-    return cell.lower().strip(" :*.")
+    def _distances(self, row: int, parts: Parts) -> list[float]:
+        """From the mean of the parts, in their standard deviations."""
+        spreads = [(place, self._values(parts, place)) for place in self._filled(row)]
+        return [
+            abs(float(self._text(row, place)) - values.mean()) / values.std()
+            for place, values in spreads
+            if len(values) and values.std()
+        ]
 
+    def _could_be_a_sum(self, row: int, parts: Parts) -> bool:
+        """Of these rows, or of a longer list whose top they are."""
+        if 0 in self.columns or len(self._filled(row)) < min(len(self.columns), 2):
+            return True  # the word stands in place of a number, or the row is nearly empty
+        return self._roughly_adds_up(row, parts) or any(
+            float(self._text(row, place)) >= max(self._values(parts, place).sum(), 0) for place in self._filled(row)
+        )
 
-def _label(row: Row) -> str:
-    cell = row.cells[0] or row.cell(1)
-    return "" if cell[-1:].isdigit() and cell[:1].isdigit() else bare_label(cell)
+    @cached_property
+    def _closing_start(self) -> int:
+        """Where the closing block of summary rows starts."""
+        size = len(self.block)
+        start = size
+        while self._labels.get(start - 1) in SUMMARY_WORDS:
+            start -= 1
+        # Where other rows are named for statistics too, those are the table's subject.
+        are_data = start == 0 or any(label == "min" and row < start for row, label in self._labels.items())
+        for row in range(max(start, 1), min(size, start + _LONGEST_SUMMARY)):
+            label = self._labels[row]
+            if label == "total" and row == size - 1 and not self._could_be_a_sum(row, slice(row)):
+                return row if max(self._distances(row, slice(row)), default=0) < 0.5 else size
+            is_trusted = label in _TRUSTED and not (are_data and label in _STATISTICS)
+            if is_trusted or self._bears_out_its_label(row, slice(row)):
+                return row
+        return size
+
+    def _in_mid_table(self, end: int) -> list[int]:
+        """Total is also a company, so here the numbers must bear the label out."""
+        found: list[int] = []
+        section_start = 0
+        section = slice(1, end)  # a first row summarises those below it
+        for row, label in self._labels.items():
+            if row >= end:
+                break
+            section = slice(section_start, row) if row > section_start else section
+            section_start = row + 1
+            if label in _STATISTICS and label not in _SUM:
+                may_be_one = (label in _TRUSTED and section.stop - section.start > 2) or row - 1 in found[-1:]
+                is_proven = may_be_one and self._bears_out_its_label(row, section)
+            else:
+                is_proven = self._roughly_adds_up(row, section)
+                if row == end - 1 and not is_proven:
+                    all_above = np.delete(np.arange(row), found)
+                    is_proven = self._roughly_adds_up(row, all_above) or self._holds(row, all_above, (np.mean,))
+            in_place_of_a_number = label in SUMMARY_WORDS and 0 in self.columns and self._cell(row, 0)
+            if label in _SURE or in_place_of_a_number or is_proven:
+                found.append(row)
+        return found
+
+    def _is_unnamed_summary(self, last: int) -> bool:
+        """Under any name, or none: it holds the sums or the means, more exactly than chance would."""
+        filled = self._filled(last)
+        above = slice(last)
+        has_no_label = not self._cell(last, 0) and all(self.block.cells(0)[:last])
+        if not filled or not (has_no_label or (last >= _FEWEST_TO_RULE_OUT_CHANCE and len(filled) > 1)):
+            return False
+        chance = 1.0
+        for place in filled:
+            if self._adds_up(last, above, place, 1e-3 if has_no_label else 1e-9):
+                chance = 0.0
+            elif not self._matches(last, above, place, np.mean):
+                return False
+            elif spread := self._values(above, place).std():
+                chance *= min(self._rounding(last, place) / spread, 1.0)
+        # In a table of numbers alone, a row at the means is as likely the centre of a design.
+        has_a_name = 0 not in self.columns or has_no_label
+        return chance == 0 or (has_a_name and chance < _CHANCE)

@@ -122,5 +122,7 @@ def _in_words(option: str, value: Any) -> str:
         return "fit a robust line" if value == "robust" else "fit a curve"
     if option == "changes":
         return "compare the changes"
+    if option == "missing":
+        return "treat as missing"
     verbs = {"by": "split by", "within": "look within", "time": "order by"}
     return f"{verbs[option]} {shorten(value, 30)}"
