@@ -2,10 +2,14 @@
 
 import os
 import shutil
+import signal
 import sys
+import threading
+from decimal import Decimal
 
 import duckdb
 import numpy as np
+import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -237,3 +241,86 @@ def test_a_table_that_changes_between_scans_is_refused():
     table = duckdb.connect().sql("SELECT range AS x, range % 7 AS y FROM range(400000) WHERE random() < 0.5")
     with pytest.raises(cm.CorrmagicError, match="other rows on a later scan"):
         cm.corr("x", "y", data=table, max_rows=10)
+
+
+def endless_table(reader):
+    """One that would take hours to scan, and a way to tell whether the engine is free again."""
+    owner = getattr(reader, "__self__", None)
+    if reader is pl.scan_parquet:
+        side = pl.LazyFrame({"x": np.arange(2e6)})
+        return side.join(side.rename({"x": "y"}), how="cross"), lambda: side.select(pl.len()).collect().item() > 0
+    if isinstance(owner, duckdb.DuckDBPyConnection):
+        table = owner.sql("SELECT random() AS x, random() AS y FROM range(1000000000000)")
+        return table, lambda: owner.sql("SELECT 1").fetchall() == [(1,)]
+    session = owner._spark
+    table = session.range(10**13, numPartitions=2).selectExpr("rand() AS x", "rand() AS y")
+    return table, lambda: session.range(3).count() == 3  # it would wait for both cores
+
+
+def test_an_interrupt_stops_the_query_itself(reader):
+    table, is_free = endless_table(reader)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # as a kernel does before each cell
+    interrupt = threading.Timer(2, os.kill, (os.getpid(), signal.SIGINT))
+    interrupt.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            cm.corr("x", "y", data=table)
+    finally:
+        interrupt.cancel()
+        signal.signal(signal.SIGINT, previous)
+    assert is_free()
+
+
+LEVELS = ["low", "mid", "it's high", "unused", "top"]
+TYPES = {
+    "float16": lambda v: v.astype(np.float16),
+    "float32": lambda v: v.astype(np.float32),
+    "int8": lambda v: v.astype(np.int8),
+    "uint64": lambda v: v.astype(np.uint64) + np.uint64(2**63),
+    "boolean": lambda v: v > 20,
+    "wide integer": lambda v: [Decimal(10**20 + int(one)) for one in v],
+    "decimal": lambda v: [Decimal(int(one)) / 100 for one in v],
+    "date": lambda v: np.datetime64("2024-01-01") + v,
+    "timestamp": lambda v: np.datetime64("2024-01-01", "ns") + v,
+    **{f"duration in {unit}": lambda v, unit=unit: v.astype(f"m8[{unit}]") for unit in ("s", "ms", "us", "ns")},
+    "ordered": lambda v: pd.Categorical.from_codes(np.array([0, 1, 2, 4])[v % 4], LEVELS, ordered=True),
+    "constant": lambda v: v * 0.0 + 3,
+    "all null": lambda v: pa.nulls(len(v), pa.float64()),
+    "of no type": lambda v: pa.nulls(len(v)),
+}
+
+
+@pytest.mark.parametrize("kind", TYPES)
+@settings(max_examples=2)
+@given(st.integers(0, 10**6), st.booleans())
+def test_a_column_means_the_same_on_both_sides_of_the_limit(tmp_path_factory, kind, seed, is_x):
+    random = np.random.default_rng(seed)
+    values = random.integers(0, 40, 200)
+    typed = pa.array(TYPES[kind](values)).take(pa.array(range(200), mask=random.random(200) < 0.1))
+    path = tmp_path_factory.mktemp("types") / "table.parquet"
+    pq.write_table(pa.table({"typed": typed, "plain": values + random.normal(0, 9, 200)}), path)
+    names = ("typed", "plain") if is_x else ("plain", "typed")
+    loaded = cm.corr(*names, data=path)
+    for other in (cm.corr(*names, data=path, max_rows=20), cm.corr(*names, data=path, max_rows=199)):
+        assert (other.n, other.dropped) == (loaded.n, loaded.dropped)
+        assert [*vars(other.fit).values()] == approx([*vars(loaded.fit).values()], rel=1e-7, abs=0, nan_ok=True)
+        for name in ("pearson", "spearman", "kendall"):
+            exact, (low, high) = getattr(loaded, name).value, getattr(other, name).bounds
+            assert np.isnan([exact, low, high]).all() or low - 1e-9 <= exact <= high + 1e-9
+        assert ("constant" in codes(other)) == ("constant" in codes(loaded))
+        for ours, theirs in zip(other.figure().axes, loaded.figure().axes):
+            assert (ours.get_xlabel(), ours.get_ylabel()) == (theirs.get_xlabel(), theirs.get_ylabel())
+
+
+def test_wide_integers_stay_apart(load):
+    x = np.arange(300) % 17
+    result = cm.corr("x", "y", data=load({"x": TYPES["wide integer"](x), "y": x**2}), max_rows=10)
+    assert result.fit.slope == approx(stats.linregress(x, x**2).slope)
+
+
+def test_files_that_order_different_categories_are_refused(tmp_path):
+    for part, levels in enumerate(["ab", "abc"]):
+        grades = pd.Categorical(list(levels) * 6, list(levels), ordered=True)
+        pd.DataFrame({"x": grades, "y": range(len(grades))}).to_parquet(tmp_path / f"{part}.parquet")
+    with pytest.raises(cm.CorrmagicError, match="different categories of x"):
+        cm.corr("x", "y", data=tmp_path / "*.parquet")

@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, NoReturn
 
-import narwhals.stable.v2 as nw
 import numpy as np
 
 from corrmagic import wording
@@ -39,13 +38,11 @@ def scan_of(
     table: Table | None, columns: list[tuple[Any, Any]], extras: Mapping[str, list[Any]], spec: Spec
 ) -> Scan | None:
     """`columns` pairs each title with what it stands for. None unless all are plain columns of an engine's table."""
-    titles = [str(title) for title, _ in columns]
     names = [name for _, name in columns]
     are_plain = all(isinstance(name, str) for name in chain(names, *extras.values()))
     if not (isinstance(table, EngineTable) and are_plain) or spec["missing"] is not None:
         return None
-    if any(table.types.get(name) == nw.Enum for name in names):
-        return None
+    titles = [str(title) for title, _ in columns]
     return Scan(table, names, titles, extras["by"][0] if "by" in extras else None, spec["log"] or "")
 
 
@@ -147,7 +144,7 @@ class EngineSource:
     def _bounds(self) -> dict[str, Interval]:
         """Of the coefficients that the bins leave in doubt."""
         bins = self._bins
-        if not (bins.mixed_x.any() or bins.mixed_y.any()):
+        if not (bins.mixed_x.any() or bins.mixed_y.any()) or not (self.moments.sxx and self.moments.syy):
             return {}
         return {
             "spearman": spearman_bounds(bins.counts, bins.mixed_x, bins.mixed_y),
@@ -160,7 +157,7 @@ class EngineSource:
 
     def coefficient(self, kind: CoefficientKind, confidence: float) -> Coefficient:
         found = kind.compute(self, confidence)
-        if kind.needs_distances or kind.name not in self._bounds:
+        if np.isnan(found.value) or kind.name not in self._bounds:
             return found
         return approximated(found, self._bounds[kind.name])
 

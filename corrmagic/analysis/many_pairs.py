@@ -97,8 +97,7 @@ class ManyPairs(Analysis):
 
     def _misleads_by(self, i: int, j: int) -> list[str]:
         """That the table's own columns explain each other is what it shows, so they are not searched for groups."""
-        faults = self.pair(i, j, outside_groups_only=True).faults
-        return [fault.finding.code for fault in faults if fault.shift > _MOVES_R]
+        return self.pair(i, j, outside_groups_only=True).warning_codes(_MOVES_R)
 
     def _are_thin(self, n: Ints) -> Bools:
         """Whether a pair has so few of the table's rows that a large r means little."""

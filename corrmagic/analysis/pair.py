@@ -281,17 +281,18 @@ class PairAnalysis(Analysis):
     def _reviewed(self) -> list[Finding]:
         return [fault.finding for fault in self._review(self._trial)]
 
-    @cached_property
-    def faults(self) -> list[Fault]:
-        """Those that are warnings. This is quicker than the findings, as no remedy is tried."""
-        return [fault for fault in self._review(no_trial) if fault.finding.level == "warning"]
+    def warning_codes(self, least_shift: float = 0) -> list[str]:
+        """Quicker than the findings, as no remedy is tried. With `least_shift`, only those that move r by more."""
+        warnings = [fault for fault in self._review(no_trial, least_shift) if fault.finding.level == "warning"]
+        return [fault.finding.code for fault in warnings if not least_shift or fault.shift > least_shift]
 
-    def _review(self, trial: Trial) -> list[Fault]:
+    def _review(self, trial: Trial, least_shift: float = 0) -> list[Fault]:
         if not self.has_distances:
             return []
         model = None if self.is_plain_line else self.model
         with speaking(self.spec.caller.language):
-            return review(self.sample, self.source.moments, model, trial, in_order=self.given.numbered)
+            moments = self.source.moments
+            return review(self.sample, moments, model, trial, in_order=self.given.numbered, least_shift=least_shift)
 
     def _trial(self, remedy: Remedy) -> Outcome | None:
         """Tried on the rows at hand, so that an engine is not asked again."""
@@ -303,7 +304,7 @@ class PairAnalysis(Analysis):
             return None
         if pair.fit_failure or pair.n < FEWEST_ROWS:
             return None
-        return Outcome(pair.n, pair.source.moments, {fault.finding.code for fault in pair.faults})
+        return Outcome(pair.n, pair.source.moments, set(pair.warning_codes()))
 
     @property
     def shape_findings(self) -> list[Finding]:

@@ -55,6 +55,8 @@ def two_levels(evidence: Evidence) -> Fault | None:
 
 def bands(evidence: Evidence) -> Fault | None:
     """A measured column has gaps of its own, and the other column does not explain them."""
+    if evidence.least_shift:
+        return None
     for variable in (evidence.y, evidence.x):
         if variable.step or len(evidence) < _FEWEST_ROWS or abs(evidence.r) > 0.3:
             continue

@@ -108,6 +108,7 @@ class Evidence:
     outliers: Bools
     model: Model | None  # if it is not the least-squares line
     trial: Trial
+    least_shift: float = 0.0  # a table wants only the faults that move r by more, so checks may skip the others
 
     @classmethod
     def of(cls, sample: Sample, r: float, model: Model | None = None, trial: Trial = no_trial) -> "Evidence":

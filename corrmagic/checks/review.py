@@ -38,7 +38,9 @@ _ABOUT_OUTLIERS = ("influential", "outlier")
 SHAPE_CODES = (*_ABOUT_OUTLIERS, *_IN_THE_RESIDUALS, "simpson", "clusters", "serial", "skewed", "missing-code")
 
 
-def review(sample: Sample, moments: Moments, model: Model | None, trial: Trial, *, in_order: bool) -> list[Fault]:
+def review(
+    sample: Sample, moments: Moments, model: Model | None, trial: Trial, *, in_order: bool, least_shift: float = 0
+) -> list[Fault]:
     """What the scatter plot shows that the numbers do not, and then what the order of the rows shows."""
     if len(sample) < FEWEST_ROWS or math.isnan(moments.r):
         return []
@@ -46,7 +48,7 @@ def review(sample: Sample, moments: Moments, model: Model | None, trial: Trial, 
         return [Fault(coded, shift=1.0)]
     is_weighted = sample.weights is not None
     r = moments_of(sample.x.values, sample.y.values).r if is_weighted else moments.r
-    evidence = Evidence.of(sample, r, model, trial)
+    evidence = replace(Evidence.of(sample, r, model, trial), least_shift=least_shift)
     faults = _shape(evidence, moments)
     if in_order and _varies(evidence):
         known_groups = {fault.finding.remedy.get(option, "") for fault in faults for option in ("by", "within")}

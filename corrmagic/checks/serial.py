@@ -36,6 +36,10 @@ def serial(evidence: Evidence, known_groups: set[str]) -> Fault | None:
     is_just_sorted = is_sorted(sample.y.values) or (evidence.x.step and _sorted_within_ties(x, y))
     if is_just_sorted and not (sample.is_series or neighbours.time_column):
         return None
+    r_of_changes = moments_of(changes(x), changes(y)).r
+    shift = abs(evidence.r) - abs(r_of_changes)
+    if evidence.least_shift and not shift > evidence.least_shift:
+        return None
     curve = best_curve(x, y)  # where neighbours are alike in x, a bend looks like memory
     left = curve.residuals if curve and curve.gain > 0.1 else residuals(moments_of(x, y), x, y)
     memory = autocorrelation(left)
@@ -46,8 +50,6 @@ def serial(evidence: Evidence, known_groups: set[str]) -> Fault | None:
     if group in known_groups:
         return None
     both_drift = shares_a_trend or min(autocorrelation(x), autocorrelation(y)) > _WANDERS
-    r_of_changes = moments_of(changes(x), changes(y)).r
-    shift = abs(evidence.r) - abs(r_of_changes)
     is_unordered_panel = sample.given.within and not sample.is_series
     can_differ = not (sample.spec["changes"] or group or is_unordered_panel or is_sorted(sample.x.values))
     if both_drift and can_differ and shift > 0.15:

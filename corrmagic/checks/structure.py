@@ -36,6 +36,8 @@ def structure(evidence: Evidence, around: Floats | None = None) -> Fault | None:
         around = evidence.y.values - evidence.residuals
     elif around is None and (bend := _sideways_bend(evidence)):
         return bend
+    if around is None and evidence.least_shift:
+        return None
     once = _without_duplicates(evidence)
     if len(once) < _FEWEST_ROWS:
         return None

@@ -25,10 +25,11 @@ class Ellipse:
     @classmethod
     def around(cls, x: Floats, y: Floats, inside: Bools, steps: tuple[float, float]) -> "Ellipse":
         """Rounding to a step hides a variance of step² / 12, without which a lattice looks like a line."""
-        size = inside.sum(axis=-1, keepdims=True)
+        weights = inside.astype(float)
+        size = weights.sum(axis=-1, keepdims=True)
 
         def total(values: Floats) -> Floats:
-            sums: Floats = (values * inside).sum(axis=-1, keepdims=True)
+            sums: Floats = np.einsum("...i,...i", values, weights)[..., None]
             return sums
 
         mean_x, mean_y = total(x) / size, total(y) / size

@@ -11,6 +11,8 @@ from corrmagic.core.ranks import Arrangement, centred_ranks, tie_sizes
 
 
 def pairs_within(sizes: Ints) -> int:
+    if not len(sizes):
+        return 0
     wide = sizes.astype(np.int64 if sizes.sum() < 3e9 else object)  # past that, squares overflow
     return int((wide * (wide - 1) // 2).sum())
 

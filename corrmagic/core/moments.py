@@ -38,9 +38,10 @@ def centre_of(values: Floats, weights: Array | None = None) -> Centre:
     if low == high:
         return Centre(unit, low / unit)  # summing would round, and leave a spread that is not there
     scaled = values if unit == 1 else values / unit
-    mean = float(np.average(scaled, weights=weights))
     if weights is not None:
+        mean = float(np.average(scaled, weights=weights))
         return Centre(unit, mean, float(np.average(scaled - mean, weights=weights)))
+    mean = float(scaled.sum()) / len(scaled)
     return Centre(unit, mean, math.fsum((scaled[b] - mean).sum() for b in blocks(len(scaled))) / len(scaled))
 
 

@@ -19,6 +19,8 @@ def run_lengths(tied: Bools) -> Ints:
 def tie_sizes(tied: Bools) -> Ints:
     """Like run_lengths, but free to leave out groups of one."""
     repeated = np.flatnonzero(tied)
+    if not len(repeated):
+        return repeated
     return run_lengths(repeats(repeated - np.arange(len(repeated)))) + 1
 
 

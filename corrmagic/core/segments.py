@@ -49,11 +49,16 @@ class Lists(Segments):
         super().__init__(lengths)
         self.tied = tied  # whether an item ties with the one above
         self.has_ties = bool(tied.any())
-        self.top, self.bottom = self.places, self.places + 1
-        if self.has_ties:
-            sizes = run_lengths(tied)
-            self.top = np.repeat(self.places[~tied], sizes)
-            self.bottom = self.top + np.repeat(sizes, sizes)
+
+    @cached_property
+    def top(self) -> Ints:
+        return np.repeat(self.places[~self.tied], run_lengths(self.tied)) if self.has_ties else self.places
+
+    @cached_property
+    def bottom(self) -> Ints:
+        sizes = run_lengths(self.tied) if self.has_ties else None
+        bottom: Ints = self.top + (1 if sizes is None else np.repeat(sizes, sizes))
+        return bottom
 
     @property
     def ranks(self) -> Floats:

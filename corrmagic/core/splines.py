@@ -17,7 +17,10 @@ class Curve:
 
 
 def knots_for(distinct: Floats, df: int) -> Floats:
-    return np.quantile(distinct, np.linspace(0, 1, df + 1))
+    """At even quantiles of the distinct values, which ascend."""
+    last = len(distinct) - 1
+    knots: Floats = np.interp(np.arange(df + 1) * last / df, np.arange(last + 1), distinct)
+    return knots
 
 
 def natural_basis(x: Floats, knots: Floats) -> Floats:

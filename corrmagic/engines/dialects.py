@@ -1,11 +1,32 @@
 """The little that narwhals cannot say alike to every engine. Columns go by position, never by their names."""
 
+import secrets
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from threading import Event
 from typing import Any
 
 import narwhals.stable.v2 as nw
+
+_WATCH_EVERY_SECONDS = 0.1
+
+
+def _cancellable(query: Callable[[], "nw.DataFrame[Any]"], cancel: Callable[[], None]) -> "nw.DataFrame[Any]":
+    """The query runs on a thread of its own, so that this one is free to hear an interrupt."""
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(query)
+        try:
+            while not running.done():
+                wait([running], _WATCH_EVERY_SECONDS)
+        except KeyboardInterrupt:
+            while not running.done():  # again and again, as the query may not have begun
+                cancel()
+                wait([running], _WATCH_EVERY_SECONDS)
+            raise
+    return running.result()
 
 
 class Dialect(ABC):
@@ -19,12 +40,16 @@ class Dialect(ABC):
     def sampled(self, native: Any, one_in: int) -> Any:
         """A random-looking share of the rows, the same each time."""
 
+    @abstractmethod
     def collected(self, frame: "nw.LazyFrame[Any]") -> "nw.DataFrame[Any]":
-        return frame.collect(backend="pyarrow")
+        """An interrupt stops the query itself, and is raised as KeyboardInterrupt."""
 
 
 class DuckDB(Dialect):
     name = "DuckDB"
+
+    def __init__(self, connection: Any = None) -> None:
+        self._connection = connection
 
     def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
         sources = [f"epoch_{time}(#{place + 1})" if time else f"#{place + 1}" for place, time in zip(places, times)]
@@ -34,9 +59,17 @@ class DuckDB(Dialect):
         # USING SAMPLE would need a view, and setseed would change the user's connection.
         return native.project("*, row_number() OVER () AS place").filter(f"hash(place) % {one_in:d} = 0")
 
+    def collected(self, frame: "nw.LazyFrame[Any]") -> "nw.DataFrame[Any]":
+        """DuckDB looks for an interrupt only between tasks, and one task can read many files."""
+        query = partial(frame.collect, backend="pyarrow")
+        return _cancellable(query, self._connection.interrupt) if self._connection else query()
+
 
 class Polars(Dialect):
     name = "Polars"
+
+    def __init__(self) -> None:
+        self._is_cancelled = Event()
 
     def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
         pl, types = sys.modules["polars"], native.collect_schema().dtypes()
@@ -47,13 +80,21 @@ class Polars(Dialect):
             moment = pl.nth(place).dt
             return moment.cast_time_unit(time).to_physical() if types[place] == pl.Duration else moment.epoch(time)
 
-        return native.select(column(place, time).alias(f"c{i}") for i, (place, time) in enumerate(zip(places, times)))
+        chosen = native.select(column(*pair).alias(f"c{i}") for i, pair in enumerate(zip(places, times)))
+        return chosen.map_batches(self._unless_cancelled, streamable=True, validate_output_schema=False)
 
     def sampled(self, native: Any, one_in: int) -> Any:
         return native.with_row_index("place").filter(sys.modules["polars"].col("place").hash(0) % one_in == 0)
 
     def collected(self, frame: "nw.LazyFrame[Any]") -> "nw.DataFrame[Any]":
-        return frame.collect(engine="streaming")
+        """Polars has a handler for interrupts, but a Jupyter kernel replaces it before each cell."""
+        self._is_cancelled.clear()
+        return _cancellable(partial(frame.collect, engine="streaming"), self._is_cancelled.set)
+
+    def _unless_cancelled(self, batch: Any) -> Any:
+        if self._is_cancelled.is_set():
+            raise InterruptedError
+        return batch
 
 
 class Spark(Dialect):
@@ -76,11 +117,27 @@ class Spark(Dialect):
     def sampled(self, native: Any, one_in: int) -> Any:
         return native.sample(fraction=1 / one_in, seed=0)
 
+    def collected(self, frame: "nw.LazyFrame[Any]") -> "nw.DataFrame[Any]":
+        """Our jobs carry a tag, so that cancelling them leaves the user's other jobs running."""
+        session = frame.to_native().sparkSession
+        if type(session).__module__.startswith("pyspark.sql.connect"):
+            add_tag, cancel = session.addTag, session.interruptTag
+        else:
+            add_tag, cancel = session.sparkContext.addJobTag, session.sparkContext.cancelJobsWithTag
+        tag = f"corrmagic-{secrets.token_hex(6)}"
+
+        def query() -> "nw.DataFrame[Any]":
+            add_tag(tag)  # it holds for this thread only
+            return frame.collect(backend="pyarrow")
+
+        with_the_users_settings = sys.modules["pyspark"].inheritable_thread_target(session)
+        return _cancellable(with_the_users_settings(query), partial(cancel, tag))
+
 
 def dialect_of(data: object) -> Dialect | None:
     if nw.dependencies.is_polars_lazyframe(data):
         return Polars()
     library, kind = type(data).__module__.lstrip("_").split(".")[0], type(data).__name__
     if (library, kind) == ("duckdb", "DuckDBPyRelation"):
-        return DuckDB()
+        return DuckDB(getattr(data, "_con", None))  # a relation has no public way to its connection
     return Spark() if type(data).__module__.startswith("pyspark.sql") and kind == "DataFrame" else None

@@ -1,6 +1,7 @@
 """The first look at an engine's columns: which rows are usable, their ranges, and a sample."""
 
 import operator
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -16,12 +17,15 @@ from corrmagic.engines.bins import number
 from corrmagic.engines.source import EngineTable, running
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
-from corrmagic.inputs.column import MICROSECONDS_A_DAY, Column, Kind
+from corrmagic.inputs.column import Column, Kind
 from corrmagic.inputs.grouping import Grouping, grouping_of
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.variables import Named
 
 SAMPLED_ROWS = 50_000
+_WIDE = (nw.Int128, nw.UInt128, nw.Decimal)
+_TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_UNKNOWN_LEVEL = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,13 @@ class Census:
     usable: Ints  # complete, and positive where a logarithm is taken
     lows: list[list[Any]]
     highs: list[list[Any]]
+
+
+def _level_codes(alias: str, levels: Sequence[str]) -> nw.Expr:
+    """Each value's place among the ordered levels."""
+    text = nw.col(alias).cast(nw.String)
+    codes = text.replace_strict(list(levels), list(range(len(levels))), default=_UNKNOWN_LEVEL, return_dtype=nw.Int64)
+    return nw.when(~text.is_null()).then(codes).alias(alias)
 
 
 class Scan:
@@ -54,10 +65,13 @@ class Scan:
 
     def kind(self, place: int) -> Kind:
         dtype = self._types[place]
+        if dtype == nw.Enum:
+            return "ordinal"
         return "date" if dtype in (nw.Date, nw.Datetime) else "duration" if dtype == nw.Duration else "number"
 
-    def _is_whole(self, place: int) -> bool:
-        return self.kind(place) != "number" or self._types[place] in (nw.Int64, nw.UInt64)
+    def _is_exact(self, place: int) -> bool:
+        """Whether floats could round the values."""
+        return self.kind(place) != "number" or self._types[place] in (nw.Int64, nw.UInt64, *_WIDE)
 
     def collect(self, frame: "nw.LazyFrame[Any]") -> "nw.DataFrame[Any]":
         return self.table.dialect.collected(frame)
@@ -78,15 +92,17 @@ class Scan:
             )
 
     def _time_unit(self, place: int) -> str:
-        if self.kind(place) == "number":
+        if self.kind(place) not in ("date", "duration"):
             return ""
-        return "ns" if getattr(self._types[place], "time_unit", "") == "ns" else "us"
+        unit = getattr(self._types[place], "time_unit", "")
+        return unit if unit == "ns" or self.names[place] in self.table.stored else "us"
 
     def _followed_by(self, others: Sequence[str]) -> "nw.LazyFrame[Any]":
-        """The columns as whole numbers or floats, and then others as they are."""
-        times = [self._time_unit(place) for place in range(len(self.names))]
+        """The columns as exact numbers or floats, and then others as they are."""
+        times = ["" if name in self.table.stored else self._time_unit(place) for place, name in enumerate(self.names)]
         frame = self.table.columns([*self.names, *others], [*times, *[""] * len(others)])
-        casts = [nw.col(a).cast(nw.Float64) for place, a in enumerate(self._aliases) if not self._is_whole(place)]
+        casts = [nw.col(a).cast(nw.Float64) for place, a in enumerate(self._aliases) if not self._is_exact(place)]
+        casts += [_level_codes(a, dtype.categories) for a, dtype in zip(self._aliases, self._types) if dtype == nw.Enum]
         return frame.with_columns(casts) if casts else frame
 
     @cached_property
@@ -97,7 +113,7 @@ class Scan:
     def _complete(self) -> nw.Expr:
         """By is_finite, never by comparing: engines order NaN differently, and Parquet's statistics ignore it."""
         tests = [~nw.col(alias).is_null() for alias in self._aliases]
-        tests += [nw.col(alias).is_finite() for place, alias in enumerate(self._aliases) if not self._is_whole(place)]
+        tests += [nw.col(alias).is_finite() for place, alias in enumerate(self._aliases) if not self._is_exact(place)]
         return reduce(operator.and_, tests)
 
     @cached_property
@@ -126,7 +142,10 @@ class Scan:
         rows, complete, usable = (
             np.bincount(codes, found[name].to_numpy(), 1).astype(np.int64) for name in ("rows", "complete", "usable")
         )
-        return Census(groups, rows, complete, usable, ends("min", min), ends("max", max))
+        lows = ends("min", min)
+        for place, name in enumerate(self.names):
+            self.table.require_known_levels(name, self.kind(place) != "ordinal" or _UNKNOWN_LEVEL not in lows[place])
+        return Census(groups, rows, complete, usable, lows, ends("max", max))
 
     def fetch(self, others: Sequence[str]) -> tuple[Table, dict[Any, int]]:
         """The needed columns, and by group how many incomplete rows were too many to fetch along with them."""
@@ -135,21 +154,30 @@ class Scan:
         whole = census.rows.sum() <= 2 * self.table.max_rows
         with running(self.table.dialect, "fetching the rows"):
             frame = self._followed_by(names)
-            found = self.collect((frame if whole else frame.filter(self._complete)).drop(*self._aliases))
-        left_behind = {} if whole else dict(zip(self._levels, (census.rows - census.complete).tolist()))
-        return Table(names, lambda place: found[f"c{len(self.names) + place}"]), left_behind
+            if not whole:  # without any complete row, one of the others tells why
+                frame = frame.filter(self._complete) if census.complete.any() else frame.head(1)
+            found = self.collect(frame.drop(*self._aliases))
+        table = Table(names, lambda place: self.table.restored(names[place], found[f"c{len(self.names) + place}"]))
+        if whole:
+            return table, {}
+        left_behind = Counter(dict(zip(self._levels, (census.rows - census.complete).tolist())))
+        if not census.complete.any():
+            left_behind.subtract(grouping_of(Named(self.by, table[self.by])).levels if self.by else self._levels)
+        return table, left_behind
 
     @property
     def _levels(self) -> tuple[Any, ...]:
         return self.census.groups.levels if self.census.groups else (None,)
 
-    def _offset(self, place: int) -> int:
-        """Subtracted from whole numbers while they are still exact."""
+    def _offset(self, place: int) -> Any:
+        """Subtracted from the values while they are still exact."""
         lows, highs = ([v for v in ends[place] if v is not None] for ends in (self.census.lows, self.census.highs))
-        return min(lows) if self._is_whole(place) and (max(highs) - min(lows)) * 1024 < abs(min(lows)) else 0
+        is_far_from_zero = (max(highs) - min(lows)) * 1024 < abs(min(lows))
+        return min(lows) if is_far_from_zero and self._is_exact(place) and self.kind(place) != "ordinal" else 0
 
     def _ticks(self, place: int) -> int:
-        return {"": 1, "us": MICROSECONDS_A_DAY, "ns": 1000 * MICROSECONDS_A_DAY}[self._time_unit(place)]
+        unit = self._time_unit(place)
+        return 86_400 * _TICKS_A_SECOND[unit] if unit else 1
 
     def ends(self, place: int) -> Floats:
         """For each group, the lowest and highest of the column's values in `rows`."""
@@ -164,7 +192,9 @@ class Scan:
     def column(self, place: int, values: Floats) -> Column:
         """From values in `rows`."""
         ticks = self._ticks(place)
-        return Column(self.titles[place], values / ticks, self.kind(place), Fraction(self._offset(place), ticks))
+        origin = Fraction(self._offset(place)) / ticks
+        levels = tuple(getattr(self._types[place], "categories", ()))
+        return Column(self.titles[place], values / ticks, self.kind(place), origin, levels=levels)
 
     def measured(self, place: int) -> nw.Expr:
         """What the moments are taken of: the counterpart of `column`, after any logarithm."""
@@ -180,7 +210,8 @@ class Scan:
             alias: (nw.col(alias) - offset if (offset := self._offset(place)) else nw.col(alias)).cast(nw.Float64)
             for place, alias in enumerate(self._aliases)
         }
-        values |= {f"exact{place}": nw.col(alias) for place, alias in enumerate(self._aliases)}
+        for place, alias in enumerate(self._aliases):  # numpy could not hold the wide ones
+            values[f"exact{place}"] = values[alias] if self._types[place] in _WIDE else nw.col(alias)
         code = nw.lit(len(self._levels) - 1)
         for place, level in enumerate(self._levels[:-1]):
             code = nw.when(nw.col(self._group) == nw.lit(level)).then(nw.lit(place)).otherwise(code)

@@ -2,10 +2,11 @@
 
 import glob
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from importlib.util import find_spec
+from itertools import islice
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -20,6 +21,15 @@ from corrmagic.progress import working
 from corrmagic.spec.language import spell
 
 
+def _was_interrupted(error: BaseException | None) -> bool:
+    """An engine, and narwhals after it, wrap the interrupt in errors of their own."""
+    if error is None:
+        return False
+    if isinstance(error, KeyboardInterrupt) or str(error) == "Query interrupted":
+        return True
+    return _was_interrupted(error.__cause__ or error.__context__)
+
+
 @contextmanager
 def running(dialect: Dialect, step: str) -> Iterator[None]:
     """Each engine has its own exceptions, and some messages are a page of Java."""
@@ -29,7 +39,7 @@ def running(dialect: Dialect, step: str) -> Iterator[None]:
     except CorrmagicError:
         raise
     except Exception as error:
-        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+        if _was_interrupted(error):
             raise KeyboardInterrupt from None
         lines = [line.strip(": ") for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
         cause = lines[1] if lines[0].startswith("An error occurred while calling") and len(lines) > 1 else lines[0]
@@ -42,19 +52,37 @@ def running(dialect: Dialect, step: str) -> Iterator[None]:
 class EngineTable(Table):
     """Knows its columns' names and types. Reading one as a series fetches the table, if that is small enough."""
 
-    def __init__(self, native: Any, dialect: Dialect, max_rows: int) -> None:
+    def __init__(self, native: Any, dialect: Dialect, max_rows: int, stored: Mapping[str, Any] | None = None) -> None:
+        """`stored` has the types that the files declare, where the engine sees only plain counts or text."""
         self.native, self.dialect, self.max_rows = native, dialect, max_rows
+        self.stored = stored or {}
         with running(dialect, "reading the columns"):
             names = list(native.collect_schema() if isinstance(dialect, Polars) else native.columns)
-            super().__init__(names, lambda place: self._fetched[f"c{place}"])
-            self.types = dict(zip(self.names, self.columns(self.names).collect_schema().values()))
+            super().__init__(names, lambda place: self.restored(self.names[place], self._fetched[f"c{place}"]))
+            types = self.columns(self.names).collect_schema().values()
+            self.types: dict[str, Any] = dict(zip(self.names, types)) | dict(self.stored)
+
+    def restored(self, name: str, fetched: "nw.Series[Any]") -> Any:
+        """A fetched column, as the type that it has in the table."""
+        dtype: Any = self.types[name]
+        if dtype != nw.Enum:
+            return fetched.cast(dtype) if name in self.stored else fetched
+        import pandas as pd
+
+        values = pd.Series(fetched.to_list(), dtype=object)
+        self.require_known_levels(name, values.dropna().isin(dtype.categories).all())
+        return pd.Categorical(values, dtype.categories, ordered=True)
+
+    def require_known_levels(self, name: str, are_known: bool) -> None:
+        if not are_known:
+            raise CorrmagicError(f"The files order different categories of {name}. Save them all with the same ones.")
 
     @cached_property
     def roles(self) -> dict[str, str]:
         def role(dtype: Any) -> str:
-            if dtype.is_numeric() or dtype in (nw.Boolean, nw.Date, nw.Datetime, nw.Duration):
+            if dtype.is_numeric() or dtype in (nw.Boolean, nw.Date, nw.Datetime, nw.Duration, nw.Enum):
                 return "number"
-            return "text" if dtype in (nw.String, nw.Categorical, nw.Enum) else "other"
+            return "text" if dtype in (nw.String, nw.Categorical) else "other"
 
         return {name: role(dtype) for name, dtype in self.types.items()}
 
@@ -106,4 +134,23 @@ def open_engine(data: Any, max_rows: int) -> EngineTable | None:
     with running(DuckDB(), "opening the files"):
         connection = duckdb.connect()
         connection.execute("SET enable_progress_bar = false")
-        return EngineTable(connection.read_parquet(pattern), DuckDB(), max_rows)
+        relation = connection.read_parquet(pattern)
+        first_file = min(glob.glob(pattern, recursive=True))
+        return EngineTable(relation, DuckDB(connection), max_rows, _stored_types(first_file))
+
+
+def _stored_types(path: str) -> dict[str, Any]:
+    """Parquet has no durations and no order of categories. Arrow notes them in the file, and DuckDB skips the note."""
+    import pyarrow.parquet
+
+    stored: dict[str, Any] = {}
+    with pyarrow.parquet.ParquetFile(path) as file:
+        for field in file.schema_arrow:
+            if pyarrow.types.is_duration(field.type):
+                stored[field.name] = nw.Duration(field.type.unit)
+            elif pyarrow.types.is_null(field.type):
+                stored[field.name] = nw.Float64()
+            elif getattr(field.type, "ordered", False):
+                for first_row in islice(file.iter_batches(1, columns=[field.name]), 1):
+                    stored[field.name] = nw.Enum(first_row[0].dictionary.to_pylist())
+    return stored

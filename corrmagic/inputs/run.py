@@ -45,12 +45,14 @@ class Run:
     irregular: Irregularities
     notes: tuple[Finding, ...] = ()
     table: tuple[Table, str] | None = None
+    has_only_text: bool = False  # then no id needs a look at its type
 
     @classmethod
     def of(cls, name: str, entries: Entries, *, as_trec: bool = False) -> Self:
         """`as_trec` breaks ties as trec_eval does."""
-        items, is_kept, notes = _clean_ids(name, entries.items)
-        owners = np.repeat(np.arange(len(entries.queries)), entries.lengths)
+        types = set(map(type, entries.items))
+        items, is_kept, notes = _clean_ids(name, entries.items, types)
+        owners: Ints = np.repeat(np.arange(len(entries.queries)), entries.lengths)
         scores = None if entries.numbers is None else _scores(name, entries, as_trec)
         blank = 0 if notes else int(np.count_nonzero(~is_kept))
         if scores is not None:
@@ -59,12 +61,18 @@ class Run:
         order: Ints = np.flatnonzero(is_kept)
         if scores is not None:
             order = _best_first(order, owners, scores, items, as_trec)
-        repeated = _repeated(name, items[order], owners[order]) if entries.may_repeat else np.empty(0, int)
-        irregular = Irregularities(name, items[order[repeated]].tolist(), blank, by_rank=entries.by_rank)
-        order = np.delete(order, repeated)
-        tied = np.zeros(len(order), bool) if scores is None or as_trec else _ties(owners[order], scores[order])
-        lists = Lists(np.bincount(owners[order], minlength=len(entries.queries)), tied)
-        return cls(name, entries.queries, lists, items[order], irregular, entries.notes + notes, entries.table)
+        is_as_given = scores is None and types == {str}  # each pass over millions of ids counts
+        if not is_as_given:
+            items, owners = items[order], owners[order]
+        repeated = np.empty(0, int)
+        if entries.may_repeat:
+            repeated = _repeated(name, entries.items if is_as_given else items.tolist(), owners)
+        irregular = Irregularities(name, items[repeated].tolist(), blank, by_rank=entries.by_rank)
+        if len(repeated):
+            items, owners, order = (np.delete(values, repeated) for values in (items, owners, order))
+        tied = np.zeros(len(order), bool) if scores is None or as_trec else _ties(owners, scores[order])
+        lists = Lists(np.bincount(owners, minlength=len(entries.queries)), tied)
+        return cls(name, entries.queries, lists, items, irregular, entries.notes + notes, entries.table, types == {str})
 
     def __getstate__(self) -> dict[str, Any]:
         """The table cannot be pickled."""
@@ -110,7 +118,7 @@ class Run:
     @cached_property
     def texts(self) -> list[str]:
         """The items, as judgments and titles name them."""
-        return texts_of(self.items.tolist())
+        return self.items.tolist() if self.has_only_text else texts_of(self.items.tolist())
 
 
 def texts_of(ids: Sequence[Any]) -> list[str]:
@@ -127,7 +135,7 @@ def split(values: Sequence[Any], lengths: Ints) -> Iterator[Any]:
 
 def with_matching_ids(runs: Sequence[Run]) -> list[Run]:
     """If one run's ids are numbers and another's their digits as text, 1 and "1" become the same item."""
-    if not mixes_numbers_and_digits([run.items for run in runs]):
+    if all(run.has_only_text for run in runs) or not mixes_numbers_and_digits([run.items for run in runs]):
         return list(runs)
     retyped = []
     for run in runs:
@@ -153,9 +161,8 @@ def _objects(values: Sequence[Any]) -> Array:
     return np.fromiter(values, object, len(values))
 
 
-def _clean_ids(name: str, ids: Sequence[Any]) -> tuple[Array, Bools, tuple[Finding, ...]]:
+def _clean_ids(name: str, ids: Sequence[Any], types: set[type]) -> tuple[Array, Bools, tuple[Finding, ...]]:
     """The ids as plain Python values, which of them are there, and a note if the others are padding."""
-    types = set(map(type, ids))
     is_present = np.ones(len(ids), bool)
     if types <= {str}:
         return _objects(ids), is_present, ()
@@ -205,11 +212,11 @@ def _best_first(rows: Ints, owners: Ints, scores: Floats, items: Array, as_trec:
     return rows
 
 
-def _repeated(name: str, items: Array, owners: Ints) -> Ints:
+def _repeated(name: str, items: Sequence[Any], owners: Ints) -> Ints:
     """The places of the items that stand higher in their list too."""
     lists = Segments(np.bincount(owners))
     try:
-        distinct = np.fromiter(map(len, map(set, split(items.tolist(), lists.lengths))), int)
+        distinct = np.fromiter(map(len, map(set, split(items, lists.lengths))), int)
     except TypeError as error:
         raise uncomparable(name, error) from None
     places = []

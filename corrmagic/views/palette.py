@@ -9,6 +9,8 @@ from corrmagic.views.plot import Density, Mark, Points
 
 BLUE, ORANGE, GREEN, VERMILION, GREY = "#2b83c6", "#e69f00", "#009e73", "#d55e00", "#8b9199"
 _SERIES = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", VERMILION, "#9a8c2c", "#8172d8")
+DARK_BLUE = "#1b6fb3"
+COLOURS = (*_SERIES, GREY, DARK_BLUE)
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
 SERIES_COUNT = len(_SERIES)
 _LARGEST_BUBBLE = 700
@@ -40,14 +42,14 @@ STYLES = {
     "predicted": Style(GREEN, "square", 1.6),
     "extrapolated": Style(VERMILION, "square", 1.8, hollow=True),
     "mean": Style(BLUE, "diamond", 1.7),
-    "estimate": Style("#1b6fb3", size=1.4),
+    "estimate": Style(DARK_BLUE, size=1.4),
     "summary": Style(ORANGE, "diamond", 2.2),
     "up": Style(GREEN, "triangle-up"),
     "down": Style(VERMILION, "triangle-down"),
     "same": Style(GREY),
     "entered": Style(BLUE, "cross"),
     "left": Style(ORANGE, "square", 0.8),
-    "fit": Style("#1b6fb3", size=2),
+    "fit": Style(DARK_BLUE, size=2),
     "faint": Style(GREY, size=1.2, opacity=0.6),
     "series": Style(BLUE, size=1.4),
     "alternative": Style(VERMILION, size=1.6, dashed=True),
@@ -58,6 +60,7 @@ STYLES = {
     "regression": Style(GREEN, size=2),
     "residual": Style(ORANGE, size=2),
     "band": Style(BLUE, opacity=0.15),
+    "histogram": Style(BLUE, opacity=0.28),
     "margin": Style(GREY, opacity=0.14),
 }
 
@@ -78,14 +81,14 @@ def style_of(mark: Mark, crowd: int = 0) -> Style:
     return replace(style, size=style.size * max(area, 30))
 
 
-def _rgb(colour: str) -> list[int]:
+def rgb(colour: str) -> list[int]:
     return list(bytes.fromhex(colour[1:]))
 
 
 def density_pixels(density: Density) -> Array:
     """RGBA with the highest y first. The shade is in the alpha, so it suits either theme."""
     pixels = np.empty((*density.shade.shape, 4), np.uint8)
-    pixels[..., :3] = _rgb(BLUE)
+    pixels[..., :3] = rgb(BLUE)
     pixels[..., 3] = density.shade[::-1] * 255
     return pixels
 
@@ -103,6 +106,6 @@ def heat_key() -> Array:
 def _heat(values: Floats) -> Array:
     """RGBA: blue for positive, vermilion for negative, clear at zero."""
     pixels = np.empty((*values.shape, 4), np.uint8)
-    pixels[..., :3] = np.where((values < 0)[..., None], _rgb(VERMILION), _rgb(BLUE))
+    pixels[..., :3] = np.where((values < 0)[..., None], rgb(VERMILION), rgb(BLUE))
     pixels[..., 3] = np.abs(np.nan_to_num(values)) * 210
     return pixels

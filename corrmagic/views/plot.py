@@ -56,6 +56,14 @@ class Density:
 
 
 @dataclass(frozen=True, eq=False)
+class Bars:
+    """A histogram beside an axis."""
+
+    edges: Floats
+    heights: Floats  # 0 to 1
+
+
+@dataclass(frozen=True, eq=False)
 class Plot:
     x: Axis
     y: Axis
@@ -66,6 +74,7 @@ class Plot:
     title: str = ""
     square: bool = False
     is_aside: bool = False  # small, beside the main plot, with a row for each tick of y
+    margins: tuple[Bars, Bars] | None = None  # of x and of y
 
     def __post_init__(self) -> None:
         # Equal points are spread apart after the axes were chosen, and none may leave the picture.

@@ -41,10 +41,12 @@ def text(analysis: Analysis) -> str:
 
 
 def figure(analysis: Analysis, axes: Any, *, with_findings: bool) -> "Figure":
-    from corrmagic.views.picture import page, paper
+    from corrmagic.views.picture import artists, page, paper
 
     report = _report(analysis)
-    return page.draw(report) if axes is None and with_findings else paper.draw(report, axes, with_findings)
+    if axes is None and with_findings:
+        return page.draw(report, artists.FigureSheet, with_findings=True).figure
+    return paper.draw(report, axes, with_findings)
 
 
 def paper_table(analysis: Analysis, coefficient: str) -> TableBlock:

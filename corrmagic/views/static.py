@@ -8,7 +8,7 @@ from IPython.display import DisplayHandle
 
 from corrmagic.progress import end_progress
 from corrmagic.views import html, text
-from corrmagic.views.picture.page import png
+from corrmagic.views.picture.png import png
 from corrmagic.views.report import Report
 
 

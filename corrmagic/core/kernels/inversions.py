@@ -5,6 +5,7 @@ import numpy as np
 from corrmagic.core.arrays import Array, Ints, blocks
 
 _DIRECT_UP_TO = 256  # runs this short fit in bytes, where comparing every pair is fastest
+_SQUARE_UP_TO = 1200  # for a single run this short, one table of all comparisons is fastest
 _DIGIT_BITS = 7
 _CACHED_ITEMS = 1 << 17
 
@@ -16,8 +17,9 @@ def inversions(permutation: Ints) -> int:
     values by that digit, and go on within each group.
     """
     n = len(permutation)
-    if n <= _DIRECT_UP_TO:
-        return int(np.count_nonzero(np.triu(permutation[:, None] > permutation)))
+    if n <= _SQUARE_UP_TO:
+        values, places = permutation.astype(np.int16), np.arange(n, dtype=np.int16)
+        return int(np.count_nonzero((values[:, None] > values) & (places[:, None] < places)))
     shift = ((n - 1).bit_length() - 1) // _DIGIT_BITS * _DIGIT_BITS
     padded = np.arange(-(-n >> shift) << shift, dtype=np.int32)  # an ascending tail adds no inversion
     padded[:n] = permutation

@@ -1,7 +1,8 @@
 """Text settings under which users' words appear as typed."""
 
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Literal
 
 from matplotlib.font_manager import fontManager
 
@@ -27,7 +28,13 @@ def _installed_cjk() -> list[str]:
     return [family for family in _CJK_FAMILIES if family in installed][:2]
 
 
-def lettering(text: str, size: float, colour: str = INK) -> dict[str, Any]:
-    fallback = _installed_cjk() if max(text, default="") >= "\u2e80" else []  # large fonts: load only at need
-    family = ["DejaVu Sans", *fallback]
-    return {"fontsize": size, "color": colour, "fontfamily": family, "parse_math": False, "usetex": False}
+@dataclass(frozen=True)
+class Font:
+    size: float
+    colour: str = INK
+    weight: Literal["normal", "bold"] = "normal"
+
+    @staticmethod
+    def families(text: str) -> tuple[str, ...]:
+        fallback = _installed_cjk() if max(text, default="") >= "\u2e80" else []  # large fonts: load only at need
+        return ("DejaVu Sans", *fallback)

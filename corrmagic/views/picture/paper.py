@@ -10,13 +10,13 @@ from matplotlib.figure import Figure
 
 from corrmagic.errors import CorrmagicError
 from corrmagic.views.palette import SERIES_COUNT, STYLES, Style, style_of
-from corrmagic.views.picture.heatmap import draw_heatmap
-from corrmagic.views.picture.scatter import draw_density, draw_mark, set_limits
+from corrmagic.views.picture.artists import AS_TYPED, AxesPanel
+from corrmagic.views.picture.heatmap import draw_heatmap, heatmap_spans
+from corrmagic.views.picture.scatter import draw_density, span_of_axis
 from corrmagic.views.plot import Heatmap, Line, Mark, Plot, Points
 from corrmagic.views.report import Report, marker
 from corrmagic.views.text import printable, wrapped
 
-_AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 _IN_THE_FIRST_COLOUR = ("point", "fit", "band", "estimate", "mean")
 _USUAL_MARKER = 6
 _CHARACTERS_AN_INCH = 13
@@ -41,14 +41,16 @@ def draw(report: Report, axes: Any, with_findings: bool) -> Figure:
         _draw_plot(axes, main if with_findings else _unflagged(main), "\n".join(inscription))
         below += filter(None, [main.note.strip()])
     elif isinstance(main, Heatmap):
-        draw_heatmap(axes, main, min(inches, axes.get_position().height * figure.get_figheight()))
+        side = min(inches, axes.get_position().height * figure.get_figheight())
+        draw_heatmap(AxesPanel((0, 0, side, side), *heatmap_spans(main), axes), main)
+        axes.set(aspect="equal", frame_on=False)
         below += ["▲ marks a number that misleads."] if main.marked.any() else []
     if has_a_twin and isinstance(others[0], Plot):
         _draw_plot(figure.add_subplot(1, 2, 2), others[0] if with_findings else _unflagged(others[0]), "")
     if below:
         text = "\n".join(line for note in below for line in wrapped(note, room))
         under_the_label = ("axes fraction", axes.xaxis.label)
-        axes.annotate(text, (0, 0), (0, -4), under_the_label, "offset points", va="top", fontsize="small", **_AS_TYPED)
+        axes.annotate(text, (0, 0), (0, -4), under_the_label, "offset points", va="top", fontsize="small", **AS_TYPED)
     return figure
 
 
@@ -73,16 +75,16 @@ def _style(mark: Mark, crowd: int) -> Style:
 
 def _draw_plot(axes: Axes, plot: Plot, inscription: str) -> None:
     for side, axis in ((axes.xaxis, plot.x), (axes.yaxis, plot.y)):
-        side.set_ticks([place for place, _ in axis.ticks], [printable(text) for _, text in axis.ticks], **_AS_TYPED)
-        side.set_label_text(printable(axis.label), **_AS_TYPED)
-    draw_density(axes, plot)
+        side.set_ticks([place for place, _ in axis.ticks], [printable(text) for _, text in axis.ticks], **AS_TYPED)
+        side.set_label_text(printable(axis.label), **AS_TYPED)
+    panel = AxesPanel((0, 0, 1, 1), span_of_axis(plot.x), span_of_axis(plot.y), axes)
+    draw_density(panel, plot)
     scale = (rcParams["lines.markersize"] / _USUAL_MARKER) ** 2
-    drawn = [(mark, draw_mark(axes, mark, _style(mark, plot.crowd), scale)) for mark in plot.marks if len(mark.x)]
-    set_limits(axes, plot)
+    drawn = [(mark, panel.mark(mark, _style(mark, plot.crowd), scale)) for mark in plot.marks if len(mark.x)]
     if plot.square:
         axes.set_aspect("equal")
     if inscription:
-        axes.set_title(inscription, loc="left", fontsize="medium", **_AS_TYPED)
+        axes.set_title(inscription, loc="left", fontsize="medium", **AS_TYPED)
     # A line and its band need no key, as the inscription names them.
     keyed = [
         (mark, artist)
@@ -92,4 +94,4 @@ def _draw_plot(axes: Axes, plot: Plot, inscription: str) -> None:
     if keyed:
         legend = axes.legend([artist for _, artist in keyed], [" "] * len(keyed), fontsize="small")
         for text, (mark, _) in zip(legend.get_texts(), keyed):
-            text.set(text=printable(mark.label), **_AS_TYPED)
+            text.set(text=printable(mark.label), **AS_TYPED)
