@@ -58,7 +58,13 @@ class RegressAnalysis(Analysis):
         sample = Sample(given, spec)
         predictors = tuple(map(Predictor.of, sample.columns[1:]))
         _refuse_unfit_columns(sample, predictors)
-        return cls(spec, sample, predictors, _solve(sample.columns[0], predictors))
+        model = cls(spec, sample, predictors, _solve(sample.columns[0], predictors))
+        if model.fit.overflows(model._at_zero):
+            raise CorrmagicError(
+                "The columns differ so much in size that a coefficient is too large for a float. "
+                "Divide or multiply them by constants first."
+            )
+        return model
 
     def changed(self, **changes: Any) -> Self:
         given = self.sample.given

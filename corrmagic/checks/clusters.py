@@ -142,7 +142,7 @@ def _beyond_gap(values: Floats) -> Bools | None:
     ordered = np.sort(values)
     fifth = n // 5
     gaps = np.diff(ordered[fifth : n - fifth])
-    share = gaps.max() / (ordered[-2] - ordered[1])
+    share = gaps.max() / (ordered[-2] - ordered[1]) if gaps.any() else 0.0
     if share < 0.2 or len(gaps) * (1 - min(share, 1)) ** (n - 3) > _VALLEY_LEVEL:  # as if evenly spread
         return None
     beyond: Bools = values > ordered[fifth + gaps.argmax()]

@@ -15,6 +15,7 @@ from corrmagic.core.scores import Errors, errors_of
 from corrmagic.finding import Finding
 from corrmagic.inputs.sample import Sample
 
+_STRETCHED = 1.16
 _MATTERS = 0.1
 _MISCALIBRATED = 0.03
 
@@ -39,7 +40,8 @@ def biased(name: str, errors: Errors, m: Moments) -> Finding | None:
     causes = []
     if abs(errors.bias) > 0.3 * errors.rmse:
         causes.append(f"run {wording.number(abs(errors.bias), 3)} too {'high' if errors.bias > 0 else 'low'}")
-    if abs(math.log(stretch := m.x.unit / m.y.unit / m.gradient)) > 0.15 or not causes:
+    stretch = m.x.unit / m.y.unit / m.gradient
+    if not 1 / _STRETCHED < stretch < _STRETCHED or not causes:
         causes.append(f"vary {wording.number(stretch, 2)} times as much as they should")
     message = (
         f"{name} follows the truth (r² = {wording.fixed(m.r**2, 2)}) but misses it "

@@ -10,6 +10,7 @@ from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.distributions import f_tail
 from corrmagic.core.moments import centre_of
 
+_LARGEST = 1e305
 _SINGULAR = 1e-10
 
 
@@ -77,6 +78,12 @@ class Regression:
         for row, unit in zip(self._inverse, self._units):
             yield self._q @ row / unit
 
+    def overflows(self, zero: Sequence[Floats]) -> bool:
+        """Whether a coefficient, or its interval, could leave the range of floats. The intercept is at `zero`."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            sizes = np.concatenate([self.slopes, self.slope_errors, self.vif / self._units, *self.at(zero)[:2]])
+        return bool((np.abs(sizes) > _LARGEST).any())
+
     @property
     def means(self) -> list[float]:
         return [centre.mean for centre in self._centres]
@@ -127,8 +134,9 @@ class Regression:
 
     def added_variable(self, j: int) -> tuple[Floats, Floats]:
         """Predictor j and y, each less what the other predictors explain."""
-        x = self._q @ self._inverse[j] / self.vif[j] * self._units[j]
-        return x, self.residuals + self.slopes[j] * x
+        own = self._q @ self._inverse[j] / self.vif[j]
+        gradient = self._inverse[j] @ self._projection
+        return own * self._units[j], (self._residuals + gradient * own) * self._y_unit
 
     @property
     def partial_correlations(self) -> Floats:

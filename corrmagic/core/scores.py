@@ -61,17 +61,14 @@ def gap_intervals(truth: Floats, misses_a: Floats, misses_b: Floats, confidence:
     centre = centre_of(truth)
     deviations, bundles = centre.deviations(truth), min(n, _MOST_BUNDLES)
     bundle = rng.permutation(n) % bundles
-    parts = (
-        np.ones(n),
-        deviations,
-        deviations**2,
-        (misses_a / centre.unit) ** 2,
-        (misses_b / centre.unit) ** 2,
-    )
+    unit = unit_for(float(max(np.abs(misses_a).max(), np.abs(misses_b).max())))
+    parts = (np.ones(n), deviations, deviations**2, (misses_a / unit) ** 2, (misses_b / unit) ** 2)
     draws = rng.integers(bundles, size=(_RESAMPLES, bundles))
     size, total, squares, a, b = (np.bincount(bundle, part)[draws].sum(axis=1) for part in parts)
     syy = squares - total * total / size
     varies = syy > 1e-12 * squares
-    gaps = (a - b)[varies] / syy[varies], (np.sqrt(b / size) - np.sqrt(a / size)) * centre.unit
     ends = [0.5 - confidence / 2, 0.5 + confidence / 2]
-    return np.array([np.quantile(gap, ends) if len(gap) else [math.nan] * 2 for gap in gaps])
+    rmse_gap = np.quantile(np.sqrt(b / size) - np.sqrt(a / size), ends) * unit
+    with np.errstate(over="ignore", invalid="ignore"):  # R² has no lower limit
+        r2_gap = np.quantile((a - b)[varies] / syy[varies], ends) if varies.any() else np.full(2, math.nan)
+        return np.array([r2_gap * (unit / centre.unit) * (unit / centre.unit), rmse_gap])

@@ -41,7 +41,10 @@ def best_curve(x: Floats, y: Floats, weights: Floats | None = None) -> Curve | N
     for df in (2, 4, 7):
         if len(distinct) <= df or n < 3 * df:
             break
-        basis = np.linalg.qr(natural_basis(x, knots_for(distinct, df)).T * scale[:, None])[0]
+        knots = knots_for(distinct, df)
+        if not (knots[-2] - knots[0]) / (knots[-1] - knots[0]) < 1:  # beside a wild row, they fall together
+            break
+        basis = np.linalg.qr(natural_basis(x, knots).T * scale[:, None])[0]
         parts = basis.T @ (y * scale)
         residuals = y * scale - basis @ parts
         left, removed = float(residuals @ residuals), float(parts[2:] @ parts[2:])

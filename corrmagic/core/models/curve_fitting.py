@@ -77,7 +77,7 @@ class BasisCurve(Model):
         self.x_middle = self.x_low / 2 + self.x_high / 2
         self.x_scale = self.x_high / 2 - self.x_low / 2
         self.y_shift = moments.y.mean if self.has_intercept else -scatter.y_origin
-        self.y_scale = math.sqrt(moments.syy / moments.n) * moments.y.unit or 1.0
+        self.y_scale = math.sqrt(moments.syy / moments.n) * moments.y.unit or moments.y.unit
         with np.errstate(all="ignore"):
             root_weights = None if scatter.weights is None else np.sqrt(scatter.weights)
             rows = _Rows(self.inner_x(scatter.x), (scatter.y - self.y_shift) / self.y_scale, root_weights)

@@ -66,7 +66,8 @@ def _residual_variance(m: Moments) -> float:
 
 
 def fitted(m: Moments, x: Floats) -> Floats:
-    return m.y.mean + m.gradient * m.x.deviations(x) * m.y.unit
+    with np.errstate(over="ignore"):  # far from the data, the line can leave the range of floats
+        return m.y.mean + m.gradient * m.x.deviations(x) * m.y.unit
 
 
 def residuals(m: Moments, x: Floats, y: Floats) -> Floats:

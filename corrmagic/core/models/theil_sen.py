@@ -28,12 +28,19 @@ class TheilSen(Model):
         self._some = seeded_rows(len(scatter.x), _ROWS_FOR_THE_SPREAD)
         self._x_middle = float(np.median(scatter.x[self._some]))
         slopes = Slopes(scatter.x / moments.x.unit, scatter.y / moments.y.unit)
-        self.slope = slopes.median() * moments.y.unit / moments.x.unit
-        self._slope_se = slopes.standard_error() * moments.y.unit / moments.x.unit
-        self._level = float(np.median(scatter.y - self.slope * (scatter.x - self._x_middle)))
+        # In the moments' units, as the slope itself may be too large or too small for a float.
+        self._gradient = slopes.median()
+        self._gradient_se = slopes.standard_error()
+        self._level = float(np.median(scatter.y - self._rise(self._gradient, scatter.x)))
+
+    def _rise(self, gradient: float, x: Floats) -> Floats:
+        """From the middle of x."""
+        moments = self.scatter.moments
+        with np.errstate(over="ignore", invalid="ignore"):
+            return gradient * (x / moments.x.unit - self._x_middle / moments.x.unit) * moments.y.unit
 
     def predict(self, x: Floats) -> Floats:
-        return self._level + self.slope * (x - self._x_middle)
+        return self._level + self._rise(self._gradient, x)
 
     @cached_property
     def _spread(self) -> float:
@@ -44,7 +51,7 @@ class TheilSen(Model):
     def _errors(self, x: Floats) -> Floats:
         """Of the line's height. In its middle, that is the standard error of a median."""
         of_the_level = self._spread * math.sqrt(math.pi / 2 / len(self.scatter.x))
-        errors: Floats = np.hypot(of_the_level, self._slope_se * (x - self._x_middle))
+        errors: Floats = np.hypot(of_the_level, self._rise(self._gradient_se, x))
         return errors
 
     def half_widths(self, x: Floats, confidence: float) -> tuple[Floats, Floats]:
@@ -55,4 +62,8 @@ class TheilSen(Model):
     def estimates(self) -> tuple[Floats, Floats]:
         zero = np.array([-self.scatter.x_origin])
         intercept = self.predict(zero) + self.scatter.y_origin
-        return np.append(intercept, self.slope), np.append(self._errors(zero), self._slope_se)
+        moments = self.scatter.moments
+        slope, slope_se = (
+            float(value) * moments.y.unit / moments.x.unit for value in (self._gradient, self._gradient_se)
+        )
+        return np.append(intercept, slope), np.append(self._errors(zero), slope_se)
