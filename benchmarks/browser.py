@@ -27,9 +27,12 @@ TIMED = """async () => {
 PAINT = TIMED.replace("ACT", 'jupyterapp.commands.execute("notebook:run-cell")').replace(
     "DONE", "dots().length > 500 && !old?.isConnected"
 )
-CLICK = TIMED.replace("ACT", 'dots()[100].dispatchEvent(new MouseEvent("click", {bubbles: true}))').replace(
-    "DONE", "title().textContent !== said"
-)
+PRESS = """const {x, y, width, height} = dots()[100].getBoundingClientRect();
+    const place = {clientX: x + width / 2, clientY: y + height / 2, pointerId: 1};
+    for (const kind of ["pointerdown", "pointerup"]) {
+        document.querySelector(".corrmagic-area").dispatchEvent(new PointerEvent(kind, place));
+    }"""
+CLICK = TIMED.replace("ACT", PRESS).replace("DONE", "title().textContent !== said")
 DATA = "x, noise = np.random.default_rng(0).normal(size=(2, {})); r = cm.corr(x, x + noise); r.to_dict();"
 
 if __name__ == "__main__":

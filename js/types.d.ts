@@ -18,6 +18,8 @@ export interface View<Content, Chosen> {
   el: HTMLElement;
   /** Listens to the store for as long as the view lives. */
   listen(event: string, listener: () => void): void;
+  /** Is aborted when the view goes. */
+  signal: AbortSignal;
 }
 
 export type Render<Content, Chosen = null> = (view: View<Content, Chosen>) => void | (() => void);
@@ -25,4 +27,20 @@ export type Render<Content, Chosen = null> = (view: View<Content, Chosen>) => vo
 declare global {
   /** The output that a script of a notebook runs in, where the front end provides it. */
   const element: unknown;
+}
+
+/** What `Overlay` in corrmagic/views/live/overlay.py sends. */
+export interface Overlaid {
+  alt: string;
+  /** The values at the left and right edges of the plot, then at the lower and upper ones. */
+  ends: number[][];
+  /** Floats: all the ids, then all x, then all y. */
+  points: DataView;
+  tips: string[] | null;
+  /** For x and for y, the edges and heights of a histogram's bars. */
+  margins: [number[], number[]][];
+  canClick: boolean;
+  canSelect?: boolean;
+  canZoom?: boolean;
+  isZoomed?: boolean;
 }

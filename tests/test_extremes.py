@@ -35,6 +35,9 @@ PAIR_OPTIONS = {
     "changes": {"changes": True},
     "lag": {"lag": 1},
     "exclude": {"exclude": [0]},
+    "view": {"view": "residuals"},
+    "predict": {"predict": 2},
+    "zoom": {"zoom": [0.5, 1.5, -1, 2]},
 }
 
 

@@ -157,6 +157,13 @@ def test_running_a_cell_again_closes_its_old_widgets_and_no_others(ip, code):
         ("%corr -d data.csv s", {"shop", "sales"}),
         ("%corr -d da", {"data.csv"}),
         ("%rankcompare old ne", {"new"}),
+        ("%corr -d shops ads sales --by=re", {"region"}),
+        ('%corr --data=shops --control=ads,"un', {'"unit price"'}),
+        ('%corr -d shops --label="sh', {'"shop"'}),
+        ("%corr x y --view=r", {"ranks", "residuals", "r2"}),
+        ("%corr x y --fit q", {"quadratic"}),
+        ("%corr x y --wi", {"--within"}),
+        ("%rankcompare old new --measure AP,R", {"RR@10", "R@100"}),
     ],
 )
 def test_completion(ip, typed, offered):

@@ -25,14 +25,15 @@ MANY = dict(zip("xy", correlated(3000)))
 OLD = {"q1": list("abcde"), "q2": list("fghij"), "q3": list("klmno")}
 NEW = {"q1": list("bacex"), "q2": list("fghji"), "q3": list("zyxlk")}
 JUDGED = {"q1": {"b": 2, "e": 1}, "q2": {"f": 1}, "q3": {"k": 1, "m": 2}}
+OTHER_VIEWS = ("pair-ranks", "pair-residuals", "pair-explained", "pair-influence", "pair-prediction")
 # name: (the call, the controls that are then set)
 CASES = {
     "pair": (lambda: cm.corr(*ANSCOMBE["III"]), {}),
-    "pair-ranks": (lambda: cm.corr(*ANSCOMBE["III"]), {"_plots": "Ranks"}),
-    "pair-residuals": (lambda: cm.corr(*ANSCOMBE["III"], exclude=[2]), {"_plots": "Residuals"}),
-    "pair-explained": (lambda: cm.corr(*ANSCOMBE["I"]), {"_plots": "R² explained"}),
-    "pair-influence": (lambda: cm.corr(*ANSCOMBE["IV"]), {"_plots": "Influence"}),
-    "pair-prediction": (lambda: cm.corr(*ANSCOMBE["III"], log="x"), {"_predict": "30"}),
+    "pair-ranks": (lambda: cm.corr(*ANSCOMBE["III"], view="ranks"), {}),
+    "pair-residuals": (lambda: cm.corr(*ANSCOMBE["III"], exclude=[2], view="residuals"), {}),
+    "pair-explained": (lambda: cm.corr(*ANSCOMBE["I"], view="r2"), {}),
+    "pair-influence": (lambda: cm.corr(*ANSCOMBE["IV"], view="influence"), {}),
+    "pair-prediction": (lambda: cm.corr(*ANSCOMBE["III"], log="x", predict=30), {}),
     "pair-groups": (lambda: cm.corr("ads", "sales", data=SHOPS, by="region", exclude=[1], confidence=0.9), {}),
     "pair-dates": (lambda: cm.corr(DAYS, ANSCOMBE["I"][1]), {}),
     "pair-engine": (lambda: cm.corr("x", "y", data=pl.LazyFrame(MANY), max_rows=1000), {}),
@@ -81,7 +82,7 @@ def test_a_result_looks_as_it_did(name):
     report = dashboard.on_screen
     markup = re.sub(r' style="[^"]*"|corrmagic-', "", html.saved_copy(report))
     pictures = [line for section in report.sections for picture in section.pictures for line in described(picture)]
-    text = "" if name.startswith("pair-") and controls else str(result)
+    text = "" if name in OTHER_VIEWS else str(result)
     found = "\n\n".join([repr(result), text, re.sub("<(div|tr)", "\n<\\1", markup), "\n".join(pictures)]) + "\n"
     path = FOLDER / f"{name}.txt"
     if os.environ.get("UPDATE_SNAPSHOTS"):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import shapes
 from bqplot import Scatter
+from dashboards import act, control, copied, drawn, press, refusal, remove
 from matplotlib.text import Text
 from pytest import approx
 from samples import ANSCOMBE, codes, correlated, shop_table
@@ -57,29 +58,6 @@ def texts(figure):
     return " ".join(text.get_text() for text in figure.findobj(Text))
 
 
-def drawn(dashboard, role):
-    (mark,) = [m for m, points in dashboard._chart._points.items() if points.role == role]
-    return mark
-
-
-def click(mark, index):
-    mark._handle_custom_msgs(None, {"event": "element_click", "data": {"index": index}})
-
-
-def press(dashboard, label):
-    findings = dashboard._heading.store.content["findings"]
-    place = next(place for place, found in enumerate(findings) if label in found["actions"])
-    dashboard._heading.store._handle_custom_msg({"apply": [place, label]}, [])
-
-
-def refusal(dashboard):
-    return dashboard._heading.store.content["refusal"]
-
-
-def copied(dashboard):
-    return dict(dashboard._clipboard.store.content["entries"])
-
-
 @pytest.mark.filterwarnings("ignore:Glyph")
 @pytest.mark.parametrize("name", [*RESULTS, *AWKWARD])
 def test_every_result_shows_itself_in_every_medium(ip, name):
@@ -108,8 +86,8 @@ def test_every_result_shows_itself_in_every_medium(ip, name):
 @pytest.mark.parametrize("name", ["pair", *list(AWKWARD)[:9]])
 def test_every_view_of_a_pair_sends_only_finite_floats(name):
     dashboard = (RESULTS | AWKWARD)[name]().dashboard()
-    for view in dashboard._plots.options:
-        dashboard._plots.value = view
+    for _, view in control(dashboard, "view").options:
+        control(dashboard, "view").value = view
         points = [values for m in dashboard._chart.figure.marks if isinstance(m, Scatter) for values in (m.x, m.y)]
         assert all(values.dtype == float and np.isfinite(values).all() for values in points)
         assert all(scale.min < scale.max for scale in dashboard._chart._scales.values())
@@ -143,24 +121,23 @@ def test_a_click_after_a_dropped_row_excludes_the_right_one_and_can_be_undone():
     x, y = correlated(20)
     x[2] = NAN
     dashboard = cm.corr(x, y).dashboard()
-    click(drawn(dashboard, "point"), 4)
+    act(dashboard, click=int(drawn(dashboard, "point").ids[4]))
     assert dashboard.result.excluded == (5,)
     assert drawn(dashboard, "excluded").x.tolist() == [x[5]]
     for rows in ([2], [2, 5]):
         assert f"{stats.pearsonr(np.delete(x, rows), np.delete(y, rows))[0]:.3f}" in dashboard._numbers.value
     assert "excluded 1 observation (row 5" in copied(dashboard)["Copy sentence"]
-    click(drawn(dashboard, "excluded"), 0)
+    act(dashboard, click=5)
     assert dashboard.result.n == 19
 
 
 def test_a_finding_lights_its_rows_and_its_button_applies_the_remedy():
     dashboard = cm.corr(*ANSCOMBE["III"]).dashboard()
     assert "line without the flagged rows" in dashboard._chart._legend.value
-    dashboard._heading.store._handle_custom_msg({"point": 0}, [])
-    assert dashboard._chart.figure.marks[-1].y.tolist() == [12.74]
+    assert dashboard._heading.store.content["findings"][0]["ids"] == [2]
     press(dashboard, "Exclude it")
     assert dashboard.result.excluded == (2,)
-    dashboard._reset.click()
+    remove(dashboard, "1 row excluded")
     assert dashboard.result.excluded == ()
     x = np.random.default_rng(0).uniform(0, 4, 50)
     growth = cm.corr(x, np.exp(x + correlated(50, seed=4)[0] / 9)).dashboard()
@@ -180,8 +157,8 @@ def test_a_finding_lights_its_rows_and_its_button_applies_the_remedy():
 def test_the_copied_code_reproduces_the_state(ip, code):
     ip.variables["shops"] = shop_table()
     dashboard = ip.ok(code).dashboard()
-    click(drawn(dashboard, "point"), 3)
-    dashboard._adjustments["x"].value, dashboard._adjustments["by"].value, dashboard._adjustments["log y"].value = (
+    act(dashboard, click=3)
+    control(dashboard, "x").value, control(dashboard, "by").value, control(dashboard, "log y").value = (
         "unit price",
         "region",
         True,
@@ -207,30 +184,30 @@ def test_the_copied_code_of_a_matrix_gives_the_chosen_pair(ip, code):
 def test_predicting_in_the_dashboard():
     x, y = ANSCOMBE["III"]
     dashboard, line = cm.corr(x, y).dashboard(), stats.linregress(x, y)
-    dashboard._predict.value = "30"
-    assert dashboard._chart.figure.marks[-2].y == approx([line.intercept + 30 * line.slope])
+    control(dashboard, "predict").value = "30"
+    assert dashboard._chart.figure.marks[-1].y == approx([line.intercept + 30 * line.slope])
     assert "Extrapolation" in dashboard._numbers.value
     assert "The flagged rows change this" in dashboard._numbers.value
-    dashboard._predict.value = "soon"
+    control(dashboard, "predict").value = "soon"
     assert "is not a number" in refusal(dashboard)
-    assert dashboard._predict.value == "30"
+    assert control(dashboard, "predict").value == "30"
 
 
 def test_a_control_that_cannot_apply_says_why_and_goes_back():
     dashboard = cm.corr("ads", "sales", data=shop_table(200)).dashboard()
-    dashboard._adjustments["by"].value = "shop"
+    control(dashboard, "by").value = "shop"
     assert "200 different values" in refusal(dashboard)
-    assert dashboard._adjustments["by"].label == "none"
+    assert control(dashboard, "by").label == "none"
 
 
 def test_a_prediction_is_typed_as_the_paste_was_and_does_not_outlive_its_pair(ip):
     dashboard = ip.ok("%%corr a b\na;b;c\n1,1;2;5\n2,2;3;1\n3,3;7;2").dashboard()
-    dashboard._predict.value = "1,500"
+    control(dashboard, "predict").value = "1,500"
     assert "At a = 1.5" in dashboard._numbers.value
-    dashboard._adjustments["log y"].value = True
+    control(dashboard, "log y").value = True
     assert "At a = 1.5" in dashboard._numbers.value
-    dashboard._adjustments["x"].value = "c"
-    assert (dashboard._predict.value, "At " in dashboard._numbers.value) == ("", False)
+    control(dashboard, "x").value = "c"
+    assert (control(dashboard, "predict").value, "At " in dashboard._numbers.value) == ("", False)
 
 
 @pytest.mark.parametrize("name", RESULTS)
@@ -270,13 +247,13 @@ def test_an_adjusted_pair_draws_every_view_and_its_code_reproduces_it(ip, option
     ip.variables["shops"] = shop_table().assign(week=np.arange(60))
     keywords = ", ".join(f"{name}={value!r}" for name, value in options.items())
     dashboard = ip.ok(f"cm.corr('ads', 'sales', data=shops, {keywords})").dashboard()
-    click(next(iter(dashboard._chart._points)), 3)
+    act(dashboard, click=int(dashboard._chart.overlay.ids[3]))
     assert len(dashboard.result.excluded) == 1
     assert ip.ok(copied(dashboard)["Copy as code"]).to_dict() == dashboard.result.to_dict()
-    for view in dashboard._plots.options:
-        dashboard._plots.value = view
+    for _, view in control(dashboard, "view").options:
+        control(dashboard, "view").value = view
         assert refusal(dashboard) == ""
-        assert all(np.isfinite(mark.y).all() for mark in dashboard._chart._points)
+        assert all(np.isfinite(mark.y).all() for mark in dashboard._chart.figure.marks if isinstance(mark, Scatter))
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
 
 # Any other option needs the rows, and is refused rather than ignored.
-_WORK_ON_SUMMARIES = ("data", "by", "log", "confidence", "title", "var", "static")
+_WORK_ON_SUMMARIES = ("data", "by", "log", "confidence", "view", "predict", "zoom", "title", "var", "static")
 
 
 def scan_of(

@@ -95,6 +95,12 @@ class PairAnalysis(Analysis):
         given = summary.observations if summary else given
         return replace(self, spec=spec, given=given, summary=summary, before_exclusion=None).validated()
 
+    def shown_as(self, **changes: Any) -> Self:
+        """With options that change no number, so all that has been computed still holds."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), spec=self.spec.but(**changes))
+        return twin
+
     def at_lag(self, lag: int) -> Self:
         return replace(self, spec=self.spec.but(lag=lag), before_exclusion=None)
 

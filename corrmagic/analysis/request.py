@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from corrmagic.analysis import engine_source
+from corrmagic.analysis import engine_source, pair_view
 from corrmagic.analysis.agree import AgreeAnalysis
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.list_requests import ListRequest
@@ -133,8 +133,8 @@ def _corr(request: _Request, x: Any, y: Any) -> Analysis:
         given = engine_source.fetch(scan, request.extras)
     else:
         engine_source.check_request(scan, request.spec, request.options)
-        return PairAnalysis.in_engine(request.spec, Summary(scan))
-    return PairAnalysis(request.spec_for(given), given).validated()
+        return pair_view.checked(PairAnalysis.in_engine(request.spec, Summary(scan)))
+    return pair_view.checked(PairAnalysis(request.spec_for(given), given).validated())
 
 
 def _matrix(request: _Request, columns: Any) -> Analysis:

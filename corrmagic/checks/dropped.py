@@ -31,9 +31,8 @@ def dropped_rows(sample: Sample) -> Finding | None:
         causes.append("the series has no usable row to pair with")
     if sample.given.unusable is not None:
         causes = ["the truth or a model's prediction is missing or infinite"]
-    message = (
-        f"{wording.count(len(rows), 'row')} left out because {', or '.join(causes)}: {wording.row_list(rows.tolist())}."
-    )
+    which = sample.given.row_list(rows.tolist())
+    message = f"{wording.count(len(rows), 'row')} left out because {', or '.join(causes)}: {which}."
     if UNLOGGABLE in culprits:
         message += " That removes the lowest values; np.log1p would keep zeros."
     return Finding("dropped-rows", "warning" if UNLOGGABLE in culprits else "note", message, tuple(rows.tolist()))

@@ -72,7 +72,7 @@ def carried_by_few(name: str, sample: Sample, misses: Floats, errors: Errors, m:
     subject = wording.sentence_case(wording.count(len(rows), "far row", spell=True))
     verb, them = ("decides", "it") if len(rows) == 1 else ("decide", "them")
     numbered = sample.given.numbered
-    where = wording.row_list(rows) if numbered else "the far points"
+    where = sample.given.row_list(rows) if numbered else "the far points"
     message = (
         f"{subject} {verb} the R² of {name}: without {them} it is {wording.fixed(rest, 2)}, not "
         f"{wording.fixed(errors.r2, 2)}. Check {where}, and read MAE."

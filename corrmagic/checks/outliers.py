@@ -141,11 +141,7 @@ def about_outliers(evidence: Evidence, outliers: Outliers, whole: Moments) -> Fa
 
 def _named(evidence: Evidence, rows: tuple[int, ...]) -> str:
     given = evidence.sample.given
-    if not given.numbered:
-        return "the flagged points"
-    if not given.labels:
-        return wording.row_list(rows)
-    return wording.listing([*given.row_names(np.array(rows[:4])), *rows[4:]], 4)
+    return given.row_list(rows) if given.numbered else "the flagged points"
 
 
 def _change(evidence: Evidence, whole: Moments, rest: Moments) -> str:

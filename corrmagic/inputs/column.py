@@ -119,6 +119,12 @@ class Column:
             return np.where(np.abs(absolute) < 1e8, np.rint(absolute * 86_400_000), np.nan).astype("M8[ms]")
         return 10**absolute if self.logged else absolute
 
+    def spell_rows(self, rows: Ints) -> list[str]:
+        if self.exact is not None and self.kind == "number" and np.abs(self.absolute[rows]).max(initial=0) > 1e10:
+            # Each from its own origin, so that no digit is lost.
+            return [(one := self.take(row)).spell(one.values[0]) for row in rows[:, None]]
+        return list(map(self.spell, self.values[rows].tolist()))
+
     def spell(self, value: float, digits: int = 10) -> str:
         """One of `values` as the user would write it."""
         if not math.isfinite(value):
@@ -127,6 +133,8 @@ class Column:
             return self.levels[round(value)]
         if self.logged:
             return wording.number(10**value, 6) if value < 308 else "∞"
+        if self.kind == "number" and not self.origin:
+            return wording.number(value, digits)
         whole = self.origin + Fraction(value)
         if self.kind == "date" and abs(whole) < 1e9:
             moment = np.datetime64(round(whole * 86_400_000), "ms")

@@ -134,8 +134,11 @@ class Observations:
     def with_extra(self, option: str, names: str | Sequence[str] | None) -> "Observations":
         """With other columns of the table, or with none, for an option."""
         extras = {other: extra for other, extra in self.extras.items() if other != option}
-        if names and self.table:
-            listed = [names] if isinstance(names, str) else names
+        listed = [names] if isinstance(names, str) else list(names or ())
+        old = self.extras.get(option)
+        if isinstance(old, tuple) and listed and set(listed) <= {one.name for one in old}:  # they need no table
+            extras[option] = tuple(one for one in old if one.name in listed)
+        elif listed and self.table:
             extras[option] = _extra(option, [Named(name, self.table[name]) for name in listed])
         return replace(self, extras=extras)
 
@@ -163,18 +166,25 @@ class Observations:
         gaps = ~np.all([np.isfinite(model.values) for model in models], axis=0)
         return [replace(self, columns=(model, truth), unusable=gaps if len(models) > 1 else None) for model in models]
 
-    def describe(self, row: int) -> list[str]:
-        """A row's name and values, a line each."""
-        rows = np.array([row])
-        lines = [f"{c.name}: {(one := c.take(rows)).spell(one.values[0])}" for c in self.columns[:10]]
-        lines += [f"{self.by.name}: {level_name(self.by.levels[self.by.codes[row]])}"] if self.by else []
-        return [*self.row_names(rows), *lines] if self.numbered else lines
+    def describe(self, rows: Ints) -> list[tuple[str, ...]]:
+        """For each row, its name and values, a line each."""
+        lines = [self.row_names(rows)] if self.numbered else []
+        lines += [[f"{column.name}: {text}" for text in column.spell_rows(rows)] for column in self.columns[:10]]
+        if by := self.by:
+            lines.append([f"{by.name}: {level_name(by.levels[code])}" for code in by.codes[rows].tolist()])
+        return list(zip(*lines))
+
+    def row_list(self, rows: Sequence[int]) -> str:
+        """The first few rows, by their labels where they have any."""
+        if not self.labels:
+            return wording.row_list(rows)
+        return wording.listing([*self.row_names(np.array(rows[:4])), *rows[4:]], 4)
 
     def row_names(self, rows: Ints) -> list[str]:
         """'row 7', with its label where it has one."""
         labels = self.labels.of(rows) if self.labels else [""] * len(rows)
         labels = shorten_apart(labels, 40)
-        return [f"row {row} ({label})" if label else f"row {row}" for row, label in zip(rows, labels)]
+        return [f"row {row} ({label})" if label else f"row {row}" for row, label in zip(rows.tolist(), labels)]
 
 
 def observe(

@@ -1,13 +1,22 @@
 """Writing a dashboard's state as a magic again."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from corrmagic.spec.caller import Caller
 from corrmagic.spec.language import Language, as_flag, flag, quote
+from corrmagic.spec.option import Takes
+from corrmagic.spec.options import OPTIONS
 
 _NOT_STATE = ("var", "static")
+
+
+def _written(name: str, value: Any) -> str:
+    """Text needs quotes where it could be taken for a column's name or for Python, but a setting is neither."""
+    is_bare = OPTIONS[name].takes is Takes.TEXT and isinstance(value, str) and re.fullmatch(r"[\w.:-]+", value)
+    return f"{flag(name)} {value}" if is_bare else as_flag(name, value)
 
 
 @dataclass(frozen=True)
@@ -22,7 +31,7 @@ class MagicCaller(Caller):
         flags = {name: f"{flag(name)} {text}".strip() for name, text in self.options.items() if name not in _NOT_STATE}
         for name, value in changes.items():
             if name not in ("x", "y"):
-                flags[name] = as_flag(name, value) if value else ""
+                flags[name] = _written(name, value) if value else ""
         operands = self.operands
         if "x" in changes:
             operands = f"{self._operand(changes['y'])} ~ {self._operand(changes['x'])}"

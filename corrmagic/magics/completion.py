@@ -22,6 +22,7 @@ _IDENTIFIER = "corrmagic.complete"
 _MAGIC = re.compile(r"\s*(?:[\w.]+\s*=\s*)?(%%?)(corr|rankcompare)\s(.*)")
 _DATA = re.compile(r"""(?:^|\s)(?:-d|--data)[\s=]+("[^"]*"|'[^']*'|\S+)""")
 _TYPED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?("[^"]*|'[^']*|[^\s,~+("']*)""")
+_AWAITING_A_VALUE = re.compile(r"(?<!\S)(-[\w-]+)(?:=|\s+)(?:\S*,)?$")  # also after a comma, for several values
 _LARGEST_FILE_TO_OPEN = 5_000_000
 
 
@@ -61,9 +62,12 @@ def _complete(until_cursor: str, line: str, cell: str, variables: dict[str, Any]
     typed = _TYPED.fullmatch(found[3]) if found else None
     if not (found and typed):
         return "", {}
-    before = found[3][: typed.start(1)]
+    before, word = found[3][: typed.start(1)], typed[1]
+    if word.startswith("--") and "=" in word:
+        flag, _, word = word.partition("=")
+        before += f"{flag}="
     body = cell.partition("\n")[2] if found[1] == "%%" else None
-    return typed[1], _offers(typed[1], before, of_magic(found[2]), variables, line, body)
+    return word, _offers(word, before, of_magic(found[2]), variables, line, body)
 
 
 def _offers(
@@ -78,10 +82,10 @@ def _offers(
         return {}
     if typed.startswith("-"):
         return {flag: "option" for option in known for flag in option.flags if flag.startswith(typed)}
-    previous = before.split()[-1] if before.strip() else ""
-    option = next((option for option in known if previous in option.flags), None)
-    if option and option.choices:
-        return {choice: "value" for choice in option.choices if choice.startswith(typed)}
+    awaiting = _AWAITING_A_VALUE.search(before)
+    option = next((option for option in known if awaiting and awaiting[1] in option.flags), None)
+    if option and (values := option.choices or option.examples):
+        return {value: "value" for value in values if value.startswith(typed)}
     opened = typed[:1] if typed[:1] in ("'", '"') else ""
     start = typed[len(opened) :]
     wants_table = option is not None and option.takes is Takes.TABLE

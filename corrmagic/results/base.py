@@ -91,6 +91,17 @@ class Result(ABC):
         return "text/html", views().as_one_page(self._analysis)
 
 
+class Selectable:
+    """A result whose dashboard has a plot to select rows in."""
+
+    _analysis: Any
+
+    @property
+    def selected(self) -> "pd.DataFrame":
+        """The rows that are selected in this result's latest dashboard right now, with all their columns."""
+        return views().selected(self, self._analysis.given)
+
+
 def result_of(analysis: Analysis) -> Any:
     """Wrap an analysis in its public face."""
     return _FACES[type(analysis)](analysis)

@@ -12,7 +12,7 @@ from corrmagic.analysis.series import by_lag
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, Kendall
 from corrmagic.core.models.line import Fit
 from corrmagic.inputs.new_values import new_values
-from corrmagic.results.base import Result, fields_of, frame
+from corrmagic.results.base import Result, Selectable, fields_of, frame
 from corrmagic.results.comparison import Comparison, exported
 from corrmagic.results.model import FittedModel, model_fields
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class CorrResult(Result, face_of=PairAnalysis):
+class CorrResult(Result, Selectable, face_of=PairAnalysis):
     """The line, R², Pearson, Spearman and Kendall of one pair of variables. `corr` returns it."""
 
     _analysis: PairAnalysis

@@ -10,7 +10,7 @@ from corrmagic.analysis.matrix import MatrixAnalysis
 from corrmagic.core.arrays import Array
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.errors import CorrmagicError
-from corrmagic.results.base import Result, frame, place_of, views
+from corrmagic.results.base import Result, Selectable, frame, place_of, views
 from corrmagic.results.corr import CorrResult
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def inference_columns(pairs: ManyPairs) -> dict[str, Array]:
     return values | {f"{name}_{part}": numbers[part] for name, numbers in found.items() for part in parts}
 
 
-class MatrixResult(Result, face_of=MatrixAnalysis):
+class MatrixResult(Result, Selectable, face_of=MatrixAnalysis):
     """Every pair of columns, each on its own complete rows. `result["a", "b"]` is one pair's result."""
 
     _analysis: MatrixAnalysis

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from corrmagic.analysis.screen import ScreenAnalysis
 from corrmagic.core.comparison import Difference
 from corrmagic.errors import CorrmagicError, did_you_mean
-from corrmagic.results.base import Result, frame
+from corrmagic.results.base import Result, Selectable, frame
 from corrmagic.results.corr import CorrResult
 from corrmagic.results.matrix import inference_columns
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class ScreenResult(Result, face_of=ScreenAnalysis):
+class ScreenResult(Result, Selectable, face_of=ScreenAnalysis):
     """Each column against y, one at a time. `result["a"]` is one column's pair, and iteration gives their names."""
 
     _analysis: ScreenAnalysis

@@ -73,6 +73,7 @@ class Option:
     expects: str = ""  # completes "It is …", for a value that is not accepted
     needs: Source | None = None  # without this kind of input, it has no effect
     instead: Mapping[str, str] = field(default_factory=dict)  # for a function that refuses it, what to do
+    examples: tuple[str, ...] = ()  # usual values, for completion, where there is no fixed choice
 
     @property
     def flags(self) -> list[str]:

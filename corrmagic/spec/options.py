@@ -25,6 +25,12 @@ def _is_a_count(value: Any) -> bool:
     return str(value).isdecimal() and int(value) > 0
 
 
+def _is_a_window(value: Any) -> bool:
+    if not (isinstance(value, list | tuple) and len(value) == 4 and all(map(_is_number, value))):
+        return False
+    return all(1e-12 * abs(low) < high - low < 1e300 for low, high in (value[:2], value[2:]))
+
+
 def marks_in(value: Any) -> list[Any]:
     """What `missing` names: one mark, a list of them, or several between commas."""
     if isinstance(value, str):
@@ -32,6 +38,16 @@ def marks_in(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple | set) else [value]
 
 
+VIEWS = {
+    "values": "Values",
+    "ranks": "Ranks",
+    "residuals": "Residuals",
+    "r2": "R² explained",
+    "influence": "Influence",
+    "time": "Over time",
+    "lags": "By lag",
+    "means": "Group means",
+}
 _ON_TABLES = ("corr", "matrix", "screen", "regress", "score", "agree")
 _ON_ROWS = ("corr", "regress", "score", "agree")
 _ON_RUNS = ("compare_runs", "leaderboard")
@@ -103,7 +119,8 @@ _TABLE = (
     Option("qrels", Takes.TABLE, "TABLE", "relevance judgments",
            _ON_RUNS, instead=dict.fromkeys(_ON_LISTS, "judgments are by query")),
     Option("measures", Takes.TEXT, "nDCG@10,AP", "nDCG, AP, RR, P, R, Success or Judged, each with @k and (rel=2)",
-           _ON_RUNS, accepts=lambda value: bool(measures_named(value))),
+           _ON_RUNS, accepts=lambda value: bool(measures_named(value)),
+           examples=("nDCG@10", "AP", "RR@10", "P@10", "R@100", "Success@1", "Judged@10")),
     Option("ties", Takes.TEXT, "average|trec", "take the mean over the orders of equal scores, or trec_eval's order",
            _ON_RUNS, default="average"),
     Option("topics", Takes.TABLE, "TABLE", "the text of the queries: a file, a mapping or a Series",
@@ -123,15 +140,15 @@ _TABLE = (
 
     # Reading.
     Option("encoding", Takes.TEXT, "NAME", "a file's text encoding, such as cp932",
-           _ON_FILES, needs=Source.TEXT_FILE),
+           _ON_FILES, needs=Source.TEXT_FILE, examples=("utf-8", "cp1252", "cp932", "utf-16")),
     Option("sheet", Takes.TEXT, "NAME", "the sheet of a workbook",
            _ON_FILES, needs=Source.WORKBOOK),
     Option("sep", Takes.TEXT, "MARK", 'what separates the cells, such as ";", tab or space',
-           _ON_FILES, needs=Source.SEPARATED,
+           _ON_FILES, needs=Source.SEPARATED, examples=("tab", "space"),
            accepts=lambda value: isinstance(value, str) and bool(value) and not set(value) & set('"\r\n'),
            expects='a separator such as ";", tab or space'),
     Option("header", Takes.TEXT, "LINE", "the line that holds the names, counted from 1, or none",
-           _ON_FILES, needs=Source.TEXT,
+           _ON_FILES, needs=Source.TEXT, examples=("none",),
            accepts=lambda value: value == "none" or _is_a_count(value), expects="a line number from 1, or none"),
     Option("table", Takes.TEXT, "NUMBER", "which of several tables in one file or sheet, counted from 1",
            _ON_FILES, needs=Source.TEXT, accepts=_is_a_count, expects="a number from 1"),
@@ -147,6 +164,13 @@ _TABLE = (
            _ON_FILES, needs=Source.TEXT_DATES),
 
     # Showing.
+    Option("view", Takes.TEXT, "|".join(VIEWS), "which plot of a pair to show",
+           ("corr",), default="values", instead=_NAME_A_PAIR),
+    Option("predict", Takes.TEXT, "X", "mark the prediction at this x",
+           ("corr",), instead=_NAME_A_PAIR | {"regress": "call the result's predict()"}),
+    Option("zoom", Takes.VALUE, "X0,X1,Y0,Y1", "show only this part of the plot",
+           ("corr",), instead=_NAME_A_PAIR,
+           accepts=_is_a_window, expects="four numbers: the lowest and highest x, then the same for y"),
     Option("title", Takes.TEXT, "TEXT", "the title above the plot", magics=_BOTH_MAGICS),
     Option("var", Takes.TEXT, "NAME", "also store the result in this variable", magics=_BOTH_MAGICS),
     Option("static", Takes.NOTHING, "", "a plain picture, without widgets", magics=_BOTH_MAGICS, default=False),

@@ -9,8 +9,16 @@ _LOCAL_IMPORT = re.compile(r'^import .* from "\./(.*)";$', re.MULTILINE)
 
 @cache
 def asset(name: str) -> str:
-    """A module reaches the page as text, where it has no neighbours to import. So those are pasted in."""
+    """A module reaches the page as text, where it has no neighbours to import. So those are pasted in, once each."""
     here = Path(__file__).parent
     packaged = here / "live" / "static"
     folder = packaged if packaged.is_dir() else here.parents[1] / "js" / "src"
-    return _LOCAL_IMPORT.sub(lambda found: asset(found[1]), (folder / name).read_text("utf-8"))
+    pasted = set()
+
+    def text_of(module: str) -> str:
+        if module in pasted:
+            return ""
+        pasted.add(module)
+        return _LOCAL_IMPORT.sub(lambda found: text_of(found[1]), (folder / module).read_text("utf-8"))
+
+    return text_of(name)

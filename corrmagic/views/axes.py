@@ -2,10 +2,12 @@
 
 import math
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,9 +15,8 @@ import numpy as np
 from corrmagic.core.arrays import Floats
 from corrmagic.inputs.column import Column
 from corrmagic.names import shorten_apart
-from corrmagic.views.plot import Axis
+from corrmagic.views.plot import Axis, Ticks
 
-Ticks = tuple[tuple[float, str], ...]
 _DATE_FORMATS = ["%Y", "%Y-%m", "%Y-%m-%d", "%H:%M", "%H:%M", "%H:%M:%S.%f"]  # from years down to seconds
 _FIRST_DAY, _LAST_DAY = -700_000, 2_900_000  # since 1970: the years that Python's dates can hold, and a margin
 
@@ -80,6 +81,8 @@ def _date_ticks(low: float, high: float) -> Ticks:
     """`low` and `high` are days since 1970."""
     from matplotlib import dates
 
+    if low <= _FIRST_DAY or high >= _LAST_DAY:
+        return ()
     calendar: Any = dates  # it has no types
     epoch = calendar.date2num(np.datetime64("1970-01-01"))  # a user's settings can move matplotlib's own
     locator = calendar.AutoDateLocator(UTC, minticks=2, maxticks=6)
@@ -92,9 +95,12 @@ def _date_ticks(low: float, high: float) -> Ticks:
     return tuple((float(place - epoch), label) for place, label in zip(places, labels))
 
 
+def _axis(label: str, low: float, high: float, ticks_between: Callable[[float, float], Ticks]) -> Axis:
+    return Axis(label, low, high, ticks_between(low, high), ticks_between=ticks_between)
+
+
 def plain_axis(label: str, low: float, high: float, *, whole: bool = False) -> Axis:
-    low, high = _padded(low, high)
-    return Axis(label, low, high, number_ticks(low, high, whole=whole))
+    return _axis(label, *_padded(low, high), partial(number_ticks, whole=whole))
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,11 +142,11 @@ class Ruler:
             start = column.spell(float(self.shift - column.origin)) if column.kind == "date" else f"{abs(origin):,}"
             label = f"{column.title} {'−' if origin > 0 else '+'} {start}"
         elif column.logged:
-            return Axis(f"{label} (log scale)", low, high, _log_ticks(low, high))
+            return _axis(f"{label} (log scale)", low, high, _log_ticks)
         elif column.kind == "date" and low > _FIRST_DAY and high < _LAST_DAY:
-            return Axis(label, low, high, _date_ticks(low, high))
+            return _axis(label, low, high, _date_ticks)
         label += " (days)" if column.kind != "number" else ""
-        return Axis(label, low, high, number_ticks(low, high, self.power))
+        return _axis(label, low, high, partial(number_ticks, power=self.power))
 
 
 def _magnitude(value: Fraction) -> int:

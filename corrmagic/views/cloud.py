@@ -1,11 +1,11 @@
 """The points of a scatter plot: all of them, or their density under a sample that keeps the notable ones."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corrmagic.core.arrays import Array, Bools, Floats, Ints, blocks, locate, seeded_rows
+from corrmagic.core.arrays import Array, Floats, Ints, blocks, locate, seeded_rows
 from corrmagic.core.density import CELLS, GridAxis, Histogram, histogram, step_of
 from corrmagic.views.palette import SERIES_COUNT
 from corrmagic.views.plot import Density, Points
@@ -14,6 +14,35 @@ MOST_POINTS = 2000
 MOST_MARKED = 300
 SMALLEST_BUBBLE = 0.015
 _SAMPLED = 700
+_IRRATIONALS = (0.7548776662, 0.5698402910)  # their multiples fill a square evenly
+_NO_POINTS = Points("excluded", np.empty(0), np.empty(0), ids=np.empty(0, int))
+
+
+@dataclass(frozen=True, eq=False)
+class Swarm:
+    """All the rows of a scatter plot, drawn or not."""
+
+    x: Floats
+    y: Floats
+    rows: Ints  # their numbers, which ascend
+    flagged: Sequence[int] = ()
+    codes: Ints | None = None  # for each row number, its place in `names`
+    names: Sequence[str] = ()
+    weights: Floats | None = None
+    excluded: Points | None = None
+    pool: Ints | None = None  # fixes which rows are sampled
+    out_of: int = 0  # if the rows are themselves a sample, of how many
+    counted: Histogram | None = None  # the density of all those
+    steps: tuple[float, float] | None = None  # within which equal points are spread, once that is decided
+    where: str = ""  # " in view", for a part of the rows
+
+    def spread(self, x: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
+        """Each row moves by an amount that its number fixes, so it stays put when others come and go."""
+        moved = [
+            values + step * 0.4 * ((rows * irrational) % 1 - 0.5) if step else values
+            for values, step, irrational in zip((x, y), self.steps or (0, 0), _IRRATIONALS)
+        ]
+        return moved[0], moved[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +50,8 @@ class Cloud:
     points: tuple[Points, ...]
     density: Density | None
     note: str
+    swarm: Swarm
+    counted: Histogram | None  # what the density shades
 
 
 def _extremes(*columns: Floats) -> Ints:
@@ -42,65 +73,74 @@ def _shaded(counted: Histogram) -> Density:
     return Density(shade, (counted.x[0], counted.x[1]), (counted.y[0], counted.y[1]))
 
 
-def _spread_out(x: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats] | None:
-    """Where many rows hide behind each other, each is moved by an amount fixed by its number."""
+def _steps_to_spread(x: Floats, y: Floats) -> tuple[float, float]:
+    """Zero, unless many points hide behind each other."""
     if len(x) < 15 or len(np.unique(x + 1j * y)) > 0.7 * len(x):
-        return None
-    moved = [
-        values + step_of(values) * 0.4 * ((rows * irrational) % 1 - 0.5)
-        for values, irrational in ((x, 0.7548776662), (y, 0.5698402910))
-    ]
-    return (moved[0], moved[1]) if step_of(x) or step_of(y) else None
+        return 0.0, 0.0
+    return step_of(x), step_of(y)
 
 
-def cloud(
-    x: Floats,
-    y: Floats,
-    rows: Ints,
-    *,
-    flagged: Sequence[int] = (),
-    codes: Ints | None = None,
-    names: Sequence[str] = (),
-    pool: Ints | None = None,
-    counted: Histogram | None = None,
-    out_of: int = 0,
-    weights: Floats | None = None,
-) -> Cloud:
-    """`rows` ascend; `codes` gives each row number's place in `names`; `pool` fixes which rows are sampled.
+def _sampled(swarm: Swarm, marked: Ints) -> Ints:
+    sampled = seeded_rows(len(swarm.x), _SAMPLED) if swarm.pool is None else locate(swarm.rows, swarm.pool)
+    extremes = _extremes(swarm.x, swarm.y, *([] if swarm.weights is None else [swarm.weights]))
+    return np.unique(np.concatenate([sampled, extremes, marked[seeded_rows(len(marked), MOST_MARKED)]]))
 
-    If the rows are themselves a sample, it is `out_of` so many, whose density may be `counted` already.
-    """
-    marked = locate(rows, np.array(flagged, dtype=int))
-    shown: Ints = np.arange(min(len(x), MOST_POINTS))
-    density, notes = None, []
-    if len(x) > MOST_POINTS or (counted and len(x)):
-        sampled = seeded_rows(len(x), _SAMPLED) if pool is None else locate(rows, pool)
-        extremes = _extremes(x, y) if weights is None else _extremes(x, y, weights)
-        shown = np.unique(np.concatenate([sampled, extremes, marked[seeded_rows(len(marked), MOST_MARKED)]]))
-        density = _shaded(counted or _histogram(x, y, shown))
-        shading = f"all {max(len(x), out_of):,} rows" if counted or out_of <= len(x) else f"a sample of {len(x):,} rows"
-        notes.append(f"Shading: {shading}. Points: {len(shown):,} of them, with the extremes.")
-    sizes = None
-    if weights is not None and len(shown):
-        shown = shown[np.argsort(-weights[shown], kind="stable")]  # small bubbles go on top
-        sizes = np.maximum(weights[shown] / weights[shown[0]], SMALLEST_BUBBLE)
-        notes.append("A bubble's area is its weight.")
-    x, y, ids = x[shown], y[shown], rows[shown]
-    if moved := _spread_out(x, y, ids):
-        x, y = moved
-        notes.append("Equal points are spread a little.")
 
-    def mark(role: str, chosen: Bools, label: str = "", series: int | None = None) -> Points:
-        return Points(role, x[chosen], y[chosen], label, series, ids[chosen], None if sizes is None else sizes[chosen])
-
-    is_marked = np.isin(shown, marked)
-    if codes is None:
-        points = [mark("point", ~is_marked)]
+def _about_shading(swarm: Swarm, points: int) -> str:
+    if swarm.counted or swarm.out_of <= len(swarm.x):
+        shaded = f"all {max(len(swarm.x), swarm.out_of):,} rows{'' if swarm.counted else swarm.where}"
     else:
-        series = np.minimum(codes[ids], SERIES_COUNT)
-        labels = [*names[:SERIES_COUNT], "other groups"][: len(names)]
-        points = [mark("point", ~is_marked & (series == place), label, place) for place, label in enumerate(labels)]
-    return Cloud((*points, mark("flagged", is_marked, "flagged")), density, " ".join(notes))
+        shaded = f"a sample of {len(swarm.x):,} rows{swarm.where}"
+    return f"Shading: {shaded}. Points: {points:,} of them, with the extremes."
+
+
+def cloud(x: Floats, y: Floats, rows: Ints, flagged: Sequence[int] = ()) -> Cloud:
+    return cloud_of(Swarm(x, y, rows, flagged))
+
+
+def cloud_of(swarm: Swarm) -> Cloud:
+    marked = locate(swarm.rows, np.array(swarm.flagged, dtype=int))
+    shown: Ints = np.arange(min(len(swarm.x), MOST_POINTS))
+    counted = swarm.counted
+    notes = []
+    if len(swarm.x) > MOST_POINTS:
+        shown = _sampled(swarm, marked)
+        counted = counted or _histogram(swarm.x, swarm.y, shown)
+    if counted:
+        notes.append(_about_shading(swarm, len(shown)))
+    sizes = None
+    if swarm.weights is not None and len(shown):
+        shown = shown[np.argsort(-swarm.weights[shown], kind="stable")]  # small bubbles go on top
+        sizes = np.maximum(swarm.weights[shown] / swarm.weights[shown[0]], SMALLEST_BUBBLE)
+        notes.append("A bubble's area is its weight.")
+    excluded = swarm.excluded or _NO_POINTS
+    some_excluded = seeded_rows(len(excluded.x), MOST_MARKED if counted else MOST_POINTS)
+    excluded = excluded.at(some_excluded)
+    if swarm.steps is None:
+        steps = _steps_to_spread(np.append(swarm.x[shown], excluded.x), np.append(swarm.y[shown], excluded.y))
+        swarm = replace(swarm, steps=steps)
+    if any(swarm.steps or ()):
+        notes.append("Equal points are spread a little.")
+    drawn = _spread(swarm, Points("point", swarm.x[shown], swarm.y[shown], ids=swarm.rows[shown], sizes=sizes))
+    is_marked = np.isin(shown, marked)
+    points = [*_by_group(swarm, drawn.at(~is_marked)), replace(drawn.at(is_marked), role="flagged", label="flagged")]
+    if swarm.excluded:
+        points.append(_spread(swarm, excluded))
+    return Cloud(tuple(points), _shaded(counted) if counted else None, " ".join(notes), swarm, counted)
+
+
+def _spread(swarm: Swarm, points: Points) -> Points:
+    assert points.ids is not None
+    x, y = swarm.spread(points.x, points.y, points.ids)
+    return replace(points, x=x, y=y)
+
+
+def _by_group(swarm: Swarm, points: Points) -> list[Points]:
+    if swarm.codes is None:
+        return [points]
+    series = np.minimum(swarm.codes[points.ids], SERIES_COUNT)
+    labels = [*swarm.names[:SERIES_COUNT], "other groups"][: len(swarm.names)]
+    return [replace(points.at(series == place), label=label, series=place) for place, label in enumerate(labels)]
 
 
 def split_points(drawn: Cloud, roles: Array, labels: Mapping[str, str]) -> list[Points]:

@@ -38,7 +38,6 @@ STYLES = {
     "point": Style(BLUE, opacity=0.8),
     "flagged": Style(VERMILION, "diamond", 1.2),
     "excluded": Style(GREY, size=1.2, hollow=True),
-    "lit": Style(ORANGE, size=4.5, hollow=True),
     "predicted": Style(GREEN, "square", 1.6),
     "extrapolated": Style(VERMILION, "square", 1.8, hollow=True),
     "mean": Style(BLUE, "diamond", 1.7),

@@ -1,8 +1,15 @@
 """What to draw. Everything is already in axis coordinates: no renderer calculates."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from corrmagic.core.arrays import Bools, Floats, Ints
+
+if TYPE_CHECKING:
+    from corrmagic.views.cloud import Cloud
+
+Ticks = tuple[tuple[float, str], ...]
 
 
 @dataclass(frozen=True)
@@ -10,8 +17,13 @@ class Axis:
     label: str
     low: float
     high: float
-    ticks: tuple[tuple[float, str], ...]
+    ticks: Ticks
     reverse: bool = False
+    ticks_between: Callable[[float, float], Ticks] | None = field(default=None, compare=False)
+
+    def showing(self, low: float, high: float) -> "Axis":
+        kept = tuple(tick for tick in self.ticks if low <= tick[0] <= high)
+        return replace(self, low=low, high=high, ticks=self.ticks_between(low, high) if self.ticks_between else kept)
 
     def holding(self, places: list[Floats]) -> "Axis":
         """Widened, if need be, until all these places lie inside it."""
@@ -36,6 +48,11 @@ class Mark:
 class Points(Mark):
     ids: Ints | None = None  # what a hover or a click refers to
     sizes: Floats | None = None  # for bubbles: each one's area, as a share of the largest
+
+    def at(self, some: Ints | Bools) -> "Points":
+        ids = None if self.ids is None else self.ids[some]
+        sizes = None if self.sizes is None else self.sizes[some]
+        return Points(self.role, self.x[some], self.y[some], self.label, self.series, ids, sizes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +92,7 @@ class Plot:
     square: bool = False
     is_aside: bool = False  # small, beside the main plot, with a row for each tick of y
     margins: tuple[Bars, Bars] | None = None  # of x and of y
+    cloud: "Cloud | None" = None  # that its points came from, if a lasso or a zoom can reach the rows behind them
 
     def __post_init__(self) -> None:
         # Equal points are spread apart after the axes were chosen, and none may leave the picture.

@@ -3,8 +3,11 @@
 import traceback
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary, ref
 
 from corrmagic.analysis.base import Analysis
+from corrmagic.inputs.observations import Observations
+from corrmagic.inputs.picked_rows import no_rows
 from corrmagic.progress import end_progress, is_run_by_a_program, working
 from corrmagic.results.base import Result, analysis_of
 from corrmagic.views import text as plain_text
@@ -13,7 +16,10 @@ from corrmagic.views.ownership import widgets_by_cell
 from corrmagic.views.report import Report, TableBlock
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
+
+_LATEST_DASHBOARD: "WeakKeyDictionary[Result, ref[Any]]" = WeakKeyDictionary()
 
 
 def _page(analysis: Analysis) -> Any:
@@ -61,7 +67,14 @@ def as_one_page(analysis: Analysis) -> str:
 
 
 def _live(result: Result, report: Report) -> Any:
-    return import_module(f"corrmagic.views.live.{analysis_of(result).kind}").build(result, report)
+    built = import_module(f"corrmagic.views.live.{analysis_of(result).kind}").build(result, report)
+    _LATEST_DASHBOARD[result] = ref(built)
+    return built
+
+
+def selected(result: Result, given: Observations) -> "pd.DataFrame":
+    latest = _LATEST_DASHBOARD[result]() if result in _LATEST_DASHBOARD else None
+    return no_rows(given) if latest is None else latest.selected
 
 
 def _owned(widget: Any) -> Any:

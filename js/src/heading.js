@@ -1,12 +1,13 @@
-/** The title, the findings and any progress. Pointing at a finding, or pressing its button, tells the kernel. */
+/** The title, what has been applied, the findings and any progress. */
 
-import { make, part } from "./part.js";
+import { make, part, pointAt } from "./part.js";
 
-/** @typedef {{level: string, message: string, actions: string[]}} Finding */
+/** @typedef {{level: string, message: string, actions: string[], ids: number[]}} Finding */
+/** @typedef {{title: string, refusal: string, findings: Finding[], chips: string[], checked: string}} Content */
 
 const SHOWN_NOTES = 3;
 
-/** @type {import("../types").Render<{title: string, refusal: string, findings: Finding[], checked: string}>} */
+/** @type {import("../types").Render<Content>} */
 function heading({ store, el, listen }) {
   const progress = make("span", "progress");
   progress.role = "status";
@@ -15,10 +16,10 @@ function heading({ store, el, listen }) {
    * @param {Finding} finding
    * @param {number} place
    */
-  function row({ level, message, actions }, place) {
+  function row({ level, message, actions, ids }, place) {
     const line = make("div", `finding ${level}`, make("span", "", level === "warning" ? `⚠ ${message}` : message));
-    for (const event of ["pointerenter", "focusin"]) line.addEventListener(event, () => store.send({ point: place }));
-    for (const event of ["pointerleave", "focusout"]) line.addEventListener(event, () => store.send({ point: null }));
+    for (const event of ["pointerenter", "focusin"]) line.addEventListener(event, () => pointAt(el, ids));
+    for (const event of ["pointerleave", "focusout"]) line.addEventListener(event, () => pointAt(el, []));
     for (const action of actions) {
       const button = make("button", "button", action);
       // The second click of a double click would land on whichever finding comes next.
@@ -28,12 +29,25 @@ function heading({ store, el, listen }) {
     return line;
   }
 
+  /** @type {(label: string, place: number) => HTMLElement} */
+  function chip(label, place) {
+    const made = make("button", "chip", label, make("span", "cross", "×"));
+    made.ariaLabel = made.title = `Remove: ${label}`;
+    made.addEventListener("click", ({ detail }) => detail < 2 && store.send({ remove: place }));
+    return made;
+  }
+
   function draw() {
-    const { title, refusal, findings, checked } = store.get("content");
+    const { title, refusal, findings, chips, checked } = store.get("content");
     if (title === undefined) return;
     const rows = findings.map(row);
     const shown = Math.max(SHOWN_NOTES, findings.filter(({ level }) => level === "warning").length);
-    el.replaceChildren(make("div", "top", make("div", "title", title), progress));
+    const hadFocus = el.contains(document.activeElement);
+    const top = make("div", "top", make("div", "title", title), ...chips.map(chip), progress);
+    el.replaceChildren(top);
+    // The pressed button is gone, and the next Tab should go on from here.
+    top.tabIndex = -1;
+    if (hadFocus) top.focus({ preventScroll: true });
     if (refusal) el.append(make("div", "finding warning refusal", refusal));
     el.append(...rows.slice(0, shown));
     if (rows.length > shown) {

@@ -1,6 +1,6 @@
 /** A square of coefficients. The colours are one image, so a hundred columns cost no more than five. */
 
-import { make, part } from "./part.js";
+import { make, part, shape } from "./part.js";
 
 /**
  * @typedef {{names: string[], labels: string[], image: string, key: string, hundredths: (number | null)[], marked: number[],
@@ -13,18 +13,6 @@ const KEY = { width: 90, height: 8, above: 17 };
 
 /** It grows so that every name has room. @param {number} size */
 const sideFor = (size) => Math.max(LEAST_SIDE, size * LABEL_HEIGHT);
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {string} [text]
- */
-function shape(tag, attributes, text = "") {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.textContent = text;
-  return made;
-}
 
 /** @param {number | null} hundredths */
 const spelled = (hundredths) => (hundredths === null ? "–" : (hundredths / 100).toFixed(2).replace("-", "−"));

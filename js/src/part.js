@@ -17,8 +17,10 @@ export function part(draw) {
       store.on(event, listener);
       listeners.push([event, listener]);
     };
-    const cleanUp = draw({ store, el, listen });
+    const life = new AbortController();
+    const cleanUp = draw({ store, el, listen, signal: life.signal });
     return () => {
+      life.abort();
       for (const [event, listener] of listeners) store.off(event, listener);
       cleanUp?.();
     };
@@ -36,4 +38,39 @@ export function make(tag, classes, ...content) {
   made.classList.add(...classes.split(" ").filter(Boolean).map((name) => `corrmagic-${name}`));
   made.append(...content);
   return made;
+}
+
+/**
+ * @param {string} tag of an SVG element
+ * @param {Record<string, string | number>} attributes
+ * @param {string} [text]
+ */
+export function shape(tag, attributes, text = "") {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.textContent = text;
+  return made;
+}
+
+/**
+ * Tells the other parts of a dashboard which rows or items are being pointed at. The kernel is not asked.
+ *
+ * @param {Element} el
+ * @param {number[]} ids
+ */
+export function pointAt(el, ids) {
+  el.closest(".corrmagic-dashboard")?.dispatchEvent(new CustomEvent("corrmagic-point", { detail: ids }));
+}
+
+/**
+ * @param {Element} el
+ * @param {AbortSignal} signal ends the listening
+ * @param {(ids: number[]) => void} listener
+ */
+export function whenPointedAt(el, signal, listener) {
+  /** @param {Event} event */
+  function heard(event) {
+    if (event.target === el.closest(".corrmagic-dashboard")) listener(/** @type {CustomEvent} */ (event).detail);
+  }
+  document.addEventListener("corrmagic-point", heard, { capture: true, signal });
 }

@@ -1,6 +1,6 @@
 /** Two ranked lists side by side, with a line joining each item's two places. */
 
-import { make, part } from "./part.js";
+import { make, part, pointAt, whenPointedAt } from "./part.js";
 
 /**
  * @typedef {{id: number, label: string, a: number | null, b: number | null, ranks: [string, string],
@@ -70,8 +70,8 @@ function body({ items, depth, colours }) {
   return made;
 }
 
-/** @type {import("../types").Render<Chart, number>} */
-function slopes({ store, el, listen }) {
+/** @type {import("../types").Render<Chart>} */
+function slopes({ store, el, listen, signal }) {
   el.classList.add("corrmagic-slopes");
 
   function draw() {
@@ -93,9 +93,10 @@ function slopes({ store, el, listen }) {
     }
   }
 
-  function light() {
+  /** @param {number[]} ids */
+  function light([id]) {
     for (const old of el.querySelectorAll(".corrmagic-lit")) old.classList.remove("corrmagic-lit");
-    const parts = [...el.querySelectorAll(`[data-id="${store.get("chosen")}"]`)];
+    const parts = [...el.querySelectorAll(`[data-id="${id}"]`)];
     for (const part of parts) part.classList.add("corrmagic-lit");
     const scroller = el.querySelector(".corrmagic-slope-body");
     const last = parts.at(-1);
@@ -106,21 +107,14 @@ function slopes({ store, el, listen }) {
     }
   }
 
-  /** @param {number | null} id */
-  function point(id) {
-    if (id === store.get("chosen")) return;
-    store.set("chosen", id);
-    store.save_changes();
-  }
-
   el.addEventListener("pointerover", ({ target }) => {
     const item = /** @type {Element} */ (target).closest("[data-id]");
-    point(item && Number(item.getAttribute("data-id")));
+    pointAt(el, item ? [Number(item.getAttribute("data-id"))] : []);
   });
-  el.addEventListener("pointerleave", () => point(null));
+  el.addEventListener("pointerleave", () => pointAt(el, []));
   draw();
   listen("change:content", draw);
-  listen("change:chosen", light);
+  whenPointedAt(el, signal, light);
   const resizing = new ResizeObserver(fitLabels);
   resizing.observe(el);
   return () => resizing.disconnect();

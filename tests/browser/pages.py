@@ -15,3 +15,21 @@ def settled_dots(page, count):
     page.locator(PLOTS).last.scroll_into_view_if_needed()
     page.wait_for_timeout(1200)
     return dots
+
+
+def centre_of(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(page, *places):
+    page.mouse.move(*places[0])
+    page.mouse.down()
+    for place in places[1:]:
+        page.mouse.move(*place, steps=4)
+    page.mouse.up()
+
+
+def rings(page, kind):
+    """How many points have a ring, for being "chosen" or "pointed" at."""
+    return page.locator(f".corrmagic-area > .corrmagic-{kind}").first.get_attribute("d").count("M")

@@ -1,7 +1,7 @@
 import shutil
 
 import numpy as np
-from browser.pages import PICTURES, PLOTS, settled_dots
+from browser.pages import PICTURES, PLOTS, centre_of, rings, settled_dots
 from playwright.sync_api import expect
 from samples import correlated
 from scipy import stats
@@ -36,9 +36,9 @@ def test_live_shows_one_plot_each_and_a_saved_copy_one_picture_each(lab):
 def test_a_click_after_a_dropped_row_and_the_copied_code(lab):
     page = lab.run(f"%%corr\n{PASTE}")
     dot = settled_dots(page, 14).nth(2)
-    dot.hover()
+    page.mouse.move(*centre_of(dot))
     expect(page.locator(".corrmagic-tooltip").first).to_contain_text("row 3 (<b>$p_3$</b>)")
-    dot.click()
+    page.mouse.click(*centre_of(dot))
     expect(page.locator(".corrmagic-title")).to_contain_text("13 rows (1 dropped, 1 excluded)")
     expect(page.locator(".corrmagic-numbers .corrmagic-bold:not(.corrmagic-header)").first).to_have_text(
         r_without(1, 3)
@@ -51,23 +51,6 @@ def test_a_click_after_a_dropped_row_and_the_copied_code(lab):
     expect(page.locator(".corrmagic-numbers .corrmagic-bold:not(.corrmagic-header)").first).to_have_text(
         r_without(1, 3)
     )
-
-
-def test_the_lasso_excludes_what_it_surrounds(lab):
-    page = lab.run("%corr [1,2,3,4,5,9,10], [2,1,4,3,5,9,10]")
-    boxes = [dot.bounding_box() for dot in settled_dots(page, 7).all()[5:]]
-    page.get_by_role("button", name="Lasso").click()
-    expect(page.locator(".lassoselector")).to_be_attached()
-    left, right = boxes[0]["x"] - 12, boxes[1]["x"] + 16
-    top, bottom = boxes[1]["y"] - 6, boxes[0]["y"] + 18
-    page.mouse.move(left, bottom)
-    page.mouse.down()
-    for corner in ((left, top), (right, top), (right, bottom), (left, bottom)):
-        page.mouse.move(*corner, steps=4)
-    page.mouse.up()
-    expect(page.locator(".corrmagic-title")).to_contain_text("5 rows (2 excluded)")
-    page.get_by_role("button", name="Reset").click()
-    expect(page.locator(".corrmagic-title")).to_contain_text("7 rows")
 
 
 def test_markup_stays_text_and_a_column_name_completes(lab):
@@ -85,6 +68,11 @@ def test_markup_stays_text_and_a_column_name_completes(lab):
     expect(page.locator(".jp-Completer-item")).to_have_count(1)
     page.keyboard.press("Enter")
     expect(editor).to_have_text('%corr -d df "unit price"')
+    page.keyboard.type(" --view=infl")
+    page.keyboard.press("Tab")
+    expect(page.locator(".jp-Completer-item")).to_have_count(1)
+    page.keyboard.press("Enter")
+    expect(editor).to_have_text('%corr -d df "unit price" --view=influence')
 
 
 def test_a_heat_map_cell_opens_its_pair_and_a_far_prediction_is_marked(lab):
@@ -94,12 +82,13 @@ def test_a_heat_map_cell_opens_its_pair_and_a_far_prediction_is_marked(lab):
     box = (heat_map := page.locator(".corrmagic-heatmap svg > image")).bounding_box()
     heat_map.click(position={"x": box["width"] / 2, "y": box["height"] * 5 / 6})
     expect(page.locator(".corrmagic-title:visible").last).to_contain_text("c against b")
-    page.get_by_label("Predict at").fill("40")
+    page.get_by_role("button", name="More").click()
+    page.get_by_label("predict at").fill("40")
     page.keyboard.press("Enter")
     expect(page.locator(".corrmagic-chart .corrmagic-legend")).to_contain_text("extrapolation")
     expect(page.locator(".bqplot .dot")).to_have_count(5)
     heat_map.click(position={"x": box["width"] / 6, "y": box["height"] * 5 / 6})
-    expect(page.get_by_label("Predict at")).to_have_value("")
+    expect(page.get_by_role("textbox", name="predict at")).to_have_value("")
 
 
 def test_from_the_overview_to_the_most_changed_query_and_an_item(lab):
@@ -113,8 +102,8 @@ def test_from_the_overview_to_the_most_changed_query_and_an_item(lab):
     expect(opened).to_contain_text("Query most")
     dots = settled_dots(page, 5)
     opened.locator(".corrmagic-list-b .corrmagic-entry", has_text="d").hover()
-    expect(dots).to_have_count(6)  # the ring around the item's point
-    dots.nth(1).hover()
+    assert rings(opened, "pointed") == 1
+    page.mouse.move(*centre_of(dots.nth(1)))
     expect(opened.locator(".corrmagic-entry.corrmagic-lit .corrmagic-item")).to_have_text(["a", "a"])
     page.get_by_role("button", name="All queries").click()
     page.get_by_placeholder("Search queries").fill("som")
@@ -154,7 +143,7 @@ def test_a_screened_column_opens_as_a_pair_that_keeps_its_exclusions(lab):
     listed = page.locator(".corrmagic-browser tr[data-id]", has_text=f"{stats.pearsonr(X, Y)[0]:.3f}")
     listed.click()
     expect(page.locator(".corrmagic-title:visible")).to_contain_text("y against x")
-    settled_dots(page, 15).nth(3).click()
+    page.mouse.click(*centre_of(settled_dots(page, 15).nth(3)))
     expect(page.locator(".corrmagic-opened")).to_contain_text(r_without(3))
     page.get_by_role("button", name="All columns").click()
     listed.click()

@@ -22,11 +22,11 @@ COPY = {".corrmagic-clipboard button": 2}
 EVERY_KIND = {
     "%corr u v": {".corrmagic-warning": 1, ".dot": 10, **COPY},
     "%corr big[0] big[1]": {".bqplot image": 1, **COPY},
-    "%corr table": {".corrmagic-heatmap image": 1, ".corrmagic-pickable tr[data-id]": 6, ".dot": 40, **COPY},
+    "%corr table": {".corrmagic-heatmap svg > image": 1, ".corrmagic-pickable tr[data-id]": 6, ".dot": 40, **COPY},
     "%corr -d table b ~ a + c": {".dot": 40},
     "%corr --truth v u": {".dot": 20},
     "%rankcompare old['most'] new['most']": {".corrmagic-entry": 8, ".dot": 5},
-    "%rankcompare old['most'], new['most'], new['some']": {".corrmagic-heatmap image": 1, ".corrmagic-entry": 8},
+    "%rankcompare old['most'], new['most'], new['some']": {".corrmagic-heatmap svg > image": 1, ".corrmagic-entry": 8},
     "%rankcompare old new": {".corrmagic-pickable tr[data-id]": 3, ".dot": 3},
 }
 # anywidget gives a module two seconds to load. This makes every one of ours miss them.
@@ -66,8 +66,9 @@ def test_the_static_copy_stays_while_a_part_cannot_draw(lab):
 def test_tick_labels_follow_a_walk_of_thirty_changes(lab):
     page = lab.run(DATA, "board = cm.corr('a', 'b', data=table).dashboard()\nboard")
     settled_dots(page, 40)
+    page.get_by_role("button", name="More").click()
     for axis in "xy":
-        page.get_by_label(f"log {axis}").check()
+        page.get_by_role("checkbox", name=f"log {axis}").check()
     page.wait_for_function(f"String(({TICKS})()[1]) === '1,10,100,1000'")
     described = "import json; plot = board.on_screen.plots[0]\n"
     described += "print(json.dumps([[text for _, text in axis.ticks] for axis in (plot.x, plot.y)]))"
@@ -76,11 +77,13 @@ def test_tick_labels_follow_a_walk_of_thirty_changes(lab):
     for step in range(30):
         change = rng.choice(["log", "column", "column", "view"])
         if change == "log":
-            page.get_by_label(f"log {rng.choice('xy')}").click()
+            page.get_by_role("checkbox", name=f"log {rng.choice('xy')}").click()
         elif change == "column":
             page.get_by_label(rng.choice("xy"), exact=True).select_option(label=rng.choice("abcd"))
         else:
-            page.get_by_role("button", name=rng.choice(["Values", "Ranks", "Residuals", "Influence"])).click()
+            page.get_by_label("view", exact=True).select_option(
+                rng.choice(["Values", "Ranks", "Residuals", "Influence"])
+            )
         if step % 3:  # some changes come in a burst, before the last has drawn
             page.wait_for_timeout(500)
             for _ in range(20):
@@ -117,7 +120,7 @@ def test_the_saved_copy_follows_the_screen_until_a_reload_and_a_dead_dashboard_s
 
     page.reload()
     expect(page.locator(LIVE)).to_have_count(3)
-    pair.get_by_role("button", name="Reset").click()
+    pair.get_by_role("button", name="Remove: 1 row excluded").click()
     expect(pair).to_contain_text("saved picture no longer follows")
 
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
@@ -132,8 +135,9 @@ import time
 from corrmagic.core.matrix import Matrix
 Matrix.kendall = property(lambda self: [time.sleep(0.05) for _ in range(1200)])
 """
-    page = lab.run(DATA + slow, "%rankcompare list('abc') list('bcd')", "%corr table")
+    page = lab.run(DATA, "%rankcompare list('abc') list('bcd')", "%corr table")
     expect(page.locator(LIVE)).to_have_count(2)
+    lab.printed(slow)
     lists, table = page.locator(LIVE).all()
     lists.get_by_label("penalty").fill("7")
     page.keyboard.press("Enter")

@@ -9,9 +9,10 @@ import ipywidgets as widgets
 
 from corrmagic import wording
 from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.analysis.pair_view import views_of
 from corrmagic.finding import Finding
 from corrmagic.names import shorten
-from corrmagic.spec.options import OPTIONS
+from corrmagic.spec.options import OPTIONS, VIEWS
 from corrmagic.views.live.parts import named_options
 
 NO_COLUMN = False  # a drop-down list would show None as a blank
@@ -89,6 +90,16 @@ ADJUSTMENTS = {role: _picker(role) for role in COLUMN_ROLES} | {
     "log x": _log_box("x"),
     "log y": _log_box("y"),
     "fit": _setting("fit", widgets.Dropdown, options=OPTIONS["fit"].choices),
+    "view": Adjustment(
+        partial(widgets.Dropdown, description="view"),
+        lambda pair: {"options": tuple((VIEWS[view], view) for view in views_of(pair)), "value": pair.spec["view"]},
+        lambda _, view: {"view": view},
+    ),
+    "predict": Adjustment(
+        partial(widgets.Text, description="predict at", placeholder="x", continuous_update=False),
+        lambda pair: {"value": "" if pair.spec["predict"] is None else str(pair.spec["predict"])},
+        lambda _, typed: {"predict": typed.strip() or None},
+    ),
     "changes": _setting("changes", widgets.Checkbox, indent=False),
     "lag": _setting("lag", widgets.IntText),
 }

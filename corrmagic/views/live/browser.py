@@ -14,7 +14,7 @@ _PAGE = 100
 
 class Browser(widgets.Box):
     def __init__(self, things: str, on_pick: Callable[[int], None] | None = None) -> None:
-        """`things` names the rows, in the plural."""
+        """`things` names the rows, in the plural. Without a name they are not searched."""
         self._listing: Listing | None = None
         self._selection = Selection()
         self._page = 0
@@ -27,7 +27,9 @@ class Browser(widgets.Box):
         self._search.observe(lambda change: self._select(search=change["new"]), "value")
         self._subsets = tabs()
         self._subsets.observe(lambda change: self._select(subset=change["new"] or "All"), "value")
-        super().__init__([box("controls", self._search, self._subsets), self.table], _dom_classes=["corrmagic-browser"])
+        filters = box("controls", self._search, self._subsets)
+        self.offstage = [filters]
+        super().__init__([filters, self.table] if things else [self.table], _dom_classes=["corrmagic-browser"])
 
     def show(self, listing: Listing) -> None:
         self._listing = listing

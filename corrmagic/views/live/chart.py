@@ -1,24 +1,24 @@
 """A plot description as a bqplot figure, whose marks are updated in place."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import bqplot
 import ipywidgets as widgets
 import numpy as np
-from bqplot.interacts import LassoSelector
 
 from corrmagic.names import shorten_apart, width_of
 from corrmagic.views import html
 from corrmagic.views.cloud import SMALLEST_BUBBLE
 from corrmagic.views.live.lifetime import close_all
+from corrmagic.views.live.overlay import Describe, Overlay
 from corrmagic.views.live.parts import PART, packed
 from corrmagic.views.palette import density_pixels, style_of
 from corrmagic.views.plot import Area, Axis, Density, Mark, Plot, Points
 from corrmagic.views.text import printable
 
-_NOTHING = np.empty(0)
+_ROOM_FOR_BARS = 30  # in pixels, for a marginal histogram
 _LABEL_WIDTHS = {"x": 56, "y": 46}
 
 
@@ -39,12 +39,13 @@ class Chart(widgets.Box):
     def __init__(
         self,
         plot: Plot,
-        describe: Callable[[int], list[str]] | None = None,
+        describe: Describe | None = None,
         on_click: Callable[[int], None] | None = None,
-        on_hover: Callable[[int | None], None] | None = None,
+        abilities: Callable[[], dict[str, Any]] = dict,
     ) -> None:
-        """The callbacks take a point's id; `describe` gives the lines of its tooltip."""
-        self._describe, self._on_click, self._on_hover = describe, on_click, on_hover
+        """`on_click` takes a point's id. `abilities` tells overlay.js whether the plot can be zoomed and lassoed."""
+        self._abilities = abilities
+        self._can_click = on_click is not None
         self._scales = {
             "x": bqplot.LinearScale(allow_padding=False),
             "y": bqplot.LinearScale(allow_padding=False),
@@ -52,10 +53,11 @@ class Chart(widgets.Box):
         self._axes: dict[str, Any] = {}
         self.plot = plot
         self._legend = widgets.HTML()
-        self._tooltip = widgets.HTML(layout=self._legend.layout, style=self._legend.style)
         self._marks: dict[tuple[Any, ...], Any] = {}
-        self._points: dict[Any, Points] = {}
-        self.offstage = [self._tooltip]
+        self.overlay = Overlay(describe, layout=self._legend.layout)
+        if on_click:
+            self.overlay.on("click", on_click)
+        self.offstage: list[Any] = []
         self.figure = bqplot.Figure(
             _dom_classes=[PART],
             scale_x=self._scales["x"],
@@ -64,7 +66,7 @@ class Chart(widgets.Box):
             display_toolbar=False,
         )
         self._draw(plot)
-        super().__init__([self.figure, self._legend], _dom_classes=["corrmagic-chart"])
+        super().__init__([self.figure, self.overlay, self._legend], _dom_classes=["corrmagic-chart"])
 
     def draw(self, plot: Plot) -> None:
         if plot is not self.plot:
@@ -82,10 +84,10 @@ class Chart(widgets.Box):
             self._axes["x"] = self._axis("x", plot.x, label=printable(x_label), side="bottom", label_offset="36px")
         if not old_axes or plot.y != before.y:
             self._axes["y"] = self._axis("y", plot.y, label=printable(y_label), side="left", label_offset=f"{room}px")
-        old, self._marks, self._points = self._marks, {}, {}
+        old, self._marks = self._marks, {}
         if plot.density:
             self._marks["density",] = self._density(old.pop(("density",), None), plot.density)
-        for mark in (*plot.marks, Points("lit", _NOTHING, _NOTHING)):
+        for mark in plot.marks:
             key: tuple[Any, ...] = (
                 type(mark),
                 mark.role,
@@ -96,6 +98,8 @@ class Chart(widgets.Box):
                 key = (*key, "again")
             self._marks[key] = self._mark(old.pop(key, None), mark)
         margin = {"top": 8, "bottom": 44, "left": room + (20 if plot.y.label else 0), "right": 16}
+        if plot.margins:
+            margin |= {"top": _ROOM_FOR_BARS, "right": _ROOM_FOR_BARS}
         if plot.is_aside:
             self.figure.layout.height = f"{60 + 22 * len(plot.y.ticks)}px"
         aspect = {"min_aspect_ratio": 1.0, "max_aspect_ratio": 1.0} if plot.square else {}
@@ -108,6 +112,7 @@ class Chart(widgets.Box):
             if axis is not self._axes[name]:
                 axis.close()
         self._legend.value = html.legend(plot)
+        self.overlay.show(plot, {"canClick": self._can_click} | self._abilities())
         for unused in old.values():
             if isinstance(unused, bqplot.Image):
                 close_all(unused.image)
@@ -161,61 +166,6 @@ class Chart(widgets.Box):
             scales = scales | {"size": self._bubble_scale}
         if existing is not None:
             _update(existing, state)
-        elif isinstance(mark, Points) and mark.ids is not None:
-            tooltip = self._tooltip if self._describe else None
-            existing = bqplot.Scatter(scales=scales, tooltip=tooltip, tooltip_style={"opacity": 1}, **state)
-            existing.observe(self._hovered, "hovered_point")
-            existing.on_element_click(self._clicked)
-        else:
-            kind = bqplot.Scatter if isinstance(mark, Points) else bqplot.Lines
-            existing = kind(scales=self._scales, enable_hover=False, **state)
-        if isinstance(mark, Points) and mark.ids is not None:
-            self._points[existing] = mark
-        return existing
-
-    def _ids(self, mark: Any, places: Iterable[int | None]) -> list[int]:
-        """An event can arrive for a point that a redraw has since removed."""
-        ids = self._points[mark].ids if mark in self._points else None
-        return [int(ids[place]) for place in places if ids is not None and place is not None and place < len(ids)]
-
-    def _hovered(self, change: dict[str, Any]) -> None:
-        found = self._ids(change["owner"], [change["new"]])
-        if self._describe:
-            lines = "".join(f"<div>{html.escape(line)}</div>" for id_ in found for line in self._describe(id_))
-            self._tooltip.value = f'<div class="corrmagic-tooltip">{lines}</div>' if lines else ""
-        if self._on_hover:
-            self._on_hover(found[0] if found else None)
-
-    def _clicked(self, mark: Any, event: dict[str, Any]) -> None:
-        if self._on_click and (found := self._ids(mark, [event["data"]["index"]])):
-            self._on_click(found[0])
-
-    def light(self, ids: Iterable[int]) -> None:
-        """Rings the points with these ids."""
-        wanted = np.fromiter(ids, int)
-        chosen = [(mark, np.isin(mark.ids, wanted)) for mark in self._points.values() if mark.ids is not None]
-        x = np.concatenate([_NOTHING, *(mark.x[keep] for mark, keep in chosen)])
-        y = np.concatenate([_NOTHING, *(mark.y[keep] for mark, keep in chosen)])
-        _update(self._marks[Points, "lit", None, False], {"x": x, "y": y})
-
-    def lasso(self, caught: Callable[[list[int]], None] | None) -> None:
-        """While it is on, the lasso takes every mouse event, so it is a mode. None turns it off."""
-        previous, self.figure.interaction = self.figure.interaction, None
-        if previous is not None:
-            for mark in previous.marks:
-                mark.unobserve(self._catch, "selected")
-                mark.selected = None
-            previous.close()
-        if caught:
-            self._caught, self._answers = caught, dict[Any, list[int]]()
-            marks = [mark for mark, points in self._points.items() if len(points.x)]
-            for mark in marks:
-                mark.observe(self._catch, "selected")
-            self.figure.interaction = LassoSelector(marks=marks, color="#e69f00")
-
-    def _catch(self, change: dict[str, Any]) -> None:
-        """Each mark reports its own catch; act once all have."""
-        if change["new"] is not None:
-            self._answers[change["owner"]] = self._ids(change["owner"], np.ravel(change["new"]).astype(int).tolist())
-            if len(self._answers) == len(self.figure.interaction.marks):
-                self._caught([id_ for ids in self._answers.values() for id_ in ids])
+            return existing
+        kind = bqplot.Scatter if isinstance(mark, Points) else bqplot.Lines
+        return kind(scales=scales, enable_hover=False, **state)

@@ -1,104 +1,93 @@
 """The dashboard of a pair."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
+import numpy as np
 
+from corrmagic.analysis import pair_view
 from corrmagic.analysis.pair import PairAnalysis
-from corrmagic.analysis.prediction import predict, scale_of_x
-from corrmagic.errors import CorrmagicError
+from corrmagic.core.arrays import Ints
 from corrmagic.finding import Finding
-from corrmagic.inputs.column import Column
-from corrmagic.inputs.new_values import typed_value
+from corrmagic.inputs.picked_rows import rows_as_frame
 from corrmagic.results.corr import CorrResult
+from corrmagic.views.exploring import rounded_window, rows_inside
 from corrmagic.views.live.adjustments import ADJUSTMENTS, COLUMN_ROLES, columns_for, remedies
 from corrmagic.views.live.chart import Chart
-from corrmagic.views.live.parts import Clipboard, box, button, tabs
+from corrmagic.views.live.chips import chips
+from corrmagic.views.live.dashboard import NoView
+from corrmagic.views.live.parts import Clipboard, box
+from corrmagic.views.live.selection import SelectionPanel
 from corrmagic.views.live.undo import UndoableDashboard
 from corrmagic.views.pages import corr as page
 from corrmagic.views.pages.sentence import sentence
 from corrmagic.views.report import Report
 
-_IN_VIEW = ("x", "y", "by", "log x", "log y", "fit")
-_FOLDED = ("label", "control", "within", "weights", "time", "changes", "lag")
-_WITHOUT_ROWS = ("log x", "log y")
+if TYPE_CHECKING:
+    import pandas as pd
 
-
-@dataclass(frozen=True)
-class PairView:
-    plot: str = "Values"
-    predict_at: str = ""  # as typed
-
-
-def _prediction_point(pair: PairAnalysis, typed: str) -> Column | None:
-    if not typed.strip():
-        return None
-    table = pair.given.table
-    at = typed_value(typed.strip(), scale_of_x(pair), table.decimal_mark if table else ".")
-    predict(pair, at)  # refuses what cannot be predicted
-    return at
+_IN_VIEW = ("view", "log x", "log y")
+_FOLDED = ("x", "y", "by", "fit", "predict", "label", "control", "within", "weights", "time", "changes", "lag")
+_WITHOUT_ROWS = ("log x", "log y", "predict")
+_NO_ROWS = np.empty(0, int)
 
 
 class CorrDashboard(UndoableDashboard):
     analysis: PairAnalysis
 
     def __init__(self, result: CorrResult, report: Report, *, switch_columns: bool = True) -> None:
-        super().__init__(result, PairView())
+        super().__init__(result, NoView())
         plain = self._plain
         self._switch_columns = switch_columns
         self._adjustments: dict[str, Any] = {}  # each is built when it is first shown
-        self._chart = Chart(report.plots[0], self._tooltip, self._toggle)
+        self._selected: Ints = _NO_ROWS
+        self._selection: SelectionPanel | None = None
+        self._chart = Chart(report.plots[0], self._tooltips, self._exclude_or_include, self._abilities)
+        self._chart.overlay.on("lasso", self._select_inside)
+        self._chart.overlay.on("toggle", lambda row: self._select(np.setxor1d(self._selected, [row])))
+        self._chart.overlay.on("clear", lambda _: self._select(_NO_ROWS))
+        self._chart.overlay.on("zoom", self._zoom)
         self._forest: Chart | None = None
-        self._plots = self._bind_view(tabs(), "plot", lambda: {"options": tuple(page.views_of(self.analysis))})
-        lasso = widgets.ToggleButton(description="Lasso", tooltip="Draw around points to exclude them", layout=plain)
-        self._lasso = self._bind(lasso, lambda: {"value": False}, self._switch_lasso)
-        self._reset = button("Reset", lambda: self._change_spec(exclude=()), layout=plain, style=self._undo.style)
-        self._more = widgets.ToggleButton(description="More", tooltip="Controls, weights and time", layout=plain)
+        self._more = widgets.ToggleButton(description="More", tooltip="Columns, groups, fits and time", layout=plain)
         self._more.observe(lambda _: self._show(self._report), "value")
         self._clipboard = Clipboard(layout=plain)
-        field = widgets.Text(description="Predict at", placeholder="x", continuous_update=False, layout=plain)
-        self._predict = self._bind_view(field, "predict_at")
-        self._heading.on("point", lambda place: self._chart.light(self._rows_of(place)))
         self._beside = box("beside", layout=plain)
+        self._plotted = box("plotted", layout=plain)
         self._tools = box("controls", layout=plain)
-        self._settings = box("controls", layout=plain)
-        self.offstage += [self._reset, self._more]
+        self.offstage.append(self._more)
         self._show(report)
-        self.children = [
-            self._heading,
-            box("row", self._chart, self._beside, layout=plain),
-            self._tools,
-            self._settings,
-        ]
+        self.children = [self._heading, box("row", self._plotted, self._beside, layout=plain)]
 
-    def _describe(self, pair: PairAnalysis, view: PairView) -> Report:
-        return page.report(pair, view.plot, _prediction_point(pair, view.predict_at))
+    @property
+    def selected(self) -> "pd.DataFrame":
+        """The rows that are selected in the plot."""
+        return rows_as_frame(self.analysis.given, self._selected)
 
-    def _view_for(self, old: PairAnalysis, new: PairAnalysis) -> PairView:
-        view: PairView = self._view
-        if view.plot not in page.views_of(new):
-            view = replace(view, plot="Values")
-        if old.given.columns != new.given.columns or old.spec["changes"] != new.spec["changes"]:
-            return replace(view, predict_at="")
-        try:
-            _prediction_point(new, view.predict_at)
-        except CorrmagicError:  # such as a negative x, now on a log scale
-            return replace(view, predict_at="")
-        return view
+    def _describe(self, pair: PairAnalysis, view: NoView) -> Report:
+        return page.report(pair)
+
+    def _changed(self, changes: dict[str, Any]) -> PairAnalysis:
+        return pair_view.changed(self.analysis, changes)
+
+    def _result_was_set(self, change: dict[str, Any]) -> None:
+        if not self._is_drawing:
+            self._selected = _NO_ROWS
+        super()._result_was_set(change)
 
     def _draw(self, report: Report) -> None:
         pair = self.analysis
-        self._chart.lasso(None)
         self._chart.draw(report.plots[0])
+        self._chart.overlay.ring(self._selected)
         self._numbers.show(report.blocks)
-        self._beside.children = [self._numbers, *self._draw_forest(report)]
+        self._beside.children = [self._numbers, *self._draw_forest(report), self._clipboard]
         self._clipboard.show({"Copy as code": pair.code(), "Copy sentence": sentence(pair)})
-        tools = [self._plots, self._lasso, self._undo] if pair.source.has_rows else []
-        if pair.excluded:
-            tools.append(self._reset)
-        self._tools.children = [*tools, self._clipboard]
-        self._settings.children = self._shown_settings()
+        if pair.source.has_rows:
+            unfolded = self._controls_for(_FOLDED) if self._more.value else []
+            self._tools.children = [*self._controls_for(_IN_VIEW), self._undo, self._more, *unfolded]
+        else:
+            self._tools.children = self._controls_for(_WITHOUT_ROWS)
+        self._plotted.children = [self._chart, self._tools, *self._draw_selection()]
 
     def _draw_forest(self, report: Report) -> list[Chart]:
         if len(report.plots) < 2:
@@ -109,21 +98,27 @@ class CorrDashboard(UndoableDashboard):
         self._forest.draw(report.plots[1])
         return [self._forest]
 
-    def _shown_settings(self) -> list[Any]:
-        pair = self.analysis
-        if not pair.source.has_rows:
-            return [*map(self._adjustment, _WITHOUT_ROWS), self._predict]
-        shown = [self._adjustment(name) for name in _IN_VIEW if self._offers(name)]
-        if not pair.given.controls:
-            shown.append(self._predict)
-        shown.append(self._more)
-        if self._more.value:
-            shown += [self._adjustment(name) for name in _FOLDED if self._offers(name)]
-        return shown
+    def _draw_selection(self) -> list[SelectionPanel]:
+        if not len(self._selected):
+            return []
+        if self._selection is None:
+            self._selection = SelectionPanel(
+                exclude=lambda: self._change_spec(exclude={*self.analysis.excluded, *self._selected.tolist()}),
+                include=lambda: self._change_spec(exclude={*self.analysis.excluded} - {*self._selected.tolist()}),
+                clear=lambda: self._select(_NO_ROWS),
+            )
+            self.offstage.append(self._selection)
+        self._selection.show(self.analysis, self._selected)
+        return [self._selection]
+
+    def _controls_for(self, names: Iterable[str]) -> list[Any]:
+        return [self._adjustment(name) for name in names if self._offers(name)]
 
     def _offers(self, name: str) -> bool:
         if name in ("x", "y") and not self._switch_columns:
             return False
+        if name == "predict":
+            return not self.analysis.given.controls
         return name not in COLUMN_ROLES or bool(columns_for(self.analysis, name))
 
     def _adjustment(self, name: str) -> Any:
@@ -136,24 +131,41 @@ class CorrDashboard(UndoableDashboard):
             )
         return self._adjustments[name]
 
-    def _tooltip(self, row: int) -> list[str]:
-        lines = self.analysis.given.describe(row)
-        if not self.analysis.source.has_rows:
-            return lines
-        return [*lines, "Click to include it again" if row in self.analysis.excluded else "Click to exclude it"]
-
-    def _toggle(self, row: int) -> None:
-        if self.analysis.source.has_rows:
-            self._change_spec(exclude=set(self.analysis.excluded) ^ {row})
-
-    def _switch_lasso(self, is_on: bool) -> None:
-        self._chart.lasso(self._exclude if is_on else None)
-
-    def _exclude(self, rows: list[int]) -> None:
-        self._change_spec(exclude={*self.analysis.excluded, *rows})
+    def _chips(self) -> dict[str, dict[str, Any]]:
+        pair = self.analysis
+        applied = chips(pair.spec, pair.given)
+        return {label: change for label, change in applied if pair.group is None or not change.keys() & COLUMN_ROLES}
 
     def _remedies(self, finding: Finding) -> dict[str, Any]:
         return remedies(self.analysis, finding)
+
+    def _abilities(self) -> dict[str, Any]:
+        pair = self.analysis
+        has_rows = pair.source.has_rows
+        return {"canZoom": True, "isZoomed": bool(pair.spec["zoom"]), "canClick": has_rows, "canSelect": has_rows}
+
+    def _tooltips(self, rows: Ints) -> Iterable[Sequence[str]]:
+        described = self.analysis.given.describe(rows)
+        if not self.analysis.source.has_rows:
+            return described
+        hints = np.where(np.isin(rows, self.analysis.excluded), "Click to include it again", "Click to exclude it")
+        return [(*lines, hint) for lines, hint in zip(described, hints.tolist())]
+
+    def _exclude_or_include(self, row: int) -> None:
+        self._change_spec(exclude=set(self.analysis.excluded) ^ {row})
+
+    def _select_inside(self, lasso: dict[str, Any]) -> None:
+        caught = rows_inside(self._chart.plot, np.array(lasso["corners"], float))
+        self._select(np.union1d(self._selected, caught) if lasso["adds"] else caught)
+
+    def _select(self, rows: Ints) -> None:
+        self._selected = rows
+        self._show(self._report)
+
+    def _zoom(self, window: list[float] | None) -> None:
+        """A drag is many small steps, so none of them goes into the history."""
+        self._change(lambda: self._changed({"zoom": window and rounded_window(window)}))
+        self._chart.overlay.answer()
 
 
 build = CorrDashboard

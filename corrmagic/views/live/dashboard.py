@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import ipywidgets as widgets
+import numpy as np
 import traitlets
 
 from corrmagic.errors import CorrmagicError
@@ -13,12 +14,26 @@ from corrmagic.finding import Finding
 from corrmagic.progress import working
 from corrmagic.results.base import analysis_of, result_of
 from corrmagic.spec.language import speaking
+from corrmagic.views.cloud import MOST_POINTS
 from corrmagic.views.live.lifetime import close_all
 from corrmagic.views.live.parts import Heading, Panel
+from corrmagic.views.plot import Points
 from corrmagic.views.report import Report
 from corrmagic.views.text import printable
 
 Traits = Callable[[], dict[str, Any]]
+
+
+def _drawn_among(rows: tuple[int, ...], report: Report) -> list[int]:
+    if len(rows) <= MOST_POINTS:
+        return list(map(int, rows))
+    marks = [mark for plot in report.plots for mark in plot.marks if isinstance(mark, Points)]
+    return [int(row) for mark in marks if mark.ids is not None for row in np.intersect1d(mark.ids, rows)]
+
+
+@dataclass(frozen=True)
+class NoView:
+    """For a dashboard whose Spec says all that there is to say."""
 
 
 class Whole(widgets.Box):
@@ -35,6 +50,7 @@ class Whole(widgets.Box):
 class Dashboard(Whole):
     result: Any = traitlets.Any()
     on_screen: Any = traitlets.Any()  # the Report, with that of whatever is opened in it
+    draws_rows = False  # its points are rows, so a finding can point at them
 
     def __init__(self, result: Any, view: Any) -> None:
         """`view` is a frozen dataclass: the choices that change what is shown of the result."""
@@ -43,6 +59,7 @@ class Dashboard(Whole):
         self._plain = widgets.Layout()  # shared, or each part would open a model of its own for an empty layout
         self._heading = Heading(layout=self._plain)
         self._heading.on("apply", self._apply)
+        self._heading.on("remove", self._remove)
         self._numbers = Panel(layout=self._plain)
         self._controls: list[tuple[Any, Traits]] = []
         self._opened: Dashboard | None = None
@@ -72,6 +89,14 @@ class Dashboard(Whole):
         """For the label of each of the finding's buttons, the options that it sets."""
         return {}
 
+    def _chips(self) -> dict[str, dict[str, Any]]:
+        """For each thing that has been applied, the options that take it away."""
+        return {}
+
+    def _remove(self, place: int) -> None:
+        for changes in list(self._chips().values())[place : place + 1]:
+            self._change_spec(**changes)
+
     def _apply(self, pressed: list[Any]) -> None:
         place, label = pressed
         finding = self._finding_at(place)
@@ -98,7 +123,10 @@ class Dashboard(Whole):
         self._change(lambda: self.analysis, **changes)
 
     def _change_spec(self, **changes: Any) -> None:
-        self._change(lambda: self.analysis.changed(**changes))
+        self._change(lambda: self._changed(changes))
+
+    def _changed(self, changes: dict[str, Any]) -> Any:
+        return self.analysis.changed(**changes)
 
     def _change(self, new_analysis: Callable[[], Any], **view_changes: Any) -> None:
         """An error in a callback would go to a log that nobody reads, so it is shown above the unchanged state."""
@@ -144,9 +172,15 @@ class Dashboard(Whole):
             "title": printable(report.title),
             "refusal": printable(refusal),
             "findings": [
-                {"level": finding.level, "message": printable(finding.message), "actions": [*self._remedies(finding)]}
+                {
+                    "level": finding.level,
+                    "message": printable(finding.message),
+                    "actions": [*self._remedies(finding)],
+                    "ids": _drawn_among(finding.rows, report) if self.draws_rows else [],
+                }
                 for finding in report.findings
             ],
+            "chips": list(map(printable, self._chips())),
             "checked": report.checked,
         }
 
@@ -177,7 +211,3 @@ class Dashboard(Whole):
         """An event can arrive for a finding that a redraw has since removed."""
         findings = self._report.findings
         return findings[place] if place is not None and place < len(findings) else None
-
-    def _rows_of(self, place: int | None) -> tuple[int, ...]:
-        finding = self._finding_at(place)
-        return finding.rows if finding else ()

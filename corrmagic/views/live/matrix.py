@@ -30,6 +30,11 @@ class MatrixDashboard(PairsDashboard):
         self.offstage += [self._clipboard, self._list_tabs]
         self._lay_out(report)
 
+    @property
+    def selected(self) -> Any:
+        """The rows that are selected in the chosen pair's plot."""
+        return self.pair.selected
+
     def _list_options(self) -> dict[str, Any]:
         return {"options": (("Strongest", False), (f"Misleading ({self.analysis.marked.sum() // 2:,})", True))}
 

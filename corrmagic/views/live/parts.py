@@ -64,8 +64,6 @@ class Clipboard(Part):
 
 
 class SlopeChart(Part):
-    """Its `chosen` is the item that is pointed at."""
-
     _esm = asset("slopes.js")
 
     def show(self, slopes: Slopes) -> None:

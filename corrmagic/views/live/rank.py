@@ -1,13 +1,14 @@
 """The dashboard of two ranked lists."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
 
 import ipywidgets as widgets
-import numpy as np
 
 from corrmagic.analysis.rank import RankAnalysis
+from corrmagic.core.arrays import Ints
 from corrmagic.names import shorten
 from corrmagic.results.rank import RankResult
 from corrmagic.views.live.browser import Browser
@@ -58,9 +59,8 @@ class RankDashboard(RankSettings):
 
     def __init__(self, result: RankResult, report: Report, *, with_settings: bool = True) -> None:
         super().__init__(result, RankView())
-        self._chart = Chart(report.plots[0], self._tooltip, on_hover=self._light)
+        self._chart = Chart(report.plots[0], self._tooltips)
         self._slopes = SlopeChart("corrmagic-side")
-        self._slopes.store.observe(self._ring, "chosen")
         self._depths: Chart | None = None
         self._items: Browser | None = None
         self._changes = Panel("changes")
@@ -86,6 +86,7 @@ class RankDashboard(RankSettings):
 
     def _draw(self, report: Report) -> None:
         self._chart.draw(report.plots[0])
+        self._chart.overlay.ring([])
         self._numbers.show(report.blocks)
         self._changes.show(report.more)
         self._charts.children = [self._chart, self._draw_beside(report)]
@@ -97,7 +98,7 @@ class RankDashboard(RankSettings):
             return self._slopes
         if self._view.beside == _ALL_ITEMS:
             if self._items is None:
-                self._items = Browser("items", lambda item: self._chart.light([item]))
+                self._items = Browser("items", lambda item: self._chart.overlay.ring([item]))
                 self.offstage.append(self._items)
             self._items.show(page.item_listing(self.analysis))
             return self._items
@@ -107,18 +108,13 @@ class RankDashboard(RankSettings):
         self._depths.draw(report.plots[1])
         return self._depths
 
-    def _light(self, item: int | None) -> None:
-        self._slopes.store.chosen = item
-
-    def _ring(self, change: dict[str, Any]) -> None:
-        self._chart.light([] if change["new"] is None else [change["new"]])
-
-    def _tooltip(self, item: int) -> list[str]:
+    def _tooltips(self, items: Ints) -> Iterable[Sequence[str]]:
         lists = self.analysis
-        place = np.array([item])
-        ranks = (rank_plots.rank_texts(side, place)[0] for side in (lists.true_moves.a, lists.true_moves.b))
-        said = [f"{top.name}: {rank.replace('–', 'absent')}" for top, rank in zip(lists.tops, ranks)]
-        return [shorten(rank_plots.item_names(lists, place)[0], 200), *said]
+        lines = [[shorten(name, 200) for name in rank_plots.item_names(lists, items)]]
+        for top, standing in zip(lists.tops, (lists.true_moves.a, lists.true_moves.b)):
+            ranks = rank_plots.rank_texts(standing, items)
+            lines.append([f"{top.name}: {rank.replace('–', 'absent')}" for rank in ranks])
+        return zip(*lines)
 
 
 build = RankDashboard

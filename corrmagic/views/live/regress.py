@@ -8,6 +8,7 @@ import ipywidgets as widgets
 from corrmagic.analysis.regress import RegressAnalysis
 from corrmagic.results.regress import RegressResult
 from corrmagic.views.live.chart import Chart
+from corrmagic.views.live.chips import chips
 from corrmagic.views.live.parts import box, named_options, tabs
 from corrmagic.views.live.undo import UndoableDashboard
 from corrmagic.views.pages import regress as page
@@ -27,8 +28,7 @@ class RegressDashboard(UndoableDashboard):
 
     def __init__(self, result: RegressResult, report: Report) -> None:
         super().__init__(result, RegressView())
-        self._chart = Chart(report.plots[0], lambda row: self.analysis.sample.given.describe(row))
-        self._heading.on("point", lambda place: self._chart.light(self._rows_of(place)))
+        self._chart = Chart(report.plots[0], lambda rows: self.analysis.sample.given.describe(rows))
         chooser = tabs() if len(self.analysis.names) < _MOST_TABS else widgets.Dropdown(description="plot")
         self._plots = self._bind_view(chooser, "predictor", self._options)
         self._show(report)
@@ -37,6 +37,9 @@ class RegressDashboard(UndoableDashboard):
             box("row", self._chart, self._numbers),
             box("controls", self._plots, self._undo),
         ]
+
+    def _chips(self) -> dict[str, dict[str, Any]]:
+        return dict(chips(self.analysis.spec, self.analysis.sample.given))
 
     def _options(self) -> dict[str, Any]:
         names = self.analysis.names

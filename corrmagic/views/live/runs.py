@@ -1,10 +1,10 @@
 """The dashboard of two runs: an overview, or whichever query was clicked in it."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-import numpy as np
-
 from corrmagic.analysis.runs import RunsAnalysis
+from corrmagic.core.arrays import Ints
 from corrmagic.results.runs import RunsResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
@@ -23,7 +23,8 @@ class RunsDashboard(OverviewDashboard):
     def __init__(self, result: RunsResult, report: Report, *, with_settings: bool = True) -> None:
         super().__init__(result, "All queries", with_settings=with_settings)
         self._plots = self._bind(tabs(), self._tab_traits, lambda name: self._change_view(plot=name))
-        self._chart = Chart(report.plots[0], self._tooltip, self._open_place)
+        self._listing = page.query_listing(self.analysis)
+        self._chart = Chart(report.plots[0], self._tooltips, self._open_place)
         self._queries = Browser("queries", self._open_place)
         self._segments = Panel("segments")
         self._top = box(
@@ -57,14 +58,14 @@ class RunsDashboard(OverviewDashboard):
         return page.report(runs, view.plot)
 
     def _draw_overview(self, report: Report) -> list[Any]:
+        self._listing = page.query_listing(self.analysis)
         self._chart.draw(report.plots[0])
         self._numbers.show(report.blocks)
-        self._listing = page.query_listing(self.analysis)
         self._queries.show(self._listing)
         last = self._view.last_opened
         seen = [] if last is None else [self.analysis.queries.index(last)]
         self._queries.table.store.chosen = seen[0] if seen else None
-        self._chart.light(seen)
+        self._chart.overlay.ring(seen)
         segments = report.more[:-1]
         self._segments.show(segments)
         return [self._top, self._segments, self._queries] if segments else [self._top, self._queries]
@@ -72,12 +73,11 @@ class RunsDashboard(OverviewDashboard):
     def _draw_opened(self, query: str) -> None:
         self._show_opened(self.analysis.query(self.analysis.queries.index(query)), RankDashboard.opened, query_page)
 
-    def _tooltip(self, place: int) -> list[str]:
-        query, *others = self._listing.table(np.array([place])).columns
-        said = [
-            column.cells[0] if column.style == "text" else f"{column.header}: {column.cells[0]}" for column in others
-        ]
-        return [f"Query {query.cells[0]}", *said, "Click to open it"]
+    def _tooltips(self, places: Ints) -> Iterable[Sequence[str]]:
+        queries, *others = self._listing.table(places).columns
+        lines = [[f"Query {query}" for query in queries.cells]]
+        lines += [[cell if one.style == "text" else f"{one.header}: {cell}" for cell in one.cells] for one in others]
+        return zip(*lines, ["Click to open it"] * len(places))
 
     def _open_place(self, place: int) -> None:
         self._open(self.analysis.queries[place])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
+from corrmagic.core.arrays import Ints
 from corrmagic.results.score import ModelsResult, ScoreResult
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.dashboard import Dashboard
@@ -18,12 +19,13 @@ class ScoreView:
 
 
 class ScoreDashboard(Dashboard):
+    draws_rows = True
+
     def __init__(self, result: ScoreResult | ModelsResult, report: Report) -> None:
         super().__init__(result, ScoreView())
-        self._truth = Chart(report.plots[0], self._tooltip).add_class("corrmagic-square")
-        self._misses = Chart(page.second_plot(self._score), self._tooltip)
+        self._truth = Chart(report.plots[0], self._tooltips).add_class("corrmagic-square")
+        self._misses = Chart(page.second_plot(self._score), self._tooltips)
         self._details = Panel()
-        self._heading.on("point", self._point_at)
         self._models = self._bind_view(tabs(), "model", self._options)
         self._toolbar = box("controls")
         self._show(report)
@@ -57,12 +59,8 @@ class ScoreDashboard(Dashboard):
         self._numbers.show(report.blocks)
         self._details.show(report.more)
 
-    def _tooltip(self, row: int) -> list[str]:
-        return self._score.pair.given.describe(row)
-
-    def _point_at(self, place: int | None) -> None:
-        for chart in (self._truth, self._misses):
-            chart.light(self._rows_of(place))
+    def _tooltips(self, rows: Ints) -> list[tuple[str, ...]]:
+        return self._score.pair.given.describe(rows)
 
 
 build = ScoreDashboard

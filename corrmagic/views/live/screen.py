@@ -5,6 +5,8 @@ from functools import partial
 from typing import Any
 
 from corrmagic.analysis.screen import ScreenAnalysis
+from corrmagic.core.arrays import Ints
+from corrmagic.inputs.picked_rows import no_rows
 from corrmagic.results.screen import ScreenResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
@@ -21,7 +23,7 @@ class ScreenDashboard(OverviewDashboard):
 
     def __init__(self, result: ScreenResult, report: Report) -> None:
         super().__init__(result, "All columns", with_settings=False)
-        self._dots = Chart(report.plots[0], self._tooltip, self._open_candidate).add_class("corrmagic-dots")
+        self._dots = Chart(report.plots[0], self._tooltips, self._open_candidate).add_class("corrmagic-dots")
         self._leaders: list[Chart] = []
         self._small = box("small-plots")
         self._top = box("row", self._dots, self._small)
@@ -33,6 +35,11 @@ class ScreenDashboard(OverviewDashboard):
     def pair(self) -> Any:
         """The opened pair's dashboard."""
         return None if self._view.opened is None else self._opened
+
+    @property
+    def selected(self) -> Any:
+        """The rows that are selected in the opened pair's plot."""
+        return self.pair.selected if self.pair else no_rows(self.analysis.given)
 
     def _can_open(self, screen: ScreenAnalysis, name: str) -> bool:
         return name in screen.candidates
@@ -59,8 +66,9 @@ class ScreenDashboard(OverviewDashboard):
         build = partial(CorrDashboard, switch_columns=False)
         self._show_as_it_was_left(cell, partial(self.analysis.picked_pair, *cell), build, pair_page)
 
-    def _tooltip(self, candidate: int) -> list[str]:
-        return [self.analysis.candidates[candidate], "Click to open the pair"]
+    def _tooltips(self, candidates: Ints) -> list[tuple[str, str]]:
+        names = self.analysis.candidates
+        return [(names[candidate], "Click to open the pair") for candidate in candidates]
 
     def _open_candidate(self, candidate: int) -> None:
         self._open(self.analysis.candidates[candidate])

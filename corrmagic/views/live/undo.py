@@ -12,6 +12,8 @@ _MOST_UNDOS = 20
 
 
 class UndoableDashboard(Dashboard):
+    draws_rows = True
+
     def __init__(self, result: Any, view: Any) -> None:
         super().__init__(result, view)
         self._history: list[Any] = []

@@ -8,14 +8,17 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.analysis import influence, prediction
 from corrmagic.analysis.pair import PairAnalysis, coefficients_for
+from corrmagic.analysis.pair_view import prediction_point
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.grouping import level_name
 from corrmagic.inputs.sample import Sample
 from corrmagic.names import shorten_apart
+from corrmagic.views.exploring import with_margins, zoomed
 from corrmagic.views.pages import corr_plots, groups
 from corrmagic.views.pages.equation import equation, parameters, r2_of
 from corrmagic.views.pages.intervals import coefficient_table, robust_note, slope_note
+from corrmagic.views.plot import Plot
 from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number
 
@@ -77,10 +80,10 @@ def _numbers(pair: PairAnalysis) -> Iterator[Block]:
         yield Note(f"All rows: {equation(pair.all_rows)}, {_r2_name(pair)} {fixed(r2_of(pair.all_rows))}")
     yield from parameters(pair)
     yield coefficient_table(pair)
+    yield Note(f"The coefficients have different scales. {adjustment(pair)}".strip())
     yield from slope_note(pair)
     yield from robust_note(pair)
     yield from _for_comparison(pair)
-    yield Note(f"Each has its own scale: don't compare them with each other. {adjustment(pair)}".strip())
     yield from _bounds(pair)
     if pair.groups and pair.given.by:
         yield from groups.numbers(pair, pair.given.by.name)
@@ -155,17 +158,6 @@ def _checked(pair: PairAnalysis) -> str:
     return "Checked a sample for outliers, curves, groups, uneven spread, skew and shapes; none stood out."
 
 
-def views_of(pair: PairAnalysis) -> list[str]:
-    if not pair.source.has_rows:
-        return ["Values"]
-    views = ["Values", "Ranks", "Residuals", "R² explained", "Influence"]
-    if pair.sample.is_series:
-        views += ["Over time", "By lag"]
-    if pair.given.within:
-        views.append("Group means")
-    return views
-
-
 def _inscription(pair: PairAnalysis) -> list[str]:
     row = pair.leading_row
     robust = "robust " if row.textbook_ci else ""
@@ -176,15 +168,24 @@ def _inscription(pair: PairAnalysis) -> list[str]:
     return [*([equation(pair)] if pair.model else []), f"{stated}, n = {pair.n:,}"]
 
 
-def report(pair: PairAnalysis, view: str = "Values", predict_at: Column | None = None) -> Report:
+def _plot(pair: PairAnalysis, view: str, predict_at: Column | None) -> Plot:
+    plot = corr_plots.values(pair, predict_at) if view == "values" else corr_plots.VIEWS[view](pair)
+    if window := pair.spec["zoom"]:
+        plot = zoomed(plot, window)
+    return with_margins(plot) if view in ("values", "residuals") else plot
+
+
+def report(pair: PairAnalysis) -> Report:
     blocks = list(_numbers(pair))
+    view = pair.spec["view"]
     if view in corr_plots.NEED_A_LINE and pair.model is None:
-        view = "Values"
+        view = "values"
         blocks.append(Note("This view needs a fit, and there is none."))
-    plot = corr_plots.values(pair, predict_at) if view == "Values" else corr_plots.VIEWS[view](pair)
-    if view == "R² explained":
+    predict_at = prediction_point(pair)
+    plot = _plot(pair, view, predict_at)
+    if view == "r2":
         blocks += _explanation(pair)
-    elif view == "Influence":
+    elif view == "influence":
         blocks.append(_most_influential(pair))
     if predict_at is not None:
         blocks += _prediction(pair, predict_at)

@@ -100,7 +100,7 @@ def ranks(pair: PairAnalysis) -> Plot:
     points = PairCanvas(pair).cloud(ranked.x, ranked.y)
     marks = (Line("fit", line.x, line.y, "line through the ranks"), *points.points)
     note = f"Spearman's ρ is Pearson's r of these points. {points.note}"
-    return Plot(across, up, marks, "Scatter plot of the ranks.", points.density, note)
+    return Plot(across, up, marks, "Scatter plot of the ranks.", points.density, note, cloud=points)
 
 
 def residuals(pair: PairAnalysis) -> Plot:
@@ -120,13 +120,12 @@ def influence(pair: PairAnalysis) -> Plot:
 
 
 VIEWS: dict[str, Callable[[PairAnalysis], Plot]] = {
-    "Values": values,
-    "Ranks": ranks,
-    "Residuals": residuals,
-    "R² explained": explained,
-    "Influence": influence,
-    "Over time": series_plots.over_time,
-    "By lag": series_plots.by_lag,
-    "Group means": groups.means,
+    "ranks": ranks,
+    "residuals": residuals,
+    "r2": explained,
+    "influence": influence,
+    "time": series_plots.over_time,
+    "lags": series_plots.by_lag,
+    "means": groups.means,
 }
-NEED_A_LINE = ("Residuals", "R² explained", "Influence")
+NEED_A_LINE = ("residuals", "r2", "influence")

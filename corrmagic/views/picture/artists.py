@@ -12,12 +12,11 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.transforms import ScaledTranslation
 
 from corrmagic.core.arrays import Array
-from corrmagic.views.axes import Ticks
 from corrmagic.views.palette import Style
 from corrmagic.views.picture import surface
 from corrmagic.views.picture.fonts import FAINT, Font
 from corrmagic.views.picture.surface import Align, Box, Panel, Side, Span
-from corrmagic.views.plot import Area, Mark, Points
+from corrmagic.views.plot import Area, Mark, Points, Ticks
 
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 

@@ -15,12 +15,11 @@ from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 from corrmagic.core.arrays import Array, Floats
-from corrmagic.views.axes import Ticks
 from corrmagic.views.palette import Style
 from corrmagic.views.picture import surface
 from corrmagic.views.picture.fonts import FAINT, Font
 from corrmagic.views.picture.surface import DPI, Align, Box, Panel, Side, Span
-from corrmagic.views.plot import Area, Line, Mark, Points
+from corrmagic.views.plot import Area, Line, Mark, Points, Ticks
 
 _PIXELS_A_POINT = DPI / surface.POINTS_AN_INCH
 _SHARE_BEFORE = {"left": 0.0, "center": 0.5, "right": 1.0}

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from corrmagic.core.arrays import Array
-from corrmagic.views.axes import Ticks
 from corrmagic.views.palette import Style
 from corrmagic.views.picture.fonts import Font
-from corrmagic.views.plot import Mark
+from corrmagic.views.plot import Mark, Ticks
 
 DPI = 144
 POINTS_AN_INCH = 72
