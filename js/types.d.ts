@@ -36,6 +36,8 @@ export interface Overlaid {
   ends: number[][];
   /** Floats: all the ids, then all x, then all y. */
   points: DataView;
+  /** The points' marks in turn. One with a style is painted in the page, and bqplot draws the others. */
+  marks: { count: number; style: { colour: string; shape: string; size: number; opacity: number } | null }[];
   tips: string[] | null;
   /** For x and for y, the edges and heights of a histogram's bars. */
   margins: [number[], number[]][];

@@ -1,5 +1,6 @@
 /** The layer over a bqplot figure: tooltips, rings, histograms, the lasso, and all of it by keyboard too. */
 
+import { paintCrowd } from "./crowd.js";
 import { make, part, pointAt, shape, whenPointedAt } from "./part.js";
 import { Stage } from "./stage.js";
 import { Zoom } from "./zoom.js";
@@ -8,7 +9,7 @@ const REACH = 12; // pixels from a point's centre
 const LEAST_DRAG = 5;
 const ZOOM_STEP = 0.6;
 const PAN_STEP = 0.2;
-const CROWD = 60; // more rings than this are drawn small
+const MANY_RINGS = 60; // more are drawn small
 /** @type {Record<string, ["x" | "y", number]>} */
 const STEPS = {
   ArrowLeft: ["x", -1],
@@ -32,6 +33,7 @@ function overlay({ store, el, listen, signal }) {
   const layers = ["bars", "chosen", "pointed", "lasso"].map((name) => shape("path", { class: `corrmagic-${name}` }));
   const [bars, chosen, pointed, lasso] = layers;
   const area = shape("svg", { class: "corrmagic-area", role: "application" });
+  const canvas = /** @type {HTMLCanvasElement} */ (make("canvas", "crowd"));
   const tooltip = make("div", "tooltip");
   const tools = make("div", "tools");
   const zoom = new Zoom(store);
@@ -43,10 +45,11 @@ function overlay({ store, el, listen, signal }) {
   let trail = null;
 
   function draw() {
-    const { alt, margins, canZoom, canSelect, isZoomed } = content();
+    const { alt, marks, margins, canZoom, canSelect, isZoomed } = content();
     stage = new Stage(content(), area.clientWidth, area.clientHeight);
     area.setAttribute("aria-label", `${alt} ${keysInWords(content())}`);
     area.setAttribute("tabindex", stage.ids.length || canZoom ? "0" : "-1");
+    paintCrowd(canvas, stage, marks);
     bars.setAttribute("d", stage.bars(margins));
     tools.hidden = !canZoom;
     lassoButton.hidden = !canSelect;
@@ -58,7 +61,7 @@ function overlay({ store, el, listen, signal }) {
 
   function drawChosen() {
     const ids = store.get("chosen") ?? [];
-    chosen.setAttribute("d", stage.rings(ids, ids.length > CROWD ? 3.5 : 6.5));
+    chosen.setAttribute("d", stage.rings(ids, ids.length > MANY_RINGS ? 3.5 : 6.5));
   }
 
   /** @param {number} at the place of a point, or −1 for none */
@@ -175,7 +178,7 @@ function overlay({ store, el, listen, signal }) {
   const allButton = tool("All", "Show all the points again", () => zoom.reset());
   area.append(...layers);
   tooltip.role = "status";
-  el.append(area, tooltip, tools);
+  el.append(canvas, area, tooltip, tools);
   el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys
 
   area.addEventListener("pointerdown", (event) => {

@@ -27,12 +27,12 @@ def test_a_lasso_takes_a_whole_cluster_and_a_zoom_shows_its_points(lab):
     page.get_by_role("button", name="Remove: 600 rows excluded").click()
     expect(page.locator(".corrmagic-title")).to_have_text("y against x · 20,000 rows")
 
-    for _ in range(3):
+    for _ in range(4):
         page.get_by_role("button", name="Zoom in").click()
     expect(page.locator(".bqplot image")).to_have_count(0)
     page.get_by_role("button", name="Pan").click()
     area = page.locator(".corrmagic-area").bounding_box()
-    drag(page, at(0.2, 0.5), at(0.4, 0.5))
+    drag(page, at(0.2, 0.5), at(0.35, 0.5))
     page.wait_for_timeout(4000)
     page.get_by_role("button", name="Copy as code").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
@@ -40,10 +40,8 @@ def test_a_lasso_takes_a_whole_cluster_and_a_zoom_shows_its_points(lab):
     x, y = np.random.default_rng(0).normal(size=(2, 20_000))[:, 600:]
     in_view = (left <= x) & (x <= right) & (lower <= y) & (y <= upper)
     assert (left + right) / 2 < 2.4 < right  # it moved left from the middle
-    if in_view.sum() <= 2000:
-        expect(page.locator(".bqplot .dot")).to_have_count(in_view.sum())
-    else:
-        expect(page.locator(".corrmagic-legend")).to_contain_text(f"all {in_view.sum():,} rows in view")
+    painted = int(page.locator(".corrmagic-crowd").get_attribute("data-points"))
+    assert painted + page.locator(".bqplot .dot").count() == in_view.sum() > 100
     assert lab.errors == []
 
 

@@ -140,7 +140,7 @@ def test_a_warnings_button_shows_the_corrected_answer_and_undo_the_first(lab):
 
 def test_a_screened_column_opens_as_a_pair_that_keeps_its_exclusions(lab):
     page = lab.run(f"d = dict(y={Y.tolist()}, x={X.tolist()}, row=range(15))\n%corr -d d y ~ *", throttle=4)
-    listed = page.locator(".corrmagic-browser tr[data-id]", has_text=f"{stats.pearsonr(X, Y)[0]:.3f}")
+    listed = page.locator(".corrmagic-browser tr[data-id]", has_text=f"{stats.pearsonr(X, Y)[0]:.2f}")
     listed.click()
     expect(page.locator(".corrmagic-title:visible")).to_contain_text("y against x")
     page.mouse.click(*centre_of(settled_dots(page, 15).nth(3)))

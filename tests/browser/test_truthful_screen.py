@@ -147,7 +147,7 @@ Matrix.kendall = property(lambda self: [time.sleep(0.05) for _ in range(1200)])
     expect(table.locator(".corrmagic-progress").first).to_contain_text("Kendall … ")
     lab.command("notebook:interrupt-kernel")
     expect(table.locator(".corrmagic-refusal")).to_contain_text("Interrupted")
-    expect(table.locator(".corrmagic-overview .mod-active")).to_have_text("Pearson")
+    expect(table.locator(".corrmagic-overview .mod-active").first).to_have_text("Pearson")
     expect(table.locator(".corrmagic-progress").first).to_be_empty()
 
 

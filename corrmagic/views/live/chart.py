@@ -1,6 +1,7 @@
 """A plot description as a bqplot figure, whose marks are updated in place."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ from corrmagic.names import shorten_apart, width_of
 from corrmagic.views import html
 from corrmagic.views.cloud import SMALLEST_BUBBLE
 from corrmagic.views.live.lifetime import close_all
-from corrmagic.views.live.overlay import Describe, Overlay
+from corrmagic.views.live.overlay import Describe, Overlay, is_in_a_crowd
 from corrmagic.views.live.parts import PART, packed
 from corrmagic.views.palette import density_pixels, style_of
 from corrmagic.views.plot import Area, Axis, Density, Mark, Plot, Points
@@ -96,7 +97,8 @@ class Chart(widgets.Box):
             )
             while key in self._marks:  # groups past the palette's end share a series
                 key = (*key, "again")
-            self._marks[key] = self._mark(old.pop(key, None), mark)
+            shown = replace(mark, x=mark.x[:0], y=mark.y[:0]) if is_in_a_crowd(mark, plot) else mark
+            self._marks[key] = self._mark(old.pop(key, None), shown)
         margin = {"top": 8, "bottom": 44, "left": room + (20 if plot.y.label else 0), "right": 16}
         if plot.margins:
             margin |= {"top": _ROOM_FOR_BARS, "right": _ROOM_FOR_BARS}

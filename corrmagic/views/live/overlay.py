@@ -1,6 +1,7 @@
 """The layer over a chart that answers the pointer and the keys. It has all it needs, so it never waits for Python."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,22 @@ import numpy as np
 from corrmagic.core.arrays import Ints
 from corrmagic.views.assets import asset
 from corrmagic.views.live.parts import Part
-from corrmagic.views.plot import Plot, Points
+from corrmagic.views.palette import style_of
+from corrmagic.views.plot import Mark, Plot, Points
 from corrmagic.views.text import printable
 
 Describe = Callable[[Ints], Iterable[Sequence[str]]]  # for each id, the lines of its tooltip
+_CROWD = 600
+
+
+def is_in_a_crowd(mark: Mark, plot: Plot) -> bool:
+    """The overlay paints such points itself. bqplot makes an element of each, which takes long to redraw."""
+    is_plain = isinstance(mark, Points) and mark.ids is not None and mark.sizes is None
+    return is_plain and plot.crowd > _CROWD and mark.role not in ("flagged", "excluded")
+
+
+def _style_to_paint(mark: Mark, plot: Plot) -> dict[str, Any] | None:
+    return asdict(style_of(mark, plot.crowd)) if is_in_a_crowd(mark, plot) else None
 
 
 class Overlay(Part):
@@ -38,6 +51,7 @@ class Overlay(Part):
             "ends": [(axis.high, axis.low) if axis.reverse else (axis.low, axis.high) for axis in (plot.x, plot.y)],
             "points": np.concatenate([self.ids, x, y]).astype("<f8").tobytes(),
             "tips": tips,
+            "marks": [{"count": len(mark.x), "style": _style_to_paint(mark, plot)} for mark in marks],
             "margins": [(bars.edges.tolist(), bars.heights.round(3).tolist()) for bars in plot.margins or ()],
         }
 
