@@ -1,13 +1,15 @@
 """corrmagic beside its peers, in one process. Every answer is checked against the peer's.
 
-uv run python benchmarks/run.py [four] [matrix] [cell] [options] [screen] [start] [queries] [measures]
+uv run python benchmarks/run.py [four] [matrix] [cell] [table] [options] [screen] [start] [top] [queries] [measures]
 """
 
+import compileall
 import io
 import json
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -124,6 +126,36 @@ def quiet_shell() -> InteractiveShell:
     return shell
 
 
+def table() -> None:
+    heading("A whole `%corr df` cell: 30 columns × 500 rows, with all 435 pairs checked", "Columns", "corrmagic")
+    shell = quiet_shell()
+    rng = np.random.default_rng(0)
+    normal = pd.DataFrame(rng.normal(size=(500, 30)) + rng.normal(size=(500, 1))).add_prefix("c")
+    for kind, shell.user_ns["df"] in {"normal": normal, "skewed": np.exp(normal / 2)}.items():
+        (seconds,), _ = race(lambda: shell.run_cell("r = %corr df", cell_id="cell").raise_error(), seconds=8)
+        row([kind, duration(seconds)])
+
+
+def top() -> None:
+    heading("A whole `%rankcompare -k 10` cell", "Lists", "Ten items", "Two million items", "One pass over both")
+    shell = quiet_shell()
+    items = [f"doc-{item}" for item in range(2_000_000)]
+    scores = [dict(zip(items, np.random.default_rng(seed).random(len(items)).tolist())) for seed in (0, 1)]
+
+    def magic(a: object, b: object) -> object:
+        shell.user_ns.update(a=a, b=b)
+        shell.run_cell("r = %rankcompare a b -k 10", cell_id="cell").raise_error()
+        return shell.user_ns["r"].rbo
+
+    for kind, sides in {"items": (items, items[5:] + items[:5]), "item → score": scores}.items():
+        are_scores = kind != "items"
+        tops = [sorted(side, key=side.get, reverse=True)[:10] if are_scores else side[:10] for side in sides]
+        values = [side.values() if are_scores else side for side in sides]
+        times, answers = race(partial(magic, *tops), partial(magic, *sides), lambda v=values: list(map(max, v)))
+        assert_allclose(answers[0], answers[1])
+        row([kind, *map(duration, times)])
+
+
 def options() -> None:
     heading("A whole cell of a million rows with one option, numpy only", "Option", "Time", "Against the plain cell")
     shell = quiet_shell()
@@ -180,13 +212,19 @@ def screen() -> None:
 def start() -> None:
     def in_new_ipython(code: str) -> float:
         timed = f"import time; t = time.perf_counter()\n{code}\nprint(time.perf_counter() - t)"
-        return min(float(subprocess.check_output([sys.executable, "-m", "IPython", "-c", timed])) for _ in range(5))
+        command = [sys.executable, "-m", "IPython", "-c", timed]
+        return min(float(subprocess.check_output(command).split()[-1]) for _ in range(7))
 
+    compileall.compile_dir(Path(cm.__file__).parent, quiet=1)  # as installing it does, and has done for the peers
     heading("In a new IPython", "Work", "Importing scipy.stats and seaborn", "corrmagic")
     theirs = in_new_ipython("import scipy.stats, seaborn")
     row(["`%load_ext corrmagic`", duration(theirs), against(in_new_ipython("%load_ext corrmagic"), theirs)])
     first = "%load_ext corrmagic\nimport corrmagic; r = corrmagic.corr([1, 2, 4], [1, 3, 2]); r.figure(); r.dashboard()"
-    row(["That, and the first picture and dashboard", duration(theirs), against(in_new_ipython(first), theirs)])
+    # A terminal would get text, so this shell poses as a notebook's.
+    cell = "%load_ext corrmagic\nfrom corrmagic import corr; from corrmagic.views.show import show\n"
+    cell += "class Notebook: events = get_ipython().events\nshow(corr([1, 2, 4], [1, 3, 2]), Notebook())"
+    row(["That, and the first cell's picture and dashboard", duration(theirs), against(in_new_ipython(cell), theirs)])
+    row(["That, with `figure()` and `dashboard()` instead", duration(theirs), against(in_new_ipython(first), theirs)])
 
 
 def queries() -> None:
@@ -238,6 +276,6 @@ def measures() -> None:
 if __name__ == "__main__":
     print(machine())
     assert kernels.load_compiled(), "the benchmark needs the extra `fast`"
-    for section in (four, matrix, cell, options, screen, start, queries, measures):
+    for section in (four, matrix, cell, table, options, screen, start, top, queries, measures):
         if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             section()

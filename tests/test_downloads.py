@@ -271,3 +271,9 @@ def test_too_many_cells_are_refused_in_a_sheet_without_a_dimension_and_in_a_pack
 
 def test_a_name_that_spells_a_number_does_not_hide_the_header():
     assert list(pasted("open,inf,land,oil\n1,2,3,4\n2,1,5,3\n3,3,3,9")[0]) == ["open", "inf", "land", "oil"]
+
+
+@pytest.mark.parametrize("gap", ["\t", "\t\t"])
+def test_lists_copied_from_a_page_may_have_spacers_and_no_break_spaces(ip, gap):
+    rows = [("old", "new"), ("green tea", "cocoa"), ("cocoa", "green\N{NO-BREAK SPACE}tea")]
+    assert ip.ok("%%rankcompare --static\n" + "\n".join(map(gap.join, rows))).n_shared == 2

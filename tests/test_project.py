@@ -6,14 +6,18 @@ import zipfile
 from pathlib import Path
 
 import nbformat
+import numpy as np
+import pandas as pd
 import pytest
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 
+import corrmagic
 from corrmagic import api
 from corrmagic.spec.options import OPTIONS
 
 ROOT = Path(__file__).parents[1]
+DRAWS = re.compile(r"%(corr|rankcompare)|\nboard$|plt.show")
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
@@ -21,8 +25,44 @@ def test_a_notebook_runs_and_its_export_has_a_picture_for_each_magic(path):
     notebook = NotebookClient(nbformat.read(path, 4), timeout=300).execute()
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert not [output for cell in code for output in cell.outputs if output.get("name") == "stderr"]
-    magics = sum(bool(re.search(r"%(corr|rankcompare)|\nboard$|plt.show", cell.source)) for cell in code)
+    magics = sum(bool(DRAWS.search(cell.source)) for cell in code)
     assert HTMLExporter().from_notebook_node(notebook)[0].count('src="data:image/png') == magics > 0
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_a_notebook_is_saved_with_its_pictures_and_without_dead_widgets(path):
+    for cell in nbformat.read(path, 4).cells:
+        kinds = {kind for output in cell.get("outputs", ()) for kind in output.get("data", ())}
+        assert kinds <= {"image/png", "text/html", "text/plain"}
+        assert ("image/png" in kinds) == (cell.cell_type == "code" and bool(DRAWS.search(cell.source)))
+
+
+def test_the_manual_has_an_example_of_each_function_and_their_outputs_hold():
+    text = (ROOT / "docs" / "examples.md").read_text("utf-8")
+    functions = [name for name in corrmagic.__all__ if name.islower()]
+    assert [name for name in functions if f"cm.{name}(" not in text] == []
+    examples = doctest.DocTestParser().get_doctest(text.replace("```", ""), {}, "examples", None, 0)
+    assert doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples).failed == 0
+
+
+def test_every_line_in_the_readmes_table_runs(ip):
+    random = np.random.default_rng(0)
+    columns = dict(zip(["mpg", "wt", "hp", "pain", "dose", "oil", "gold"], random.uniform(100, 200, (7, 30))))
+    table = pd.DataFrame(columns).assign(cyl=np.arange(30) % 3, patient=np.arange(30) % 5, day=np.arange(30))
+    table.to_csv("cars.csv", index=False)
+    ip.variables.update(dict.fromkeys(["cars", "trial", "prices"], table))
+    ip.variables.update(zip(["height", "weight", "scale_a", "scale_b", "y_test", "ridge", "forest"], columns.values()))
+    ip.variables.update({name: random.permutation(20).reshape(2, 10) for name in ("exact", "ivf", "hnsw")})
+    ip.variables.update(old=list("abc"), new=list("bca"))
+    for name, kept in {"old": "old", "new": "new", "a": "old", "b": "new", "c": "silent"}.items():
+        shutil.copy(ROOT / "tests" / "files" / f"{kept}.run", f"{name}.run")
+    shutil.copy(ROOT / "tests" / "files" / "four.qrels", "judged.txt")
+    rows = re.findall(r"^\|.*", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    lines = re.findall(r"`(%\w+ [^`]*)`", "\n".join(rows))
+    assert len(lines) > 10
+    for line in lines:
+        ip.ok(f"{line} --static")
+        assert len(ip.shown("image/png")) == 1, line
 
 
 def test_the_examples_in_docstrings_hold():

@@ -44,6 +44,7 @@ class _Lists:
 
 def read_lists(text: str, reading: Reading, source: str) -> Table:
     """Of the ways to read the text, the one under which its lists share most. Items stay text, exactly as typed."""
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # web pages put it where a reader sees a space
     readings = [] if reading.sep else [_line_by_line(text, reading), _under_each_other(text, reading)]
     try:
         readings.insert(1, _side_by_side(text, reading, source))
@@ -143,9 +144,11 @@ def _side_by_side(text: str, reading: Reading, source: str) -> _Lists | None:
             f"Line {long.line} has {len(long.cells)} cells, but line {rows[0].line} has {width}. Separate the columns "
             f"by tabs, put quotes around an item that holds the separator, or name it with {spell('sep')}."
         )
-    columns = [_column(rows, place) for place in range(width)]
+    columns = [column for place in range(width) if any(column := _column(rows, place))]  # without spacers
+    if not columns:
+        return None
     how = grid.style + (", text above it left out" if rows[0] is not grid.rows[0] else "")
-    if width > 2 and (_RANK_HEADERS.fullmatch(columns[0][0]) or _counts_up(columns[0])):
+    if len(columns) > 2 and (_RANK_HEADERS.fullmatch(columns[0][0]) or _counts_up(columns[0])):
         if not (_counts_up(columns[0][1:]) or _counts_up(columns[0])):
             raise CorrmagicError(
                 "The first column should count the places 1, 2, 3 … Sort the rows by it, or remove it."

@@ -1,4 +1,4 @@
-"""A picture drawn straight onto matplotlib's rasteriser. A Figure and its artists would take five times as long."""
+"""A picture drawn straight onto matplotlib's rasteriser. A Figure and its artists would take much longer."""
 
 import math
 from dataclasses import dataclass, replace
