@@ -277,3 +277,9 @@ def test_a_name_that_spells_a_number_does_not_hide_the_header():
 def test_lists_copied_from_a_page_may_have_spacers_and_no_break_spaces(ip, gap):
     rows = [("old", "new"), ("green tea", "cocoa"), ("cocoa", "green\N{NO-BREAK SPACE}tea")]
     assert ip.ok("%%rankcompare --static\n" + "\n".join(map(gap.join, rows))).n_shared == 2
+
+
+def test_a_last_total_that_is_large_in_one_column_only_gets_a_warning(ip):
+    result = ip.ok("%%corr --static\nfirm,a,b\nP,4,9\nQ,7,11\nR,5,6\nS,7,13\nTotal,100,2")
+    assert result.n == 4
+    assert any("--keep-totals" in found.message for found in result.findings if found.level == "warning")

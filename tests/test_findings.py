@@ -3,6 +3,7 @@ import pytest
 import shapes
 from pytest import approx
 from samples import ANSCOMBE, codes, correlated, finding
+from scipy.signal import lfilter
 
 import corrmagic as cm
 from corrmagic import wording
@@ -122,3 +123,9 @@ def test_a_curve_that_only_reaches_for_a_few_rows_names_the_rows():
     y = np.r_[0.75 * x[:27] + rng.normal(0, 0.3, 27), 0.8, 0.9, 1.3]
     result = cm.corr(x, y)
     assert (codes(result, "warning"), finding(result, "influential").rows) == (["influential"], (27, 28, 29))
+
+
+@pytest.mark.parametrize(("groups", "level"), [(3, "warning"), (15, "note")])
+def test_alike_neighbours_are_only_a_note_where_whole_groups_can_be_left_out(groups, level):
+    x, y = lfilter([1], [1, -0.7], np.random.default_rng(0).normal(size=(2, 300)))
+    assert finding(cm.corr(x, y, within=np.arange(300) * groups // 300), "serial").level == level

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from dashboards import act
 from pytest import approx
 from samples import finding, panel
 from scipy import stats
@@ -70,7 +71,7 @@ def test_an_opened_pair_copies_its_own_line_and_keeps_its_exclusions(ip):
     ip.variables["df"] = table()
     dashboard = ip.ok("%corr -d df y ~ *").dashboard()
     dashboard._open("weak")
-    dashboard.pair._toggle(5)
+    act(dashboard.pair, click=5)
     dashboard._open("noise")
     assert dashboard.pair.result.excluded == ()
     dashboard._open("weak")

@@ -18,7 +18,6 @@ from corrmagic.core.moments import Moments
 from corrmagic.core.pair import Pair
 from corrmagic.core.series import autocorrelation, independent_share
 
-FEWEST_GROUPS = 10
 _FEWEST_ROWS = 5
 _WIDER = 1.2
 _FIRST_SAMPLE = 4000
@@ -59,18 +58,10 @@ class RobustIntervals:
     def _moments(self) -> Moments:
         return self._source.moments
 
-    @cached_property
+    @property
     def groups(self) -> Ints | None:
-        """Each row's group, from 0, if whole groups are left out."""
-        within = self._rows.sample.given.within
-        if within is None:
-            return None
-        codes = self._rows.sample.of_used_rows(within.codes)
-        is_present = np.bincount(codes) > 1  # a row that is alone in its group says nothing
-        if np.count_nonzero(is_present) < FEWEST_GROUPS:
-            return None
-        renumbered: Ints = np.maximum(np.cumsum(is_present) - 1, 0)[codes]
-        return renumbered
+        """Each row's group, if whole groups are left out."""
+        return self._rows.sample.independent_groups
 
     @cached_property
     def independent_share(self) -> float:

@@ -145,7 +145,7 @@ class ScreenAnalysis(ManyPairs):
         if not lifted:
             return None
         message = (
-            f"{self.names[0]} goes with {wording.listing(lifted, 4)}, but changes direction, which r misses. "
+            f"{self.names[0]} goes with {wording.listing(lifted, 4)}, but along a curve that r misses. "
             f"So {'it is' if len(lifted) == 1 else 'they are'} listed by how well a curve fits."
         )
         return Finding("curved", "warning", message)

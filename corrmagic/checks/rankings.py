@@ -88,6 +88,8 @@ def about_overlap(a: Ranking, b: Ranking, shared: int, defined: bool) -> Finding
             "The lists share no item, so the measures on shared items are undefined. "
             f"Check that both write their ids alike: they start with {examples}."
         )
+        if isinstance(first := next(iter(a.items)), tuple) and len(first) == 2:
+            message += " If these are items with their scores, give each list as dict(pairs)."
         return Finding("low-overlap", "warning", message)
     if shared < LOW_OVERLAP * shorter or 1 == shared < shorter:
         effect = "rest on those alone" if defined else "are undefined"

@@ -73,7 +73,7 @@ def _about_drift(evidence: Evidence, neighbours: Neighbours, r_of_changes: float
 def _about_neighbours(neighbours: Neighbours, memory: float, group: str | None) -> Finding:
     sample = neighbours.sample
     alike = f"Neighbouring rows are alike (the residuals' autocorrelation is {wording.signed(memory)})"
-    if sample.is_series or sample.given.within:
+    if sample.is_series or sample.independent_groups is not None:
         return Finding("serial", "note", f"{alike}. The robust intervals and p-values allow for that.")
     message = f"{alike}, so the intervals and p-values are too confident."
     remedy: Remedy = {}
@@ -83,6 +83,8 @@ def _about_neighbours(neighbours: Neighbours, memory: float, group: str | None) 
     elif group:
         message += f" They come in groups by {group}: look within it."
         remedy = {"within": group}
+    elif sample.given.within:
+        message += f" If the rows follow each other in time, name that column with {spell('time')}."
     return Finding("serial", "warning", message, remedy=remedy)
 
 

@@ -18,6 +18,8 @@ from corrmagic.inputs.steps import STEPS
 from corrmagic.inputs.timeline import Timeline
 from corrmagic.spec.spec import Spec
 
+FEWEST_GROUPS = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -108,6 +110,18 @@ class Sample:
     @cached_property
     def weights(self) -> Floats | None:
         return kish_weights(self.of_used_rows(self.given.weights.values)) if self.given.weights else None
+
+    @cached_property
+    def independent_groups(self) -> Ints | None:
+        """Each used row's group of `within`, from 0, if there are enough groups to take each as one observation."""
+        if self.given.within is None:
+            return None
+        codes = self.of_used_rows(self.given.within.codes)
+        is_present = np.bincount(codes) > 1  # a row that is alone in its group says nothing
+        if np.count_nonzero(is_present) < FEWEST_GROUPS:
+            return None
+        renumbered: Ints = np.maximum(np.cumsum(is_present) - 1, 0)[codes]
+        return renumbered
 
     @cached_property
     def uncontrolled(self) -> tuple[Column, ...]:

@@ -60,7 +60,7 @@ class Totals:
     def doubt(self) -> Finding | None:
         """A last row named Total may be a rate of the whole, or a company."""
         last = len(self.block) - 1
-        if self._labels.get(last) != "total" or last < 2 or self._could_be_a_sum(last, slice(last)):
+        if self._labels.get(last) != "total" or last < 2 or self._could_be_a_sum(last, slice(last), all):
             return None
         if last in self.rows and (last - 1 in self.rows or self._holds(last, slice(last), (np.mean,))):
             return None
@@ -140,11 +140,11 @@ class Totals:
             if len(values) and values.std()
         ]
 
-    def _could_be_a_sum(self, row: int, parts: Parts) -> bool:
-        """Of these rows, or of a longer list whose top they are."""
+    def _could_be_a_sum(self, row: int, parts: Parts, in_columns: Callable[[Iterable[bool]], bool] = any) -> bool:
+        """Of these rows, or of a longer list whose top they are. `in_columns` says if one column is proof enough."""
         if 0 in self.columns or len(self._filled(row)) < min(len(self.columns), 2):
             return True  # the word stands in place of a number, or the row is nearly empty
-        return self._roughly_adds_up(row, parts) or any(
+        return self._roughly_adds_up(row, parts) or in_columns(
             float(self._text(row, place)) >= max(self._values(parts, place).sum(), 0) for place in self._filled(row)
         )
 

@@ -80,7 +80,8 @@ def _numbers(pair: PairAnalysis) -> Iterator[Block]:
         yield Note(f"All rows: {equation(pair.all_rows)}, {_r2_name(pair)} {fixed(r2_of(pair.all_rows))}")
     yield from parameters(pair)
     yield coefficient_table(pair)
-    yield Note(f"The coefficients have different scales. {adjustment(pair)}".strip())
+    if adjustment(pair):
+        yield Note(adjustment(pair))
     yield from slope_note(pair)
     yield from robust_note(pair)
     yield from _for_comparison(pair)
