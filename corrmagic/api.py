@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ParamSpec, TypeVar, cast
 
 from corrmagic.analysis.request import analyse
+from corrmagic.errors import did_you_mean
 from corrmagic.results.agree import AgreeResult
 from corrmagic.results.base import result_of
 from corrmagic.results.corr import CorrResult
@@ -36,7 +37,8 @@ def _with_options(function: Callable[_Parameters, _Answer]) -> Callable[_Paramet
     @functools.wraps(function)
     def checked(*arguments: _Parameters.args, **named: _Parameters.kwargs) -> _Answer:
         for name in named.keys() - known:
-            raise TypeError(f"{function.__name__}() got an unexpected keyword argument {name!r}")
+            hint = did_you_mean(name, known)
+            raise TypeError(f"{function.__name__}() got an unexpected keyword argument {name!r}.{hint}")
         return function(*arguments, **named)
 
     described = [f"{option.name}\n    {option.help}" for option in options]

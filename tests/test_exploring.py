@@ -134,3 +134,28 @@ def test_a_dropped_row_is_named_by_its_label():
     shops = shop_table()
     shops.loc[5, "ads"] = np.nan
     assert f"row 5 ({shops.shop[5]})" in finding(cm.corr("ads", "sales", data=shops), "dropped-rows").message
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "%corr -d shops ads sales --agree",
+        "%corr -d shops sales ~ ads + C(region)",
+        "cm.agree(shops.ads, b=shops.sales)",
+        "cm.regress('sales', ['ads', 'region'], data=shops)",
+    ],
+)
+def test_agreement_and_several_predictors_copy_their_state_too(ip, code):
+    ip.variables["shops"] = shop_table()
+    dashboard = ip.ok(code).dashboard()
+    dashboard._change_spec(exclude=[3, 8])
+    again = ip.ok(copied(dashboard)["Copy as code"])
+    assert (again.excluded, again.to_dict()) == ((3, 8), dashboard.result.to_dict())
+    remove(dashboard, "2 rows excluded")
+    assert dashboard.result.n == 60
+
+
+def test_an_interval_below_zero_for_a_positive_column_is_pointed_out():
+    x, y = range(8), [40, 9, 25, 4, 8, 2, 3, 1]
+    assert "reaches below zero" in str(cm.corr(x, y, predict=6))
+    assert "reaches below zero" not in str(cm.corr(x, y, predict=6, log="y"))

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from dashboards import act
 from pytest import approx
 from samples import codes, finding, shop_table
 from scipy import stats
@@ -99,7 +100,7 @@ def test_all_misleading_pairs_are_listed_and_exclusions_survive_going_back():
     dashboard._which.value = True
     assert len(dashboard._marked.table.store.content["rows"]) == 28
     dashboard._open([1, 2])
-    dashboard.pair._toggle(0)
+    act(dashboard.pair, click=0)
     dashboard._open([3, 4])
     dashboard._open([1, 2])
     assert dashboard.pair.result.excluded == (0,)

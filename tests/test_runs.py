@@ -124,7 +124,7 @@ def test_what_goes_wrong_silently_elsewhere_is_counted():
         ("a.json", '{"1": ["a"],\n "2": [}', "line 2"),
         ("a.json", '{"1": ["a"], "1": ["b"]}', "twice"),
         ("a.json", '{"other": ["a"]}', "No query has results in both"),
-        ("a.csv", "qid,thing,score\n1,a,2\n", "item="),
+        ("a.csv", "qid,thing,kind,score\n1,a,b,2\n", "item="),
         ("a.csv", "qid,docid,score\n1,a,2\n,b,1\n", "Line 3"),
     ],
 )
@@ -212,3 +212,28 @@ def test_the_magic_takes_one_run_or_many_and_their_texts(ip):
     assert board.means.AP["B"] == ip.ok("%rankcompare B --qrels qrels --measure AP").means.AP["B"]
     assert board["A", "C"].queries.topic["7"] == "question 7"
     assert ip.ok("%rankcompare --truth A A -k 5").means["R@5"].tolist() == [1]
+
+
+def test_a_column_without_ids_is_not_matched_by_chance():
+    run = {user: [10 + user, 20] for user in (1, 2, 3)}
+    users = pd.DataFrame({"id": [1, 2, 3], "use": pd.Categorical(["light", "heavy", "light"], ["light", "heavy"])})
+    for options in ({"by": users.use}, {"topics": list(users.use)}, {"titles": pd.Series(list("abcdefghijkl"))}):
+        with pytest.raises(cm.CorrmagicError, match="only the places 0 to"):
+            cm.compare_runs(run, run, **options)
+    groups = cm.compare_runs(run, run, by=users.set_index("id").use).groups
+    assert [(name, list(group)) for name, group in groups.items()] == [("light", ["1", "3"]), ("heavy", ["2"])]
+
+
+def test_the_only_column_left_holds_the_items():
+    run = pd.DataFrame({"userId": [1, 1, 2, 2], "movieId": [7, 8, 8, 9], "score": [2.0, 1, 2, 1]})
+    rated = pd.DataFrame({"userId": [1, 2], "movieId": [8, 8], "rating": [4, 5]})
+    assert cm.leaderboard({"run": run}, qrels=rated, measures="RR").means.iloc[0, 0] == (1 / 2 + 1) / 2
+
+
+def test_the_report_says_which_run_is_better_only_where_that_is_clear():
+    good, bad = (dict.fromkeys(range(30), items) for items in (["a", "b"], ["b", "a"]))
+    nearly, judged = good | {0: ["b", "a"]}, dict.fromkeys(good, "a")
+    assert "a is better than b" in str(cm.compare_runs(good, bad, qrels=judged))
+    assert "a and b do not clearly differ" in str(cm.compare_runs(good, nearly, qrels=judged))
+    said = " ".join(str(cm.leaderboard({"bad": bad, "nearly": nearly, "good": good}, qrels=judged)).split())
+    assert "good has the highest nDCG@10. Of the two highest, nearly and good do not clearly differ" in said

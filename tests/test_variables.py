@@ -126,7 +126,7 @@ def test_every_kind_of_table_gives_groups_and_labels(convert):
     assert list(result.groups) == ["north", "south"]
     for region, part in frame.groupby("region"):
         assert result.groups[region].pearson.value == approx(part["unit price"].corr(part.sales))
-    assert "row 7 (shop 7)" in result.dashboard()._tooltip(7)
+    assert "row 7 (shop 7)" in "".join(result.dashboard()._chart.overlay.store.content["tips"])
 
 
 def test_a_result_neither_changes_the_data_nor_follows_it():

@@ -54,5 +54,5 @@ class OverQueries(Analysis):
             yield from quality.check()
         yield from self._check_likeness()
         yield unequal_depth(self.runs, k, quality.depth_effects if quality else None) or short_lists(self.runs, k)
-        yield concentrated(self.runs, k or USUAL_DEPTH)
+        yield concentrated(self.runs, k or USUAL_DEPTH, self.testbed.titles)
         yield from about_runs(self.runs, k, is_judged=quality is not None)

@@ -3,14 +3,18 @@
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
+from corrmagic import wording
 from corrmagic.analysis.pair import PairAnalysis
-from corrmagic.analysis.prediction import predict, scale_of_x
+from corrmagic.analysis.prediction import measured, predict, scale_of_x
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.column import Column
 from corrmagic.inputs.new_values import new_values, typed_value
 from corrmagic.spec.language import spell
 from corrmagic.spec.options import VIEWS
 
+_FARTHEST = 1e12  # times the range of x
 _KEEP_THE_AXES = {"exclude", "fit", "by", "label", "weights", "predict", "zoom"}
 _GIVE_X_ANOTHER_MEANING = {"x", "y", "changes"}
 
@@ -33,7 +37,13 @@ def _prediction_point(pair: PairAnalysis) -> Column | None:
         at = new_values(asked, scale_of_x(pair))[1]
     if len(at) != 1 or not abs(at.absolute[0]) < 1e150:
         raise CorrmagicError(f"{spell('predict')} takes one finite x. For several, call the result's predict().")
-    predict(pair, at)  # refuses what cannot be predicted
+    if pair.model:
+        low, high = pair.source.x_range
+        if abs(float(measured(pair, at)[0]) - low) / _FARTHEST > high - low:
+            raise CorrmagicError(f"{wording.quoted(asked)} is too far from the data to draw.")
+    with np.errstate(over="ignore", invalid="ignore"):
+        if not np.isfinite(predict(pair, at).row_interval).all():  # it also refuses what cannot be predicted
+            raise CorrmagicError(f"The prediction at {wording.quoted(asked)} is too large to draw.")
     return at
 
 

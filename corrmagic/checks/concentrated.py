@@ -1,18 +1,18 @@
 """`concentrated`: a few items take most of the places, whatever the query."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from corrmagic import wording
 from corrmagic.finding import Finding
-from corrmagic.inputs.run import Run
+from corrmagic.inputs.run import Run, texts_of
 
 _FEWEST_QUERIES = 20
 _MOST = 0.5
 _CLEARLY_MORE = 0.25
 
 
-def concentrated(runs: Sequence[Run], depth: int) -> Finding | None:
+def concentrated(runs: Sequence[Run], depth: int, titles: Mapping[str, str]) -> Finding | None:
     """It is a warning where another run spreads its places much more widely."""
     if min(len(run.queries) for run in runs) < _FEWEST_QUERIES:
         return None
@@ -29,7 +29,8 @@ def concentrated(runs: Sequence[Run], depth: int) -> Finding | None:
     catalogue = len(set().union(*places))
     if share(narrowest, few) <= _MOST or 4 * few > catalogue:  # a small catalogue leaves no choice
         return None
-    examples = wording.listing((wording.quoted(item) for item, _ in places[narrowest].most_common(few)), 2)
+    ids = texts_of([item for item, _ in places[narrowest].most_common(few)])
+    examples = wording.listing((wording.quoted(titles.get(one, one)) for one in ids), 2)
     message = (
         f"In {runs[narrowest].name}, {wording.count(few, 'item')} ({examples}) {'takes' if few == 1 else 'take'} "
         f"{wording.percent(share(narrowest, few))} of all places in the top {depth:,}."
@@ -38,4 +39,6 @@ def concentrated(runs: Sequence[Run], depth: int) -> Finding | None:
     if share(narrowest, few) - share(widest, few) < _CLEARLY_MORE:
         return Finding("concentrated", "note", message)
     message += f" In {runs[widest].name}, as many take {wording.percent(share(widest, few))} at most."
-    return Finding("concentrated", "warning", f"{message} Check whether it gives everyone the same.")
+    return Finding(
+        "concentrated", "warning", f"{message} Check whether {runs[narrowest].name} gives everyone the same."
+    )

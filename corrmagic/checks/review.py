@@ -52,7 +52,9 @@ def review(
     faults = _shape(evidence, moments)
     if in_order and _varies(evidence):
         known_groups = {fault.finding.remedy.get(option, "") for fault in faults for option in ("by", "within")}
-        faults += filter(None, [serial(evidence, known_groups | {sample.given.by.name if sample.given.by else ""})])
+        if in_time := serial(evidence, known_groups | {sample.given.by.name if sample.given.by else ""}):
+            # Two drifting series make any shape, so their button comes first.
+            faults = [in_time, *faults] if "changes" in in_time.finding.remedy else [*faults, in_time]
     if moments.r**2 > NEARLY_ALL:
         faults = [_beside_the_point(fault) for fault in faults]
     return [_seen("without the weights", fault) for fault in faults] if is_weighted else faults

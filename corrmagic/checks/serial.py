@@ -54,7 +54,7 @@ def serial(evidence: Evidence, known_groups: set[str]) -> Fault | None:
     can_differ = not (sample.spec["changes"] or group or is_unordered_panel or is_sorted(sample.x.values))
     if both_drift and can_differ and shift > 0.15:
         return Fault(_about_drift(evidence, neighbours, r_of_changes), shift)
-    return Fault(_about_neighbours(neighbours, memory, group))
+    return Fault(_about_neighbours(neighbours, memory, group)) if memory > neighbours.beyond_chance else None
 
 
 def _about_drift(evidence: Evidence, neighbours: Neighbours, r_of_changes: float) -> Finding:

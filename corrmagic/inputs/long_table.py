@@ -59,6 +59,9 @@ def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) ->
     item = names.item or usual_name(table.names, "item")
     score = None if names.rank else names.score or usual_name(table.names, "score")
     order_by = score or names.rank or usual_name(table.names, "rank")
+    left_over = [column for column in table.names if column not in (query, order_by, usual_name(table.names, "rank"))]
+    if item is None and query and order_by and len(left_over) == 1:
+        item = left_over[0]
     if item is None:
         raise _needs(table, name, f"the items, with {spell('item')}")
     if order_by is None:
@@ -119,6 +122,9 @@ def judgments_in(table: Table, names: ColumnNames) -> Entries:
         given if given and given in table else usual_name(table.names, role)
         for role, given in (("query", names.query), ("item", names.item))
     )
+    left_over = [name for name in table.names if name not in (query, usual_name(table.names, "grade"))]
+    if item is None and query and len(left_over) == 1:
+        item = left_over[0]
     if query is None or item is None:
         raise _needs(table, "the judgments", f"the query and the item, with {spell('query')} and {spell('item')}")
     others = [name for name in table.names if name not in (query, item)]

@@ -13,11 +13,12 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.grouping import grouping_of
 from corrmagic.inputs.hits import fields_of, usual_name
 from corrmagic.inputs.judgments import Judgments
+from corrmagic.inputs.pairing import is_default_index
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.run import Run, texts_of
 from corrmagic.inputs.run_sources import TextFile, by_query, is_mapping, opened
 from corrmagic.inputs.table import Table, from_frame
-from corrmagic.inputs.variables import Named, is_missing, named, pick
+from corrmagic.inputs.variables import Named, is_missing, is_pandas, named, pick
 from corrmagic.spec.language import spell
 
 
@@ -49,6 +50,7 @@ def load_texts(given: Any, option: str, ids: Sequence[str], reading: Reading) ->
     if given is None:
         return {}
     found = _by_id(given, option, reading)
+    _refuse_places_as_ids(given, option, found, ids)
     if found.keys().isdisjoint(ids):
         raise CorrmagicError(
             f"{spell(option)} names none of the ids, such as {wording.quoted(ids[0])}. "
@@ -68,15 +70,32 @@ def load_segments(given: Any, runs: Sequence[Run], queries: Sequence[str], readi
     if tables:
         variable = Named(variable.value, _one_for_each_query(*tables[0], variable.value))
     found = _by_id(variable.value, "by", reading)
+    _refuse_places_as_ids(variable.value, "by", found, queries)
     if found.keys().isdisjoint(queries):
         raise CorrmagicError(
             f"{spell('by')} gives a segment to none of the queries, such as {wording.quoted(queries[0])}."
         )
-    grouping = grouping_of(Named(variable.name, [found.get(query) for query in queries]))
+    segments: Any = [found.get(query) for query in queries]
+    if is_pandas(variable.value, "Series") and variable.value.dtype.name == "category":  # keeps their order
+        segments = type(variable.value)(segments, dtype=variable.value.dtype)
+    grouping = grouping_of(Named(variable.name, segments))
     members = defaultdict(list)
     for query, code in zip(queries, grouping.codes.tolist()):
         members[code].append(query)
     return QuerySegments(variable.name, {level: members[code] for code, level in enumerate(grouping.levels)})
+
+
+def _refuse_places_as_ids(given: Any, option: str, found: Mapping[str, Any], ids: Sequence[str]) -> None:
+    """A plain column has only its places 0, 1, 2 … for ids. Unless they cover the real ones, a match is chance."""
+    if is_pandas(given, "Series"):
+        has_no_ids = given.index.name is None and is_default_index(given.index)
+    else:
+        has_no_ids = isinstance(given, list | tuple | np.ndarray) and list(found) == list(map(str, range(len(given))))
+    if has_no_ids and (lacking := next((one for one in ids if one not in found), None)):
+        raise CorrmagicError(
+            f"{spell(option)} has no ids, only the places 0 to {len(found) - 1:,}, and {wording.quoted(lacking)} is "
+            "not among them. Index it by the ids, as in df.set_index('id').column."
+        )
 
 
 def _one_for_each_query(table: Table, query_column: str, column: str) -> dict[str, Any]:

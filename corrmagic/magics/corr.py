@@ -96,9 +96,9 @@ def _formula(call: MagicCall, response: str) -> Analysis:
         return call.analyse("screen", [y, columns], expressions=_expressions([y, *columns], [response, *terms]))
     predictors = [predictor(scope, term, formula) for term in terms]
     if _has_several_columns(predictors[0]) and len(predictors) == 1:
-        return call.analyse("regress", [y, predictors[0]])
+        return call.analyse("regress", [y, predictors[0]], formula)
     if len(predictors) > 1 or is_marked_as_factor(scope, terms[0]) or _holds_unordered_text(call, predictors[0]):
-        return call.analyse("regress", [y, predictors])
+        return call.analyse("regress", [y, predictors], formula)
     return call.analyse("corr", [predictors[0], y], formula)
 
 
@@ -123,7 +123,7 @@ def _agree(call: MagicCall) -> Analysis:
         operands += _numeric_columns(call, call.scope.table)
     if len(operands) != 2 or "truth" in line.options:
         raise CorrmagicError("--agree takes two measurements of the same thing: %corr scale_a scale_b --agree.")
-    return call.analyse("agree", operands)
+    return call.analyse("agree", operands, ", ".join(texts))
 
 
 def _has_several_columns(operand: str | Named) -> bool:

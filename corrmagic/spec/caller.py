@@ -8,7 +8,13 @@ from typing import Any, ClassVar, Self
 
 from corrmagic.spec.language import Language, as_python
 
-_POSITIONAL = {"corr": ("x", "y"), "matrix": ("data", "columns"), "screen": ("y", "data", "columns")}
+_POSITIONAL = {
+    "corr": ("x", "y"),
+    "agree": ("a", "b"),
+    "regress": ("y", "x"),
+    "matrix": ("data", "columns"),
+    "screen": ("y", "data", "columns"),
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Caller:
         for name, value in changes.items():
             arguments[name] = as_python(value or None)
         arguments.pop("columns", None)
-        written = [arguments.pop("x", "x"), arguments.pop("y", "y")]
+        written = [arguments.pop(name, name) for name in _POSITIONAL[function]]
         written += [f"{name}={text}" if name else f"**{text}" for name, text in arguments.items() if text != "None"]
         call = f"{callee}({', '.join(written)})"
         return f"{call}.groups[{group}]" if group else call

@@ -73,7 +73,11 @@ def _log_ticks(low: float, high: float) -> Ticks:
     exponents = MaxNLocator(7, integer=True, min_n_ticks=1).tick_values(math.floor(low), math.ceil(high))
     leads = (1, 2, 5) if high - low < 2.5 else (1,)
     values = [Decimal(lead).scaleb(int(exponent)) for exponent in exponents for lead in leads]
-    ticks = [(float(value.log10()), _tick_text(value, value)) for value in values]
+    # With 100k among them, 10,000 is written 10k too.
+    short = Decimal(10**5 if high >= 5 else 0)
+    ticks = [
+        (float(value.log10()), _tick_text(value, max(value, short) if value >= 1000 else value)) for value in values
+    ]
     return tuple(tick for tick in ticks if low <= tick[0] <= high)
 
 

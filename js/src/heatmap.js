@@ -68,6 +68,7 @@ function heatmap({ store, el, listen }) {
   /** @param {number[]} cell column, then row */
   function read([column, row]) {
     const { names, hundredths, counts, countName, marked } = store.get("content");
+    if (column === row) return void (readout.textContent = "Click a cell to open that pair.");
     const at = row * names.length + column;
     const count = `${countName} = ${counts[at % counts.length].toLocaleString("en")}`;
     readout.textContent = `${names[row]} ~ ${names[column]}: ${spelled(hundredths[at])}${marked.includes(at) ? " ▲" : ""}, ${count}`;
@@ -77,7 +78,8 @@ function heatmap({ store, el, listen }) {
     const [column = 0, row = 0] = store.get("chosen") ?? [];
     const size = store.get("content").names.length;
     const cell = sideFor(size) / size;
-    el.querySelector(".corrmagic-outline")?.setAttribute("transform", `translate(${column * cell} ${row * cell})`);
+    const place = column === row ? "scale(0)" : `translate(${column * cell} ${row * cell})`;
+    el.querySelector(".corrmagic-outline")?.setAttribute("transform", place);
     read([column, row]);
   }
 
@@ -105,7 +107,7 @@ function heatmap({ store, el, listen }) {
     if (!step) return;
     event.preventDefault();
     const moved = (/** @type {number[]} */ cell) => cell.map((place, axis) => place + step[axis]);
-    const next = moved(store.get("chosen") ?? []);
+    const next = moved(store.get("chosen") ?? [0, 0]);
     const target = next[0] === next[1] ? moved(next) : next;
     if (exists(target)) store.send({ pick: target });
   });

@@ -7,7 +7,7 @@ from corrmagic.results.agree import AgreeResult
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.chips import chips
 from corrmagic.views.live.dashboard import NoView
-from corrmagic.views.live.parts import Panel, box
+from corrmagic.views.live.parts import Clipboard, Panel, box
 from corrmagic.views.live.undo import UndoableDashboard
 from corrmagic.views.pages import agree as page
 from corrmagic.views.report import Report
@@ -21,9 +21,15 @@ class AgreeDashboard(UndoableDashboard):
         self._charts = [Chart(plot, lambda rows: self.analysis.pair.given.describe(rows)) for plot in report.plots]
         self._charts[0].add_class("corrmagic-square")
         self._groups = Panel()
+        self._clipboard = Clipboard(layout=self._plain)
         self._show(report)
         numbers = box("row", self._numbers, self._groups)
-        self.children = [self._heading, box("row pair", *self._charts), numbers, box("controls", self._undo)]
+        self.children = [
+            self._heading,
+            box("row pair", *self._charts),
+            numbers,
+            box("controls", self._undo, self._clipboard),
+        ]
 
     def _describe(self, measured: AgreeAnalysis, view: NoView) -> Report:
         return page.report(measured)
@@ -33,6 +39,8 @@ class AgreeDashboard(UndoableDashboard):
             chart.draw(plot)
         self._numbers.show(report.blocks)
         self._groups.show(report.more)
+        measured = self.analysis
+        self._clipboard.show({"Copy as code": measured.spec.code(), "Copy sentence": page.sentence(measured)})
 
     def _chips(self) -> dict[str, dict[str, Any]]:
         pair = self.analysis.pair

@@ -36,7 +36,9 @@ class RankSettings(Dashboard):
         }
         for name, field in self._fields.items():
             self._bind(field, partial(self._field_traits, name), partial(self._set, name))
-        return list(self._fields.values())
+        k, *rarely_used = self._fields.values()
+        more = widgets.ToggleButton(description="More", _dom_classes=["corrmagic-more"])  # it unfolds what follows it
+        return [k, more, *rarely_used]
 
     def _field_traits(self, name: str) -> dict[str, Any]:
         value = self.analysis.spec[name]

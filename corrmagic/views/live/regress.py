@@ -9,7 +9,7 @@ from corrmagic.analysis.regress import RegressAnalysis
 from corrmagic.results.regress import RegressResult
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.chips import chips
-from corrmagic.views.live.parts import box, named_options, tabs
+from corrmagic.views.live.parts import Clipboard, box, named_options, tabs
 from corrmagic.views.live.undo import UndoableDashboard
 from corrmagic.views.pages import regress as page
 from corrmagic.views.report import Report
@@ -31,11 +31,12 @@ class RegressDashboard(UndoableDashboard):
         self._chart = Chart(report.plots[0], lambda rows: self.analysis.sample.given.describe(rows))
         chooser = tabs() if len(self.analysis.names) < _MOST_TABS else widgets.Dropdown(description="plot")
         self._plots = self._bind_view(chooser, "predictor", self._options)
+        self._clipboard = Clipboard(layout=self._plain)
         self._show(report)
         self.children = [
             self._heading,
             box("row", self._chart, self._numbers),
-            box("controls", self._plots, self._undo),
+            box("controls", self._plots, self._undo, self._clipboard),
         ]
 
     def _chips(self) -> dict[str, dict[str, Any]]:
@@ -55,6 +56,7 @@ class RegressDashboard(UndoableDashboard):
         # The report has the whole fit's plot, then the predictors'. A chosen one beyond those takes the last place.
         self._chart.draw(report.plots[min(self._view.predictor + 1, len(report.plots) - 1)])
         self._numbers.show(report.blocks)
+        self._clipboard.show({"Copy as code": self.analysis.spec.code()})
 
 
 build = RegressDashboard

@@ -13,6 +13,7 @@ from corrmagic.names import shorten_apart
 from corrmagic.views.axes import Ruler, span_of
 from corrmagic.views.pages.corr import row_counts
 from corrmagic.views.pages.pair_canvas import PairCanvas
+from corrmagic.views.pages.sentence import left_out
 from corrmagic.views.plot import Line, Plot
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number
@@ -40,6 +41,20 @@ def caption(measured: AgreeAnalysis) -> str:
         f"{bias} {_bias(measured)}, limits of agreement {_between(measured, found.limits)}, "
         f"concordance {fixed(found.concordance)}, n = {measured.pair.n:,}"
     )
+
+
+def sentence(measured: AgreeAnalysis) -> str:
+    """As a paper would report it."""
+    pair, found = measured.pair, measured.agreement
+    a, b = (column.name for column in pair.sample.columns)
+    level = wording.level(pair.confidence)
+    subject = f"geometric mean of {b} / {a}" if pair.sample.log else f"mean of {b} − {a}"
+    said = (
+        f"The {subject} (n = {pair.n:,}) was {_bias(measured)} ({level} CI {_between(measured, found.bias_ci)}), "
+        f"with {level} limits of agreement {_between(measured, found.limits)} and a concordance correlation of "
+        f"{fixed(found.concordance, 2)}."
+    )
+    return " ".join([said, *left_out(pair)])
 
 
 def _against_each_other(measured: AgreeAnalysis) -> Plot:
@@ -109,6 +124,7 @@ def _by_group(measured: AgreeAnalysis) -> Iterator[Block]:
         TableColumn("", shorten_apart(map(level_name, levels), 30), "text"),
         TableColumn("n", [f"{group.pair.n:,}" for group in groups]),
         TableColumn("bias", [wording.in_a_cell(_bias(group)) for group in groups], "bold"),
+        TableColumn("its interval", [_between(group, group.agreement.bias_ci) for group in groups]),
         TableColumn("limits", [_between(group, group.agreement.limits) for group in groups]),
         TableColumn("concordance", [wording.in_a_cell(fixed(group.agreement.concordance)) for group in groups]),
     ]

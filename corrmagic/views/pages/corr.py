@@ -14,6 +14,7 @@ from corrmagic.inputs.column import Column
 from corrmagic.inputs.grouping import level_name
 from corrmagic.inputs.sample import Sample
 from corrmagic.names import shorten_apart
+from corrmagic.views.axes import span_of
 from corrmagic.views.exploring import with_margins, zoomed
 from corrmagic.views.pages import corr_plots, groups
 from corrmagic.views.pages.equation import equation, parameters, r2_of
@@ -30,7 +31,7 @@ def adjustment(pair: PairAnalysis) -> str:
 def caption(pair: PairAnalysis) -> str:
     kinds = [COEFFICIENTS[name] for name in coefficients_for(pair.given)]
     coefficients = [f"{kind.label} {fixed(pair.coefficient(kind.name).value)}" for kind in kinds]
-    return ", ".join([*coefficients, f"{_r2_name(pair)} {fixed(r2_of(pair))}", f"n = {pair.n:,}"])
+    return ", ".join([*coefficients, f"{r2_name(pair)} {fixed(r2_of(pair))}", f"n = {pair.n:,}"])
 
 
 def row_counts(n: int, dropped: int, sample: Sample) -> str:
@@ -75,9 +76,9 @@ def _bounds(pair: PairAnalysis) -> Iterator[Block]:
 
 
 def _numbers(pair: PairAnalysis) -> Iterator[Block]:
-    yield Headline(equation(pair), f"{_r2_name(pair)} {fixed(r2_of(pair))}")
+    yield Headline(equation(pair), f"{r2_name(pair)} {fixed(r2_of(pair))}")
     if pair.excluded:
-        yield Note(f"All rows: {equation(pair.all_rows)}, {_r2_name(pair)} {fixed(r2_of(pair.all_rows))}")
+        yield Note(f"All rows: {equation(pair.all_rows)}, {r2_name(pair)} {fixed(r2_of(pair.all_rows))}")
     yield from parameters(pair)
     yield coefficient_table(pair)
     if adjustment(pair):
@@ -90,7 +91,7 @@ def _numbers(pair: PairAnalysis) -> Iterator[Block]:
         yield from groups.numbers(pair, pair.given.by.name)
 
 
-def _r2_name(pair: PairAnalysis) -> str:
+def r2_name(pair: PairAnalysis) -> str:
     return "partial R²" if pair.given.controls else "R²"
 
 
@@ -143,6 +144,8 @@ def _prediction(pair: PairAnalysis, at: Column) -> Iterator[Block]:
         f"{level} interval for their mean": f"{_predicted(found['ci_low'])} to {_predicted(found['ci_high'])}",
     }
     yield TableBlock.of_facts(intervals)
+    if y.kind == "number" and found["pi_low"] < 0 < span_of(y.absolute)[0] and not y.logged:
+        yield Note(f"The interval reaches below zero, though {y.name} never does. Try a log scale for it.", warns=True)
     if found["extrapolated"]:
         low, high = map(x.spell, pair.source.x_range)
         yield Note(f"Extrapolation: the data runs from {low} to {high}, and the fit may not hold beyond.", warns=True)

@@ -42,3 +42,11 @@ def gain_columns(
         TableColumn(f"{wording.level(confidence)} interval", intervals),
         TableColumn(p_header, tests),
     ]
+
+
+def verdict(first: str, second: str, gain: "Gain", pvalue: float, confidence: float) -> str:
+    """Which of two runs is better, in words."""
+    if not pvalue < 1 - confidence:
+        return f"{first} and {second} do not clearly differ"
+    better, worse = (second, first) if gain.mean.value > 0 else (first, second)
+    return f"{better} is better than {worse}"

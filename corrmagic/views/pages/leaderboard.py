@@ -91,6 +91,17 @@ def _overlaps(board: LeaderboardAnalysis) -> TableBlock:
     return TableBlock(columns, keys=[(0, run) for run in others])
 
 
+def _best(board: LeaderboardAnalysis, quality: Quality) -> str:
+    """The two highest runs against each other, which the gains over the first run may not show."""
+    means = [quality.mean(quality.leading, run).value for run in range(len(board.runs))]
+    best, runner_up = np.argsort(np.negative(means), kind="stable")[:2].tolist()
+    contest = quality.contests[quality.leading, min(best, runner_up), max(best, runner_up)]
+    names = shorten_apart(board.names, 30)
+    verdict = gains.verdict(names[contest.a], names[contest.b], contest.gain, contest.adjusted, quality.confidence)
+    test = "" if math.isnan(contest.adjusted) else f" (adjusted {wording.p_value(contest.adjusted)})"
+    return f"{names[best]} has the highest {quality.leading}. Of the two highest, {verdict}{test}."
+
+
 def _blocks(board: LeaderboardAnalysis) -> Iterator[Block]:
     quality = board.quality
     if quality is None:
@@ -100,8 +111,10 @@ def _blocks(board: LeaderboardAnalysis) -> Iterator[Block]:
         yield _one_run(quality)
     else:
         yield from (_standings(board, quality, measure) for measure in quality.scores)
-        pairs = wording.count(math.comb(len(board.runs), 2), "pair")
-        yield Note(f"Gains are over the first run. p is from the paired t-test, adjusted by Holm for {pairs} of runs.")
+        yield Note(_best(board, quality))
+        pairs = math.comb(len(board.runs), 2)
+        adjusted = f", adjusted by Holm for all {pairs} pairs of runs" if pairs > 1 else ""
+        yield Note(f"Gains are over the first run. p is from the paired t-test{adjusted}.")
 
 
 def _segments(board: LeaderboardAnalysis) -> Iterator[Block]:

@@ -58,12 +58,13 @@ def query_listing(runs: RunsAnalysis) -> Listing:
 def _quality(runs: RunsAnalysis, quality: Quality) -> Iterator[Block]:
     found = [quality.gain(name) for name in quality.scores]
     leading = found[0]
-    yield Headline(f"{quality.leading} {gains.both_means(leading)}", fixed(leading.mean.value, signed=True))
+    first_run, second_run = shorten_apart(runs.names, 40)
+    verdict = gains.verdict(first_run, second_run, leading, leading.mean.pvalue, quality.confidence)
+    yield Headline(verdict, f"{quality.leading} {gains.both_means(leading)}")
     columns = [TableColumn("", list(quality.scores), "text")]
     if len(found) > 1:
         columns.append(TableColumn("means", list(map(gains.both_means, found))))
     yield TableBlock(columns + gains.gain_columns(found, quality.confidence, [gain.mean.pvalue for gain in found]))
-    _, second_run = shorten_apart(runs.names, 40)
     said = (
         f"In {quality.leading}, {second_run} wins {leading.wins:,}, loses {leading.losses:,} and draws "
         f"{leading.draws:,} of {wording.count(len(leading.by_query), 'judged query', 'judged queries')}."

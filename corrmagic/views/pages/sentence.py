@@ -1,11 +1,12 @@
 """A pair's result as a paper would report it."""
 
 import math
+from collections.abc import Iterator
 
 from corrmagic import wording
 from corrmagic.analysis.pair import CoefficientRow, PairAnalysis
 from corrmagic.analysis.slope import shown_slope
-from corrmagic.views.pages.corr import adjustment, how_it_was_computed
+from corrmagic.views.pages.corr import adjustment, how_it_was_computed, r2_name
 from corrmagic.views.pages.equation import equation, r2_of
 from corrmagic.wording import fixed
 
@@ -19,20 +20,26 @@ def sentence(pair: PairAnalysis) -> str:
         size += f", effective n = {wording.number(pair.source.moments.n, 3)}"
     kind = "partial correlation" if pair.given.controls else "correlation"
     main = f"The {kind} between {subject} ({size}) was {', '.join(stated) or 'undefined'}"
-    if pair.model:
+    if pair.model and not pair.model.formula:
+        main += f"; a {pair.model.label} had {_about_the_model(pair)}"
+    elif pair.model:
         main += f"; the {pair.model.label} was {equation(pair)} ({_about_the_model(pair)})"
-    sentences = [f"{main}."]
+    return " ".join([f"{main}.", *left_out(pair, _with_all_rows(pair)), adjustment(pair)]).strip()
+
+
+def _with_all_rows(pair: PairAnalysis) -> str:
+    before = pair.all_rows.leading_row
+    return f"; with all rows, {before.kind.symbol} = {fixed(before.value, 2)}"
+
+
+def left_out(pair: PairAnalysis, for_comparison: str = "") -> Iterator[str]:
+    """A sentence on the excluded rows, and one on the dropped ones."""
     if pair.excluded:
-        before = pair.all_rows.leading_row
-        sentences.append(
-            f"We excluded {wording.count(len(pair.excluded), 'observation')} "
-            f"({wording.row_list(pair.excluded, 20)}, counted from 0); "
-            f"with all rows, {before.kind.symbol} = {fixed(before.value, 2)}."
-        )
+        excluded = wording.count(len(pair.excluded), "observation")
+        yield f"We excluded {excluded} ({wording.row_list(pair.excluded, 20)}, counted from 0){for_comparison}."
     if pair.source.dropped:
-        dropped = wording.count(pair.source.dropped, "observation")
-        sentences.append(f"We left out {dropped} with a missing or unusable value.")
-    return " ".join([*sentences, adjustment(pair)]).strip()
+        lacks = "a usable value or one to pair with" if pair.spec["changes"] or pair.spec["lag"] else "a usable value"
+        yield f"We left out {wording.count(pair.source.dropped, 'observation')} for lack of {lacks}."
 
 
 def _interval_name(confidence: float, is_robust: bool) -> str:
@@ -40,7 +47,7 @@ def _interval_name(confidence: float, is_robust: bool) -> str:
 
 
 def _about_the_model(pair: PairAnalysis) -> str:
-    r2 = f"R² = {fixed(r2_of(pair), 2)}"
+    r2 = f"{r2_name(pair)} = {fixed(r2_of(pair), 2)}"
     slope = shown_slope(pair)
     if not pair.is_plain_line or math.isnan(slope.ci[0]):
         return r2
