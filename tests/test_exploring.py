@@ -29,10 +29,10 @@ def test_a_lasso_selects_every_row_inside_it_and_excludes_none_until_asked():
     act(dashboard, lasso=box(5, 7, -7, -5))
     assert result.selected.index.tolist() == list(range(600))
     assert dashboard.result.excluded == ()
-    dashboard._selection._exclude.click()
+    dashboard._selection._action.click()
     assert dashboard.result.pearson.value == approx(stats.pearsonr(x[600:], y[600:])[0])
     act(dashboard, lasso=box(5, 7, -7, -5))  # half of them are not drawn
-    dashboard._selection._include.click()
+    dashboard._selection._action.click()
     assert dashboard.result.n == 20_000
 
 
@@ -99,6 +99,8 @@ def test_the_copied_code_has_the_view_the_prediction_and_the_zoom(ip, code):
     assert dashboard.result.figure().axes[0].get_xlim() == (-0.333, 6.123)
     assert on_screen(ip.ok(copied(dashboard)["Copy as code"]).dashboard()) == on_screen(dashboard)
     assert "At ads = −3" in dashboard._numbers.value
+    line = stats.linregress(shop_table().ads, shop_table().sales)
+    assert f"the predicted sales was {line.intercept - 3 * line.slope:.4g} " in copied(dashboard)["Copy sentence"]
     control(dashboard, "log x").value = True
     assert dashboard._heading.store.content["chips"] == ["log x"]
 

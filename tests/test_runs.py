@@ -236,4 +236,4 @@ def test_the_report_says_which_run_is_better_only_where_that_is_clear():
     assert "a is better than b" in str(cm.compare_runs(good, bad, qrels=judged))
     assert "a and b do not clearly differ" in str(cm.compare_runs(good, nearly, qrels=judged))
     said = " ".join(str(cm.leaderboard({"bad": bad, "nearly": nearly, "good": good}, qrels=judged)).split())
-    assert "good has the highest nDCG@10. Of the two highest, nearly and good do not clearly differ" in said
+    assert "good has the highest nDCG@10 1.000 Of the two highest, nearly and good do not clearly differ" in said

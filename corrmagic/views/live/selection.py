@@ -1,7 +1,6 @@
 """The rows that a user has selected, as a table with what can be done to them."""
 
 from collections.abc import Callable
-from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
@@ -17,18 +16,16 @@ from corrmagic.views.pages.selection import listing
 class SelectionPanel(widgets.Box):
     def __init__(self, exclude: Callable[[], None], include: Callable[[], None], clear: Callable[[], None]) -> None:
         self._count = widgets.Label(_dom_classes=["corrmagic-count"])
-        self._exclude = button("Exclude", exclude)
-        self._include = button("Include again", include)
-        self._clear = button("Clear", clear, tooltip="Select nothing")
-        self._actions = box("controls")
+        # One button with two labels, so that the keyboard's focus stays where it is.
+        self._action = button("Exclude", lambda: include() if self._are_all_excluded else exclude())
+        self._are_all_excluded = False
+        actions = box("controls", self._count, self._action, button("Clear", clear, tooltip="Select nothing"))
         self._rows = Browser("")
         hint = widgets.Label("In Python, these rows are the result's .selected", _dom_classes=["corrmagic-note"])
-        self.offstage: list[Any] = [self._exclude, self._include]
-        super().__init__([self._actions, self._rows, hint], _dom_classes=["corrmagic-selection"])
+        super().__init__([actions, self._rows, hint], _dom_classes=["corrmagic-selection"])
 
     def show(self, pair: PairAnalysis, rows: Ints) -> None:
         self._count.value = f"{wording.count(len(rows), 'row')} selected"
-        are_excluded = np.isin(rows, pair.excluded)
-        offered = {self._exclude: not are_excluded.all(), self._include: are_excluded.any()}
-        self._actions.children = [self._count, *(action for action in offered if offered[action]), self._clear]
+        self._are_all_excluded = bool(np.isin(rows, pair.excluded).all())
+        self._action.description = "Include again" if self._are_all_excluded else "Exclude"
         self._rows.show(listing(pair, rows))

@@ -130,28 +130,28 @@ def _most_influential(pair: PairAnalysis) -> TableBlock:
     return TableBlock(columns, "The rows that move r most")
 
 
-def _predicted(value: float | np.datetime64) -> str:
+def predicted(value: float | np.datetime64) -> str:
     return str(value)[:16].replace("T", " ") if isinstance(value, np.datetime64) else number(value)
 
 
 def _prediction(pair: PairAnalysis, at: Column) -> Iterator[Block]:
     x, y = pair.sample.columns
     found = {name: values[0] for name, values in prediction.predict(pair, at).in_user_units().items()}
-    yield Headline(f"At {x.name} = {at.spell(at.values[0])}", f"{y.name} = {_predicted(found['value'])}")
+    yield Headline(f"At {x.name} = {at.spell(at.values[0])}", f"{y.name} = {predicted(found['value'])}")
     level = wording.level(pair.confidence)
     intervals = {
-        f"{level} interval for one new row": f"{_predicted(found['pi_low'])} to {_predicted(found['pi_high'])}",
-        f"{level} interval for their mean": f"{_predicted(found['ci_low'])} to {_predicted(found['ci_high'])}",
+        f"{level} interval for one new row": f"{predicted(found['pi_low'])} to {predicted(found['pi_high'])}",
+        f"{level} interval for their {'geometric ' if y.logged else ''}mean": f"{predicted(found['ci_low'])} to {predicted(found['ci_high'])}",
     }
     yield TableBlock.of_facts(intervals)
     if y.kind == "number" and found["pi_low"] < 0 < span_of(y.absolute)[0] and not y.logged:
-        yield Note(f"The interval reaches below zero, though {y.name} never does. Try a log scale for it.", warns=True)
+        yield Note(f"The interval reaches below zero, though {y.name} never does. Try log y.", warns=True)
     if found["extrapolated"]:
         low, high = map(x.spell, pair.source.x_range)
         yield Note(f"Extrapolation: the data runs from {low} to {high}, and the fit may not hold beyond.", warns=True)
     other = prediction.without_flagged_rows(pair, at)
     if other is not None:
-        yield Note(f"The flagged rows change this: without them it is {_predicted(other[0])}.", warns=True)
+        yield Note(f"The flagged rows change this: without them it is {predicted(other[0])}.", warns=True)
 
 
 def _checked(pair: PairAnalysis) -> str:

@@ -16,7 +16,7 @@ from corrmagic.views.pages.rank import weight_sentence
 from corrmagic.views.pages.runs_plots import MOST_SEGMENTS
 from corrmagic.views.pages.strips import Strip, strip_plot
 from corrmagic.views.plot import Heatmap, Picture, Plot
-from corrmagic.views.report import Block, Note, Report, TableBlock, TableColumn
+from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, in_a_cell
 
 _LISTED = 8
@@ -91,7 +91,7 @@ def _overlaps(board: LeaderboardAnalysis) -> TableBlock:
     return TableBlock(columns, keys=[(0, run) for run in others])
 
 
-def _best(board: LeaderboardAnalysis, quality: Quality) -> str:
+def _best(board: LeaderboardAnalysis, quality: Quality) -> Iterator[Block]:
     """The two highest runs against each other, which the gains over the first run may not show."""
     means = [quality.mean(quality.leading, run).value for run in range(len(board.runs))]
     best, runner_up = np.argsort(np.negative(means), kind="stable")[:2].tolist()
@@ -99,7 +99,8 @@ def _best(board: LeaderboardAnalysis, quality: Quality) -> str:
     names = shorten_apart(board.names, 30)
     verdict = gains.verdict(names[contest.a], names[contest.b], contest.gain, contest.adjusted, quality.confidence)
     test = "" if math.isnan(contest.adjusted) else f" (adjusted {wording.p_value(contest.adjusted)})"
-    return f"{names[best]} has the highest {quality.leading}. Of the two highest, {verdict}{test}."
+    yield Headline(f"{names[best]} has the highest {quality.leading}", fixed(means[best]))
+    yield Note(f"Of the two highest, {verdict}{test}.")
 
 
 def _blocks(board: LeaderboardAnalysis) -> Iterator[Block]:
@@ -110,8 +111,8 @@ def _blocks(board: LeaderboardAnalysis) -> Iterator[Block]:
     elif len(board.runs) == 1:
         yield _one_run(quality)
     else:
-        yield from (_standings(board, quality, measure) for measure in quality.scores)
-        yield Note(_best(board, quality))
+        leading, *others = (_standings(board, quality, measure) for measure in quality.scores)
+        yield from (leading, *_best(board, quality), *others)
         pairs = math.comb(len(board.runs), 2)
         adjusted = f", adjusted by Holm for all {pairs} pairs of runs" if pairs > 1 else ""
         yield Note(f"Gains are over the first run. p is from the paired t-test{adjusted}.")

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from corrmagic import wording
 from corrmagic.analysis.pair import CoefficientRow, PairAnalysis
+from corrmagic.analysis.pair_view import prediction_point
+from corrmagic.analysis.prediction import predict
 from corrmagic.analysis.slope import shown_slope
-from corrmagic.views.pages.corr import adjustment, how_it_was_computed, r2_name
+from corrmagic.views.pages.corr import adjustment, how_it_was_computed, predicted, r2_name
 from corrmagic.views.pages.equation import equation, r2_of
 from corrmagic.wording import fixed
 
@@ -24,7 +26,19 @@ def sentence(pair: PairAnalysis) -> str:
         main += f"; a {pair.model.label} had {_about_the_model(pair)}"
     elif pair.model:
         main += f"; the {pair.model.label} was {equation(pair)} ({_about_the_model(pair)})"
-    return " ".join([f"{main}.", *left_out(pair, _with_all_rows(pair)), adjustment(pair)]).strip()
+    return " ".join([f"{main}.", *_prediction(pair), *left_out(pair, _with_all_rows(pair)), adjustment(pair)]).strip()
+
+
+def _prediction(pair: PairAnalysis) -> Iterator[str]:
+    at = prediction_point(pair)
+    if at is None:
+        return
+    x, y = pair.sample.columns
+    found = {name: values[0] for name, values in predict(pair, at).in_user_units().items()}
+    value, low, high = (predicted(found[name]) for name in ("value", "pi_low", "pi_high"))
+    beyond = ", beyond the data" if found["extrapolated"] else ""
+    interval = f"{wording.level(pair.confidence)} prediction interval {low} to {high}"
+    yield f"At {x.name} = {at.spell(at.values[0])}{beyond}, the predicted {y.name} was {value} ({interval})."
 
 
 def _with_all_rows(pair: PairAnalysis) -> str:
