@@ -1,5 +1,6 @@
 """Putting a result on screen, in the way that suits the shell. Heavy libraries load only here, at need."""
 
+import gc
 import traceback
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,18 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LATEST_DASHBOARD: "WeakKeyDictionary[Result, ref[Any]]" = WeakKeyDictionary()
+
+
+def _load(*modules: str) -> None:
+    """Importing makes many objects and no garbage. Looking for some would add a fifth to a kernel's first picture."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        for module in modules:
+            import_module(f"corrmagic.views.{module}")
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _page(analysis: Analysis) -> Any:
@@ -47,6 +60,7 @@ def text(analysis: Analysis) -> str:
 
 
 def figure(analysis: Analysis, axes: Any, *, with_findings: bool) -> "Figure":
+    _load("picture.artists")
     from corrmagic.views.picture import artists, page, paper
 
     report = _report(analysis)
@@ -84,6 +98,7 @@ def _owned(widget: Any) -> Any:
 
 
 def dashboard(result: Result) -> Any:
+    _load("live.chart")
     from corrmagic.views.live.frame import on_its_own
 
     return _owned(on_its_own(_live(result, _report(analysis_of(result)))))
@@ -107,6 +122,7 @@ def show(result: Result, shell: Any, *, static: bool = False) -> None:
         end_progress()
         print(printed)
         return
+    _load("static", *([] if static else ["live.chart"]))
     from IPython.display import display
 
     from corrmagic.views.static import StaticCopy

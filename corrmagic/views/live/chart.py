@@ -97,6 +97,8 @@ class Chart(widgets.Box):
             )
             while key in self._marks:  # groups past the palette's end share a series
                 key = (*key, "again")
+            if mark.role == "flagged" and not len(mark.x) and key not in old:  # most plots never need it
+                continue
             shown = replace(mark, x=mark.x[:0], y=mark.y[:0]) if is_in_a_crowd(mark, plot) else mark
             self._marks[key] = self._mark(old.pop(key, None), shown)
         margin = {"top": 8, "bottom": 44, "left": room + (20 if plot.y.label else 0), "right": 16}

@@ -139,9 +139,10 @@ def _prediction(pair: PairAnalysis, at: Column) -> Iterator[Block]:
     found = {name: values[0] for name, values in prediction.predict(pair, at).in_user_units().items()}
     yield Headline(f"At {x.name} = {at.spell(at.values[0])}", f"{y.name} = {predicted(found['value'])}")
     level = wording.level(pair.confidence)
+    mean = "geometric mean" if y.logged else "mean"
     intervals = {
         f"{level} interval for one new row": f"{predicted(found['pi_low'])} to {predicted(found['pi_high'])}",
-        f"{level} interval for their {'geometric ' if y.logged else ''}mean": f"{predicted(found['ci_low'])} to {predicted(found['ci_high'])}",
+        f"{level} interval for their {mean}": f"{predicted(found['ci_low'])} to {predicted(found['ci_high'])}",
     }
     yield TableBlock.of_facts(intervals)
     if y.kind == "number" and found["pi_low"] < 0 < span_of(y.absolute)[0] and not y.logged:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,13 @@ def _properties(families: tuple[str, ...], font: Font) -> FontProperties:
     return FontProperties(family=list(families), size=font.size, weight=font.weight)
 
 
+@lru_cache(1000)
+def _width_of(text: str, font: Font) -> float:
+    """In pixels. Most tick labels have been measured before."""
+    ruler: Any = RendererAgg(1, 1, DPI)  # type: ignore[no-untyped-call]
+    return float(ruler.get_text_width_height_descent(text, _properties(font.families(text), font), False)[0])
+
+
 def _text_height(font: Font) -> float:
     return font.size * _CAPITAL_HEIGHT * _PIXELS_A_POINT
 
@@ -62,14 +69,11 @@ class PixelSheet:
         pen.set_clip_rectangle(clip)
         return pen
 
-    def _width_of(self, text: str, font: Font) -> float:
-        return float(self._agg.get_text_width_height_descent(text, _properties(font.families(text), font), False)[0])
-
     def letter(self, x: float, y: float, text: str, font: Font, align: Align, drop: float, angle: float = 0) -> None:
         """The baseline lies `drop` times the text's height under the place, in the text's own direction."""
         if not text.strip():
             return
-        back = self._width_of(text, font) * _SHARE_BEFORE[align] if align != "left" else 0
+        back = _width_of(text, font) * _SHARE_BEFORE[align] if align != "left" else 0
         down = drop * _text_height(font)
         cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         x += down * sin - back * cos
@@ -135,7 +139,7 @@ class PixelSheet:
                 middle = top + (row + 0.4) * surface.LEGEND_ROW
                 self._draw_key(key, *self._pixel(x, middle))
                 self.letter(*self._pixel(label_x, middle), label, font, "left", 0.5)
-            x = label_x + max(self._width_of(label, font) for _, label in column) / DPI + _KEY_GAPS[1]
+            x = label_x + max(_width_of(label, font) for _, label in column) / DPI + _KEY_GAPS[1]
 
     def _draw_key(self, key: tuple[Mark, Style, float], left: float, middle: float) -> None:
         mark, style, shrink = key
