@@ -1,4 +1,4 @@
-"""The README's pictures: two cells of the tour, in real JupyterLab.
+"""The manual's pictures: two cells of the tour, in real JupyterLab.
 
 uv run python benchmarks/screenshots.py
 """
@@ -17,11 +17,13 @@ if __name__ == "__main__":
     sources = [cell.source for cell in nbformat.read(ROOT / "notebooks" / "tour.ipynb", 4).cells]
     with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
         for magic, theme, part in (("corr", "Light", ".jp-OutputArea"), ("rankcompare", "Dark", ":scope")):
-            page = lab.run(next(source for source in sources if source.startswith(f"%%{magic}")), "", scale=1.5)
+            page = lab.run(
+                next(source for source in sources if source.startswith(f"%%{magic}")), "", size=(1250, 1500), scale=1.5
+            )
             page.wait_for_selector(".bqplot .dot")
             lab.command("apputils:change-theme", theme=f"JupyterLab {theme}")
             page.wait_for_timeout(5000)
             box = page.locator(".jp-CodeCell").nth(1).locator(part).bounding_box()
-            left = 54  # the prompt's margin
+            left = 59  # the prompt's margin
             clip = {**box, "x": box["x"] + left, "width": box["width"] - left, "height": box["height"] - 2}
             page.screenshot(path=ROOT / "docs" / f"{magic}.png", clip=clip)

@@ -17,6 +17,7 @@ function hasDrawn(piece) {
   if (piece.querySelector(".jupyter-widgets-error-widget")) return false;
   // A mark gets its clip path as it is drawn, even one without a point.
   if (piece.matches(".bqplot")) return piece.querySelectorAll(".axis").length >= 2 && !!piece.querySelector("[clip-path]");
+  if (piece.matches(".corrmagic-overlay")) return piece.hasAttribute("style"); // it has found its plot
   if (piece.matches(".widget-html")) return !!piece.querySelector(".corrmagic-blocks");
   return piece.childElementCount > 0;
 }

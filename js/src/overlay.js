@@ -207,14 +207,18 @@ function overlay({ store, el, listen, signal }) {
   });
 
   const resizing = new ResizeObserver(coverThePlot);
-  const timer = setInterval(coverThePlot, 400); // it can also move without changing size
+  let timer = 0;
+  (function watch() {
+    coverThePlot();
+    timer = setTimeout(watch, stage.width ? 400 : 30); // once it is there, it can still move without changing size
+  })();
   draw();
   listen("change:content", draw);
   listen("change:chosen", drawChosen);
   listen("msg:custom", () => zoom.answered());
   whenPointedAt(el, signal, (ids) => pointed.setAttribute("d", content().tips ? stage.rings(ids) : ""));
   return () => {
-    clearInterval(timer);
+    clearTimeout(timer);
     resizing.disconnect();
   };
 }
