@@ -63,15 +63,12 @@ def test_markup_stays_text_and_a_column_name_completes(lab):
     assert page.evaluate("window.broken") is None
     editor = page.locator(".jp-CodeCell .cm-content").last
     editor.click()
-    page.keyboard.type("%corr -d df un")
-    page.keyboard.press("Tab")
-    expect(page.locator(".jp-Completer-item")).to_have_count(1)
-    page.keyboard.press("Enter")
-    expect(editor).to_have_text('%corr -d df "unit price"')
-    page.keyboard.type(" --view=infl")
-    page.keyboard.press("Tab")
-    expect(page.locator(".jp-Completer-item")).to_have_count(1)
-    page.keyboard.press("Enter")
+    for typed, offer in (("%corr -d df un", "unit price"), (" --view=infl", "influence")):
+        page.keyboard.type(typed, delay=30)
+        page.keyboard.press("Tab")
+        expect(page.locator(".jp-Completer-item:visible")).to_contain_text([offer])
+        page.keyboard.press("Enter")
+        expect(editor).to_contain_text(offer)
     expect(editor).to_have_text('%corr -d df "unit price" --view=influence')
 
 

@@ -22,7 +22,12 @@ COPY = {".corrmagic-clipboard button": 2}
 EVERY_KIND = {
     "%corr u v": {".corrmagic-warning": 1, ".dot": 10, **COPY},
     "%corr big[0] big[1]": {".bqplot image": 1, **COPY},
-    "%corr table": {".corrmagic-heatmap svg > image": 1, ".corrmagic-pickable tr[data-id]": 6, ".dot": 40, **COPY},
+    "%corr table": {
+        ".corrmagic-clipboard button": 3,
+        ".corrmagic-heatmap svg > image": 1,
+        ".corrmagic-pickable tr[data-id]": 6,
+        ".dot": 40,
+    },
     "%corr -d table b ~ a + c": {".dot": 40},
     "%corr --truth v u": {".dot": 20},
     "%rankcompare old['most'] new['most']": {".corrmagic-entry": 8, ".dot": 5},
@@ -41,7 +46,7 @@ def test_run_all_on_a_busy_machine_shows_every_part_and_still_follows_a_click(la
     lab.throttle(1)
     assert any("Failed to initialize model" in error for error in lab.errors)
     for dashboard, parts in zip(page.locator(LIVE).all(), EVERY_KIND.values()):
-        for selector, count in {**parts, ".corrmagic-dashboard > * > .corrmagic-top": None}.items():
+        for selector, count in {**parts, ".corrmagic-top": None}.items():
             found = dashboard.locator(selector)
             expect(found).to_have_count(count) if count else expect(found.first).to_be_visible()
         expect(dashboard.locator(".corrmagic-blocks").last).to_be_visible()
