@@ -46,12 +46,15 @@ def signed(value: float) -> str:
     return fixed(value, 2, signed=True)
 
 
+def rounded_if_wide(low: float, high: float) -> tuple[float, float]:
+    """The ends of a coefficient's interval. In one so wide, no end can be taken for a perfect fit."""
+    return (round(low, 2), round(high, 2)) if high - low > 0.5 else (low, high)
+
+
 def interval(low: float, high: float) -> str:
     if math.isnan(low):
         return "–"
-    if high - low > 0.5:  # so wide that no end can be taken for a perfect fit
-        low = round(low, 2)
-        high = round(high, 2)
+    low, high = rounded_if_wide(low, high)
     places = 3 if high - low < 0.03 else 2
     return f"[{fixed(low, places)}, {fixed(high, places)}]"
 

@@ -22,7 +22,7 @@ def small_n(
     if ci is None or not ci[1] > ci[0]:
         message = f"Only {n} rows: one more could change these numbers a lot."
         return Finding("small-n", "warning" if n < 10 or ci else "note", message)
-    ends = [round(end, 2) for end in ci] if ci[1] - ci[0] > 0.5 else ci  # so wide that no end passes for a perfect fit
+    ends = wording.rounded_if_wide(*ci)
     message = f"Only {n} rows: {symbol} could be anywhere from {' to '.join(map(wording.signed, ends))}."
     low, high = textbook_ci or ci
     if high - low < 0.6 and n > 4:

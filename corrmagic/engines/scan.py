@@ -17,14 +17,13 @@ from corrmagic.engines.bins import number
 from corrmagic.engines.source import EngineTable, running
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
-from corrmagic.inputs.column import Column, Kind
+from corrmagic.inputs.column import TICKS_A_DAY, Column, Kind
 from corrmagic.inputs.grouping import Grouping, grouping_of
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.variables import Named
 
 SAMPLED_ROWS = 50_000
 _WIDE = (nw.Int128, nw.UInt128, nw.Decimal)
-_TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _UNKNOWN_LEVEL = -1
 
 
@@ -177,7 +176,7 @@ class Scan:
 
     def _ticks(self, place: int) -> int:
         unit = self._time_unit(place)
-        return 86_400 * _TICKS_A_SECOND[unit] if unit else 1
+        return TICKS_A_DAY[unit] if unit else 1
 
     def ends(self, place: int) -> Floats:
         """For each group, the lowest and highest of the column's values in `rows`."""

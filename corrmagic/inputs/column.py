@@ -15,7 +15,7 @@ from corrmagic.finding import Finding
 
 Kind = Literal["number", "date", "duration", "ordinal"]
 WHOLE_FLOATS_END = 2**53
-MICROSECONDS_A_DAY = 86_400_000_000
+TICKS_A_DAY = {"s": 86_400, "ms": 86_400 * 10**3, "us": 86_400 * 10**6, "ns": 86_400 * 10**9}  # by the unit of time
 _EXACT = Context(prec=60)
 
 
@@ -120,10 +120,12 @@ class Column:
         return 10**absolute if self.logged else absolute
 
     def spell_rows(self, rows: Ints) -> list[str]:
-        if self.exact is not None and self.kind == "number" and np.abs(self.absolute[rows]).max(initial=0) > 1e10:
+        values = self.values[rows]
+        largest = np.abs(values + float(self.origin)).max(initial=0)
+        if self.exact is not None and self.kind == "number" and largest > 1e10:
             # Each from its own origin, so that no digit is lost.
             return [(one := self.take(row)).spell(one.values[0]) for row in rows[:, None]]
-        return list(map(self.spell, self.values[rows].tolist()))
+        return list(map(self.spell, values.tolist()))
 
     def spell(self, value: float, digits: int = 10) -> str:
         """One of `values` as the user would write it."""

@@ -13,7 +13,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.column import WHOLE_FLOATS_END, Column, Kind, decimal_of
+from corrmagic.inputs.column import TICKS_A_DAY, WHOLE_FLOATS_END, Column, Kind, decimal_of
 from corrmagic.inputs.text.cells import TextCells, as_answers
 from corrmagic.inputs.text.numbers import yes_and_no
 from corrmagic.inputs.variables import is_missing, is_pandas
@@ -63,9 +63,9 @@ def _from_times(name: str, array: Array, missing: Bools) -> Column:
     unit = np.datetime_data(array.dtype)[0]
     if kind == "duration" and unit in ("Y", "M"):
         raise CorrmagicError(f"{name} counts months or years, which differ in length. Convert it to days.")
-    ticks = {"ns": 10**9, "us": 10**6, "ms": 10**3}.get(unit, 1) * 86_400
-    counted = array.astype(f"{array.dtype.kind}8[{unit if ticks > 86_400 else 's'}]").view(np.int64)
-    return Column.from_exact(name, counted, missing, kind, ticks)
+    unit = unit if unit in TICKS_A_DAY else "s"
+    counted = array.astype(f"{array.dtype.kind}8[{unit}]").view(np.int64)
+    return Column.from_exact(name, counted, missing, kind, TICKS_A_DAY[unit])
 
 
 def _ordinal(name: str, codes: Array, levels: Iterable[object]) -> Column:

@@ -21,6 +21,11 @@ class Axis:
     reverse: bool = False
     ticks_between: Callable[[float, float], Ticks] | None = field(default=None, compare=False)
 
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The values at its left and right ends, or at its lower and upper ones."""
+        return (self.high, self.low) if self.reverse else (self.low, self.high)
+
     def showing(self, low: float, high: float) -> "Axis":
         kept = tuple(tick for tick in self.ticks if low <= tick[0] <= high)
         return replace(self, low=low, high=high, ticks=self.ticks_between(low, high) if self.ticks_between else kept)

@@ -14,7 +14,7 @@ from corrmagic import wording
 from corrmagic.core.arrays import Ints
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.inputs.column import MICROSECONDS_A_DAY, WHOLE_FLOATS_END, Column, Kind
+from corrmagic.inputs.column import TICKS_A_DAY, WHOLE_FLOATS_END, Column, Kind
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
 from corrmagic.inputs.text.lazy_cells import LazyCells
@@ -190,7 +190,7 @@ class TextCells:
     def _times(self, kind: Kind, microseconds: list[int | None]) -> Column:
         missing = np.array([value is None for value in microseconds])
         exact = np.array([value or 0 for value in microseconds], dtype=np.int64)
-        return Column.from_exact(self.name, exact, missing, kind, MICROSECONDS_A_DAY)
+        return Column.from_exact(self.name, exact, missing, kind, TICKS_A_DAY["us"])
 
 
 def as_answers(name: str, values: Sequence[object]) -> Column | None:

@@ -207,7 +207,7 @@ class Dashboard(Whole):
     def _publish(self) -> None:
         self.on_screen = replace(self._report, opened=self._opened.on_screen if self._opened else None)
 
-    def _finding_at(self, place: int | None) -> Finding | None:
+    def _finding_at(self, place: int) -> Finding | None:
         """An event can arrive for a finding that a redraw has since removed."""
         findings = self._report.findings
-        return findings[place] if place is not None and place < len(findings) else None
+        return findings[place] if place < len(findings) else None

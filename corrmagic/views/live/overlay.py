@@ -48,7 +48,7 @@ class Overlay(Part):
         tips = ["\n".join(map(printable, lines)) for lines in self._describe(self.ids)] if self._describe else None
         self.store.content = abilities | {
             "alt": printable(plot.alt),
-            "ends": [(axis.high, axis.low) if axis.reverse else (axis.low, axis.high) for axis in (plot.x, plot.y)],
+            "ends": [plot.x.ends, plot.y.ends],
             "points": np.concatenate([self.ids, x, y]).astype("<f8").tobytes(),
             "tips": tips,
             "marks": [{"count": len(mark.x), "style": _style_to_paint(mark, plot)} for mark in marks],

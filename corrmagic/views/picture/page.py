@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from corrmagic.names import shorten_apart, width_of
 from corrmagic.views.picture.fonts import INK, QUIET, WARNING, Font
 from corrmagic.views.picture.heatmap import MOST_NAMES, axis_names, draw_heatmap, heatmap_spans
-from corrmagic.views.picture.scatter import MARGIN, draw_plot, span_of_axis, y_ticks_width
+from corrmagic.views.picture.scatter import MARGIN, draw_plot, y_ticks_width
 from corrmagic.views.picture.slopes import draw_slopes, slopes_spans
 from corrmagic.views.picture.surface import LEGEND_ROW, Box, Sheet
 from corrmagic.views.plot import Heatmap, Picture, Plot
@@ -98,7 +98,7 @@ def draw(report: Report, new_sheet: Callable[[float, float], AnySheet], *, with_
 def _draw_picture(sheet: Sheet, picture: Picture, box: Box, axis_labels: list[str]) -> dict[str, Any]:
     """Returns a key for each label of the legend."""
     if isinstance(picture, Plot):
-        return draw_plot(sheet.panel(box, span_of_axis(picture.x), span_of_axis(picture.y)), picture, axis_labels)
+        return draw_plot(sheet.panel(box, picture.x.ends, picture.y.ends), picture, axis_labels)
     if isinstance(picture, Heatmap):
         draw_heatmap(sheet.panel(box, *heatmap_spans(picture)), picture)
     else:

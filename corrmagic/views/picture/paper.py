@@ -12,7 +12,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.views.palette import SERIES_COUNT, STYLES, Style, style_of
 from corrmagic.views.picture.artists import AS_TYPED, AxesPanel
 from corrmagic.views.picture.heatmap import draw_heatmap, heatmap_spans
-from corrmagic.views.picture.scatter import draw_density, span_of_axis
+from corrmagic.views.picture.scatter import draw_density
 from corrmagic.views.plot import Heatmap, Line, Mark, Plot, Points
 from corrmagic.views.report import Report, marker
 from corrmagic.views.text import printable, wrapped
@@ -77,7 +77,7 @@ def _draw_plot(axes: Axes, plot: Plot, inscription: str) -> None:
     for side, axis in ((axes.xaxis, plot.x), (axes.yaxis, plot.y)):
         side.set_ticks([place for place, _ in axis.ticks], [printable(text) for _, text in axis.ticks], **AS_TYPED)
         side.set_label_text(printable(axis.label), **AS_TYPED)
-    panel = AxesPanel((0, 0, 1, 1), span_of_axis(plot.x), span_of_axis(plot.y), axes)
+    panel = AxesPanel((0, 0, 1, 1), plot.x.ends, plot.y.ends, axes)
     draw_density(panel, plot)
     scale = (rcParams["lines.markersize"] / _USUAL_MARKER) ** 2
     drawn = [(mark, panel.mark(mark, _style(mark, plot.crowd), scale)) for mark in plot.marks if len(mark.x)]

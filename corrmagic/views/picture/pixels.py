@@ -15,6 +15,7 @@ from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 from corrmagic.core.arrays import Array, Floats
+from corrmagic.views.cloud import segments
 from corrmagic.views.palette import Style
 from corrmagic.views.picture import surface
 from corrmagic.views.picture.fonts import FAINT, Font
@@ -178,7 +179,7 @@ class _PixelPanel(Panel):
                 self.sheet.letter(place, self.bounds.y0 - gap, text, font, "center", 1)
         if grid and len(places):
             ends = self.bounds.intervaly if side == "x" else self.bounds.intervalx
-            strokes = places.repeat(3), np.tile([*ends, np.nan], len(places))
+            strokes = segments(places, np.full(len(places), ends[0]), np.full(len(places), ends[1]))
             style = Style(FAINT, size=surface.GRID_WIDTH / surface.line_width(Style(FAINT)))
             self.sheet.draw(Line("grid", *(strokes if side == "x" else strokes[::-1])), style, 1)
 

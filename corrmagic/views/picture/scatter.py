@@ -9,16 +9,12 @@ from corrmagic.core.arrays import Floats
 from corrmagic.names import shorten, shorten_apart, width_of
 from corrmagic.views.palette import STYLES, density_pixels, style_of
 from corrmagic.views.picture.fonts import QUIET, Font
-from corrmagic.views.picture.surface import Panel, Side, Span, layer_of
+from corrmagic.views.picture.surface import Panel, Side, layer_of
 from corrmagic.views.plot import Area, Axis, Bars, Plot
 from corrmagic.views.text import printable
 
 MARGIN = 0.3  # in inches, for a histogram beside the plot
 _MARGIN_GAP = 0.04
-
-
-def span_of_axis(axis: Axis) -> Span:
-    return (axis.high, axis.low) if axis.reverse else (axis.low, axis.high)
 
 
 def y_ticks_width(plot: Plot) -> float:
