@@ -61,7 +61,9 @@ def interval(low: float, high: float) -> str:
 
 def span(low: float, high: float) -> str:
     """An interval in the user's units, both ends to the places that its width calls for."""
-    places = 1 - math.floor(math.log10(high - low)) if 0 < high - low < math.inf else math.inf
+    if math.isinf(high - low):
+        return "unbounded"
+    places = 1 - math.floor(math.log10(high - low)) if high > low else math.inf
     if places > 6 or max(-low, high) >= 1e15:
         return f"[{number(low, 3)}, {number(high, 3)}]"
     return _true_minus("[{0:z,.{2}f}, {1:z,.{2}f}]".format(low, high, max(places, 0)))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from hypothesis import given
 from hypothesis import strategies as st
@@ -198,3 +199,25 @@ def test_a_group_that_the_control_determines_only_lacks_its_numbers():
     result = cm.corr("x", "y", data=data, by="region", control="age")
     assert codes(result.groups["east"], "warning") == ["constant"]
     assert "east" in str(result)
+
+
+def test_a_calibration_line_has_the_errors_of_weighted_least_squares():
+    x = np.array([1, 2, 5, 20, 100, 500, 1000.0])
+    y = 3 * x * np.random.default_rng(0).normal(1, 0.02, 7)
+    theirs = sm.WLS(y, sm.add_constant(x), 1 / x**2).fit()
+    ours = cm.corr(x, y, weights=1 / x**2)
+    assert ours.model.se.tolist() == approx(theirs.bse.tolist())
+    assert ours.predict(50).ci_low.item() == approx(theirs.get_prediction([1, 50]).conf_int()[0, 0])
+
+
+def test_a_weight_that_dwarfs_all_others_is_refused():
+    with pytest.raises(cm.CorrmagicError, match="row 2"):
+        cm.corr([1, 2, 3, 4], [2, 1, 5, 7], weights=[1, 2, 1e170, 3])
+
+
+def test_a_code_for_missing_is_found_in_a_control():
+    table = panel()
+    table.loc[[3, 50, 90], "age"] = -999
+    found = finding(cm.corr("x", "y", data=table, control="age"), "missing-code")
+    assert found.rows == (3, 50, 90)
+    assert cm.corr("x", "y", data=table, control="age", **found.remedy).n == 117

@@ -324,3 +324,18 @@ def test_files_that_order_different_categories_are_refused(tmp_path):
         pd.DataFrame({"x": grades, "y": range(len(grades))}).to_parquet(tmp_path / f"{part}.parquet")
     with pytest.raises(cm.CorrmagicError, match="different categories of x"):
         cm.corr("x", "y", data=tmp_path / "*.parquet")
+
+
+def test_times_without_a_zone_are_not_moved_by_sparks_session(reader, load):
+    times = pd.date_range("2024-03-09", periods=72, freq="h").as_unit("us")
+    table = load({"x": times, "y": np.arange(72.0)})
+    settings = getattr(getattr(table, "sparkSession", None), "conf", None)
+    if settings:
+        settings.set("spark.sql.session.timeZone", "America/New_York")
+    try:
+        fits = [cm.corr("x", "y", data=table, max_rows=rows).fit for rows in (10, 1000)]
+    finally:
+        if settings:
+            settings.set("spark.sql.session.timeZone", "UTC")
+    first_day = np.datetime64("2024-03-09").astype(int)
+    assert [(fit.slope, fit.intercept) for fit in fits] == [approx((24, -24 * first_day), rel=1e-9)] * 2

@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from hypothesis import given, settings
 from pytest import approx
-from samples import correlated, tied_pairs
+from samples import codes, correlated, finding, panel, tied_pairs
 from scipy import stats
 
 import corrmagic as cm
@@ -57,3 +59,49 @@ def test_exclusions_count_rows_as_given_and_add_up():
 def test_a_row_that_does_not_exist_is_refused(rows):
     with pytest.raises(cm.CorrmagicError, match="0 to 19"):
         cm.corr(*correlated(20), exclude=rows)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"control": ["age", "region"]}, {"within": "firm"}, {"weights": "size"}, {"within": "firm", "weights": "size"}],
+)
+def test_influence_under_controls_and_weights_equals_leaving_the_row_out(options):
+    result = cm.corr("x", "y", data=panel().head(41), exclude=[5], **options)
+    influence = result.influence()
+    for row in (0, 17, 40):
+        rest = result.without([row])
+        expected = [rest.pearson.value, rest.spearman.value, rest.fit.slope]
+        assert influence.loc[row, ["pearson", "spearman", "slope"]].tolist() == approx(expected, rel=1e-10)
+
+
+def test_cooks_distance_under_controls_is_the_whole_regressions():
+    theirs = smf.ols("y ~ x + age + region", panel()).fit().get_influence()
+    ours = cm.corr("x", "y", data=panel(), control=["age", "region"]).influence()
+    assert ours.cooks.tolist() == approx(theirs.cooks_distance[0].tolist())
+    assert ours.leverage.tolist() == approx(theirs.hat_matrix_diag.tolist())
+
+
+def test_two_rows_that_decide_a_regression_only_together():
+    a, b, noise = np.random.default_rng(1).normal(size=(3, 45))
+    a[:2], b[:2] = 3.2, -3.2
+    y = a + b + noise
+    y[:2] = 4.6
+    table = pd.DataFrame({"a": a, "b": b, "y": y})
+    assert smf.ols("y ~ a + b", table).fit().get_influence().cooks_distance[0].max() < 1
+    assert finding(cm.regress("y", ["a", "b"], data=table), "influential").rows == (0, 1)
+
+
+def test_a_level_with_one_row_decides_nothing():
+    x, y = correlated(40)
+    assert "influential" not in codes(cm.regress(y, {"x": x, "g": ["a", "b"] * 19 + ["a", "c"]}))
+
+
+def test_one_wild_row_makes_no_paradox():
+    rng = np.random.default_rng(0)
+    is_man = np.arange(200) % 2
+    height = rng.normal(165 + 13 * is_man, 6)
+    weight = rng.normal(-60 + 0.72 * height + 8 * is_man, 5 + 4 * is_man)
+    height[10], weight[10] = 57, 166
+    result = cm.corr("height", "weight", data=pd.DataFrame({"height": height, "weight": weight, "is_man": is_man}))
+    assert 10 in finding(result, "influential").rows
+    assert "simpson" not in codes(result)

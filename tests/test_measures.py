@@ -68,9 +68,9 @@ def test_a_least_grade_is_trec_evals_relevance_level(run, qrels):
     assert means.loc["a"].tolist() == approx([by_trec_eval(run, qrels, name, 2).mean() for name in ("AP", "P@3", "RR")])
 
 
-@given(st.dictionaries(ITEMS, st.integers(0, 2), min_size=1, max_size=5), JUDGMENTS)
+@given(st.dictionaries(ITEMS, st.integers(10, 12), min_size=1, max_size=5), JUDGMENTS)
 def test_by_default_a_measure_is_the_mean_over_every_order_of_its_ties(scores, qrels):
-    ties = [[item for item in scores if scores[item] == level] for level in (2, 1, 0)]
+    ties = [[item for item in scores if scores[item] == level] for level in (12, 11, 10)]
     orders = [list(chain(*parts)) for parts in product(*map(permutations, ties))]
     untied = {str(n): {item: -float(place) for place, item in enumerate(order)} for n, order in enumerate(orders)}
     expected = [by_trec_eval(untied, dict.fromkeys(untied, qrels["p"]), name).mean() for name in TREC_NAMES]
@@ -166,3 +166,27 @@ def test_a_run_that_gives_everyone_the_same_is_named():
 def test_refusals(options, cause):
     with pytest.raises(cm.CorrmagicError, match=cause):
         cm.compare_runs(THREE["base"], THREE["good"], **options)
+
+
+@pytest.mark.parametrize("right", [1, 10, 60])
+def test_recall_at_each_depth_is_against_the_exact_top_of_that_depth(right):
+    exact = np.arange(500).reshape(5, 100)
+    found = np.where(np.arange(100) < right, exact, exact + 1000)
+    means = cm.leaderboard({"found": found}, truth=exact, measures="R@1,R@10,R@100").means
+    assert means.iloc[0].tolist() == approx([min(right / depth, 1) for depth in (1, 10, 100)])
+
+
+def test_either_of_two_equally_near_neighbours_counts():
+    exact = {query: {"a": 0.9, "b": 0.8, "c": 0.5, "d": 0.5, "e": 0.1} for query in "12"}
+    board = cm.leaderboard(
+        {"found": {"1": list("abd"), "2": list("abc")}}, truth=exact, k=3, measures="R@3,nDCG@3,AP@3"
+    )
+    assert board.means.iloc[0].tolist() == approx([1, 1, 1])
+
+
+def test_an_exact_search_must_reach_the_measures_depth():
+    found = np.arange(100).reshape(5, 20)
+    assert list(cm.leaderboard({"found": found}, truth=found[:, :5]).means) == ["R@5"]
+    for options in ({"k": 10}, {"measures": "R@1,R@6"}):
+        with pytest.raises(cm.CorrmagicError, match="stops at 5"):
+            cm.leaderboard({"found": found}, truth=found[:, :5], **options)

@@ -140,3 +140,16 @@ def test_excluded_rows_are_named_by_every_kind_of_result():
 def test_a_mapping_of_one_model_is_still_a_mapping():
     x, y = correlated(30)
     assert cm.score(y, {"only": x})["only"].r2 == approx(metrics.r2_score(y, x))
+
+
+@pytest.mark.parametrize("classes", [(1, 2), (-1, 1), (0, 5)])
+def test_any_two_values_are_classes(classes):
+    chances = np.random.default_rng(0).random(50).round(1)
+    is_high = np.random.default_rng(1).random(50) < chances
+    result = cm.score(np.array(classes)[is_high * 1], chances)
+    assert result.auc == approx(metrics.roc_auc_score(is_high, chances))
+    assert result.brier == approx(metrics.brier_score_loss(is_high, chances))
+
+
+def test_briers_score_needs_only_one_class():
+    assert cm.score([1, 1, 1], [0.5, 0.9, 1]).brier == approx((0.25 + 0.01) / 3)

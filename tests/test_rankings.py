@@ -11,7 +11,7 @@ from scipy import stats
 
 import corrmagic as cm
 
-scored = st.dictionaries(st.sampled_from("abcdefghijkl"), st.integers(0, 5), min_size=1)
+scored = st.dictionaries(st.sampled_from("abcdefghijkl"), st.integers(10, 15), min_size=1)
 untied = st.lists(st.integers(0, 14), unique=True, min_size=1)
 
 
@@ -175,3 +175,18 @@ def test_items_that_are_tied_for_first_in_both_lists_have_not_moved():
     slopes = result.dashboard().on_screen.pictures[-1]
     assert {item.role for item in slopes.items if item.label in "abcdefghijkl"} == {"same"}
     assert "All scores are equal" not in str(result)
+
+
+@pytest.mark.parametrize("ranks", [[1, 2, 3, 4], [0, 1, 2, 3], [3.0, 1.0, 4.0, 2.0], [1, 2.5, 2.5, 4, 5, 6]])
+def test_numbers_that_count_the_places_are_not_taken_for_scores(ranks):
+    given = dict(zip("abcdef", ranks))
+    best_first = sorted(given, key=given.get)
+    for compare, a, b in (
+        (cm.rankcompare, given, best_first),
+        (cm.rankcompare, pd.Series(given), best_first),
+        (cm.compare_runs, {"q": given}, {"q": best_first}),
+    ):
+        with pytest.raises(cm.CorrmagicError, match="lowest_first=True"):
+            compare(a, b)
+        assert compare(a, b, lowest_first=True).to_frame().discordant.tolist() == [0]
+    assert cm.rankcompare(pd.Series(given, name="rank"), best_first).discordant == 0

@@ -237,3 +237,13 @@ def test_the_report_says_which_run_is_better_only_where_that_is_clear():
     assert "a and b do not clearly differ" in str(cm.compare_runs(good, nearly, qrels=judged))
     said = " ".join(str(cm.leaderboard({"bad": bad, "nearly": nearly, "good": good}, qrels=judged)).split())
     assert "good has the highest nDCG@10 1.000 Of the two highest, nearly and good do not clearly differ" in said
+
+
+def test_a_runs_lines_may_end_in_remarks_but_not_run_together(tmp_path):
+    lines = "1 Q0 a 1 3.0 r the best\n1 Q0 b 2 2.0 r\n1 Q0 c 3 1.0 r hm\n"
+    (path := tmp_path / "a.run").write_text(lines)
+    assert cm.compare_runs(path, {"1": list("abc")}).queries.kendall.tolist() == [1]
+    for bad in ("1 Q0 d 4 0.5 r 1 Q0 e 5 0.2 r", "1 Q0 my doc 4 0.5 r"):
+        path.write_text(lines + bad)
+        with pytest.raises(cm.CorrmagicError, match="Line 4"):
+            cm.compare_runs(path, {"1": list("abc")})

@@ -284,3 +284,8 @@ def test_the_button_for_a_missing_code_drops_its_rows_and_is_in_the_copied_code(
     press(dashboard, "Treat as missing")
     assert dashboard.result.pearson.value == approx(table[10:].ads.corr(table.sales))
     assert ip.ok(copied(dashboard)["Copy as code"]).to_dict() == dashboard.result.to_dict()
+
+
+def test_long_lists_are_shaded_on_their_reversed_axes(ip):
+    ip.ok("a = list(range(3000))\n%rankcompare --static a, a[::-1]")
+    assert len(ip.shown("image/png")) == 1

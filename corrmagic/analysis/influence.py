@@ -8,9 +8,25 @@ import numpy as np
 from corrmagic.analysis.pair import PairAnalysis
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.influence import Influence
+from corrmagic.progress import tracked, working
+
+_REFITTED_ROWS = 4_000_000  # in all refits together
 
 
 def influence(pair: PairAnalysis) -> Influence:
+    """Under weights or controls ρ has no exact shortcut. So it is refitted without each row, or those that matter."""
+    found = _by_shortcuts(pair)
+    if not pair.sample.is_adjusted or math.isnan(rho := pair.coefficient("spearman").value):
+        return found
+    spearman = found.spearman.copy()
+    with working("Leaving out each row"):
+        places = largest(np.nan_to_num(spearman - rho, nan=1), max(_REFITTED_ROWS // pair.n, 5))
+        for place in tracked(places.tolist(), "Leaving out each row"):
+            spearman[place] = pair.without([int(pair.sample.rows[place])]).rows_at_hand.statistics.rho
+    return replace(found, spearman=spearman)
+
+
+def _by_shortcuts(pair: PairAnalysis) -> Influence:
     pair.require_rows("influence()")
     found = pair.rows_at_hand.influence
     if pair.has_distances:
@@ -21,7 +37,7 @@ def influence(pair: PairAnalysis) -> Influence:
 
 def pulls(pair: PairAnalysis) -> Floats:
     """How far each row moves r. A row without which there is no r accounts for all of it."""
-    without_each = np.nan_to_num(influence(pair).pearson)
+    without_each = np.nan_to_num(_by_shortcuts(pair).pearson)
     pull: Floats = np.nan_to_num(pair.coefficient("pearson").value - without_each)
     return pull
 

@@ -77,7 +77,7 @@ class ListRequest:
                 raise CorrmagicError(f"One run alone can only be measured. Add {spell('qrels')}, or a second run.")
             for other in loaded[1:]:
                 refuse_if_apart(loaded[0], other)
-        return LeaderboardAnalysis(self._spec, loaded, testbed)
+        return LeaderboardAnalysis(self._spec, loaded, testbed).validated()
 
     def _run(self, variable: Named) -> Run:
         run = load_rankings(variable, self._columns, self._reading, wants_run=True)

@@ -18,6 +18,7 @@ from corrmagic.core.arrays import Bools, Floats, Ints
 from corrmagic.core.coefficients import Coefficient
 from corrmagic.finding import Finding
 from corrmagic.inputs.observations import Observations
+from corrmagic.inputs.sample import Sample
 
 Cell = tuple[int, int]  # the places of x and y among the columns
 Numbers = tuple[float, float, float, float]  # the value, the ends of its interval, and p
@@ -35,6 +36,9 @@ class ManyPairs(Analysis):
 
     adjustment: ClassVar[str]
     given: Observations
+
+    def __post_init__(self) -> None:
+        Sample(self.given).refuse_controlled_categories()
 
     @property
     @abstractmethod

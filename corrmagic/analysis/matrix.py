@@ -39,6 +39,7 @@ class MatrixAnalysis(ManyPairs):
     keys: Mapping[str, Any]  # each column's name as the user's table has it
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.given.controls:
             way_out = "Name the columns that you need."
             limits.enforce(len(self.names), limits.CONTROLLED_COLUMNS, "A table with controls", "columns", way_out)

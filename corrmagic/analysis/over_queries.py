@@ -21,6 +21,14 @@ class OverQueries(Analysis):
     runs: Sequence[Run]
     testbed: Testbed = field(default_factory=Testbed)
 
+    def changed(self, **changes: Any) -> Self:
+        return super().changed(**changes).validated()
+
+    def validated(self) -> Self:
+        for measure, judgments in self.quality.judgments_of.items() if self.testbed.exact and self.quality else ():
+            self.testbed.refuse_shallow_truth(self.runs, measure.name, judgments.most_to_find or 1)
+        return self
+
     @property
     def names(self) -> list[str]:
         return [run.name for run in self.runs]

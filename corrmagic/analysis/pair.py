@@ -7,6 +7,8 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import Any, Self
 
+import numpy as np
+
 from corrmagic import wording
 from corrmagic.analysis import engine_source
 from corrmagic.analysis.base import Analysis
@@ -254,6 +256,24 @@ class PairAnalysis(Analysis):
     def model(self) -> Model | None:
         """What was asked for with `fit`. None where there is no line, or the curve could not be fitted."""
         return self._fitted[0]
+
+    @property
+    def curve_start(self) -> float | None:
+        """The lowest x, if zero lies so far from it that a curve's parameters are better counted from there."""
+        if not (self.model and self.model.can_start_anywhere):
+            return None
+        low, high = self.source.x_range
+        x = self.sample.x
+        sizes = np.abs(self.model.estimates[0])
+        is_extreme = not ((sizes > 1e-12) & (sizes < 1e12)).all()
+        is_far = high - low < abs(low + float(x.origin))
+        return low if x.kind == "date" or (is_far and is_extreme) else None
+
+    @property
+    def written_model(self) -> Model | None:
+        """The model as its equation and its parameters are given."""
+        start = self.curve_start
+        return self.model.starting_at(start) if self.model and start is not None else self.model
 
     @property
     def fit_failure(self) -> str:

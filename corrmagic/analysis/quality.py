@@ -1,8 +1,8 @@
 """How good runs are, by their judgments. A judged query that a run does not answer scores 0."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations, repeat
 
 import numpy as np
@@ -36,20 +36,30 @@ class Contest:
 @dataclass(frozen=True, eq=False)
 class Quality:
     runs: Sequence[Run]
-    judgments: Judgments
-    measures: Sequence[Measure]  # the first one leads
+    judgments_of: Mapping[Measure, Judgments]  # the first one leads; an exact search is cut at each one's depth
     confidence: float
     is_against_exact: bool
 
     @classmethod
     def of(cls, runs: Sequence[Run], testbed: Testbed, spec: Spec) -> "Quality | None":
-        depth = int(spec["k"] or USUAL_DEPTH)
-        judgments = testbed.judgments(depth)
-        if judgments is None or not judgments.by_query:
-            return None
+        depth = int(spec["k"] or testbed.usual_depth(USUAL_DEPTH))
         usual = Measure("R" if testbed.exact else "nDCG", depth)
-        measures = [usual] if spec["measures"] is None else measures_named(spec["measures"])
-        return cls(runs, judgments, measures, spec["confidence"], testbed.exact is not None)
+        judgments_at = cache(testbed.judgments)
+        judgments_of = {}
+        for measure in [usual] if spec["measures"] is None else measures_named(spec["measures"]):
+            judgments = judgments_at(measure.depth or depth)
+            if judgments is None or not judgments.by_query:
+                return None
+            judgments_of[measure] = judgments
+        return cls(runs, judgments_of, spec["confidence"], testbed.exact is not None)
+
+    @property
+    def measures(self) -> list[Measure]:
+        return list(self.judgments_of)
+
+    @property
+    def judgments(self) -> Judgments:
+        return self.judgments_of[self.measures[0]]
 
     @property
     def leading(self) -> str:
@@ -57,7 +67,9 @@ class Quality:
 
     def by_query(self, measure: Measure) -> Floats:
         """A row for each run, and a column for each judged query."""
-        return np.array([measure.of(self.judgments.graded(run)) for run in self.runs])
+        judgments = self.judgments_of.get(measure, self.judgments)
+        # A long list can hold more of the tied neighbours than there are to find.
+        return np.minimum([measure.of(judgments.graded(run)) for run in self.runs], 1.0)
 
     @cached_property
     def scores(self) -> dict[str, Floats]:
@@ -101,11 +113,11 @@ class Quality:
 
     def depth_effects(self, run: int) -> Iterator[DepthEffect]:
         """What is left of each gain over the first run, if each query's two lists are cut to one length."""
-        a = self.judgments.graded(self.runs[0])
-        b = self.judgments.graded(self.runs[run])
-        shorter = np.minimum(a.lists.lengths, b.lists.lengths)
-        depths = np.where(shorter > 0, shorter, np.iinfo(int).max)  # no answer at all is another matter
-        for measure in self.measures:
+        for measure, judgments in self.judgments_of.items():
+            a = judgments.graded(self.runs[0])
+            b = judgments.graded(self.runs[run])
+            shorter = np.minimum(a.lists.lengths, b.lists.lengths)
+            depths = np.where(shorter > 0, shorter, np.iinfo(int).max)  # no answer at all is another matter
             at_equal_depth = measure.of(b.cut_at(depths)) - measure.of(a.cut_at(depths))
             yield DepthEffect(measure, self.gain(measure.name, run).mean.value, float(at_equal_depth.mean()))
 

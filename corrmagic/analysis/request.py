@@ -1,5 +1,6 @@
 """From a Spec and the data that it was asked of, to an analysis. Magics and functions both come through here."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,12 +16,13 @@ from corrmagic.analysis.pair import PairAnalysis
 from corrmagic.analysis.regress import RegressAnalysis
 from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
 from corrmagic.analysis.screen import ScreenAnalysis
+from corrmagic.engines.parquet import open_parquet
 from corrmagic.engines.source import open_engine
 from corrmagic.engines.summary import Summary
 from corrmagic.inputs import limits
 from corrmagic.inputs.declared import as_declared
 from corrmagic.inputs.factors import as_predictor, with_marked_factors
-from corrmagic.inputs.files import open_table
+from corrmagic.inputs.files import is_path, open_table
 from corrmagic.inputs.many import holds_named_series, observe_table, several
 from corrmagic.inputs.observations import Observations, observe
 from corrmagic.inputs.reading import Reading
@@ -47,7 +49,7 @@ def analyse(
 
 def open_data(data: Any, reading: Reading, max_rows: int) -> Table:
     with working("Reading the data"):
-        table = open_engine(data, max_rows)
+        table = open_parquet(os.path.expanduser(data), max_rows) if is_path(data) else open_engine(data, max_rows)
         if table is None:
             return open_table(data, reading).as_declared(reading)
     reading.met.add(Source.ENGINE)

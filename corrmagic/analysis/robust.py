@@ -77,7 +77,7 @@ class RobustIntervals:
         x = sample.x.values
         y = sample.y.values
         before, after = (line.residuals(self._moments, x[places], y[places]) for places in (earlier, later))
-        length = len(sample) // max(len(np.unique(sample.timeline.series[:: len(sample) // 5000 + 1])), 1)
+        length = len(sample) // sample.timeline.count_series(sample.rows)
         of_x = autocorrelation(x[earlier], x[later], length)
         of_y = autocorrelation(y[earlier], y[later], length)
         of_residuals = autocorrelation(before, after, length)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, cast
 
+import numpy as np
+
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.influence import largest
 from corrmagic.analysis.pair import PairAnalysis
@@ -40,36 +42,56 @@ class ScoreAnalysis(Analysis):
         return predicted.minus(truth)
 
     @cached_property
+    def _classes(self) -> tuple[float, float] | None:
+        """The two values that the truth can take, where it has no others. A group may have only one of them."""
+        truth = self.pair.given.columns[1]
+        values = truth.absolute[np.isfinite(truth.values)]
+        if truth.kind != "number" or not len(values):
+            return None
+        for low, high in ((0.0, 1.0), (float(values.min()), float(values.max()))):
+            if low < high and ((values == low) | (values == high)).all():
+                return low, high
+        return None
+
+    @property
     def has_binary_truth(self) -> bool:
-        """Whether it is 0 or 1, and has both."""
-        truth = self.pair.sample.y
-        is_one = truth.absolute == 1
-        return truth.kind == "number" and 0 < is_one.sum() < len(truth) and not truth.absolute[~is_one].any()
+        return self._classes is not None
+
+    @property
+    def _events(self) -> Floats:
+        """1 where the truth is the higher class, and else 0."""
+        assert self._classes is not None
+        return np.where(self.pair.sample.y.absolute == self._classes[1], 1.0, 0.0)
 
     @cached_property
     def predicts_probabilities(self) -> bool:
         predicted = self.pair.sample.x.absolute
-        return self.has_binary_truth and bool(predicted.min() >= 0 and predicted.max() <= 1)
+        return self.has_binary_truth and bool(len(predicted) and predicted.min() >= 0 and predicted.max() <= 1)
 
     @cached_property
     def auc(self) -> float:
-        """Of the pairs of a 0 and a 1, the share that the predictions order rightly. A tie counts half."""
-        if not self.has_binary_truth:
+        """Of the pairs of rows from two classes, the share that the predictions order rightly. A tie counts half."""
+        moments = self.pair.source.moments
+        if self._classes is None or not moments.syy > 0:
             return math.nan
         counts = cast(Kendall, self.pair.coefficient("kendall"))
-        moments = self.pair.source.moments
-        pairs = round(moments.n * moments.syy)  # for zeros and ones, the product of their numbers
+        low, high = self._classes
+        pairs = moments.n * moments.syy / ((high - low) / moments.y.unit) ** 2  # the product of the classes' sizes
         return 0.5 + (counts.concordant - counts.discordant) / (2 * pairs)
 
     @property
     def brier(self) -> float:
-        return self.errors.rmse**2 if self.predicts_probabilities else math.nan
+        if self.predicts_probabilities and self._classes == (0, 1):
+            return self.errors.rmse**2
+        if not (self.predicts_probabilities and self.pair.source.has_rows):
+            return math.nan
+        sample = self.pair.sample
+        return float(np.average((sample.x.absolute - self._events) ** 2, weights=sample.weights))
 
     @cached_property
     def calibration(self) -> Calibration:
         rows = slice(self.pair.summary.random_rows if self.pair.summary else None)
-        predicted, truth = self.pair.sample.columns
-        return Calibration.of(predicted.absolute[rows], truth.absolute[rows])
+        return Calibration.of(self.pair.sample.x.absolute[rows], self._events[rows])
 
     @cached_property
     def errors(self) -> Errors:
@@ -88,10 +110,11 @@ class ScoreAnalysis(Analysis):
         predicted, truth = pair.sample.columns
         yield constant((truth,), "R²") or constant((predicted,), "r²")
         yield missing_code(pair.sample)
-        yield worse_than_mean(self.name, self.errors)
+        if self._classes in (None, (0, 1)):  # other classes are only names, which a score need not come near
+            yield worse_than_mean(self.name, self.errors)
         if self.predicts_probabilities:
             yield miscalibrated(self.name, self.calibration)
-        else:
+        elif self._classes in (None, (0, 1)):
             yield biased(self.name, self.errors, pair.source.moments)
         if not self.has_binary_truth:  # or a rare class would be its outliers
             yield carried_by_few(self.name, pair.sample, self.misses, self.errors, pair.source.moments)

@@ -73,9 +73,15 @@ class RowSource:
         values = sample.x.values, sample.y.values
         return AdjustedPair(values, (x_keys, y_keys), sample.weights, factors, numbers, controlled)
 
+    @property
+    def statistics(self) -> AdjustedPair | Pair:
+        return self.adjusted or self.pair
+
     @cached_property
     def influence(self) -> Influence:
-        return adjusted_influence(self.adjusted) if self.adjusted else influence_of(self.pair)
+        if self.adjusted is None:
+            return influence_of(self.pair)
+        return adjusted_influence(self.adjusted, self.sample.leverage_of_controls)
 
     @property
     def n(self) -> int:
@@ -87,7 +93,7 @@ class RowSource:
 
     @property
     def moments(self) -> Moments:
-        return (self.adjusted or self.pair).moments
+        return self.statistics.moments
 
     @property
     def tied_pairs(self) -> tuple[float, float]:
@@ -102,7 +108,7 @@ class RowSource:
         return float(values.min()), float(values.max())
 
     def coefficient(self, kind: CoefficientKind, confidence: float) -> Coefficient:
-        return kind.compute(self.adjusted or self.pair, confidence)
+        return kind.compute(self.statistics, confidence)
 
     def errors(self, misses: Floats) -> Errors:
         return errors_of(misses, self.moments)

@@ -22,7 +22,8 @@ def missing_code(sample: Sample) -> Finding | None:
     """A pile at −99, 9999 or the like, far from the rest. A logarithm or a control would blur it."""
     coded = {}
     is_coded = np.zeros(len(sample.given), bool)
-    for column in sample.given.columns:
+    given = sample.given
+    for column in (one for one in (*given.columns, *given.controls, given.weights) if isinstance(one, Column)):
         if column.kind == "number" and not column.origin and (codes := _codes_in(sample.of_used_rows(column.values))):
             coded[column.name] = codes
             is_coded |= np.isin(column.values, codes)

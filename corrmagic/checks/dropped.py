@@ -28,7 +28,8 @@ def dropped_rows(sample: Sample) -> Finding | None:
             culprits[fault].append(name)
     causes = [f"{' or '.join(culprits[fault])} is {fault}" for fault in _FAULTS if fault in culprits]
     if not is_explained.all():
-        causes.append("the series has no usable row to pair with")
+        gaps = ", as after a gap in time" if sample.timeline.has_gaps else ""
+        causes.append(f"the series has no usable row to pair with{gaps}")
     if sample.given.unusable is not None:
         causes = ["the truth or a model's prediction is missing or infinite"]
     which = sample.given.row_list(rows.tolist())

@@ -1,7 +1,6 @@
 """Rows that stand next to each other, and the columns that say why they would be alike."""
 
 import math
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,14 +10,13 @@ from corrmagic.core.arrays import Floats, Ints, seeded_rows
 from corrmagic.core.moments import moments_of
 from corrmagic.inputs.grouping import any_grouping
 from corrmagic.inputs.sample import Sample
+from corrmagic.inputs.timeline import times_in
 from corrmagic.inputs.variables import Named, pick
 
 LEAST_AUTOCORRELATION = 0.3
 MOST_NEIGHBOURS = 1500
 _FEWEST_ROWS = 20
 _MOST_COLUMNS = 50
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_NAMES_OF_TIME = re.compile(r"time|date|year|quarter|month|week|day|hour|period", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +64,8 @@ class Neighbours:
     def _is_time(self, name: str) -> bool:
         table = self.sample.given.table
         assert table is not None
-        if table.roles[name] == "text":
-            earlier, later = np.array(self._other_columns[name], str).reshape(2, -1)
-            return bool(_ISO_DATE.match(earlier[0]) and (later > earlier).all())
-        column = table.column(name)
-        return bool((column.kind == "date" or _NAMES_OF_TIME.search(name)) and (np.diff(column.values) > 0).all())
+        times = times_in(name, table[name])
+        return times is not None and bool((np.diff(times.values) > 0).all())
 
     def grouping_column(self, left: Floats) -> str | None:
         """The column that comes in runs of one value, and whose groups explain much of why neighbours are alike."""

@@ -1,6 +1,7 @@
 """`collinear`, and what the residuals of a fit with several predictors show."""
 
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from corrmagic.checks.neighbours import Neighbours, autocorrelation, is_sorted
 from corrmagic.checks.remedies import exclusion
 from corrmagic.checks.review import FEWEST_ROWS
 from corrmagic.checks.uneven_spread import fan
-from corrmagic.core.arrays import Floats
+from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.regression import Regression
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
@@ -23,6 +24,10 @@ from corrmagic.spec.language import spell
 _CHECKED_PREDICTORS = 20
 _INFLATED = 10
 _DRIFTS = 0.8
+_SUSPECTS = 8
+_OFF_THE_FIT = {2: 0.002, 3: 0.0001}  # p, by the number of rows
+_FAR_OUT = 2.5  # times the mean leverage
+_ROWS_FOR_EACH_SUSPECT = 15
 
 
 def collinear(inflation: Mapping[str, float]) -> Finding | None:
@@ -41,8 +46,7 @@ def collinear(inflation: Mapping[str, float]) -> Finding | None:
 def about_residuals(fit: Regression, sample: Sample, y: Column) -> Iterator[Finding | None]:
     if fit.df < 3 or not fit.r2 < 1 - 1e-12:
         return
-    cooks = np.nan_to_num(fit.cooks)
-    if (places := np.flatnonzero((cooks > 1) | (fit.leverage > 1 - 1e-9))).size:
+    if (places := _decisive_rows(fit, sample)).size:
         rows = sample.rows[places]
         message = (
             f"Leaving out {wording.listing(sample.given.row_names(rows), 4)} would move the coefficients by more than "
@@ -60,6 +64,30 @@ def about_residuals(fit: Regression, sample: Sample, y: Column) -> Iterator[Find
     is_scale = len(np.unique(y.values[:3000])) <= SCALE_LEVELS  # whose residuals always lie in stripes
     yield _bend(plots, y) or (None if is_scale else _fan(plots))
     yield _memory(sample, fit.residuals)
+
+
+def _decisive_rows(fit: Regression, sample: Sample) -> Ints:
+    """Those that each move the fit, or else two or three that hide each other and move it together."""
+    cooks = np.nan_to_num(fit.cooks)
+    fits_itself = fit.leverage > 1 - 1e-9
+    for column in sample.columns[1:]:
+        if column.kind == "ordinal":  # a level's only row sets that level's term, and no other
+            codes = column.values.astype(int)
+            fits_itself &= np.bincount(codes)[codes] > 1
+    alone = np.flatnonzero((cooks > 1) | fits_itself)
+    if len(alone):
+        return alone
+    # In a small table, some rows always move the fit together. So these must lie far out, and off the others' fit.
+    suspects = np.sort(np.argsort(-cooks)[:_SUSPECTS])
+    is_far = fit.leverage > _FAR_OUT * (fit.p + 1) / fit.n
+    for size in range(2, min(3, fit.n // _ROWS_FOR_EACH_SUSPECT) + 1):
+        sets = np.array(list(combinations(suspects, size)))
+        distances, pvalues = fit.joint_cooks(sets)
+        distances *= is_far[sets].any(axis=1) & (pvalues < _OFF_THE_FIT[size])
+        if distances.max() > 1:
+            together: Ints = sets[distances.argmax()]
+            return together
+    return alone
 
 
 def _bend(plots: list[Evidence], y: Column) -> Finding | None:

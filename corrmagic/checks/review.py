@@ -17,7 +17,7 @@ from corrmagic.checks.clusters import (
 from corrmagic.checks.codes import missing_code
 from corrmagic.checks.curved import NEARLY_ALL, bend_of, curved
 from corrmagic.checks.evidence import Evidence, Fault, Trial
-from corrmagic.checks.groups import named_groups
+from corrmagic.checks.groups import Split, named_groups
 from corrmagic.checks.outliers import Outliers, about_outliers, decisive_rows, find_outliers
 from corrmagic.checks.serial import serial
 from corrmagic.checks.skewed import skewed, skewed_axes
@@ -88,7 +88,7 @@ def _causes(evidence: Evidence, *, unnamed_groups: bool = True) -> list[Fault]:
     """Each can set off the checks that come after it."""
     if not _varies(evidence):
         return []
-    if named := named_groups(evidence):
+    if named := _groups_that_no_row_makes(evidence):
         groups, split = named
         return [groups, *(_bend_or_tail(evidence) if bend_of(evidence) and split.bends_within else [])]
     clouds = (two_clouds(evidence) or two_levels(evidence)) if unnamed_groups else None
@@ -99,6 +99,16 @@ def _causes(evidence: Evidence, *, unnamed_groups: bool = True) -> list[Fault]:
     others = _bend_or_tail(evidence)
     is_made_by_the_bend = bool(others or evidence.model) and not are_apart_from_the_curve(evidence, clouds)
     return others if is_made_by_the_bend else [clouds, *others]
+
+
+def _groups_that_no_row_makes(evidence: Evidence) -> tuple[Fault, Split] | None:
+    """One wild row can turn its group's line around. That is no paradox, so it must show without such rows too."""
+    named = named_groups(evidence)
+    if named is None or named[0].finding.code != "simpson" or (decisive := decisive_rows(evidence)) is None:
+        return named
+    rest = replace(evidence, outliers=np.isin(evidence.places, decisive.places)).without_outliers(decisive.rest.r)
+    without = named_groups(rest) if _varies(rest) else None
+    return named if without and without[0].finding.code == "simpson" else None
 
 
 def _bends_across_the_gap(evidence: Evidence, clouds: Fault) -> bool:

@@ -18,12 +18,14 @@ from corrmagic.core.moments import Moments, moments_of
 from corrmagic.core.partial import Controls
 from corrmagic.core.ranks import Arrangement, run_lengths
 
+_FEWEST_DF_BY_KISH = 3
+
 
 def kish_weights(weights: Floats) -> Floats:
     """Scaled so that they add up to Kish's effective number of rows, (Σw)²/Σw². So do their squares."""
     if not len(weights):
         return weights
-    shares = weights / weights.max()
+    shares = np.maximum(weights / weights.max(), 1e-100)  # or their squares would underflow
     scaled: Floats = shares * (shares.sum() / dot(shares, shares))
     return scaled
 
@@ -75,7 +77,9 @@ class AdjustedPair:
 
     @cached_property
     def moments(self) -> Moments:
-        return replace(moments_of(self.x, self.y, self.weights), controlled=self._controlled)
+        found = replace(moments_of(self.x, self.y, self.weights), controlled=self._controlled)
+        # Kish's count leaves nothing to go by for weights such as 1/x². As precisions, each row counts.
+        return replace(found, rows=len(self.x)) if found.df < _FEWEST_DF_BY_KISH else found
 
     @property
     def size(self) -> float:

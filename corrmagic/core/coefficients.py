@@ -158,8 +158,8 @@ def pearson(statistics: Statistics, confidence: float) -> Coefficient:
     r = moments.r
     if math.isnan(r):
         return Coefficient()
-    pvalue = significance.t_test(moments.ssr, moments.sse, statistics.size)
-    return Coefficient(r, pvalue, fisher_interval(r, 1, statistics.size - 3, confidence), "t", (r, r))
+    pvalue = significance.t_test(moments.ssr, moments.sse, moments.df + 2)
+    return Coefficient(r, pvalue, fisher_interval(r, 1, moments.df - 1, confidence), "t", (r, r))
 
 
 def spearman(statistics: Statistics, confidence: float) -> Coefficient:

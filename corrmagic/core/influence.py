@@ -7,10 +7,9 @@ import numpy as np
 
 from corrmagic.core.adjusted import AdjustedPair, kendall_without_each
 from corrmagic.core.arrays import Floats, Ints, dot
-from corrmagic.core.jackknife import leave_out
 from corrmagic.core.kernels.inversions import inversions_per_item
 from corrmagic.core.matrix import cosines
-from corrmagic.core.models.line import leverage, residuals
+from corrmagic.core.models.line import leverage
 from corrmagic.core.moments import moments_of
 from corrmagic.core.pair import Pair
 from corrmagic.core.ranks import run_lengths
@@ -35,22 +34,28 @@ def influence_of(pair: Pair) -> Influence:
     return Influence(pearson, spearman, kendall, slope, cooks, hat)
 
 
-def adjusted_influence(pair: AdjustedPair) -> Influence:
-    """With weights or controls. What the controls explain is held as it was, and Spearman is right to first order."""
+def adjusted_influence(pair: AdjustedPair, controls_leverage: Floats | None) -> Influence:
+    """With weights or controls. Spearman is right to first order, and the others exactly."""
     moments = pair.moments
     undefined = np.full(len(pair.x), np.nan)
     if len(pair.x) < 3 or math.isnan(moments.r):
         return Influence(*[undefined] * 6)
     weights = np.ones(len(pair.x)) if pair.weights is None else pair.weights
-    parts = list(leave_out(pair.x, pair.y, moments, pair.weights))
-    pearson = np.concatenate([part.r for part in parts])
-    slope = (moments.gradient + np.concatenate([part.slope_change for part in parts])) * moments.y.unit / moments.x.unit
-    hat = weights * leverage(moments, pair.x)
+    held = weights / moments.n if controls_leverage is None else controls_leverage
+    dx = moments.x.deviations(pair.x)
+    dy = moments.y.deviations(pair.y)
+    hat = held + weights * dx * dx / moments.sxx
     with np.errstate(divide="ignore", invalid="ignore"):
-        deleted_residuals = residuals(moments, pair.x, pair.y) / moments.y.unit / (1 - hat)
-        cooks = weights * deleted_residuals**2 * hat * moments.df / (2 * moments.sse)
+        # A row that is alone in its group has been fitted exactly, and changes nothing.
+        share = np.where(held < 1 - 1e-9, weights / (1 - held), 0)
+        sxx, syy, sxy = moments.sxx - share * dx * dx, moments.syy - share * dy * dy, moments.sxy - share * dx * dy
+        sxx[sxx < 1e-13 * moments.sxx] = np.nan
+        slope = sxy / sxx * moments.y.unit / moments.x.unit
+        deleted_residuals = (dy - moments.gradient * dx) / np.where(hat < 1 - 1e-9, 1 - hat, np.nan)
+        variance = moments.sse / (len(pair.x) - 2 - moments.controlled) if len(dx) > 2 + moments.controlled else np.nan
+        cooks = weights * deleted_residuals**2 * hat / ((2 + moments.controlled) * variance)
     kendall = kendall_without_each(*pair.keys, weights)[1] if pair.concordance else undefined
-    return Influence(pearson, pair.spearman_without_each(), kendall, slope, cooks, hat)
+    return Influence(cosines(sxy, sxx, syy), pair.spearman_without_each(), kendall, slope, cooks, hat)
 
 
 def _linear(pair: Pair) -> tuple[Floats, Floats, Floats, Floats]:

@@ -58,10 +58,12 @@ class Moments:
     sse: float  # around the least-squares line
     controlled: int = 0  # the number of columns that were taken out of both beforehand
 
+    rows: int | None = None  # if the degrees of freedom go by these, and not by n
+
     @property
     def df(self) -> float:
         """The degrees of freedom that the line leaves."""
-        return self.n - 2 - self.controlled
+        return (self.rows or self.n) - 2 - self.controlled
 
     @property
     def r(self) -> float:

@@ -1,6 +1,7 @@
 """Taking out of a column what other columns explain."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -38,6 +39,14 @@ class Controls:
         for _ in range(2 if len(self._design) > 1 else len(self._design)):  # a second round undoes the rounding
             left -= (self._inverse @ (self._design @ self._weighted(left))) @ self._design
         return self._unless_negligible(left, deviations) * centre.unit
+
+    @cached_property
+    def leverage(self) -> Floats:
+        """Each row's share in its own fitted value."""
+        weights = np.ones(self._design.shape[1]) if self._weights is None else self._weights
+        sizes = weights.sum() if self._groups is None else np.maximum(self._sizes, 1e-300)[self._groups]
+        hat: Floats = weights * (1 / sizes + ((self._inverse @ self._design) * self._design).sum(axis=0))
+        return hat
 
     def _centred(self, values: Floats) -> Floats:
         deviations = centre_of(values).deviations(values)

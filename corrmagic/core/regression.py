@@ -123,7 +123,20 @@ class Regression:
         with np.errstate(divide="ignore", invalid="ignore"):
             hat = self.leverage
             distances: Floats = (self.residuals / self._sigma / (1 - hat)) ** 2 * hat / (self.p + 1)
+            distances[hat > 1 - 1e-9] = np.nan
         return distances
+
+    def joint_cooks(self, sets: Ints) -> tuple[Floats, Floats]:
+        """Cook's distance of leaving out each set of rows at once, and the p of their lying off the others' fit."""
+        basis = self._q[sets]
+        hat = 1 / self.n + basis @ basis.transpose(0, 2, 1)
+        free = np.eye(sets.shape[1]) - hat
+        is_settled = np.linalg.eigvalsh(free)[:, 0] > 1e-9
+        deleted = np.linalg.pinv(free) @ (self.residuals[sets, None] / self._sigma)
+        distances = (deleted * (hat @ deleted)).sum(axis=(1, 2)) / (self.p + 1)
+        removed = (deleted[:, :, 0] * self.residuals[sets]).sum(axis=1) / self._sigma
+        pvalues = [f_tail(part, sets.shape[1], self.df - part, self.df - sets.shape[1]) for part in removed]
+        return np.where(is_settled, distances, 0.0), np.array(pvalues)
 
     def at(self, predictors: Sequence[Floats]) -> tuple[Floats, Floats, Floats, Floats]:
         """The fitted value, its standard error, that of one new row, and the leverage."""

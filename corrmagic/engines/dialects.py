@@ -3,7 +3,7 @@
 import secrets
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from threading import Event
@@ -12,6 +12,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 
 _WATCH_EVERY_SECONDS = 0.1
+_DAYS_BEYOND_TWELVE_MONTHS_IN_US = int(5.25 * 86_400 * 10**6)
 
 
 def _cancellable(query: Callable[[], "nw.DataFrame[Any]"], cancel: Callable[[], None]) -> "nw.DataFrame[Any]":
@@ -32,6 +33,10 @@ def _cancellable(query: Callable[[], "nw.DataFrame[Any]"], cancel: Callable[[], 
 class Dialect(ABC):
     name: str
 
+    def counted_types(self, native: Any) -> dict[str, Any]:
+        """The types of the columns that `renamed` always gives as plain counts."""
+        return {}
+
     @abstractmethod
     def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
         """The columns at these places as c0, c1 …; those with a unit in `times` ("us" or "ns") as counts of it."""
@@ -48,12 +53,26 @@ class Dialect(ABC):
 class DuckDB(Dialect):
     name = "DuckDB"
 
-    def __init__(self, connection: Any = None) -> None:
+    def __init__(self, connection: Any = None, conversions: Mapping[str, str] | None = None) -> None:
+        """`conversions` has SQL for some columns, in which {} stands for the column."""
         self._connection = connection
+        self._conversions = conversions or {}
+
+    def counted_types(self, native: Any) -> dict[str, Any]:
+        return {name: nw.Duration("us") for name, kind in zip(native.columns, native.types) if kind.id == "interval"}
 
     def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
-        sources = [f"epoch_{time}(#{place + 1})" if time else f"#{place + 1}" for place, time in zip(places, times)]
-        return native.project(", ".join(f"{source} AS c{i}" for i, source in enumerate(sources)))
+        names, types = native.columns, native.types
+
+        def column(place: int, time: str) -> str:
+            source = self._conversions.get(names[place], "{}").format(f"#{place + 1}")
+            if types[place].id == "interval":  # as epoch() counts it, with a month of 30 days and a year of 365¼
+                return f"epoch_us({source}) + datepart('year', {source}) * {_DAYS_BEYOND_TWELVE_MONTHS_IN_US}"
+            if types[place].id.startswith(("date", "timestamp")):  # an infinite one is left out as a missing one is
+                source = f"CASE WHEN isfinite({source}) THEN {source} END"
+            return f"epoch_{time}({source})" if time else source
+
+        return native.project(", ".join(f"{column(*pair)} AS c{i}" for i, pair in enumerate(zip(places, times))))
 
     def sampled(self, native: Any, one_in: int) -> Any:
         # USING SAMPLE would need a view, and setseed would change the user's connection.
@@ -107,9 +126,9 @@ class Spark(Dialect):
                 return f"p{place}"
             if kind.startswith("interval"):
                 return f"CAST(CAST(CAST(p{place} AS INTERVAL SECOND) AS DECIMAL(30, 6)) * 1000000 AS BIGINT)"
-            return (
-                f"unix_date(p{place}) * 86400000000" if kind == "date" else f"unix_micros(CAST(p{place} AS TIMESTAMP))"
-            )
+            if kind == "timestamp_ntz":  # a cast would read it in the session's time zone
+                return f"timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', p{place})"
+            return f"unix_date(p{place}) * 86400000000" if kind == "date" else f"unix_micros(p{place})"
 
         numbered = native.toDF(*(f"p{place}" for place in range(len(native.columns))))
         return numbered.selectExpr(*(f"{column(*pair)} AS c{i}" for i, pair in enumerate(zip(places, times))))

@@ -1,20 +1,15 @@
 """A table that lives in an engine."""
 
-import glob
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from importlib.util import find_spec
-from itertools import islice
 from typing import Any
 
 import narwhals.stable.v2 as nw
 
-from corrmagic.engines.dialects import Dialect, DuckDB, Polars, dialect_of
+from corrmagic.engines.dialects import Dialect, Polars, dialect_of
 from corrmagic.errors import CorrmagicError, require
 from corrmagic.inputs import limits
-from corrmagic.inputs.files import PARQUET_SUFFIXES, is_path, parquet_rows
 from corrmagic.inputs.table import Table
 from corrmagic.names import shorten
 from corrmagic.progress import working
@@ -55,7 +50,7 @@ class EngineTable(Table):
     def __init__(self, native: Any, dialect: Dialect, max_rows: int, stored: Mapping[str, Any] | None = None) -> None:
         """`stored` has the types that the files declare, where the engine sees only plain counts or text."""
         self.native, self.dialect, self.max_rows = native, dialect, max_rows
-        self.stored = stored or {}
+        self.stored = {**(stored or {}), **dialect.counted_types(native)}
         with running(dialect, "reading the columns"):
             names = list(native.collect_schema() if isinstance(dialect, Polars) else native.columns)
             super().__init__(names, lambda place: self.restored(self.names[place], self._fetched[f"c{place}"]))
@@ -108,49 +103,8 @@ class EngineTable(Table):
 
 
 def open_engine(data: Any, max_rows: int) -> EngineTable | None:
-    """For an engine's table, a Parquet glob or folder, or a Parquet file too large to load; else None."""
-    if dialect := dialect_of(data):
-        if not isinstance(dialect, Polars):
-            require("pyarrow", extra=dialect.name.lower(), purpose=f"Fetching from {dialect.name}")
-        return EngineTable(data, dialect, max_rows)
-    if not is_path(data) or not (path := os.path.expanduser(data)).lower().endswith(PARQUET_SUFFIXES):
-        return None
-    if os.path.isfile(path):
-        small = os.path.getsize(path) <= limits.FILE_BYTES
-        if small and (parquet_rows(path) <= max_rows if find_spec("pyarrow") else True):
-            return None
-        pattern = glob.escape(path)
-    elif os.path.isdir(path):
-        pattern = os.path.join(glob.escape(path), "**", "*.parquet")
-    elif glob.has_magic(path):
-        pattern = path
-    else:
-        return None
-    purpose = f"Scanning several Parquet files, or one of more than {max_rows:,} rows ({spell('max_rows')}),"
-    for module in ("duckdb", "pyarrow"):
-        require(module, extra="duckdb", purpose=purpose)
-    import duckdb
-
-    with running(DuckDB(), "opening the files"):
-        connection = duckdb.connect()
-        connection.execute("SET enable_progress_bar = false")
-        relation = connection.read_parquet(pattern)
-        first_file = min(glob.glob(pattern, recursive=True))
-        return EngineTable(relation, DuckDB(connection), max_rows, _stored_types(first_file))
-
-
-def _stored_types(path: str) -> dict[str, Any]:
-    """Parquet has no durations and no order of categories. Arrow notes them in the file, and DuckDB skips the note."""
-    import pyarrow.parquet
-
-    stored: dict[str, Any] = {}
-    with pyarrow.parquet.ParquetFile(path) as file:
-        for field in file.schema_arrow:
-            if pyarrow.types.is_duration(field.type):
-                stored[field.name] = nw.Duration(field.type.unit)
-            elif pyarrow.types.is_null(field.type):
-                stored[field.name] = nw.Float64()
-            elif getattr(field.type, "ordered", False):
-                for first_row in islice(file.iter_batches(1, columns=[field.name]), 1):
-                    stored[field.name] = nw.Enum(first_row[0].dictionary.to_pylist())
-    return stored
+    """For an engine's table; else None."""
+    dialect = dialect_of(data)
+    if dialect and not isinstance(dialect, Polars):
+        require("pyarrow", extra=dialect.name.lower(), purpose=f"Fetching from {dialect.name}")
+    return EngineTable(data, dialect, max_rows) if dialect else None

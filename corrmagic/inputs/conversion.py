@@ -14,7 +14,8 @@ from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.column import TICKS_A_DAY, WHOLE_FLOATS_END, Column, Kind, decimal_of
-from corrmagic.inputs.text.cells import TextCells, as_answers
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.text.cells import TextCells, as_answers, kind_of, spelt_dates
 from corrmagic.inputs.text.numbers import yes_and_no
 from corrmagic.inputs.variables import is_missing, is_pandas
 from corrmagic.spec.language import spell
@@ -31,6 +32,12 @@ def to_column(name: str, series: Any) -> Column:
     if isinstance(series, np.ndarray):
         return _from_array(name, series)
     return _from_narwhals(name, series) if isinstance(series, nw.Series) else _from_pandas(name, series)
+
+
+def spells_values(texts: Sequence[Any]) -> bool:
+    """Whether they are yes and no, or dates. Such text can label and group, and also count as numbers."""
+    present = [text for text in texts if not is_missing(text) and kind_of(str(text)) != "empty"]
+    return bool(yes_and_no(present) or spelt_dates("", present, Reading()))
 
 
 def _from_list(name: str, values: list[Any]) -> Column:
@@ -79,7 +86,7 @@ def _from_pandas(name: str, series: Any) -> Column:
     if dtype.name == "category":
         if dtype.ordered:
             return _ordinal(name, series.cat.codes.to_numpy(), dtype.categories)
-        if dtype.categories.dtype.kind not in "biufMm" and not yes_and_no(dtype.categories):
+        if dtype.categories.dtype.kind not in "biufMm" and not spells_values(dtype.categories):
             raise CorrmagicError(
                 f"{name} holds categories without an order. Declare one (ordered=True), "
                 f"or group by it with {spell('by')}."
@@ -114,8 +121,12 @@ def _from_objects(name: str, values: Sequence[Any]) -> Column:
     present = [value for value, gone in zip(values, missing) if not gone]
     kinds = {kind: _kind_of(kind) for kind in set(map(type, present))}
     expected = kinds[type(present[0])] if present else "number"
-    if expected is None and (answers := as_answers(name, [None if gone else v for v, gone in zip(values, missing)])):
-        return answers
+    if expected is None:
+        texts = [None if gone else value for value, gone in zip(values, missing)]
+        if dates := spelt_dates(name, texts, Reading()):
+            return dates.column(name)
+        if answers := as_answers(name, texts):
+            return answers
     if expected is None or set(kinds.values()) - {expected}:
         row = next(i for i, v in enumerate(values) if not missing[i] and kinds[type(v)] != (expected or ""))
         odd = values[row]
@@ -149,7 +160,7 @@ _TIME = {"date": "M8[us]", "duration": "m8[us]"}
 def _kind_of(kind: type) -> Kind | None:
     if issubclass(kind, datetime.date | np.datetime64):
         return "date"
-    if issubclass(kind, datetime.timedelta | np.timedelta64):
+    if issubclass(kind, datetime.timedelta | np.timedelta64 | datetime.time):
         return "duration"
     return "number" if issubclass(kind, numbers.Real | Decimal | np.bool_) else None
 
@@ -159,6 +170,8 @@ def _as_number(value: Any) -> Any:
 
 
 def _as_time(value: Any) -> Any:
+    if isinstance(value, datetime.time):  # as the time since midnight
+        return datetime.datetime.combine(datetime.date.min, value, None) - datetime.datetime.min
     if getattr(value, "tzinfo", None):
         return value.astimezone(datetime.UTC).replace(tzinfo=None)
     return value

@@ -14,6 +14,8 @@ from corrmagic.inputs.text.cells import TextCells
 from corrmagic.inputs.variables import Named, is_missing, pick
 from corrmagic.spec.language import spell
 
+_NEGLIGIBLE = 1e-15  # a share that is lost in rounding
+
 
 def weights_of(variable: Named) -> Column:
     column = to_column(variable.name, variable.value)
@@ -27,6 +29,13 @@ def weights_of(variable: Named) -> Column:
         )
     if not (weights > 0).any():
         raise CorrmagicError(f"No weight in {column.name} is above zero, so no row would count.")
+    finite = weights[np.isfinite(weights) & (weights > 0)]
+    if len(finite) > 1 and np.partition(finite, -2)[-2] < _NEGLIGIBLE * finite.max():
+        row = int(np.argmax(weights == finite.max()))
+        raise CorrmagicError(
+            f"The weight in row {row} of {column.name} is {wording.number(weights[row])}, beside which no other row "
+            "would count. Correct it, or leave it empty."
+        )
     return Column(column.name, weights)
 
 

@@ -11,7 +11,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.conversion import to_column
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.block import number_text
-from corrmagic.inputs.text.cells import TextCells
+from corrmagic.inputs.text.cells import TextCells, spelt_dates
 from corrmagic.inputs.text.numbers import parse_number
 from corrmagic.inputs.variables import is_missing, is_pandas, pick
 from corrmagic.spec.option import Source
@@ -23,7 +23,7 @@ def as_declared(series: Any, reading: Reading) -> Any:
     """The user's own object is never changed. `series` is in one of the forms of as_series."""
     if reading.missing_marks:
         series = _without_marks(series, reading)
-    return _with_compact_dates(series, reading) if reading.dates else series
+    return _with_dates(series, reading) if reading.dates else series
 
 
 def codes_among(marks: list[str]) -> list[float]:
@@ -69,8 +69,12 @@ def _like(series: Any, values: Array) -> Any:
     return type(series)(values, series.index, name=series.name) if is_pandas(series, "Series") else values
 
 
-def _with_compact_dates(series: Any, reading: Reading) -> Any:
+def _with_dates(series: Any, reading: Reading) -> Any:
     first = [value for value in pick(series, np.arange(min(len(series), 20))) if not is_missing(value)]
+    if not isinstance(series, TextCells) and spelt_dates("", first, reading):
+        cells = spelt_dates("", [None if is_missing(value) else value for value in pick(series)], reading)
+        column = cells and replace(cells, name=str(getattr(series, "name", ""))).column("")
+        return _like(series, column.to_user_units(column.absolute)) if column else series
     if not first or not all(str(value).removesuffix(".0").isdecimal() for value in first):
         return series
     with suppress(CorrmagicError):

@@ -14,7 +14,7 @@ from corrmagic.inputs.column import Column
 from corrmagic.inputs.grouping import any_grouping
 from corrmagic.inputs.pairing import index_of
 from corrmagic.inputs.table import Table, role_of
-from corrmagic.inputs.text.cells import is_value
+from corrmagic.inputs.text.cells import is_value, majority_kind
 from corrmagic.inputs.variables import UNINDEXED, Named, as_series, is_missing, pick
 from corrmagic.spec.language import spell
 
@@ -70,9 +70,11 @@ def as_predictor(variable: Named) -> Named:
     if not holds_categories(series):
         return variable
     some = [value for value in pick(series, seeded_rows(len(series), 200)) if not is_missing(value)]
+    if not _is_declared(series) and majority_kind(map(str, some)) == "date":
+        return variable
     if not _is_declared(series) and all(is_value(str(value)) for value in some):
         raise CorrmagicError(
-            f"{variable.name} holds numbers or dates as text. Convert it with pd.to_numeric or pd.to_datetime. "
+            f"{variable.name} holds numbers as text. Convert it with pd.to_numeric. "
             f"If they are codes of categories, write C({variable.name})."
         )
     return as_factor(variable)

@@ -1,27 +1,30 @@
 """Opening what -d or data= points at."""
 
+import gzip
+import math
 import os
+import re
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from isal import igzip, isal_zlib
-
-from corrmagic.errors import CorrmagicError, did_you_mean, require
+from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs import limits
+from corrmagic.inputs.parquet import PARQUET_SUFFIXES, read_parquet
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table, from_frame
 from corrmagic.inputs.text.long_file import LONG_BYTES, LongText, Size, chunks, ends_of
 from corrmagic.inputs.text.reader import PASTE, read_text, refuse_oversized_paste
-from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES, read_workbook
+from corrmagic.inputs.workbook import is_workbook, read_workbook
 from corrmagic.names import shorten
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source
 
-PARQUET_SUFFIXES = (".parquet", ".pq")
+_MARKUP = re.compile(r"\s*<(html|table|meta|!doctype|\?xml)\b", re.IGNORECASE)  # some exports named .xls are
 _OTHER_FORMATS = "json jsonl zip bz2 xz feather arrow pkl npy dta sav rds"
 _TOO_LARGE = "Load the columns you need into a data frame, or save it as Parquet."
 
@@ -45,14 +48,15 @@ def open_table(data: Any, reading: Reading) -> Table:
         return table
     path = existing_file(data)
     suffix = path.suffix.lower()
-    if reading.sheet is not None and suffix not in WORKBOOK_SUFFIXES:
+    if reading.sheet is not None and not is_workbook(path):
         raise CorrmagicError(f"{path.name} is not a workbook, so it has no sheets. Leave out {spell('sheet')}.")
-    if suffix in WORKBOOK_SUFFIXES:
+    if is_workbook(path):
         with _reading(path):
             return read_workbook(path, reading)
     if suffix in PARQUET_SUFFIXES:
         reading.met.add(Source.ENGINE)
-        return _read_parquet(path)
+        with _reading(path):
+            return read_parquet(path)
     if suffix[1:] in _OTHER_FORMATS.split():
         raise CorrmagicError(f"A table is not read from {suffix} files. Load {path.name} into a data frame first.")
     reading.met.add(Source.TEXT_FILE)
@@ -60,6 +64,8 @@ def open_table(data: Any, reading: Reading) -> Table:
         if table := _read_long(plain, breaks, reading, path.name):
             return table
         text, encoding = _decoded(plain.read_bytes(), path.name, reading.encoding)
+    if _MARKUP.match(text):
+        raise CorrmagicError(f"{path.name} holds HTML or XML. Open it in a spreadsheet, and save it as xlsx or CSV.")
     return read_text(text, replace(reading, found_encoding=encoding), path.name)
 
 
@@ -90,7 +96,7 @@ def existing_file(given: Any) -> Path:
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, isal_zlib.IsalError) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise CorrmagicError(f"{path.name} could not be read: {error}.") from None
     except MemoryError:
         raise CorrmagicError(f"{path.name} does not fit in memory. {_TOO_LARGE}") from None
@@ -106,7 +112,9 @@ def _decoded(raw: bytes, name: str, encoding: str | None) -> tuple[str, str]:
         except (LookupError, UnicodeError) as error:
             message = f"{name} cannot be read as {encoding}: {error}. Try another {spell('encoding')}."
             raise CorrmagicError(message) from None
-    best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"], threshold=1).best()
+    matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"], threshold=math.inf)
+    # Other text is valid UTF-8 only by a miracle, however unusual the letters that it then spells.
+    best = max(matches, key=lambda match: match.encoding == "utf_8" and b"\0" not in raw[:4096], default=None)
     if best is None or "\0" in (text := str(best))[:4096]:
         raise CorrmagicError(
             f"{name} has bytes, such as NUL, that are no known text. If it is text, add {spell('encoding')}."
@@ -133,7 +141,7 @@ def _plain_file(path: Path) -> Iterator[tuple[Path, int]]:
             return
         with tempfile.TemporaryDirectory() as folder:
             plain = Path(folder, "unpacked")
-            with igzip.IGzipFile(path) as packed, plain.open("wb") as file:
+            with gzip.open(path) as packed, plain.open("wb") as file:
                 for chunk in chunks(packed):
                     size.add(chunk)
                     file.write(chunk)
@@ -152,32 +160,3 @@ def _read_long(path: Path, breaks: int, reading: Reading, source: str) -> Table 
         return None
     ends, encoding = _decoded(head + tail, source, reading.encoding)
     return LongText(path, head, tail, breaks, replace(reading, found_encoding=encoding), source).table(ends)
-
-
-@contextmanager
-def _parquet(path: Path) -> Iterator[Any]:
-    require("pyarrow", extra="parquet", purpose="Reading Parquet")
-    import pyarrow
-    import pyarrow.parquet
-
-    try:
-        with _reading(path), pyarrow.parquet.ParquetFile(path) as file:
-            yield file
-    except pyarrow.ArrowException as error:
-        raise CorrmagicError(f"{path.name} could not be read as Parquet: {error}") from None
-
-
-def parquet_rows(path: str) -> int:
-    with _parquet(Path(path)) as file:
-        return int(file.metadata.num_rows)
-
-
-def _read_parquet(path: Path) -> Table:
-    with _parquet(path) as file:
-        cells = file.metadata.num_rows * file.metadata.num_columns
-        limits.enforce(
-            cells, limits.CELLS, path.name, "cells", f"Lower {spell('max_rows')} to scan it with DuckDB instead."
-        )
-        loaded = file.read()
-    names = [name for name in loaded.column_names if not name.startswith("__index_level_")]
-    return Table(names, lambda place: loaded[names[place]])

@@ -13,7 +13,15 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.hits import names_a_distance, ordering, rising_scores, split_hits
 from corrmagic.inputs.pairing import index_of, is_default_index
-from corrmagic.inputs.ranking import RANK_NAME, Ranking, from_items, from_scores, is_score, with_matching_ids
+from corrmagic.inputs.ranking import (
+    RANK_NAME,
+    Ranking,
+    from_items,
+    from_scores,
+    is_score,
+    refuse_ranks_as_scores,
+    with_matching_ids,
+)
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.variables import Named, as_series, is_missing, pick
 from corrmagic.spec.language import spell
@@ -67,6 +75,13 @@ class GivenList:
 
 def given_list(variable: Named, reading: Reading) -> GivenList:
     """A sequence of items, best first, or items with scores."""
+    given = one_of_a_run(variable, reading)
+    if given.scores is not None and not given.lowest_first and given is not variable.value:
+        refuse_ranks_as_scores(given.name, [given.scores])
+    return given
+
+
+def one_of_a_run(variable: Named, reading: Reading) -> GivenList:
     if isinstance(variable.value, GivenList):
         return variable.value
     given = _as_given(variable, reading)
@@ -142,10 +157,8 @@ def _from_series(name: str, series: Any, scores: list[Any]) -> GivenList:
             "For items in order add .tolist(); for scores by index, .to_dict()."
         )
     given = GivenList(name, index.tolist(), scores)
-    if names_a_distance(series.name):
+    is_rank = RANK_NAME.search(str(series.name)) and series.min() >= 0 and not (series.dropna() % 0.5).any()
+    if is_rank or names_a_distance(series.name):
         note = Finding("read-as", "note", f"In {name}: {ordering(series.name, lowest_first=True)}.")
         return replace(given, lowest_first=True, notes=(note,))
-    if RANK_NAME.search(str(series.name)) and series.min() in (0, 1) and series.max() > 1:
-        message = f"{series.name} was read as scores, so the highest came first. If 1 is best, negate it."
-        return replace(given, notes=(Finding("read-as", "warning", message),))
     return given

@@ -34,6 +34,7 @@ Grades = dict[str, float]  # by the item's id, as text
 class Judgments:
     by_query: dict[str, Grades]  # none is empty
     notes: tuple[Finding, ...] = ()
+    most_to_find: int | None = None  # where more are relevant, any so many of them are a perfect answer
     _graded: dict[Run, JudgedLists] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -47,16 +48,10 @@ class Judgments:
 
     @classmethod
     def from_exact_search(cls, truth: Run, depth: int) -> Self:
+        """Its top is relevant. Whatever ties with the last of those is as near, and may stand in for it."""
         top = truth.select(truth.queries, depth)
-        notes = truth.notes
-        longer = int(np.count_nonzero(top.lists.lengths > depth))
-        if longer:
-            message = (
-                f"In {wording.count(longer, 'query', 'queries')}, {truth.name} ties across depth {depth:,}. "
-                "All the tied items count as right, so recall cannot reach 1 there."
-            )
-            notes += (Finding("ties", "note", message),)
-        return cls.of(Entries(top.queries, top.lists.lengths, top.texts, notes=notes))
+        found = cls.of(Entries(top.queries, top.lists.lengths, top.texts, notes=truth.notes))
+        return replace(found, most_to_find=depth)
 
     @cached_property
     def queries(self) -> list[str]:
@@ -69,6 +64,9 @@ class Judgments:
     @cached_property
     def _ideal(self) -> tuple[Segments, Floats]:
         judged = Segments(np.fromiter(map(len, self.by_query.values()), int))
+        if self.most_to_find:
+            judged = Segments(np.minimum(judged.lengths, self.most_to_find))
+            return judged, np.ones(judged.lengths.sum())
         grades = np.fromiter(chain.from_iterable(map(dict.values, self.by_query.values())), float)
         return judged, grades[np.lexsort((-grades, judged.spread(np.arange(len(judged.lengths)))))]
 

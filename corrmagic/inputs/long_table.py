@@ -1,7 +1,7 @@
 """Tables with one row for each query and item."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -14,6 +14,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.grouping import any_grouping
 from corrmagic.inputs.hits import names_a_distance, ordering, usual_name
+from corrmagic.inputs.ranking import counts_places
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.run import Entries, split, texts_of
 from corrmagic.inputs.table import Table
@@ -78,17 +79,6 @@ def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) ->
         message = f"{score} counts 1, 2, 3 … and was read as scores, highest first. "
         note = Finding("read-as", "warning", f"{message}If 1 is best, name it with {spell('rank')}.")
     return replace(entries, lowest_first=lowest_first, by_rank=score is None, notes=(*table.findings, note))
-
-
-def counts_places(values: Sequence[float]) -> bool:
-    """Whether they are ranks, from 0 or 1. Tied ones may skip places, or share their mean."""
-    ordered = np.sort(values)
-    places = np.arange(len(ordered)) + min(ordered[0], 1)
-    distinct, firsts, sizes = np.unique(ordered, return_index=True, return_counts=True)
-    is_among_its_places = (places[firsts] <= distinct) & (distinct <= places[firsts + sizes - 1])
-    is_dense = np.array_equal(distinct, places[: len(distinct)])
-    has_few_ties = 2 * len(distinct) > len(ordered)
-    return bool(places[0] in (0, 1) and has_few_ties and (is_dense or is_among_its_places.all()))
 
 
 def _refuse_hidden_queries(table: Table, item: str, order_by: str, name: str) -> None:

@@ -27,7 +27,7 @@ from corrmagic.inputs.grouping import (
 )
 from corrmagic.inputs.pairing import index_of, is_default_index, pair_up
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.timeline import Timeline
+from corrmagic.inputs.timeline import Timeline, times_in
 from corrmagic.inputs.variables import Named, is_pandas, named
 from corrmagic.names import shorten_apart
 from corrmagic.spec.option import Takes
@@ -42,6 +42,7 @@ _CONVERTERS: dict[Takes, Callable[[Named], Any]] = {
     Takes.COVARIATES: covariate_of,
 }
 _UNNAMED = {"by": "group"}  # what a column without a name is called, if not by its option
+_MOST_SEARCHED = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,19 +87,27 @@ class Observations:
 
     @cached_property
     def timeline(self) -> Timeline:
+        """By the column of times, else by an index of times, else as the rows stand."""
         timeline = Timeline(len(self), self.extras.get("time"), tuple(filter(None, (self.by, self.within))))
         timeline.refuse_repeated_times()
-        return timeline
+        if timeline.time or self.index is None or self.index.nlevels > 1:
+            return timeline
+        return replace(timeline, time=times_in(str(self.index.name or "the index"), self.index.to_series()))
 
-    @cached_property
-    def dated_timeline(self) -> Timeline | None:
-        """The order in time, if an option or an index of dates tells it. An index never reorders any row."""
-        if "time" in self.extras:
-            return self.timeline
-        if not is_pandas(self.index, "DatetimeIndex", "PeriodIndex"):
-            return None
-        dates = to_column(str(self.index.name or "date"), self.index.to_series())
-        return replace(self.timeline, time=dates)
+    @property
+    def is_dated(self) -> bool:
+        """Whether an option or an index of dates says that the rows are a series."""
+        return "time" in self.extras or is_pandas(self.index, "DatetimeIndex", "PeriodIndex")
+
+    def falling_times(self) -> str | None:
+        """A column of the table that shows the newest row to stand first."""
+        table = self.table
+        for name in table.names[:_MOST_SEARCHED] if table and len(self) > 2 else ():
+            times = times_in(name, table[name]) if table and table.roles[name] != "other" else None
+            previous = self.timeline.previous
+            if times and len(times) == len(self) and (times.values < times.values[previous])[previous >= 0].all():
+                return name
+        return None
 
     def names_of(self, *options: str) -> dict[str, Any]:
         """For each option, the name of its column, a list of names where it takes several, or None."""
@@ -151,7 +160,14 @@ class Observations:
 
     def without_codes(self, codes: list[float]) -> "Observations":
         """With these values missing."""
-        return replace(self, columns=tuple(column.without_codes(codes) for column in self.columns))
+
+        def cleaned(extra: Any) -> Any:
+            if isinstance(extra, tuple):
+                return tuple(map(cleaned, extra))
+            return extra.without_codes(codes) if isinstance(extra, Column) else extra
+
+        extras = {option: cleaned(extra) for option, extra in self.extras.items()}
+        return replace(self, columns=cleaned(self.columns), extras=extras)
 
     def against_truth(self) -> list["Observations"]:
         """The first column is the truth. Each other one as x against it, on the rows that all of them have."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import chain, pairwise, repeat
+from itertools import chain, islice, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -16,9 +16,11 @@ from corrmagic.core.segments import Lists, Matched
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.variables import is_missing
+from corrmagic.spec.language import spell
 
 RANK_NAME = re.compile(r"(?<![a-z])(ranks?|position|pos|place)(?![a-z])|順位", re.IGNORECASE)
 _WHOLE = re.compile(r"-?[1-9]\d{0,40}|0", re.ASCII)
+_JUDGED_LISTS = 200
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,37 @@ def _if_tied(scores: Sequence[Any] | None) -> Sequence[Any] | None:
 
 def is_score(value: object) -> bool:
     return isinstance(value, numbers.Real | Decimal)
+
+
+def counts_places(values: Sequence[float]) -> bool:
+    """Whether they are ranks, from 0 or 1. Tied ones may skip places, or share their mean."""
+    ordered = np.sort(values)
+    places = np.arange(len(ordered)) + min(ordered[0], 1)
+    distinct, firsts, sizes = np.unique(ordered, return_index=True, return_counts=True)
+    is_among_its_places = (places[firsts] <= distinct) & (distinct <= places[firsts + sizes - 1])
+    is_dense = np.array_equal(distinct, places[: len(distinct)])
+    has_few_ties = 2 * len(distinct) > len(ordered)
+    return bool(places[0] in (0, 1) and has_few_ties and (is_dense or is_among_its_places.all()))
+
+
+def refuse_ranks_as_scores(name: str, lists: Iterable[Sequence[Any]]) -> None:
+    """Numbers that count 1, 2, 3 … in every list may be ranks or points, unless they fall along it as scores do."""
+    judged = []
+    for values in islice(filter(len, lists), _JUDGED_LISTS):
+        if not all(is_score(value) and 0 <= value <= len(values) and 2 * value % 1 == 0 for value in values):
+            return
+        # A handful of small scores with a tie fits some ranking by chance.
+        ties = len(values) - len(set(values))
+        if ties > (len(values) // 4 if min(values) and len(values) > 5 else 0) or not counts_places(
+            list(map(float, values))
+        ):
+            return
+        judged.append(values)
+    if sum(map(len, judged)) > 2 and any(a < b for values in judged for a, b in pairwise(values)):
+        raise CorrmagicError(
+            f"The numbers of {name} count 1, 2, 3 …, so they could be ranks or scores. If 1 is best, add "
+            f"{spell('lowest_first', True)}. If the highest is, sort the items by them, highest first."
+        )
 
 
 def no_score(name: str, item: Any, found: Any) -> CorrmagicError:

@@ -9,15 +9,16 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.files import PARQUET_SUFFIXES, existing_file, file_text, is_path, open_table
+from corrmagic.inputs.files import existing_file, file_text, is_path, open_table
 from corrmagic.inputs.hits import fields_of, usual_name
 from corrmagic.inputs.long_table import ColumnNames, names_columns
+from corrmagic.inputs.parquet import PARQUET_SUFFIXES
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.run import texts_of
 from corrmagic.inputs.table import Table, from_frame
 from corrmagic.inputs.text.splitting import lines_of
 from corrmagic.inputs.variables import is_missing, is_pandas
-from corrmagic.inputs.workbook import WORKBOOK_SUFFIXES
+from corrmagic.inputs.workbook import is_workbook
 from corrmagic.spec.option import Source
 
 
@@ -37,7 +38,7 @@ def opened(value: Any, reading: Reading) -> Any:
         return value
     path = existing_file(value)
     suffix = path.with_name(path.name.lower().removesuffix(".gz") or "_").suffix
-    if suffix in (*WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES):
+    if is_workbook(path) or suffix in PARQUET_SUFFIXES:
         return open_table(path, reading)
     file = TextFile(path.name, suffix, file_text(path, reading), reading.separator)
     reading.met.add(Source.SEPARATED)

@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs import trec
-from corrmagic.inputs.given_list import GivenList, given_list
+from corrmagic.inputs.given_list import GivenList, given_list, one_of_a_run
 from corrmagic.inputs.hits import rising_scores, split_hits, usual_name
 from corrmagic.inputs.long_table import NO_QUERY, ColumnNames, results_in
+from corrmagic.inputs.ranking import refuse_ranks_as_scores
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.run import Entries, Run
+from corrmagic.inputs.run import Entries, Run, split
 from corrmagic.inputs.run_sources import TextFile, by_query, holds_lists, long_table, numbered_rows, opened
 from corrmagic.inputs.text.reader import read_text
 from corrmagic.inputs.variables import Named, is_missing
@@ -41,6 +42,8 @@ def load_rankings(variable: Named, columns: ColumnNames, reading: Reading, *, wa
         value = rows
     if holds_lists(value):
         value = _from_mapping(name, value, reading)
+        if value.numbers is not None and not (value.lowest_first or reading.lowest_first):
+            refuse_ranks_as_scores(name, split(cast(list[Any], value.numbers), value.lengths))
     if not isinstance(value, Entries):
         return given_list(Named(name, value), reading)
     if value.numbers is not None and not value.by_rank:
@@ -98,7 +101,7 @@ def _from_mapping(name: str, mapping: Any, reading: Reading) -> Entries:
         if hits.scores is not None and not (hits.are_distances or reading.lowest_first):
             notes += rising_scores(name, hits.scores[: len(lists[0])])
         return Entries(queries, _lengths(lists), hits.items, hits.scores, hits.are_distances, notes=notes)
-    given = [given_list(Named(name, [] if is_missing(one) else one), reading) for one in lists]
+    given = [one_of_a_run(Named(name, [] if is_missing(one) else one), reading) for one in lists]
     items = list(chain.from_iterable(one.items for one in given))
     notes = tuple(dict.fromkeys(note for one in given for note in one.notes))
     if all(one.scores is None for one in given):

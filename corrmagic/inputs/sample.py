@@ -46,11 +46,11 @@ class Sample:
     @property
     def is_series(self) -> bool:
         """Whether the request, or an index of dates, says that the rows follow each other in time."""
-        return bool(self.spec["changes"] or self.spec["lag"] or self.given.dated_timeline)
+        return bool(self.spec["changes"] or self.spec["lag"] or self.given.is_dated)
 
     @property
     def timeline(self) -> Timeline:
-        return self.given.dated_timeline or self.given.timeline
+        return self.given.timeline
 
     @property
     def is_adjusted(self) -> bool:
@@ -163,19 +163,28 @@ class Sample:
         limits.enforce(dummies * n, limits.CELLS, "The table of the controls' groups", "cells", way_out)
         return Controls(n, factors, numbers, weights)
 
+    @property
+    def leverage_of_controls(self) -> Floats | None:
+        """Of the used rows."""
+        return self.controls.leverage[self._used[self.usable]] if self.controls else None
+
     @cached_property
     def drawable(self) -> tuple[Column, ...]:
         """All rows, each in its place, less what the controls explain."""
         if not self.given.controls:
             return self.transformed
+        self.refuse_controlled_categories()
         return tuple(map(self._less_the_controls, self.transformed))
 
+    def refuse_controlled_categories(self) -> None:
+        for column in self.given.columns if self.given.controls else ():
+            if column.kind == "ordinal":
+                raise CorrmagicError(
+                    f"{column.name} holds ordered categories, from which nothing can be subtracted. "
+                    "To hold other columns fixed, give it numbers."
+                )
+
     def _less_the_controls(self, column: Column) -> Column:
-        if column.kind == "ordinal":
-            raise CorrmagicError(
-                f"{column.name} holds ordered categories, from which nothing can be subtracted. "
-                "To hold other columns fixed, give it numbers."
-            )
         residuals = np.full(len(column), np.nan)
         if self.controls:
             some = slice(None) if self.usable.all() else self.usable

@@ -36,7 +36,7 @@ def changes(columns: Columns, given: Observations, spec: Spec) -> Columns:
     for column in columns:
         if column.kind == "ordinal":
             raise CorrmagicError(f"{column.name} holds ordered categories, which have no distances and so no changes.")
-    _refuse_short_series(given, spec, "changes")
+    _refuse_unfit_series(given, spec, "changes")
     previous = given.timeline.previous
     return tuple(_less_the_previous(column, previous) for column in columns)
 
@@ -52,7 +52,7 @@ def lag(columns: Columns, given: Observations, spec: Spec) -> Columns:
     steps = int(spec["lag"])
     if not steps:
         return columns
-    _refuse_short_series(given, spec, "lag")
+    _refuse_unfit_series(given, spec, "lag")
     x, y = columns
     partners = given.timeline.before(steps)
     moved = x.take(partners)  # with its exact values, which stay true
@@ -60,8 +60,16 @@ def lag(columns: Columns, given: Observations, spec: Spec) -> Columns:
     return replace(moved, name=name, values=np.where(partners < 0, np.nan, moved.values)), y
 
 
-def _refuse_short_series(given: Observations, spec: Spec, option: str) -> None:
-    longest = given.timeline.longest
+def _refuse_unfit_series(given: Observations, spec: Spec, option: str) -> None:
+    timeline = given.timeline
+    if not timeline.keeps_the_order:  # then rows of one time have no order to go by
+        timeline.refuse_repeated_times()
+    if option == "lag" and timeline.time is None and (falling := given.falling_times()):
+        raise CorrmagicError(
+            f"{falling} runs from the newest row to the oldest, so a lag would pair the wrong way. "
+            f"Add {spell('time', falling)}."
+        )
+    longest = timeline.longest
     if abs(spec["lag"] if option == "lag" else 0) + spec["changes"] >= longest:
         series = "the longest series has" if given.timeline.groupings else "there are"
         raise CorrmagicError(

@@ -14,11 +14,10 @@ from corrmagic.core.arrays import seeded_rows
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.finding import Finding
 from corrmagic.inputs.column import Column
-from corrmagic.inputs.conversion import to_column
+from corrmagic.inputs.conversion import spells_values, to_column
 from corrmagic.inputs.declared import as_declared
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.text.cells import TextCells, kind_of
-from corrmagic.inputs.text.numbers import yes_and_no
+from corrmagic.inputs.text.cells import TextCells
 from corrmagic.inputs.variables import Named, as_series, is_missing, is_pandas, pick
 
 
@@ -116,10 +115,9 @@ def role_of(series: Any) -> str:
     return "other" if isinstance(values[0], list | dict | tuple | bytes | np.ndarray) else "number"
 
 
-def holds_yes_and_no(series: Any) -> bool:
-    """Judged from a sample. Such a column can label and group as text does, and also count as 1 and 0."""
-    some = [value for value in pick(series, seeded_rows(len(series), 200)) if not is_missing(value)]
-    return yes_and_no(value for value in some if kind_of(str(value)) != "empty") is not None
+def holds_values_as_text(series: Any) -> bool:
+    """Judged from a sample."""
+    return spells_values(pick(series, seeded_rows(len(series), 200)))
 
 
 def distinct_names(names: list[str]) -> list[str]:

@@ -39,6 +39,23 @@ class Testbed:
     def judgments(self, depth: int) -> Judgments | None:
         return Judgments.from_exact_search(self.exact, depth) if self.exact else self.qrels
 
+    def usual_depth(self, most: int) -> int:
+        return min(most, int(self.exact.lists.lengths.max(initial=1))) if self.exact else most
+
+    def refuse_shallow_truth(self, runs: Sequence[Run], measure: str, depth: int) -> None:
+        """A query may have fewer neighbours than the others, but not fewer than a run finds for it."""
+        if self.exact is None or not len(self.exact.items):
+            return
+        lengths = self.exact.lists.lengths
+        found = np.max([run.lengths_of(self.exact.queries) for run in runs], axis=0)
+        is_cut = (lengths > 0) & (lengths < depth) & ((found > lengths) | (lengths.max() < depth))
+        if is_cut.any():
+            shallowest = int(lengths[is_cut].min())
+            raise CorrmagicError(
+                f"{measure} needs the exact top {depth:,}, but {self.exact.name} stops at {shallowest:,}. "
+                f"Search deeper, or measure at that depth with {spell('measures', f'R@{shallowest}')}."
+            )
+
     def only(self, queries: Sequence[str]) -> Self:
         qrels = self.qrels and self.qrels.only(queries)
         exact = self.exact and self.exact.select(queries)

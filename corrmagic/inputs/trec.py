@@ -11,7 +11,7 @@ from corrmagic.core.arrays import blocks
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.hits import ordering, usual_name
-from corrmagic.inputs.long_table import counts_places
+from corrmagic.inputs.ranking import counts_places
 from corrmagic.inputs.run import Entries, split
 from corrmagic.inputs.run_sources import TextFile
 from corrmagic.progress import tracked
@@ -47,7 +47,8 @@ class _Format:
         for block in tracked(list(blocks(len(lines))), f"Reading {name}"):
             for line_number, line in enumerate(lines[block], block.start + 1):
                 fields = _fields(line, self.separator)
-                value = _number(fields[number_place]) if len(fields) == width else math.nan
+                is_whole = len(fields) == width or self._ends_in_a_remark(fields)
+                value = _number(fields[number_place]) if is_whole else math.nan
                 if value == value:
                     items, values = by_query.get(fields[0]) or by_query.setdefault(fields[0], ([], []))
                     items.append(fields[item_place])
@@ -60,6 +61,16 @@ class _Format:
         all_items = list(chain.from_iterable(items for items, _ in by_query.values()))
         numbers = np.fromiter(chain.from_iterable(values for _, values in by_query.values()), float)
         return Entries(list(by_query), lengths, all_items, numbers)
+
+    def _ends_in_a_remark(self, fields: list[str]) -> bool:
+        """Of any length. An id that holds a space, or two lines run together, would make a line longer too."""
+        if self.fields not in (_RUN, _QRELS) or len(fields) < len(self.fields):
+            return False
+        numbers = slice(3, 5 if self.fields == _RUN else 4)
+        rest = fields[numbers.stop :]
+        are_in_place = not any(math.isnan(_number(field)) for field in fields[numbers])
+        is_text = len(fields) == len(self.fields) or (math.isnan(_number(rest[0])) and "Q0" not in rest)
+        return are_in_place and is_text
 
     def _bad_line(self, fields: list[str], line_number: int, name: str) -> CorrmagicError:
         width = len(self.fields) + self.further_fields

@@ -15,6 +15,7 @@ from corrmagic.core.arrays import Array
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs import limits
 from corrmagic.inputs.column import WHOLE_FLOATS_END
+from corrmagic.inputs.merged_cells import CellRange, merged_ranges
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.block import Block
@@ -25,12 +26,21 @@ from corrmagic.inputs.text.reader import read_grid, table_of
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_SIGNATURES = (b"PK", b"\xd0\xcf")  # of a zip archive, and of Excel's older container
 _DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 _END_ROWS = 200
 
 Cells = list[Any]
+
+
+def is_workbook(path: Path) -> bool:
+    """Many programs export plain text under the name .xls."""
+    if path.suffix.lower() not in _SUFFIXES:
+        return False
+    with path.open("rb") as file:
+        return file.read(2) in _SIGNATURES
 
 
 def read_workbook(path: Path, reading: Reading) -> Table:
@@ -45,7 +55,8 @@ def read_workbook(path: Path, reading: Reading) -> Table:
             name = ""
             rows: dict[int, Cells] = {}
             for name in visible if reading.sheet is None else [_sheet_named(reading.sheet, sheets)]:
-                rows = _filled_rows(book.get_sheet_by_name(name))
+                sheet = book.get_sheet_by_name(name)
+                rows = _filled_rows(sheet, sheet.merged_cell_ranges or merged_ranges(path, name))
                 if sum(len(row) - row.count("") > 1 for row in islice(rows.values(), _END_ROWS)) > 1:
                     break  # not a cover sheet
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -59,7 +70,7 @@ def read_workbook(path: Path, reading: Reading) -> Table:
     return _read_long_sheet(rows, style, reading, source) or read_grid(_grid(rows.items(), style), reading, source)
 
 
-def _filled_rows(sheet: Any) -> dict[int, Cells]:
+def _filled_rows(sheet: Any, merged: Iterable[CellRange]) -> dict[int, Cells]:
     """By line. A cell that is merged down several rows stands in each of them."""
     if sheet.start is None:
         return {}
@@ -69,7 +80,7 @@ def _filled_rows(sheet: Any) -> dict[int, Cells]:
         for line, cells in enumerate(sheet.iter_rows(), 1)
         if cells[0] != "" or cells.count("") < len(cells)
     }
-    for (top, place), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, place), (bottom, _) in merged:
         if top + 1 in rows and place < len(rows[top + 1]):
             for line in rows.keys() & range(top + 2, bottom + 2) if bottom > top else ():
                 rows[line][place] = rows[top + 1][place]
@@ -167,6 +178,7 @@ def _as_text(cell: object) -> str:
     if isinstance(cell, float):
         return Stored(repr(cell).removesuffix(".0"))
     if isinstance(cell, datetime.timedelta):
-        minutes, seconds = divmod(cell.total_seconds(), 60)
-        return f"{int(minutes // 60)}:{int(minutes % 60):02}:{seconds:09.6f}"
+        sign = "-" if cell.days < 0 else ""
+        minutes, seconds = divmod(abs(cell).total_seconds(), 60)
+        return f"{sign}{int(minutes // 60)}:{int(minutes % 60):02}:{seconds:09.6f}"
     return str(cell).strip()

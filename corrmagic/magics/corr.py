@@ -8,7 +8,7 @@ from corrmagic.analysis.request import open_data
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.declared import as_declared
 from corrmagic.inputs.files import NotATable, read_paste
-from corrmagic.inputs.table import Table, holds_yes_and_no, role_of
+from corrmagic.inputs.table import Table, holds_values_as_text, role_of
 from corrmagic.inputs.variables import Named, as_series, named
 from corrmagic.magics.call import MagicCall
 from corrmagic.magics.formula import is_marked_as_factor, predictor
@@ -68,7 +68,7 @@ def _numeric_columns(call: MagicCall, table: Table) -> list[str]:
     taken = [column for _, column in call.named_columns]
     names = [name for name in table.named_as("number") if name not in taken]
     if len(names) < 2:
-        answers = [name for name in table.named_as("text") if name not in taken and holds_yes_and_no(table[name])]
+        answers = [name for name in table.named_as("text") if name not in taken and holds_values_as_text(table[name])]
         names = [name for name in table.names if name in names + answers]
     if len(names) >= 2:
         return names
@@ -110,9 +110,9 @@ def _expressions(operands: list[str | Named], texts: list[str]) -> dict[str, str
 def _holds_unordered_text(call: MagicCall, operand: str | Named) -> bool:
     table = call.scope.table
     if table and isinstance(operand, str):
-        return table.roles.get(operand) == "text" and not holds_yes_and_no(table[operand])
+        return table.roles.get(operand) == "text" and not holds_values_as_text(table[operand])
     series = as_declared(as_series(named(operand, "x")), call.reading)
-    return role_of(series) == "text" and not holds_yes_and_no(series)
+    return role_of(series) == "text" and not holds_values_as_text(series)
 
 
 def _agree(call: MagicCall) -> Analysis:

@@ -18,6 +18,7 @@ from corrmagic import wording
 from corrmagic.core.arrays import Array, Floats
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs.files import existing_file
+from corrmagic.inputs.parquet import PARQUET_SUFFIXES
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.inputs.variables import Named, pick
@@ -53,7 +54,9 @@ def _is_caret_power(node: ast.AST) -> bool:
 
 def _is_file(text: str) -> bool:
     path = os.path.expanduser(text) if "\0" not in text and text.strip("./~*") else ""
-    return os.path.exists(path) or ("*" in path and path.endswith(".parquet") and any(glob.iglob(path)))
+    return os.path.exists(path) or (
+        "*" in path and path.endswith(PARQUET_SUFFIXES) and any(glob.iglob(path, recursive=True))
+    )
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,14 @@ if TYPE_CHECKING:
 def model_fields(pair: PairAnalysis) -> dict[str, Any]:
     """Give a pair's model as plain data, with NaN where it could not be fitted."""
     names = pair.model_kind.parameters
-    model = pair.model
+    model = pair.written_model
+    start = pair.curve_start
     values, errors = model.estimates if model else ([math.nan] * len(names),) * 2
     return {
         "name": pair.model_kind.name,
         "params": dict(zip(names, values)),
         "se": dict(zip(names, errors)),
+        "origin": 0.0 if start is None else start + float(pair.sample.x.origin),
         "r2": model.r2 if model else math.nan,
         "rmse": model.rmse if model else math.nan,
     }
@@ -43,6 +45,11 @@ class FittedModel:
     def se(self) -> "pd.Series":
         """The standard error of each parameter."""
         return self._series("se")
+
+    @property
+    def origin(self) -> float:
+        """What the parameters count x from: 0, or for a curve far from zero the lowest x. A date is days since 1970."""
+        return float(self._fields["origin"])
 
     @property
     def r2(self) -> float:

@@ -63,12 +63,12 @@ class ScoreResult(Result, face_of=ScoreAnalysis):
 
     @property
     def auc(self) -> float:
-        """For a truth of 0 and 1, the chance that a 1 has a higher prediction than a 0. Otherwise NaN."""
+        """For a truth of two values, the chance that the higher has the higher prediction. Otherwise NaN."""
         return self._analysis.auc
 
     @property
     def brier(self) -> float:
-        """For a truth of 0 and 1 and predictions between them, the mean squared error. Otherwise NaN."""
+        """For a truth of two values and predictions from 0 to 1, their mean squared error as chances. Otherwise NaN."""
         return self._analysis.brier
 
     @property

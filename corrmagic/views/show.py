@@ -39,7 +39,7 @@ def _page(analysis: Analysis) -> Any:
     return import_module(f"corrmagic.views.pages.{analysis.kind}")
 
 
-def _report(analysis: Analysis) -> Report:
+def report_of(analysis: Analysis) -> Report:
     with working("Calculating"):
         report: Report = _page(analysis).report(analysis)
     return report
@@ -56,14 +56,14 @@ def caption(analysis: Analysis) -> str:
 
 
 def text(analysis: Analysis) -> str:
-    return plain_text.render(_report(analysis))
+    return plain_text.render(report_of(analysis))
 
 
 def figure(analysis: Analysis, axes: Any, *, with_findings: bool) -> "Figure":
     _load("picture.artists")
     from corrmagic.views.picture import artists, page, paper
 
-    report = _report(analysis)
+    report = report_of(analysis)
     if axes is None and with_findings:
         return page.draw(report, artists.FigureSheet, with_findings=True).figure
     return paper.draw(report, axes, with_findings)
@@ -77,7 +77,7 @@ def paper_table(analysis: Analysis, coefficient: str) -> TableBlock:
 def as_one_page(analysis: Analysis) -> str:
     from corrmagic.views import static
 
-    return static.as_one_page(_report(analysis))
+    return static.as_one_page(report_of(analysis))
 
 
 def _live(result: Result, report: Report) -> Any:
@@ -101,7 +101,7 @@ def dashboard(result: Result) -> Any:
     _load("live.chart")
     from corrmagic.views.live.frame import on_its_own
 
-    return _owned(on_its_own(_live(result, _report(analysis_of(result)))))
+    return _owned(on_its_own(_live(result, report_of(analysis_of(result)))))
 
 
 def on_display(result: Result) -> None:
@@ -128,7 +128,7 @@ def show(result: Result, shell: Any, *, static: bool = False) -> None:
     from corrmagic.views.static import StaticCopy
 
     with working("Drawing"):
-        report = _report(analysis_of(result))
+        report = report_of(analysis_of(result))
         copy = StaticCopy(report, has_dashboard=not static)
     if static:
         return

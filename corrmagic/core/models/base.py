@@ -1,10 +1,11 @@
 """What every model offers. Its x and y are measured from the columns' origins, as a Column's values are."""
 
+import copy
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -38,6 +39,7 @@ class Model(ABC):
     is_straight: ClassVar[bool] = False
     takes_weights: ClassVar[bool] = True
     needs_x: ClassVar[str] = ""  # in words, if `is_defined_at` leaves some out
+    can_start_anywhere: ClassVar[bool] = False  # moving the zero of x changes its parameters, but not its formula
 
     def __init__(self, scatter: Scatter) -> None:
         self.scatter = scatter
@@ -58,6 +60,13 @@ class Model(ABC):
     @abstractmethod
     def estimates(self) -> tuple[Floats, Floats]:
         """The parameters' values, and their standard errors."""
+
+    def starting_at(self, x: float) -> Self:
+        """The same model, with parameters for an x that is counted from here."""
+        moved = copy.copy(self)
+        moved.scatter = replace(self.scatter, x_origin=-x)
+        vars(moved).pop("estimates", None)
+        return moved
 
     def residuals(self, x: Floats, y: Floats) -> Floats:
         return y - self.predict(x)

@@ -180,8 +180,7 @@ class BasisCurve(Model):
 
     @property
     def _df(self) -> float:
-        moments = self.scatter.moments
-        return moments.n - moments.controlled - len(self._inner)
+        return self.scatter.moments.df + 2 - len(self._inner)
 
     @property
     def _residual_variance(self) -> float:

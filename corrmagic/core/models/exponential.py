@@ -13,6 +13,7 @@ class Exponential(BasisCurve):
     label = "exponential curve"
     parameters = ("a", "b")
     formula = "{a} × exp({b} × {x})"
+    can_start_anywhere = True
 
     def shapes(self) -> Iterable[Sequence[float]]:
         return [(sign * rate,) for sign in (-1, 1) for rate in np.geomspace(0.01, 100, 17)]

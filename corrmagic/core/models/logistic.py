@@ -17,6 +17,7 @@ class Logistic(BasisCurve):
     parameters = ("left", "right", "middle", "width")
     formula = "{left} + ({right} − {left}) / (1 + exp(({middle} − {x}) / {width}))"
     has_intercept = True
+    can_start_anywhere = True
 
     def shapes(self) -> Iterable[Sequence[float]]:
         return product(np.linspace(-1.2, 1.2, 13), np.log([0.02, 0.06, 0.15, 0.4, 1]))

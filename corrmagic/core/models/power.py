@@ -14,6 +14,7 @@ class Power(Exponential):
     label = "power law"
     formula = "{a} × {x}^{b}"
     needs_x = "above zero"
+    can_start_anywhere = False
 
     @classmethod
     def is_defined_at(cls, x: float) -> bool:

@@ -14,6 +14,7 @@ class Quadratic(BasisCurve):
     parameters = ("a", "b", "c")
     formula = "{a} + {b} × {x} + {c} × {x}²"
     has_intercept = True
+    can_start_anywhere = True
 
     def basis(self, u: Floats, shape: Floats) -> list[Floats]:
         return [np.ones(len(u)), u, u * u]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
@@ -86,7 +86,8 @@ class TextCells:
         if self.kind == "date":
             return self._times("date", self._dates())
         if self.kind == "duration":
-            return self._times("duration", [self._duration(row) for row in range(len(self))])
+            column = self._times("duration", [self._duration(row) for row in range(len(self))])
+            return replace(column, notes=tuple(self._about_hours()))
         if (plain := plain_numbers(self.cells, self.table_mark)) is not None:
             return Column(self.name, plain)
         if self.kind == "text" and (answers := as_answers(self.name, self._present_cells())):
@@ -170,6 +171,18 @@ class TextCells:
         span = parse_duration(self.cells[row])
         return span if span is not None or is_missing(self.cells[row]) else self._refuse(row, "a duration (h:mm:ss)")
 
+    def _about_hours(self) -> Iterator[Finding]:
+        """With one colon, 3:45 may also be minutes and seconds."""
+        last_with = {cell.count(":"): row for row, cell in enumerate(self.cells) if not is_missing(cell)}
+        if 1 in last_with and 2 in last_with:
+            raise CorrmagicError(
+                f"Column {wording.quoted(self.name)} has both {self._where(last_with[1])} and "
+                f"{self._where(last_with[2])}, so the first may be hours or minutes. Write them all as h:mm:ss."
+            )
+        if 1 in last_with:
+            example = wording.quoted(self.cells[last_with[1]])
+            yield Finding("read-as", "note", f"In {self.name}, times such as {example} are hours and minutes.")
+
     def _dates(self) -> list[int | None]:
         self.reading.met.add(Source.TEXT_DATES)
         known = {cell: parse_date(cell) for cell in set(self.cells)}
@@ -201,6 +214,15 @@ def as_answers(name: str, values: Sequence[object]) -> Column | None:
     numbers = [np.nan if value is None else str(value).strip().lower() == words[0] for value in values]
     note = Finding("read-as", "note", f"In {name}, {words[0]} is 1 and {words[1]} is 0.")
     return Column(name, np.array(numbers, float), notes=(note,))
+
+
+def spelt_dates(name: str, values: Sequence[object], reading: Reading) -> TextCells | None:
+    """The values of a variable as cells, if they are text that spells dates. None marks a missing one."""
+    first = next((value for value in values if value), None)
+    if not isinstance(first, str) or not all(value is None or isinstance(value, str) for value in values):
+        return None
+    cells = TextCells(name, [str(value or "").strip() for value in values], range(1, len(values) + 1), reading, ".")
+    return cells if cells.kind == "date" else None
 
 
 def _is_plain_integer(cell: str) -> bool:

@@ -9,7 +9,15 @@ from dateutil import parser
 from corrmagic.inputs.text.numbers import to_ascii
 
 _CLOCK = re.compile(r"(?:,? +|T)(\d\d?:\d\d[\d:.,]* ?(?:[ap]m)? ?(?:z|utc|[+-][\d:]+)?)$", re.IGNORECASE)
-_DURATION = re.compile(r"(?:(\d{1,6}) days?,? )?(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
+_DURATION = re.compile(
+    r"(?:(?P<days>-?\d{1,6}) days?,? \+?|(?P<minus>-))?"
+    r"(?P<hours>\d{1,6}):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?(?: ?(?P<half>[ap])m)?",
+    re.IGNORECASE,
+)
+# The year before the first of each Japanese era.
+_ERAS = {"M": 1867, "明治": 1867, "T": 1911, "大正": 1911, "S": 1925, "昭和": 1925}
+_ERAS |= {"H": 1988, "平成": 1988, "R": 2018, "令和": 2018}
+_ERA_YEAR = re.compile(rf"^({'|'.join(_ERAS)}) ?(\d\d?|元)(?=年|[-/.] ?\d\d?[-/.])")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/年] ?(\d\d?)月?|[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
 # dateutil reads nearly anything as a date. So it gets only what has a month's name and a clear year: "Jan 24" has not.
@@ -29,18 +37,21 @@ def _microseconds(span: timedelta) -> int:
 
 
 def parse_duration(cell: str) -> int | None:
-    """h:mm:ss in microseconds."""
+    """A duration or a time of day, as h:mm or h:mm:ss, in microseconds."""
     if not (parts := _DURATION.fullmatch(to_ascii(cell))):
         return None
-    days, hours, minutes, seconds = (float(part or 0) for part in parts.groups())
-    return _microseconds(timedelta(days=days, hours=hours, minutes=minutes, seconds=seconds))
+    days, hours, minutes, seconds = (float(part or 0) for part in parts.group("days", "hours", "minutes", "seconds"))
+    if parts["half"]:
+        hours = hours % 12 + 12 * (parts["half"].lower() == "p")
+    span = timedelta(days=days, hours=hours, minutes=minutes, seconds=seconds)
+    return _microseconds(-span if parts["minus"] else span)
 
 
 def parse_date(cell: str) -> dict[str, int]:
     """Microseconds since 1970 for each order ("dmy", "mdy", "ymd", or ANY_ORDER) that gives a real date."""
     if not 6 <= len(cell) <= 50:
         return {}
-    text = to_ascii(cell)
+    text = _ERA_YEAR.sub(lambda era: str(_ERAS[era[1]] + int(era[2].replace("元", "1"))), to_ascii(cell))
     time = timedelta()
     try:
         if clock := _CLOCK.search(text):

@@ -14,7 +14,7 @@ _SPOILT_NUMBER = re.compile(r"([<>≤≥~≈]=? ?)?-?[\d.,]+( \w{1,3})?")  # cen
 TYPE_OR_UNIT = re.compile(
     r"|<\w+>|\(\D+\)|\[\D+\]|[fiu](8|16|32|64|128)|u?(tiny|small|big|huge)?int(eger)?\d*|float\d*|double|str(ing)?"
     r"|varchar|bool(ean)?|cat|enum|date|(datetime|duration|timestamp|decimal).*"
-    r"|[kcmµμnMGh]?(m|g|s|l|L|N|Pa|Wh?|V|A|Hz|J|K|t|mol|bar)[²³23]?(/.+)?|[%$€£-]|°.*|deg.{0,2}|h|min|ppm|pcs|USD|EUR"
+    r"|[kcmµμnMGh]?(m|g|s|l|L|N|Pa|Wh?|V|A|Hz|J|K|t|mol|bar)[²³23]?(/.+)?|[%$€£-]|°.*|deg.{0,2}|h|hours|days|min|ppm|pcs|USD|EUR"
 )
 
 

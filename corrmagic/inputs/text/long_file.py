@@ -30,7 +30,7 @@ LONG_BYTES = 20 * END_BYTES
 _GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "None", "#N/A", "-", ".", "..", ":", "\\N"]
 
 
-def chunks(file: IO[bytes]) -> Iterator[bytes]:
+def chunks(file: IO[bytes] | io.BufferedIOBase) -> Iterator[bytes]:
     return iter(lambda: file.read(1 << 18), b"")
 
 

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable
 
 from corrmagic import wording
+from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.numbers import Number, parse_number
 from corrmagic.spec.language import spell
 
 _SPELLINGS = {".": ".．", ",": ",，"}
 _HUNDREDS = re.compile(r"\D*[1-9]\d\d\D*")
+_WHOLE = re.compile(r"\D*[1-9]\d?\D*")
 
 
 class Marks:
@@ -17,7 +19,8 @@ class Marks:
         self._asked, self._separator = reading.decimal, separator
         self._proven: set[str] = set()
         self._ambiguous: dict[str, tuple[str, Number]] = {}  # the first such cell with each mark
-        self._beside_hundreds = self._padded_beside_hundreds = False
+        self._points_group = False
+        self._open: tuple[str, str] | None = None  # a cell such as 1.234, and a whole number in its column
         for cells in columns:
             self._read(list(cells))
 
@@ -33,10 +36,25 @@ class Marks:
             elif number.mark and number.mark not in self._proven:
                 self._proven.add(number.mark)
                 unsettled = self._unsettled()
-        if dotted and not self._proven and self._separator != "," and any(map(_HUNDREDS.fullmatch, cells)):
-            self._beside_hundreds = True
-            # Whatever pads 1.200 with zeros would not write 950 without them.
-            self._padded_beside_hundreds |= any(text.endswith("0") for text in dotted)
+        if dotted and not self._proven and self._separator != ",":
+            self._weigh(dotted, cells)
+
+    def _weigh(self, dotted: list[str], cells: list[str]) -> None:
+        """Beside whole numbers, 1.234 decides the order of the rows, and not just their unit."""
+        hundreds = next(filter(_HUNDREDS.fullmatch, cells), None)
+        # Semicolons come from locales that group by points, and whatever pads 1.200 would not leave 950 bare.
+        if hundreds and (self._separator == ";" or any(text.endswith("0") for text in dotted)):
+            self._points_group = True
+        elif whole := hundreds or (self._separator == ";" and next(filter(_WHOLE.fullmatch, cells), None)):
+            self._open = dotted[0], whole
+
+    def refuse_if_open(self) -> None:
+        if self._open and not (self._asked or self._proven or self.mark == ","):
+            dotted, whole = map(wording.quoted, self._open)
+            raise CorrmagicError(
+                f"Beside {whole}, the point in {dotted} may mark decimals or thousands. "
+                f"Add {spell('decimal', '.')} for the first, or {spell('decimal', ',')} for the second."
+            )
 
     def _unsettled(self) -> re.Pattern[str]:
         """Finds the marks that are not yet known to be decimal."""
@@ -44,13 +62,13 @@ class Marks:
 
     @property
     def mark(self) -> str:
-        points_group = self._padded_beside_hundreds and not self._proven and "," not in self._ambiguous
+        points_group = self._points_group and not self._proven and "," not in self._ambiguous
         return self._asked or ("," if self._proven == {","} or points_group else ".")
 
     @property
     def _points_may_group(self) -> bool:
         """Semicolons come from locales that write 1.200 for 1200."""
-        return not self._proven and (self._separator == ";" or self._beside_hundreds)
+        return not self._proven and (self._separator == ";" or self._points_group or bool(self._open))
 
     @property
     def settled(self) -> bool:

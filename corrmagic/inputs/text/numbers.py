@@ -1,6 +1,7 @@
 """One cell as a number, in the ways people write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,8 @@ _ASCII = str.maketrans(
     | {"’": "'", "￥": "¥"}
 )
 _SPELLINGS_OF_MISSING = r"""na n/a n.a. n.a nan -nan nat null none nil nd n.d. n/d k.a. missing <na> (null) [null] \n
-    - -- --- ー ? : . .. ... … (na) #n/a #na #nv #n/d #n/b 欠損 欠測 不明 なし"""
+    ー (na) #n/a #na #nv #n/d #n/b 欠損 欠測 不明 なし"""
+_SAY_SOMETHING = frozenset("%‰\"'〃+=~^|")  # alone: a unit, a ditto mark or a sign
 _MISSING = frozenset(["", *_SPELLINGS_OF_MISSING.split()])
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d]{2,12}(/0)?[!?]")
 _OFFICIAL_GAP = re.compile(r"\.[a-z_]|: [a-z]{1,3}")  # as Stata and SAS write one, and Eurostat with its flags
@@ -35,7 +37,7 @@ _DRESSED = re.compile(
 )
 _ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *-|- +{_CURRENCY}")
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
-_WRAPPING = re.compile(r"""^(?:'|="?)|"$|(?:\[\w{1,3}\]|[*†‡])+$""")  # spreadsheet text marks, footnotes
+_WRAPPING = re.compile(r"""^(?:'|="?)|"$|(?:\[\w{1,3}\]|[*†‡#])+$""")  # spreadsheet text marks, footnotes
 _LONGEST = 400
 
 
@@ -79,9 +81,15 @@ def to_ascii(cell: str) -> str:
     return cell if cell.isascii() else cell.translate(_ASCII).strip()
 
 
+def _is_punctuation(text: str) -> bool:
+    """Such as --, *** or ///."""
+    is_all_marks = all(unicodedata.category(mark)[0] == "P" or mark in "+=~^" for mark in text)
+    return is_all_marks and text not in _SAY_SOMETHING
+
+
 def is_missing(cell: str) -> bool:
     text = to_ascii(cell)
-    is_a_mark = text.lower() in _MISSING or isinstance(cell, Missing)
+    is_a_mark = text.lower() in _MISSING or isinstance(cell, Missing) or _is_punctuation(text)
     return is_a_mark or bool(_SPREADSHEET_ERROR.fullmatch(text) or _OFFICIAL_GAP.fullmatch(text.lower()))
 
 

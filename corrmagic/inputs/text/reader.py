@@ -50,6 +50,7 @@ def marks_of(layout: Layout, reading: Reading, block: Block | None = None) -> Ma
 
 def table_of(layout: Layout, block: Block, reading: Reading) -> Table:
     marks = marks_of(layout, reading, block)
+    marks.refuse_if_open()
     doubt = None
     if not (reading.identifiers or reading.keep_totals):
         totals = Totals(block, layout.numeric, marks.mark)
@@ -113,6 +114,7 @@ def _read_variables(grid: Grid, reading: Reading, source: str) -> Table:
                 f"{row.cells[0]} on line {row.line} has {len(row.cells) - 1:,}. Write NA where one is missing."
             )
     marks = Marks((row.cells[1:] for row in grid.rows), reading, grid.separator)
+    marks.refuse_if_open()
 
     def fetch(place: int) -> TextCells:
         line, (name, *cells) = grid.rows[place]

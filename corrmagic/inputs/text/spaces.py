@@ -68,9 +68,16 @@ def split_at_spaces(texts: list[str], *, of_lists: bool) -> list[Row]:
         first, last = first - 1, last - 1
     body = lines[first:last]
     header = lines[first - 1 : first] if first and len(lines[first - 1].words) > 1 else []
+    remarks = {}
+    if header and not of_lists:
+        remarks = {line.number: words for line in body if (words := _remark(line, header[0]))}
+        body = [_Line(number, words[: len(words) - len(remarks.get(number, ()))]) for number, words in body]
     table = _by_gutters(header, body) or _by_wide_gaps(header + body)
     if table is None:
         table = [Row(line.number, line.texts) for line in header + body] if of_lists else _by_words(header, body)
+    for row in table if remarks else ():
+        if row.line in remarks:  # an empty cell sets it beside the table
+            row.cells.extend(["", " ".join(remarks[row.line])])
     table[1:1] = [Row(line.number, line.texts) for line in units]
     above, below = lines[: first - len(header)], lines[last:]
     return [*map(_whole, above), *table, *map(_whole, below)]
@@ -96,7 +103,20 @@ def _is_second_header_line(above: _Line, line: _Line) -> bool:
 
 def _holds_units(above: _Line, line: _Line) -> bool:
     units = sum(bool(TYPE_OR_UNIT.fullmatch(text)) for text in line.texts)
-    return len(above.words) == len(line.words) < 3 * units and line.number == above.number + 1
+    stands_under_names = all(any(w.start < name.end and name.start < w.end for name in above.words) for w in line.words)
+    fits = len(above.words) == len(line.words) or (stands_under_names and len(above.words) > len(line.words))
+    return fits and len(line.words) < 3 * units and line.number == above.number + 1
+
+
+def _remark(line: _Line, header: _Line) -> list[str]:
+    """The words that stand apart from the value under the last name, and to the right of that name."""
+    last_name = header.words[-1]
+    for place, (before, word) in enumerate(pairwise(line.words), 1):
+        if word.start > max(last_name.end, before.end + 1):
+            follows_the_last_cell = before.end > last_name.start and kind_of(before.text) != "text"
+            is_remark = follows_the_last_cell and place >= len(header.phrases()) and kind_of(word.text) == "text"
+            return line.texts[place:] if is_remark else []
+    return []
 
 
 def _whole(line: _Line) -> Row:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from corrmagic.errors import CorrmagicError
@@ -12,6 +13,7 @@ from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.by_line import one_line_per_variable
 from corrmagic.inputs.text.cells import is_value, kind_of
 from corrmagic.inputs.text.grid import Grid, Row, read_csv, rows_left_out
+from corrmagic.inputs.text.header import count_values, kinds_of_columns, names_in
 from corrmagic.inputs.text.spaces import split_at_spaces
 from corrmagic.spec.option import Source
 
@@ -47,6 +49,7 @@ def split_text(text: str, reading: Reading, *, of_lists: bool = False) -> Grid:
     head = [line[:20_000] for line in islice(filter(str.strip, lines), _JUDGED_LINES)]
     separator = separator or (_separator_of_names(head) if of_lists else _choose_separator(head)) or " "
     _restore_header(lines, comments, separator, reading)
+    _restore_rows(lines, comments, separator)
     if separator == " ":
         grid = Grid.of(split_at_spaces(lines, of_lists=of_lists), "space-separated", header_line, separator)
     else:
@@ -74,11 +77,32 @@ def _blank_out_comments(lines: list[str]) -> dict[int, str]:
     return comments
 
 
+def _cells_of(line: str, separator: str) -> list[str]:
+    return line.split() if separator == " " else next(read_csv([line], separator[0])).cells
+
+
+def _restore_rows(lines: list[str], comments: dict[int, str], separator: str) -> None:
+    """Where the rows start with a label, a full row is no comment, unless a space follows its #."""
+    if not comments:
+        return
+    filled = islice((row for row in enumerate(lines, 1) if row[1].strip()), _JUDGED_LINES)
+    rows = [Row(number, _cells_of(line, separator)) for number, line in filled]
+    kinds = kinds_of_columns(rows)
+    if not kinds or 0 in kinds:
+        return
+    width = Counter(len(row.cells) for row in rows if count_values(row, kinds)).most_common(1)[0][0]
+    for number, line in list(comments.items()):
+        with suppress(CorrmagicError):  # a stray quote
+            row = Row(number, _cells_of(line, separator))
+            is_among_the_rows = number > rows[0].line or count_values(rows[0], kinds)
+            is_full = len(row.cells) == width and count_values(row, kinds) and not names_in(row, kinds)
+            if is_among_the_rows and is_full and not line.startswith("# "):
+                lines[number - 1] = comments.pop(number)
+
+
 def _restore_header(lines: list[str], comments: dict[int, str], separator: str, reading: Reading) -> None:
     """numpy writes the names behind #. So comments are a header if they stand on top of the data, and fit it."""
-
-    def cells_of(line: str) -> list[str]:
-        return line.split() if separator == " " else next(read_csv([line], separator[0])).cells
+    cells_of = partial(_cells_of, separator=separator)
 
     first = next((number for number, line in enumerate(lines, 1) if line.strip()), 0)
     if not comments or not first:

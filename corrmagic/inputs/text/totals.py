@@ -31,8 +31,9 @@ _STATISTICS: dict[str, tuple[Callable[[Floats], Any], ...]] = {
     **dict.fromkeys(("n", "count"), (len,)),
     "median": (np.median,),
 }
-# At the end of a table these need no proof. Max and SD do: they are also a person and a state.
-_TRUSTED = frozenset([*_SURE, *_TOTAL, *_TOTAL_IN_CJK, *_AVERAGE, *_SUM, "median"])
+# At the end of a table these need no proof. The others do: Average is also a grade, Max a person and SD a state.
+_TRUSTED = frozenset([*_SURE, *_TOTAL, *_TOTAL_IN_CJK])
+_MIDDLES = (*_AVERAGE, "median")
 SUMMARY_WORDS = _TRUSTED | set(_STATISTICS)
 _MENTION = r"\b(?:sub)?totals?\b|\bsum\b|^all\b|^overall\b|合計|小計|gesamt"
 _ANY_LABEL = rf"{_MENTION}|^[ :*.]*(?:{'|'.join(sorted(SUMMARY_WORDS))})[ :*.]*$"
@@ -60,18 +61,27 @@ class Totals:
     def doubt(self) -> Finding | None:
         """A last row named Total may be a rate of the whole, or a company."""
         last = len(self.block) - 1
+        if self._labels.get(last) in _MIDDLES and last > 1 and last not in self.rows:
+            return self._kept(
+                last, f"is not the {'median' if self._labels[last] == 'median' else 'mean'} of the others"
+            )
         if self._labels.get(last) != "total" or last < 2 or self._could_be_a_sum(last, slice(last), all):
             return None
         if last in self.rows and (last - 1 in self.rows or self._holds(last, slice(last), (np.mean,))):
             return None
-        said = (
-            f"The row named Total on line {self.block.frame.index[last]} is neither the sum nor the mean of the others"
-        )
-        if last in self.rows:
-            return Finding("read-as", "warning", f"{said}. It was left out; {spell('keep_totals', True)} keeps it.")
+        fault = "is neither the sum nor the mean of the others"
+        if last not in self.rows:
+            return self._kept(last, fault)
+        message = f"{self._named(last)} {fault}. It was left out; {spell('keep_totals', True)} keeps it."
+        return Finding("read-as", "warning", message)
+
+    def _named(self, row: int) -> str:
+        return f"The row named {self._labels[row].title()} on line {self.block.frame.index[row]}"
+
+    def _kept(self, last: int, fault: str) -> Finding:
         row = last - len(self.rows)
-        message = f"{said}, so it counts as data. If it is a total, exclude row {row}."
-        return Finding("read-as", "warning", message, (row,))
+        message = f"{self._named(last)} {fault}, so it counts as data. If it is a summary, exclude row {row}."
+        return Finding("read-as", "warning", message, (row,), {"exclude": [row]})
 
     @cached_property
     def _labels(self) -> dict[int, str]:
@@ -120,7 +130,11 @@ class Totals:
         """As far as it was rounded."""
         values = self._values(parts, place)
         value = float(self._text(row, place))
-        return len(values) > 1 and math.isclose(value, statistic(values), abs_tol=self._rounding(row, place))
+        if len(values) < 2:
+            return False
+        # The statistic may have been taken before the other rows were rounded too.
+        slack = min(self._rounding(max(row - 1, 0), place), 0.02 * values.std()) if row in self._labels else 0
+        return math.isclose(value, statistic(values), abs_tol=self._rounding(row, place) + slack)
 
     def _holds(self, row: int, parts: Parts, statistics: Iterable[Callable[[Floats], Any]]) -> bool:
         """Whether most of the row holds one of them."""
@@ -129,7 +143,25 @@ class Totals:
         return 2 * sum(matches) > len(filled)
 
     def _bears_out_its_label(self, row: int, parts: Parts) -> bool:
-        return self._holds(row, parts, _STATISTICS.get(self._labels[row], ()))
+        label = self._labels[row]
+        if self._holds(row, parts, _STATISTICS.get(label, ())):
+            return True
+        return label in _AVERAGE and any(self._is_mean_weighted_by(place, row, parts) for place in self.columns)
+
+    def _is_mean_weighted_by(self, weights_place: int, row: int, parts: Parts) -> bool:
+        """As a rate of the whole is, beside a column of sizes."""
+        weights = self._values(parts, weights_place)
+        others = [place for place in self._filled(row) if place != weights_place]
+        sums_up_the_sizes = weights_place not in self._filled(row) or any(
+            self._matches(row, parts, weights_place, statistic) for statistic in (np.sum, np.mean)
+        )
+        if not (len(weights) > 1 and weights.min() > 0 and others and sums_up_the_sizes):
+            return False
+
+        def mean(values: Floats) -> float:
+            return float(np.average(values, weights=weights)) if len(values) == len(weights) else math.nan
+
+        return all(self._matches(row, parts, place, mean) for place in others)
 
     def _distances(self, row: int, parts: Parts) -> list[float]:
         """From the mean of the parts, in their standard deviations."""
@@ -161,8 +193,12 @@ class Totals:
             label = self._labels[row]
             if label == "total" and row == size - 1 and not self._could_be_a_sum(row, slice(row)):
                 return row if max(self._distances(row, slice(row)), default=0) < 0.5 else size
-            is_trusted = label in _TRUSTED and not (are_data and label in _STATISTICS)
-            if is_trusted or self._bears_out_its_label(row, slice(row)):
+            # Under Mean, a row named SD shows that neither is a category.
+            heads_statistics = label in _MIDDLES and self._labels.get(row + 1) in _STATISTICS.keys() - _SUM
+            is_a_sum = label in _SUM and self._could_be_a_sum(row, slice(row))
+            is_no_row = label in (*_MIDDLES, *_SUM) and 0 in self.columns  # the word stands in place of a number
+            is_likely = (heads_statistics or is_a_sum or is_no_row) and not are_data
+            if label in _TRUSTED or is_likely or self._bears_out_its_label(row, slice(row)):
                 return row
         return size
 
@@ -177,7 +213,7 @@ class Totals:
             section = slice(section_start, row) if row > section_start else section
             section_start = row + 1
             if label in _STATISTICS and label not in _SUM:
-                may_be_one = (label in _TRUSTED and section.stop - section.start > 2) or row - 1 in found[-1:]
+                may_be_one = (label in _MIDDLES and section.stop - section.start > 2) or row - 1 in found[-1:]
                 is_proven = may_be_one and self._bears_out_its_label(row, section)
             else:
                 is_proven = self._roughly_adds_up(row, section)

@@ -120,13 +120,13 @@ def _explanation(pair: PairAnalysis) -> Iterator[Block]:
 
 
 def _most_influential(pair: PairAnalysis) -> TableBlock:
-    without_each = influence.influence(pair)
-    places = influence.largest(influence.pulls(pair), 5)
-    columns = [TableColumn("without", pair.given.row_names(pair.sample.rows[places]), "text")]
+    rows = pair.sample.rows[influence.largest(influence.pulls(pair), 5)]
+    without_each = [pair.without([row]) for row in rows.tolist()]
+    columns = [TableColumn("without", pair.given.row_names(rows), "text")]
     for name in coefficients_for(pair.given):
-        values = getattr(without_each, name)[places]
-        columns.append(TableColumn(COEFFICIENTS[name].symbol, [fixed(value) for value in values]))
-    columns.append(TableColumn("slope", [number(slope, 3) for slope in without_each.slope[places]]))
+        values = [fixed(rest.coefficient(name).value) for rest in without_each]
+        columns.append(TableColumn(COEFFICIENTS[name].symbol, values))
+    columns.append(TableColumn("slope", [number(rest.fit.slope, 3) for rest in without_each]))
     return TableBlock(columns, "The rows that move r most")
 
 

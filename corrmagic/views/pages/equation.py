@@ -14,7 +14,7 @@ from corrmagic.wording import number
 
 
 def equation(pair: PairAnalysis) -> str:
-    model = pair.model
+    model = pair.written_model
     if model is None:
         return f"No {pair.model_kind.label}" if pair.fit_failure else "No line"
     x, y = pair.sample.uncontrolled
@@ -23,7 +23,10 @@ def equation(pair: PairAnalysis) -> str:
         return _line(pair, model, response, term)
     if not model.formula:
         return f"{response} = a {model.label} of {term}"
-    if x.kind == "date":
+    if (start := pair.curve_start) is not None:
+        written = pair.sample.x.spell(start)
+        term = f"(days since {written})" if x.kind == "date" else f"({term} − {written})"
+    elif x.kind == "date":
         term = "(days since 1970)"
     elif " " in term:
         term = f"({term})"
@@ -62,7 +65,7 @@ def r2_of(pair: PairAnalysis) -> float:
 
 def parameters(pair: PairAnalysis) -> Iterator[Block]:
     """Of a model other than the least-squares line."""
-    model = pair.model
+    model = pair.written_model
     if pair.is_plain_line or model is None or not model.parameters:
         return
     values, errors = model.estimates

@@ -49,7 +49,7 @@ def _model_columns(pair: PairAnalysis, groups: list[PairAnalysis]) -> Iterator[T
     if pair.is_plain_line:
         yield TableColumn("slope", [in_a_cell(number(group.fit.slope, 3)) for group in groups])
         return
-    models = [group.model for group in groups]
+    models = [group.written_model for group in groups]
     for place, name in enumerate(pair.model_kind.parameters):
         yield TableColumn(name, [number(model.estimates[0][place], 3) if model else "–" for model in models])
     if not pair.model_kind.parameters:

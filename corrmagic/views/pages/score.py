@@ -72,7 +72,7 @@ def _calibration(score: ScoreAnalysis) -> Plot:
         Points("estimate", bins.predicted, bins.observed, "similar predictions, 95% interval"),
     )
     across = plain_axis(f"predicted probability: {score.name}", 0, 1)
-    return Plot(across, plain_axis("share that is 1", 0, 1), marks, f"Calibration curve of {score.name}.")
+    return Plot(across, plain_axis("share in the higher class", 0, 1), marks, f"Calibration curve of {score.name}.")
 
 
 def second_plot(score: ScoreAnalysis) -> Plot:
@@ -123,7 +123,7 @@ def _details(score: ScoreAnalysis) -> Iterator[Block]:
 def _one_model(score: ScoreAnalysis) -> Iterator[Block]:
     _, rmse, *others = _error_columns([score])
     if score.has_binary_truth:
-        yield Headline("AUC: how well it ranks the 1s above the 0s", fixed(score.auc))
+        yield Headline("AUC: how well it ranks the higher class above the lower", fixed(score.auc))
     yield Headline("R² = 1 − Se/Syy", fixed(score.errors.r2))
     yield TableBlock([replace(rmse, style="text"), *(column for column in others if column.header != "AUC")])
     yield Note(

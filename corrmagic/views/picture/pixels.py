@@ -84,6 +84,9 @@ class PixelSheet:
 
     def paste(self, pixels: Array, place: Bbox, clip: Bbox | None) -> None:
         """Only the part inside the clip is enlarged, as a zoom can make the whole of it huge."""
+        # On a reversed axis, such as one of ranks, the place runs backwards.
+        pixels = pixels[:: 1 if place.height > 0 else -1, :: 1 if place.width > 0 else -1]
+        place = Bbox([place.min, place.max])
         seen = Bbox.intersection(place, clip) if clip else place
         if seen is None or min(seen.size) < 1:
             return
