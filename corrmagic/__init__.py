@@ -18,7 +18,7 @@ from corrmagic.api import (
     score,
     screen,
 )
-from corrmagic.core.coefficients import Coefficient, Kendall, Robust
+from corrmagic.core.coefficients import Coefficient, Inference, Kendall, Robust
 from corrmagic.core.comparison import Difference
 from corrmagic.core.models.line import Fit
 from corrmagic.errors import CorrmagicError
@@ -46,6 +46,7 @@ __all__ = [
     "Finding",
     "Fit",
     "FittedModel",
+    "Inference",
     "Kendall",
     "LeaderboardResult",
     "MatrixResult",

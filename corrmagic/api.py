@@ -28,8 +28,8 @@ _Answer = TypeVar("_Answer")
 
 def _with_options(function: Callable[_Parameters, _Answer]) -> Callable[_Parameters, _Answer]:
     """Make `**options` stand for the function's rows of the table: in its signature, its help and its checks."""
-    options = table.of_function(function.__name__)
     signature = inspect.signature(function)
+    options = [option for option in table.of_function(function.__name__) if option.name not in signature.parameters]
     operands = [parameter for parameter in signature.parameters.values() if parameter.name != "options"]
     keywords = [inspect.Parameter(o.name, inspect.Parameter.KEYWORD_ONLY, default=o.default) for o in options]
     known = {parameter.name for parameter in (*operands, *keywords)}
@@ -96,7 +96,8 @@ def agree(a: Any, b: Any, **options: Any) -> AgreeResult:
 def regress(y: Any, x: Any, **options: Any) -> RegressResult:
     """Fit y by least squares on several predictors: names, a frame, a mapping or a 2-D array.
 
-    Text and categories are factors, and so is a column that is named as "C(name)".
+    Text and categories are factors, and so is a column that is named as "C(name)". "a:b" is an interaction, and "a*b"
+    is a, b and their interaction.
     """
     return cast(RegressResult, _answer("regress", (y, x), options))
 

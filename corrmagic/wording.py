@@ -89,10 +89,10 @@ def count(n: int, noun: str, plural: str = "", *, spell: bool = False) -> str:
     return f"{figure} {noun if n == 1 else plural or noun + 's'}"
 
 
-def listing(names: Iterable[object], most: int = 6, conjunction: str = "and") -> str:
+def listing(names: Iterable[object], most: int = 6, conjunction: str = "and", width: int = 60) -> str:
     """'a, b and c', or 'a, b and 7 more'."""
     items = list(names)
-    shown = shorten_apart(map(str, items[:most]), 60)
+    shown = shorten_apart(map(str, items[:most]), width)
     if len(items) > most:
         shown.append(f"{len(items) - most:,} more")
     return f" {conjunction} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -13,7 +13,7 @@ def act(dashboard, **message):
 
 def control(dashboard, name):
     dashboard._more.value = True
-    return dashboard._adjustments[name]
+    return dashboard._built_controls[name]
 
 
 def remove(dashboard, chip):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
-from corrmagic.inputs.files import read_paste
+from corrmagic.inputs.files.opening import read_paste
 from corrmagic.inputs.reading import Reading
 
 # Anscombe (1973), "Graphs in statistical analysis", The American Statistician 27, 17-21.

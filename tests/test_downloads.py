@@ -16,7 +16,8 @@ from pytest import approx
 from samples import codes, correlated, finding, pasted
 
 import corrmagic as cm
-from corrmagic.inputs import limits, workbook
+from corrmagic.inputs import limits
+from corrmagic.inputs.files import workbook
 
 FILES = Path(__file__).parent / "files"
 CASES = json.loads((FILES / "cases.json").read_text("utf-8"))

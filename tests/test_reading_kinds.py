@@ -12,7 +12,7 @@ from samples import pasted
 from scipy import stats
 
 import corrmagic as cm
-from corrmagic.inputs.merged_cells import merged_ranges
+from corrmagic.inputs.files.merged_cells import merged_ranges
 
 
 @pytest.mark.parametrize("name", ["ΔCt", "µg", "Ψ", "é", "Δ²", "ǅ"])

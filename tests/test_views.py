@@ -142,7 +142,7 @@ def test_a_finding_lights_its_rows_and_its_button_applies_the_remedy():
     x = np.random.default_rng(0).uniform(0, 4, 50)
     growth = cm.corr(x, np.exp(x + correlated(50, seed=4)[0] / 9)).dashboard()
     press(growth, "Try log y")
-    assert (growth._adjustments["log y"].value, codes(growth.result)) == (True, [])
+    assert (growth._built_controls["log y"].value, codes(growth.result)) == (True, [])
 
 
 @pytest.mark.parametrize(

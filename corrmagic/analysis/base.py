@@ -5,11 +5,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, ClassVar, Self
 
 from corrmagic.finding import Finding, warnings_first
+from corrmagic.inputs.columns.declared import codes_among
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.inputs.rows.observations import Observations
+from corrmagic.inputs.rows.sample import Sample
 from corrmagic.spec.language import speaking
+from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
+
+_LISTED_GROUPS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +39,79 @@ class Analysis(ABC):
         """The same request with other options. Columns are given by name."""
         return replace(self, spec=self.spec.but(**changes))
 
+    def code(self) -> str:
+        return self.spec.code()
+
     def rows_flagged_as(self, *codes: str) -> tuple[int, ...]:
         return next((finding.rows for finding in self.findings if finding.code in codes), ())
 
     def __getstate__(self) -> dict[str, Any]:
         """Without what was computed on first use."""
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+
+@dataclass(frozen=True, eq=False)
+class TableAnalysis(Analysis):
+    """One of a table's rows. It reads them through `sample`, so no step can pass it by."""
+
+    observations: Observations
+    group: int | None = field(default=None, kw_only=True)  # only the rows with this code in observations.by
+
+    def __post_init__(self) -> None:
+        _ = self.sample.transformed  # a step that cannot be taken is refused at once
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.observations, self.spec, self.group)
+
+    @property
+    def n(self) -> Any:
+        return len(self.sample)
+
+    @property
+    def dropped(self) -> int:
+        return len(self.sample.dropped_rows)
+
+    @property
+    def excluded(self) -> tuple[int, ...]:
+        return self.sample.excluded
+
+    @property
+    def confidence(self) -> float:
+        return float(self.spec["confidence"])
+
+    def validated(self) -> Self:
+        """Refuses a request that has no answer. A group or a table's pair without one just gets no numbers."""
+        _ = self.sample.timeline  # refuses repeated times
+        return self
+
+    def changed(self, **changes: Any) -> Self:
+        observations = self.observations
+        for name, value in changes.items():
+            if name in OPTIONS and OPTIONS[name].takes.is_column:
+                observations = observations.with_extra(name, value)
+        if "exclude" in changes:
+            changes["exclude"] = tuple(sorted(changes["exclude"]))
+        spec = self.spec.but(**changes)
+        if codes := codes_among(Reading.of(spec).missing_marks):
+            observations = observations.without_codes(codes)
+        return replace(self, spec=spec, observations=observations).validated()
+
+    def without(self, rows: Iterable[int]) -> Self:
+        return self.changed(exclude={*self.excluded, *rows})
+
+    @cached_property
+    def groups(self) -> dict[Any, Self]:
+        """With `by`, the same analysis of each group's rows."""
+        by = self.observations.by
+        levels = by.levels if by and self.group is None else ()
+        return {level: replace(self, group=code, notes=()) for code, level in enumerate(levels)}
+
+    @property
+    def listed_groups(self) -> dict[str, Self]:
+        """By name, those that are checked and shown."""
+        return {level_name(level): group for level, group in islice(self.groups.items(), _LISTED_GROUPS)}
+
+    def code(self) -> str:
+        by = self.observations.by
+        return self.spec.code(repr(by.levels[self.group]) if by and self.group is not None else "")

@@ -7,29 +7,31 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from corrmagic.analysis import engine_source, pair_view
-from corrmagic.analysis.agree import AgreeAnalysis
 from corrmagic.analysis.base import Analysis
-from corrmagic.analysis.list_requests import ListRequest
-from corrmagic.analysis.matrix import MatrixAnalysis
-from corrmagic.analysis.pair import PairAnalysis
-from corrmagic.analysis.regress import RegressAnalysis
-from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
-from corrmagic.analysis.screen import ScreenAnalysis
+from corrmagic.analysis.pair import engine_source
+from corrmagic.analysis.pair import view as pair_view
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.rankings.request import ListRequest
+from corrmagic.analysis.tables.agree import AgreeAnalysis
+from corrmagic.analysis.tables.matrix import MatrixAnalysis
+from corrmagic.analysis.tables.regress import RegressAnalysis
+from corrmagic.analysis.tables.score import ModelsAnalysis, ScoreAnalysis
+from corrmagic.analysis.tables.screen import ScreenAnalysis
 from corrmagic.engines.parquet import open_parquet
 from corrmagic.engines.source import open_engine
 from corrmagic.engines.summary import Summary
 from corrmagic.inputs import limits
-from corrmagic.inputs.declared import as_declared
-from corrmagic.inputs.factors import as_predictor, with_marked_factors
-from corrmagic.inputs.files import is_path, open_table
-from corrmagic.inputs.many import holds_named_series, observe_table, several
-from corrmagic.inputs.observations import Observations, observe
+from corrmagic.inputs.columns.declared import as_declared
+from corrmagic.inputs.columns.variables import Named, as_series, named
+from corrmagic.inputs.files.opening import is_path, open_table
 from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.rows.design import Interaction, Term, in_model_order, interaction_in, products_of
+from corrmagic.inputs.rows.factors import MarkedFactor, as_predictor, with_mark_read
+from corrmagic.inputs.rows.observations import Observations, observe
+from corrmagic.inputs.rows.several import holds_named_series, observe_table, several
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.variables import Named, as_series, named
 from corrmagic.progress import working
-from corrmagic.spec.option import Source, Takes
+from corrmagic.spec.option import Source, ValueKind, came_across, noting_sources
 from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
 
@@ -39,11 +41,12 @@ def analyse(
 ) -> Analysis:
     """`options` holds the keyword arguments, data included. A magic, which has read its table, brings `reading`."""
     reading = reading or Reading.of(spec)
-    if spec.function in _BUILDERS:
-        analysis = _BUILDERS[spec.function](_Request(spec, operands, options, reading), *operands)
-    else:
-        analysis = getattr(ListRequest(spec, options, reading), spec.function)(*operands)
-    unused = spec.unused_options(reading.met)
+    with noting_sources() as sources:
+        if spec.function in _BUILDERS:
+            analysis = _BUILDERS[spec.function](_Request(spec, operands, options, reading), *operands)
+        else:
+            analysis = getattr(ListRequest(spec, options, reading), spec.function)(*operands)
+    unused = spec.unused_options(sources)
     return replace(analysis, notes=(*analysis.notes, *unused)) if unused else analysis
 
 
@@ -52,7 +55,7 @@ def open_data(data: Any, reading: Reading, max_rows: int) -> Table:
         table = open_parquet(os.path.expanduser(data), max_rows) if is_path(data) else open_engine(data, max_rows)
         if table is None:
             return open_table(data, reading).as_declared(reading)
-    reading.met.add(Source.ENGINE)
+    came_across(Source.ENGINE)
     return table.as_declared(reading)
 
 
@@ -73,8 +76,16 @@ class _Request:
         """For each option that takes columns, their names or values."""
         listed = {}
         for name, value in self._named_columns.items():
-            listed[name] = self._several(value, name) if OPTIONS[name].takes is Takes.COVARIATES else [value]
-        return {name: list(map(self.declared, columns)) for name, columns in listed.items() if columns}
+            listed[name] = self._several(value, name) if OPTIONS[name].takes is ValueKind.COVARIATES else [value]
+        return {name: [self._extra(name, one) for one in columns] for name, columns in listed.items() if columns}
+
+    def _extra(self, option: str, value: Any) -> Any:
+        """Only among the controls does C() change anything: the other options take groups, or numbers, anyway."""
+        value = self.declared(value)
+        if not isinstance(value, MarkedFactor):
+            return value
+        is_control = OPTIONS[option].takes is ValueKind.COVARIATES
+        return Named(f"C({value.name})", value.value) if is_control else Named(value.name, value.as_given)
 
     def _several(self, value: Any, option: str) -> list[Any]:
         if isinstance(value, str):
@@ -100,7 +111,8 @@ class _Request:
 
     def declared(self, value: Any) -> Any:
         """A variable with the user's marks for missing values taken out. A table sees to its own columns."""
-        if isinstance(value, str | int) or not (self.reading.missing_marks or self.reading.dates):
+        value = with_mark_read(value, self.table)
+        if isinstance(value, str | int | MarkedFactor) or not (self.reading.missing_marks or self.reading.dates):
             return value
         variable = named(value, "")
         series = as_declared(as_series(variable), self.reading)
@@ -112,7 +124,7 @@ class _Request:
     def spec_for(self, given: Observations) -> Spec:
         """The Spec, with the rows to exclude as checked numbers."""
         if given.has_indexes:
-            self.reading.met.add(Source.INDEXES)
+            came_across(Source.INDEXES)
         excluded = given.row_numbers(self.options.get("exclude"))
         return self.spec.but(exclude=excluded) if excluded else self.spec
 
@@ -143,7 +155,7 @@ def _matrix(request: _Request, columns: Any) -> Analysis:
     table = request.table
     assert table is not None
     given = observe_table(table, request.declared_each(columns), request.extras, request.spec["align"])
-    return MatrixAnalysis(request.spec_for(given), given, table.keys)
+    return MatrixAnalysis(request.spec_for(given), given, table.keys).validated()
 
 
 def _screen(request: _Request, y: Any, columns: Any) -> Analysis:
@@ -151,19 +163,42 @@ def _screen(request: _Request, y: Any, columns: Any) -> Analysis:
     assert table is not None
     response = named(table.variable(request.declared(y)), "y")
     given = observe_table(table, request.declared_each(columns), request.extras, request.spec["align"], response)
-    return ScreenAnalysis(request.spec_for(given), given)
+    return ScreenAnalysis(request.spec_for(given), given).validated()
 
 
 def _agree(request: _Request, a: Any, b: Any) -> Analysis:
     (given,) = request.observe([(b, "b"), (a, "a")]).against_truth()
-    return AgreeAnalysis.of(PairAnalysis(request.spec_for(given), given))
+    return AgreeAnalysis(request.spec_for(given), given).validated()
 
 
 def _regress(request: _Request, y: Any, x: Any) -> Analysis:
-    predictors = several(with_marked_factors(x, request.table), request.table, "x", y)
+    predictors, terms = _predictors_and_terms(request, y, x)
     limits.enforce(len(predictors), limits.MATRIX_COLUMNS, "The model", "predictors", "Use fewer.")
     given = request.observe([(y, "y"), *((as_predictor(request.declared(predictor)), "x") for predictor in predictors)])
-    return RegressAnalysis.solved(request.spec_for(given), given)
+    return RegressAnalysis(request.spec_for(given), given, terms).validated()
+
+
+def _predictors_and_terms(request: _Request, y: Any, x: Any) -> tuple[list[Named], tuple[Term, ...]]:
+    table = request.table
+    listed = [x] if isinstance(x, str) else x
+    is_formula = isinstance(listed, list | tuple) and all(isinstance(one, str | Named | Interaction) for one in listed)
+    if not (is_formula and listed):
+        predictors = several(x, table, "x", y)
+        return predictors, tuple((place,) for place in range(len(predictors)))
+
+    def name_of(member: str | Named) -> str:
+        return member if isinstance(member, str) else member.name
+
+    products = [
+        [with_mark_read(member, table) for member in members]
+        for written in listed
+        for members in products_of(interaction_in(written, table))
+    ]
+    # A column that stands both as a number and as C(column) is two predictors.
+    members = {(name_of(one), isinstance(one, MarkedFactor)): one for one in chain(*products)}
+    places = {key: place for place, key in enumerate(members)}
+    terms = (tuple(places[name_of(one), isinstance(one, MarkedFactor)] for one in term) for term in products)
+    return several(list(members.values()), table, "x"), in_model_order(terms)
 
 
 def _score(request: _Request, truth: Any, predicted: Any) -> Analysis:
@@ -173,7 +208,7 @@ def _score(request: _Request, truth: Any, predicted: Any) -> Analysis:
     else:
         asked = [(model, model) for model in (predicted if isinstance(predicted, list | tuple) else [predicted])]
     pairs = _pairs_to_score(request, truth, predicted, asked)
-    scores = tuple(ScoreAnalysis(pair.spec, pair) for pair in pairs)
+    scores = tuple(ScoreAnalysis(pair.spec, pair.observations, pair.summary) for pair in pairs)
     return ModelsAnalysis(scores[0].spec, scores) if are_named or len(scores) > 1 else scores[0]
 
 

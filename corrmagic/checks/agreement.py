@@ -5,18 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.evidence import Evidence
-from corrmagic.checks.remedies import exclusion
-from corrmagic.checks.uneven_spread import fan
+from corrmagic.checks.pair.evidence import Evidence
+from corrmagic.checks.pair.remedies import exclusion
+from corrmagic.checks.pair.uneven_spread import fan
 from corrmagic.core import significance
 from corrmagic.core.agreement import Agreement
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.moments import moments_of
 from corrmagic.core.scores import standard_deviation
 from corrmagic.finding import Finding
-from corrmagic.inputs.column import Column
-from corrmagic.inputs.observations import Observations
-from corrmagic.inputs.sample import Sample
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.rows.observations import Observations
+from corrmagic.inputs.rows.sample import Sample
 from corrmagic.spec.language import spell
 
 _FEWEST_ROWS = 10
@@ -34,7 +34,9 @@ def about_differences(sample: Sample, means: Floats, differences: Floats, found:
     if len(far):
         rows = sample.rows[far]
         width = standard_deviation(np.delete(differences, far)) / found.sd
-        where = wording.listing(sample.given.row_names(rows)) if len(rows) <= 4 else wording.count(len(rows), "row")
+        where = (
+            wording.listing(sample.observations.row_names(rows)) if len(rows) <= 4 else wording.count(len(rows), "row")
+        )
         message = (
             f"The measurements are far apart in {where}. "
             f"Without {'it' if len(rows) == 1 else 'them'}, the limits are {wording.percent(width)} as wide."
@@ -72,7 +74,7 @@ def _with_ratios(sample: Sample, code: str, message: str) -> Finding:
     """Ratios are offered only if they do not have the same fault."""
     are_amounts = all(column.kind == "number" and column.absolute.min() > 0 for column in sample.columns)
     if are_amounts and not sample.log:
-        logged = Sample(sample.given, sample.spec.but(log="xy"), sample.group)
+        logged = Sample(sample.observations, sample.spec.but(log="xy"), sample.group)
         a, b = (column.values for column in logged.columns)
         ratios = Agreement.of(b - a, moments_of(a, b), sample.spec["confidence"])
         if all(other.code == "influential" for other in about_differences(logged, (a + b) / 2, b - a, ratios)):

@@ -8,10 +8,10 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.arrays import Floats
 from corrmagic.finding import Finding
-from corrmagic.inputs.column import Column
-from corrmagic.inputs.declared import compact_dates
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.columns.declared import compact_dates
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.sample import Sample
+from corrmagic.inputs.rows.sample import Sample
 from corrmagic.spec.language import spell
 
 _USUAL_CODE = re.compile(r"-?(9+[5-9](\.9+)?|8{3,}|7{3,}|3276[78])|-(88|77|66+|[1789]|9\.9+|1111+)|9")
@@ -21,9 +21,11 @@ _FEWEST_OTHER_VALUES = 3
 def missing_code(sample: Sample) -> Finding | None:
     """A pile at −99, 9999 or the like, far from the rest. A logarithm or a control would blur it."""
     coded = {}
-    is_coded = np.zeros(len(sample.given), bool)
-    given = sample.given
-    for column in (one for one in (*given.columns, *given.controls, given.weights) if isinstance(one, Column)):
+    is_coded = np.zeros(len(sample.observations), bool)
+    observations = sample.observations
+    for column in (
+        one for one in (*observations.columns, *observations.controls, observations.weights) if isinstance(one, Column)
+    ):
         if column.kind == "number" and not column.origin and (codes := _codes_in(sample.of_used_rows(column.values))):
             coded[column.name] = codes
             is_coded |= np.isin(column.values, codes)

@@ -2,7 +2,7 @@
 
 from corrmagic import wording
 from corrmagic.finding import Finding
-from corrmagic.inputs.column import Column
+from corrmagic.inputs.columns.column import Column
 
 
 def is_constant(column: Column) -> bool:

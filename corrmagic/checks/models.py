@@ -5,15 +5,15 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.evidence import Evidence
-from corrmagic.checks.outliers import find_outliers
-from corrmagic.checks.review import FEWEST_ROWS
+from corrmagic.checks.pair.evidence import Evidence
+from corrmagic.checks.pair.outliers import find_outliers
+from corrmagic.checks.small_n import FEWEST_ROWS
 from corrmagic.core.arrays import Floats
 from corrmagic.core.calibration import Calibration
 from corrmagic.core.moments import Moments
 from corrmagic.core.scores import Errors, errors_of
 from corrmagic.finding import Finding
-from corrmagic.inputs.sample import Sample
+from corrmagic.inputs.rows.sample import Sample
 
 _STRETCHED = 1.16
 _MATTERS = 0.1
@@ -65,14 +65,15 @@ def miscalibrated(name: str, calibration: Calibration) -> Finding | None:
 def carried_by_few(name: str, sample: Sample, misses: Floats, errors: Errors, m: Moments) -> Finding | None:
     if len(sample) < FEWEST_ROWS or math.isnan(m.r) or not (outliers := find_outliers(Evidence.of(sample, m.r), m.n)):
         return None
-    rest = errors_of(np.delete(misses, outliers.places), outliers.rest).r2
+    weights = None if sample.weights is None else np.delete(sample.weights, outliers.places)
+    rest = errors_of(np.delete(misses, outliers.places), outliers.rest, weights).r2
     if abs(rest - errors.r2) <= _MATTERS * max(1, -errors.r2):
         return None
     rows = sample.rows[outliers.places].tolist()
     subject = wording.sentence_case(wording.count(len(rows), "far row", spell=True))
     verb, them = ("decides", "it") if len(rows) == 1 else ("decide", "them")
-    numbered = sample.given.numbered
-    where = sample.given.row_list(rows) if numbered else "the far points"
+    numbered = sample.observations.numbered
+    where = sample.observations.row_list(rows) if numbered else "the far points"
     message = (
         f"{subject} {verb} the R² of {name}: without {them} it is {wording.fixed(rest, 2)}, not "
         f"{wording.fixed(errors.r2, 2)}. Check {where}, and read MAE."

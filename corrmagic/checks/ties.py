@@ -2,7 +2,7 @@
 
 from corrmagic import wording
 from corrmagic.finding import Finding
-from corrmagic.inputs.sample import Sample
+from corrmagic.inputs.rows.sample import Sample
 
 _HEAVY = 0.1
 

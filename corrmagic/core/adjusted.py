@@ -7,16 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from corrmagic.core import kernels
+from corrmagic.core.all_pairs import cosines
 from corrmagic.core.arrays import Array, Bools, Floats, Ints, dot
 from corrmagic.core.concordance import Concordance, Ties
-from corrmagic.core.jackknife import leave_out
 from corrmagic.core.kernels.ordering import Ordering
-from corrmagic.core.kernels.threads import both
+from corrmagic.core.kernels.threads import in_parallel
 from corrmagic.core.kernels.weighted import discordant_weight_per_item, weighted_inversions
-from corrmagic.core.matrix import cosines
 from corrmagic.core.moments import Moments, moments_of
 from corrmagic.core.partial import Controls
 from corrmagic.core.ranks import Arrangement, run_lengths
+from corrmagic.core.reweighting import reweighted
 
 _FEWEST_DF_BY_KISH = 3
 
@@ -99,7 +99,7 @@ class AdjustedPair:
     def ranks(self) -> tuple[Floats, Floats]:
         """Of x and of y, each less what the controls explain. Controls that are numbers are ranked too."""
         by_x, by_y = self.orderings
-        x, y = both(
+        x, y = in_parallel(
             lambda: below_less_above(by_x, self.weights), lambda: below_less_above(by_y, self.weights), len(self.x)
         )
         if not self._has_controls or not len(x):
@@ -116,14 +116,15 @@ class AdjustedPair:
     def rho(self) -> float:
         return self.rank_moments.r
 
-    def spearman_without_each(self, units: Ints | None = None) -> Floats:
-        """Without each row, or without each group of rows if `units` has their codes."""
+    def spearman_reweighted(self, steps: Floats, units: Ints | None = None) -> Floats:
+        """For each step and row, or each group of rows if `units` has their codes."""
         if math.isnan(self.rho):
-            return np.full(len(self.x), np.nan)
-        parts = leave_out(*self.ranks, self.rank_moments, self.weights, units)
-        with_ranks_held = np.concatenate([part.r for part in parts])
+            return np.full((len(steps), len(self.x)), np.nan)
+        parts = reweighted(*self.ranks, self.rank_moments, steps, self.weights, units)
+        with_ranks_held = np.concatenate([part.r for part in parts], axis=1)
         through_ranks = self._change_through_ranks()
-        return np.clip(with_ranks_held + (through_ranks if units is None else np.bincount(units, through_ranks)), -1, 1)
+        by_unit = through_ranks if units is None else np.bincount(units, through_ranks)
+        return np.clip(with_ranks_held - steps * by_unit, -1, 1)
 
     def _change_through_ranks(self) -> Floats:
         """Leaving a row out also moves the ranks of the others. For each row, what that does to ρ, to first order."""
@@ -134,7 +135,7 @@ class AdjustedPair:
         pull_of_x = weights * (y / scale - moments.r * x / moments.sxx)
         pull_of_y = weights * (x / scale - moments.r * y / moments.syy)
         by_x, by_y = self.orderings
-        through_x, through_y = both(
+        through_x, through_y = in_parallel(
             lambda: below_less_above(by_x, pull_of_x), lambda: below_less_above(by_y, pull_of_y), len(x)
         )
         return weights * (through_x + through_y)
@@ -164,8 +165,8 @@ def _weighted_ties(tied: Bools, weights: Floats) -> Ties:
     return Ties(float(pairs.sum()), float((2 * pairs * np.maximum(sizes - 2, 0)).sum()))
 
 
-def kendall_without_each(x: Array, y: Array, weights: Floats) -> tuple[float, Floats]:
-    """Weighted tau-b, and what it is without each row, exactly."""
+def kendall_reweighted(x: Array, y: Array, weights: Floats, steps: Floats) -> tuple[float, Floats]:
+    """Weighted tau-b, and what it is for each step and row, exactly."""
     arranged = Arrangement.of(x, y)
     rows = arranged.rows
     in_order = weights[rows]
@@ -180,6 +181,6 @@ def kendall_without_each(x: Array, y: Array, weights: Floats) -> tuple[float, Fl
     score = untied - 2 * discordant_weight_per_item(arranged.permutation, in_order)
     own = [in_order * partners for partners in (score, untied_in_x, untied_in_y)]
     whole = [np.array(terms.sum() / 2) for terms in own]
-    without_each = np.empty(len(rows))
-    without_each[rows] = cosines(*(sums - terms for sums, terms in zip(whole, own)))
-    return float(cosines(*whole)), without_each
+    by_row = np.empty((len(steps), len(rows)))
+    by_row[:, rows] = cosines(*(sums + steps * terms for sums, terms in zip(whole, own)))
+    return float(cosines(*whole)), by_row

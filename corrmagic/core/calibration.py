@@ -22,15 +22,17 @@ class Calibration:
     high: Floats
 
     @classmethod
-    def of(cls, predicted: Floats, truth: Floats) -> "Calibration":
+    def of(cls, predicted: Floats, truth: Floats, weights: Floats | None = None) -> "Calibration":
         count = min(max(len(truth) // _ROWS_A_BIN, 2), _MOST_BINS)
         edges = np.quantile(predicted, np.arange(1, count) / count, method="lower")
-        _, bins, sizes = np.unique(np.searchsorted(edges, predicted), return_inverse=True, return_counts=True)
-        observed = np.bincount(bins, truth).astype(float) / sizes
-        pull = normal_critical(0.95) ** 2 / sizes
+        bins = np.unique(np.searchsorted(edges, predicted), return_inverse=True)[1]
+        weights = np.ones(len(truth)) if weights is None else weights
+        sizes = np.bincount(bins, weights)
+        observed = np.minimum(np.bincount(bins, weights * truth) / sizes, 1)
+        pull = normal_critical(0.95) ** 2 * np.bincount(bins, weights * weights) / sizes**2  # by Kish's number of rows
         middle = (observed + pull / 2) / (1 + pull)
         half_width = np.sqrt(pull * (observed * (1 - observed) + pull / 4)) / (1 + pull)
-        means = np.bincount(bins, predicted).astype(float) / sizes
+        means = np.bincount(bins, weights * predicted) / sizes
         return cls(sizes.astype(float), means, observed, middle - half_width, middle + half_width)
 
     @property

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from corrmagic.core import significance
 from corrmagic.core.concordance import Concordance
@@ -17,17 +17,17 @@ _NO_INTERVAL = (math.nan, math.nan)
 
 
 @dataclass(frozen=True)
-class Robust:
-    """An interval and a p-value that do not assume normal data.
+class Inference:
+    """An interval and a p-value that belong together.
 
     Attributes
     ----------
     ci : tuple of float
         The confidence interval.
     pvalue : float
-        Two-sided, against no correlation.
+        Two-sided, against no relation.
     method : str
-        How they were found, such as "jackknife" or "jackknife over groups".
+        How they were found, such as "t", "exact" or "drop or double".
     """
 
     ci: Interval = _NO_INTERVAL
@@ -36,40 +36,76 @@ class Robust:
 
 
 @dataclass(frozen=True)
+class Robust(Inference):
+    """An interval and a p-value that do not assume normal data."""
+
+
+class Chooser(Protocol):
+    """Where a coefficient gets what costs more than its value, and is often not read."""
+
+    @property
+    def is_robust(self) -> bool: ...
+
+    def robust(self, name: str) -> Robust: ...
+
+
+@dataclass(frozen=True, repr=False)
 class Coefficient:
-    """A correlation coefficient. It also works as a number in `float()`, `round()` and format strings.
+    """A coefficient. It also works as a number in `float()`, `round()` and format strings.
 
     Attributes
     ----------
+    name : str
+        Its symbol in letters, such as "r", "rho" or "tau".
     value : float
-        From −1 to 1, or NaN where it is undefined.
-    pvalue : float
-        Two-sided, against no correlation.
-    ci : tuple of float
-        The textbook's confidence interval.
-    method : str
-        How the p-value was found: "t", "normal" or "exact".
+        NaN where it is undefined.
+    ci, pvalue, method
+        The confidence interval and the two-sided p-value that the report shows, and how they were found.
+    textbook, robust : Inference
+        The same three by the textbook, and without its assumptions, whichever are shown.
     bounds : tuple of float
         The exact value is guaranteed to lie within these. Both equal `value` unless an engine approximated it.
-    robust : Robust
-        An interval and a p-value that hold without normal data. They are computed on first use.
     """
 
     value: float = math.nan
-    pvalue: float = math.nan
-    ci: Interval = _NO_INTERVAL
-    method: str = "undefined"
+    textbook: Inference = Inference()
     bounds: Interval = _NO_INTERVAL
+    name: str = field(default="", kw_only=True)
+
+    def chosen_by(self, chooser: Chooser, key: str) -> Self:
+        vars(self)["_chooser"] = chooser, key
+        return self
 
     @cached_property
     def robust(self) -> Robust:
-        """An interval and a p-value that hold without normal data, and allow for time, groups and weights."""
-        find_robust: Callable[[], Robust] = vars(self).pop("_find_robust", Robust)
-        return find_robust()
+        chooser, key = vars(self).get("_chooser", (None, ""))
+        return chooser.robust(key) if chooser else Robust(**vars(self.textbook))
+
+    @cached_property
+    def _shown(self) -> Inference:
+        chooser, _ = vars(self).get("_chooser", (None, ""))
+        return self.robust if chooser and chooser.is_robust else self.textbook
+
+    @property
+    def ci(self) -> Interval:
+        return self._shown.ci
+
+    @property
+    def pvalue(self) -> float:
+        return self._shown.pvalue
+
+    @property
+    def method(self) -> str:
+        return self._shown.method
 
     def __getstate__(self) -> dict[str, Any]:
-        """With the robust interval itself, in place of all the rows that it would be found from."""
-        return {"robust": self.robust} | vars(self)
+        """With the intervals themselves, in place of all the rows that they would be found from."""
+        found = {"robust": self.robust, "_shown": self._shown}
+        return {name: value for name, value in vars(self).items() if name != "_chooser"} | found
+
+    def __repr__(self) -> str:
+        numbers = f"value={self.value!r}, pvalue={self.pvalue!r}, ci={self.ci!r}, method={self.method!r}"
+        return f"{type(self).__name__}({numbers})"
 
     def __float__(self) -> float:
         return self.value
@@ -81,7 +117,7 @@ class Coefficient:
         return format(self.value, spec) if spec else str(self)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Kendall(Coefficient):
     """Kendall's coefficient, whose `value` is tau-b. It has the attributes of any `Coefficient`, and three more.
 
@@ -99,7 +135,7 @@ class Kendall(Coefficient):
 
 
 class Statistics(Protocol):
-    """What the coefficients are computed from."""
+    """What the coefficients are computed from. Unless the rows stay in an engine, it also has them as `x` and `y`."""
 
     @property
     def moments(self) -> Moments: ...
@@ -121,26 +157,34 @@ class Statistics(Protocol):
 
 @dataclass(frozen=True)
 class CoefficientKind:
+    """What a coefficient is, and what it can do. Where it cannot, it is undefined or not shown."""
+
     name: str
     symbol: str
+    letters: str  # the symbol, spelt out
     compute: Callable[[Statistics, float], Coefficient]  # at a level of confidence
     needs_distances: bool = False  # which ordered categories lack
+    takes_controls: bool = False
+    takes_weights: bool = False
+    works_on_summaries: bool = False  # it reads no more than `Statistics` promises, so an engine can give it
+    z_variance: float = 1.0  # the textbook's, times the number of rows
+    too_narrow: float = 1.4  # the textbook's interval is, if the robust one is so many times as wide
 
     @property
     def label(self) -> str:
         return f"{self.name.title()} {self.symbol}"
 
 
-def with_robust(coefficient: Coefficient, find_robust: Callable[[], Robust]) -> Coefficient:
-    """Tells a coefficient where to get its robust interval. That costs more than the value, and is often not read."""
-    vars(coefficient)["_find_robust"] = find_robust
-    return coefficient
+def widened(ci: Interval, value: float, bounds: Interval) -> Interval:
+    """So that it also allows for where the exact value may lie."""
+    if bounds[0] == bounds[1]:
+        return ci
+    return max(ci[0] + bounds[0] - value, -1.0), min(ci[1] + bounds[1] - value, 1.0)
 
 
 def approximated(coefficient: Coefficient, bounds: Interval) -> Coefficient:
-    """With an interval that also allows for where the exact value may lie."""
-    low, high = (end + bound - coefficient.value for end, bound in zip(coefficient.ci, bounds))
-    return replace(coefficient, bounds=bounds, ci=(max(low, -1.0), min(high, 1.0)))
+    textbook = replace(coefficient.textbook, ci=widened(coefficient.textbook.ci, coefficient.value, bounds))
+    return replace(coefficient, bounds=bounds, textbook=textbook)
 
 
 def fisher_interval(value: float, variance_factor: float, df: float, confidence: float) -> Interval:
@@ -159,7 +203,7 @@ def pearson(statistics: Statistics, confidence: float) -> Coefficient:
     if math.isnan(r):
         return Coefficient()
     pvalue = significance.t_test(moments.ssr, moments.sse, moments.df + 2)
-    return Coefficient(r, pvalue, fisher_interval(r, 1, moments.df - 1, confidence), "t", (r, r))
+    return Coefficient(r, Inference(fisher_interval(r, 1, moments.df - 1, confidence), pvalue, "t"), (r, r))
 
 
 def spearman(statistics: Statistics, confidence: float) -> Coefficient:
@@ -174,7 +218,7 @@ def spearman(statistics: Statistics, confidence: float) -> Coefficient:
         method = "t"
         pvalue = significance.t_test(rho * rho, (1 - rho) * (1 + rho), n)
     ci = fisher_interval(rho, 1 + rho * rho / 2, n - 3, confidence)  # Bonett and Wright (2000)
-    return Coefficient(rho, pvalue, ci, method, (rho, rho))
+    return Coefficient(rho, Inference(ci, pvalue, method), (rho, rho))
 
 
 def kendall(statistics: Statistics, confidence: float) -> Kendall:
@@ -195,12 +239,15 @@ def kendall(statistics: Statistics, confidence: float) -> Kendall:
         pvalue = significance.kendall_normal(counts)
     ci = fisher_interval(tau, 0.437, counts.n - 4, confidence)  # Fieller, Hartley and Pearson (1957)
     tau_a = (counts.concordant - counts.discordant) / counts.pairs
-    return Kendall(tau, pvalue, ci, method, (tau, tau), tau_a, counts.concordant, counts.discordant)
+    return Kendall(tau, Inference(ci, pvalue, method), (tau, tau), tau_a, counts.concordant, counts.discordant)
 
 
+_ANYWHERE: dict[str, Any] = {"takes_weights": True, "works_on_summaries": True}
 _TABLE = (
-    CoefficientKind("pearson", "r", pearson, needs_distances=True),
-    CoefficientKind("spearman", "ρ", spearman),
-    CoefficientKind("kendall", "τ", kendall),
+    CoefficientKind(
+        "pearson", "r", "r", pearson, needs_distances=True, takes_controls=True, too_narrow=1.3, **_ANYWHERE
+    ),
+    CoefficientKind("spearman", "ρ", "rho", spearman, takes_controls=True, **_ANYWHERE),
+    CoefficientKind("kendall", "τ", "tau", kendall, z_variance=0.437, **_ANYWHERE),  # it has no partial form
 )
 COEFFICIENTS = {kind.name: kind for kind in _TABLE}

@@ -53,8 +53,9 @@ def pairwise_differences(pearsons: Sequence[Coefficient], groups: Sequence[Momen
     rows = []
     for (first, (z1, precision1)), (second, (z2, precision2)) in combinations(zip(pearsons, fishers), 2):
         difference = second.value - first.value
-        below = math.hypot(second.value - second.ci[0], first.ci[1] - first.value)
-        above = math.hypot(second.ci[1] - second.value, first.value - first.ci[0])
+        (first_low, first_high), (second_low, second_high) = first.textbook.ci, second.textbook.ci
+        below = math.hypot(second.value - second_low, first_high - first.value)
+        above = math.hypot(second_high - second.value, first.value - first_low)
         pvalue = normal_two_sided((z2 - z1) / math.sqrt(1 / precision1 + 1 / precision2))
         rows.append((difference, difference - below, difference + above, pvalue))
     columns = dict(zip(("difference", "ci_low", "ci_high", "pvalue"), np.array(rows).reshape(-1, 4).T))

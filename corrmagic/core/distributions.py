@@ -29,6 +29,11 @@ def t_critical(df: float, confidence: float) -> float:
     return float(_special().stdtrit(df, 0.5 + confidence / 2)) if df > 0 else math.nan
 
 
+def t_of(pvalue: float, df: float) -> float:
+    """The size of t that has this two-sided p."""
+    return abs(float(_special().stdtrit(df, max(pvalue, 1e-100) / 2)))
+
+
 def f_tail(removed: float, df_removed: float, left: float, df_left: float) -> float:
     """The F test of a model that removes one sum of squares and leaves another."""
     if df_left <= 0 or df_removed <= 0 or not removed > 0:

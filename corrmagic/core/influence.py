@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corrmagic.core.adjusted import AdjustedPair, kendall_without_each
+from corrmagic.core.adjusted import AdjustedPair, kendall_reweighted
+from corrmagic.core.all_pairs import cosines
 from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.kernels.inversions import inversions_per_item
-from corrmagic.core.matrix import cosines
 from corrmagic.core.models.line import leverage
 from corrmagic.core.moments import moments_of
 from corrmagic.core.pair import Pair
 from corrmagic.core.ranks import run_lengths
+from corrmagic.core.reweighting import DROP
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ def influence_of(pair: Pair) -> Influence:
         return Influence(*np.full((6, len(pair.x)), np.nan))
     with np.errstate(divide="ignore", invalid="ignore"):
         pearson, slope, cooks, hat = _linear(pair)
-        spearman, kendall = ranks_without_each(pair)
+        (spearman,), (kendall,) = ranks_reweighted(pair, DROP)
     return Influence(pearson, spearman, kendall, slope, cooks, hat)
 
 
@@ -54,8 +55,8 @@ def adjusted_influence(pair: AdjustedPair, controls_leverage: Floats | None) -> 
         deleted_residuals = (dy - moments.gradient * dx) / np.where(hat < 1 - 1e-9, 1 - hat, np.nan)
         variance = moments.sse / (len(pair.x) - 2 - moments.controlled) if len(dx) > 2 + moments.controlled else np.nan
         cooks = weights * deleted_residuals**2 * hat / ((2 + moments.controlled) * variance)
-    kendall = kendall_without_each(*pair.keys, weights)[1] if pair.concordance else undefined
-    return Influence(cosines(sxy, sxx, syy), pair.spearman_without_each(), kendall, slope, cooks, hat)
+    kendall = kendall_reweighted(*pair.keys, weights, DROP)[1][0] if pair.concordance else undefined
+    return Influence(cosines(sxy, sxx, syy), pair.spearman_reweighted(DROP)[0], kendall, slope, cooks, hat)
 
 
 def _linear(pair: Pair) -> tuple[Floats, Floats, Floats, Floats]:
@@ -86,17 +87,16 @@ def _above_less_below(values: Floats, sizes: Ints) -> Floats:
     return np.repeat(running[-1] - running[ends] - running[ends - sizes], sizes)
 
 
-def _rank_squares_without(sizes: Ints, own: Floats) -> Floats:
-    """Σ(centred doubled rank)² = (n³ − Σt³) / 3, after one row leaves a group of size `own`."""
-    if len(sizes) == 1:
-        return np.zeros(len(own))
+def _rank_squares(sizes: Ints, own: Floats, steps: Floats) -> Floats:
+    """Σ(centred doubled rank)² = (n³ − Σt³) / 3, after one row leaves or joins a group of size `own`."""
     t, n = sizes.astype(float), float(sizes.sum())
     total = float((t * (n - t) * (n + t)).sum()) / 3
-    return np.where((len(sizes) == 2) & (own == 1), 0, total - (n - own) * (n + own - 1))
+    is_left_constant = (len(sizes) == 2) & (own + steps == 0)
+    return np.where(is_left_constant, 0, total + steps * (n - own) * (n + own + steps))
 
 
-def ranks_without_each(pair: Pair) -> tuple[Floats, Floats]:
-    """Spearman and Kendall."""
+def ranks_reweighted(pair: Pair, steps: Floats) -> tuple[Floats, Floats]:
+    """Spearman and Kendall, for each step and row."""
     arranged, c = pair.arrangement, pair.concordance
     y_places = arranged.then_x.rows
     x_sizes, y_sizes = run_lengths(arranged.then_x.tied), run_lengths(arranged.by_y.tied)
@@ -106,17 +106,17 @@ def ranks_without_each(pair: Pair) -> tuple[Floats, Floats]:
     untied = c.n - x_group - y_group + np.repeat(both_sizes, both_sizes)
     score = untied - 2 * inversions_per_item(arranged.permutation)  # concordant less discordant partners
     kendall = cosines(
-        c.concordant - c.discordant - score,
-        c.pairs - c.x_ties.pairs - (c.n - x_group),
-        c.pairs - c.y_ties.pairs - (c.n - y_group),
+        c.concordant - c.discordant + steps * score,
+        c.pairs - c.x_ties.pairs + steps * (c.n - x_group),
+        c.pairs - c.y_ties.pairs + steps * (c.n - y_group),
     )
-    # Without row i, a doubled centred rank moves by −sgn(x_j − x_i); expand the product of two.
+    # With a step for row i, a doubled centred rank moves by step × sgn(x_j − x_i); expand the product of two.
     a, b = arranged.x_ranks.astype(float), arranged.y_ranks.astype(float)
     a_by_y = np.empty_like(a)
     a_by_y[y_places] = a
-    products = dot(a, b) - a * b + score
-    products -= _above_less_below(b, x_sizes) + _above_less_below(a_by_y, y_sizes)[y_places]
-    spearman = cosines(products, _rank_squares_without(x_sizes, x_group), _rank_squares_without(y_sizes, y_group))
-    by_row = np.empty((2, len(pair.x)))
-    by_row[:, arranged.rows] = spearman, kendall
+    through_ranks = _above_less_below(b, x_sizes) + _above_less_below(a_by_y, y_sizes)[y_places]
+    products = dot(a, b) + score + steps * (a * b + through_ranks)
+    spearman = cosines(products, _rank_squares(x_sizes, x_group, steps), _rank_squares(y_sizes, y_group, steps))
+    by_row = np.empty((2, len(steps), len(pair.x)))
+    by_row[:, :, arranged.rows] = spearman, kendall
     return by_row[0], by_row[1]

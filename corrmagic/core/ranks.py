@@ -8,7 +8,7 @@ import numpy as np
 from corrmagic.core import kernels
 from corrmagic.core.arrays import Array, Bools, Floats, Ints, blocks
 from corrmagic.core.kernels.ordering import repeats
-from corrmagic.core.kernels.threads import both
+from corrmagic.core.kernels.threads import in_parallel
 
 
 def run_lengths(tied: Bools) -> Ints:
@@ -62,7 +62,7 @@ def _gathered(values: Array, rows: Ints) -> Array:
         for block in blocks(end - start):
             values.take(rows[start:end][block], out=gathered[start:end][block], mode="clip")
 
-    both(lambda: fill(0, half), lambda: fill(half, len(rows)), len(rows))
+    in_parallel(lambda: fill(0, half), lambda: fill(half, len(rows)), len(rows))
     return gathered
 
 

@@ -1,7 +1,7 @@
 """Least squares with several predictors, by QR of the centred, scaled columns."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,27 +9,46 @@ import numpy as np
 from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.distributions import f_tail
 from corrmagic.core.moments import centre_of
+from corrmagic.core.sandwich import FITTED_EXACTLY
 
 _LARGEST = 1e305
 _SINGULAR = 1e-10
 
 
 class Regression:
-    """No predictor may be constant. Check `dependent` before reading anything else."""
+    """Check `flat` and `dependent` before reading anything else."""
 
-    def __init__(self, y: Floats, predictors: Sequence[Floats]) -> None:
+    def __init__(
+        self, y: Floats, predictors: Sequence[Floats], weights: Floats | None = None, groups: Ints | None = None
+    ) -> None:
+        """With `groups`, each row's code, every group has an intercept of its own. R² is then that within them."""
         self.n, self.p = len(y), len(predictors)
-        self.df = self.n - self.p - 1
-        self._centres, self._y_centre = [centre_of(x) for x in predictors], centre_of(y)
-        design = self._deviations(predictors)
+        self._weights = np.ones(self.n) if weights is None else weights / weights.mean()
+        self._roots = np.sqrt(self._weights)
+        self._groups = groups
+        self.intercepts = 1 if groups is None else len(np.unique(groups))
+        self.df = self.n - self.p - self.intercepts
+        self._centres, self._y_centre = [centre_of(x, weights) for x in predictors], centre_of(y, weights)
+        design = np.array([self._prepared(centre.deviations(x)) for centre, x in zip(self._centres, predictors)]).T
         self._lengths = np.linalg.norm(design, axis=0)
+        self.flat: Ints = np.flatnonzero(self._lengths == 0)
+        self._lengths[self.flat] = 1
         self._q, self._r = np.linalg.qr(design / self._lengths)
         self._units = self._lengths * [centre.unit for centre in self._centres]
-        deviations, self._y_unit = self._y_centre.deviations(y), self._y_centre.unit
+        deviations, self._y_unit = self._prepared(self._y_centre.deviations(y)), self._y_centre.unit
         self._projection = self._q.T @ deviations
         self._residuals = deviations - self._q @ self._projection
         self._syy, self._sse = dot(deviations, deviations), dot(self._residuals, self._residuals)
         self._sigma = math.sqrt(self._sse / self.df) * self._y_unit if self.df > 0 else math.nan
+
+    def _prepared(self, deviations: Floats) -> Floats:
+        """Less the groups' means, and weighted."""
+        if self._groups is not None:
+            sizes = np.maximum(np.bincount(self._groups, self._weights), 1e-300)
+            left = deviations - (np.bincount(self._groups, self._weights * deviations) / sizes)[self._groups]
+            deviations = left if dot(left, left) > 1e-20 * dot(deviations, deviations) else 0 * left
+        prepared: Floats = deviations * self._roots
+        return prepared
 
     def _deviations(self, predictors: Sequence[Floats]) -> Floats:
         found: Floats = np.array([centre.deviations(x) for centre, x in zip(self._centres, predictors)]).T
@@ -61,32 +80,59 @@ class Regression:
         log_factor = np.linalg.slogdet(own.T @ own)[1] + np.linalg.slogdet(inverse @ inverse.T)[1]
         return math.exp(log_factor / len(inverse))
 
-    def f_test(self, terms: slice) -> tuple[float, float]:
-        """F and its p, for leaving these terms out."""
-        directions, _ = np.linalg.qr(self._inverse[terms].T)
-        explained = float(np.sum((self._projection @ directions) ** 2))
+    def directions(self, terms: slice, after: Sequence[slice] = ()) -> Floats:
+        """In the basis, what these terms add to the rest, once those `after` them are left out (type II)."""
+        own = self._inverse[terms]
+        directions, _ = np.linalg.qr(np.concatenate([*(self._inverse[later] for later in after), own]).T)
+        added: Floats = directions[:, -len(own) :]
+        return added
+
+    def f_test(self, directions: Floats, covariance: Floats | None, df: float) -> tuple[float, float]:
+        """F and its p. With the covariance of the coordinates, it is Wald's test."""
         count = directions.shape[1]
         if self.df <= 0 or not self._syy > 0:
             return math.nan, math.nan
-        f = (explained / count) / (self._sse / self.df) if self._sse else math.inf
-        return f, f_tail(explained, count, self._sse, self.df)
+        parts = self._projection @ directions
+        if covariance is None:
+            f = (dot(parts, parts) / count) / (self._sse / self.df) if self._sse else math.inf
+        else:
+            spread = directions.T @ covariance[1:, 1:] @ directions
+            if np.linalg.matrix_rank(spread) < count:  # too few groups or rows for so many terms
+                return math.nan, math.nan
+            f = float(parts @ np.linalg.solve(spread, parts)) / count
+        return f, f_tail(f * count, count, df, df)
 
-    def row_weights(self, at: Sequence[Floats]) -> Iterator[Floats]:
-        """Each estimate is a weighted sum of y. First come the weights of the value at one point, then each slope's."""
+    @property
+    def basis(self) -> Floats:
+        """Orthonormal columns that span the mean and the slopes."""
+        return np.column_stack([self._roots / math.sqrt(self.n), self._q])
+
+    @property
+    def scaled_residuals(self) -> Floats:
+        """Weighted, and in the unit of the basis' coordinates."""
+        return self._residuals
+
+    def errors_from(self, covariance: Floats, at: Sequence[Floats], *, needs_every_row: bool) -> Floats:
+        """The standard error of the value at one point, and then each slope's.
+
+        With `needs_every_row`, it is NaN for an estimate that rests on a row which fits itself.
+        """
         rotated = (self._deviations(at) / self._lengths) @ self._inverse
-        yield 1 / self.n + self._q @ rotated[0]
-        for row, unit in zip(self._inverse, self._units):
-            yield self._q @ row / unit
+        estimates = np.column_stack([np.eye(self.p + 1)[0] / math.sqrt(self.n), np.vstack([rotated, self._inverse])])
+        sizes = np.abs(estimates).max(axis=1)
+        estimates /= sizes[:, None]  # or the squares could overflow
+        errors: Floats = np.sqrt(np.maximum(((estimates @ covariance) * estimates).sum(axis=1), 0))
+        if needs_every_row:
+            alone = self.basis[self.leverage > FITTED_EXACTLY]
+            errors[(np.abs(estimates @ alone.T) > 1e-8).any(axis=1)] = np.nan
+        errors *= sizes * self._y_unit / np.append(1, self._units)
+        return errors
 
     def overflows(self, zero: Sequence[Floats]) -> bool:
         """Whether a coefficient, or its interval, could leave the range of floats. The intercept is at `zero`."""
         with np.errstate(over="ignore", invalid="ignore"):
             sizes = np.concatenate([self.slopes, self.slope_errors, self.vif / self._units, *self.at(zero)[:2]])
         return bool((np.abs(sizes) > _LARGEST).any())
-
-    @property
-    def means(self) -> list[float]:
-        return [centre.mean for centre in self._centres]
 
     @property
     def slopes(self) -> Floats:
@@ -110,31 +156,41 @@ class Regression:
 
     @property
     def residuals(self) -> Floats:
-        found: Floats = self._residuals * self._y_unit
+        found: Floats = self._residuals / self._roots * self._y_unit
         return found
 
     @cached_property
     def leverage(self) -> Floats:
-        hat: Floats = 1 / self.n + (self._q**2).sum(axis=1)
+        sizes = self.n if self._groups is None else np.bincount(self._groups, self._weights)[self._groups]
+        hat: Floats = self._weights / sizes + (self._q**2).sum(axis=1)
         return hat
+
+    @property
+    def _standardised(self) -> Floats:
+        standardised: Floats = self._residuals * (self._y_unit / self._sigma)
+        return standardised
 
     @property
     def cooks(self) -> Floats:
         with np.errstate(divide="ignore", invalid="ignore"):
             hat = self.leverage
-            distances: Floats = (self.residuals / self._sigma / (1 - hat)) ** 2 * hat / (self.p + 1)
+            distances: Floats = (self._standardised / (1 - hat)) ** 2 * hat / (self.n - self.df)
             distances[hat > 1 - 1e-9] = np.nan
         return distances
 
     def joint_cooks(self, sets: Ints) -> tuple[Floats, Floats]:
         """Cook's distance of leaving out each set of rows at once, and the p of their lying off the others' fit."""
         basis = self._q[sets]
-        hat = 1 / self.n + basis @ basis.transpose(0, 2, 1)
+        roots = self._roots[sets]
+        groups = np.zeros(self.n, int) if self._groups is None else self._groups
+        shares = roots / np.bincount(groups, self._weights)[groups[sets]]
+        share_an_intercept = groups[sets][:, :, None] == groups[sets][:, None]
+        hat = shares[:, :, None] * roots[:, None] * share_an_intercept + basis @ basis.transpose(0, 2, 1)
         free = np.eye(sets.shape[1]) - hat
         is_settled = np.linalg.eigvalsh(free)[:, 0] > 1e-9
-        deleted = np.linalg.pinv(free) @ (self.residuals[sets, None] / self._sigma)
-        distances = (deleted * (hat @ deleted)).sum(axis=(1, 2)) / (self.p + 1)
-        removed = (deleted[:, :, 0] * self.residuals[sets]).sum(axis=1) / self._sigma
+        deleted = np.linalg.pinv(free) @ self._standardised[sets, None]
+        distances = (deleted * (hat @ deleted)).sum(axis=(1, 2)) / (self.n - self.df)
+        removed = (deleted[:, :, 0] * self._standardised[sets]).sum(axis=1)
         pvalues = [f_tail(part, sets.shape[1], self.df - part, self.df - sets.shape[1]) for part in removed]
         return np.where(is_settled, distances, 0.0), np.array(pvalues)
 
@@ -149,7 +205,7 @@ class Regression:
         """Predictor j and y, each less what the other predictors explain."""
         own = self._q @ self._inverse[j] / self.vif[j]
         gradient = self._inverse[j] @ self._projection
-        return own * self._units[j], (self._residuals + gradient * own) * self._y_unit
+        return own / self._roots * self._units[j], (self._residuals + gradient * own) / self._roots * self._y_unit
 
     @property
     def partial_correlations(self) -> Floats:

@@ -4,25 +4,33 @@ import math
 
 import numpy as np
 
-from corrmagic.core.arrays import Floats
+from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.moments import moments_of
 
-_FITTED_EXACTLY = 1 - 1e-9
+FITTED_EXACTLY = 1 - 1e-9
 
 
-def hc3(weights: Floats, residuals: Floats, leverage: Floats) -> float:
-    """Of the estimate weights · y (MacKinnon and White, 1985). It is NaN if that rests on a row which fits itself."""
-    is_alone = leverage > _FITTED_EXACTLY
-    if (np.abs(weights[is_alone]) > 1e-8 * np.abs(weights).max()).any():
-        return math.nan
-    return _length(weights * residuals / np.where(is_alone, np.inf, 1 - leverage))
+def hc3(basis: Floats, residuals: Floats, leverage: Floats) -> Floats:
+    """The covariance of the coordinates in an orthonormal basis (MacKinnon and White, 1985)."""
+    scores = basis * (residuals / np.where(leverage > FITTED_EXACTLY, np.inf, 1 - leverage))[:, None]
+    return scores.T @ scores
 
 
-def newey_west(weights: Floats, residuals: Floats, lags: int) -> float:
+def newey_west(basis: Floats, residuals: Floats, lags: int) -> Floats:
     """The rows are in order of time. Bartlett's weights on the autocovariances amount to a moving sum."""
-    padding = np.zeros(lags + 1)
-    running = np.cumsum(np.concatenate([padding, weights * residuals, padding]))
-    return _length(running[lags + 1 :] - running[: -lags - 1]) / math.sqrt(lags + 1)
+    padding = np.zeros((lags + 1, basis.shape[1]))
+    running = np.cumsum(np.concatenate([padding, basis * residuals[:, None], padding]), axis=0)
+    sums = running[lags + 1 :] - running[: -lags - 1]
+    covariance: Floats = sums.T @ sums / (lags + 1)
+    return covariance
+
+
+def clustered(basis: Floats, residuals: Floats, groups: Ints) -> Floats:
+    """Liang and Zeger's (1986), with the usual allowance for few groups."""
+    sums = np.array([np.bincount(groups, column * residuals) for column in basis.T])
+    rows, count = len(basis), sums.shape[1]
+    covariance: Floats = sums @ sums.T * (count / (count - 1) * (rows - 1) / (rows - len(sums)))
+    return covariance
 
 
 def lags_for(residuals: Floats) -> int:
@@ -33,8 +41,3 @@ def lags_for(residuals: Floats) -> int:
         return 0 if math.isnan(memory) else n // 4
     persistence = (2 * memory / (1 - memory * memory)) ** 2
     return min(int(1.1447 * (persistence * n) ** (1 / 3)), n // 4)
-
-
-def _length(values: Floats) -> float:
-    largest = float(np.abs(values).max())
-    return largest * float(np.linalg.norm(values / largest)) if largest else 0.0

@@ -28,9 +28,9 @@ def r2_from(rmse: float, truth: Moments) -> float:
     return 1 - ratio * ratio
 
 
-def root_mean_square(values: Floats) -> float:
+def root_mean_square(values: Floats, weights: Floats | None = None) -> float:
     unit = unit_for(float(np.abs(values).max()))
-    return math.sqrt(dot(values / unit, values / unit) / len(values)) * unit
+    return math.sqrt(np.average((values / unit) ** 2, weights=weights)) * unit
 
 
 def standard_deviation(values: Floats) -> float:
@@ -42,15 +42,17 @@ def standard_deviation(values: Floats) -> float:
     return math.sqrt(dot(deviations, deviations) / (len(values) - 1)) * centre.unit
 
 
-def errors_of(misses: Floats, truth: Moments) -> Errors:
+def errors_of(misses: Floats, truth: Moments, weights: Floats | None = None) -> Errors:
     """`misses` are predicted − truth."""
     if not len(misses):
         return Errors()
-    rmse = root_mean_square(misses)
-    return Errors(r2_from(rmse, truth), rmse, centre_of(np.abs(misses)).mean, centre_of(misses).mean)
+    rmse = root_mean_square(misses, weights)
+    return Errors(r2_from(rmse, truth), rmse, centre_of(np.abs(misses), weights).mean, centre_of(misses, weights).mean)
 
 
-def gap_intervals(truth: Floats, misses_a: Floats, misses_b: Floats, confidence: float) -> Floats:
+def gap_intervals(
+    truth: Floats, misses_a: Floats, misses_b: Floats, confidence: float, weights: Floats | None
+) -> Floats:
     """Paired bootstrap intervals for b less a: a row each for R² and RMSE.
 
     Long columns are first summed into random bundles, which are then resampled like rows.
@@ -64,7 +66,9 @@ def gap_intervals(truth: Floats, misses_a: Floats, misses_b: Floats, confidence:
     unit = unit_for(float(max(np.abs(misses_a).max(), np.abs(misses_b).max())))
     parts = (np.ones(n), deviations, deviations**2, (misses_a / unit) ** 2, (misses_b / unit) ** 2)
     draws = rng.integers(bundles, size=(_RESAMPLES, bundles))
-    size, total, squares, a, b = (np.bincount(bundle, part)[draws].sum(axis=1) for part in parts)
+    size, total, squares, a, b = (
+        np.bincount(bundle, part if weights is None else part * weights)[draws].sum(axis=1) for part in parts
+    )
     syy = squares - total * total / size
     varies = syy > 1e-12 * squares
     ends = [0.5 - confidence / 2, 0.5 + confidence / 2]

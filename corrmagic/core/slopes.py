@@ -28,7 +28,7 @@ class _Probe:
     order: Ints  # of the rows, by y − slope·x
 
 
-class Slopes:
+class PairwiseSlopes:
     """x must vary. Pairs with equal x have no slope."""
 
     def __init__(self, x: Floats, y: Floats) -> None:

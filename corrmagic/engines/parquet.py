@@ -12,7 +12,7 @@ from corrmagic.engines.dialects import DuckDB
 from corrmagic.engines.source import EngineTable, running
 from corrmagic.errors import CorrmagicError, require
 from corrmagic.inputs import limits
-from corrmagic.inputs.parquet import PARQUET_SUFFIXES, files_of, parquet_file, period_frequency, periods
+from corrmagic.inputs.files.parquet import PARQUET_SUFFIXES, files_of, parquet_file, period_frequency, periods
 from corrmagic.spec.language import spell
 
 

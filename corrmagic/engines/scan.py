@@ -17,10 +17,10 @@ from corrmagic.engines.bins import number
 from corrmagic.engines.source import EngineTable, running
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
-from corrmagic.inputs.column import TICKS_A_DAY, Column, Kind
-from corrmagic.inputs.grouping import Grouping, grouping_of
+from corrmagic.inputs.columns.column import TICKS_A_DAY, Column, Kind
+from corrmagic.inputs.columns.variables import Named
+from corrmagic.inputs.rows.grouping import Grouping, grouping_of
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.variables import Named
 
 SAMPLED_ROWS = 50_000
 _WIDE = (nw.Int128, nw.UInt128, nw.Decimal)

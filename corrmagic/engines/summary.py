@@ -15,8 +15,8 @@ from corrmagic.engines.bins import number
 from corrmagic.engines.counts import BinTable, by_group, count_all, count_groups
 from corrmagic.engines.scan import Scan
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.grouping import Grouping
-from corrmagic.inputs.observations import Observations
+from corrmagic.inputs.rows.grouping import Grouping
+from corrmagic.inputs.rows.observations import Observations
 
 _MOST_LONE_ROWS = 40
 

@@ -1,10 +1,9 @@
 """The options that say how to read a file or a paste."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source
 from corrmagic.spec.options import marks_in
 from corrmagic.spec.spec import Spec
 
@@ -28,7 +27,6 @@ class Reading:
     verbatim: tuple[str, ...] = ()  # columns that group or label the rows, where 1.10 is not 1.1
     found_encoding: str = "utf-8"
     identifiers: bool = False  # a table of ids: cells stay as typed, and no row is a total
-    met: set[Source] = field(default_factory=set)  # the readers add what they come across; copies share it
 
     @classmethod
     def of(cls, spec: Spec) -> Self:

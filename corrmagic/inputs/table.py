@@ -13,12 +13,12 @@ from corrmagic import wording
 from corrmagic.core.arrays import seeded_rows
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.finding import Finding
-from corrmagic.inputs.column import Column
-from corrmagic.inputs.conversion import spells_values, to_column
-from corrmagic.inputs.declared import as_declared
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.columns.conversion import spells_values, to_column
+from corrmagic.inputs.columns.declared import as_declared
+from corrmagic.inputs.columns.variables import Named, as_series, is_missing, is_pandas, pick
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.cells import TextCells
-from corrmagic.inputs.variables import Named, as_series, is_missing, is_pandas, pick
 
 
 class Table:

@@ -9,23 +9,15 @@ from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.request import analyse
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.rows.factors import unmarked
 from corrmagic.magics.caller import MagicCaller
 from corrmagic.magics.parsing import ParsedLine, plain, scan, unquote
 from corrmagic.magics.scope import Scope
+from corrmagic.spec.kinds import KINDS
 from corrmagic.spec.language import flag
-from corrmagic.spec.option import Option, Takes
+from corrmagic.spec.option import Option, ValueKind
 from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
-
-_REQUESTS = {
-    "matrix": "every pair at once",
-    "screen": "one column against others",
-    "agree": "--agree",
-    "regress": "several predictors",
-    "score": "--truth",
-    "rankcompare": "single lists",
-    "rankmatrix": "three or more single lists",
-}
 
 
 @dataclass(frozen=True)
@@ -49,22 +41,25 @@ class MagicCall:
     def named_columns(self) -> list[tuple[Option, str]]:
         """Each name that the line gives to an option that takes columns."""
         given = [(OPTIONS[name], text) for name, text in self.line.options.items() if OPTIONS[name].takes.is_column]
-        return [(option, plain(part)) for option, text in given for part in _between_commas(text)]
+        return [(option, unmarked(plain(part))) for option, text in given for part in _between_commas(text)]
 
     def read(self, option: Option) -> Any:
         """The value that a function would get for an option of the line."""
         text = self.line.options[option.name]
-        if option.takes is Takes.NOTHING:
+        if option.takes is ValueKind.NOTHING:
             return True
-        if option.takes is Takes.TEXT:
+        if option.takes is ValueKind.TEXT:
             return plain(text)
-        if option.takes is Takes.COVARIATES:
+        if option.takes is ValueKind.NAMES:
+            names = tuple(map(plain, _between_commas(text)))
+            return names[0] if len(names) == 1 else names
+        if option.takes is ValueKind.COVARIATES:
             return [self.scope.resolve(part) for part in _between_commas(text)]
         if option.takes.is_column:
             if "," in scan(text).outer:
                 raise CorrmagicError(f"{flag(option.name)} takes one column. Join several into one first.")
             return self.scope.resolve(text)
-        if option.takes is Takes.ROWS:
+        if option.takes is ValueKind.ROWS:
             _check_rows(text)
         try:
             return self.scope.value(text)
@@ -82,7 +77,7 @@ class MagicCall:
         """`as_typed` and `expressions` are the operands as Copy as code should write them."""
         given = [OPTIONS[name] for name in self.line.options if name not in ("data", "truth")]
         for option in given:
-            _check_use(option, function)
+            option.check_use(KINDS[function])
         data = dict(already_read or {})
         unread = [option for option in given if not option.takes.is_setting and option.name not in data]
         data |= {option.name: self.read(option) for option in unread}
@@ -99,13 +94,6 @@ def _between_commas(text: str) -> list[str]:
     if not all(parts):
         raise CorrmagicError(f"A name is missing beside a comma in {text}. Write the names without spaces: a,b.")
     return parts
-
-
-def _check_use(option: Option, function: str) -> None:
-    """Refuses what the function cannot do. An option that merely finds nothing to act on gets a note later."""
-    if option.functions and function not in option.functions and not option.needs:
-        way_out = f"; {option.instead[function]}" if function in option.instead else ""
-        raise CorrmagicError(f"{flag(option.name)} cannot be used with {_REQUESTS[function]}{way_out}.")
 
 
 def _check_rows(text: str) -> None:

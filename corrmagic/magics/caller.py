@@ -7,7 +7,7 @@ from typing import Any
 
 from corrmagic.spec.caller import Caller
 from corrmagic.spec.language import Language, as_flag, flag, quote
-from corrmagic.spec.option import Takes
+from corrmagic.spec.option import ValueKind
 from corrmagic.spec.options import OPTIONS
 
 _NOT_STATE = ("var", "static")
@@ -15,7 +15,7 @@ _NOT_STATE = ("var", "static")
 
 def _written(name: str, value: Any) -> str:
     """Text needs quotes where it could be taken for a column's name or for Python, but a setting is neither."""
-    is_bare = OPTIONS[name].takes is Takes.TEXT and isinstance(value, str) and re.fullmatch(r"[\w.:-]+", value)
+    is_bare = OPTIONS[name].takes is ValueKind.TEXT and isinstance(value, str) and re.fullmatch(r"[\w.:-]+", value)
     return f"{flag(name)} {value}" if is_bare else as_flag(name, value)
 
 

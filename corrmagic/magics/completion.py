@@ -10,12 +10,12 @@ from IPython.core import completer
 from corrmagic.engines.dialects import dialect_of
 from corrmagic.engines.source import open_engine
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.files import open_table, read_paste
+from corrmagic.inputs.files.opening import open_table, read_paste
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import from_frame
 from corrmagic.magics.parsing import plain
 from corrmagic.spec.language import quote
-from corrmagic.spec.option import Option, Takes
+from corrmagic.spec.option import Option, ValueKind
 from corrmagic.spec.options import of_magic
 
 _IDENTIFIER = "corrmagic.complete"
@@ -88,7 +88,7 @@ def _offers(
         return {value: "value" for value in values if value.startswith(typed)}
     opened = typed[:1] if typed[:1] in ("'", '"') else ""
     start = typed[len(opened) :]
-    wants_table = option is not None and option.takes is Takes.TABLE
+    wants_table = option is not None and option.takes is ValueKind.TABLE
     columns = [] if wants_table else [name for name in _columns(line, body, variables) if name.startswith(start)]
     if columns:
         return {opened + name + opened if opened else quote(name): "column" for name in columns}

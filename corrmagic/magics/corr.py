@@ -6,12 +6,13 @@ from corrmagic import wording
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.request import open_data
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.declared import as_declared
-from corrmagic.inputs.files import NotATable, read_paste
+from corrmagic.inputs.columns.declared import as_declared
+from corrmagic.inputs.columns.variables import Named, as_series, named
+from corrmagic.inputs.files.opening import NotATable, read_paste
+from corrmagic.inputs.rows.design import Interaction
 from corrmagic.inputs.table import Table, holds_values_as_text, role_of
-from corrmagic.inputs.variables import Named, as_series, named
 from corrmagic.magics.call import MagicCall
-from corrmagic.magics.formula import is_marked_as_factor, predictor
+from corrmagic.magics.formula import predictor, term_of
 from corrmagic.magics.parsing import plain, scan
 from corrmagic.spec.language import quote
 
@@ -94,10 +95,11 @@ def _formula(call: MagicCall, response: str) -> Analysis:
         terms = [part.raw for part in scan(terms[0]).split(",") if part.raw]
         columns = [predictor(scope, term, formula) for term in terms]
         return call.analyse("screen", [y, columns], expressions=_expressions([y, *columns], [response, *terms]))
-    predictors = [predictor(scope, term, formula) for term in terms]
+    predictors = [term_of(scope, term, formula) for term in terms]
     if _has_several_columns(predictors[0]) and len(predictors) == 1:
         return call.analyse("regress", [y, predictors[0]], formula)
-    if len(predictors) > 1 or is_marked_as_factor(scope, terms[0]) or _holds_unordered_text(call, predictors[0]):
+    is_a_model = len(predictors) > 1 or isinstance(predictors[0], Interaction)
+    if is_a_model or scope.is_marked_as_factor(terms[0]) or _holds_unordered_text(call, predictors[0]):
         return call.analyse("regress", [y, predictors], formula)
     return call.analyse("corr", [predictors[0], y], formula)
 

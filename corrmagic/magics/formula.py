@@ -1,30 +1,34 @@
 """What stands right of ~."""
 
 import re
+from typing import Any
 
 import numpy as np
 
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.factors import MARKED_AS_FACTOR, as_factor
-from corrmagic.inputs.variables import Named, named
+from corrmagic.inputs.columns.variables import Named
+from corrmagic.inputs.rows.design import Interaction
 from corrmagic.magics.parsing import scan
 from corrmagic.magics.r_habits import hint_for
 from corrmagic.magics.scope import Scope
 from corrmagic.names import shorten
 
 _OPERATOR = re.compile(r"[-*/%^:|&@<>]")
+_NAME_OR_CALL = re.compile(r"[^\d.]")
 
 
-def is_marked_as_factor(scope: Scope, term: str) -> bool:
-    return bool(MARKED_AS_FACTOR.fullmatch(term)) and not _is_the_users_own(scope, term)
+def term_of(scope: Scope, term: str, formula: str) -> Any:
+    """A predictor, or an interaction: a * b * c or a:b:c."""
+    for mark in "*:":
+        parts = [part.raw for part in scan(term).split(rf"(?<![*:])\{mark}(?![*:])")]
+        if len(parts) > 1 and all(map(_NAME_OR_CALL.match, parts)) and not scope.is_column(term):
+            return Interaction(tuple(term_of(scope, part, formula) for part in parts), with_margins=mark == "*")
+    return predictor(scope, term, formula)
 
 
 def predictor(scope: Scope, term: str, formula: str) -> str | Named:
-    if _is_the_users_own(scope, term):
+    if _is_the_users_own(scope, term) or scope.is_marked_as_factor(term):
         return scope.resolve(term)
-    if marked := MARKED_AS_FACTOR.fullmatch(term):
-        found = scope.resolve(marked[1].strip())
-        return as_factor(named(scope.table.variable(found) if scope.table else found, marked[1]))
     hint = hint_for(term, formula)
     if hint and not _is_either_of_two_conditions(scope, term):
         raise CorrmagicError(hint)
@@ -33,7 +37,8 @@ def predictor(scope: Scope, term: str, formula: str) -> str | Named:
         raise CorrmagicError("Right of ~, + joins the predictors of one fit, and commas part them. Use one of the two.")
     if _OPERATOR.search(outer):
         raise CorrmagicError(
-            f"Right of ~, only + separates predictors. To compute one column, use parentheses: ({shorten(term)})"
+            f"Right of ~, + separates predictors, and * or : lets them interact. "
+            f"To compute one column, use parentheses: ({shorten(term)})"
         )
     return scope.resolve(term)
 

@@ -14,6 +14,7 @@ _CORR_EXAMPLES = """The scatter plot, its line, R², Pearson, Spearman and Kenda
     %corr df                                 every pair of a table
     %corr -d cars mpg ~ *                    what goes with mpg?
     %corr -d cars mpg ~ wt + hp + C(cyl)     several predictors, also categories
+    %corr -d cars mpg ~ wt * hp --log y      with an interaction, and a logarithm
     %corr scale_a scale_b --agree            do two measurements agree?
     %corr --truth y_test ridge, forest       R² of any model's predictions
     r = %corr x y                            keep the result

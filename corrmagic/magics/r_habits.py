@@ -31,13 +31,6 @@ def _no_intercept(_: re.Match[str], formula: str) -> str:
     return f"The intercept is always fitted. For a line through zero, use {_statsmodels(formula)}."
 
 
-def _interaction(term: re.Match[str], formula: str) -> str:
-    return (
-        f"There are no interactions here. For a slope in each {term[2]}, write {term[1]} --by {term[2]}. "
-        f"For the product of two numbers, write ({term[1]}*{term[2]}). For the rest, use {_statsmodels(formula)}."
-    )
-
-
 def _power(term: re.Match[str], _: str) -> str:
     curve = "quadratic" if term[2] == "2" else "curve"
     return (
@@ -55,7 +48,6 @@ _HABITS: tuple[tuple[str, Hint], ...] = (
     (r"\.", lambda *_: "For each other column in turn, write y ~ *. For all at once, join their names with +."),
     (rf"(?:I\()?{_NAME} ?(?:\^|\*\*) ?(\d+)\)?", _power),
     (rf"poly\({_NAME}, ?(?:degree ?= ?)?(\d+).*\)", _power),
-    (rf"{_NAME} ?[:*] ?{_NAME}", _interaction),
     (rf"(?:as\.)?factor\({_NAME}\)", lambda term, _: f"For categories, write C({term[1]})."),
     (rf"(?:s|ns|bs|lo)\({_NAME}.*\)", lambda term, _: f"For a smooth curve, write {term[1]} --fit curve."),
     (r"I\((.+)\)", lambda term, _: f"To compute a column, parentheses are enough: ({term[1].replace('^', '**')})."),

@@ -4,20 +4,20 @@ from dataclasses import replace
 
 from corrmagic.analysis.base import Analysis
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.files import existing_file, file_text, is_path, open_table, read_paste
-from corrmagic.inputs.given_list import GivenList
-from corrmagic.inputs.long_table import ColumnNames, grouped
-from corrmagic.inputs.ranking import RANK_NAME
+from corrmagic.inputs.columns.variables import Named
+from corrmagic.inputs.files.opening import existing_file, file_text, is_path, open_table, read_paste
+from corrmagic.inputs.rankings.given_list import GivenList
+from corrmagic.inputs.rankings.loading import load_rankings
+from corrmagic.inputs.rankings.long_table import ColumnNames, grouped
+from corrmagic.inputs.rankings.ranking import RANK_NAME
+from corrmagic.inputs.rankings.run import Run
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.run import Run
-from corrmagic.inputs.runs import load_rankings
 from corrmagic.inputs.table import Table, distinct_names
 from corrmagic.inputs.text.lists import read_lists
 from corrmagic.inputs.text.reader import PASTE, refuse_oversized_paste
-from corrmagic.inputs.variables import Named
 from corrmagic.magics.call import MagicCall
 from corrmagic.magics.parsing import plain
-from corrmagic.spec.option import Source
+from corrmagic.spec.option import Source, came_across
 
 _USAGE = "Give two or more ranked lists (%rankcompare old new), or two runs. See %rankcompare --help."
 
@@ -105,6 +105,6 @@ def _load(
         ordering = replace(columns, rank=given) if is_rank else replace(columns, score=given)
         return load_rankings(Named(name, table), ordering, reading, wants_run=wants_run)
     if columns.query:
-        reading.met.add(Source.LONG_TABLE)
+        came_across(Source.LONG_TABLE)
         return Run.of(name, grouped(table, columns.query, given, None, name))
     return load_rankings(Named(name, table[given]), columns, reading, wants_run=wants_run)

@@ -17,11 +17,12 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.arrays import Array, Floats
 from corrmagic.errors import CorrmagicError, did_you_mean
-from corrmagic.inputs.files import existing_file
-from corrmagic.inputs.parquet import PARQUET_SUFFIXES
+from corrmagic.inputs.columns.variables import Named, named, pick
+from corrmagic.inputs.files.opening import existing_file
+from corrmagic.inputs.files.parquet import PARQUET_SUFFIXES
+from corrmagic.inputs.rows.factors import as_marked_factor, unmarked
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
-from corrmagic.inputs.variables import Named, pick
 from corrmagic.magics.parsing import plain, unquote
 from corrmagic.names import shorten
 
@@ -75,6 +76,9 @@ class Scope:
         name = plain(text)
         if self.is_column(name):
             return name
+        if self.is_marked_as_factor(name):
+            found = self.resolve(unmarked(name))
+            return as_marked_factor(named(self.table.variable(found) if self.table else found, unmarked(name)))
         code, columns = self._without_backticks(text)
         tree = _parsed(code) if unquote(text) is None else None
         if tree and self._starts_with_a_defined_name(tree, columns) and not self._only_a_file(text):
@@ -88,6 +92,9 @@ class Scope:
         if _is_file(name):
             return Named(Path(name).name, Path(name))
         raise self._unknown(name, tree, was_quoted=name != text)
+
+    def is_marked_as_factor(self, text: str) -> bool:
+        return unmarked(text) != text and not self.is_column(text) and not callable(self.variables.get("C"))
 
     def value(self, text: str) -> Any:
         """For options that take a table, a file or a number."""

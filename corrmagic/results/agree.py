@@ -1,35 +1,18 @@
 """The result of asking whether two measurements agree."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from corrmagic.analysis.agree import AgreeAnalysis
-from corrmagic.results.base import Result, fields_of, frame
+from corrmagic.analysis.tables.agree import AgreeAnalysis
+from corrmagic.results.base import OfRows, Result, fields_of, frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class AgreeResult(Result, face_of=AgreeAnalysis):
+class AgreeResult(Result, OfRows, face_of=AgreeAnalysis):
     """Two measurements of the same thing. With `log="xy"`, the differences are those of base-10 logarithms."""
 
     _analysis: AgreeAnalysis
-
-    @property
-    def n(self) -> int:
-        """The number of rows used."""
-        return self._analysis.pair.n
-
-    @property
-    def dropped(self) -> int:
-        """The number of rows left out for a missing or infinite value."""
-        return self._analysis.pair.source.dropped
-
-    @property
-    def excluded(self) -> tuple[int, ...]:
-        """The rows left out on request, by their position in the input."""
-        return self._analysis.pair.excluded
 
     @property
     def bias(self) -> float:
@@ -51,11 +34,6 @@ class AgreeResult(Result, face_of=AgreeAnalysis):
         """Lin's coefficient. Unlike r, it is 1 only if the two measurements are equal."""
         return self._analysis.agreement.concordance
 
-    @property
-    def groups(self) -> Mapping[Any, "AgreeResult"]:
-        """With `by`, each value's own result. Rows without a value are under None."""
-        return MappingProxyType({level: AgreeResult(group) for level, group in self._analysis.groups.items()})
-
     def to_frame(self) -> "pd.DataFrame":
         """Give the numbers as one row."""
         ends = dict(zip(("bias_low", "bias_high", "limit_low", "limit_high"), (*self.bias_ci, *self.limits)))
@@ -63,6 +41,6 @@ class AgreeResult(Result, face_of=AgreeAnalysis):
 
     def _fields(self) -> dict[str, Any]:
         pair = self._analysis.pair
-        a, b = pair.given.columns
+        a, b = pair.observations.columns
         asked = {"a": a.name, "b": b.name, "confidence": pair.confidence, "log": pair.sample.log}
         return asked | fields_of(self, "n", "dropped", "excluded", "bias", "bias_ci", "limits", "concordance", "groups")

@@ -3,14 +3,16 @@
 import dataclasses
 import math
 from abc import ABC, abstractmethod
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from types import MappingProxyType, ModuleType
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.base import Analysis
 from corrmagic.core.coefficients import Coefficient
+from corrmagic.core.models.line import Fit
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.finding import Finding
 from corrmagic.inputs.table import distinct_names
@@ -21,6 +23,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _FACES: dict[type[Analysis], type["Result"]] = {}
+_FOUND_ON_FIRST_USE: dict[type, tuple[str, ...]] = {
+    Coefficient: ("ci", "pvalue", "method", "robust"),
+    Fit: ("slope_ci",),
+}
 
 
 def views() -> ModuleType:
@@ -48,6 +54,11 @@ class Result(ABC):
         raise dataclasses.FrozenInstanceError(f"cannot assign to field {name!r}")
 
     @property
+    def verdict(self) -> str:
+        """The answer, in one or two plain sentences."""
+        return str(views().verdict(self._analysis))
+
+    @property
     def findings(self) -> tuple[Finding, ...]:
         """What corrmagic has to say about the data, warnings first."""
         return analysis_of(self).findings
@@ -61,7 +72,7 @@ class Result(ABC):
 
     def to_dict(self) -> dict[str, Any]:
         """Give the numbers and findings as strict JSON data, in which what is undefined is None."""
-        fields = self._fields() | {"findings": self.findings}
+        fields = {"verdict": self.verdict} | self._fields() | {"findings": self.findings}
         return {name: _as_json(value) for name, value in fields.items()}
 
     def figure(self, ax: "Axes | None" = None, notes: bool = True) -> "Figure":
@@ -91,6 +102,43 @@ class Result(ABC):
         return "text/html", views().as_one_page(self._analysis)
 
 
+class Grouped:
+    """A result that `by` can split."""
+
+    _analysis: Any
+
+    @property
+    def groups(self) -> Mapping[Any, Self]:
+        """With `by`, each value's own result. Rows or queries without a value are under None."""
+        return MappingProxyType({level: result_of(group) for level, group in self._answered_groups().items()})
+
+    def _answered_groups(self) -> dict[Any, Analysis]:
+        groups: dict[Any, Analysis] = self._analysis.groups
+        return groups
+
+    def _group_fields(self) -> dict[str, Any]:
+        return {"groups": self.groups} if self.groups else {}
+
+
+class OfRows(Grouped):
+    """A result of one set of a table's rows."""
+
+    @property
+    def n(self) -> int:
+        """The number of rows used."""
+        return int(self._analysis.n)
+
+    @property
+    def dropped(self) -> int:
+        """The number of rows left out for a missing or infinite value."""
+        return int(self._analysis.dropped)
+
+    @property
+    def excluded(self) -> tuple[int, ...]:
+        """The rows left out on request, by their position in the input."""
+        return tuple(self._analysis.excluded)
+
+
 class Selectable:
     """A result whose dashboard has a plot to select rows in."""
 
@@ -99,7 +147,7 @@ class Selectable:
     @property
     def selected(self) -> "pd.DataFrame":
         """The rows that are selected in this result's latest dashboard right now, with all their columns."""
-        return views().selected(self, self._analysis.given)
+        return views().selected(self, self._analysis.observations)
 
 
 def result_of(analysis: Analysis) -> Any:
@@ -141,8 +189,7 @@ def _as_json(value: Any) -> Any:
         return value.to_dict()
     if dataclasses.is_dataclass(value):
         names = [field.name for field in dataclasses.fields(value)]
-        if isinstance(value, Coefficient):
-            names.append("robust")
+        names += _FOUND_ON_FIRST_USE.get(Coefficient if isinstance(value, Coefficient) else type(value), ())
         return {name: _as_json(getattr(value, name)) for name in names}
     if isinstance(value, np.ndarray | np.number | np.bool_):
         return _as_json(value.tolist())

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
-from corrmagic.analysis.comparison import GroupComparison
+from corrmagic.analysis.pair.comparison import GroupComparison
 from corrmagic.core.coefficients import COEFFICIENTS
-from corrmagic.results.base import frame
+from corrmagic.results.base import fields_of, frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,6 +20,11 @@ class Comparison:
     def slope_pvalue(self) -> float:
         """The F test of one common slope."""
         return self._comparison.slope_pvalue
+
+    @property
+    def model_pvalue(self) -> float:
+        """The F test of one common line or curve, as `fit` chose it. NaN for the robust line."""
+        return self._comparison.model_pvalue
 
     @property
     def pearson_pvalue(self) -> float:
@@ -64,4 +69,4 @@ def exported(comparison: GroupComparison) -> dict[str, Any]:
         {"first": first, "second": second} | dict(zip(columns, numbers))
         for (first, second), *numbers in zip(comparison.pairs_of_levels, *columns.values())
     ]
-    return {"slope_pvalue": comparison.slope_pvalue, "pearson_pvalue": comparison.pearson_pvalue, "pairs": pairs}
+    return fields_of(comparison, "slope_pvalue", "model_pvalue", "pearson_pvalue") | {"pairs": pairs}

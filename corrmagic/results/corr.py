@@ -1,18 +1,17 @@
 """The result of relating two variables."""
 
-from collections.abc import Iterable, Mapping
-from types import MappingProxyType
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast
 
-from corrmagic.analysis.comparison import GroupComparison
-from corrmagic.analysis.influence import influence
-from corrmagic.analysis.pair import PairAnalysis
-from corrmagic.analysis.prediction import predict, scale_of_x
-from corrmagic.analysis.series import by_lag
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.comparison import GroupComparison
+from corrmagic.analysis.pair.influence import influence
+from corrmagic.analysis.pair.prediction import predict, scale_of_x
+from corrmagic.analysis.pair.series import by_lag
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, Kendall
 from corrmagic.core.models.line import Fit
-from corrmagic.inputs.new_values import new_values
-from corrmagic.results.base import Result, Selectable, fields_of, frame
+from corrmagic.inputs.rows.new_values import new_values
+from corrmagic.results.base import OfRows, Result, Selectable, fields_of, frame
 from corrmagic.results.comparison import Comparison, exported
 from corrmagic.results.model import FittedModel, model_fields
 
@@ -20,25 +19,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class CorrResult(Result, Selectable, face_of=PairAnalysis):
+class CorrResult(Result, OfRows, Selectable, face_of=PairAnalysis):
     """The line, R², Pearson, Spearman and Kendall of one pair of variables. `corr` returns it."""
 
     _analysis: PairAnalysis
 
     @property
-    def n(self) -> int:
-        """The number of rows used."""
-        return self._analysis.n
-
-    @property
-    def dropped(self) -> int:
-        """The number of rows left out for a missing or infinite value."""
-        return self._analysis.source.dropped
-
-    @property
-    def excluded(self) -> tuple[int, ...]:
-        """The rows left out on request, by their position in the input."""
-        return self._analysis.excluded
+    def intervals(self) -> str:
+        """Which intervals and p-values are shown: "textbook" or "robust"."""
+        return self._analysis.intervals
 
     @property
     def pearson(self) -> Coefficient:
@@ -75,15 +64,10 @@ class CorrResult(Result, Selectable, face_of=PairAnalysis):
         """With `by`, whether the groups differ in their slopes or their correlations."""
         return Comparison(GroupComparison(self._analysis)) if self._analysis.groups else None
 
-    @property
-    def groups(self) -> Mapping[Any, "CorrResult"]:
-        """With `by`, each value's own result. Rows without a value are under None."""
-        return MappingProxyType({level: CorrResult(group) for level, group in self._analysis.groups.items()})
-
     def without(self, rows: int | Iterable[int]) -> "CorrResult":
         """Give a new result that also leaves out these rows, numbered by their position in the input."""
         self._analysis.require_rows("Excluding")
-        return CorrResult(self._analysis.without(self._analysis.given.row_numbers(rows)))
+        return CorrResult(self._analysis.without(self._analysis.observations.row_numbers(rows)))
 
     def influence(self) -> "pd.DataFrame":
         """Give, by row number, each coefficient and the slope without that row, Cook's distance and leverage."""
@@ -119,10 +103,11 @@ class CorrResult(Result, Selectable, face_of=PairAnalysis):
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis
-        x, y = analysis.given.columns
+        x, y = analysis.observations.columns
         asked = {"x": x.name, "y": y.name, "log": analysis.sample.log or None, "confidence": analysis.confidence}
         asked |= {name: analysis.spec[name] for name in ("changes", "lag")}
-        asked |= analysis.given.names_of("control", "within", "weights", "time")
+        asked |= analysis.observations.names_of("control", "within", "weights", "time")
         comparison = exported(GroupComparison(analysis)) if analysis.groups else None
-        numbers = fields_of(self, "n", "effective_n", "dropped", "excluded", *COEFFICIENTS, "fit", "groups")
+        numbers = fields_of(self, "n", "effective_n", "dropped", "excluded", "intervals", "fit", "groups")
+        numbers |= {name: analysis.coefficient(name) for name in COEFFICIENTS}
         return asked | numbers | {"model": model_fields(self._analysis), "comparison": comparison}

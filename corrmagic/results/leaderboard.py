@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from corrmagic.analysis.leaderboard import LeaderboardAnalysis
-from corrmagic.results.base import Result, frame, place_of
+from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
+from corrmagic.results.base import Grouped, Result, frame, place_of
 from corrmagic.results.runs import RunsResult, run_settings
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _PAIR_COLUMNS = ["a", "b", "measure", "gain", "ci_low", "ci_high", "pvalue", "adjusted"]
 
 
-class LeaderboardResult(Result, face_of=LeaderboardAnalysis):
+class LeaderboardResult(Result, Grouped, face_of=LeaderboardAnalysis):
     """How good several runs are, and how alike. `result["a", "b"]` is one pair's `compare_runs`."""
 
     _analysis: LeaderboardAnalysis
@@ -33,11 +33,6 @@ class LeaderboardResult(Result, face_of=LeaderboardAnalysis):
         """The rank-biased overlap of every pair, as a square frame of its mean over the queries that both answer."""
         return frame(self._analysis.rbo, index=self._analysis.names, columns=self._analysis.names)
 
-    @property
-    def groups(self) -> dict[Any, "LeaderboardResult"]:
-        """The leaderboard of each segment of the queries. It is empty without `by`."""
-        return {level: LeaderboardResult(group) for level, group in self._analysis.groups.items()}
-
     def __getitem__(self, pair: tuple[Any, Any]) -> RunsResult:
         """Give the result of two of the runs."""
         return RunsResult(self._analysis.pair(*place_of(pair, self._analysis.names)))
@@ -55,11 +50,10 @@ class LeaderboardResult(Result, face_of=LeaderboardAnalysis):
         quality = self._analysis.quality
         return [
             {"a": names[one.a], "b": names[one.b], "measure": one.measure, **one.gain.numbers, "adjusted": one.adjusted}
-            for one in (quality.contests.values() if quality else ())
+            for one in (quality.pairwise_gains.values() if quality else ())
         ]
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis
         numbers = {"means": self._means(), "pairs": self._pairs(), "rbo": analysis.rbo}
-        groups = {"groups": self.groups} if self.groups else {}
-        return {"runs": analysis.names} | run_settings(analysis.spec) | numbers | groups
+        return {"runs": analysis.names} | run_settings(analysis.spec) | numbers | self._group_fields()

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.many_pairs import ManyPairs
-from corrmagic.analysis.matrix import MatrixAnalysis
+from corrmagic.analysis.tables.many_pairs import ManyPairs
+from corrmagic.analysis.tables.matrix import MatrixAnalysis
 from corrmagic.core.arrays import Array
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.errors import CorrmagicError
-from corrmagic.results.base import Result, Selectable, frame, place_of, views
+from corrmagic.results.base import Grouped, Result, Selectable, frame, place_of, views
 from corrmagic.results.corr import CorrResult
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def inference_columns(pairs: ManyPairs) -> dict[str, Array]:
     return values | {f"{name}_{part}": numbers[part] for name, numbers in found.items() for part in parts}
 
 
-class MatrixResult(Result, Selectable, face_of=MatrixAnalysis):
+class MatrixResult(Result, Grouped, Selectable, face_of=MatrixAnalysis):
     """Every pair of columns, each on its own complete rows. `result["a", "b"]` is one pair's result."""
 
     _analysis: MatrixAnalysis
@@ -52,7 +52,7 @@ class MatrixResult(Result, Selectable, face_of=MatrixAnalysis):
         return self._square(self._analysis.n)
 
     def __getitem__(self, pair: tuple[Any, Any]) -> CorrResult:
-        """Give the result of two columns, the first as x. Its p-values are not adjusted."""
+        """Give the result of two columns, the first as x. Its verdict gives the adjusted p, and its fields do not."""
         return CorrResult(self._analysis.pair(*place_of(pair, self._analysis.names)))
 
     def to_frame(self) -> "pd.DataFrame":
@@ -63,7 +63,7 @@ class MatrixResult(Result, Selectable, face_of=MatrixAnalysis):
         return frame({"x": names[i], "y": names[j], "n": analysis.n[i, j], **inference_columns(analysis)})
 
     def to_table(self, coefficient: str = "pearson") -> "pd.DataFrame":
-        """Give the lower triangle as a paper prints it, with means, SDs and the textbook's intervals, as text."""
+        """Give the lower triangle as a paper prints it, with means, SDs and intervals, as text."""
         if coefficient not in self._analysis.coefficients:
             known = wording.listing(self._analysis.coefficients, conjunction="or")
             raise CorrmagicError(f"to_table takes {known}, not {coefficient!r}.")
@@ -80,4 +80,5 @@ class MatrixResult(Result, Selectable, face_of=MatrixAnalysis):
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis
-        return {"columns": analysis.names, "n": analysis.n} | {name: analysis.values(name) for name in COEFFICIENTS}
+        squares = {name: analysis.values(name) for name in COEFFICIENTS}
+        return {"columns": analysis.names, "n": analysis.n} | squares | self._group_fields()

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.analysis.pair.analysis import PairAnalysis
 
 if TYPE_CHECKING:
     import pandas as pd

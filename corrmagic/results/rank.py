@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from corrmagic.analysis.rank import RankAnalysis
-from corrmagic.analysis.rank_matrix import RankMatrixAnalysis
+from corrmagic.analysis.rankings.rank import RankAnalysis
+from corrmagic.analysis.rankings.rank_matrix import RankMatrixAnalysis
 from corrmagic.results.base import Result, frame, place_of
 from corrmagic.spec.spec import Spec
 

@@ -2,37 +2,28 @@
 
 from typing import TYPE_CHECKING, Any
 
-from corrmagic.analysis.regress import RegressAnalysis
-from corrmagic.inputs.new_values import new_rows
-from corrmagic.results.base import Result, fields_of, frame
+from corrmagic.analysis.base import Analysis
+from corrmagic.analysis.tables.regress import RegressAnalysis
+from corrmagic.inputs.rows.new_values import new_rows
+from corrmagic.results.base import OfRows, Result, fields_of, frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class RegressResult(Result, face_of=RegressAnalysis):
+class RegressResult(Result, OfRows, face_of=RegressAnalysis):
     """A least-squares fit of one response on several predictors. `regress` returns it."""
 
     _analysis: RegressAnalysis
 
     @property
-    def n(self) -> int:
-        """The number of rows used."""
-        return self._analysis.fit.n
-
-    @property
-    def dropped(self) -> int:
-        """The number of rows left out for a missing or infinite value."""
-        return self._analysis.dropped
-
-    @property
-    def excluded(self) -> tuple[int, ...]:
-        """The rows left out on request, by their position in the input."""
-        return self._analysis.sample.excluded
+    def intervals(self) -> str:
+        """Which standard errors, intervals and p-values are shown: "textbook" or "robust"."""
+        return self._analysis.intervals
 
     @property
     def coef(self) -> "pd.Series":
-        """The intercept, each number's slope and each level's contrast with its base, with the others held fixed."""
+        """The intercept, each number's slope and each level's contrast with its base, the others held fixed."""
         return self.to_frame()["coef"]
 
     @property
@@ -47,12 +38,12 @@ class RegressResult(Result, face_of=RegressAnalysis):
 
     @property
     def robust_method(self) -> str:
-        """How `robust_se` was found: "HC3", or "Newey–West" with its number of lags."""
+        """How `robust_se` was found: "HC3", "Newey–West" with its lags, or "clustered"."""
         return self._analysis.robust_method
 
     @property
     def terms(self) -> "pd.DataFrame":
-        """A row for each predictor, with the F test of leaving it out (type II): `df`, `f` and `pvalue`."""
+        """A row for each predictor and interaction, with the F test of leaving it out (type II): `df`, `f` and `pvalue`."""
         return frame(self._analysis.tests, index=self._analysis.names)
 
     @property
@@ -106,15 +97,19 @@ class RegressResult(Result, face_of=RegressAnalysis):
         A row is `extrapolated` when a predictor is outside its range, or their combination is further out
         than any fitted row's.
         """
-        columns, index = new_rows(data, self._analysis.sample.columns[1:])
+        columns, index = new_rows(data, self._analysis.design.predictors)
         return frame(self._analysis.predict(columns).in_user_units(), index=index)
 
     def to_frame(self) -> "pd.DataFrame":
         """Give a row for the intercept and for each term."""
         analysis = self._analysis
-        return frame(analysis.terms | {"robust_se": analysis.robust_se}, index=analysis.term_names)
+        return frame(analysis.coefficients | {"robust_se": analysis.robust_se}, index=analysis.coefficient_names)
+
+    def _answered_groups(self) -> dict[Any, Analysis]:
+        return {level: group for level, group in self._analysis.groups.items() if not group.failure}
 
     def _fields(self) -> dict[str, Any]:
         whole = fields_of(self, "n", "dropped", "excluded", "r2", "adj_r2", "ss_total", "ss_regression", "ss_residual")
         by_term = fields_of(self, "coef", "se", "pvalue", "ci_low", "ci_high", "vif", "robust_se", "robust_method")
-        return {"y": self._analysis.y.name} | whole | by_term | {"terms": self.terms.to_dict("index")}
+        others = {"intervals": self.intervals, "terms": self.terms.to_dict("index")}
+        return {"y": self._analysis.y.name} | whole | by_term | others | self._group_fields()

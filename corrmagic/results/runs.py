@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from corrmagic import wording
-from corrmagic.analysis.likeness import COUNTS
-from corrmagic.analysis.runs import RunsAnalysis
+from corrmagic.analysis.rankings.likeness import COUNTS
+from corrmagic.analysis.rankings.runs import RunsAnalysis
 from corrmagic.errors import CorrmagicError, did_you_mean
-from corrmagic.inputs.ranking import as_text
-from corrmagic.results.base import Result, fields_of, frame
+from corrmagic.inputs.rankings.ranking import as_text
+from corrmagic.results.base import Grouped, Result, fields_of, frame
 from corrmagic.results.rank import RankResult, rank_settings
 from corrmagic.spec.spec import Spec
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MEASURE_COLUMNS = ["a", "b", "gain", "ci_low", "ci_high", "pvalue", "wins", "losses"]
 
 
-class RunsResult(Result, face_of=RunsAnalysis):
+class RunsResult(Result, Grouped, face_of=RunsAnalysis):
     """Two runs over many queries. `result["17"]` is one query's result, and iteration gives the queries' ids."""
 
     _analysis: RunsAnalysis
@@ -37,11 +37,6 @@ class RunsResult(Result, face_of=RunsAnalysis):
     def queries(self) -> "pd.DataFrame":
         """A row for each query that both runs answer or that is judged, with its measures."""
         return frame(self._by_query(), index=self._analysis.queries).rename_axis("query")
-
-    @property
-    def groups(self) -> dict[Any, "RunsResult"]:
-        """The result of each segment of the queries. It is empty without `by`."""
-        return {level: RunsResult(group) for level, group in self._analysis.groups.items()}
 
     def __getitem__(self, query: Any) -> RankResult:
         """Give one query's result."""
@@ -68,16 +63,7 @@ class RunsResult(Result, face_of=RunsAnalysis):
 
     def _by_query(self) -> dict[str, Any]:
         analysis = self._analysis
-        return analysis.numbers | {"topic": analysis.topics} if analysis.testbed.topics else analysis.numbers
-
-    def _ndcg_fields(self) -> dict[str, Any]:
-        """Give nDCG at k, whatever the measures are: stored results have these keys in that sense."""
-        analysis = self._analysis
-        if analysis.quality is None:
-            return {}
-        gain = analysis.ndcg_gain
-        unjudged = dict(zip(("unjudged_a", "unjudged_b"), analysis.quality.unjudged(analysis.spec["k"])))
-        return {"gain": gain.mean.within(-1), **fields_of(gain, "wins", "losses", "draws"), **unjudged}
+        return analysis.numbers | {"topic": analysis.topics} if analysis.collection.topics else analysis.numbers
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis
@@ -87,10 +73,9 @@ class RunsResult(Result, face_of=RunsAnalysis):
             **run_settings(analysis.spec),
             "means": {name: fields_of(mean, "value", "ci", "n") for name, mean in analysis.means.items()},
             "top_changed": analysis.top_changed_share,
-            **self._ndcg_fields(),
             "measures": self._measures(),
             "queries": {query: _row(columns, place) for place, query in enumerate(analysis.queries)},
-            **({"groups": self.groups} if self.groups else {}),
+            **self._group_fields(),
         }
 
 

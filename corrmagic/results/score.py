@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, cast
 
-from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
+from corrmagic.analysis.tables.score import ModelsAnalysis, ScoreAnalysis
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, Kendall
 from corrmagic.errors import CorrmagicError, did_you_mean
-from corrmagic.results.base import Result, fields_of, frame
+from corrmagic.results.base import OfRows, Result, fields_of, frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,25 +16,10 @@ if TYPE_CHECKING:
 _NUMBERS = ("n", "r2", "r2_fitted", "rmse", "mae", "bias")
 
 
-class ScoreResult(Result, face_of=ScoreAnalysis):
+class ScoreResult(Result, OfRows, face_of=ScoreAnalysis):
     """One model's predictions against the truth. `score` returns it."""
 
     _analysis: ScoreAnalysis
-
-    @property
-    def n(self) -> int:
-        """The number of rows used."""
-        return self._analysis.pair.n
-
-    @property
-    def dropped(self) -> int:
-        """The number of rows left out for a missing or infinite value."""
-        return self._analysis.pair.source.dropped
-
-    @property
-    def excluded(self) -> tuple[int, ...]:
-        """The rows left out on request, by their position in the input."""
-        return self._analysis.pair.excluded
 
     @property
     def r2(self) -> float:
@@ -85,11 +70,6 @@ class ScoreResult(Result, face_of=ScoreAnalysis):
     def kendall(self) -> Kendall:
         """Kendall's tau-b of truth and prediction."""
         return cast(Kendall, self._analysis.pair.coefficient("kendall"))
-
-    @property
-    def groups(self) -> Mapping[Any, "ScoreResult"]:
-        """With `by`, each value's own result. Rows without a value are under None."""
-        return MappingProxyType({level: ScoreResult(group) for level, group in self._analysis.groups.items()})
 
     def to_frame(self) -> "pd.DataFrame":
         """Give the model's errors as one row."""

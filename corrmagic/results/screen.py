@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from corrmagic.analysis.screen import ScreenAnalysis
+from corrmagic.analysis.tables.screen import ScreenAnalysis
 from corrmagic.core.comparison import Difference
 from corrmagic.errors import CorrmagicError, did_you_mean
-from corrmagic.results.base import Result, Selectable, frame
+from corrmagic.results.base import Grouped, Result, Selectable, frame
 from corrmagic.results.corr import CorrResult
 from corrmagic.results.matrix import inference_columns
 
@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class ScreenResult(Result, Selectable, face_of=ScreenAnalysis):
+class ScreenResult(Result, Grouped, Selectable, face_of=ScreenAnalysis):
     """Each column against y, one at a time. `result["a"]` is one column's pair, and iteration gives their names."""
 
     _analysis: ScreenAnalysis
 
     def __getitem__(self, column: Any) -> CorrResult:
-        """Give the result of y against one column. Its p-values are not adjusted."""
+        """Give the result of y against one column. Its verdict gives the adjusted p, and its fields do not."""
         return CorrResult(self._analysis.pair(*self._analysis.cells[self._place(column)]))
 
     def __iter__(self) -> Iterator[str]:
@@ -46,8 +46,5 @@ class ScreenResult(Result, Selectable, face_of=ScreenAnalysis):
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis
-        return {
-            "y": analysis.names[0],
-            "confidence": analysis.spec["confidence"],
-            "columns": list(self),
-        } | self._columns()
+        asked = {"y": analysis.names[0], "confidence": analysis.confidence, "columns": list(self)}
+        return asked | self._columns() | self._group_fields()

@@ -6,15 +6,8 @@ from dataclasses import dataclass
 from types import FrameType, SimpleNamespace
 from typing import Any, ClassVar, Self
 
+from corrmagic.spec.kinds import KINDS
 from corrmagic.spec.language import Language, as_python
-
-_POSITIONAL = {
-    "corr": ("x", "y"),
-    "agree": ("a", "b"),
-    "regress": ("y", "x"),
-    "matrix": ("data", "columns"),
-    "screen": ("y", "data", "columns"),
-}
 
 
 @dataclass(frozen=True)
@@ -42,7 +35,7 @@ class Caller:
         for name, value in changes.items():
             arguments[name] = as_python(value or None)
         arguments.pop("columns", None)
-        written = [arguments.pop(name, name) for name in _POSITIONAL[function]]
+        written = [arguments.pop(name, name) for name in KINDS[function].operands]
         written += [f"{name}={text}" if name else f"**{text}" for name, text in arguments.items() if text != "None"]
         call = f"{callee}({', '.join(written)})"
         return f"{call}.groups[{group}]" if group else call
@@ -54,7 +47,7 @@ class Caller:
         call = executing.Source.executing(self.place).node if self.place else None
         if not isinstance(call, ast.Call) or any(isinstance(argument, ast.Starred) for argument in call.args):
             return None
-        arguments = dict(zip(_POSITIONAL[self.function], map(ast.unparse, call.args)))
+        arguments = dict(zip(KINDS[self.function].operands, map(ast.unparse, call.args)))
         arguments |= {keyword.arg or "": ast.unparse(keyword.value) for keyword in call.keywords}
         callee = ast.unparse(call.func)
         if function != self.function:

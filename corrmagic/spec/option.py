@@ -1,26 +1,25 @@
 """What an option is. The table of them is in options.py."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError
+from corrmagic.spec.kinds import KINDS, Ability, RequestKind
 from corrmagic.spec.language import flag, spell
 
-FUNCTIONS_OF_MAGIC = {
-    "corr": ("corr", "matrix", "screen", "regress", "score", "agree"),
-    "rankcompare": ("rankcompare", "rankmatrix", "compare_runs", "leaderboard"),
-}
 
-
-class Takes(Enum):
-    """What follows a flag. The first three are settings, which a Spec holds; the others are data."""
+class ValueKind(Enum):
+    """What follows a flag. The first four are settings, which a Spec holds; the others are data."""
 
     NOTHING = "nothing"
     TEXT = "text, as it is typed"
     VALUE = "a Python value"
+    NAMES = "names of columns that are in use already, between commas"
     TABLE = "a frame or a file"
     ROWS = "row numbers or a mask"
     GROUPS = "a column whose values name groups"
@@ -33,16 +32,16 @@ class Takes(Enum):
 
     @property
     def is_setting(self) -> bool:
-        return self in (Takes.NOTHING, Takes.TEXT, Takes.VALUE)
+        return self in (ValueKind.NOTHING, ValueKind.TEXT, ValueKind.VALUE, ValueKind.NAMES)
 
     @property
     def is_column(self) -> bool:
-        return self.is_verbatim or self in (Takes.WEIGHTS, Takes.TIMES, Takes.COVARIATES)
+        return self.is_verbatim or self in (ValueKind.WEIGHTS, ValueKind.TIMES, ValueKind.COVARIATES)
 
     @property
     def is_verbatim(self) -> bool:
         """Whether the column's cells stay as typed, so that 1.10 is not 1.1."""
-        return self in (Takes.GROUPS, Takes.LABELS, Takes.SUBJECTS)
+        return self in (ValueKind.GROUPS, ValueKind.LABELS, ValueKind.SUBJECTS)
 
 
 class Source(Enum):
@@ -60,19 +59,39 @@ class Source(Enum):
     SCORES = "items that have scores"
 
 
+_came_across: ContextVar[set[Source] | None] = ContextVar("sources", default=None)
+
+
+@contextmanager
+def noting_sources() -> Iterator[set[Source]]:
+    """Collects the kinds of input that the readers come across. Inside another such block, it is that one's set."""
+    outer = _came_across.get()
+    found = set() if outer is None else outer
+    token = _came_across.set(found)
+    try:
+        yield found
+    finally:
+        _came_across.reset(token)
+
+
+def came_across(*sources: Source) -> None:
+    if (found := _came_across.get()) is not None:
+        found.update(sources)
+
+
 @dataclass(frozen=True)
 class Option:
     name: str  # the keyword; the flag is spelt from it
-    takes: Takes
+    takes: ValueKind
     placeholder: str  # for the help; choices stand between bars
     help: str
-    functions: tuple[str, ...] = ()  # that take it as a keyword
+    ability: Ability = Ability.NONE  # the kinds of request that have it take the option; without one, only magics do
     magics: tuple[str, ...] = ()  # that take it as a flag, besides those of its functions
     default: Any = None
     accepts: Callable[[Any], bool] | None = None
     expects: str = ""  # completes "It is …", for a value that is not accepted
     needs: Source | None = None  # without this kind of input, it has no effect
-    instead: Mapping[str, str] = field(default_factory=dict)  # for a function that refuses it, what to do
+    works_on_summaries: bool = False  # otherwise it is refused where the rows stay in an engine
     examples: tuple[str, ...] = ()  # usual values, for completion, where there is no fixed choice
 
     @property
@@ -85,7 +104,17 @@ class Option:
         return self.placeholder.split("|") if "|" in self.placeholder else []
 
     def belongs_to(self, magic: str) -> bool:
-        return magic in self.magics or any(function in self.functions for function in FUNCTIONS_OF_MAGIC[magic])
+        return magic in self.magics or any(self.works_on(kind) for kind in KINDS.values() if kind.magic == magic)
+
+    def works_on(self, kind: RequestKind) -> bool:
+        return bool(self.ability & kind.abilities)
+
+    def check_use(self, kind: RequestKind) -> None:
+        """Refuses what the request cannot do. An option that merely finds nothing to act on gets a note later."""
+        if self.ability and not self.works_on(kind) and not self.needs:
+            raise CorrmagicError(
+                f"{spell(self.name)} cannot be used with {kind.in_words}; {kind.way_out(self.ability)}."
+            )
 
     def is_default(self, value: Any) -> bool:
         return type(value) is type(self.default) and bool(value == self.default)

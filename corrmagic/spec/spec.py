@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from corrmagic.finding import Finding
 from corrmagic.spec.caller import Caller
+from corrmagic.spec.kinds import KINDS, RequestKind
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source
 from corrmagic.spec.options import OPTIONS
@@ -26,6 +27,10 @@ class Spec:
         settings = {name: value for name, value in arguments.items() if OPTIONS[name].takes.is_setting}
         return cls(function, _checked(settings), caller)
 
+    @property
+    def kind(self) -> RequestKind:
+        return KINDS[self.function]
+
     def __getitem__(self, name: str) -> Any:
         return self.values.get(name, OPTIONS[name].default)
 
@@ -40,13 +45,13 @@ class Spec:
         changes = {name: self.values.get(name) for name in self.changed}
         return self.caller.code(self.function, changes, group)
 
-    def unused_options(self, met: Collection[Source]) -> tuple[Finding, ...]:
+    def unused_options(self, sources: Collection[Source]) -> tuple[Finding, ...]:
         """A note for each option that was given, though the input had nothing for it to act on."""
         options = [OPTIONS[name] for name in self.values if name in OPTIONS]
         return tuple(
             Finding("unused-option", "note", f"{spell(option.name)} had no effect: it applies to {option.needs.value}.")
             for option in options
-            if option.needs and option.needs not in met
+            if option.needs and option.needs not in sources
         )
 
 

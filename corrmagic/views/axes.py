@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from corrmagic.core.arrays import Floats
-from corrmagic.inputs.column import Column
+from corrmagic.inputs.columns.column import Column
 from corrmagic.names import shorten_apart
 from corrmagic.views.plot import Axis, Ticks
 

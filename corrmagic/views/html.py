@@ -47,6 +47,7 @@ def saved_copy(report: Report, classes: str = "") -> str:
     for section in report.sections:
         if section is not report:
             parts.append(element("title", escape(section.title)))
+        parts.append(element("verdict", escape(section.verdict)))
         for finding in section.findings:
             parts.append(element(f"finding {finding.level}", escape(f"{marker(finding)} {finding.message}")))
         if section.checked:

@@ -67,6 +67,7 @@ Block = Headline | Note | TableBlock | Bar
 @dataclass(frozen=True, eq=False)
 class Report:
     title: str
+    verdict: str
     findings: Sequence[Finding]
     pictures: Sequence[Picture]
     blocks: Sequence[Block]
@@ -85,6 +86,11 @@ class Report:
     @property
     def plots(self) -> list[Plot]:
         return [picture for picture in self.pictures if isinstance(picture, Plot)]
+
+
+def is_always_shown(finding: Finding) -> bool:
+    """Other notes may be folded away, but never the news that rows were left out."""
+    return finding.level == "warning" or finding.code == "dropped-rows" or "Left out" in finding.message
 
 
 def marker(finding: Finding) -> str:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary, ref
 
 from corrmagic.analysis.base import Analysis
-from corrmagic.inputs.observations import Observations
-from corrmagic.inputs.picked_rows import no_rows
+from corrmagic.inputs.rows.observations import Observations
+from corrmagic.inputs.rows.picked_rows import no_rows
 from corrmagic.progress import end_progress, is_run_by_a_program, working
 from corrmagic.results.base import Result, analysis_of
 from corrmagic.views import text as plain_text
@@ -55,6 +55,11 @@ def caption(analysis: Analysis) -> str:
     return str(_page(analysis).caption(analysis))
 
 
+def verdict(analysis: Analysis) -> str:
+    with working("Calculating"):
+        return str(_page(analysis).verdict(analysis))
+
+
 def text(analysis: Analysis) -> str:
     return plain_text.render(report_of(analysis))
 
@@ -86,9 +91,9 @@ def _live(result: Result, report: Report) -> Any:
     return built
 
 
-def selected(result: Result, given: Observations) -> "pd.DataFrame":
+def selected(result: Result, observations: Observations) -> "pd.DataFrame":
     latest = _LATEST_DASHBOARD[result]() if result in _LATEST_DASHBOARD else None
-    return no_rows(given) if latest is None else latest.selected
+    return no_rows(observations) if latest is None else latest.selected
 
 
 def _owned(widget: Any) -> Any:

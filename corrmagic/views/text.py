@@ -1,8 +1,10 @@
 """A report as plain text, with a scatter plot made of characters."""
 
+import math
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -11,10 +13,13 @@ import wcwidth
 from corrmagic import wording
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.names import shorten_apart, width_of
-from corrmagic.views.plot import Axis, Heatmap, Line, Mark, Plot, Points
-from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, TableColumn, marker
+from corrmagic.views.plot import Axis, Heatmap, Line, Mark, Picture, Plot, Points
+from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, TableColumn, is_always_shown, marker
 
-_COLUMNS, _LINES, _PAGE = 64, 16, 96
+_COLUMNS, _LINES, _PAGE = 64, 14, 96
+_MOST_LINES = 60
+_FOR_THE_NUMBERS = 12  # lines that no finding takes
+_SHORTEST_TABLE = 7
 _SYMBOLS = {"flagged": "X", "excluded": "o", "up": "^", "down": "v", "entered": "+", "left": "x"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -29,14 +34,35 @@ def wrapped(text: str, width: int) -> list[str]:
 
 
 def render(report: Report) -> str:
-    """All of it, for a terminal."""
-    text = _joined([*_heading(report), *_pictures(report), *_numbers(report)])
-    return f"{text}\n\n{render(report.opened)}" if report.opened else text
+    """For a terminal, on one page. The main plot and numbers always get room, and then whatever else fits."""
+    plots = [lines for picture in report.pictures if (lines := _picture(picture))]
+    numbers = [["", *_block(block)] for block in (*report.blocks, *report.more)]
+    if plots and isinstance(report.pictures[0], Heatmap):  # a table of numbers, so a scatter plot must follow
+        plots[:2] = [list(chain(*plots[:2]))]
+    heading = _heading(report, _MOST_LINES - sum(map(len, plots[:1])) - min(sum(map(len, numbers)), _FOR_THE_NUMBERS))
+    room = _MOST_LINES - len(heading) - sum(map(len, plots[:1]))
+    shown = _as_far_as_they_fit(numbers, room)
+    further = next((lines for lines in plots[1:2] if len(lines) <= room - len(shown)), [])
+    return _joined([*heading, *chain(*plots[:1]), *further, *shown])
+
+
+def _as_far_as_they_fit(blocks: list[list[str]], room: int) -> list[str]:
+    """The longest tables lose rows first, and then the last blocks go."""
+    if sum(map(len, blocks)) <= room:
+        return list(chain(*blocks))
+    room -= 1
+    for longest in range(max(map(len, blocks)), _SHORTEST_TABLE - 1, -1):
+        cut = [lines if len(lines) <= longest else [*lines[: longest - 1], "…"] for lines in blocks]
+        if sum(map(len, cut)) <= room:
+            break
+    kept = [lines for lines, total in zip(cut, accumulate(map(len, cut))) if total <= room]
+    return [*chain(*kept), "The dashboard and to_frame() have more."]
 
 
 def pictures(report: Report) -> str:
     """What stands in for the picture where there are no images."""
-    return _joined(line for section in report.sections for line in _pictures(section)).strip("\n")
+    drawn = (picture for section in report.sections for picture in section.pictures)
+    return _joined(chain.from_iterable(map(_picture, drawn))).strip("\n")
 
 
 def without_pictures(report: Report) -> str:
@@ -47,22 +73,26 @@ def _joined(lines: Iterable[str]) -> str:
     return "\n".join(printable(line).rstrip() for line in lines)
 
 
-def _heading(report: Report) -> Iterator[str]:
-    yield report.title
+def _heading(report: Report, room: float = math.inf) -> list[str]:
+    """Past its room, the last findings are only counted."""
+    opening = [report.title, *wrapped(report.verdict, _PAGE)]
+    findings = {}
     for finding in report.findings:
         first, *rest = wrapped(finding.message, _PAGE)
-        yield f"{marker(finding)} {first}"
-        yield from (f"  {line}" for line in rest)
-    if report.checked:
-        yield from wrapped(report.checked, _PAGE)
+        findings[finding] = [f"{marker(finding)} {first}", *(f"  {line}" for line in rest)]
+    closing = wrapped(report.checked, _PAGE) if report.checked else []
+    last_first = report.findings[::-1]
+    for finding in sorted(last_first, key=is_always_shown):
+        if len(opening) + sum(map(len, findings.values())) + len(closing) > room:
+            del findings[finding]
+            closing = [f"· {wording.count(len(report.findings) - len(findings), 'more finding')} in .findings"]
+    return [*opening, *chain(*findings.values()), *closing]
 
 
-def _pictures(report: Report) -> Iterator[str]:
-    for picture in report.pictures:
-        if isinstance(picture, Plot) and not picture.is_aside:
-            yield from ["", *_scatter(picture)]
-        elif isinstance(picture, Heatmap) and len(picture.names) <= 12:
-            yield from ["", *_block(_as_table(picture))]
+def _picture(picture: Picture) -> list[str]:
+    if isinstance(picture, Plot) and not picture.is_aside:
+        return ["", *_scatter(picture)]
+    return ["", *_block(_as_table(picture))] if isinstance(picture, Heatmap) and len(picture.names) <= 12 else []
 
 
 def _numbers(report: Report) -> Iterator[str]:
@@ -116,19 +146,21 @@ def _symbol(mark: Mark) -> str:
 
 
 def _scatter(plot: Plot) -> Iterator[str]:
-    canvas = np.full((_LINES, _COLUMNS), " ")
+    # A plot with a row for each name needs a line for each.
+    height = min(max(len(plot.y.ticks), _LINES), 20)
+    canvas = np.full((height, _COLUMNS), " ")
     drawn = [m for m in plot.marks if isinstance(m, Points) or (m.role in ("fit", "guide") and len(m.x))]
     for mark in drawn:
         x, y = (
             np.linspace(v[0], v[1], _COLUMNS) if isinstance(mark, Line) and len(v) == 2 else v for v in (mark.x, mark.y)
         )
-        across, up = _characters(x, plot.x, _COLUMNS), _characters(y, plot.y, _LINES)
-        inside = (across >= 0) & (across < _COLUMNS) & (up >= 0) & (up < _LINES)
+        across, up = _characters(x, plot.x, _COLUMNS), _characters(y, plot.y, height)
+        inside = (across >= 0) & (across < _COLUMNS) & (up >= 0) & (up < height)
         canvas[up[inside], across[inside]] = _symbol(mark)
-    beside = {int(_characters(np.array(place), plot.y, _LINES)): label for place, label in plot.y.ticks}
+    beside = {int(_characters(np.array(place), plot.y, height)): label for place, label in plot.y.ticks}
     margin = max(map(width_of, beside.values()), default=0)
     yield from filter(None, (plot.title, plot.y.label))
-    for line in reversed(range(_LINES)):
+    for line in reversed(range(height)):
         label = beside.get(line, "")
         yield f"{' ' * (margin - width_of(label))}{label} {'┤' if label else '│'}{''.join(canvas[line])}"
     yield " " * margin + " └" + "─" * _COLUMNS

@@ -2,10 +2,13 @@
 
 import { make, part, pointAt } from "./part.js";
 
-/** @typedef {{level: string, message: string, actions: string[], ids: number[]}} Finding */
-/** @typedef {{title: string, refusal: string, findings: Finding[], chips: string[], checked: string}} Content */
+/** @typedef {{level: string, message: string, actions: string[], ids: number[], isAlwaysShown: boolean}} Finding */
+/**
+ * @typedef {{title: string, verdict: string, refusal: string, findings: Finding[], chips: string[],
+ *   checked: string}} Content
+ */
 
-const SHOWN_NOTES = 3;
+const SHOWN_FINDINGS = 2;
 
 /** @type {import("../types").Render<Content>} */
 function heading({ store, el, listen }) {
@@ -38,21 +41,19 @@ function heading({ store, el, listen }) {
   }
 
   function draw() {
-    const { title, refusal, findings, chips, checked } = store.get("content");
+    const { title, verdict, refusal, findings, chips, checked } = store.get("content");
     if (title === undefined) return;
     const rows = findings.map(row);
-    const shown = Math.max(SHOWN_NOTES, findings.filter(({ level }) => level === "warning").length);
+    const folded = rows.filter((_, place) => place >= SHOWN_FINDINGS && !findings[place].isAlwaysShown);
     const hadFocus = el.contains(document.activeElement);
     const top = make("div", "top", make("div", "title", title), ...chips.map(chip), progress);
-    el.replaceChildren(top);
+    el.replaceChildren(top, make("div", "verdict", verdict));
     // The pressed button is gone, and the next Tab should go on from here.
     top.tabIndex = -1;
     if (hadFocus) top.focus({ preventScroll: true });
     if (refusal) el.append(make("div", "finding warning refusal", refusal));
-    el.append(...rows.slice(0, shown));
-    if (rows.length > shown) {
-      el.append(make("details", "", make("summary", "note", `${rows.length - shown} more`), ...rows.slice(shown)));
-    }
+    el.append(...rows.filter((one) => !folded.includes(one)));
+    if (folded.length) el.append(make("details", "", make("summary", "note", `${folded.length} more`), ...folded));
     if (checked) el.append(make("div", "finding note", checked));
   }
 

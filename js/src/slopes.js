@@ -1,6 +1,6 @@
 /** Two ranked lists side by side, with a line joining each item's two places. */
 
-import { make, part, pointAt, whenPointedAt } from "./part.js";
+import { make, part, pointAt, shape, whenPointedAt } from "./part.js";
 
 /**
  * @typedef {{id: number, label: string, a: number | null, b: number | null, ranks: [string, string],
@@ -11,7 +11,6 @@ import { make, part, pointAt, whenPointedAt } from "./part.js";
 
 const ROW = { least: 18, most: 32 };
 const HEIGHT = 280;
-const SVG = "http://www.w3.org/2000/svg";
 /** @type {Record<string, string>} */
 const SIGNS = { entered: "✚", left: "■" };
 
@@ -43,18 +42,14 @@ function entry(item, side, colour) {
  * @param {number} row
  */
 function joiner({ id, a, b }, colour, row) {
-  const line = document.createElementNS(SVG, "line");
-  const ends = { x1: 0, x2: "100%", y1: (Number(a) + 0.5) * row, y2: (Number(b) + 0.5) * row, stroke: colour };
-  for (const [name, value] of Object.entries(ends)) line.setAttribute(name, String(value));
-  line.dataset.id = String(id);
-  return line;
+  const ends = { x1: 0, x2: "100%", y1: (Number(a) + 0.5) * row, y2: (Number(b) + 0.5) * row };
+  return shape("line", { ...ends, stroke: colour, "data-id": id });
 }
 
 /** @param {Chart} chart */
 function body({ items, depth, colours }) {
-  const lines = document.createElementNS(SVG, "svg");
   const row = Math.max(ROW.least, Math.min(ROW.most, Math.floor(HEIGHT / depth)));
-  lines.setAttribute("height", String(depth * row));
+  const lines = shape("svg", { height: depth * row });
   lines.append(...items.filter(({ a, b }) => a !== null && b !== null).map((it) => joiner(it, colours[it.role], row)));
   const [left, right] = /** @type {const} */ (["a", "b"]).map((key, side) =>
     div(

@@ -137,7 +137,7 @@ def test_the_saved_copy_follows_the_screen_until_a_reload_and_a_dead_dashboard_s
 def test_a_refused_or_interrupted_change_leaves_its_control_as_it_was(lab):
     slow = """
 import time
-from corrmagic.core.matrix import Matrix
+from corrmagic.core.all_pairs import Matrix
 Matrix.kendall = property(lambda self: [time.sleep(0.05) for _ in range(1200)])
 """
     page = lab.run(DATA, "%rankcompare list('abc') list('bcd')", "%corr table")

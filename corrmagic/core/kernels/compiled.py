@@ -7,7 +7,7 @@ import numpy as np
 from corrmagic.core.arrays import Array, Ints
 from corrmagic.core.kernels import jit
 from corrmagic.core.kernels.ordering import Ordering
-from corrmagic.core.kernels.threads import both
+from corrmagic.core.kernels.threads import in_parallel
 
 _BUCKETS = 512
 
@@ -20,7 +20,7 @@ def order(values: Array) -> Ordering:
     lows, highs = zip(*(jit.key_range(half, is_float) for half in halves))
     low, shift = np.uint64(min(lows)), max((max(highs) - min(lows)).bit_length() - jit.TOP_BITS, 0)
     first, second = (partial(jit.histogram, half, is_float, low, shift) for half in halves)
-    counts = both(first, second, n)
+    counts = in_parallel(first, second, n)
     bucket = (np.cumsum(counts[0] + counts[1]) * _BUCKETS // n).astype(np.uint16)
     sizes = [np.bincount(bucket, half).astype(np.int64) for half in counts]
     bounds = np.append(0, np.cumsum(sizes[0] + sizes[1]))
@@ -29,9 +29,9 @@ def order(values: Array) -> Ordering:
         partial(jit.distribute, half, is_float, low, shift, start, bucket, free.astype(np.uint64), keys, rows)
         for half, start, free in zip(halves, (0, n // 2), (bounds[:-1], bounds[:-1] + sizes[0]))
     )
-    both(deal_first, deal_second, n)
+    in_parallel(deal_first, deal_second, n)
     middle = len(bounds) // 2
-    both(
+    in_parallel(
         lambda: jit.sort_buckets(bounds[: middle + 1], keys, rows, tied),
         lambda: jit.sort_buckets(bounds[middle:], keys, rows, tied),
         n,
@@ -43,7 +43,7 @@ def inversions(permutation: Ints) -> int:
     """The second half counts smaller values after it, which differs from larger ones before by value − place."""
     values, n = permutation.astype(np.int32, copy=False), len(permutation)
     half = n // 2
-    counts = both(
+    counts = in_parallel(
         lambda: jit.larger_before(values[:half], n, False), lambda: jit.larger_before(values[half:][::-1], n, True), n
     )
     return sum(counts) - int(values[half:].sum(dtype=np.int64)) + (n - half) * (half + n - 1) // 2
@@ -51,7 +51,7 @@ def inversions(permutation: Ints) -> int:
 
 def pair_counts(rows: Ints, codes: Ints, others: Ints) -> Ints:
     counts = np.zeros((len(others), 4), np.int64)
-    both(
+    in_parallel(
         lambda: jit.pair_counts(rows, codes, others[::2], counts[::2]),
         lambda: jit.pair_counts(rows, codes, others[1::2], counts[1::2]),
         others.size * 4,

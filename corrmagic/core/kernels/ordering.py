@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corrmagic.core.arrays import Array, Bools, Ints
-from corrmagic.core.kernels.threads import PAYS_FROM_ITEMS, both
+from corrmagic.core.kernels.threads import PAYS_FROM_ITEMS, in_parallel
 
 _PACKING_PAYS_FROM = 2048
 
@@ -31,7 +31,7 @@ def order(values: Array) -> Ordering:
         keys.sort()
     else:
         keys.partition(half := len(keys) // 2)
-        both(keys[:half].sort, keys[half:].sort, len(keys))
+        in_parallel(keys[:half].sort, keys[half:].sort, len(keys))
     rows = keys.astype(np.uint32).view(np.int32)
     rows &= (1 << row_bits) - 1
     keys >>= row_bits

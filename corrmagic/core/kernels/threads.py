@@ -8,7 +8,7 @@ Answer = TypeVar("Answer")
 PAYS_FROM_ITEMS = 200_000
 
 
-def both(first: Callable[[], Answer], second: Callable[[], Answer], items: int) -> tuple[Answer, Answer]:
+def in_parallel(first: Callable[[], Answer], second: Callable[[], Answer], items: int) -> tuple[Answer, Answer]:
     if items < PAYS_FROM_ITEMS:
         return first(), second()
     with ThreadPoolExecutor(1) as pool:

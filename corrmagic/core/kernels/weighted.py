@@ -3,7 +3,7 @@
 import numpy as np
 
 from corrmagic.core.arrays import Array, Floats, Ints, blocks
-from corrmagic.core.kernels.threads import both
+from corrmagic.core.kernels.threads import in_parallel
 
 _DIGIT_BITS = 4
 _RADIX = 1 << _DIGIT_BITS
@@ -38,7 +38,7 @@ def _within_groups(groups: Array, weights: Array, shift: int) -> float:
         batches = blocks(len(lower_digits), max(_CACHED_ITEMS >> shift, 1))
         return sum(_within_groups(lower_digits[batch], regrouped[batch], shift - _DIGIT_BITS) for batch in batches)
 
-    return sum(both(between_digits, within_digits, groups.size))
+    return sum(in_parallel(between_digits, within_digits, groups.size))
 
 
 def _inside_chunks(digits: Array, weights: Array) -> float:

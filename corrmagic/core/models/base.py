@@ -37,7 +37,7 @@ class Model(ABC):
     parameters: ClassVar[tuple[str, ...]] = ()
     formula: ClassVar[str] = ""  # with {x} and each {parameter}
     is_straight: ClassVar[bool] = False
-    takes_weights: ClassVar[bool] = True
+    is_least_squares: ClassVar[bool] = True  # and so takes weights, and has F tests
     needs_x: ClassVar[str] = ""  # in words, if `is_defined_at` leaves some out
     can_start_anywhere: ClassVar[bool] = False  # moving the zero of x changes its parameters, but not its formula
 
@@ -60,6 +60,11 @@ class Model(ABC):
     @abstractmethod
     def estimates(self) -> tuple[Floats, Floats]:
         """The parameters' values, and their standard errors."""
+
+    @property
+    def df(self) -> float:
+        """The degrees of freedom that it leaves."""
+        return self.scatter.moments.df
 
     def starting_at(self, x: float) -> Self:
         """The same model, with parameters for an x that is counted from here."""

@@ -179,12 +179,12 @@ class BasisCurve(Model):
             return self._heights_and_slopes(self.inner_x(x), self._inner)
 
     @property
-    def _df(self) -> float:
+    def df(self) -> float:
         return self.scatter.moments.df + 2 - len(self._inner)
 
     @property
     def _residual_variance(self) -> float:
-        return self._at_best.sse / self._df if self._df > 0 else math.nan
+        return self._at_best.sse / self.df if self.df > 0 else math.nan
 
     @cached_property
     def _covariance(self) -> Floats:
@@ -204,7 +204,7 @@ class BasisCurve(Model):
         _, slopes = self._evaluated(x)
         with np.errstate(over="ignore", invalid="ignore"):
             of_the_mean = np.maximum(((self._covariance @ slopes) * slopes).sum(axis=0), 0)
-            scale = t_critical(self._df, confidence) * self.y_scale
+            scale = t_critical(self.df, confidence) * self.y_scale
             return scale * np.sqrt(of_the_mean), scale * np.sqrt(of_the_mean + self._residual_variance)
 
     @cached_property

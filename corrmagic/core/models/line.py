@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
@@ -20,6 +21,8 @@ class Fit:
     ----------
     slope, intercept, slope_se : float
         The line, and the standard error of its slope.
+    slope_ci : tuple of float
+        The slope's interval that the report shows. `slope_se` is always the textbook's.
     r2, adj_r2 : float
         The share of y's variation that it explains, and that share adjusted for the number of rows.
     ss_total, ss_regression, ss_residual : float
@@ -39,6 +42,19 @@ class Fit:
     sxx: float = math.nan
     syy: float = math.nan
     sxy: float = math.nan
+
+    def chosen_by(self, chooser: Any) -> Self:
+        """Tells the fit where to get its `slope_ci`, which costs more than the line."""
+        vars(self)["_chooser"] = chooser
+        return self
+
+    @cached_property
+    def slope_ci(self) -> tuple[float, float]:
+        chooser = vars(self).pop("_chooser", None)
+        return chooser.slope_ci if chooser else (math.nan, math.nan)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"slope_ci": self.slope_ci} | vars(self)
 
 
 def fit_of(m: Moments, x_origin: float = 0.0, y_origin: float = 0.0) -> Fit:

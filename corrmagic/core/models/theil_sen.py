@@ -8,7 +8,7 @@ import numpy as np
 from corrmagic.core.arrays import Floats, seeded_rows
 from corrmagic.core.distributions import t_critical
 from corrmagic.core.models.base import Model, Scatter
-from corrmagic.core.slopes import Slopes
+from corrmagic.core.slopes import PairwiseSlopes
 
 _MAD_TO_SD = 1.4826
 _ROWS_FOR_THE_SPREAD = 50_000
@@ -20,14 +20,14 @@ class TheilSen(Model):
     parameters = ("intercept", "slope")
     formula = "{intercept} + {slope} × {x}"
     is_straight = True
-    takes_weights = False
+    is_least_squares = False
 
     def __init__(self, scatter: Scatter) -> None:
         super().__init__(scatter)
         moments = scatter.moments
         self._some = seeded_rows(len(scatter.x), _ROWS_FOR_THE_SPREAD)
         self._x_middle = float(np.median(scatter.x[self._some]))
-        slopes = Slopes(scatter.x / moments.x.unit, scatter.y / moments.y.unit)
+        slopes = PairwiseSlopes(scatter.x / moments.x.unit, scatter.y / moments.y.unit)
         # In the moments' units, as the slope itself may be too large or too small for a float.
         self._gradient = slopes.median()
         self._gradient_se = slopes.standard_error()

@@ -14,13 +14,13 @@ from corrmagic import wording
 from corrmagic.core.arrays import Ints
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.inputs.column import TICKS_A_DAY, WHOLE_FLOATS_END, Column, Kind
+from corrmagic.inputs.columns.column import TICKS_A_DAY, WHOLE_FLOATS_END, Column, Kind
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
 from corrmagic.inputs.text.lazy_cells import LazyCells
 from corrmagic.inputs.text.numbers import Missing, Number, is_missing, parse_number, plain_numbers, yes_and_no
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source
+from corrmagic.spec.option import Source, came_across
 
 _WHOLE_WITH_POINT = re.compile(r"(\d+\.0+)?")
 _FLAGS = re.compile(r"(?<=\d) [bcdefnprsu]{1,3}$")  # Eurostat's: a break, estimated, provisional …
@@ -184,7 +184,7 @@ class TextCells:
             yield Finding("read-as", "note", f"In {self.name}, times such as {example} are hours and minutes.")
 
     def _dates(self) -> list[int | None]:
-        self.reading.met.add(Source.TEXT_DATES)
+        came_across(Source.TEXT_DATES)
         known = {cell: parse_date(cell) for cell in set(self.cells)}
         orders = [self.reading.dates] if self.reading.dates else ["dmy", "mdy"]
         for row, cell in enumerate(self.cells):

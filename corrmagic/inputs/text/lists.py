@@ -10,12 +10,12 @@ from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
-from corrmagic.inputs.hits import names_a_distance, usual_name
+from corrmagic.inputs.rankings.hits import names_a_distance, usual_name
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.text.block import number_text
 from corrmagic.inputs.text.by_line import listed_values
 from corrmagic.inputs.text.cells import kind_of, majority_kind
+from corrmagic.inputs.text.data_rows import number_text
 from corrmagic.inputs.text.grid import Row
 from corrmagic.inputs.text.splitting import lines_of, split_text
 from corrmagic.spec.language import spell

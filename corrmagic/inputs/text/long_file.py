@@ -15,11 +15,11 @@ import numpy as np
 
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
-from corrmagic.inputs.column import WHOLE_FLOATS_END
+from corrmagic.inputs.columns.column import WHOLE_FLOATS_END
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.text.block import Block
 from corrmagic.inputs.text.cells import is_value
+from corrmagic.inputs.text.data_rows import DataRows
 from corrmagic.inputs.text.grid import Grid, Row
 from corrmagic.inputs.text.layout import Layout
 from corrmagic.inputs.text.reader import marks_of, table_of
@@ -108,7 +108,7 @@ class LongText:
         block = self._without_empty_rows(block, layout)
         return table_of(layout, block, self.reading) if block else None
 
-    def _block(self, layout: Layout) -> Block | None:
+    def _block(self, layout: Layout) -> DataRows | None:
         marks = marks_of(layout, self.reading)
         places = range(len(layout.names))
         as_text = [place for place in places if stays_text(place, layout, self.reading)]
@@ -121,7 +121,7 @@ class LongText:
             doubtful = [p for p in places if p not in as_text and not _is_sure(frame[p], marks.settled)]
             frame = read(as_text + doubtful) if doubtful else frame
         has_shifted_cells = layout.separator == " " and frame[places[-1]].isna().any()
-        return None if has_shifted_cells else Block(frame)
+        return None if has_shifted_cells else DataRows(frame)
 
     @contextmanager
     def _only(self, lines: range) -> Iterator[tuple[Path, int]]:
@@ -142,7 +142,7 @@ class LongText:
                 block.truncate(block.tell() - len(b"\n".join(below)))
             yield path, 0
 
-    def _without_empty_rows(self, block: Block, layout: Layout) -> Block | None:
+    def _without_empty_rows(self, block: DataRows, layout: Layout) -> DataRows | None:
         """To pandas, an empty row and one of NA look the same. The first is no row, and may part two tables."""
         frame = block.frame
         lacks_a_start = frame[frame[0].isna()]
@@ -153,7 +153,7 @@ class LongText:
         with self.path.open("rb") as file:
             empty = [number for number, line in enumerate(file, 1) if number in suspects and not line.strip(nothing)]
         could_hide_a_header = not all(map(block.is_read, layout.numeric)) or any(map(is_value, layout.names))
-        return None if empty and (could_hide_a_header or not layout.numeric) else Block(frame.drop(empty))
+        return None if empty and (could_hide_a_header or not layout.numeric) else DataRows(frame.drop(empty))
 
 
 def _read_csv(
@@ -202,7 +202,7 @@ def _is_sure(column: Any, is_mark_settled: bool) -> bool:
     return not is_rounded and (is_mark_settled or not (np.trunc(values) < values).any())
 
 
-def has_foreign_rows(block: Block, layout: Layout) -> bool:
+def has_foreign_rows(block: DataRows, layout: Layout) -> bool:
     """Whether a comment or a header stands between the ends."""
     if not block.is_read(0) and block.cells(0).matching("^#"):
         return True

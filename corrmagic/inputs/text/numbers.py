@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corrmagic.core.arrays import Floats
-from corrmagic.inputs.column import WHOLE_FLOATS_END
+from corrmagic.inputs.columns.column import WHOLE_FLOATS_END
 
 _ASCII = str.maketrans(
     {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # NFKC would turn 10² into 102

@@ -6,15 +6,15 @@ from corrmagic.finding import Finding
 from corrmagic.inputs import limits
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
-from corrmagic.inputs.text.block import Block
 from corrmagic.inputs.text.cells import TextCells, kind_of
+from corrmagic.inputs.text.data_rows import DataRows
 from corrmagic.inputs.text.grid import Grid
 from corrmagic.inputs.text.layout import Layout
 from corrmagic.inputs.text.marks import Marks
 from corrmagic.inputs.text.splitting import split_text
 from corrmagic.inputs.text.totals import Totals
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source
+from corrmagic.spec.option import Source, came_across
 
 PASTE = "The paste"
 
@@ -28,7 +28,7 @@ def read_text(text: str, reading: Reading, source: str) -> Table:
 
 
 def read_grid(grid: Grid, reading: Reading, source: str) -> Table:
-    reading.met.add(Source.TEXT)
+    came_across(Source.TEXT)
     if not grid.rows:
         raise CorrmagicError(f"{source} is empty. It needs a table with two columns, or one line per variable.")
     if grid.by_line:
@@ -36,10 +36,10 @@ def read_grid(grid: Grid, reading: Reading, source: str) -> Table:
     if not reading.header and (variables := _two_rows_of_values(grid) or _sideways(grid, reading)):
         return _read_variables(variables, reading, source)
     layout = Layout.of(grid, reading, source)
-    return table_of(layout, Block.of_rows(layout.rows, len(layout.names)), reading)
+    return table_of(layout, DataRows.of_rows(layout.rows, len(layout.names)), reading)
 
 
-def marks_of(layout: Layout, reading: Reading, block: Block | None = None) -> Marks:
+def marks_of(layout: Layout, reading: Reading, block: DataRows | None = None) -> Marks:
     """From the block's columns that are still text, and for the others from the rows that the layout saw."""
     columns = (
         [row.cell(place) for row in layout.rows] if block is None or block.is_read(place) else block.cells(place)
@@ -48,7 +48,7 @@ def marks_of(layout: Layout, reading: Reading, block: Block | None = None) -> Ma
     return Marks(columns, reading, layout.separator)
 
 
-def table_of(layout: Layout, block: Block, reading: Reading) -> Table:
+def table_of(layout: Layout, block: DataRows, reading: Reading) -> Table:
     marks = marks_of(layout, reading, block)
     marks.refuse_if_open()
     doubt = None
@@ -58,7 +58,7 @@ def table_of(layout: Layout, block: Block, reading: Reading) -> Table:
         if totals.rows:
             lines = block.frame.index[totals.rows].tolist()
             layout = layout.leaving_out("the totals row" if len(lines) == 1 else "the totals rows", lines)
-            block = Block(block.frame.drop(lines))
+            block = DataRows(block.frame.drop(lines))
     places = [place for place, name in enumerate(layout.names) if name or (len(block) and not block.is_empty(place))]
     names = [layout.names[place] or f"column {place + 1}" for place in places]
     if layout.header_line is None and len(places) == 2:

@@ -15,7 +15,7 @@ from corrmagic.inputs.text.cells import is_value, kind_of
 from corrmagic.inputs.text.grid import Grid, Row, read_csv, rows_left_out
 from corrmagic.inputs.text.header import count_values, kinds_of_columns, names_in
 from corrmagic.inputs.text.spaces import split_at_spaces
-from corrmagic.spec.option import Source
+from corrmagic.spec.option import Source, came_across
 
 SEPARATORS = {"\t": "tab", "|": "bar", ";": "semicolon", ",": "comma"}
 _JUDGED_LINES = 100
@@ -35,7 +35,7 @@ _COMMENT = re.compile(r"#(?![/\w]{2,12}[!?]|N/?[ABDV]\b)")  # but no spreadsheet
 
 def split_text(text: str, reading: Reading, *, of_lists: bool = False) -> Grid:
     """In a table `of_lists` a number is just an item, and says nothing about the layout."""
-    reading.met.update((Source.SEPARATED, Source.TEXT))
+    came_across(Source.SEPARATED, Source.TEXT)
     lines = lines_of(text)
     separator = reading.separator
     if declared := re.fullmatch(r'"?sep=([\t|;,])"?[,;\s]*', lines[0]):  # Excel's hint

@@ -10,7 +10,7 @@ import numpy as np
 
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.finding import Finding
-from corrmagic.inputs.text.block import Block, number_text
+from corrmagic.inputs.text.data_rows import DataRows, number_text
 from corrmagic.spec.language import spell
 
 Parts = slice | Ints
@@ -46,7 +46,7 @@ _LONGEST_SUMMARY = 20  # rows
 class Totals:
     """Rows are known by their places in the block. `parts` are the rows that one may summarise."""
 
-    block: Block
+    block: DataRows
     columns: list[int]  # those that hold numbers
     mark: str
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from corrmagic.analysis.agree import AgreeAnalysis
+from corrmagic.analysis.tables.agree import AgreeAnalysis
 from corrmagic.results.agree import AgreeResult
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.chips import chips
 from corrmagic.views.live.dashboard import NoView
-from corrmagic.views.live.parts import Clipboard, Panel, box
+from corrmagic.views.live.parts import BlocksPanel, Clipboard, box
 from corrmagic.views.live.undo import UndoableDashboard
 from corrmagic.views.pages import agree as page
 from corrmagic.views.report import Report
@@ -18,9 +18,11 @@ class AgreeDashboard(UndoableDashboard):
 
     def __init__(self, result: AgreeResult, report: Report) -> None:
         super().__init__(result, NoView())
-        self._charts = [Chart(plot, lambda rows: self.analysis.pair.given.describe(rows)) for plot in report.plots]
+        self._charts = [
+            Chart(plot, lambda rows: self.analysis.pair.observations.describe(rows)) for plot in report.plots
+        ]
         self._charts[0].add_class("corrmagic-square")
-        self._groups = Panel()
+        self._groups = BlocksPanel()
         self._clipboard = Clipboard(layout=self._plain)
         self._show(report)
         numbers = box("row", self._numbers, self._groups)
@@ -40,11 +42,11 @@ class AgreeDashboard(UndoableDashboard):
         self._numbers.show(report.blocks)
         self._groups.show(report.more)
         measured = self.analysis
-        self._clipboard.show({"Copy as code": measured.spec.code(), "Copy sentence": page.sentence(measured)})
+        self._clipboard.show({"Copy as code": measured.code(), "Copy sentence": page.paper_sentence(measured)})
 
     def _chips(self) -> dict[str, dict[str, Any]]:
         pair = self.analysis.pair
-        applied = {label: change for label, change in chips(pair.spec, pair.given) if "log" not in change}
+        applied = {label: change for label, change in chips(pair.sample) if "log" not in change}
         return ({"log scale": {"log": None}} if pair.spec["log"] else {}) | applied
 
 

@@ -28,7 +28,7 @@ class Browser(widgets.Box):
         self._subsets = tabs()
         self._subsets.observe(lambda change: self._select(subset=change["new"] or "All"), "value")
         filters = box("controls", self._search, self._subsets)
-        self.offstage = [filters]
+        self.owned_widgets = [filters]
         super().__init__([filters, self.table] if things else [self.table], _dom_classes=["corrmagic-browser"])
 
     def show(self, listing: Listing) -> None:

@@ -58,7 +58,7 @@ class Chart(widgets.Box):
         self.overlay = Overlay(describe, layout=self._legend.layout)
         if on_click:
             self.overlay.on("click", on_click)
-        self.offstage: list[Any] = []
+        self.owned_widgets: list[Any] = []
         self.figure = bqplot.Figure(
             _dom_classes=[PART],
             scale_x=self._scales["x"],
@@ -134,7 +134,7 @@ class Chart(widgets.Box):
     @cached_property
     def _bubble_scale(self) -> Any:
         scale = bqplot.LinearScale(min=SMALLEST_BUBBLE, max=1.0)
-        self.offstage.append(scale)
+        self.owned_widgets.append(scale)
         return scale
 
     def _density(self, existing: Any, density: Density) -> Any:

@@ -4,24 +4,26 @@ from collections.abc import Iterator
 from typing import Any
 
 from corrmagic import wording
-from corrmagic.inputs.observations import Observations
+from corrmagic.inputs.rows.sample import Sample
 from corrmagic.names import shorten, shorten_apart
-from corrmagic.spec.spec import Spec
 
 Chip = tuple[str, dict[str, Any]]
 _BEFORE_A_COLUMN = {"by": "split by", "within": "within", "weights": "weighted by", "time": "in order of"}
 
 
-def chips(spec: Spec, given: Observations) -> Iterator[Chip]:
-    log = spec["log"] or ""
-    for axis in sorted(log):
-        yield f"log {axis}", {"log": log.replace(axis, "")}
+def chips(sample: Sample) -> Iterator[Chip]:
+    spec, observations = sample.spec, sample.observations
+    is_a_pair = spec.kind.response == 1
+    logged = tuple(sample.log if is_a_pair else (observations.columns[place].name for place in sample.logged))
+    for name, label in zip(logged, shorten_apart(logged, 30)):
+        rest = tuple(other for other in logged if other != name)
+        yield f"log {label}", {"log": ("".join(rest) if is_a_pair else rest) or None}
     if spec["fit"] != "line":
         yield f"{spec['fit']} fit", {"fit": None}
-    for option, name in given.names_of(*_BEFORE_A_COLUMN).items():
+    for option, name in observations.names_of(*_BEFORE_A_COLUMN).items():
         if name:
             yield f"{_BEFORE_A_COLUMN[option]} {shorten(name, 30)}", {option: None}
-    controls = given.names_of("control")["control"] or []
+    controls = observations.names_of("control")["control"] or []
     for name, label in zip(controls, shorten_apart(controls, 30)):
         yield f"given {label}", {"control": tuple(other for other in controls if other != name) or None}
     if spec["changes"]:

@@ -3,25 +3,24 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-import ipywidgets as widgets
 import numpy as np
 
-from corrmagic.analysis import pair_view
-from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.analysis.pair import view as pair_view
+from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.core.arrays import Ints
 from corrmagic.finding import Finding
-from corrmagic.inputs.picked_rows import rows_as_frame
+from corrmagic.inputs.rows.picked_rows import rows_as_frame
 from corrmagic.results.corr import CorrResult
 from corrmagic.views.exploring import rounded_window, rows_inside
-from corrmagic.views.live.adjustments import ADJUSTMENTS, COLUMN_ROLES, columns_for, remedies
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.chips import chips
+from corrmagic.views.live.controls import COLUMN_ROLES, CONTROLS, columns_for, remedies
 from corrmagic.views.live.dashboard import NoView
-from corrmagic.views.live.parts import Clipboard, box
+from corrmagic.views.live.parts import Clipboard, box, more_button
 from corrmagic.views.live.selection import SelectionPanel
 from corrmagic.views.live.undo import UndoableDashboard
 from corrmagic.views.pages import corr as page
-from corrmagic.views.pages.sentence import sentence
+from corrmagic.views.pages.sentence import paper_sentence
 from corrmagic.views.report import Report
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ class CorrDashboard(UndoableDashboard):
         super().__init__(result, NoView())
         plain = self._plain
         self._switch_columns = switch_columns
-        self._adjustments: dict[str, Any] = {}  # each is built when it is first shown
+        self._built_controls: dict[str, Any] = {}  # each is built when it is first shown
         self._selected: Ints = _NO_ROWS
         self._selection: SelectionPanel | None = None
         self._chart = Chart(report.plots[0], self._tooltips, self._exclude_or_include, self._abilities)
@@ -49,20 +48,19 @@ class CorrDashboard(UndoableDashboard):
         self._chart.overlay.on("clear", lambda _: self._select(_NO_ROWS))
         self._chart.overlay.on("zoom", self._zoom)
         self._forest: Chart | None = None
-        self._more = widgets.ToggleButton(description="More", tooltip="Columns, groups, fits and time", layout=plain)
-        self._more.observe(lambda _: self._show(self._report), "value")
+        self._more = more_button(lambda: self._show(self._report), layout=plain)
         self._clipboard = Clipboard(layout=plain)
         self._beside = box("beside", layout=plain)
         self._plotted = box("plotted", layout=plain)
         self._tools = box("controls", layout=plain)
-        self.offstage.append(self._more)
+        self.owned_widgets.append(self._more)
         self._show(report)
         self.children = [self._heading, box("row", self._plotted, self._beside, layout=plain)]
 
     @property
     def selected(self) -> "pd.DataFrame":
         """The rows that are selected in the plot."""
-        return rows_as_frame(self.analysis.given, self._selected)
+        return rows_as_frame(self.analysis.observations, self._selected)
 
     def _describe(self, pair: PairAnalysis, view: NoView) -> Report:
         return page.report(pair)
@@ -81,7 +79,7 @@ class CorrDashboard(UndoableDashboard):
         self._chart.overlay.ring(self._selected)
         self._numbers.show(report.blocks)
         self._beside.children = [self._numbers, *self._draw_forest(report), self._clipboard]
-        self._clipboard.show({"Copy as code": pair.code(), "Copy sentence": sentence(pair)})
+        self._clipboard.show({"Copy as code": pair.code(), "Copy sentence": paper_sentence(pair)})
         if pair.source.has_rows:
             unfolded = self._controls_for(_FOLDED) if self._more.value else []
             self._tools.children = [*self._controls_for(_IN_VIEW), self._undo, self._more, *unfolded]
@@ -94,7 +92,7 @@ class CorrDashboard(UndoableDashboard):
             return []
         if self._forest is None:
             self._forest = Chart(report.plots[1]).add_class("corrmagic-forest")
-            self.offstage.append(self._forest)
+            self.owned_widgets.append(self._forest)
         self._forest.draw(report.plots[1])
         return [self._forest]
 
@@ -107,33 +105,33 @@ class CorrDashboard(UndoableDashboard):
                 include=lambda: self._change_spec(exclude={*self.analysis.excluded} - {*self._selected.tolist()}),
                 clear=lambda: self._select(_NO_ROWS),
             )
-            self.offstage.append(self._selection)
+            self.owned_widgets.append(self._selection)
         self._selection.show(self.analysis, self._selected)
         return [self._selection]
 
     def _controls_for(self, names: Iterable[str]) -> list[Any]:
-        return [self._adjustment(name) for name in names if self._offers(name)]
+        return [self._control(name) for name in names if self._offers(name)]
 
     def _offers(self, name: str) -> bool:
         if name in ("x", "y") and not self._switch_columns:
             return False
         if name == "predict":
-            return not self.analysis.given.controls
+            return not self.analysis.observations.controls
         return name not in COLUMN_ROLES or bool(columns_for(self.analysis, name))
 
-    def _adjustment(self, name: str) -> Any:
-        if name not in self._adjustments:
-            adjustment = ADJUSTMENTS[name]
-            self._adjustments[name] = self._bind(
+    def _control(self, name: str) -> Any:
+        if name not in self._built_controls:
+            adjustment = CONTROLS[name]
+            self._built_controls[name] = self._bind(
                 adjustment.build(layout=self._plain),
                 lambda: adjustment.traits(self.analysis),
                 lambda value: self._change_spec(**adjustment.changes(self.analysis, value)),
             )
-        return self._adjustments[name]
+        return self._built_controls[name]
 
     def _chips(self) -> dict[str, dict[str, Any]]:
         pair = self.analysis
-        applied = chips(pair.spec, pair.given)
+        applied = chips(pair.sample)
         return {label: change for label, change in applied if pair.group is None or not change.keys() & COLUMN_ROLES}
 
     def _remedies(self, finding: Finding) -> dict[str, Any]:
@@ -145,7 +143,7 @@ class CorrDashboard(UndoableDashboard):
         return {"canZoom": True, "isZoomed": bool(pair.spec["zoom"]), "canClick": has_rows, "canSelect": has_rows}
 
     def _tooltips(self, rows: Ints) -> Iterable[Sequence[str]]:
-        described = self.analysis.given.describe(rows)
+        described = self.analysis.observations.describe(rows)
         if not self.analysis.source.has_rows:
             return described
         hints = np.where(np.isin(rows, self.analysis.excluded), "Click to include it again", "Click to exclude it")

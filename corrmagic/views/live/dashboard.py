@@ -16,9 +16,9 @@ from corrmagic.results.base import analysis_of, result_of
 from corrmagic.spec.language import speaking
 from corrmagic.views.cloud import MOST_POINTS
 from corrmagic.views.live.lifetime import close_all
-from corrmagic.views.live.parts import Heading, Panel
+from corrmagic.views.live.parts import BlocksPanel, Heading
 from corrmagic.views.plot import Points
-from corrmagic.views.report import Report
+from corrmagic.views.report import Report, is_always_shown
 from corrmagic.views.text import printable
 
 Traits = Callable[[], dict[str, Any]]
@@ -36,7 +36,7 @@ class NoView:
     """For a dashboard whose Spec says all that there is to say."""
 
 
-class Whole(widgets.Box):
+class ClosingBox(widgets.Box):
     """A box that is displayed and closed as one piece."""
 
     def close(self) -> None:
@@ -47,7 +47,7 @@ class Whole(widgets.Box):
         return ""  # where widgets cannot run, the static copy says it all
 
 
-class Dashboard(Whole):
+class Dashboard(ClosingBox):
     result: Any = traitlets.Any()
     on_screen: Any = traitlets.Any()  # the Report, with that of whatever is opened in it
     draws_rows = False  # its points are rows, so a finding can point at them
@@ -60,13 +60,13 @@ class Dashboard(Whole):
         self._heading = Heading(layout=self._plain)
         self._heading.on("apply", self._apply)
         self._heading.on("remove", self._remove)
-        self._numbers = Panel(layout=self._plain)
+        self._numbers = BlocksPanel(layout=self._plain)
         self._controls: list[tuple[Any, Traits]] = []
         self._opened: Dashboard | None = None
         self._opened_as: tuple[Any, Any] | None = None  # the result that it is a part of, and its key there
         self._left: dict[tuple[Any, Any], Any] = {}
         self._is_drawing = False
-        self.offstage: list[Any] = [self._heading, self._numbers]  # closed with the dashboard, shown or not
+        self.owned_widgets: list[Any] = [self._heading, self._numbers]  # closed with the dashboard, shown or not
         self.observe(self._result_was_set, "result")
 
     @property
@@ -107,7 +107,7 @@ class Dashboard(Whole):
     def _bind(self, control: Any, traits: Traits, changed: Callable[[Any], None]) -> Any:
         """After every change, done or refused, the control gets these traits. So it cannot disagree with the state."""
         self._controls.append((control, traits))
-        self.offstage.append(control)
+        self.owned_widgets.append(control)
         control.observe(lambda change: None if self._is_drawing else changed(change["new"]), "value")
         return control
 
@@ -170,10 +170,12 @@ class Dashboard(Whole):
     def _draw_heading(self, report: Report, refusal: str) -> None:
         self._heading.store.content = {
             "title": printable(report.title),
+            "verdict": report.verdict,
             "refusal": printable(refusal),
             "findings": [
                 {
                     "level": finding.level,
+                    "isAlwaysShown": is_always_shown(finding),
                     "message": printable(finding.message),
                     "actions": [*self._remedies(finding)],
                     "ids": _drawn_among(finding.rows, report) if self.draws_rows else [],
@@ -190,7 +192,7 @@ class Dashboard(Whole):
             self._opened.result = result_of(analysis)
             return
         self._opened = build(result_of(analysis), page.report(analysis))
-        self.offstage.append(self._opened)
+        self.owned_widgets.append(self._opened)
         self._opened.observe(lambda _: None if self._is_drawing else self._publish(), "on_screen")
 
     def _show_as_it_was_left(self, key: Any, fresh: Callable[[], Any], build: Any, page: Any) -> None:

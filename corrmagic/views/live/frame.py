@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from corrmagic.views.assets import asset
-from corrmagic.views.live.dashboard import Dashboard, Whole
+from corrmagic.views.live.dashboard import ClosingBox, Dashboard
 from corrmagic.views.live.lifetime import on_stage
 from corrmagic.views.live.parts import PART, Part, box
 from corrmagic.views.static import StaticCopy
@@ -30,7 +30,7 @@ def on_its_own(dashboard: Dashboard) -> Dashboard:
     return dashboard
 
 
-class Frame(Whole):
+class Frame(ClosingBox):
     def __init__(self, dashboard: Dashboard, copy: StaticCopy, *, can_be_saved: bool) -> None:
         """`can_be_saved` is false on a page such as Voilà's, where it does not matter if the copy falls behind."""
         self._can_be_saved = can_be_saved

@@ -4,12 +4,12 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from corrmagic.analysis.leaderboard import LeaderboardAnalysis
+from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
 from corrmagic.results.leaderboard import LeaderboardResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.overview import OverviewDashboard, OverviewView
-from corrmagic.views.live.parts import ClickableTable, HeatmapChart, Panel, box
+from corrmagic.views.live.parts import BlocksPanel, ClickableTable, HeatmapChart, box
 from corrmagic.views.live.runs import RunsDashboard
 from corrmagic.views.pages import leaderboard as page
 from corrmagic.views.pages import runs as pair_page
@@ -29,11 +29,18 @@ class LeaderboardDashboard(OverviewDashboard):
         self._standings.on("pick", self._open_pair)
         self._heatmap.on("pick", self._open_pair)
         self._queries = Browser("queries")
-        self._segments = Panel("segments")
+        self._segments = BlocksPanel("segments")
         self._plotted = box("plotted", self._chart, self._fields_box)
         self._beside = box("beside")
         self._top = box("row", self._plotted, self._beside)
-        self.offstage += [self._top, self._standings, self._heatmap_title, self._heatmap, self._queries, self._segments]
+        self.owned_widgets += [
+            self._top,
+            self._standings,
+            self._heatmap_title,
+            self._heatmap,
+            self._queries,
+            self._segments,
+        ]
         self._show(report)
 
     @property

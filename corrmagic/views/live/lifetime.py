@@ -29,6 +29,6 @@ def close_all(*roots: Any) -> None:
         if id(widget) not in found:
             found[id(widget)] = widget
             waiting += [part for key in widget.keys for part in _inside(getattr(widget, key))]
-            waiting += getattr(widget, "offstage", ())
+            waiting += getattr(widget, "owned_widgets", ())
     for widget in found.values():
         Widget.close(widget)

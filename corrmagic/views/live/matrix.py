@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from corrmagic.analysis.many_pairs import Cell
-from corrmagic.analysis.matrix import MatrixAnalysis
+from corrmagic.analysis.tables.many_pairs import Cell
+from corrmagic.analysis.tables.matrix import MatrixAnalysis
 from corrmagic.results.matrix import MatrixResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.corr import CorrDashboard
@@ -27,7 +27,7 @@ class MatrixDashboard(PairsDashboard):
         self._marked: Browser | None = None
         self._marked_cells: list[Cell] = []
         self._clipboard = Clipboard(layout=self._plain)
-        self.offstage += [self._clipboard, self._list_tabs]
+        self.owned_widgets += [self._clipboard, self._list_tabs]
         self._lay_out(report)
 
     @property
@@ -51,7 +51,7 @@ class MatrixDashboard(PairsDashboard):
     def _marked_pairs(self) -> Browser:
         if self._marked is None:
             self._marked = Browser("pairs", lambda place: self._open(list(self._marked_cells[place])))
-            self.offstage.append(self._marked)
+            self.owned_widgets.append(self._marked)
         self._marked_cells, listing = page.marked_pairs(self.analysis, self._view.measure)
         self._marked.show(listing)
         return self._marked
@@ -63,8 +63,9 @@ class MatrixDashboard(PairsDashboard):
         return page.report(matrix, view.measure)
 
     def _open_pair(self, i: int, j: int) -> None:
+        cell = min(i, j), max(i, j)  # as it is listed and checked
         build = partial(CorrDashboard, switch_columns=False)
-        self._show_as_it_was_left((i, j), partial(self.analysis.picked_pair, i, j), build, pair_page)
+        self._show_as_it_was_left(cell, partial(self.analysis.pair, *cell), build, pair_page)
 
 
 build = MatrixDashboard

@@ -22,13 +22,13 @@ class OverviewDashboard(RankSettings):
     def __init__(self, result: Any, way_back: str, *, with_settings: bool) -> None:
         super().__init__(result, OverviewView())
         self._with_settings = with_settings
-        self._fields_box = box("controls", *(self._settings() if with_settings else []))
+        self._fields_box = self._settings() if with_settings else box("controls")
         self._back = BackButton(layout=self._plain)
         self._back.store.content = {"label": way_back}
         self._back.on("back", lambda _: self._change_view(opened=None))
         self._way_back = box("controls spread", self._back, self._fields_box)
         self._stage = box("opened")
-        self.offstage += [self._way_back]
+        self.owned_widgets += [self._way_back]
         self.children = [self._stage]
 
     def _draw_overview(self, report: Report) -> list[Any]:

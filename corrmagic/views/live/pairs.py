@@ -28,7 +28,7 @@ class PairsDashboard(Dashboard):
         self._list.on("pick", self._open)
         self._lists = box("plotted", self._list)
         self._tools = box("controls", self._measure)
-        self.offstage.append(self._list)
+        self.owned_widgets.append(self._list)
 
     @property
     def pair(self) -> Any:

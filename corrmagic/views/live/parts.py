@@ -118,7 +118,7 @@ class HeatmapChart(Part):
         }
 
 
-class Panel(widgets.HTML):
+class BlocksPanel(widgets.HTML):
     """Blocks of a report."""
 
     def __init__(self, css_class: str = "numbers", **traits: Any) -> None:
@@ -155,3 +155,10 @@ def button(label: str, handle: Callable[[], None], **traits: Any) -> Any:
     control = widgets.Button(description=label, **traits)
     control.on_click(lambda _: handle())
     return control
+
+
+def more_button(toggled: Callable[[], None], **traits: Any) -> Any:
+    """It unfolds the controls that are rarely used, which are built only then."""
+    more = widgets.ToggleButton(description="More", **traits)
+    more.observe(lambda _: toggled(), "value")
+    return more

@@ -7,14 +7,14 @@ from typing import Any, Self
 
 import ipywidgets as widgets
 
-from corrmagic.analysis.rank import RankAnalysis
+from corrmagic.analysis.rankings.rank import RankAnalysis
 from corrmagic.core.arrays import Ints
 from corrmagic.names import shorten
 from corrmagic.results.rank import RankResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.dashboard import Dashboard
-from corrmagic.views.live.parts import Panel, SlopeChart, box, tabs
+from corrmagic.views.live.parts import BlocksPanel, SlopeChart, box, more_button, tabs
 from corrmagic.views.pages import rank as page
 from corrmagic.views.pages import rank_plots
 from corrmagic.views.report import Report
@@ -23,22 +23,32 @@ _SLOPE_DEPTH = 200
 _BOTH_LISTS = "Both lists"
 _ALL_ITEMS = "All items"
 _BY_DEPTH = "Overlap by depth"
+_FIELDS = {
+    "k": partial(widgets.BoundedIntText, min=1, description="top k"),
+    "penalty": partial(widgets.FloatText, step=0.1, description="penalty"),
+    "persistence": partial(widgets.FloatText, step=0.01, description="persistence"),
+}
 
 
 class RankSettings(Dashboard):
     """A dashboard with fields for k, penalty and persistence."""
 
-    def _settings(self) -> list[Any]:
-        self._fields = {
-            "k": widgets.BoundedIntText(min=1, description="top k"),
-            "penalty": widgets.FloatText(step=0.1, description="penalty"),
-            "persistence": widgets.FloatText(step=0.01, description="persistence"),
-        }
-        for name, field in self._fields.items():
-            self._bind(field, partial(self._field_traits, name), partial(self._set, name))
-        k, *rarely_used = self._fields.values()
-        more = widgets.ToggleButton(description="More", _dom_classes=["corrmagic-more"])  # it unfolds what follows it
-        return [k, more, *rarely_used]
+    def _settings(self) -> Any:
+        """The box of its fields."""
+        self._fields: dict[str, Any] = {}
+        self._more = more_button(self._unfold, layout=self._plain)
+        self._settings_box = box("controls", self._field("k"), self._more)
+        return self._settings_box
+
+    def _unfold(self) -> None:
+        rarely_used = map(self._field, ("penalty", "persistence")) if self._more.value else ()
+        self._settings_box.children = [self._field("k"), self._more, *rarely_used]
+
+    def _field(self, name: str) -> Any:
+        if name not in self._fields:
+            field = _FIELDS[name](**self._field_traits(name), layout=self._plain)
+            self._fields[name] = self._bind(field, partial(self._field_traits, name), partial(self._set, name))
+        return self._fields[name]
 
     def _field_traits(self, name: str) -> dict[str, Any]:
         value = self.analysis.spec[name]
@@ -65,11 +75,11 @@ class RankDashboard(RankSettings):
         self._slopes = SlopeChart("corrmagic-side")
         self._depths: Chart | None = None
         self._items: Browser | None = None
-        self._changes = Panel("changes")
+        self._changes = BlocksPanel("changes")
         self._charts = box("row pair")
         self._beside = self._bind_view(tabs([_BOTH_LISTS, _ALL_ITEMS, _BY_DEPTH]), "beside")
-        self.offstage.append(self._slopes)
-        settings = box("controls", *(self._settings() if with_settings else []))
+        self.owned_widgets.append(self._slopes)
+        settings = self._settings() if with_settings else box("controls")
         self._show(report)
         self.children = [
             self._heading,
@@ -101,12 +111,12 @@ class RankDashboard(RankSettings):
         if self._view.beside == _ALL_ITEMS:
             if self._items is None:
                 self._items = Browser("items", lambda item: self._chart.overlay.ring([item]))
-                self.offstage.append(self._items)
+                self.owned_widgets.append(self._items)
             self._items.show(page.item_listing(self.analysis))
             return self._items
         if self._depths is None:
             self._depths = Chart(report.plots[1])
-            self.offstage.append(self._depths)
+            self.owned_widgets.append(self._depths)
         self._depths.draw(report.plots[1])
         return self._depths
 

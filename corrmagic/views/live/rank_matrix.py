@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from corrmagic.analysis.rank_matrix import RankMatrixAnalysis
+from corrmagic.analysis.rankings.rank_matrix import RankMatrixAnalysis
 from corrmagic.results.rank import RankMatrixResult
 from corrmagic.views.live.pairs import PairsDashboard, PairsView
-from corrmagic.views.live.parts import box
 from corrmagic.views.live.rank import RankDashboard, RankSettings
 from corrmagic.views.pages import rank as pair_page
 from corrmagic.views.pages import rank_matrix as page
@@ -17,7 +16,7 @@ class RankMatrixDashboard(PairsDashboard, RankSettings):
 
     def __init__(self, result: RankMatrixResult, report: Report) -> None:
         super().__init__(result, "rbo")
-        self._lay_out(report, box("controls", *self._settings()))
+        self._lay_out(report, self._settings())
 
     def _measures(self) -> tuple[tuple[str, str], ...]:
         return tuple((label, measure) for measure, label in page.MEASURES.items())

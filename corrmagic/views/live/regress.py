@@ -5,13 +5,14 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from corrmagic.analysis.regress import RegressAnalysis
+from corrmagic.analysis.tables.regress import RegressAnalysis
 from corrmagic.results.regress import RegressResult
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.chips import chips
 from corrmagic.views.live.parts import Clipboard, box, named_options, tabs
 from corrmagic.views.live.undo import UndoableDashboard
 from corrmagic.views.pages import regress as page
+from corrmagic.views.pages.regress_plots import drawable_terms
 from corrmagic.views.report import Report
 
 _MOST_TABS = 8
@@ -28,8 +29,8 @@ class RegressDashboard(UndoableDashboard):
 
     def __init__(self, result: RegressResult, report: Report) -> None:
         super().__init__(result, RegressView())
-        self._chart = Chart(report.plots[0], lambda rows: self.analysis.sample.given.describe(rows))
-        chooser = tabs() if len(self.analysis.names) < _MOST_TABS else widgets.Dropdown(description="plot")
+        self._chart = Chart(report.plots[0], lambda rows: self.analysis.sample.observations.describe(rows))
+        chooser = tabs() if len(drawable_terms(self.analysis)) < _MOST_TABS else widgets.Dropdown(description="plot")
         self._plots = self._bind_view(chooser, "predictor", self._options)
         self._clipboard = Clipboard(layout=self._plain)
         self._show(report)
@@ -40,11 +41,12 @@ class RegressDashboard(UndoableDashboard):
         ]
 
     def _chips(self) -> dict[str, dict[str, Any]]:
-        return dict(chips(self.analysis.spec, self.analysis.sample.given))
+        return dict(chips(self.analysis.sample))
 
     def _options(self) -> dict[str, Any]:
-        names = self.analysis.names
-        return {"options": (("Observed and fitted", _WHOLE_FIT), *named_options(names, range(len(names))))}
+        terms = drawable_terms(self.analysis)
+        names = [self.analysis.names[term] for term in terms]
+        return {"options": (("Observed and fitted", _WHOLE_FIT), *named_options(names, terms))}
 
     def _view_for(self, old: RegressAnalysis, new: RegressAnalysis) -> Any:
         return self._view if old.names == new.names else RegressView()
@@ -53,10 +55,11 @@ class RegressDashboard(UndoableDashboard):
         return page.report(model, None if view.predictor == _WHOLE_FIT else view.predictor)
 
     def _draw(self, report: Report) -> None:
-        # The report has the whole fit's plot, then the predictors'. A chosen one beyond those takes the last place.
-        self._chart.draw(report.plots[min(self._view.predictor + 1, len(report.plots) - 1)])
+        self._chart.draw(report.plots[0])
         self._numbers.show(report.blocks)
-        self._clipboard.show({"Copy as code": self.analysis.spec.code()})
+        self._clipboard.show(
+            {"Copy as code": self.analysis.code(), "Copy sentence": page.paper_sentence(self.analysis)}
+        )
 
 
 build = RegressDashboard

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from corrmagic.analysis.runs import RunsAnalysis
+from corrmagic.analysis.rankings.runs import RunsAnalysis
 from corrmagic.core.arrays import Ints
 from corrmagic.results.runs import RunsResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.overview import OverviewDashboard, OverviewView
-from corrmagic.views.live.parts import Panel, box, tabs
+from corrmagic.views.live.parts import BlocksPanel, box, tabs
 from corrmagic.views.live.rank import RankDashboard
 from corrmagic.views.pages import rank as query_page
 from corrmagic.views.pages import runs as page
@@ -26,11 +26,11 @@ class RunsDashboard(OverviewDashboard):
         self._listing = page.query_listing(self.analysis)
         self._chart = Chart(report.plots[0], self._tooltips, self._open_place)
         self._queries = Browser("queries", self._open_place)
-        self._segments = Panel("segments")
+        self._segments = BlocksPanel("segments")
         self._top = box(
             "row", box("plotted", self._chart, box("controls spread", self._fields_box, self._plots)), self._numbers
         )
-        self.offstage += [self._top, self._queries, self._segments]
+        self.owned_widgets += [self._top, self._queries, self._segments]
         self._show(report)
 
     @classmethod

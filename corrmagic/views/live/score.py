@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
+from corrmagic.analysis.tables.score import ModelsAnalysis, ScoreAnalysis
 from corrmagic.core.arrays import Ints
 from corrmagic.results.score import ModelsResult, ScoreResult
 from corrmagic.views.live.chart import Chart
 from corrmagic.views.live.dashboard import Dashboard
-from corrmagic.views.live.parts import Panel, box, named_options, tabs
+from corrmagic.views.live.parts import BlocksPanel, box, named_options, tabs
 from corrmagic.views.pages import score as page
 from corrmagic.views.report import Report
 
@@ -25,7 +25,7 @@ class ScoreDashboard(Dashboard):
         super().__init__(result, ScoreView())
         self._truth = Chart(report.plots[0], self._tooltips).add_class("corrmagic-square")
         self._misses = Chart(page.second_plot(self._score), self._tooltips)
-        self._details = Panel()
+        self._details = BlocksPanel()
         self._models = self._bind_view(tabs(), "model", self._options)
         self._toolbar = box("controls")
         self._show(report)
@@ -60,7 +60,7 @@ class ScoreDashboard(Dashboard):
         self._details.show(report.more)
 
     def _tooltips(self, rows: Ints) -> list[tuple[str, ...]]:
-        return self._score.pair.given.describe(rows)
+        return self._score.pair.observations.describe(rows)
 
 
 build = ScoreDashboard

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from corrmagic.analysis.screen import ScreenAnalysis
+from corrmagic.analysis.tables.screen import ScreenAnalysis
 from corrmagic.core.arrays import Ints
-from corrmagic.inputs.picked_rows import no_rows
+from corrmagic.inputs.rows.picked_rows import no_rows
 from corrmagic.results.screen import ScreenResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
@@ -28,7 +28,7 @@ class ScreenDashboard(OverviewDashboard):
         self._small = box("small-plots")
         self._top = box("row", self._dots, self._small)
         self._columns = Browser("columns", self._open_candidate)
-        self.offstage += [self._top, self._columns]
+        self.owned_widgets += [self._top, self._columns]
         self._show(report)
 
     @property
@@ -39,7 +39,7 @@ class ScreenDashboard(OverviewDashboard):
     @property
     def selected(self) -> Any:
         """The rows that are selected in the opened pair's plot."""
-        return self.pair.selected if self.pair else no_rows(self.analysis.given)
+        return self.pair.selected if self.pair else no_rows(self.analysis.observations)
 
     def _can_open(self, screen: ScreenAnalysis, name: str) -> bool:
         return name in screen.candidates
@@ -54,7 +54,7 @@ class ScreenDashboard(OverviewDashboard):
             compact = replace(plot, x=replace(plot.x, label=f"{plot.x.label} ({plot.title})"), note="")
             if place == len(self._leaders):
                 self._leaders.append(Chart(compact, on_click=partial(self._open_leader, place)))
-                self.offstage.append(self._leaders[place])
+                self.owned_widgets.append(self._leaders[place])
             self._leaders[place].draw(compact)
         self._small.children = self._leaders[: len(plots)]
         self._columns.show(page.listing(self.analysis))
@@ -64,7 +64,7 @@ class ScreenDashboard(OverviewDashboard):
     def _draw_opened(self, name: str) -> None:
         cell = self.analysis.cells[self.analysis.candidates.index(name)]
         build = partial(CorrDashboard, switch_columns=False)
-        self._show_as_it_was_left(cell, partial(self.analysis.picked_pair, *cell), build, pair_page)
+        self._show_as_it_was_left(cell, partial(self.analysis.pair, *cell), build, pair_page)
 
     def _tooltips(self, candidates: Ints) -> list[tuple[str, str]]:
         names = self.analysis.candidates

@@ -6,7 +6,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.core.arrays import Ints
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.parts import box, button

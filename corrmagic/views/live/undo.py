@@ -4,7 +4,7 @@ from copy import copy
 from typing import Any
 
 from corrmagic.finding import Finding
-from corrmagic.views.live.adjustments import label_of
+from corrmagic.views.live.controls import label_of
 from corrmagic.views.live.dashboard import Dashboard
 from corrmagic.views.live.parts import button
 
@@ -18,7 +18,7 @@ class UndoableDashboard(Dashboard):
         super().__init__(result, view)
         self._history: list[Any] = []
         self._undo = button("Undo", self._step_back, layout=self._plain, disabled=True)
-        self.offstage.append(self._undo)
+        self.owned_widgets.append(self._undo)
 
     def _remedies(self, finding: Finding) -> dict[str, Any]:
         return {label_of(finding): finding.remedy} if finding.remedy else {}

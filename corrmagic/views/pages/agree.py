@@ -1,24 +1,33 @@
 """What is said about two measurements of the same thing."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.agree import AgreeAnalysis
-from corrmagic.inputs.column import Column
-from corrmagic.inputs.grouping import level_name
+from corrmagic.analysis.tables.agree import AgreeAnalysis
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.rows.grouping import level_name
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import Ruler, span_of
-from corrmagic.views.pages.corr import row_counts
+from corrmagic.views.pages.corr import row_counts, subject_of
 from corrmagic.views.pages.pair_canvas import PairCanvas
 from corrmagic.views.pages.sentence import left_out
+from corrmagic.views.pages.verdicts import amount_of, amounts, conditions, sentence, short_enough
 from corrmagic.views.plot import Line, Plot
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number
 
 _MOST_GROUPS = 20
+_OVERTURNED = {
+    "influential": "a few far rows widen that",
+    "biased": "the difference changes with their size",
+    "uneven-spread": "that varies with their size",
+    "missing-code": "a code for missing values seems to count as a number",
+}
 
 
 def _difference(measured: AgreeAnalysis) -> str:
@@ -43,7 +52,35 @@ def caption(measured: AgreeAnalysis) -> str:
     )
 
 
-def sentence(measured: AgreeAnalysis) -> str:
+def verdict(measured: AgreeAnalysis) -> str:
+    return short_enough(partial(_claim, measured))
+
+
+def _claim(measured: AgreeAnalysis, width: int) -> list[str]:
+    found = measured.agreement
+    sample = measured.sample
+    a, b = shorten_apart((column.name for column in sample.columns), width)
+    opening = conditions(sample, width)
+    if math.isnan(found.bias_ci[0]):
+        return [sentence(opening, f"{b} and {a} have too few rows to tell whether they agree")]
+    level = wording.level(measured.confidence)
+    difference = f"{b} / {a}" if sample.log else f"{b} − {a}"
+    doubt = (
+        f"{difference} = {_bias(measured)}, {level} interval {amounts(*map(measured.in_users_terms, found.bias_ci))}"
+    )
+    if found.bias_ci[0] <= 0 <= found.bias_ci[1]:
+        answer = f"{b} is not clearly higher or lower than {a} on average ({doubt})"
+    else:
+        size = amount_of(sample.x if sample.log else Column("", np.empty(0)), found.bias)
+        answer = f"{b} runs {'higher' if found.bias > 0 else 'lower'} than {a}, by {size} on average ({doubt})"
+    limits = (
+        f"For {level} of single rows, expect {difference} to be {amounts(*map(measured.in_users_terms, found.limits))}"
+    )
+    warned = [one.code for one in measured.findings if one.level == "warning" and one.code in _OVERTURNED]
+    return [sentence(opening, answer), *(f"{limits}, but {_OVERTURNED[code]}." for code in warned[:1]), f"{limits}."]
+
+
+def paper_sentence(measured: AgreeAnalysis) -> str:
     """As a paper would report it."""
     pair, found = measured.pair, measured.agreement
     a, b = (column.name for column in pair.sample.columns)
@@ -54,7 +91,11 @@ def sentence(measured: AgreeAnalysis) -> str:
         f"with {level} limits of agreement {_between(measured, found.limits)} and a concordance correlation of "
         f"{fixed(found.concordance, 2)}."
     )
-    return " ".join([said, *left_out(pair)])
+    groups = [
+        f"For {name}, it was {_bias(g)} {_between(g, g.agreement.bias_ci)}."
+        for name, g in measured.listed_groups.items()
+    ]
+    return " ".join([said, *groups, *left_out(pair)])
 
 
 def _against_each_other(measured: AgreeAnalysis) -> Plot:
@@ -115,7 +156,7 @@ def _numbers(measured: AgreeAnalysis) -> Iterator[Block]:
 
 
 def _by_group(measured: AgreeAnalysis) -> Iterator[Block]:
-    by = measured.pair.given.by
+    by = measured.pair.observations.by
     if not (by and measured.groups):
         return
     levels = list(measured.groups)[:_MOST_GROUPS]
@@ -135,9 +176,10 @@ def _by_group(measured: AgreeAnalysis) -> Iterator[Block]:
 def report(measured: AgreeAnalysis) -> Report:
     pair = measured.pair
     a, b = shorten_apart((column.name for column in pair.sample.columns), 60)
-    subject = measured.spec["title"] or f"Do {a} and {b} agree?"
+    subject = subject_of(measured, f"{b} against {a}")
     return Report(
-        f"{subject} · {row_counts(pair.n, pair.source.dropped, pair.sample)}",
+        f"{subject} · {row_counts(pair)}",
+        verdict(measured),
         measured.findings,
         [_against_each_other(measured), _bland_altman(measured)],
         list(_numbers(measured)),

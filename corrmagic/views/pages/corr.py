@@ -3,74 +3,62 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from corrmagic import wording
-from corrmagic.analysis import influence, prediction
-from corrmagic.analysis.pair import PairAnalysis, coefficients_for
-from corrmagic.analysis.pair_view import prediction_point
-from corrmagic.core.coefficients import COEFFICIENTS
-from corrmagic.inputs.column import Column
-from corrmagic.inputs.grouping import level_name
-from corrmagic.inputs.sample import Sample
+from corrmagic.analysis.base import TableAnalysis
+from corrmagic.analysis.pair import influence, prediction
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.view import prediction_point
+from corrmagic.inputs.columns.column import Column
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import span_of
 from corrmagic.views.exploring import with_margins, zoomed
 from corrmagic.views.pages import corr_plots, groups
+from corrmagic.views.pages.claim import Claim, interval_name, predicted
 from corrmagic.views.pages.equation import equation, parameters, r2_of
 from corrmagic.views.pages.intervals import coefficient_table, robust_note, slope_note
+from corrmagic.views.pages.verdicts import short_enough
 from corrmagic.views.plot import Plot
 from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number
 
 
-def adjustment(pair: PairAnalysis) -> str:
-    return pair.picked_from.in_words if pair.picked_from else ""
+def verdict(pair: PairAnalysis) -> str:
+    return short_enough(lambda width: Claim(pair, width).sentences)
 
 
 def caption(pair: PairAnalysis) -> str:
-    kinds = [COEFFICIENTS[name] for name in coefficients_for(pair.given)]
-    coefficients = [f"{kind.label} {fixed(pair.coefficient(kind.name).value)}" for kind in kinds]
+    coefficients = [f"{kind.label} {fixed(found.value)}" for kind, found in pair.coefficients.items()]
     return ", ".join([*coefficients, f"{r2_name(pair)} {fixed(r2_of(pair))}", f"n = {pair.n:,}"])
 
 
-def row_counts(n: int, dropped: int, sample: Sample) -> str:
-    counts = {"dropped": dropped, "excluded": int(sample.usable[list(sample.excluded)].sum())}
+def row_counts(analysis: TableAnalysis) -> str:
+    sample = analysis.sample
+    counts = {"dropped": analysis.dropped, "excluded": int(sample.usable[list(sample.excluded)].sum())}
     left_out = [f"{count:,} {why}" for why, count in counts.items() if count]
-    used = wording.count(n, "row")
+    used = wording.count(analysis.n, "row")
     return f"{used} ({', '.join(left_out)})" if left_out else used
 
 
-def how_it_was_computed(pair: PairAnalysis) -> list[str]:
-    """In words, what the names of the columns do not say."""
-    phrases = [pair.sample.held_fixed] if pair.given.controls else []
-    if pair.given.weights:
-        phrases.append(f"weighted by {pair.given.weights.name}")
-    if time := pair.given.extras.get("time"):
-        phrases.append(f"in order of {time.name}")
-    by = pair.given.by
-    if by and pair.group is not None:
-        phrases.append(f"{by.name} = {level_name(by.levels[pair.group])}")
-    return phrases
+def subject_of(analysis: TableAnalysis, columns: str) -> str:
+    """The user's title, or else the columns and how their rows were taken."""
+    return str(analysis.spec["title"] or ", ".join([columns, *analysis.sample.in_words]))
 
 
 def title(pair: PairAnalysis) -> str:
     x, y = pair.sample.transformed
     subject = " against ".join(shorten_apart([y.title, x.title], 80))
-    parts = [pair.spec["title"] or ", ".join([subject, *how_it_was_computed(pair)])]
+    parts = [subject_of(pair, subject)]
     if not pair.is_plain_line:
         parts.append(pair.model_kind.label)
-    return " · ".join([*parts, row_counts(pair.n, pair.source.dropped, pair.sample)])
+    return " · ".join([*parts, row_counts(pair)])
 
 
 def _bounds(pair: PairAnalysis) -> Iterator[Block]:
     ranges = {}
-    for row in pair.coefficient_rows:
-        low, high = row.bounds
+    for kind, found in pair.coefficients.items():
+        low, high = found.bounds
         if low < high:  # rounded outwards, so that the guarantee holds for what is printed
-            ranges[row.kind.label] = (
-                f"{fixed(math.floor(low * 1e4) / 1e4, 4)} to {fixed(math.ceil(high * 1e4) / 1e4, 4)}"
-            )
+            ranges[kind.label] = f"{fixed(math.floor(low * 1e4) / 1e4, 4)} to {fixed(math.ceil(high * 1e4) / 1e4, 4)}"
     if ranges:
         yield TableBlock.of_facts(ranges, "The exact values are guaranteed to lie within")
 
@@ -81,24 +69,22 @@ def _numbers(pair: PairAnalysis) -> Iterator[Block]:
         yield Note(f"All rows: {equation(pair.all_rows)}, {r2_name(pair)} {fixed(r2_of(pair.all_rows))}")
     yield from parameters(pair)
     yield coefficient_table(pair)
-    if adjustment(pair):
-        yield Note(adjustment(pair))
     yield from slope_note(pair)
     yield from robust_note(pair)
     yield from _for_comparison(pair)
     yield from _bounds(pair)
-    if pair.groups and pair.given.by:
-        yield from groups.numbers(pair, pair.given.by.name)
+    if pair.groups and pair.observations.by:
+        yield from groups.numbers(pair, pair.observations.by.name)
 
 
 def r2_name(pair: PairAnalysis) -> str:
-    return "partial R²" if pair.given.controls else "R²"
+    return "partial R²" if pair.observations.controls else "R²"
 
 
 def _for_comparison(pair: PairAnalysis) -> Iterator[Block]:
-    if pair.given.controls:
+    if pair.observations.controls:
         yield Note(f"With nothing held fixed, r is {fixed(pair.uncontrolled_r)}.")
-    if pair.given.weights:
+    if pair.observations.weights:
         yield Note(f"With these weights, the rows count as {number(pair.source.moments.n, 3)} equal ones.")
     if pair.model and not pair.model.is_straight:
         yield Note(f"The coefficients do not follow the curve. The straight line's R² is {fixed(pair.fit.r2)}.")
@@ -120,18 +106,13 @@ def _explanation(pair: PairAnalysis) -> Iterator[Block]:
 
 
 def _most_influential(pair: PairAnalysis) -> TableBlock:
-    rows = pair.sample.rows[influence.largest(influence.pulls(pair), 5)]
+    rows = pair.sample.rows[influence.largest(influence.shifts_in_r(pair), 5)]
     without_each = [pair.without([row]) for row in rows.tolist()]
-    columns = [TableColumn("without", pair.given.row_names(rows), "text")]
-    for name in coefficients_for(pair.given):
-        values = [fixed(rest.coefficient(name).value) for rest in without_each]
-        columns.append(TableColumn(COEFFICIENTS[name].symbol, values))
+    columns = [TableColumn("without", pair.observations.row_names(rows), "text")]
+    for kind in pair.coefficients:
+        columns.append(TableColumn(kind.symbol, [fixed(rest.coefficient(kind.name).value) for rest in without_each]))
     columns.append(TableColumn("slope", [number(rest.fit.slope, 3) for rest in without_each]))
     return TableBlock(columns, "The rows that move r most")
-
-
-def predicted(value: float | np.datetime64) -> str:
-    return str(value)[:16].replace("T", " ") if isinstance(value, np.datetime64) else number(value)
 
 
 def _prediction(pair: PairAnalysis, at: Column) -> Iterator[Block]:
@@ -156,7 +137,7 @@ def _prediction(pair: PairAnalysis, at: Column) -> Iterator[Block]:
 
 
 def _checked(pair: PairAnalysis) -> str:
-    if not pair.passed_review:
+    if not pair.review.found_nothing:
         return ""
     if pair.source.has_rows:
         return "Checked for outliers, curves, groups, uneven spread, skew, drift and shapes; none stood out."
@@ -164,12 +145,11 @@ def _checked(pair: PairAnalysis) -> str:
 
 
 def _inscription(pair: PairAnalysis) -> list[str]:
-    row = pair.leading_row
-    robust = "robust " if row.textbook_ci else ""
-    partial = "partial " if pair.given.controls else ""
-    stated = f"{partial}{row.kind.symbol} = {fixed(row.value, 2)}"
-    if not math.isnan(row.ci[0]):
-        stated += f", {robust}{wording.level(pair.confidence)} CI {wording.interval(*row.ci)}"
+    found = pair.strength
+    partial = "partial " if pair.observations.controls else ""
+    stated = f"{partial}{pair.leading.symbol} = {fixed(found.value, 2)}"
+    if not math.isnan(found.ci[0]):
+        stated += f", {interval_name(pair)} {wording.interval(*found.ci)}"
     return [*([equation(pair)] if pair.model else []), f"{stated}, n = {pair.n:,}"]
 
 
@@ -196,5 +176,12 @@ def report(pair: PairAnalysis) -> Report:
         blocks += _prediction(pair, predict_at)
     plots = [plot, groups.forest(pair)] if pair.groups else [plot]
     return Report(
-        title(pair), pair.findings, plots, blocks, caption(pair), _checked(pair), inscription=_inscription(pair)
+        title(pair),
+        verdict(pair),
+        pair.findings,
+        plots,
+        blocks,
+        caption(pair),
+        _checked(pair),
+        inscription=_inscription(pair),
     )

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis import prediction, traces
-from corrmagic.analysis.influence import pulls
-from corrmagic.analysis.pair import PairAnalysis
-from corrmagic.analysis.traces import Trace, trace_of
+from corrmagic.analysis.pair import prediction, traces
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.influence import shifts_in_r
+from corrmagic.analysis.pair.traces import Trace, trace_of
 from corrmagic.core.arrays import seeded_rows
-from corrmagic.inputs.column import Column
+from corrmagic.inputs.columns.column import Column
 from corrmagic.views.axes import plain_axis, span_of
 from corrmagic.views.cloud import segments
 from corrmagic.views.pages import groups, series_plots
@@ -36,8 +36,8 @@ def _model_marks(canvas: PairCanvas, band: Trace) -> list[Mark]:
     ]
     if not pair.is_plain_line:
         marks.append(canvas.line("faint", trace_of(pair, pair, pair.line), "least-squares line"))
-    if pair.rows_flagged_as("influential") and pair.without_flagged and pair.model_kind.name != "robust":
-        rest = trace_of(pair.without_flagged, pair)
+    if pair.rows_flagged_as("influential") and pair.review.without_flagged and pair.model_kind.name != "robust":
+        rest = trace_of(pair.review.without_flagged, pair)
         marks.append(canvas.line("alternative", rest, f"{noun} without the flagged rows"))
     elif pair.excluded:
         marks.append(canvas.line("guide", trace_of(pair.all_rows, pair), f"{noun} for all rows"))
@@ -111,7 +111,7 @@ def residuals(pair: PairAnalysis) -> Plot:
 
 def influence(pair: PairAnalysis) -> Plot:
     canvas = PairCanvas(pair)
-    moved = pulls(pair)
+    moved = shifts_in_r(pair)
     plot = canvas.against_zero("r with the row − r without it", moved)
     if pair.n > _MOST_STROKES:
         return plot

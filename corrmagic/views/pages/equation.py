@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 
 from corrmagic import wording
-from corrmagic.analysis import traces
-from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.analysis.pair import traces
+from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.core.models.base import Model
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import span_of
@@ -13,12 +13,12 @@ from corrmagic.views.report import Block, TableBlock, TableColumn
 from corrmagic.wording import number
 
 
-def equation(pair: PairAnalysis) -> str:
+def equation(pair: PairAnalysis, width: int = 44) -> str:
     model = pair.written_model
     if model is None:
         return f"No {pair.model_kind.label}" if pair.fit_failure else "No line"
     x, y = pair.sample.uncontrolled
-    response, term = shorten_apart([y.title, x.title], 44)
+    response, term = shorten_apart([y.title, x.title], width)
     if model.is_straight:
         return _line(pair, model, response, term)
     if not model.formula:
@@ -37,8 +37,8 @@ def equation(pair: PairAnalysis) -> str:
 def _line(pair: PairAnalysis, model: Model, response: str, term: str) -> str:
     x, y = pair.sample.columns
     start, slope = map(float, model.estimates[0])
-    if pair.given.controls:  # the intercept depends on what is held fixed
-        return f"{response} = {number(slope)} × {term} + …"
+    if pair.observations.controls:  # the intercept depends on what is held fixed
+        return f"{response} = {number(slope)} × {term}, {pair.sample.held_fixed}"
     low, high = span_of(x.values)
     # Far from zero, an intercept to four digits would not reproduce the line. So it starts at the lowest x.
     if x.kind == "date" or (high - low) * 1e4 < abs(low + float(x.origin)):

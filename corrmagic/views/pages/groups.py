@@ -6,14 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis import traces
-from corrmagic.analysis.comparison import GroupComparison
-from corrmagic.analysis.pair import CHECKED_GROUPS, PairAnalysis, coefficients_for
-from corrmagic.core.coefficients import COEFFICIENTS
-from corrmagic.inputs.grouping import level_name
+from corrmagic.analysis.pair import traces
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.comparison import GroupComparison
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import Ruler, plain_axis, span_of
 from corrmagic.views.cloud import cloud
+from corrmagic.views.pages.claim import difference_of_groups
 from corrmagic.views.palette import SERIES_COUNT
 from corrmagic.views.plot import Axis, Line, Mark, Plot, Points
 from corrmagic.views.report import Block, Note, TableBlock, TableColumn
@@ -21,25 +20,26 @@ from corrmagic.wording import fixed, in_a_cell, number
 
 
 def _listed(pair: PairAnalysis, width: int) -> tuple[list[str], list[PairAnalysis]]:
-    levels = list(pair.groups)[:CHECKED_GROUPS]
-    return shorten_apart(map(level_name, levels), width), [pair.groups[level] for level in levels]
+    return shorten_apart(pair.listed_groups, width), list(pair.listed_groups.values())
 
 
 def numbers(pair: PairAnalysis, by: str) -> Iterator[Block]:
     names, groups = _listed(pair, 40)
     columns = [
-        TableColumn("", [f"{name} ⚠" if group.shape_warnings else name for name, group in zip(names, groups)], "text"),
+        TableColumn(
+            "", [f"{name} ⚠" if group.review.shape_warnings else name for name, group in zip(names, groups)], "text"
+        ),
         TableColumn("n", [f"{group.n:,}" for group in groups]),
         *_model_columns(pair, groups),
     ]
-    for name in coefficients_for(pair.given):
-        values = [group.coefficient(name).value for group in groups]
-        columns.append(TableColumn(COEFFICIENTS[name].symbol, [in_a_cell(fixed(value, 2)) for value in values]))
+    for kind in pair.coefficients:
+        values = [group.coefficient(kind.name).value for group in groups]
+        columns.append(TableColumn(kind.symbol, [in_a_cell(fixed(value, 2)) for value in values]))
     unlisted = len(pair.groups) - len(groups)
     yield TableBlock(columns, f"By {by} ({unlisted} more in .groups)" if unlisted else f"By {by}")
-    comparison = GroupComparison(pair)
-    slopes = "slope" if pair.is_plain_line else "least-squares slope"
-    tests = {slopes: comparison.slope_pvalue, "r": comparison.pearson_pvalue}
+    tests = dict([difference_of_groups(pair)])
+    if pair.model_kind.is_straight:
+        tests["r"] = GroupComparison(pair).pearson_pvalue
     said = [f"in {what}, {wording.p_value(pvalue)}" for what, pvalue in tests.items() if not math.isnan(pvalue)]
     if said:
         yield Note(f"Do the groups differ? {wording.sentence_case('; '.join(said))}. These are the textbook's tests.")
@@ -59,8 +59,8 @@ def _model_columns(pair: PairAnalysis, groups: list[PairAnalysis]) -> Iterator[T
 def forest(pair: PairAnalysis) -> Plot:
     """Each group's coefficient with its interval, beside that of all rows."""
     names, groups = _listed(pair, 14)
-    overall = pair.leading_row
-    rows = [group.leading_row for group in groups]
+    overall = pair.strength
+    rows = [group.strength for group in groups]
     marks: list[Mark] = []
     if not math.isnan(overall.value):
         marks.append(Line("guide", np.full(2, overall.value), np.array([-0.5, len(rows) - 0.5])))
@@ -71,14 +71,14 @@ def forest(pair: PairAnalysis) -> Plot:
         if not math.isnan(row.value):
             marks.append(Points("point", np.array([row.value]), np.array([float(place)]), series=series))
     low, high = span_of(np.zeros(1), *(mark.x for mark in marks))
-    across = plain_axis(f"{overall.kind.symbol}, {wording.level(pair.confidence)} interval", low, high)
+    across = plain_axis(f"{pair.leading.symbol}, {wording.level(pair.confidence)} interval", low, high)
     up = Axis("", -0.6, len(rows) - 0.4, tuple(enumerate(names)), reverse=True)
-    return Plot(across, up, tuple(marks), f"Forest plot of each group's {overall.kind.label}.", is_aside=True)
+    return Plot(across, up, tuple(marks), f"Forest plot of each group's {pair.leading.label}.", is_aside=True)
 
 
 def means(pair: PairAnalysis) -> Plot:
     """What `within` takes away: the relation between the groups."""
-    within = pair.given.within
+    within = pair.observations.within
     assert within is not None
     codes, centres, r = traces.group_means(pair)
     x, y = pair.sample.uncontrolled

@@ -1,53 +1,58 @@
-"""A pair's coefficients with their intervals, and why a robust interval leads where it does."""
+"""A pair's coefficients with their intervals, and why they are the robust ones where they are."""
 
 import math
 from collections.abc import Iterator
 
 from corrmagic import wording
-from corrmagic.analysis.pair import PairAnalysis
-from corrmagic.analysis.slope import shown_slope
+from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.views.report import Block, Note, TableBlock, TableColumn
-from corrmagic.wording import fixed, interval, p_value
+from corrmagic.wording import fixed, p_value
+
+_WHY = {
+    "too sure": "the textbook's test leans on a few rows",
+    "too narrow": "the textbook's intervals are too narrow for these rows",
+    "at odds": "the textbook's interval and p disagree about zero",
+}
 
 
 def coefficient_table(pair: PairAnalysis) -> TableBlock:
-    rows = pair.coefficient_rows
+    shown = pair.coefficients
     columns = [
-        TableColumn("", [row.kind.label for row in rows], "text"),
-        TableColumn("", [fixed(row.value) for row in rows], "bold"),
+        TableColumn("", [kind.label for kind in shown], "text"),
+        TableColumn("", [fixed(found.value) for found in shown.values()], "bold"),
     ]
     if pair.excluded:
-        before = [pair.all_rows.coefficient(row.kind.name).value for row in rows]
-        columns.append(TableColumn("all rows", [fixed(value) for value in before]))
-    intervals = [f"*{interval(*row.ci)}" if row.textbook_ci else interval(*row.ci) for row in rows]
-    columns.append(TableColumn(f"{wording.level(pair.confidence)} interval", intervals))
-    columns.append(TableColumn("", [p_value(row.pvalue) for row in rows]))
+        columns.append(TableColumn("all rows", [fixed(pair.all_rows.coefficient(kind.name).value) for kind in shown]))
+    columns.append(
+        TableColumn(f"{wording.level(pair.confidence)} interval", [wording.interval(*c.ci) for c in shown.values()])
+    )
+    columns.append(TableColumn("", [p_value(found.pvalue) for found in shown.values()]))
     return TableBlock(columns)
 
 
 def slope_note(pair: PairAnalysis) -> Iterator[Block]:
-    slope = shown_slope(pair)
-    if pair.is_plain_line and not math.isnan(slope.ci[0]):
-        mark = "*" if slope.is_robust else ""
-        yield Note(f"The slope's {wording.level(pair.confidence)} interval is {mark}{wording.span(*slope.ci)}.")
+    if pair.is_plain_line and not math.isnan(pair.fit.slope_ci[0]):
+        yield Note(f"The slope's {wording.level(pair.confidence)} interval is {wording.span(*pair.fit.slope_ci)}.")
 
 
-def robust_note(pair: PairAnalysis, *, with_slope: bool = True) -> Iterator[Block]:
-    """The footnote to each starred interval."""
-    replaced = [row for row in pair.coefficient_rows if row.textbook_ci]
-    if not (replaced or (with_slope and pair.is_plain_line and shown_slope(pair).is_robust)):
-        return
-    note = f"*Robust, {_reason(pair)}."
-    if replaced and replaced[0].textbook_ci and not math.isnan(replaced[0].textbook_ci[0]):
-        note += f" The textbook's interval for {replaced[0].kind.symbol} is {interval(*replaced[0].textbook_ci)}."
-    yield Note(note)
+def robust_note(pair: PairAnalysis) -> Iterator[Block]:
+    """So that whoever checks against scipy is not puzzled."""
+    if pair.inference.is_robust:
+        textbook = pair.strength.textbook
+        numbers = f"{wording.interval(*textbook.ci)}, {p_value(textbook.pvalue)}"
+        yield Note(
+            f"These are robust intervals, as {_reason(pair)}. The textbook gives {pair.leading.symbol} {numbers}."
+        )
 
 
 def _reason(pair: PairAnalysis) -> str:
-    within = pair.given.within
-    if within and pair.robust.groups is not None:
-        return f"from leaving out each {within.name} in turn, since its rows need not be independent"
-    if pair.robust.independent_share < 0.9:
-        worth = wording.number(max(pair.robust.independent_rows, 1), 2)
-        return f"because neighbouring rows are alike: these {pair.n:,} count as about {worth} independent ones"
-    return "from leaving out each row in turn: the textbook assumes normal data, and these rows behave otherwise"
+    if pair.spec["intervals"] == "robust":
+        return "asked"
+    within = pair.observations.within
+    sensitivity = pair.inference.sensitivity
+    if within and sensitivity.groups is not None:
+        return f"the rows of one {within.name} need not be independent"
+    if sensitivity.independent_share < 0.9:
+        worth = wording.number(max(sensitivity.independent_share * pair.n, 1), 2)
+        return f"neighbouring rows are alike: these {pair.n:,} count as about {worth} independent ones"
+    return _WHY[pair.inference.reason]

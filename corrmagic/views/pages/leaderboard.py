@@ -2,21 +2,23 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.leaderboard import LeaderboardAnalysis
-from corrmagic.analysis.quality import Quality
-from corrmagic.inputs.grouping import level_name
+from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
+from corrmagic.analysis.rankings.quality import Quality
+from corrmagic.inputs.rows.grouping import level_name
 from corrmagic.names import shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages import gains
 from corrmagic.views.pages.rank import weight_sentence
 from corrmagic.views.pages.runs_plots import MOST_SEGMENTS
 from corrmagic.views.pages.strips import Strip, strip_plot
+from corrmagic.views.pages.verdicts import short_enough
 from corrmagic.views.plot import Heatmap, Picture, Plot
-from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
+from corrmagic.views.report import Block, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, in_a_cell
 
 _LISTED = 8
@@ -32,6 +34,45 @@ def caption(board: LeaderboardAnalysis) -> str:
         return ", ".join(f"{name} {fixed(quality.mean(name, 0).value)}" for name in quality.scores)
     best = int(np.argmax(means))
     return f"The highest {quality.leading} is {fixed(means[best])}, of {shorten_apart(board.names, 40)[best]}"
+
+
+def verdict(board: LeaderboardAnalysis) -> str:
+    return short_enough(partial(_of_quality if board.quality else _of_likeness, board))
+
+
+def _of_likeness(board: LeaderboardAnalysis, width: int) -> list[str]:
+    first, *others = shorten_apart(board.names, width)
+    overlaps = np.nan_to_num(board.rbo[0, 1:])
+    most, least = int(overlaps.argmax()), int(overlaps.argmin())
+    answer = f"{others[most]} is the most like {first} (mean rank-biased overlap {fixed(overlaps[most], 2)})"
+    if most != least:
+        answer += f", and {others[least]} the least ({fixed(overlaps[least], 2)})"
+    return [f"{answer}.", "Only judgments can say which is better."]
+
+
+def _of_quality(board: LeaderboardAnalysis, width: int) -> list[str]:
+    quality = board.quality
+    assert quality is not None
+    names = shorten_apart(board.names, width)
+    means = [quality.mean(quality.leading, run) for run in range(len(board.runs))]
+    best, *others = np.argsort([-mean.value for mean in means], kind="stable").tolist()
+    low, high = means[best].ci
+    doubt = f" ({wording.level(quality.confidence)} interval {fixed(low)} to {fixed(high)})" if low < high else ""
+    if not others:
+        return [f"{names[best]} has a mean {quality.leading} of {fixed(means[best].value)}{doubt}."]
+    pairs = [quality.pairwise_gains[quality.leading, min(best, run), max(best, run)] for run in others]
+    close = [names[run] for run, pair in zip(others, pairs) if not pair.adjusted < 1 - quality.confidence]
+    test = "" if math.isnan(pairs[0].adjusted) else f", adjusted {wording.p_value(pairs[0].adjusted)}"
+    runner_up = f"the runner-up has {fixed(means[others[0]].value)}{test}"
+    lead = (
+        f"Its lead over {wording.listing(close, 3, width=width)} could be chance"
+        if close
+        else "It clearly leads all others"
+    )
+    return [
+        f"{names[best]} has the highest {quality.leading}, {fixed(means[best].value)}{doubt}.",
+        f"{lead} ({runner_up}).",
+    ]
 
 
 def _strips(board: LeaderboardAnalysis) -> Plot:
@@ -68,9 +109,9 @@ def _one_run(quality: Quality) -> TableBlock:
 def _standings(board: LeaderboardAnalysis, quality: Quality, measure: str) -> TableBlock:
     """Each run against the first. A click on a row opens that pair."""
     runs = range(len(board.runs))
-    contests = [quality.contests.get((measure, 0, run)) for run in runs]
-    found = [contest.gain if contest else None for contest in contests]
-    adjusted = [contest.adjusted if contest else math.nan for contest in contests]
+    pairwise_gains = [quality.pairwise_gains.get((measure, 0, run)) for run in runs]
+    found = [pairwise.gain if pairwise else None for pairwise in pairwise_gains]
+    adjusted = [pairwise.adjusted if pairwise else math.nan for pairwise in pairwise_gains]
     columns = [
         TableColumn("Run", shorten_apart(board.names, 30), "text"),
         TableColumn(measure, [fixed(quality.mean(measure, run).value) for run in runs]),
@@ -91,18 +132,6 @@ def _overlaps(board: LeaderboardAnalysis) -> TableBlock:
     return TableBlock(columns, keys=[(0, run) for run in others])
 
 
-def _best(board: LeaderboardAnalysis, quality: Quality) -> Iterator[Block]:
-    """The two highest runs against each other, which the gains over the first run may not show."""
-    means = [quality.mean(quality.leading, run).value for run in range(len(board.runs))]
-    best, runner_up = np.argsort(np.negative(means), kind="stable")[:2].tolist()
-    contest = quality.contests[quality.leading, min(best, runner_up), max(best, runner_up)]
-    names = shorten_apart(board.names, 30)
-    verdict = gains.verdict(names[contest.a], names[contest.b], contest.gain, contest.adjusted, quality.confidence)
-    test = "" if math.isnan(contest.adjusted) else f" (adjusted {wording.p_value(contest.adjusted)})"
-    yield Headline(f"{names[best]} has the highest {quality.leading}", fixed(means[best]))
-    yield Note(f"Of the two highest, {verdict}{test}.")
-
-
 def _blocks(board: LeaderboardAnalysis) -> Iterator[Block]:
     quality = board.quality
     if quality is None:
@@ -111,15 +140,14 @@ def _blocks(board: LeaderboardAnalysis) -> Iterator[Block]:
     elif len(board.runs) == 1:
         yield _one_run(quality)
     else:
-        leading, *others = (_standings(board, quality, measure) for measure in quality.scores)
-        yield from (leading, *_best(board, quality), *others)
+        yield from (_standings(board, quality, measure) for measure in quality.scores)
         pairs = math.comb(len(board.runs), 2)
         adjusted = f", adjusted by Holm for all {pairs} pairs of runs" if pairs > 1 else ""
         yield Note(f"Gains are over the first run. p is from the paired t-test{adjusted}.")
 
 
 def _segments(board: LeaderboardAnalysis) -> Iterator[Block]:
-    if board.testbed.segments is None:
+    if board.collection.segments is None:
         return
     listed = list(board.groups.items())[:MOST_SEGMENTS]
     quality = board.quality
@@ -135,7 +163,7 @@ def _segments(board: LeaderboardAnalysis) -> Iterator[Block]:
 
     for run, name in enumerate(shorten_apart(board.names, 16)):
         columns.append(TableColumn(name, [in_a_cell(fixed(value(group, run))) for _, group in listed]))
-    title = f"{quality.leading if quality else 'Overlap with the first run'} by {board.testbed.segments.name}"
+    title = f"{quality.leading if quality else 'Overlap with the first run'} by {board.collection.segments.name}"
     unlisted = len(board.groups) - len(listed)
     yield TableBlock(columns, f"{title} ({unlisted} more in .groups)" if unlisted else title)
 
@@ -147,30 +175,32 @@ def query_listing(board: LeaderboardAnalysis) -> Listing | None:
         return None
     queries = quality.judgments.queries
     columns: list[Words | Numbers] = [Words("Query", queries)]
-    if board.testbed.topics:
-        columns.append(Words("text", [board.testbed.topics.get(query, "") for query in queries], 90))
+    if board.collection.topics:
+        columns.append(Words("text", [board.collection.topics.get(query, "") for query in queries], 90))
     columns += [Numbers(name, scores[0], fixed) for name, scores in quality.scores.items()]
     return Listing(columns, np.argsort(quality.scores[quality.leading][0], kind="stable"))
 
 
 def _key_numbers(board: LeaderboardAnalysis) -> list[str]:
     names = shorten_apart(board.names, 30)
-    contests = board.quality.contests.values() if board.quality else ()
-    against_first = [contest for contest in contests if contest.a == 0]
+    pairwise_gains = board.quality.pairwise_gains.values() if board.quality else ()
+    against_first = [pairwise for pairwise in pairwise_gains if pairwise.a == 0]
     lines = [
-        f"{names[one.b]}: {one.measure} {gains.sentence(one.gain, one.adjusted, 'adjusted ')}" for one in against_first
+        f"{names[one.b]}: {one.measure} {gains.in_one_line(one.gain, one.adjusted, 'adjusted ')}"
+        for one in against_first
     ]
     return lines if len(lines) <= _MOST_LINES_IN_PICTURE else []
 
 
 def report(board: LeaderboardAnalysis) -> Report:
     subject = board.spec["title"] or wording.listing(board.names, 5)
-    if board.testbed.exact and not board.spec["title"]:
-        subject += f" against {board.testbed.exact.name}"
+    if board.collection.exact and not board.spec["title"]:
+        subject += f" against {board.collection.exact.name}"
     pictures: list[Picture] = [_strips(board), _heatmap(board)] if len(board.runs) > 2 else [_strips(board)]
     listing = query_listing(board)
     return Report(
         f"{subject} · {wording.count(board.query_count, 'query', 'queries')}",
+        verdict(board),
         board.findings,
         pictures,
         list(_blocks(board)),

@@ -1,24 +1,39 @@
 """What is said about every pair of a table."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.many_pairs import Cell
-from corrmagic.analysis.matrix import MatrixAnalysis
-from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.tables.many_pairs import Cell, ManyPairs
+from corrmagic.analysis.tables.matrix import MatrixAnalysis
 from corrmagic.core.coefficients import COEFFICIENTS
-from corrmagic.names import shorten_apart
+from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages import corr_plots
+from corrmagic.views.pages.corr import subject_of
+from corrmagic.views.pages.verdicts import (
+    caveats,
+    conditions,
+    sentence,
+    short_enough,
+    spoken,
+    strength_of,
+    with_interval,
+)
 from corrmagic.views.plot import Heatmap, Plot
 from corrmagic.views.report import Note, Report, TableBlock, TableColumn
 from corrmagic.views.text import printable
-from corrmagic.wording import fixed
+from corrmagic.wording import fixed, p_value
 
 _LISTED = 8
 _DRAWN = 4
+_MOST_GROUPS = 4
+_STRONG = 0.6
 _MARKED_IN_A_COPY = 40
 
 
@@ -26,41 +41,103 @@ def caption(matrix: MatrixAnalysis) -> str:
     return f"{wording.count(matrix.pair_count, 'pair')} of {len(matrix.names)} columns"
 
 
-def _with_mark(text: str, matrix: MatrixAnalysis, cell: Cell) -> str:
-    return f"{text} ▲" if matrix.marked[cell] else text
+def verdict(matrix: MatrixAnalysis, coefficient: str = "pearson") -> str:
+    cell = matrix.strongest(coefficient)[0]
+    pair = matrix.pair(*cell)
+    values = np.abs(matrix.values(coefficient)[np.triu_indices(len(matrix.names), 1)])
+    strong = int(np.count_nonzero(values >= _STRONG)) - 1
+    symbol = COEFFICIENTS[coefficient].symbol
+    others = f"{wording.count(max(strong, 0), 'other pair', spell=True)} {'reaches' if strong < 2 else 'reach'}"
+    tally = [f"{wording.sentence_case(others)} {symbol} = ±{_STRONG}."] if matrix.pair_count > 1 else []
+
+    def write(width: int) -> list[str]:
+        x, y = (spoken(column, width) for column in pair.sample.transformed)
+        opening = conditions(matrix.sample, width)
+        found = pair.coefficient(coefficient)
+        if math.isnan(found.value):
+            return [sentence(opening, "no pair has both columns varying on enough rows", starts_with_a_name=False)]
+        adjusted = matrix.adjusted(cell, coefficient, found.pvalue)
+        evidence = f"{with_interval(symbol, found.value, found.ci, matrix.confidence)}; adjusted {p_value(adjusted)}"
+        among = f"the strongest of {wording.count(matrix.pair_count, 'pair')}"
+        if adjusted < 1 - matrix.confidence:
+            said = (
+                f"in {among}, {y} {'rises' if found.value > 0 else 'falls'} {strength_of(found.value)}ly as {x} rises"
+            )
+        else:
+            said = f"even {among}, {y} with {x}, shows no clear relation"
+        return [sentence(opening, f"{said} ({evidence})", starts_with_a_name=False), *about_leader(pair, width), *tally]
+
+    return short_enough(write)
+
+
+def about_leader(pair: PairAnalysis, width: int) -> list[str]:
+    """Second sentences on the strongest pair of many: its warning, or else its groups."""
+    found = caveats(pair.review.shape_findings, (column.title for column in pair.sample.columns))
+    values = sorted(group.strength.value for group in pair.groups.values() if not math.isnan(group.strength.value))
+    if pair.observations.by and values:
+        ends = " to ".join(dict.fromkeys(fixed(value, 2) for value in (values[0], values[-1])))
+        found.insert(
+            0, f"Within each {shorten(pair.observations.by.name, width)}, its {pair.leading.symbol} is {ends}."
+        )
+    return found
+
+
+def group_columns(pairs: ManyPairs, cells: Sequence[Cell], coefficients: Sequence[str]) -> list[TableColumn]:
+    """With `by`, each pair's coefficient in the first few groups."""
+    groups = dict(islice(pairs.listed_groups.items(), _MOST_GROUPS))
+    by = shorten(pairs.observations.by.name, 12) if pairs.observations.by else ""
+    columns = []
+    for name, group in zip(shorten_apart(groups, 12), groups.values()):
+        values = (group.pair(*cell).coefficient(kind).value for cell, kind in zip(cells, coefficients))
+        columns.append(TableColumn(f"{by} {name}", [wording.in_a_cell(fixed(value, 2)) for value in values]))
+    return columns
 
 
 def _strongest(matrix: MatrixAnalysis, coefficient: str, cells: list[Cell]) -> TableBlock:
     names = shorten_apart(matrix.names, 26)
-    rows = [matrix.picked_pair(*cell).coefficient_row(coefficient) for cell in cells]
+    found = [matrix.estimate(cell, coefficient) for cell in cells]
+    adjusted = [matrix.adjusted(cell, coefficient, one.pvalue) for cell, one in zip(cells, found)]
+    labels = [f"{names[j]} ~ {names[i]}{' ▲' if matrix.warnings_of((i, j)) else ''}" for i, j in cells]
     columns = [
-        TableColumn(
-            "Strongest pairs", [_with_mark(f"{names[j]} ~ {names[i]}", matrix, (i, j)) for i, j in cells], "text"
-        ),
-        TableColumn(coefficient.title(), [fixed(row.value, 2) for row in rows], "bold"),
+        TableColumn("Strongest pairs", labels, "text"),
+        TableColumn(coefficient.title(), [fixed(one.value, 2) for one in found], "bold"),
+        *group_columns(matrix, cells, [coefficient] * len(cells)),
         TableColumn("n", [f"{matrix.n[cell]:,}" for cell in cells]),
-        TableColumn("adjusted p", [wording.p_value(row.pvalue) + ("*" if row.textbook_ci else "") for row in rows]),
+        TableColumn("adjusted p", list(map(p_value, adjusted))),
     ]
     return TableBlock(columns, keys=cells)
 
 
-def _key(matrix: MatrixAnalysis, listed: TableBlock) -> str:
-    sentences = ["▲ the number misleads: see its plot."]
+def _key(matrix: MatrixAnalysis, coefficient: str, cells: list[Cell]) -> str:
+    sentences = ["▲ the pair has a warning: see its plot."]
     if len(matrix.reviewed) < matrix.pair_count:
         sentences.append(
-            f"{len(matrix.reviewed)} pairs were checked in full, the rest screened for outliers and bends."
+            f"{len(matrix.reviewed)} pairs were checked: the strongest, and those that a quick look picked."
         )
-    if any(cell.endswith("*") for cell in listed.columns[-1].cells):
-        sentences.append("* Robust: open the pair to see why.")
-    return " ".join([*sentences, matrix.family((0, 1)).in_words]).strip()
+    if matrix.pair_count > 1:
+        sentences.append(f"p is adjusted for {matrix.pair_count:,} pairs by {matrix.correction}.")
+    if any(matrix.estimate(cell, coefficient).is_robust for cell in cells):
+        sentences.append("Some pairs have robust intervals; each says why when opened.")
+    return " ".join(sentences)
+
+
+def rows_of(pairs: ManyPairs) -> str:
+    excluded = f" ({len(pairs.excluded):,} excluded)" if pairs.excluded else ""
+    return wording.count(pairs.row_count, "row") + excluded
+
+
+def steps_in_words(pairs: ManyPairs) -> list[str]:
+    """What was done to the columns, whose plain names the tables keep."""
+    logged = [f"log {wording.listing((pairs.names[place] for place in pairs.sample.logged), 4)}"]
+    return (logged if pairs.sample.logged else []) + (["their changes"] if pairs.spec["changes"] else [])
 
 
 def small_plot(pair: PairAnalysis, coefficient: str | None, misleads: bool) -> Plot:
     """Its title has the coefficient, or the pair's leading one."""
     plot = corr_plots.values(pair)
-    name = coefficient or ("pearson" if pair.has_distances else "spearman")
+    name = coefficient or pair.leading.name
     title = f"{COEFFICIENTS[name].symbol} {fixed(pair.coefficient(name).value, 2)}"
-    unlabelled = tuple(replace(mark, label="") for mark in plot.marks)
+    unlabelled = tuple(mark if mark.series is not None else replace(mark, label="") for mark in plot.marks)
     return replace(plot, marks=unlabelled, title=f"{title} ▲" if misleads else title)
 
 
@@ -90,14 +167,14 @@ def paper_table(matrix: MatrixAnalysis, coefficient: str) -> TableBlock:
         for cell, value, low, high in zip(matrix.cells, found["value"], found["low"], found["high"])
     }
     means, deviations = [], []
-    for column, (mean, deviation) in zip(matrix.given.columns, matrix.spreads):
+    for column, (mean, deviation) in zip(matrix.sample.pairwise_columns, matrix.spreads):
         has_distances = column.kind != "ordinal" and not np.isnan(deviation)
-        means.append(column.spell(mean, 4) if has_distances else "–")
+        means.append(replace(column, logged=False).spell(mean, 4) if has_distances else "–")
         deviations.append(wording.number(deviation, 3) if has_distances else "–")
     places = range(len(matrix.names))
-    triangle = [TableColumn(matrix.names[i], [texts.get((i, j), "") for j in places]) for i in places[:-1]]
+    triangle = [TableColumn(matrix.titles[i], [texts.get((i, j), "") for j in places]) for i in places[:-1]]
     return TableBlock(
-        [TableColumn("", matrix.names), TableColumn("M", means), TableColumn("SD", deviations), *triangle]
+        [TableColumn("", matrix.titles), TableColumn("M", means), TableColumn("SD", deviations), *triangle]
     )
 
 
@@ -112,17 +189,16 @@ def copied_table(matrix: MatrixAnalysis, coefficient: str) -> str:
 def report(matrix: MatrixAnalysis, coefficient: str = "pearson") -> Report:
     cells = matrix.strongest(coefficient)[:_LISTED]
     listed = _strongest(matrix, coefficient, cells)
-    subject = matrix.spec["title"] or f"{len(matrix.names)} columns"
-    if matrix.given.controls:
-        subject += f", {matrix.pair(*cells[0]).sample.held_fixed}"
+    subject = subject_of(matrix, ", ".join([f"{len(matrix.names)} columns", *steps_in_words(matrix)]))
     heatmap = Heatmap(coefficient.title(), tuple(matrix.names), matrix.values(coefficient), matrix.marked, matrix.n)
     return Report(
-        f"{subject} · {wording.count(len(matrix.given), 'row')}",
+        f"{subject} · {rows_of(matrix)}",
+        verdict(matrix, coefficient),
         matrix.findings,
         [heatmap, *(small_plot(matrix.pair(*cell), coefficient, matrix.marked[cell]) for cell in cells[:_DRAWN])],
-        [listed, Note(_key(matrix, listed))],
-        f"{caption(matrix)}, and the strongest of them. ▲ marks a number that misleads.",
+        [listed, Note(_key(matrix, coefficient, cells))],
+        f"{caption(matrix)}, and the strongest of them. ▲ marks a pair with a warning.",
         more=_all_marked(matrix, coefficient),
-        inscription=[f"{COEFFICIENTS[coefficient].label}, {wording.count(len(matrix.given), 'row')}"],
+        inscription=[f"{COEFFICIENTS[coefficient].label}, {rows_of(matrix)}"],
         leads_with_overview=True,
     )

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis import traces
-from corrmagic.analysis.pair import PairAnalysis
-from corrmagic.analysis.traces import NO_TRACE, Rows, Trace
+from corrmagic.analysis.pair import traces
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.traces import NO_TRACE, Rows, Trace
 from corrmagic.core.arrays import Floats
 from corrmagic.core.density import Histogram
-from corrmagic.inputs.grouping import level_name
+from corrmagic.inputs.rows.grouping import level_name
 from corrmagic.views.axes import Ruler, quantity_axis, span_of
 from corrmagic.views.cloud import MOST_POINTS, Cloud, Swarm, cloud_of, sample_pool
 from corrmagic.views.plot import Line, Mark, Plot, Points
@@ -42,13 +42,13 @@ class PairCanvas:
     ) -> Cloud:
         """The pair's rows at these places, in their groups' colours."""
         sample = self.pair.sample
-        by = sample.given.by if sample.group is None else None
+        by = sample.observations.by if sample.group is None else None
         hollow = Points("excluded", excluded.x, excluded.y, "excluded", ids=excluded.numbers) if excluded else None
         swarm = Swarm(
             x,
             y,
             sample.rows,
-            flagged=self.pair.flagged if flagged is None else flagged,
+            flagged=self.pair.review.flagged if flagged is None else flagged,
             codes=by.codes if by else None,
             names=[level_name(level) for level in by.levels] if by else (),
             weights=sample.weights,

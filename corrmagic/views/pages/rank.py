@@ -5,15 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.likeness import top_weight
-from corrmagic.analysis.moves import Standing
-from corrmagic.analysis.rank import RankAnalysis
+from corrmagic.analysis.rankings.likeness import top_weight
+from corrmagic.analysis.rankings.moves import Standing
+from corrmagic.analysis.rankings.rank import RankAnalysis
 from corrmagic.core.arrays import Ints
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.spec.spec import Spec
 from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages import rank_plots
 from corrmagic.views.pages.rank_plots import grade_text, item_names, rank_texts
+from corrmagic.views.pages.verdicts import short_enough
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed
 
@@ -35,6 +36,32 @@ def caption(lists: RankAnalysis) -> str:
         f"Spearman {fixed(numbers['spearman'])}, "
         f"{numbers['n_shared']:,} of {wording.count(numbers['n_union'], 'item')} shared"
     )
+
+
+def likeness_in_words(rbo: float) -> str:
+    limits = ((0.999, "the same"), (0.85, "very alike"), (0.6, "fairly alike"), (0.3, "rather different"))
+    return next((words for limit, words in limits if rbo >= limit), "very different")
+
+
+def verdict(lists: RankAnalysis) -> str:
+    numbers = lists.numbers
+    moves = lists.moves
+
+    def write(width: int) -> list[str]:
+        a, b = shorten_apart((lists.a.name, lists.b.name), width)
+        shared = f"{numbers['n_shared']:,} of their {wording.count(numbers['n_union'], 'item')}"
+        answer = f"{a} and {b} are {likeness_in_words(numbers['rbo'])} at the top (rank-biased overlap "
+        answer += f"{fixed(numbers['rbo'], 2)}), and share {shared}."
+        measures = list(lists.query.measures.items()) if lists.query else []
+        seconds = [f"{name} goes from {fixed(old)} to {fixed(new)}." for name, (old, new) in measures[:1]]
+        if len(furthest := moves.furthest_first[:1]):
+            ranks = " to ".join(rank_texts(side, furthest)[0].lstrip("=") for side in (moves.a, moves.b))
+            seconds.append(
+                f"The largest move is that of {shorten(item_names(lists, furthest)[0], width)}, from {ranks}."
+            )
+        return [answer, *seconds]
+
+    return short_enough(write)
 
 
 def weight_sentence(spec: Spec) -> str:
@@ -169,6 +196,7 @@ def report(lists: RankAnalysis, by_depth: bool = False) -> Report:
     beside = rank_plots.overlap_by_depth(lists) if by_depth else rank_plots.slopes(lists, _STATIC_DEPTH)
     return Report(
         _title(lists),
+        verdict(lists),
         lists.findings,
         [rank_plots.rank_scatter(lists), beside],
         [*_quality(lists), *_measures(lists), _pair_counts(lists)],

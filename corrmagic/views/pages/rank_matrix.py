@@ -3,10 +3,11 @@
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.rank_matrix import RankMatrixAnalysis
+from corrmagic.analysis.rankings.rank_matrix import RankMatrixAnalysis
 from corrmagic.names import shorten_apart
 from corrmagic.views.pages.rank import weight_sentence
 from corrmagic.views.pages.rank_plots import rank_scatter
+from corrmagic.views.pages.verdicts import short_enough
 from corrmagic.views.plot import Heatmap
 from corrmagic.views.report import Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, in_a_cell
@@ -18,6 +19,19 @@ _LISTED = 10
 
 def caption(lists: RankMatrixAnalysis) -> str:
     return f"{len(lists.names)} lists, pair by pair"
+
+
+def verdict(lists: RankMatrixAnalysis) -> str:
+    cells = lists.most_alike("rbo")
+
+    def write(width: int) -> list[str]:
+        names = shorten_apart(lists.names, width)
+        (i, j), (k, m) = cells[0], cells[-1]
+        most, least = (fixed(lists.squares["rbo"][cell], 2) for cell in (cells[0], cells[-1]))
+        answer = f"{names[i]} and {names[j]} are the most alike at the top (rank-biased overlap {most})."
+        return [answer, f"{names[k]} and {names[m]} are the least alike ({least})."][: min(len(cells), 2)]
+
+    return short_enough(write)
 
 
 def _heatmap(lists: RankMatrixAnalysis, measure: str) -> Heatmap:
@@ -41,6 +55,7 @@ def report(lists: RankMatrixAnalysis, measure: str = "rbo") -> Report:
     key = f"{weight_sentence(lists.spec)} Kendall covers all items, so its zero moves with the overlap."
     return Report(
         lists.spec["title"] or wording.listing(lists.names, 5),
+        verdict(lists),
         lists.findings,
         [_heatmap(lists, measure), rank_scatter(lists.pair(*cells[0]), "The most alike")],
         [_most_alike(lists, cells), Note(key)],

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.moves import Standing
-from corrmagic.analysis.rank import RankAnalysis
+from corrmagic.analysis.rankings.moves import Standing
+from corrmagic.analysis.rankings.rank import RankAnalysis
 from corrmagic.core.arrays import Ints
-from corrmagic.inputs.ranking import Ranking
+from corrmagic.inputs.rankings.ranking import Ranking
 from corrmagic.views.axes import number_ticks, plain_axis
 from corrmagic.views.cloud import cloud, split_points
 from corrmagic.views.plot import Area, Axis, Line, Mark, Plot, Points, SlopeItem, Slopes

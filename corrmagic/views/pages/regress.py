@@ -2,162 +2,194 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.regress import RegressAnalysis
-from corrmagic.core.arrays import Floats
-from corrmagic.names import shorten_apart
-from corrmagic.views.axes import Ruler, quantity_axis, span_of
-from corrmagic.views.cloud import Cloud, cloud, segments
-from corrmagic.views.pages.corr import row_counts
-from corrmagic.views.plot import Axis, Line, Plot, Points
+from corrmagic.analysis.tables.regress import RegressAnalysis
+from corrmagic.names import shorten, shorten_apart
+from corrmagic.views.pages.corr import row_counts, subject_of
+from corrmagic.views.pages.regress_plots import drawable_terms, observed_against_fitted, of_term, r2_name
+from corrmagic.views.pages.verdicts import (
+    WHOLE_NAMES,
+    amount_of,
+    conditions,
+    round_step,
+    sentence,
+    short_enough,
+    spoken,
+)
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
-from corrmagic.wording import fixed, number
+from corrmagic.wording import fixed, number, p_value
 
 _MOST_DRAWN = 11
+
 _MOST_NAMED = 8
-_GOLDEN = 0.6180339887
-_STRIP_WIDTH = 0.4
+_OVERTURNED = {
+    "influential": "a few rows decide the coefficients",
+    "curved": "the fit misses a bend",
+    "collinear": "some predictors carry nearly the same information, so single coefficients are unstable",
+    "serial": "neighbouring rows are alike, so the intervals are too confident",
+    "missing-code": "a code for missing values seems to count as a number",
+    "small-n": "with so few rows, that flatters the fit",
+}
+_MOST_GROUPS = 6
 
 
 def caption(model: RegressAnalysis) -> str:
-    return f"R² {fixed(model.fit.r2)}, adjusted R² {fixed(model.adj_r2)}, n = {model.fit.n:,}"
+    return f"{r2_name(model)} {fixed(model.fit.r2)}, adjusted R² {fixed(model.adj_r2)}, n = {model.fit.n:,}"
 
 
-def _cloud(model: RegressAnalysis, x: Floats, y: Floats) -> Cloud:
-    return cloud(x, y, model.sample.rows, flagged=model.rows_flagged_as("influential"))
+def verdict(model: RegressAnalysis) -> str:
+    return short_enough(partial(_claim, model))
 
 
-def _observed_against_fitted(model: RegressAnalysis) -> Plot:
-    y = model.y
-    fitted = model.fitted
-    span = span_of(y.values, fitted)
-    ruler = Ruler.of(y, *span)
-    ends = ruler.place(np.array(span))
-    points = _cloud(model, ruler.place(fitted), ruler.place(y.values))
-    return Plot(
-        ruler.axis(ends[0], ends[1], f"fitted {y.name}"),
-        ruler.axis(ends[0], ends[1], f"observed {y.name}"),
-        (Line("guide", ends, ends), *points.points),
-        f"Scatter plot of observed against fitted {y.name}.",
-        points.density,
-        points.note,
-        title=f"R² {fixed(model.fit.r2)}",
-    )
+def paper_sentence(model: RegressAnalysis) -> str:
+    shown = model.coefficients
+    interval = f"{'robust ' if model.is_robust else ''}{wording.level(model.confidence)} CI"
+    rows = zip(model.coefficient_names, shown["coef"], shown["ci_low"], shown["ci_high"], shown["pvalue"])
+    stated = [
+        f"{name} {number(b, 3)} ({interval} {wording.span(low, high)}, {p_value(p)})" for name, b, low, high, p in rows
+    ]
+    details = f"The coefficients (n = {model.n:,}) are: {'; '.join(stated[1:])}." if model.fit.df else ""
+    return " ".join([*_claim(model, WHOLE_NAMES)[:2], details]).strip()
 
 
-def _added_variable(model: RegressAnalysis, predictor: int) -> Plot:
-    name = model.names[predictor]
-    rows, line, partial_r = model.added_variable(predictor)
-    x, across = quantity_axis(f"{name}, others removed", np.append(line.x, rows.x))
-    y, up = quantity_axis(f"{model.y.name}, others removed", np.append(line.y, rows.y))
-    points = _cloud(model, x[2:], y[2:])
-    title = f"partial r {fixed(partial_r, 2)}"
-    return Plot(
-        across,
-        up,
-        (Line("fit", x[:2], y[:2]), *points.points),
-        f"Added-variable plot for {name}.",
-        points.density,
-        f"What {name} adds to the other predictors: the slope is its coefficient, and {title}. {points.note}",
-        title,
-    )
+def _claim(model: RegressAnalysis, width: int) -> list[str]:
+    y = spoken(model.y, width)
+    opening = conditions(model.sample, width)
+    if math.isnan(model.fit.r2) or model.fit.df == 0:
+        why = "it does not vary" if model.fit.df else "there are no more rows than coefficients"
+        return [sentence(opening, f"{y} cannot be explained, as {why}")]
+    names = [spoken(column, width) for column in model.design.predictors]
+    subject = wording.listing(names, width=width + 20) if len(names) <= 3 else f"the {len(names)} predictors"
+    share = f"explain{'s' if len(names) == 1 else ''} {wording.percent(model.fit.r2)} of the variation in {y}"
+    pvalues = np.nan_to_num(model.tests["pvalue"], nan=1)
+    clear = [
+        term for term in sorted(drawable_terms(model), key=pvalues.__getitem__) if pvalues[term] < 1 - model.confidence
+    ]
+    if not clear:  # where no interaction is clear, its members may be
+        clear = [term for term in np.argsort(pvalues).tolist() if pvalues[term] < 1 - model.confidence]
+    effect = _effect_in_words(model, clear[0], width) if clear else "no term clearly matters"
+    warned = [one for one in model.findings if one.level == "warning" and one.code in _OVERTURNED]
+    seconds = [f"But {_OVERTURNED[one.code]}." for one in warned[:1]]
+    if shares := sorted(group.fit.r2 for group in model.fitted_groups.values() if not math.isnan(group.fit.r2)):
+        ends = " to ".join(dict.fromkeys(map(wording.percent, (shares[0], shares[-1]))))
+        seconds.append(f"Fitted within each group, the model explains {ends}.")
+    unclear = [shorten(model.names[term], width) for term in drawable_terms(model) if term not in clear]
+    if clear and unclear:
+        seconds.append(f"Nothing clear is added by {wording.listing(unclear, 3, 'or', width)}.")
+    return [sentence(opening, f"{subject} {share}, and {effect}", starts_with_a_name=len(names) <= 3), *seconds]
 
 
-def _adjusted_means(model: RegressAnalysis, predictor: int) -> Plot:
-    name = model.names[predictor]
-    levels = model.predictors[predictor].levels
-    found = model.adjusted_means(predictor)
-    half_widths = np.nan_to_num(found.half_widths)
-    ends = found.means - half_widths, found.means + half_widths
-    span = span_of(found.partial_residuals, *ends)
-    ruler = Ruler.of(model.y, *span)
-    x = found.level_of_row + _STRIP_WIDTH * (model.sample.rows * _GOLDEN % 1 - 0.5)
-    points = _cloud(model, x, ruler.place(found.partial_residuals))
-    places = np.arange(len(levels), dtype=float)
-    label = f"adjusted mean, {wording.level(model.spec['confidence'])} interval"
-    ticks = tuple(zip(places.tolist(), shorten_apart(levels, max(60 // len(levels), 6))))
-    return Plot(
-        Axis(name, -0.6, len(levels) - 0.4, ticks[:: math.ceil(len(levels) / 10)]),
-        ruler.axis(*span_of(ruler.place(np.array(span))), f"{model.y.name}, others held fixed"),
-        (
-            *points.points,
-            Line("summary", *segments(places, *map(ruler.place, ends))),
-            Points("summary", places, ruler.place(found.means), label),
-        ),
-        f"Adjusted means of {model.y.name} by {name}, over the partial residuals.",
-        points.density,
-        f"Each row as if its other predictors were at their means. {points.note}",
-        f"{name}: {wording.p_value(model.tests['pvalue'][predictor])}",
-    )
-
-
-def _of_predictor(model: RegressAnalysis, predictor: int) -> Plot:
-    draw = _adjusted_means if model.predictors[predictor].is_factor else _added_variable
-    return draw(model, predictor)
+def _effect_in_words(model: RegressAnalysis, place: int, width: int) -> str:
+    design = model.design
+    term = sorted(model.terms[place], key=design.is_factor)
+    first, *others = (spoken(design.predictors[member], width) for member in term)
+    test = p_value(model.tests["pvalue"][place])
+    if others:
+        return f"how it goes with {first} depends on {wording.listing(others, width=width + 20)} ({test})"
+    if design.is_factor(term[0]) or design.containing(model.terms[place]):
+        return f"it differs most clearly by {first} ({test})"
+    step, words = round_step(design.predictors[term[0]])
+    slope = design.slices[place].start + 1
+    change, *ends = (model.coefficients[name][slope] * step for name in ("coef", "ci_low", "ci_high"))
+    doubt = " to ".join(amount_of(model.y, end) for end in sorted(ends, key=abs))
+    held = ", with the rest held fixed" if len(design.predictors) > 1 else ""
+    course = f"{'rises' if change > 0 else 'falls'} by {amount_of(model.y, change)} for {words.format(first)}"
+    return f"it {course}{held} ({wording.level(model.confidence)} interval {doubt})"
 
 
 def _coefficients(model: RegressAnalysis) -> TableBlock:
-    shown, is_robust = model.shown
+    shown = model.coefficients
     intervals = [
-        "–" if np.isnan(low) else ("*" if starred else "") + wording.span(low, high)
-        for low, high, starred in zip(shown["ci_low"], shown["ci_high"], is_robust)
+        "–" if np.isnan(low) else wording.span(low, high) for low, high in zip(shown["ci_low"], shown["ci_high"])
     ]
     columns = [
-        TableColumn("", shorten_apart(model.term_names, 40), "text"),
-        TableColumn("", [number(coef) for coef in model.terms["coef"]], "bold"),
-        TableColumn(f"{wording.level(model.spec['confidence'])} interval", intervals),
-        TableColumn("", [wording.p_value(pvalue) for pvalue in shown["pvalue"]]),
-        TableColumn("partial r", ["", *(fixed(r, 2) for r in model.terms["partial"][1:])]),
+        TableColumn("", shorten_apart(model.coefficient_names, 40), "text"),
+        TableColumn("", [number(coef) for coef in shown["coef"]], "bold"),
+        TableColumn(f"{wording.level(model.confidence)} interval", intervals),
+        TableColumn("", [p_value(pvalue) for pvalue in shown["pvalue"]]),
+        TableColumn("partial r", ["", *(fixed(r, 2) for r in shown["partial"][1:])]),
     ]
     return TableBlock(columns)
 
 
-def _factors(model: RegressAnalysis) -> TableBlock:
-    places = [place for place, predictor in enumerate(model.predictors) if predictor.is_factor]
+def _factors(model: RegressAnalysis) -> Iterator[TableBlock]:
+    design = model.design
+    places = [place for place, term in enumerate(model.terms) if any(map(design.is_factor, term))]
     df, f, pvalue = ([model.tests[name][place] for place in places] for name in ("df", "f", "pvalue"))
+    bases = [design.levels(term[0])[0] if len(term) == 1 else "" for term in map(model.terms.__getitem__, places)]
     columns = [
         TableColumn("Factor", shorten_apart((model.names[place] for place in places), 24), "text"),
-        TableColumn("against", shorten_apart((model.predictors[place].levels[0] for place in places), 20), "text"),
-        TableColumn("", [f"F({count}, {model.fit.df:,}) = {number(value, 3)}" for count, value in zip(df, f)]),
-        TableColumn("", list(map(wording.p_value, pvalue))),
+        TableColumn("against", shorten_apart(bases, 20), "text"),
+        TableColumn("", [f"F({count}, {model.test_df:,}) = {number(value, 3)}" for count, value in zip(df, f)]),
+        TableColumn("", list(map(p_value, pvalue))),
     ]
-    return TableBlock(columns)
+    if places:
+        yield TableBlock(columns)
+
+
+def _by_group(model: RegressAnalysis) -> Iterator[TableBlock]:
+    groups = dict(islice(model.fitted_groups.items(), _MOST_GROUPS))
+    if not (model.observations.by and groups):
+        return
+    columns = [TableColumn("", [*shorten_apart(model.coefficient_names, 40), "R²", "n"], "text")]
+    for name, group in zip(shorten_apart(groups, 14), groups.values()):
+        own = dict(zip(group.coefficient_names, group.coefficients["coef"]))
+        cells = [wording.in_a_cell(number(own.get(term, math.nan), 3)) for term in model.coefficient_names]
+        columns.append(TableColumn(name, [*cells, wording.in_a_cell(fixed(group.fit.r2, 2)), f"{group.n:,}"]))
+    unlisted = len(model.groups) - len(groups)
+    yield TableBlock(
+        columns, f"By {model.observations.by.name}" + (f" ({unlisted} more in .groups)" if unlisted else "")
+    )
+
+
+def _robust_note(model: RegressAnalysis) -> Note:
+    """With the textbook's numbers for the slope whose interval differs most."""
+    textbook = model.textbook
+    with np.errstate(invalid="ignore", divide="ignore"):
+        slope = 1 + int(np.argmax(np.nan_to_num(model.coefficients["se"] / textbook["se"])[1:]))
+    why = "asked" if model.spec["intervals"] == "robust" else "the textbook's promise too much for these rows"
+    numbers = (
+        f"{wording.span(textbook['ci_low'][slope], textbook['ci_high'][slope])}, {p_value(textbook['pvalue'][slope])}"
+    )
+    name = shorten(model.coefficient_names[slope], 40)
+    return Note(f"These are robust intervals ({model.robust_method}), as {why}. The textbook gives {name} {numbers}.")
 
 
 def _numbers(model: RegressAnalysis) -> Iterator[Block]:
-    yield Headline(f"adjusted R² {fixed(model.adj_r2)}", f"R² {fixed(model.fit.r2)}")
+    yield Headline(f"adjusted R² {fixed(model.adj_r2)}", f"{r2_name(model)} {fixed(model.fit.r2)}")
     yield _coefficients(model)
-    has_factors = any(predictor.is_factor for predictor in model.predictors)
-    if model.shown[1].any():
-        allows_for = "neighbours in time" if model.sample.is_series else "uneven spread"
-        exception = " The F tests do not." if has_factors else ""
-        yield Note(f"*Robust ({model.robust_method}), which allows for {allows_for}.{exception}")
-    if has_factors:
-        yield _factors(model)
+    if model.is_robust:
+        yield _robust_note(model)
+    yield from _factors(model)
+    yield from _by_group(model)
     total, regression, residual = map(number, model.fit.sums_of_squares)
     yield Note(f"Sums of squares: total {total} = regression {regression} + residual {residual}.")
 
 
 def _title(model: RegressAnalysis) -> str:
-    terms = shorten_apart(model.names, 40)
+    titles = [":".join(model.design.predictors[place].title for place in term) for term in model.terms]
+    terms = shorten_apart(titles, 40)
     if len(terms) > _MOST_NAMED:
         terms[_MOST_NAMED - 1 :] = [f"{len(terms) - _MOST_NAMED + 1} more"]
-    subject = model.spec["title"] or f"{model.y.name} ~ {' + '.join(terms)}"
-    if time := model.sample.given.extras.get("time"):
-        subject += f", in order of {time.name}"
-    return f"{subject} · {row_counts(model.fit.n, model.dropped, model.sample)}"
+    formula = f"{model.y.title} ~ {' + '.join(terms)}"
+    return f"{subject_of(model, formula)} · {row_counts(model)}"
 
 
 def report(model: RegressAnalysis, chosen: int | None = None) -> Report:
-    """`chosen` is the predictor whose plot is on screen."""
-    drawn = list(range(min(len(model.names), _MOST_DRAWN)))
-    if chosen is not None and chosen not in drawn:
-        drawn[-1] = chosen
+    """`chosen` is the term whose plot comes first, in place of that of the whole fit."""
+    drawable = drawable_terms(model)
+    drawn = [term for term in drawable[:_MOST_DRAWN] if term != chosen][: _MOST_DRAWN - (chosen is not None)]
     more = []
-    if len(drawn) < len(model.names):
-        more.append(Note(f"The picture shows {len(drawn)} of the predictors; the dashboard has all."))
-    plots = [_observed_against_fitted(model), *(_of_predictor(model, predictor) for predictor in drawn)]
-    return Report(_title(model), model.findings, plots, list(_numbers(model)), caption(model), more=more)
+    if len(drawable) > _MOST_DRAWN:
+        more.append(Note(f"The picture shows {_MOST_DRAWN} of the predictors; the dashboard has all."))
+    plots = [observed_against_fitted(model), *(of_term(model, term) for term in drawn)]
+    if chosen is not None:
+        plots.insert(0, of_term(model, chosen))
+    return Report(
+        _title(model), verdict(model), model.findings, plots, list(_numbers(model)), caption(model), more=more
+    )

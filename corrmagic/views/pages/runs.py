@@ -1,26 +1,32 @@
 """What is said about two runs over many queries."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
 from corrmagic import wording
-from corrmagic.analysis.quality import Quality
-from corrmagic.analysis.runs import RunsAnalysis
-from corrmagic.inputs.grouping import level_name
-from corrmagic.names import shorten_apart
+from corrmagic.analysis.rankings.quality import Quality
+from corrmagic.analysis.rankings.runs import RunsAnalysis
+from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages import gains, runs_plots
-from corrmagic.views.pages.rank import MEASURE_NAMES, weight_sentence
+from corrmagic.views.pages.rank import MEASURE_NAMES, likeness_in_words, weight_sentence
+from corrmagic.views.pages.verdicts import short_enough, with_interval
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, in_a_cell, percent
 
 _LISTED = 8
+_OVERTURNED = {
+    "unequal-depth": "the lists' unequal depth decides the result",
+    "missing-queries": "unanswered queries, which score 0, are part of that",
+}
 
 
 def _measure_lines(runs: RunsAnalysis) -> list[str]:
     quality = runs.quality
     found = {name: quality.gain(name) for name in quality.scores} if quality else {}
-    return [f"{name} {gains.sentence(gain, gain.mean.pvalue)}" for name, gain in found.items()]
+    return [f"{name} {gains.in_one_line(gain, gain.mean.pvalue)}" for name, gain in found.items()]
 
 
 def _likeness_line(runs: RunsAnalysis) -> str:
@@ -32,11 +38,62 @@ def caption(runs: RunsAnalysis) -> str:
     return _measure_lines(runs)[0] if runs.quality else _likeness_line(runs)
 
 
+def verdict(runs: RunsAnalysis) -> str:
+    return short_enough(partial(_of_quality if runs.quality else _of_likeness, runs))
+
+
+def _of_likeness(runs: RunsAnalysis, width: int) -> list[str]:
+    a, b = shorten_apart(runs.names, width)
+    rbo = runs.means["rbo"]
+    if math.isnan(rbo.value):
+        return [f"{a} and {b} answer none of the same queries."]
+    evidence = with_interval("mean rank-biased overlap", rbo.value, rbo.ci, runs.spec["confidence"])
+    changed = f"{runs.top_changed:,} of {wording.count(len(runs.compared), 'query', 'queries')}"
+    return [
+        f"{a} and {b} are {likeness_in_words(rbo.value)} at the top ({evidence}).",
+        f"The first result changes in {changed}; only judgments can say which is better.",
+    ]
+
+
+def _of_quality(runs: RunsAnalysis, width: int) -> list[str]:
+    quality = runs.quality
+    assert quality is not None
+    a, b = shorten_apart(runs.names, width)
+    gain = quality.gain(quality.leading)
+    pvalue = runs.adjusted_pvalue(quality.leading)
+    change = f"{quality.leading} {'rises' if gain.b > gain.a else 'falls'} from {fixed(gain.a)} to {fixed(gain.b)}"
+    if not (gain.wins or gain.losses):
+        return [f"{b} equals {a} on every query, with a mean {quality.leading} of {fixed(gain.a)}."]
+    details = []
+    if not math.isnan(gain.mean.ci[0]):
+        ends = " to ".join(map(gains.signed, gain.mean.ci))
+        details.append(f"by {ends}, with {wording.level(quality.confidence)} confidence")
+    if runs.picked_from and not math.isnan(pvalue):
+        details.append(f"adjusted for {runs.picked_from.size:,} pairs, {wording.p_value(pvalue)}")
+    evidence = f" ({'; '.join(details)})" if details else ""
+    if pvalue < 1 - quality.confidence:
+        answer = f"{b} is {'better' if gain.mean.value > 0 else 'worse'} than {a}: {change}{evidence}."
+    else:
+        answer = f"There is no clear difference between {b} and {a}: {change}{evidence}."
+    record = f"wins {wording.count(gain.wins, 'query', 'queries')} and loses {gain.losses:,}"
+    caveats = [_OVERTURNED[one.code] for one in runs.findings if one.level == "warning" and one.code in _OVERTURNED]
+    caveats += _segments_against(runs, gain.mean.value, width)
+    return [answer, *(f"{b} {record}, but {caveat}." for caveat in caveats[:1]), f"{b} {record}."]
+
+
+def _segments_against(runs: RunsAnalysis, overall: float, width: int) -> Iterator[str]:
+    """Those in which the gain clearly goes the other way."""
+    for level, pvalue in runs.adjusted_by_segment.items():
+        own = runs.groups[level].quality
+        if own and pvalue < 1 - own.confidence and (gain := own.gain(own.leading).mean.value) * overall < 0:
+            yield f"it is clearly {'better' if gain > 0 else 'worse'} for {shorten(level_name(level), width)}"
+
+
 def query_listing(runs: RunsAnalysis) -> Listing:
     numbers = runs.numbers
     two_places = partial(fixed, places=2)
-    columns: list[Words | Numbers] = [Words("Query", runs.queries, 30 if runs.testbed.topics else 60)]
-    if runs.testbed.topics:
+    columns: list[Words | Numbers] = [Words("Query", runs.queries, 30 if runs.collection.topics else 60)]
+    if runs.collection.topics:
         columns.append(Words("text", [topic or "" for topic in runs.topics], 90))
     subsets = {}
     if runs.quality:
@@ -58,9 +115,8 @@ def query_listing(runs: RunsAnalysis) -> Listing:
 def _quality(runs: RunsAnalysis, quality: Quality) -> Iterator[Block]:
     found = [quality.gain(name) for name in quality.scores]
     leading = found[0]
-    first_run, second_run = shorten_apart(runs.names, 40)
-    verdict = gains.verdict(first_run, second_run, leading, leading.mean.pvalue, quality.confidence)
-    yield Headline(verdict, f"{quality.leading} {gains.both_means(leading)}")
+    second_run = shorten_apart(runs.names, 40)[1]
+    yield Headline(quality.leading, gains.both_means(leading))
     columns = [TableColumn("", list(quality.scores), "text")]
     if len(found) > 1:
         columns.append(TableColumn("means", list(map(gains.both_means, found))))
@@ -92,7 +148,7 @@ def _likeness(runs: RunsAnalysis) -> Iterator[Block]:
 
 
 def segment_blocks(runs: RunsAnalysis) -> Iterator[Block]:
-    if runs.testbed.segments is None:
+    if runs.collection.segments is None:
         return
     levels = list(runs.groups)[: runs_plots.MOST_SEGMENTS]
     groups = [runs.groups[level] for level in levels]
@@ -100,7 +156,7 @@ def segment_blocks(runs: RunsAnalysis) -> Iterator[Block]:
         TableColumn("", shorten_apart(map(level_name, levels), 30), "text"),
         TableColumn("queries", [f"{len(group.queries):,}" for group in groups]),
     ]
-    title = f"By {runs.testbed.segments.name}"
+    title = f"By {runs.collection.segments.name}"
     if runs.quality:
         found = [group.quality.gain(runs.quality.leading) if group.quality else None for group in groups]
         adjusted = list(runs.adjusted_by_segment.values())
@@ -119,6 +175,7 @@ def report(runs: RunsAnalysis, leading_plot: str = "") -> Report:
     first_queries = listing.table(listing.order[:_LISTED], "Worst queries" if runs.quality else "Most changed queries")
     return Report(
         f"{subject} · {wording.count(len(runs.queries), 'query', 'queries')}{depth}",
+        verdict(runs),
         runs.findings,
         [runs_plots.plot(runs, name) for name in names[:2]],
         [*(_quality(runs, runs.quality) if runs.quality else ()), *_likeness(runs)],

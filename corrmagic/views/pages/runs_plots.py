@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from corrmagic.analysis.runs import RunsAnalysis
-from corrmagic.inputs.grouping import level_name
+from corrmagic.analysis.rankings.runs import RunsAnalysis
+from corrmagic.inputs.rows.grouping import level_name
 from corrmagic.views.axes import plain_axis, span_of
 from corrmagic.views.cloud import cloud, split_points
 from corrmagic.views.pages.strips import Strip, strip_plot

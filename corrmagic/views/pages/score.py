@@ -1,25 +1,33 @@
 """What is said about predictions, of one model or several."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.score import ModelsAnalysis, ScoreAnalysis
-from corrmagic.inputs.grouping import level_name
-from corrmagic.names import shorten_apart
+from corrmagic.analysis.tables.score import ModelsAnalysis, ScoreAnalysis
+from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.axes import Ruler, plain_axis, span_of
 from corrmagic.views.cloud import segments
-from corrmagic.views.pages.corr import row_counts
+from corrmagic.views.pages.corr import row_counts, subject_of
 from corrmagic.views.pages.intervals import coefficient_table, robust_note
 from corrmagic.views.pages.pair_canvas import PairCanvas
+from corrmagic.views.pages.verdicts import conditions, from_to, sentence, short_enough
 from corrmagic.views.plot import Line, Plot, Points
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number
 
 _MOST_DRAWN = 6
 _MOST_GROUPS = 20
+_OVERTURNED = {
+    "influential": "a few far rows decide its R²",
+    "biased": "its predictions are systematically off, and need recalibrating",
+    "missing-code": "a code for missing values seems to count as a number",
+}
 
 
 def caption(models: ScoreAnalysis | ModelsAnalysis) -> str:
@@ -29,6 +37,54 @@ def caption(models: ScoreAnalysis | ModelsAnalysis) -> str:
     if models.has_binary_truth:
         return f"AUC {fixed(models.auc)}, Brier score {fixed(models.brier)}, R² {fixed(errors.r2)}"
     return f"R² {fixed(errors.r2)}, RMSE {number(errors.rmse)}, MAE {number(errors.mae)}, bias {number(errors.bias)}"
+
+
+def verdict(models: ScoreAnalysis | ModelsAnalysis) -> str:
+    if len(models.scores) == 1:
+        return short_enough(partial(_of_one_model, models.scores[0]))
+    assert isinstance(models, ModelsAnalysis)
+    return short_enough(partial(_of_several_models, models))
+
+
+def _of_one_model(score: ScoreAnalysis, width: int) -> list[str]:
+    name, truth = shorten_apart((column.name for column in score.sample.columns), width)
+    opening = conditions(score.sample, width)
+    errors = score.errors
+    if not score.n:
+        return [sentence(opening, f"{name} cannot be scored, as no row has both values")]
+    missed = f"misses by {number(errors.mae, 3)} on average"
+    if not math.isnan(score.auc):
+        answer = f"{name} ranks the higher class of {truth} above the lower in {wording.percent(score.auc)} of pairs"
+        answer += f" (AUC = {fixed(score.auc, 2)}, where guessing gives 0.50)"
+    elif errors.r2 < 0:
+        answer = f"{name} predicts {truth} worse than its plain mean would, and {missed} (R² = {fixed(errors.r2, 2)})"
+    elif math.isnan(errors.r2):
+        answer = f"{name} {missed}, and {truth} does not vary"
+    else:
+        answer = f"{name} explains {wording.percent(errors.r2)} of the variation in {truth}, and {missed}"
+    warned = [one.code for one in score.findings if one.level == "warning" and one.code in _OVERTURNED]
+    seconds = [f"But {_OVERTURNED[code]}." for code in warned[:1]]
+    if len(shares := {level: group.errors.r2 for level, group in score.groups.items() if group.errors.r2 <= 1}) > 1:
+        worst, best = (pick(shares, key=shares.__getitem__) for pick in (min, max))
+        ends = [f"{fixed(shares[level], 2)} for {shorten(level_name(level), width)}" for level in (worst, best)]
+        seconds.append(f"R² runs from {ends[0]} to {ends[1]}.")
+    return [sentence(opening, answer), *seconds]
+
+
+def _of_several_models(models: ModelsAnalysis, width: int) -> list[str]:
+    scores = models.scores
+    names = shorten_apart((score.name for score in scores), width)
+    best, runner_up = np.argsort([score.errors.rmse for score in scores], kind="stable")[:2].tolist()
+    first = _of_one_model(scores[best], width)
+    if math.isnan(scores[best].errors.r2):
+        return first[:1]
+    answer = f"{names[best]} predicts {shorten(scores[0].sample.y.name, width)} best, with R² = "
+    answer += f"{fixed(scores[best].errors.r2, 2)} and misses of {number(scores[best].errors.mae, 3)} on average"
+    gap = models.gap(runner_up, best)
+    is_clear = gap["r2_low"] > 0
+    doubt = f"{fixed(gap['r2'], 2)} in R², 95% interval {from_to(gap['r2_low'], gap['r2_high'])}"
+    lead = f"Its lead over {names[runner_up]} {'is clear' if is_clear else 'could be chance'} ({doubt})."
+    return [sentence(conditions(scores[0].sample, width), answer), lead]
 
 
 def against_truth(score: ScoreAnalysis, all_scores: Sequence[ScoreAnalysis]) -> Plot:
@@ -84,7 +140,7 @@ def _worst_rows(score: ScoreAnalysis) -> TableBlock:
     predicted, truth = sample.columns
     places = score.worst(4)
     columns = [
-        TableColumn("", sample.given.row_names(sample.rows[places]), "text"),
+        TableColumn("", sample.observations.row_names(sample.rows[places]), "text"),
         TableColumn("truth", [truth.spell(value, 4) for value in truth.values[places]]),
         TableColumn("predicted", [predicted.spell(value, 4) for value in predicted.values[places]]),
         TableColumn("too high by", [number(miss, 3) for miss in score.misses[places]]),
@@ -107,7 +163,7 @@ def _error_columns(scores: Sequence[ScoreAnalysis]) -> list[TableColumn]:
 
 
 def _details(score: ScoreAnalysis) -> Iterator[Block]:
-    by = score.pair.given.by
+    by = score.pair.observations.by
     if by and score.groups:
         levels = list(score.groups)[:_MOST_GROUPS]
         groups = [score.groups[level] for level in levels]
@@ -117,7 +173,7 @@ def _details(score: ScoreAnalysis) -> Iterator[Block]:
     if score.pair.n and score.pair.source.has_rows:
         yield _worst_rows(score)
     yield replace(coefficient_table(score.pair), title="Correlation of truth and prediction", folded=True)
-    yield from robust_note(score.pair, with_slope=False)
+    yield from robust_note(score.pair)
 
 
 def _one_model(score: ScoreAnalysis) -> Iterator[Block]:
@@ -160,7 +216,8 @@ def report(models: ScoreAnalysis | ModelsAnalysis, chosen: int = 0) -> Report:
         plots.append(second_plot(score))
     subject = f"{pair.sample.y.name} against {wording.listing((each.name for each in models.scores), 4)}"
     return Report(
-        f"{models.spec['title'] or subject} · {row_counts(pair.n, pair.source.dropped, pair.sample)}",
+        f"{subject_of(score, subject)} · {row_counts(pair)}",
+        verdict(models),
         models.findings,
         plots,
         list(_one_model(models) if isinstance(models, ScoreAnalysis) else _several_models(models)),

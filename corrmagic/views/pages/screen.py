@@ -5,12 +5,15 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.screen import LEADERS, ScreenAnalysis
+from corrmagic.analysis.tables.screen import LEADERS, ScreenAnalysis
 from corrmagic.core.coefficients import COEFFICIENTS
-from corrmagic.names import shorten_apart
+from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.axes import plain_axis
 from corrmagic.views.listing import Listing, Numbers, Words
-from corrmagic.views.pages.matrix import small_plot
+from corrmagic.views.pages.claim import Claim
+from corrmagic.views.pages.corr import subject_of
+from corrmagic.views.pages.matrix import about_leader, group_columns, rows_of, small_plot, steps_in_words
+from corrmagic.views.pages.verdicts import WHOLE_NAMES, conditions, sentence, short_enough, spoken, strength_of
 from corrmagic.views.plot import Axis, Line, Mark, Plot, Points
 from corrmagic.views.report import Note, Report
 from corrmagic.wording import fixed
@@ -23,44 +26,76 @@ def caption(screen: ScreenAnalysis) -> str:
     return f"{screen.names[0]} against {wording.count(len(screen.cells), 'column')}. Strongest: {', '.join(leaders)}"
 
 
+def verdict(screen: ScreenAnalysis) -> str:
+    leader = int(screen.ranking[0])
+    pair = screen.pair(*screen.cells[leader])
+    is_clear = screen.adjusted_pvalues < 1 - screen.confidence
+    followers = [int(place) for place in screen.ranking[1:] if is_clear[place]]
+
+    def write(width: int) -> list[str]:
+        claim = Claim(pair, width)
+        x, y = (spoken(column, width) for column in pair.sample.transformed)
+        opening = conditions(screen.sample, width)
+        value = pair.strength.value
+        if math.isnan(value):
+            return [sentence(opening, f"{y} cannot be related to any column, for want of rows that vary")]
+        if screen.turning[leader]:
+            curve = f"a curve that turns (its correlation is {fixed(screen.turning[leader], 2)})"
+            answer = f"{y} goes most with {x}, along {curve}"
+        elif is_clear[leader]:
+            course = f"{'rises' if value > 0 else 'falls'} {strength_of(value)}ly"
+            answer = f"{y} goes most with {x}: it {course} as that rises ({claim.evidence()})"
+        else:
+            answer = f"{y} has no clear relation to {x}, which is its strongest ({claim.evidence()})"
+        named = [
+            f"{shorten(screen.candidates[place], width)} ({fixed(screen.values[place], 2)})" for place in followers
+        ]
+        rest = f"Also clear: {wording.listing(named, 2, width=WHOLE_NAMES)}." if named else "No other column is clear."
+        seconds = [] if screen.turning[leader] else about_leader(pair, width)
+        return [sentence(opening, answer), *seconds, *([rest] if len(screen.cells) > 1 else [])]
+
+    return short_enough(write)
+
+
 def _dot_plot(screen: ScreenAnalysis) -> Plot:
     leaders = screen.ranking[:LEADERS]
-    rows = [screen.row(candidate) for candidate in leaders]
+    rows = [screen.estimates[candidate] for candidate in leaders]
     heights = np.arange(len(leaders), dtype=float)
     marks: list[Mark] = [Line("guide", np.zeros(2), np.array([-0.6, len(leaders) - 0.4]))]
     marks += [
-        Line("fit", np.array(row.ci), np.full(2, y)) for row, y in zip(rows, heights) if not math.isnan(row.ci[0])
+        Line("fit", np.array([row.low, row.high]), np.full(2, y))
+        for row, y in zip(rows, heights)
+        if row.low <= row.high
     ]
     values = screen.values[leaders]
     turning = screen.turning[leaders]
     misleads = np.array([screen.misleads(candidate) for candidate in leaders])
     for role, x, is_drawn, label in (
         ("estimate", values, ~misleads & ~np.isnan(values), ""),
-        ("flagged", values, misleads & ~np.isnan(values), "the number misleads"),
+        ("flagged", values, misleads & ~np.isnan(values), "has a warning"),
         ("predicted", turning, turning > 0, "a curve's correlation, in ranks"),
     ):
         marks.append(Points(role, x[is_drawn], heights[is_drawn], label, ids=leaders[is_drawn]))
     names = shorten_apart([screen.candidates[candidate] for candidate in leaders], 22)
     level = wording.level(screen.spec["confidence"])
-    across = plain_axis(f"{rows[0].kind.symbol} with {screen.names[0]}, {level} interval", -1, 1)
+    across = plain_axis(f"{screen.leading[leaders[0]].symbol} with {screen.names[0]}, {level} interval", -1, 1)
     up = Axis("", -0.6, len(leaders) - 0.4, tuple(enumerate(names)), reverse=True)
     note = f"The first {LEADERS} of {len(screen.cells):,} columns." if len(screen.cells) > LEADERS else ""
     return Plot(across, up, tuple(marks), f"Dot plot of each column's correlation with {screen.names[0]}.", note=note)
 
 
 def listing(screen: ScreenAnalysis) -> Listing:
-    """A robust interval is found only for the rows that are shown."""
     places = np.arange(len(screen.cells))
 
     def interval(place: int) -> str:
-        row = screen.row(place)
-        return ("*" if row.textbook_ci else "") + wording.interval(*row.ci)
+        return wording.interval(screen.estimates[place].low, screen.estimates[place].high)
 
     def value(place: int) -> str:
-        symbol = "" if screen.row(place).kind.name == "pearson" else "ρ "
+        symbol = "" if screen.leading[place].name == "pearson" else f"{screen.leading[place].symbol} "
         return f"{'▲ ' if screen.misleads(place) else ''}{symbol}{fixed(screen.values[place], 2)}"
 
-    pearson = screen.inference("pearson")
+    lows = np.array([estimate.low for estimate in screen.estimates])
+    by_group = group_columns(screen, screen.cells, [kind.name for kind in screen.leading])
     of_ranks = [
         Numbers(COEFFICIENTS[name].label, screen.inference(name)["value"], lambda found: fixed(found, 2))
         for name in screen.coefficients[1:]
@@ -68,9 +103,9 @@ def listing(screen: ScreenAnalysis) -> Listing:
     columns: list[Words | Numbers] = [
         Words("Column", screen.candidates),
         Numbers(COEFFICIENTS["pearson"].label, screen.values, value, "bold", places),
-        Numbers(f"{wording.level(screen.spec['confidence'])} interval", pearson["low"], interval, written=places),
-        Numbers("adjusted", pearson["pvalue"], lambda place: wording.p_value(screen.row(place).pvalue), written=places),
-        *of_ranks,
+        Numbers(f"{wording.level(screen.spec['confidence'])} interval", lows, interval, written=places),
+        Numbers("adjusted", screen.adjusted_pvalues, wording.p_value),
+        *([Words(column.header, column.cells, style="number") for column in by_group] or of_ranks),
         Numbers("n", screen.n, "{:,}".format),
     ]
     return Listing(columns, screen.ranking)
@@ -78,16 +113,16 @@ def listing(screen: ScreenAnalysis) -> Listing:
 
 def report(screen: ScreenAnalysis) -> Report:
     leaders = screen.ranking[:LEADERS]
-    subject = screen.spec["title"] or f"What goes with {screen.names[0]}?"
-    if screen.given.controls:
-        subject += f" ({screen.pair(*screen.cells[0]).sample.held_fixed})"
-    key = ["▲ the number misleads: see its plot."] if any(map(screen.misleads, leaders)) else []
-    if any(screen.row(candidate).textbook_ci for candidate in leaders):
-        key.append("* Robust: open the pair to see why.")
-    key.append(f"Each column is taken alone. {screen.family(screen.cells[0]).in_words}")
+    columns = f"{screen.names[0]} against {wording.count(len(screen.cells), 'column')}"
+    subject = subject_of(screen, ", ".join([columns, *steps_in_words(screen)]))
+    key = ["▲ the pair has a warning: see its plot."] if any(map(screen.misleads, leaders)) else []
+    key.append(f"Each column is taken alone, and p is adjusted for their number by {screen.correction}.")
+    if any(screen.estimates[candidate].is_robust for candidate in leaders):
+        key.append("Some pairs have robust intervals; each says why when opened.")
     plots = [small_plot(screen.pair(*screen.cells[place]), None, screen.misleads(place)) for place in leaders[:DRAWN]]
     return Report(
-        f"{subject} · {wording.count(len(screen.given), 'row')}",
+        f"{subject} · {rows_of(screen)}",
+        verdict(screen),
         screen.findings,
         [_dot_plot(screen), *plots],
         [listing(screen).table(leaders), Note(" ".join(key).strip())],

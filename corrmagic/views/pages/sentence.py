@@ -4,46 +4,43 @@ import math
 from collections.abc import Iterator
 
 from corrmagic import wording
-from corrmagic.analysis.pair import CoefficientRow, PairAnalysis
-from corrmagic.analysis.pair_view import prediction_point
-from corrmagic.analysis.prediction import predict
-from corrmagic.analysis.slope import shown_slope
-from corrmagic.views.pages.corr import adjustment, how_it_was_computed, predicted, r2_name
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.view import prediction_point
+from corrmagic.views.pages.claim import Claim, for_a_paper, interval_name, predicted_in_words
+from corrmagic.views.pages.corr import r2_name
 from corrmagic.views.pages.equation import equation, r2_of
+from corrmagic.views.pages.verdicts import WHOLE_NAMES
 from corrmagic.wording import fixed
 
 
-def sentence(pair: PairAnalysis) -> str:
-    x, y = pair.sample.transformed
-    stated = [_stated(row, pair.confidence) for row in pair.coefficient_rows if not math.isnan(row.value)]
-    subject = ", ".join([f"{x.title} and {y.title}", *how_it_was_computed(pair)])
-    size = f"n = {pair.n:,}"
-    if pair.given.weights:
-        size += f", effective n = {wording.number(pair.source.moments.n, 3)}"
-    kind = "partial correlation" if pair.given.controls else "correlation"
-    main = f"The {kind} between {subject} ({size}) was {', '.join(stated) or 'undefined'}"
-    if pair.model and not pair.model.formula:
-        main += f"; a {pair.model.label} had {_about_the_model(pair)}"
-    elif pair.model:
-        main += f"; the {pair.model.label} was {equation(pair)} ({_about_the_model(pair)})"
-    return " ".join([f"{main}.", *_prediction(pair), *left_out(pair, _with_all_rows(pair)), adjustment(pair)]).strip()
+def paper_sentence(pair: PairAnalysis) -> str:
+    """The verdict's claim with whole names, and then the details that a paper gives."""
+    claim = Claim(pair, WHOLE_NAMES, for_a_paper=True).sentences[:2]
+    with_all_rows = f"; with all rows, {pair.leading.symbol} = {fixed(pair.all_rows.strength.value, 2)}"
+    if pair.groups:
+        details = [_of_a_group(name, group) for name, group in pair.listed_groups.items()]
+        return " ".join([*claim, *details, *left_out(pair, with_all_rows)])
+    return " ".join([*claim, *_details(pair), *left_out(pair, with_all_rows)])
 
 
-def _prediction(pair: PairAnalysis) -> Iterator[str]:
-    at = prediction_point(pair)
-    if at is None:
-        return
-    x, y = pair.sample.columns
-    found = {name: values[0] for name, values in predict(pair, at).in_user_units().items()}
-    value, low, high = (predicted(found[name]) for name in ("value", "pi_low", "pi_high"))
-    beyond = ", beyond the data" if found["extrapolated"] else ""
-    interval = f"{wording.level(pair.confidence)} prediction interval {low} to {high}"
-    yield f"At {x.name} = {at.spell(at.values[0])}{beyond}, the predicted {y.name} was {value} ({interval})."
+def _of_a_group(name: str, group: PairAnalysis) -> str:
+    at = prediction_point(group)
+    prediction = "" if at is None else f" {predicted_in_words(group, at, WHOLE_NAMES)}"
+    return f"For {name}, n = {group.n:,}, {for_a_paper(group, group.leading, group.strength)}.{prediction}"
 
 
-def _with_all_rows(pair: PairAnalysis) -> str:
-    before = pair.all_rows.leading_row
-    return f"; with all rows, {before.kind.symbol} = {fixed(before.value, 2)}"
+def _details(pair: PairAnalysis) -> Iterator[str]:
+    is_curved = pair.model and not pair.model.is_straight
+    others = {kind: found for kind, found in pair.coefficients.items() if is_curved or kind is not pair.leading}
+    stated = [for_a_paper(pair, kind, found) for kind, found in others.items() if not math.isnan(found.value)]
+    if pair.observations.weights:
+        stated.append(f"effective n = {wording.number(pair.source.moments.n, 3)}")
+    if stated:
+        yield f"{'; '.join(stated)}."
+    if pair.model and pair.model.formula:
+        yield f"The {pair.model.label} is {equation(pair, WHOLE_NAMES)} ({_about_the_model(pair)})."
+    if (at := prediction_point(pair)) is not None:
+        yield predicted_in_words(pair, at, WHOLE_NAMES)
 
 
 def left_out(pair: PairAnalysis, for_comparison: str = "") -> Iterator[str]:
@@ -56,20 +53,8 @@ def left_out(pair: PairAnalysis, for_comparison: str = "") -> Iterator[str]:
         yield f"We left out {wording.count(pair.source.dropped, 'observation')} for lack of {lacks}."
 
 
-def _interval_name(confidence: float, is_robust: bool) -> str:
-    return f"{'robust ' if is_robust else ''}{wording.level(confidence)} CI"
-
-
 def _about_the_model(pair: PairAnalysis) -> str:
     r2 = f"{r2_name(pair)} = {fixed(r2_of(pair), 2)}"
-    slope = shown_slope(pair)
-    if not pair.is_plain_line or math.isnan(slope.ci[0]):
+    if not pair.is_plain_line or math.isnan(pair.fit.slope_ci[0]):
         return r2
-    return f"{r2}; slope {_interval_name(pair.confidence, slope.is_robust)} {wording.span(*slope.ci)}"
-
-
-def _stated(row: CoefficientRow, confidence: float) -> str:
-    details = wording.p_value(row.pvalue)
-    if not math.isnan(row.ci[0]):
-        details = f"{_interval_name(confidence, bool(row.textbook_ci))} {wording.interval(*row.ci)}, {details}"
-    return f"{row.kind.label} = {fixed(row.value, 2)} ({details})"
+    return f"{r2}; slope {interval_name(pair)} {wording.span(*pair.fit.slope_ci)}"

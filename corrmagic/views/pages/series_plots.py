@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from corrmagic.analysis import series
-from corrmagic.analysis.pair import PairAnalysis
+from corrmagic.analysis.pair import series
+from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.views.axes import Ruler, plain_axis, span_of
 from corrmagic.views.cloud import segments
@@ -46,7 +46,7 @@ def by_lag(pair: PairAnalysis) -> Plot:
     r = np.array(series.by_lag(pair, most)["pearson"])
     lags = lags[~np.isnan(r)]
     r = r[~np.isnan(r)]
-    x, y = pair.given.columns
+    x, y = pair.observations.columns
     across = plain_axis(f"lag: rows by which {x.name} leads {y.name}", -max(most, 1), max(most, 1), whole=True)
     is_applied = lags == pair.spec["lag"]
     marks = (

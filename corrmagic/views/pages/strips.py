@@ -20,7 +20,7 @@ _MEAN_BELOW = 0.2
 _GOLDEN = 0.6180339887
 
 
-class Estimate(Protocol):
+class _Mean(Protocol):
     @property
     def value(self) -> float: ...
 
@@ -32,7 +32,7 @@ class Estimate(Protocol):
 class Strip:
     name: str
     values: Floats
-    mean: Estimate
+    mean: _Mean
 
 
 def strip_plot(strips: Sequence[Strip], label: str, confidence: float, *, are_gains: bool) -> Plot:

@@ -63,7 +63,8 @@ def draw(report: Report, new_sheet: Callable[[float, float], AnySheet], *, with_
     """In a notebook the findings stand under the picture as text, and are left out of it."""
     width, height, boxes = _arrange(report)
     room = int(width * 13.2)
-    above = [(line, INK) for text in (report.caption, *report.key_numbers) for line in wrapped(text, room)]
+    above = [(line, INK) for line in wrapped(report.verdict, room)]
+    above += [(line, QUIET) for text in (report.caption, *report.key_numbers) for line in wrapped(text, room)]
     for finding in report.findings if with_findings else ():
         colour = WARNING if finding.level == "warning" else QUIET
         above += [(line, colour) for line in wrapped(f"{marker(finding)} {finding.message}", room)]

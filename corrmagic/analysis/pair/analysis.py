@@ -1,0 +1,270 @@
+"""Two variables: their coefficients, their model, their groups and their findings."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.analysis.base import TableAnalysis
+from corrmagic.analysis.family import Family
+from corrmagic.analysis.pair import engine_source
+from corrmagic.analysis.pair.engine_source import EngineSource
+from corrmagic.analysis.pair.inference import PairInference
+from corrmagic.analysis.pair.review import PairReview
+from corrmagic.analysis.pair.source import PairSource, RowSource
+from corrmagic.checks.constant import is_constant
+from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind
+from corrmagic.core.models.base import Model, NoFit, Scatter
+from corrmagic.core.models.line import Fit, LeastSquaresLine, fit_of
+from corrmagic.core.models.table import MODELS
+from corrmagic.core.moments import moments_of
+from corrmagic.engines.summary import Summary
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.rows.sample import Sample
+from corrmagic.spec.language import spell
+from corrmagic.spec.spec import Spec
+
+
+@dataclass(frozen=True, eq=False)
+class PairAnalysis(TableAnalysis):
+    kind = "corr"
+
+    summary: Summary | None = None  # if the rows stay in an engine; `observations` is then a sample of them
+    picked_from: Family | None = None
+
+    @classmethod
+    def in_engine(cls, spec: Spec, summary: Summary) -> Self:
+        return cls(spec, summary.observations, summary)
+
+    def changed(self, **changes: Any) -> Self:
+        """Also takes `x` and `y`, the names of other columns of the table."""
+        if self.summary:
+            spec = self.spec.but(**changes)
+            summary = engine_source.summary_for(self.summary, spec)
+            return replace(self, spec=spec, observations=summary.observations, summary=summary).validated()
+        if switched := changes.keys() & {"x", "y"}:
+            observations = self.observations
+            for axis in switched:
+                observations = observations.with_axis(axis, changes[axis])
+            x, y = (column.name for column in observations.columns)
+            log = "".join(axis for axis in self.sample.log if axis not in switched)
+            pair = replace(self, spec=self.spec.but(x=x, y=y, log=log), observations=observations)
+            return pair.changed(**{name: value for name, value in changes.items() if name not in switched})
+        changed = super().changed(**changes)
+        if list(changes) == ["exclude"]:
+            vars(changed)["_unexcluded"] = self.all_rows  # so that a click does not compute it again
+        return changed
+
+    def shown_as(self, **changes: Any) -> Self:
+        """With options that change no number, so all that has been computed still holds."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), spec=self.spec.but(**changes))
+        return twin
+
+    def at_lag(self, lag: int) -> Self:
+        return replace(self, spec=self.spec.but(lag=lag))
+
+    def validated(self) -> Self:
+        sample = super().validated().sample
+        if self.group is not None:
+            return self
+        for before, after in zip(sample.uncontrolled, sample.columns) if self.observations.controls else ():
+            if len(after) > 1 and not after.values.any() and not is_constant(before):
+                raise CorrmagicError(
+                    f"No variation is left in {after.name}: what is held fixed determines it. Hold less fixed."
+                )
+        if not self.is_plain_line:
+            self._refuse_unfit_model()
+        return self
+
+    def _refuse_unfit_model(self) -> None:
+        kind = self.model_kind
+        asked = spell("fit", kind.name)
+        x = self.sample.x
+        if not self.has_distances:
+            raise CorrmagicError(f"{asked} needs distances, which ordered categories do not have. Give them numbers.")
+        if self.observations.weights and not kind.is_least_squares:
+            raise CorrmagicError(f"{asked} is a median, which takes no {spell('weights')}. Keep one of the two.")
+        if len(x) and not kind.is_defined_at(x.absolute.min()):
+            row = self.sample.rows[x.values.argmin()]
+            raise CorrmagicError(
+                f"A {kind.label} needs x {kind.needs_x}, but {x.title} is {wording.number(x.absolute.min())} in "
+                f"row {row}. Exclude such rows, or use {spell('fit', 'curve')}."
+            )
+
+    def without(self, rows: Iterable[int]) -> Self:
+        """Unlike a change, it refuses nothing: without these rows there may simply be no numbers."""
+        return replace(self, spec=self.spec.but(exclude=tuple(sorted({*self.excluded, *rows}))))
+
+    def require_rows(self, purpose: str) -> None:
+        if self.summary:
+            engine_source.refuse_rows(purpose, self.summary.scan)
+
+    @cached_property
+    def source(self) -> PairSource:
+        return EngineSource(self.summary, self.group) if self.summary else self.rows_at_hand
+
+    @cached_property
+    def rows_at_hand(self) -> RowSource:
+        return RowSource(self.sample)
+
+    @property
+    def n(self) -> int:
+        return self.source.n
+
+    @property
+    def dropped(self) -> int:
+        return self.source.dropped
+
+    @property
+    def has_distances(self) -> bool:
+        return all(column.kind != "ordinal" for column in self.sample.columns)
+
+    @cached_property
+    def inference(self) -> PairInference:
+        rows = self.rows_at_hand
+        if self.summary:  # the extremes that follow its random rows would inflate the variance
+            extremes = range(self.summary.random_rows, len(self.observations))
+            rows = RowSource(replace(self.sample, spec=self.spec.but(exclude=tuple(extremes))))
+        return PairInference(self.source, rows, self.spec)
+
+    @property
+    def intervals(self) -> str:
+        return "robust" if self.inference.is_robust else "textbook"
+
+    @property
+    def uncontrolled_r(self) -> float:
+        """Pearson's r of the same rows, with nothing held fixed."""
+        x, y = self.sample.uncontrolled
+        return moments_of(x.values, y.values, self.sample.weights).r
+
+    def coefficient(self, name: str) -> Coefficient:
+        return replace(self.inference.textbook(name)).chosen_by(self.inference, name)
+
+    @property
+    def coefficients(self) -> dict[CoefficientKind, Coefficient]:
+        """Those that are shown."""
+        return {kind: self.coefficient(kind.name) for kind in self.inference.kinds}
+
+    @property
+    def leading(self) -> CoefficientKind:
+        """The coefficient that stands for the pair, where there is room for only one."""
+        return COEFFICIENTS["pearson" if self.has_distances else "spearman"]
+
+    @property
+    def strength(self) -> Coefficient:
+        return self.coefficient(self.leading.name)
+
+    @cached_property
+    def adjusted_pvalue(self) -> float:
+        """Of the leading coefficient, allowing for the other pairs that this one was picked from."""
+        pvalue = self.strength.pvalue
+        return self.picked_from.adjusted(self.leading.name, pvalue) if self.picked_from else pvalue
+
+    @cached_property
+    def fit(self) -> Fit:
+        if not self.has_distances or self.n == 0:
+            return Fit()
+        fit = fit_of(self.source.moments, float(self.sample.x.origin), float(self.sample.y.origin))
+        return fit if math.isnan(fit.slope) else fit.chosen_by(self.inference)
+
+    @property
+    def model_kind(self) -> type[Model]:
+        return MODELS[self.spec["fit"]]
+
+    @property
+    def is_plain_line(self) -> bool:
+        return self.model_kind is LeastSquaresLine
+
+    @cached_property
+    def line(self) -> Model | None:
+        """The least-squares line, if there is one."""
+        if math.isnan(self.fit.slope):
+            return None
+        x, y = self.sample.columns
+        origins = float(x.origin), float(y.origin)
+        return LeastSquaresLine(Scatter(x.values, y.values, self.source.moments, *origins, self.sample.weights))
+
+    @cached_property
+    def _fitted(self) -> tuple[Model | None, str]:
+        if self.is_plain_line or self.line is None:
+            return self.line, ""
+        try:
+            return self.model_kind(self.line.scatter), ""
+        except NoFit as failure:
+            return None, str(failure)
+
+    @property
+    def model(self) -> Model | None:
+        """What was asked for with `fit`. None where there is no line, or the curve could not be fitted."""
+        return self._fitted[0]
+
+    @property
+    def curve_start(self) -> float | None:
+        """The lowest x, if zero lies so far from it that a curve's parameters are better counted from there."""
+        if not (self.model and self.model.can_start_anywhere):
+            return None
+        low, high = self.source.x_range
+        x = self.sample.x
+        sizes = np.abs(self.model.estimates[0])
+        is_extreme = not ((sizes > 1e-12) & (sizes < 1e12)).all()
+        is_far = high - low < abs(low + float(x.origin))
+        return low if x.kind == "date" or (is_far and is_extreme) else None
+
+    @property
+    def written_model(self) -> Model | None:
+        """The model as its equation and its parameters are given."""
+        start = self.curve_start
+        return self.model.starting_at(start) if self.model and start is not None else self.model
+
+    @property
+    def fit_failure(self) -> str:
+        return self._fitted[1]
+
+    @cached_property
+    def groups(self) -> dict[Any, Self]:
+        return {level: replace(group, picked_from=None) for level, group in super().groups.items()}
+
+    @property
+    def all_rows(self) -> "PairAnalysis":
+        """The same without any exclusion."""
+        return self._unexcluded if self.excluded else self
+
+    @cached_property
+    def _unexcluded(self) -> "PairAnalysis":
+        return replace(self, spec=self.spec.but(exclude=()))
+
+    @cached_property
+    def review(self) -> PairReview:
+        return PairReview(self)
+
+    def _check(self) -> Iterator[Finding | None]:
+        return self.review.findings()
+
+
+@dataclass(frozen=True, eq=False)
+class OfOnePair(TableAnalysis):
+    """Another question about a pair's rows."""
+
+    summary: Summary | None = None
+
+    @cached_property
+    def pair(self) -> PairAnalysis:
+        return PairAnalysis(self.spec, self.observations, self.summary, group=self.group)
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.pair.sample
+
+    @property
+    def n(self) -> int:
+        return self.pair.n
+
+    @property
+    def dropped(self) -> int:
+        return self.pair.dropped

@@ -1,0 +1,140 @@
+"""A pair's intervals and p-values: the textbook's, the robust ones, and the one choice between them."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from corrmagic.analysis.pair.sensitivity import Sensitivity
+from corrmagic.analysis.pair.source import PairSource, RowSource
+from corrmagic.checks.small_n import FEWEST_ROWS
+from corrmagic.core.arrays import Floats
+from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Interval, Robust, widened
+from corrmagic.core.distributions import t_critical
+from corrmagic.core.reweighting import ALMOST_ONE
+from corrmagic.inputs.rows.observations import Observations
+from corrmagic.spec.spec import Spec
+
+
+class PairInference:
+    def __init__(self, source: PairSource, rows: RowSource, spec: Spec) -> None:
+        """In an engine, `rows` are a random sample of the source's."""
+        self._source = source
+        self._sample = rows.sample
+        self._asked = spec["intervals"]
+        self._confidence = float(spec["confidence"])
+        self._textbook: dict[str, Coefficient] = {}
+        self._robust: dict[str, Robust] = {}
+        self.sensitivity = Sensitivity(rows, source.moments)
+
+    @cached_property
+    def kinds(self) -> list[CoefficientKind]:
+        """Those that are shown."""
+        return coefficients_for(self._sample.observations)
+
+    def textbook(self, name: str) -> Coefficient:
+        """Each is computed on its own first use: Pearson's value should not wait for a sort."""
+        if name not in self._textbook:
+            kind = COEFFICIENTS[name]
+            lacks_distances = kind.needs_distances and any(column.kind == "ordinal" for column in self._sample.columns)
+            is_possible = not lacks_distances and (kind in self.kinds or kind.works_on_summaries)
+            found = self._source.coefficient(kind, self._confidence) if is_possible else Coefficient()
+            self._textbook[name] = replace(found, name=kind.letters)
+        return self._textbook[name]
+
+    def robust(self, name: str) -> Robust:
+        if name not in self._robust:
+            self._robust[name] = self._find_robust(COEFFICIENTS[name], self.textbook(name))
+        return self._robust[name]
+
+    @property
+    def _can_be_robust(self) -> bool:
+        return len(self._sample) - self._source.moments.controlled >= FEWEST_ROWS and self.sensitivity.is_defined
+
+    def _find_robust(self, kind: CoefficientKind, found: Coefficient) -> Robust:
+        value, textbook = found.value, found.textbook
+        if math.isnan(value) or not self._can_be_robust:
+            return Robust()
+        if abs(value) > ALMOST_ONE:
+            return Robust((value, value), textbook.pvalue, self.sensitivity.method)
+        sides = self.sensitivity.of_coefficient(kind)
+        if sides is None:
+            return Robust(**vars(textbook))
+        z = math.atanh(value)
+        pvalue = float(np.fmax(sides.pvalue(math.sinh(z)), textbook.pvalue))
+        down, up = map(math.asinh, sides.reaches(math.sinh(z), pvalue, self._confidence))
+        ci = widened((math.tanh(z - down), math.tanh(z + up)), value, found.bounds)
+        return Robust(ci, pvalue, self.sensitivity.method)
+
+    @cached_property
+    def is_robust(self) -> bool:
+        """One choice for the whole report: the textbook's numbers stand, unless they promise too much."""
+        if self._asked == "textbook" or not self._can_be_robust:
+            return False
+        return self._asked == "robust" or bool(self.reason)
+
+    @cached_property
+    def reason(self) -> str:
+        """What is wrong with the textbook's numbers: "too sure", "too narrow", "at odds", or nothing."""
+        level = 1 - self._confidence
+        for kind in self.kinds:
+            found = self.textbook(kind.name)
+            textbook, robust = found.textbook, self.robust(kind.name)
+            if textbook.pvalue < level <= robust.pvalue:
+                return "too sure"
+            if _width(robust.ci) > kind.too_narrow * _width(textbook.ci):
+                return "too narrow"
+            if _width(textbook.ci) > 0 and (textbook.pvalue < level) == (textbook.ci[0] <= 0 <= textbook.ci[1]):
+                return "at odds"
+        if abs(self.textbook("pearson").value) <= ALMOST_ONE:
+            too_narrow = COEFFICIENTS["pearson"].too_narrow
+            if sum(self._robust_reaches) > too_narrow * sum(self._textbook_reaches):
+                return "too narrow"
+        return ""
+
+    @property
+    def _textbook_reaches(self) -> tuple[float, float]:
+        """Of the slope's interval, in the units of the moments."""
+        moments = self._source.moments
+        error = math.sqrt(moments.sse / moments.df / moments.sxx) if moments.df > 0 else math.nan
+        return (t_critical(moments.df, self._confidence) * error,) * 2
+
+    @cached_property
+    def _robust_reaches(self) -> tuple[float, float]:
+        """The slope shares Pearson's p."""
+        if not abs(self.textbook("pearson").value) <= ALMOST_ONE:
+            return self._textbook_reaches
+        pvalue = self.robust("pearson").pvalue
+        return self.sensitivity.of_slope.reaches(self._source.moments.gradient, pvalue, self._confidence)
+
+    @property
+    def slope_ci(self) -> Interval:
+        moments = self._source.moments
+        down, up = self._robust_reaches if self.is_robust else self._textbook_reaches
+        unit = moments.y.unit / moments.x.unit
+        return (moments.gradient - down) * unit, (moments.gradient + up) * unit
+
+    def robust_band(self, x: Floats) -> Floats:
+        """Half the interval for the line's height at each x."""
+        moments = self._source.moments
+        from_slope = sum(self._robust_reaches) / 2 * moments.x.deviations(x)
+        from_level, correlation = self.sensitivity.of_level(self._confidence)
+        squares = from_level**2 + 2 * correlation * from_level * from_slope + from_slope**2
+        half_widths: Floats = np.sqrt(np.maximum(squares, 0)) * moments.y.unit
+        return half_widths
+
+
+def coefficients_for(observations: Observations) -> list[CoefficientKind]:
+    """Those that can do what is asked."""
+    return [
+        kind
+        for kind in COEFFICIENTS.values()
+        if (kind.takes_controls or not observations.controls)
+        and (kind.takes_weights or not observations.weights)
+        and (kind.works_on_summaries or observations.numbered)
+    ]
+
+
+def _width(ci: Interval) -> float:
+    return ci[1] - ci[0]

@@ -1,0 +1,101 @@
+"""Predicting from a pair's model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.traces import NO_TRACE, Trace, model_trace
+from corrmagic.core.arrays import Array, Bools, Floats
+from corrmagic.errors import CorrmagicError
+from corrmagic.inputs.columns.column import Column
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """`value` is measured from y's origin."""
+
+    y: Column
+    value: Floats
+    mean_half_width: Floats
+    row_half_width: Floats
+    extrapolated: Bools
+
+    def in_user_units(self) -> dict[str, Array]:
+        with np.errstate(over="ignore", invalid="ignore"):
+            middle = self.value + float(self.y.origin)
+            columns = {
+                "value": middle,
+                "ci_low": middle - self.mean_half_width,
+                "ci_high": middle + self.mean_half_width,
+                "pi_low": middle - self.row_half_width,
+                "pi_high": middle + self.row_half_width,
+            }
+            converted = {name: self.y.to_user_units(values) for name, values in columns.items()}
+        return converted | {"extrapolated": self.extrapolated}
+
+    @property
+    def row_interval(self) -> Floats:
+        """The two ends, for a prediction at one x."""
+        half_width = np.nan_to_num(self.row_half_width)
+        return np.concatenate([self.value - half_width, self.value + half_width])
+
+
+def scale_of_x(pair: PairAnalysis) -> Column:
+    """The column whose kind of values a prediction takes: x as given, or its changes."""
+    return pair.sample.transformed[0] if pair.spec["changes"] else pair.observations.columns[0]
+
+
+def measured(pair: PairAnalysis, at: Column) -> Floats:
+    """Values in the user's units, on the scale of the pair's x."""
+    return on_the_scale_of(pair.sample.x, at)
+
+
+def on_the_scale_of(x: Column, at: Column) -> Floats:
+    if not x.logged:
+        values = x.measure(at)
+        return np.where(np.isfinite(values), values, np.nan)
+    unloggable = at.absolute[at.absolute <= 0]
+    if len(unloggable):
+        raise CorrmagicError(f"{x.name} is on a log scale, which has no place for {wording.number(unloggable[0])}.")
+    values = x.measure(at.log10())
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def predict(pair: PairAnalysis, at: Column) -> Prediction:
+    if pair.observations.controls:
+        raise CorrmagicError(
+            "A prediction would need a value for all that is held fixed. Fit those as predictors instead."
+        )
+    if pair.fit_failure:
+        raise CorrmagicError(f"There is nothing to predict from: the {pair.model_kind.label} {pair.fit_failure}.")
+    if pair.model is None:
+        reason = pair.findings[0].message if pair.has_distances else "Ordered categories have no distances."
+        raise CorrmagicError(f"There is no line to predict from. {reason}")
+    x = measured(pair, at)
+    origin = float(pair.sample.x.origin)
+    if not pair.model.is_defined_at(float(np.nanmin(x, initial=np.inf)) + origin):
+        raise CorrmagicError(f"A {pair.model.label} has values only for x {pair.model.needs_x}.")
+    low, high = pair.source.x_range
+    with np.errstate(over="ignore", invalid="ignore"):
+        for_the_mean, for_a_row = pair.model.half_widths(x, pair.confidence)
+        return Prediction(pair.sample.y, pair.model.predict(x), for_the_mean, for_a_row, (x < low) | (x > high))
+
+
+def extension(pair: PairAnalysis, at: Column) -> Trace:
+    """The model from the nearest end of the data to one x beyond it."""
+    x = float(measured(pair, at)[0])
+    nearest = float(np.clip(x, *pair.rows_at_hand.x_range))
+    return model_trace(pair.model, nearest, x) if pair.model and nearest != x else NO_TRACE
+
+
+def without_flagged_rows(pair: PairAnalysis, at: Column) -> Array | None:
+    """The prediction at one x without the flagged rows, if they move it by over a quarter of its interval."""
+    rest = pair.review.without_flagged
+    if rest is None or rest.model is None:
+        return None
+    with_all = predict(pair, at).in_user_units()
+    other = predict(rest, at).in_user_units()
+    moved = abs(other["value"][0] - with_all["value"][0])
+    return other["value"] if moved > (other["ci_high"][0] - other["ci_low"][0]) / 4 else None

@@ -1,0 +1,182 @@
+"""How far a pair's numbers move when each unit is dropped or doubled, and what its design adds to that."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from corrmagic.analysis.pair.source import RowSource
+from corrmagic.core.adjusted import kendall_reweighted
+from corrmagic.core.arrays import Floats, Ints, locate, seeded_rows
+from corrmagic.core.coefficients import CoefficientKind
+from corrmagic.core.concordance import cosine
+from corrmagic.core.influence import ranks_reweighted
+from corrmagic.core.models import line
+from corrmagic.core.moments import Moments
+from corrmagic.core.pair import Pair
+from corrmagic.core.reweighting import DROP_AND_DOUBLE, Changes, Sides, Uncertainty, moves_in_t, reweighted
+from corrmagic.core.series import autocorrelation, independent_share
+from corrmagic.inputs.rows.sample import Sample
+
+_FIRST_SAMPLE = 4000
+_ENOUGH_DF = 300
+_NEIGHBOURS = 20_000
+
+
+@dataclass(frozen=True)
+class _OfTheLine:
+    """The slope and the level, which is its height at the mean of x, are in the units of the moments."""
+
+    r: Sides
+    slope: Sides
+    level: Sides
+    correlation: float  # between the errors of the slope and the level
+
+
+class Sensitivity:
+    def __init__(self, rows: RowSource, moments: Moments) -> None:
+        """`moments` are of all rows, of which in an engine `rows` are a random sample."""
+        self._rows = rows
+        self._moments = moments
+        self._is_sample = not rows.sample.observations.numbered
+
+    @property
+    def is_defined(self) -> bool:
+        return not math.isnan(self._rows.moments.r)
+
+    @property
+    def groups(self) -> Ints | None:
+        """Each row's group, if whole groups are the units."""
+        return self._rows.sample.independent_groups
+
+    @cached_property
+    def independent_share(self) -> float:
+        """What a row counts for, where neighbours in time are alike. Taking groups as the units allows for that too."""
+        is_series = self._rows.sample.is_series and self.groups is None and self.is_defined
+        return share_in_order(self._rows.sample, self._moments) if is_series else 1.0
+
+    @property
+    def method(self) -> str:
+        if self.groups is not None:
+            return "drop or double, by group"
+        if self.independent_share < 1:
+            return "drop or double, allowing for autocorrelation"
+        return "drop or double, on a sample" if self._is_sample else "drop or double"
+
+    def of_coefficient(self, kind: CoefficientKind) -> Sides | None:
+        """On the scale of t. None for a coefficient that has no robust interval."""
+        own = self._line.r if kind.name == "pearson" else self._of_ranks(kind.name)
+        return own and self._allowing_for_the_design(own, kind.z_variance / max(self._moments.df - 1, 1))
+
+    @property
+    def of_slope(self) -> Sides:
+        return self._allowing_for_the_design(self._line.slope, self._residual_variance / self._moments.sxx)
+
+    def of_level(self, confidence: float) -> tuple[float, float]:
+        """Half its interval, and the correlation of its error with the slope's."""
+        sides = self._allowing_for_the_design(self._line.level, self._residual_variance / self._moments.n)
+        return sum(side.half_width(confidence) for side in sides) / 2, self._line.correlation
+
+    @property
+    def _residual_variance(self) -> float:
+        return self._moments.sse / max(self._moments.df, 1)
+
+    def _allowing_for_the_design(self, own: Sides, textbook_variance: float) -> Sides:
+        n = self._rows.n
+        df = n - 2 - self._moments.controlled
+        share = self.independent_share
+
+        def allowed(side: Uncertainty) -> Uncertainty:
+            if self.groups is not None:
+                return side.scaled(1, most_df=int(self.groups.max()))
+            if self._is_sample:
+                return side.scaled(n / self._moments.n, df)
+            side = side.scaled((n - 2) / df, df)
+            if share == 1:
+                return side
+            # On a drifting series, changing one row at a time sees too little.
+            side = replace(side, variance=max(side.variance, textbook_variance))
+            return side.scaled(1 / share, max(share * n - 2, 1))
+
+        return Sides(*map(allowed, own))
+
+    @cached_property
+    def _line(self) -> _OfTheLine:
+        sample = self._rows.sample
+        moments = self._rows.moments
+        r, slope, level = Changes(), Changes(), Changes()
+        products = np.zeros((2, 2))
+        # An engine's sample may have other units than all its rows.
+        y_scale = moments.y.unit / self._moments.y.unit
+        slope_scale = y_scale / (moments.x.unit / self._moments.x.unit)
+        for part in reweighted(sample.x.values, sample.y.values, moments, DROP_AND_DOUBLE, sample.weights, self.groups):
+            changes = np.array([part.slope_change * slope_scale, part.level_change * y_scale])
+            changes[~np.isfinite(changes)] = 0  # where no line is left, r shows the doubt
+            r.add(moves_in_t(moments.r, part.r), part.leverage)
+            slope.add(changes[0], part.leverage)
+            level.add(changes[1], 0)
+            products += np.einsum("ai,bi->ab", changes[:, 0], changes[:, 0])
+        correlation = cosine(products[0, 1], products[0, 0], products[1, 1])
+        return _OfTheLine(r.sides(), slope.sides(), level.sides(), 0.0 if math.isnan(correlation) else correlation)
+
+    def _of_ranks(self, name: str) -> Sides | None:
+        adjusted = self._rows.adjusted
+        if adjusted is None:
+            return self._of_plain_ranks.get(name)
+        if name == "spearman":
+            return _sides(adjusted.rho, adjusted.spearman_reweighted(DROP_AND_DOUBLE, self.groups))
+        if name != "kendall" or adjusted.weights is None:
+            return None
+        if len(adjusted.weights) <= 2 * _FIRST_SAMPLE:
+            return _sides(*kendall_reweighted(*adjusted.keys, adjusted.weights, DROP_AND_DOUBLE))
+        # Heavy rows decide a weighted coefficient, so they are the likeliest to be drawn.
+        chances = np.minimum(adjusted.weights * (2 * _FIRST_SAMPLE / adjusted.moments.n), 1)
+        drawn = np.flatnonzero(np.random.default_rng(0).random(len(chances)) < chances)
+        x, y = (keys[drawn] for keys in adjusted.keys)
+        weights = adjusted.weights[drawn] / chances[drawn]
+        return _sides(*kendall_reweighted(x, y, weights, DROP_AND_DOUBLE), chances[drawn])
+
+    @cached_property
+    def _of_plain_ranks(self) -> dict[str, Sides]:
+        """No row can move a rank coefficient far, so a sample tells the variance. Rare values need a larger one."""
+        pair = self._rows.pair
+        n = len(pair.x)
+        size = _FIRST_SAMPLE
+        while True:
+            some = seeded_rows(n, size)
+            part = pair if size >= n else Pair(pair.x_keys[some], pair.y_keys[some])
+            chances = None if size >= n else np.full(size, size / n)
+            spearman, kendall = ranks_reweighted(part, DROP_AND_DOUBLE)
+            counts = part.concordance
+            found = {
+                "spearman": _sides(counts.rho, spearman, chances),
+                "kendall": _sides(counts.tau_b, kendall, chances),
+            }
+            if size >= n or min(side.df for sides in found.values() for side in sides) > _ENOUGH_DF:
+                return found
+            size *= 8
+
+
+def _sides(value: float, reweighted_values: Floats, chances: Floats | None = None) -> Sides:
+    moves = moves_in_t(0 if math.isnan(value) else value, reweighted_values)  # a sample may have no variation
+    return Changes().add(moves, 1 / moves.shape[1], chances).sides()
+
+
+def share_in_order(sample: Sample, moments: Moments) -> float:
+    """What a row counts for against an independent one, if the rows follow each other as the timeline has them."""
+    later = seeded_rows(len(sample), _NEIGHBOURS)
+    previous = sample.timeline.previous[sample.rows[later]]
+    has_neighbour = np.isin(previous, sample.rows[locate(sample.rows, previous)])
+    later = later[has_neighbour]
+    earlier = np.searchsorted(sample.rows, previous[has_neighbour])
+    x = sample.x.values
+    y = sample.y.values
+    before, after = (line.residuals(moments, x[places], y[places]) for places in (earlier, later))
+    length = len(sample) // sample.timeline.count_series(sample.rows)
+    of_x = autocorrelation(x[earlier], x[later], length)
+    of_y = autocorrelation(y[earlier], y[later], length)
+    of_residuals = autocorrelation(before, after, length)
+    # The residuals' memory is what counts. But the more they drift, the more of y's drift the line has soaked up.
+    soaked_up = max(of_residuals, 0) ** 2 * max(of_y - of_residuals, 0)
+    return independent_share(of_x, of_residuals + soaked_up)

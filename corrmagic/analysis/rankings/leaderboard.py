@@ -1,0 +1,76 @@
+"""Any number of runs: how good each is, and how alike they are."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import chain, combinations
+
+import numpy as np
+
+from corrmagic.analysis.family import Family
+from corrmagic.analysis.rankings.likeness import answered_by_both, in_batches
+from corrmagic.analysis.rankings.over_queries import OverQueries
+from corrmagic.analysis.rankings.runs import RunsAnalysis
+from corrmagic.checks.rankings.queries import about_missing
+from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.means import Mean, mean_of
+from corrmagic.finding import Finding
+from corrmagic.progress import working
+
+
+@dataclass(frozen=True, eq=False)
+class LeaderboardAnalysis(OverQueries):
+    kind = "leaderboard"
+
+    @cached_property
+    def _rbo_by_query(self) -> dict[tuple[int, int], Floats]:
+        """For each pair of runs, over the queries that both answer."""
+        found = {}
+        with working("Comparing the runs"):
+            for (i, a), (j, b) in combinations(enumerate(self.runs), 2):
+                batches = in_batches(a, b, answered_by_both(a, b), self.spec)
+                found[i, j] = np.concatenate([np.empty(0), *(batch.rbo for batch in batches)])
+        return found
+
+    def rbo_with_first(self, run: int) -> tuple[Floats, Mean]:
+        """For each query, and on average."""
+        values = self._rbo_by_query[0, run]
+        return values, mean_of(values, self.spec["confidence"]).within(0)
+
+    @cached_property
+    def rbo(self) -> Floats:
+        square = np.eye(len(self.runs))
+        for (i, j), values in self._rbo_by_query.items():
+            square[i, j] = square[j, i] = values.mean() if len(values) else np.nan
+        return square
+
+    @property
+    def shared_queries(self) -> Ints:
+        square = np.diag([np.count_nonzero(run.lists.lengths) for run in self.runs])
+        for (i, j), values in self._rbo_by_query.items():
+            square[i, j] = square[j, i] = len(values)
+        return square
+
+    @property
+    def query_count(self) -> int:
+        """Of those that are judged, or without judgments of those that a run has."""
+        if self.quality:
+            return len(self.quality.judgments.queries)
+        return len(set(chain.from_iterable(run.queries for run in self.runs)))
+
+    def pair(self, i: int, j: int) -> RunsAnalysis:
+        spec = replace(self.spec.but(title=None), function="compare_runs")
+        pairs = math.comb(len(self.runs), 2)
+        family = Family("Holm", pairs, partial(self._adjusted, i, j)) if self.quality and pairs > 1 and i != j else None
+        return RunsAnalysis(spec, (self.runs[i], self.runs[j]), self.collection, family)
+
+    def _adjusted(self, i: int, j: int, measure: str, _: float) -> float:
+        assert self.quality is not None
+        return self.quality.pairwise_gains[measure, min(i, j), max(i, j)].adjusted
+
+    def _check_likeness(self) -> Iterator[Finding | None]:
+        if self.quality is None:
+            first, *others = self.runs
+            in_all = set(first.queries).intersection(*(answered_by_both(first, other) for other in others))
+            yield about_missing(self.runs, in_all, "the overlap with some runs")

@@ -1,0 +1,69 @@
+"""Where each item stands in two lists."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+from typing import Any, Self
+
+import numpy as np
+
+from corrmagic.core.arrays import Array, Floats, Ints
+from corrmagic.inputs.rankings.ranking import Ranking, lists_of
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """For each item, the first and the last place of its tie in one list, from 1. NaN where the list lacks it."""
+
+    first: Floats
+    last: Floats
+
+    @classmethod
+    def of(cls, items: Sequence[Any], ranking: Ranking) -> Self:
+        lists = lists_of([ranking])
+        places = np.fromiter(map(ranking.places().get, items, repeat(-1)), int, len(items))
+        return cls(np.append(lists.top + 1.0, np.nan)[places], np.append(lists.bottom, np.nan)[places])
+
+    @property
+    def ranks(self) -> Floats:
+        return (self.first + self.last) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    items: list[Any]
+    a: Standing
+    b: Standing
+
+    @classmethod
+    def of(cls, items: list[Any], a: Ranking, b: Ranking) -> Self:
+        return cls(items, Standing.of(items, a), Standing.of(items, b))
+
+    @cached_property
+    def outcomes(self) -> Array:
+        """For each item: "entered", "left", "up", "down" or "same". Within its tie, an item has not moved."""
+        cases: Mapping[str, Array] = {
+            "entered": np.isnan(self.a.first),
+            "left": np.isnan(self.b.first),
+            "up": self.b.last < self.a.first,
+            "down": self.b.first > self.a.last,
+        }
+        return np.select(list(cases.values()), list(cases), "same")
+
+    def that(self, outcome: str) -> Ints:
+        return np.flatnonzero(self.outcomes == outcome)
+
+    @property
+    def furthest_first(self) -> Ints:
+        """The places of the items that moved."""
+        moved = np.flatnonzero(np.isin(self.outcomes, ["up", "down"]))
+        distances = np.abs(self.a.ranks - self.b.ranks)[moved]
+        return moved[np.argsort(-distances, kind="stable")]
+
+    @property
+    def discount_gained(self) -> Floats:
+        """How much more an item counts in b than in a, by nDCG's discount."""
+        in_a, in_b = (np.nan_to_num(1 / np.log2(side.ranks + 1)) for side in (self.a, self.b))
+        gained: Floats = in_b - in_a
+        return gained

@@ -1,0 +1,175 @@
+"""Two runs, query by query."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.analysis.family import Family
+from corrmagic.analysis.rankings.likeness import LOWEST, NAMES, answered_by_both, in_batches
+from corrmagic.analysis.rankings.over_queries import OverQueries
+from corrmagic.analysis.rankings.rank import Query, RankAnalysis
+from corrmagic.checks.rankings.queries import about_missing, about_overlaps
+from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.core.means import Mean, mean_of
+from corrmagic.core.multiplicity import holm
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.rankings.run import in_order
+from corrmagic.progress import working
+
+ByQuery = dict[str, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class RunsAnalysis(OverQueries):
+    """Arrays by query have a value for each of `queries`, which is NaN where it needs a list or a judgment it lacks."""
+
+    kind = "runs"
+
+    picked_from: Family | None = None  # the pairs of a leaderboard
+
+    def adjusted_pvalue(self, measure: str) -> float:
+        assert self.quality is not None
+        pvalue = self.quality.gain(measure).mean.pvalue
+        return self.picked_from.adjusted(measure, pvalue) if self.picked_from else pvalue
+
+    def _only(self, queries: Sequence[str]) -> Self:
+        return replace(super()._only(queries), picked_from=None)
+
+    @cached_property
+    def compared(self) -> list[str]:
+        """The queries that both runs answer."""
+        return in_order(answered_by_both(*self.runs))
+
+    @cached_property
+    def queries(self) -> list[str]:
+        """Those that are compared or judged."""
+        unanswered = self.quality.judgments.by_query.keys() - self.compared if self.quality else None
+        return in_order([*self.compared, *unanswered]) if unanswered else self.compared
+
+    @cached_property
+    def _is_compared(self) -> Bools:
+        a, b = self.runs
+        is_compared: Bools = a.lengths_of(self.queries) * b.lengths_of(self.queries) > 0
+        return is_compared
+
+    @cached_property
+    def _likeness(self) -> ByQuery:
+        parts = defaultdict(list)
+        a, b = self.runs
+        with working("Comparing the queries"):
+            for batch in in_batches(a, b, self.compared, self.spec):
+                lengths = batch.matched.a.lengths, batch.matched.b.lengths
+                further = {
+                    "top_changed": batch.top_changed,
+                    "shorter": np.minimum(*lengths),
+                    "longer": np.maximum(*lengths),
+                }
+                for name, values in (batch.numbers | further).items():
+                    parts[name].append(values)
+        return {name: np.concatenate(values) for name, values in parts.items()}
+
+    def likeness(self, name: str) -> Array:
+        values = self._likeness.get(name, np.empty(0))
+        if len(values) == len(self.queries):
+            return values
+        padded = np.full(len(self.queries), np.nan)
+        padded[self._is_compared] = values
+        return padded
+
+    @cached_property
+    def _judged_places(self) -> Ints:
+        assert self.quality is not None
+        return self.quality.places_of(self.queries)
+
+    def _of_judged(self, values: Floats) -> Floats:
+        """From a value for each judged query."""
+        return np.append(values, np.nan)[self._judged_places]
+
+    @cached_property
+    def gain(self) -> Floats:
+        """In the leading measure."""
+        assert self.quality is not None
+        return self._of_judged(self.quality.gain(self.quality.leading).by_query)
+
+    @cached_property
+    def numbers(self) -> ByQuery:
+        numbers = {name: self.likeness(name) for name in NAMES}
+        if self.quality is None:
+            return numbers
+        numbers["gain"] = self.gain
+        for name, scores in self.quality.scores.items():
+            numbers |= self._of_both(name, scores)
+        return numbers
+
+    def _of_both(self, name: str, scores: Floats) -> ByQuery:
+        return {f"{name}_{side}": self._of_judged(row) for side, row in zip("ab", scores)}
+
+    @property
+    def topics(self) -> list[str | None]:
+        return list(map(self.collection.topics.get, self.queries))
+
+    @cached_property
+    def means(self) -> dict[str, Mean]:
+        return {name: mean_of(self.numbers[name], self.spec["confidence"]).within(low) for name, low in LOWEST.items()}
+
+    @property
+    def overlap(self) -> Floats:
+        """The share of the longer list that is in both."""
+        share: Floats = self.likeness("n_shared") / self.likeness("longer")
+        return share
+
+    @property
+    def change(self) -> Floats:
+        """No answer at all shares nothing with the other run's."""
+        answered_by_one = sum(run.lengths_of(self.queries) for run in self.runs) > 0
+        return np.where(self._is_compared, 1 - self.numbers["rbo"], answered_by_one)
+
+    @property
+    def worst_first(self) -> Ints:
+        """Without judgments, the most changed first."""
+        if self.quality is None:
+            return np.argsort(self.numbers["rbo"], kind="stable")
+        return np.lexsort((self.numbers["rbo"], self.gain))
+
+    @property
+    def top_changed(self) -> int:
+        """In how many queries the first result is another."""
+        return int(np.nansum(self.likeness("top_changed")))
+
+    @property
+    def top_changed_share(self) -> float:
+        return self.top_changed / len(self.compared) if self.compared else math.nan
+
+    @property
+    def adjusted_by_segment(self) -> dict[Any, float]:
+        """The p of each segment's gain in the leading measure, allowing for all segments."""
+        qualities = [group.quality for group in self.groups.values()]
+        pvalues = [quality.gain(quality.leading).mean.pvalue if quality else math.nan for quality in qualities]
+        return dict(zip(self.groups, holm(np.array(pvalues)).tolist()))
+
+    def query(self, place: int) -> RankAnalysis:
+        query = self.queries[place]
+        a, b = (run.list_of(query) for run in self.runs)
+        silent = dict.fromkeys(given.name for given in (a, b) if not len(given))
+        if silent:
+            raise CorrmagicError(
+                f"The query {wording.quoted(query)} has no results in {wording.listing(silent)}, "
+                "so there are no two lists to compare."
+            )
+        grades = self.quality.judgments.by_query.get(query, {}) if self.quality else {}
+        names = self.quality.scores if self.quality and grades else ()
+        measures = {name: (self.numbers[f"{name}_a"][place], self.numbers[f"{name}_b"][place]) for name in names}
+        known = Query(query, self.collection.topics.get(query, ""), grades, measures)
+        return RankAnalysis(self.spec.but(title=None), a, b, self.collection.titles, known)
+
+    def _check_likeness(self) -> Iterator[Finding | None]:
+        yield about_missing(self.runs, self.queries)
+        shared = self.likeness("n_shared") / self.likeness("shorter")
+        yield about_overlaps(shared[self._is_compared])

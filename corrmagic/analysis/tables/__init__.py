@@ -1,0 +1,1 @@
+"""The other questions that are asked of a table."""

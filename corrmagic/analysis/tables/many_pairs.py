@@ -1,0 +1,150 @@
+"""What a table of all pairs and a screen of one column against the others share."""
+
+import math
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.analysis.base import TableAnalysis
+from corrmagic.analysis.family import Family
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.inference import coefficients_for
+from corrmagic.checks.dropped import dropped_from_pairs
+from corrmagic.checks.small_n import small_n
+from corrmagic.checks.subsets import PHRASES
+from corrmagic.core.arrays import Bools, Floats, Ints
+from corrmagic.finding import Finding
+from corrmagic.progress import tracked, working
+
+Cell = tuple[int, int]  # the places of x and y among the columns
+_ENOUGH_ROWS = 20
+
+
+class Estimate(NamedTuple):
+    """All that is kept of a pair's coefficient. Its sorted rows, for hundreds of columns, would outweigh the table."""
+
+    value: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    pvalue: float = math.nan
+    is_robust: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class ManyPairs(TableAnalysis):
+    """Each pair has its own complete rows. Arrays by pair follow the order of `cells`."""
+
+    correction: ClassVar[str]  # for the number of pairs
+
+    @property
+    @abstractmethod
+    def cells(self) -> list[Cell]: ...
+
+    @property
+    @abstractmethod
+    def reviewed(self) -> dict[Cell, list[str]]:
+        """For each pair that got the full review, the codes of its warnings."""
+
+    @abstractmethod
+    def adjusted(self, cell: Cell, coefficient: str, pvalue: float) -> float:
+        """The pair's own p may come after exclusions. It takes its place among the others."""
+
+    @abstractmethod
+    def _corrected(self, pvalues: Floats) -> Floats: ...
+
+    def validated(self) -> Self:
+        self.sample.refuse_controlled_categories()
+        return super().validated()
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.observations.columns]
+
+    @property
+    def titles(self) -> list[str]:
+        """The names, with what the steps did to the columns."""
+        return [column.title for column in self.sample.transformed]
+
+    @property
+    def row_count(self) -> int:
+        return len(self.sample.pairwise_rows)
+
+    @property
+    def coefficients(self) -> list[str]:
+        return [kind.name for kind in coefficients_for(self.observations)]
+
+    def pair(self, i: int, j: int) -> PairAnalysis:
+        """As a request for just these two columns would be, with every option of the table."""
+        logged = self.sample.logged
+        log = "".join(axis for axis, place in zip("xy", (i, j)) if place in logged)
+        x, y = (self.observations.columns[place].name for place in (i, j))
+        spec = replace(self.spec, function="corr").but(x=x, y=y, log=log or None, title=None)
+        cell = (i, j) if (i, j) in self._places else (j, i)
+        is_one_of_many = cell in self._places and len(self.cells) > 1
+        family = Family(self.correction, len(self.cells), partial(self.adjusted, cell)) if is_one_of_many else None
+        return PairAnalysis(spec, self.observations.with_columns((i, j)), picked_from=family, group=self.group)
+
+    @cached_property
+    def _places(self) -> dict[Cell, int]:
+        return {cell: place for place, cell in enumerate(self.cells)}
+
+    @cached_property
+    def _estimates(self) -> dict[Cell, dict[str, Estimate]]:
+        return {}
+
+    def estimate(self, cell: Cell, coefficient: str, pair: PairAnalysis | None = None) -> Estimate:
+        """As the opened pair shows it."""
+        if cell not in self._estimates:
+            pair = pair or self.pair(*cell)
+            self._estimates[cell] = {
+                kind.name: Estimate(found.value, *found.ci, found.pvalue, pair.inference.is_robust)
+                for kind, found in pair.coefficients.items()
+            }
+        return self._estimates[cell].get(coefficient, Estimate())
+
+    def _all_estimates(self, coefficient: str) -> list[Estimate]:
+        with working("Relating the columns"):
+            return [self.estimate(cell, coefficient) for cell in tracked(self.cells, "Relating the columns")]
+
+    def inference(self, coefficient: str) -> dict[str, Floats]:
+        """By pair: the "value", its interval's "low" and "high", its "pvalue", and that p "adjusted"."""
+        found = dict(zip(("value", "low", "high", "pvalue"), np.array(self._all_estimates(coefficient), float).T))
+        return found | {"adjusted": self._corrected(found["pvalue"])}
+
+    def _are_thin(self, n: Ints) -> Bools:
+        """Whether a pair has so few of the table's rows that a large r means little."""
+        thin: Bools = n < min(_ENOUGH_ROWS, self.row_count / 4)
+        return thin
+
+    def _thin_columns(self) -> Finding | None:
+        counts = np.array([np.count_nonzero(np.isfinite(column.values)) for column in self.sample.pairwise_columns])
+        thin = [f"{name} ({n})" for name, n, is_thin in zip(self.names, counts, self._are_thin(counts)) if is_thin]
+        if not thin:
+            return None
+        return Finding("small-n", "note", f"Few values, so listed last: {wording.listing(thin)}.")
+
+    def pair_name(self, i: int, j: int) -> str:
+        return f"{self.names[j]} ~ {self.names[i]}"
+
+    def _misleading_pairs(self) -> Iterator[Finding]:
+        pairs_by_code = defaultdict(list)
+        for cell, codes in self.reviewed.items():
+            for code in dict.fromkeys(codes):
+                pairs_by_code[code].append(self.pair_name(*cell))
+        for code, pairs in pairs_by_code.items():
+            count = wording.count(len(pairs), "pair")
+            if len(self.reviewed) < len(self.cells):
+                count = f"at least {count} (of {len(self.reviewed)} checked, among {len(self.cells):,})"
+            yield Finding(code, "warning", f"{PHRASES[code]} in {count}: {wording.listing(pairs, 3)}.")
+
+    def _about_the_rows(self) -> Iterator[Finding | None]:
+        yield self._thin_columns()
+        yield dropped_from_pairs(self.sample)
+        yield small_n(self.row_count)
+        yield from self.observations.findings

@@ -1,0 +1,261 @@
+"""A least-squares fit of one response on several predictors."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Self
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.analysis.base import TableAnalysis
+from corrmagic.analysis.pair.prediction import Prediction, on_the_scale_of
+from corrmagic.analysis.pair.traces import Trace
+from corrmagic.analysis.tables.solving import solved
+from corrmagic.checks.codes import missing_code
+from corrmagic.checks.constant import constant
+from corrmagic.checks.dropped import dropped_rows
+from corrmagic.checks.predictors import about_residuals, collinear
+from corrmagic.checks.small_n import small_n
+from corrmagic.checks.subsets import in_groups
+from corrmagic.core import sandwich
+from corrmagic.core.arrays import Floats, Ints, locate
+from corrmagic.core.distributions import t_critical, t_two_sided
+from corrmagic.core.regression import Regression
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.rows.design import Design, Term
+from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.spec.language import speaking
+
+_TOO_NARROW = 1.3
+
+
+@dataclass(frozen=True, eq=False)
+class RegressAnalysis(TableAnalysis):
+    """The first column is the response. A term is a predictor or a product of some, with one or more coefficients."""
+
+    kind = "regress"
+
+    terms: tuple[Term, ...]
+
+    def validated(self) -> Self:
+        super().validated()
+        _ = self.fit
+        return self
+
+    @property
+    def y(self) -> Column:
+        return self.sample.uncontrolled[0]
+
+    @cached_property
+    def design(self) -> Design:
+        return Design(self.sample.uncontrolled[1:], self.terms, self.sample.weights)
+
+    @cached_property
+    def fit(self) -> Regression:
+        within = self.observations.within
+        return solved(self.y, self.design, self.sample.of_used_rows(within.codes) if within else None, within)
+
+    @cached_property
+    def failure(self) -> str:
+        """Why a group has no fit."""
+        try:
+            _ = self.fit
+        except CorrmagicError as error:
+            return str(error).split(". ")[0]
+        return ""
+
+    @property
+    def fitted_groups(self) -> dict[str, Self]:
+        return {name: group for name, group in self.listed_groups.items() if not group.failure}
+
+    @property
+    def names(self) -> list[str]:
+        return list(map(self.design.name_of, self.terms))
+
+    @property
+    def coefficient_names(self) -> list[str]:
+        return ["intercept", *chain.from_iterable(map(self.design.coefficient_names, self.terms))]
+
+    @property
+    def adj_r2(self) -> float:
+        fit = self.fit
+        return 1 - (1 - fit.r2) * (fit.n - fit.intercepts) / fit.df if fit.df else math.nan
+
+    @cached_property
+    def _estimates(self) -> tuple[Floats, Floats]:
+        """The intercept and the slopes, and the textbook's standard errors."""
+        intercept, error, _, _ = self.fit.at(self.design.at_zero)
+        return np.append(intercept + float(self.y.origin), self.fit.slopes), np.append(error, self.fit.slope_errors)
+
+    def _inference(self, errors: Floats, df: float) -> dict[str, Floats]:
+        coef = self._estimates[0]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            pvalue = np.array([t_two_sided(t, df) for t in coef / errors])
+        reach = t_critical(df, self.confidence) * errors
+        return {"coef": coef, "se": errors, "pvalue": pvalue, "ci_low": coef - reach, "ci_high": coef + reach}
+
+    @cached_property
+    def textbook(self) -> dict[str, Floats]:
+        return self._inference(self._estimates[1], self.fit.df)
+
+    @cached_property
+    def _robust(self) -> dict[str, Floats]:
+        """A coefficient that rests on one row has no robust error, and keeps the textbook's."""
+        return self._inference(np.where(np.isnan(self.robust_se), self._estimates[1], self.robust_se), self._robust_df)
+
+    @cached_property
+    def is_robust(self) -> bool:
+        """One choice for the whole report: the textbook's numbers stand, unless they promise too much of a slope."""
+        if self.spec["intervals"] != "auto" or not self.fit.r2 < 1 - 1e-12:
+            return self.spec["intervals"] == "robust" and self.fit.df > 0
+        textbook, robust = self.textbook, self._robust
+        level = 1 - self.confidence
+        is_too_sure = (textbook["pvalue"] < level) & (robust["pvalue"] >= level)
+        is_too_narrow = robust["ci_high"] - robust["coef"] > _TOO_NARROW * (textbook["ci_high"] - textbook["coef"])
+        return bool((is_too_sure | is_too_narrow)[1:].any())
+
+    @property
+    def intervals(self) -> str:
+        return "robust" if self.is_robust else "textbook"
+
+    @cached_property
+    def coefficients(self) -> dict[str, Floats]:
+        """As they are shown. Each array has the intercept's number, then the slopes'."""
+        fit = self.fit
+        others = {"vif": np.append(np.nan, fit.vif), "partial": np.append(np.nan, fit.partial_correlations)}
+        return (self._robust if self.is_robust else self.textbook) | others
+
+    @property
+    def test_df(self) -> float:
+        return self._robust_df if self.is_robust else self.fit.df
+
+    @cached_property
+    def tests(self) -> dict[str, list[float]]:
+        """For each term, the F test of leaving it out."""
+        design = self.design
+        found = []
+        for term, own in zip(self.terms, design.slices):
+            directions = self.fit.directions(own, [design.slices[place] for place in design.containing(term)])
+            is_robust = self.is_robust and not np.isnan(self.robust_se[1:][own]).all()
+            found.append(self.fit.f_test(directions, self._covariance if is_robust else None, self.test_df))
+        return {
+            "df": [own.stop - own.start for own in design.slices],
+            "f": [f for f, _ in found],
+            "pvalue": [pvalue for _, pvalue in found],
+        }
+
+    @cached_property
+    def _in_time(self) -> Ints:
+        """The used rows' places, from early to late."""
+        return locate(self.sample.rows, self.sample.timeline.order)
+
+    @cached_property
+    def _lags(self) -> int:
+        return sandwich.lags_for(self.fit.scaled_residuals[self._in_time])
+
+    @property
+    def robust_method(self) -> str:
+        within = self.observations.within
+        if within and self.sample.independent_groups is not None:
+            return f"clustered by {within.name}"
+        return f"Newey–West with {wording.count(self._lags, 'lag')}" if self.sample.is_series else "HC3"
+
+    @property
+    def _robust_df(self) -> int:
+        groups = self.sample.independent_groups
+        return self.fit.df if groups is None else int(groups.max())
+
+    @cached_property
+    def _covariance(self) -> Floats:
+        fit = self.fit
+        if (groups := self.sample.independent_groups) is not None:
+            return sandwich.clustered(fit.basis, fit.scaled_residuals, groups)
+        if self.sample.is_series:
+            return sandwich.newey_west(fit.basis[self._in_time], fit.scaled_residuals[self._in_time], self._lags)
+        return sandwich.hc3(fit.basis, fit.scaled_residuals, fit.leverage)
+
+    @cached_property
+    def robust_se(self) -> Floats:
+        if self.fit.df <= 0:
+            return np.full(self.fit.p + 1, np.nan)
+        return self.fit.errors_from(self._covariance, self.design.at_zero, needs_every_row=self.robust_method == "HC3")
+
+    @property
+    def fitted(self) -> Floats:
+        return self.y.values - self.fit.residuals
+
+    def added_variable(self, term: int) -> tuple[Trace, Trace, float]:
+        """The points of a number's added-variable plot, the line through them, and their correlation."""
+        slope = self.design.slices[term].start
+        x, y = self.fit.added_variable(slope)
+        ends = np.array([x.min(), x.max()])
+        return Trace(x, y), Trace(ends, self.fit.slopes[slope] * ends), float(self.fit.partial_correlations[slope])
+
+    def effect(self, values: Mapping[int, Floats]) -> tuple[Floats, Floats]:
+        """The fit at these values of some predictors, with the others at their means, and half its interval."""
+        at = self.design.columns(values)
+        means, errors, _, _ = self.fit.at(at)
+        if self.is_robust:
+            points = ([column[row : row + 1] for column in at] for row in range(len(means)))
+            robust = [self.fit.errors_from(self._covariance, point, needs_every_row=False)[0] for point in points]
+            errors = np.array(robust)
+        return means, t_critical(self.test_df, self.confidence) * errors
+
+    def partial_residuals(self, places: Iterable[int]) -> Floats:
+        """Each row as if its other predictors were at their means."""
+        own = self.design.values
+        return self.fit.at(self.design.columns({place: own[place] for place in places}))[0] + self.fit.residuals
+
+    def predict(self, columns: Sequence[Column]) -> Prediction:
+        if within := self.observations.within:
+            raise CorrmagicError(f"A prediction would need its {within.name}. Fit that as a predictor instead.")
+        at = {place: on_the_scale_of(own, new) for place, (own, new) in enumerate(zip(self.design.predictors, columns))}
+        value, mean_error, row_error, leverage = self.fit.at(self.design.columns(at))
+        furthest = self.fit.at(self.design.columns(self.design.values))[3].max()
+        extrapolated = leverage > furthest * (1 + 1e-9)
+        for place, own in self.design.values.items():
+            extrapolated |= (at[place] < own.min()) | (at[place] > own.max())
+        t = t_critical(self.fit.df, self.confidence)
+        return Prediction(self.y, value, t * mean_error, t * row_error, extrapolated)
+
+    @cached_property
+    def shape_findings(self) -> list[Finding]:
+        with speaking(self.spec.caller.language):
+            found = [missing_code(self.sample), *about_residuals(self.fit, self.sample, is_robust=self.is_robust)]
+        return list(filter(None, found))
+
+    def _check(self) -> Iterator[Finding | None]:
+        fit = self.fit
+        design = self.design
+        yield constant((self.y,), "R²")
+        yield from self.shape_findings
+        # A product always goes with its own members, which is no fault.
+        alone = [place for place, term in enumerate(self.terms) if len(term) == 1 and not design.containing(term)]
+        yield collinear({self.names[place]: fit.joint_vif(design.slices[place]) for place in alone})
+        yield from self._about_groups()
+        if fit.n < 3 * (fit.p + 1) and fit.p > 1:
+            noun = "predictors" if fit.p == len(design.predictors) else "terms"
+            message = f"Only {fit.n} rows for {fit.p} {noun}: R² flatters the fit. Read the adjusted R²."
+            yield Finding("small-n", "warning", message)
+        else:
+            yield small_n(fit.n)
+        yield dropped_rows(self.sample)
+        yield from self.observations.findings
+
+    def _about_groups(self) -> Iterator[Finding]:
+        by = self.observations.by
+        if by is None:
+            return
+        if failures := {level_name(level): group.failure for level, group in self.groups.items() if group.failure}:
+            message = f"{by.name} {wording.listing(failures, 4)} cannot be fitted. {next(iter(failures.values()))}."
+            yield Finding("no-fit", "warning", message)
+        warnings = {
+            name: [finding for finding in group.shape_findings if finding.level == "warning"]
+            for name, group in self.fitted_groups.items()
+        }
+        yield from in_groups(by.name, warnings, self.shape_findings)

@@ -1,0 +1,153 @@
+"""Predictions against the truth, of one model or several."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+
+from corrmagic.analysis.base import Analysis
+from corrmagic.analysis.pair.analysis import OfOnePair
+from corrmagic.analysis.pair.influence import largest
+from corrmagic.checks.codes import missing_code
+from corrmagic.checks.constant import constant
+from corrmagic.checks.models import biased, carried_by_few, miscalibrated, worse_than_mean
+from corrmagic.checks.small_n import small_n
+from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.calibration import Calibration
+from corrmagic.core.coefficients import Kendall
+from corrmagic.core.scores import Errors, gap_intervals
+from corrmagic.finding import Finding
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreAnalysis(OfOnePair):
+    """The prediction is x, and the truth y."""
+
+    kind = "score"
+
+    @property
+    def name(self) -> str:
+        return self.pair.sample.x.name
+
+    @property
+    def scores(self) -> tuple["ScoreAnalysis", ...]:
+        return (self,)
+
+    @cached_property
+    def misses(self) -> Floats:
+        """Predicted − truth."""
+        predicted, truth = self.pair.sample.columns
+        return predicted.minus(truth)
+
+    @cached_property
+    def _classes(self) -> tuple[float, float] | None:
+        """The two values that the truth can take, where it has no others. A group may have only one of them."""
+        truth = self.pair.observations.columns[1]
+        values = truth.absolute[np.isfinite(truth.values)]
+        if truth.kind != "number" or not len(values):
+            return None
+        for low, high in ((0.0, 1.0), (float(values.min()), float(values.max()))):
+            if low < high and ((values == low) | (values == high)).all():
+                return low, high
+        return None
+
+    @property
+    def has_binary_truth(self) -> bool:
+        return self._classes is not None
+
+    @property
+    def _events(self) -> Floats:
+        """1 where the truth is the higher class, and else 0."""
+        assert self._classes is not None
+        return np.where(self.pair.sample.y.absolute == self._classes[1], 1.0, 0.0)
+
+    @cached_property
+    def predicts_probabilities(self) -> bool:
+        predicted = self.pair.sample.x.absolute
+        return self.has_binary_truth and bool(len(predicted) and predicted.min() >= 0 and predicted.max() <= 1)
+
+    @cached_property
+    def auc(self) -> float:
+        """Of the pairs of rows from two classes, the share that the predictions order rightly. A tie counts half."""
+        moments = self.pair.source.moments
+        if self._classes is None or not moments.syy > 0:
+            return math.nan
+        counts = cast(Kendall, self.pair.coefficient("kendall"))
+        low, high = self._classes
+        pairs = moments.n * moments.syy / ((high - low) / moments.y.unit) ** 2  # the product of the classes' sizes
+        return 0.5 + (counts.concordant - counts.discordant) / (2 * pairs)
+
+    @property
+    def brier(self) -> float:
+        if self.predicts_probabilities and self._classes == (0, 1):
+            return self.errors.rmse**2
+        if not (self.predicts_probabilities and self.pair.source.has_rows):
+            return math.nan
+        sample = self.pair.sample
+        return float(np.average((sample.x.absolute - self._events) ** 2, weights=sample.weights))
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        rows = slice(self.pair.summary.random_rows if self.pair.summary else None)
+        return Calibration.of(self.pair.sample.x.absolute[rows], self._events[rows], self.sample.weights)
+
+    @cached_property
+    def errors(self) -> Errors:
+        return self.pair.source.errors(self.misses)
+
+    def worst(self, count: int) -> Ints:
+        """The places in the sample of the largest misses."""
+        return largest(self.misses, count)
+
+    def _check(self) -> Iterator[Finding | None]:
+        pair = self.pair
+        predicted, truth = pair.sample.columns
+        yield constant((truth,), "R²") or constant((predicted,), "r²")
+        yield missing_code(pair.sample)
+        if self._classes in (None, (0, 1)):  # other classes are only names, which a score need not come near
+            yield worse_than_mean(self.name, self.errors)
+        if self.predicts_probabilities:
+            yield miscalibrated(self.name, self.calibration)
+        elif self._classes in (None, (0, 1)):
+            yield biased(self.name, self.errors, pair.source.moments)
+        if not self.has_binary_truth:  # or a rare class would be its outliers
+            yield carried_by_few(self.name, pair.sample, self.misses, self.errors, pair.source.moments)
+        yield small_n(pair.n)
+        yield from pair.source.findings()
+
+
+@dataclass(frozen=True, eq=False)
+class ModelsAnalysis(Analysis):
+    kind = "score"
+    scores: tuple[ScoreAnalysis, ...]  # on the same rows
+
+    @cached_property
+    def gaps(self) -> dict[str, dict[str, float]]:
+        """For each later model, its R² and RMSE less the first's, with their intervals."""
+        return {other.name: _gaps(self.scores[0], other) for other in self.scores[1:]}
+
+    def gap(self, first: int, other: int) -> dict[str, float]:
+        return self.gaps[self.scores[other].name] if first == 0 else _gaps(self.scores[first], self.scores[other])
+
+    def _check(self) -> Iterator[Finding]:
+        for score in self.scores:
+            yield from score.findings
+
+
+def _gaps(first: ScoreAnalysis, other: ScoreAnalysis) -> dict[str, float]:
+    summary = first.pair.summary
+    rows = slice(summary.random_rows if summary else None)
+    truth = first.pair.sample.y.values[rows]
+    intervals = gap_intervals(truth, first.misses[rows], other.misses[rows], 0.95, first.sample.weights)
+    gaps: dict[str, float] = {}
+    for name, (low, high) in zip(("r2", "rmse"), intervals.tolist()):
+        gap = getattr(other.errors, name) - getattr(first.errors, name)
+        if summary:
+            # The interval was found on a sample. It is scaled to all rows, around their exact gap.
+            half_width = (high - low) / 2 * (len(truth) / first.pair.n) ** 0.5
+            low, high = gap - half_width, gap + half_width
+        gaps |= {name: gap, f"{name}_low": low, f"{name}_high": high}
+    return gaps

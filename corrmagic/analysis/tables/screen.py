@@ -1,0 +1,156 @@
+"""Every other column against one."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.analysis.tables.many_pairs import Cell, Estimate, ManyPairs
+from corrmagic.checks.constant import constant
+from corrmagic.checks.quick_look import turning_strength
+from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.coefficients import COEFFICIENTS, CoefficientKind
+from corrmagic.core.comparison import Difference, overlapping_difference
+from corrmagic.core.moments import moments_of
+from corrmagic.core.multiplicity import benjamini_hochberg
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.rows.sample import Sample
+from corrmagic.progress import tracked, working
+
+LEADERS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class ScreenAnalysis(ManyPairs):
+    """The first column is y. A candidate is one of the others, counted from 0."""
+
+    kind = "screen"
+    correction = "Benjamini–Hochberg"
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return [(place, 0) for place in range(1, len(self.names))]
+
+    @property
+    def candidates(self) -> list[str]:
+        return self.names[1:]
+
+    @cached_property
+    def _sizes_and_turning(self) -> list[tuple[int, float]]:
+        found = []
+        with working("Relating the columns"):
+            for cell in tracked(self.cells, "Relating the columns"):
+                pair = self.pair(*cell)
+                self.estimate(cell, "pearson", pair)  # while its rows are at hand
+                x, y = pair.sample.columns
+                found.append((pair.n, turning_strength(x.values, y.values, len(self.cells))))
+        return found
+
+    @cached_property
+    def n(self) -> Ints:
+        return np.array([n for n, _ in self._sizes_and_turning])
+
+    @cached_property
+    def turning(self) -> Floats:
+        """The correlation of y with a curve in the column, where that curve changes direction. Elsewhere 0."""
+        return np.array([turning for _, turning in self._sizes_and_turning])
+
+    @cached_property
+    def leading(self) -> list[CoefficientKind]:
+        """For each candidate, Pearson's r, or Spearman's ρ for ordered categories."""
+        y, *others = (column.kind == "ordinal" for column in self.sample.transformed)
+        return [COEFFICIENTS["spearman" if y or is_ordinal else "pearson"] for is_ordinal in others]
+
+    @cached_property
+    def estimates(self) -> list[Estimate]:
+        """Of each candidate's leading coefficient."""
+        _ = self.n
+        return [self.estimate(cell, kind.name) for cell, kind in zip(self.cells, self.leading)]
+
+    @cached_property
+    def values(self) -> Floats:
+        return np.array([estimate.value for estimate in self.estimates])
+
+    def _corrected(self, pvalues: Floats) -> Floats:
+        return benjamini_hochberg(pvalues)
+
+    @cached_property
+    def adjusted_pvalues(self) -> Floats:
+        """Of each candidate's leading coefficient."""
+        by_name = {kind.name: self.inference(kind.name)["adjusted"] for kind in set(self.leading)}
+        return np.array([by_name[kind.name][place] for place, kind in enumerate(self.leading)])
+
+    def adjusted(self, cell: Cell, coefficient: str, pvalue: float) -> float:
+        pvalues = self.inference(coefficient)["pvalue"]
+        pvalues[self._places[cell]] = pvalue
+        return float(self._corrected(pvalues)[self._places[cell]])
+
+    @cached_property
+    def strongest(self) -> Ints:
+        """The candidates by the size of r."""
+        return self._by_size(np.abs(self.values))
+
+    @cached_property
+    def ranking(self) -> Ints:
+        """The same, with those lifted whose relation turns."""
+        return self._by_size(np.maximum(np.abs(self.values), self.turning))
+
+    def _by_size(self, sizes: Floats) -> Ints:
+        return np.lexsort((-np.nan_to_num(sizes, nan=-1), self._are_thin(self.n) | np.isnan(sizes)))
+
+    @cached_property
+    def reviewed(self) -> dict[Cell, list[str]]:
+        cells = [self.cells[candidate] for candidate in self.ranking[:LEADERS]]
+        with working("Checking the leaders"):
+            return {cell: self.pair(*cell).review.warning_codes for cell in tracked(cells, "Checking the leaders")}
+
+    def misleads(self, candidate: int) -> bool:
+        return bool(self.reviewed.get(self.cells[candidate]))
+
+    def compare(self, first: int, second: int) -> Difference:
+        """On the rows that have y and both candidates."""
+        places = (0, first + 1, second + 1)
+        observations = self.observations.with_columns(places)
+        for column in observations.columns:
+            if column.kind == "ordinal":
+                raise CorrmagicError(f"{column.name} holds ordered categories, which have no Pearson's r to compare.")
+        logged = tuple(self.names[place] for place in places if place in self.sample.logged)
+        sample = Sample(observations, self.spec.but(log=logged or None), self.group)
+        y, a, b = (column.values for column in sample.columns)
+        if not len(y):
+            return Difference()
+        between = moments_of(a, b, sample.weights)
+        size = between.n - (sample.controls.count if sample.controls else 0)
+        correlations = moments_of(a, y, sample.weights).r, moments_of(b, y, sample.weights).r, between.r
+        return replace(overlapping_difference(*correlations, size, self.spec["confidence"]), n=len(y))
+
+    def _check(self) -> Iterator[Finding | None]:
+        y = self.sample.pairwise_columns[0]
+        yield constant((y.take(np.isfinite(y.values)),), "every coefficient")
+        yield self._turning_columns()
+        yield from self._misleading_pairs()
+        undefined = [name for name, value in zip(self.candidates, self.values) if math.isnan(value)]
+        if undefined:
+            message = f"Undefined, as nothing varies on the pair's complete rows: {wording.listing(undefined)}."
+            yield Finding("constant", "note", message)
+        yield from self._about_the_rows()
+
+    def _turning_columns(self) -> Finding | None:
+        lifted = [self.candidates[candidate] for candidate in self.ranking if self.turning[candidate]]
+        if not lifted:
+            return None
+        message = (
+            f"{self.names[0]} goes with {wording.listing(lifted, 4)}, but along a curve that r misses. "
+            f"So {'it is' if len(lifted) == 1 else 'they are'} listed by how well a curve fits."
+        )
+        return Finding("curved", "warning", message)
+
+    def _misleading_pairs(self) -> Iterator[Finding]:
+        is_said = self.turning.any() and not any(
+            "curved" in codes and not self.turning[cell[0] - 1] for cell, codes in self.reviewed.items()
+        )
+        return (found for found in super()._misleading_pairs() if not (is_said and found.code == "curved"))

@@ -1,0 +1,1 @@
+"""What a scatter plot shows that its numbers do not."""

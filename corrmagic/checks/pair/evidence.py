@@ -1,0 +1,165 @@
+"""The rows that the checks look at, in a form that no scale, offset or row order affects."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from corrmagic.core.arrays import Bools, Floats, Ints, locate, seeded_rows
+from corrmagic.core.models.base import Model
+from corrmagic.core.models.line import residuals
+from corrmagic.core.moments import Moments, moments_of
+from corrmagic.core.ranks import average_ranks
+from corrmagic.core.splines import Curve, best_curve
+from corrmagic.finding import Finding
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.rows.grouping import PROBED_ROWS
+from corrmagic.inputs.rows.sample import Sample
+
+SCALE_LEVELS = 7  # a column with no more distinct values is a rating scale
+Remedy = dict[str, Any]  # keyword arguments
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """What a check found, and how far r lies from the better account of the data."""
+
+    finding: Finding
+    shift: float = 0.0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The pair, once a remedy is applied."""
+
+    n: int
+    moments: Moments
+    warnings: set[str]  # their codes
+
+    @property
+    def r(self) -> float:
+        return self.moments.r
+
+
+Trial = Callable[[Remedy], Outcome | None]  # None where the remedy is refused, or remedies are not wanted
+
+
+def no_trial(_: Remedy) -> None:
+    return None
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """Centres on the median and scales by the middle of the data, so that a wild row costs no precision."""
+
+    half_middle: float
+    half_spread: float
+
+    @classmethod
+    def of(cls, values: Floats) -> "Scaling":
+        ends = np.sort(values)[(np.array([0, 0.2, 0.5, 0.8, 1]) * (len(values) - 1)).astype(int)] / 2
+        return cls(ends[2], (ends[3] - ends[1]) or (ends[4] - ends[0]) or 1.0)
+
+    def __call__(self, values: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return np.clip((values / 2 - self.half_middle) / self.half_spread, -1e50, 1e50)
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    column: Column
+    scaling: Scaling
+    values: Floats
+
+    @property
+    def name(self) -> str:
+        return self.column.title
+
+    @cached_property
+    def distinct(self) -> Floats:
+        return np.unique(self.values)
+
+    @property
+    def is_scale(self) -> bool:
+        return len(self.distinct) <= min(SCALE_LEVELS, len(self.values) / 2)
+
+    @cached_property
+    def step(self) -> float:
+        """What the values were rounded to; 0 if too few repeat for that to matter."""
+        if not 1 < len(self.distinct) < 0.9 * len(self.values):
+            return 0.0
+        return float(np.quantile(np.diff(self.distinct), 0.4, method="lower"))
+
+    def unrounded(self, seed: int) -> Floats:
+        return self.values + self.step * (np.random.default_rng(seed).random(len(self.values)) - 0.5)
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """At most a few thousand rows, in a seeded random order."""
+
+    sample: Sample
+    places: Ints  # in the sample's columns
+    x: Variable
+    y: Variable
+    r: float  # of all the rows that these stand for
+    outliers: Bools
+    model: Model | None  # if it is not the least-squares line
+    trial: Trial
+
+    @classmethod
+    def of(cls, sample: Sample, r: float, model: Model | None = None, trial: Trial = no_trial) -> "Evidence":
+        places = np.arange(len(sample)) if len(sample) <= PROBED_ROWS else _probe(sample)
+        places = places[np.lexsort((sample.y.values[places], sample.x.values[places]))]
+        places = np.random.default_rng(0).permutation(places)
+        x, y = (_variable(column, places) for column in (sample.x, sample.y))
+        return cls(sample, places, x, y, r, np.zeros(len(places), bool), model, trial)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @property
+    def rows(self) -> Ints:
+        """Their numbers in the input."""
+        return self.sample.rows[self.places]
+
+    @property
+    def about(self) -> str:
+        """Goes before a figure that was computed from these rows, where they are not all."""
+        return "about " if len(self.sample) > PROBED_ROWS else ""
+
+    def without_outliers(self, r: float) -> "Evidence":
+        keep = ~self.outliers
+        x, y = (replace(variable, values=variable.values[keep]) for variable in (self.x, self.y))
+        return replace(self, places=self.places[keep], x=x, y=y, r=r, outliers=self.outliers[keep])
+
+    @cached_property
+    def rho(self) -> float:
+        return moments_of(average_ranks(self.x.values), average_ranks(self.y.values)).r
+
+    @cached_property
+    def residuals(self) -> Floats:
+        if self.model:
+            return self.y.values - self.y.scaling(self.model.predict(self.sample.x.values[self.places]))
+        return residuals(moments_of(self.x.values, self.y.values), self.x.values, self.y.values)
+
+    @property
+    def is_exact_line(self) -> bool:
+        return not self.residuals.std() > 1e-6 * self.y.values.std()
+
+    @cached_property
+    def curve(self) -> Curve | None:
+        return best_curve(self.x.values, self.residuals if self.model else self.y.values)
+
+
+def _probe(sample: Sample) -> Ints:
+    """The rows whose other columns were kept, if enough of them are in the sample."""
+    probed = locate(sample.rows, seeded_rows(len(sample.observations), PROBED_ROWS))
+    return probed if 3 * len(probed) >= PROBED_ROWS else seeded_rows(len(sample), PROBED_ROWS)
+
+
+def _variable(column: Column, places: Ints) -> Variable:
+    scaling = Scaling.of(values := column.values[places])
+    return Variable(column, scaling, scaling(values))

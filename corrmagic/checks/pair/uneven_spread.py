@@ -1,0 +1,57 @@
+"""`uneven-spread`: the scatter around the line fans out."""
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.checks.pair.evidence import Diagnosis, Evidence
+from corrmagic.checks.pair.remedies import best_log_scale
+from corrmagic.core.arrays import Floats
+from corrmagic.core.moments import moments_of
+from corrmagic.core.ranks import average_ranks
+from corrmagic.core.significance import t_test
+from corrmagic.finding import Finding
+
+_LEVEL = 0.003
+_RATIO = 2.0
+
+
+def _thirds(x: Floats, residuals: Floats) -> Floats | None:
+    """The mean absolute residual in each third of x, if it clearly differs between the ends."""
+    if len(x) < 15:
+        return None
+    sizes = np.abs(residuals)
+    trend = moments_of(average_ranks(x), sizes)
+    thirds = np.array([part.mean() for part in np.array_split(sizes[np.argsort(x, kind="stable")], 3)])
+    narrow, wide = sorted(thirds[::2])
+    return thirds if wide > _RATIO * narrow > 0 and t_test(trend.ssr, trend.sse, len(x)) < _LEVEL else None
+
+
+def spread_weights(x: Floats, residuals: Floats) -> Floats | None:
+    """One over the local spread, where it is uneven."""
+    if (thirds := _thirds(x, residuals)) is None:
+        return None
+    return 1 / np.interp(average_ranks(x) / len(x), [1 / 6, 1 / 2, 5 / 6], thirds)
+
+
+def fan(name: str, x: Floats, residuals: Floats) -> str:
+    """In words, how the spread differs along x. Nothing, if it does not."""
+    thirds = _thirds(x, residuals)
+    if thirds is None:
+        return ""
+    narrow, wide = sorted(thirds[::2])
+    wide_end, narrow_end = ("high", "low") if thirds[2] > thirds[0] else ("low", "high")
+    return (
+        f"The points spread {wording.number(wide / narrow, 2)} times as widely at {wide_end} {name} as at {narrow_end}."
+    )
+
+
+def uneven_spread(evidence: Evidence) -> Diagnosis | None:
+    if evidence.y.is_scale or evidence.is_exact_line:
+        return None
+    message = fan(evidence.x.name, evidence.x.values, evidence.residuals)
+    if not message:
+        return None
+    message += " A prediction is less sure at the wide end than its interval says."
+    if scale := best_log_scale(evidence, {"uneven-spread", "curved", "skewed"}, abs(evidence.r) - 0.05):
+        message += f" {wording.sentence_case(scale.words)} evens it out."
+    return Diagnosis(Finding("uneven-spread", "warning", message, remedy=scale.remedy if scale else {}))

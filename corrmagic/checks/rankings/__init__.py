@@ -1,0 +1,1 @@
+"""What to know about ranked lists and runs."""

@@ -1,0 +1,89 @@
+"""`missing-queries` and `low-overlap`, over the queries of runs and their judgments."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain, compress
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.checks.rankings.lists import LOW_OVERLAP
+from corrmagic.core.arrays import Floats
+from corrmagic.finding import Finding
+from corrmagic.inputs.rankings.run import Run, in_order
+
+_MANY_MISSING = 0.05
+_UNEVENLY_JUDGED = 0.1
+
+
+def _queries(n: int) -> str:
+    return wording.count(n, "query", "queries")
+
+
+def _who_lacks(runs: Sequence[Run], queries: Sequence[str]) -> str:
+    lacking = {run.name: in_order(compress(queries, run.lengths_of(queries) == 0)) for run in runs}
+    said = [f"{name} has no results for {wording.listing(some, 4)}" for name, some in lacking.items() if some]
+    return "; ".join(said[:3]) + (f"; and so for {len(said) - 3} more runs" if len(said) > 3 else "")
+
+
+def _all_queries(runs: Sequence[Run]) -> set[str]:
+    return set(chain.from_iterable(run.queries for run in runs))
+
+
+def about_missing(runs: Sequence[Run], used: Collection[str], of_what: str = "every number") -> Finding | None:
+    left_out = list(_all_queries(runs).difference(used))
+    if not left_out:
+        return None
+    message = f"{_queries(len(left_out))} left out of {of_what}: {_who_lacks(runs, left_out)}."
+    return Finding("missing-queries", "warning" if len(left_out) > _MANY_MISSING * len(used) else "note", message)
+
+
+def about_unanswered(runs: Sequence[Run], judged: Sequence[str]) -> Iterator[Finding]:
+    is_unanswered = np.array([run.lengths_of(judged) == 0 for run in runs])
+    by_any = int(is_unanswered.any(axis=0).sum())
+    if by_any:
+        message = (
+            f"Of {len(judged):,} judged queries, {by_any:,} {'has' if by_any == 1 else 'have'} no answer, "
+            f"which scores 0: {_who_lacks(runs, judged)}."
+        )
+        decides_gains = by_any > is_unanswered.all(axis=0).sum()
+        is_serious = decides_gains or by_any > _MANY_MISSING * len(judged)
+        yield Finding("missing-queries", "warning" if is_serious else "note", message)
+    unjudged = len(_all_queries(runs).difference(judged))
+    if unjudged:
+        yield Finding(
+            "missing-queries", "note", f"No judgments for {_queries(unjudged)}, which the measures leave out."
+        )
+
+
+def about_overlaps(overlap: Floats) -> Finding | None:
+    """`overlap` is the share of each query's shorter list that the other has too."""
+    low = int((overlap < LOW_OVERLAP).sum())
+    none = int((overlap == 0).sum())
+    if not low:
+        return None
+    message = f"In {low:,} of {_queries(len(overlap))} the lists share under {LOW_OVERLAP:.0%} of their items"
+    message += f", in {none:,} none. " if none else ". "
+    if none == len(overlap):
+        return Finding("low-overlap", "warning", message + "Check that both runs write their ids alike.")
+    message += "There, the measures on shared items rest on little: read the rank-biased overlap."
+    return Finding("low-overlap", "warning" if 2 * low > len(overlap) else "note", message)
+
+
+def about_unjudged(shares: Mapping[str, float], measure: str, *, is_against_exact: bool) -> Finding | None:
+    """`shares` has, for each run, the share of its results that nobody judged."""
+    shares = {name: share for name, share in shares.items() if not np.isnan(share)}
+    strangers = [name for name, share in shares.items() if share == 1]
+    if strangers:
+        message = f"The judgments name no item in the top of {wording.listing(strangers)}, so {measure} is 0. "
+        return Finding("low-overlap", "warning", message + "Check that they write their ids alike.")
+    if is_against_exact or not shares:  # all that an exact search leaves out is known to be wrong
+        return None
+    best = min(shares, key=shares.__getitem__)
+    worst = max(shares, key=shares.__getitem__)
+    is_uneven = shares[worst] - shares[best] > _UNEVENLY_JUDGED
+    if not (is_uneven or shares[worst] > 0.5):
+        return None
+    message = f"Nobody judged {wording.percent(shares[worst])} of the results of {worst} that {measure} looks at"
+    message += f", against {wording.percent(shares[best])} for {best}. " if is_uneven else ". "
+    message += "They count as not relevant, which can undersell a run that finds new items."
+    return Finding("low-overlap", "warning" if is_uneven else "note", message)

@@ -1,0 +1,1 @@
+"""One variable of any library, as a column of numbers."""

@@ -1,0 +1,1 @@
+"""Ranked lists, runs and their judgments."""

@@ -1,0 +1,164 @@
+"""One list as the user gave it. Only as much of it is put in order as is compared."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Array
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.columns.pairing import index_of, is_default_index
+from corrmagic.inputs.columns.variables import Named, as_series, is_missing, pick
+from corrmagic.inputs.rankings.hits import names_a_distance, ordering, rising_scores, split_hits
+from corrmagic.inputs.rankings.ranking import (
+    RANK_NAME,
+    Ranking,
+    from_items,
+    from_scores,
+    is_score,
+    refuse_ranks_as_scores,
+    with_matching_ids,
+)
+from corrmagic.inputs.reading import Reading
+from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source, came_across
+
+PADDING = -1  # what a search for nearest neighbours returns where it found too few
+
+
+@dataclass(frozen=True, eq=False)
+class GivenList:
+    name: str
+    items: Sequence[Any]
+    scores: Sequence[Any] | None = None  # without them, the items are in order
+    lowest_first: bool = False
+    notes: tuple[Finding, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def top(self, k: int | None) -> Ranking:
+        """The best k items, and whatever ties with the last of them."""
+        depth = k or len(self)
+        ranking = self._best(depth)
+        while len(ranking) < (k or 0) and depth < len(self):  # some entries were blank or repeated
+            depth *= 4
+            ranking = self._best(depth)
+        return replace(ranking.top(k), notes=self.notes)
+
+    def _best(self, depth: int) -> Ranking:
+        if self.scores is None:
+            return from_items(self.name, self.items[:depth])
+        if depth >= len(self) or self._numbers is None:
+            return from_scores(self.name, self.items, self.scores, self.lowest_first)
+        costs = self._numbers if self.lowest_first else -self._numbers
+        places = np.flatnonzero(~(costs > np.partition(costs, depth - 1)[depth - 1])).tolist()
+        items = [self.items[place] for place in places]
+        return from_scores(self.name, items, [self.scores[place] for place in places], self.lowest_first)
+
+    @cached_property
+    def _numbers(self) -> Array | None:
+        """The scores, if all are plain numbers."""
+        assert self.scores is not None
+        numbers = np.array(self.scores) if len(self) and is_score(self.scores[0]) else np.array([None])
+        return numbers.astype(float) if numbers.dtype.kind in "iuf" else None
+
+    @property
+    def has_no_order(self) -> bool:
+        scores = self.scores
+        return scores is not None and len(scores) > 2 and all(score == scores[0] for score in scores)
+
+
+def given_list(variable: Named, reading: Reading) -> GivenList:
+    """A sequence of items, best first, or items with scores."""
+    given = one_of_a_run(variable, reading)
+    if given.scores is not None and not given.lowest_first and given is not variable.value:
+        refuse_ranks_as_scores(given.name, [given.scores])
+    return given
+
+
+def one_of_a_run(variable: Named, reading: Reading) -> GivenList:
+    if isinstance(variable.value, GivenList):
+        return variable.value
+    given = _as_given(variable, reading)
+    if given.scores is not None:
+        came_across(Source.SCORES)
+    return replace(given, lowest_first=True) if reading.lowest_first else given
+
+
+def tops_of(lists: Sequence[GivenList], k: int | None) -> list[Ranking]:
+    """Lists that are to be compared with each other."""
+    rankings = [given.top(k) for given in lists]
+    for ranking in rankings:
+        if not ranking.items:
+            raise CorrmagicError(f"{ranking.name} has no items, so there is nothing to compare. Check how it was made.")
+    return with_matching_ids(rankings)
+
+
+def padding_note(name: str) -> Finding:
+    return Finding("read-as", "note", f"In {name}, the id −1 was read as the padding of a short list, not as an item.")
+
+
+def _as_given(variable: Named, reading: Reading) -> GivenList:
+    name = variable.name
+    value = variable.value
+    if isinstance(value, Mapping):
+        return GivenList(name, tuple(value), tuple(value.values()))
+    if isinstance(value, str):
+        raise CorrmagicError(f"{wording.quoted(value)} is text, not a ranked list. Give a list of items, best first.")
+    if type(value) is list:
+        return _from_sequence(name, tuple(value), reading)
+    series = as_series(variable)
+    if isinstance(series, np.ndarray):
+        return _from_array(name, series, reading)
+    values = pick(series)
+    if index_of(series) is None or not (series.dtype.kind in "iuf" or all(map(_is_score_or_gap, values))):
+        return _from_sequence(name, values, reading)
+    return _from_series(name, series, values)
+
+
+def _is_score_or_gap(value: object) -> bool:
+    return is_score(value) or is_missing(value)
+
+
+def _from_sequence(name: str, entries: Sequence[Any], reading: Reading) -> GivenList:
+    hits = split_hits(name, entries)
+    notes = hits.notes
+    if hits.scores is not None and not (hits.are_distances or reading.lowest_first):
+        notes += rising_scores(name, hits.scores)
+    return GivenList(name, hits.items, hits.scores, hits.are_distances, notes)
+
+
+def _from_array(name: str, array: Array, reading: Reading) -> GivenList:
+    notes: tuple[Finding, ...] = ()
+    if array.dtype.kind == "i" and len(array) and array[-1] == array.min() == PADDING:
+        array = array[array != PADDING]
+        notes = (padding_note(name),)
+    given = _from_sequence(name, pick(array), reading)
+    return replace(given, notes=given.notes + notes)
+
+
+def _from_series(name: str, series: Any, scores: list[Any]) -> GivenList:
+    index = series.index
+    if is_default_index(index):
+        raise CorrmagicError(
+            f"{name} is a numeric Series on the default index, so its values could be items or scores. "
+            f"For items in order use {name}.tolist(); "
+            f"for scores, index it by item or name the items' column with {spell('item')}."
+        )
+    is_sorted_column = index.name is None and index.dtype.kind in "iu" and series.name is not None
+    if series.dtype.kind in "iu" and is_sorted_column and not series.is_monotonic_decreasing and series.is_unique:
+        raise CorrmagicError(
+            f"{name} holds whole numbers on an unnamed index, so they could be items or scores. "
+            "For items in order add .tolist(); for scores by index, .to_dict()."
+        )
+    given = GivenList(name, index.tolist(), scores)
+    is_rank = RANK_NAME.search(str(series.name)) and series.min() >= 0 and not (series.dropna() % 0.5).any()
+    if is_rank or names_a_distance(series.name):
+        note = Finding("read-as", "note", f"In {name}: {ordering(series.name, lowest_first=True)}.")
+        return replace(given, lowest_first=True, notes=(note,))
+    return given

@@ -1,0 +1,116 @@
+"""Reading one ranked list, or a run of many: from TREC files, JSON, long tables, arrays or mappings."""
+
+from dataclasses import replace
+from itertools import chain
+from typing import Any, cast
+
+import numpy as np
+
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.columns.variables import Named, is_missing
+from corrmagic.inputs.rankings import trec
+from corrmagic.inputs.rankings.given_list import GivenList, given_list, one_of_a_run
+from corrmagic.inputs.rankings.hits import rising_scores, split_hits, usual_name
+from corrmagic.inputs.rankings.long_table import NO_QUERY, ColumnNames, results_in
+from corrmagic.inputs.rankings.ranking import refuse_ranks_as_scores
+from corrmagic.inputs.rankings.run import Entries, Run, split
+from corrmagic.inputs.rankings.sources import TextFile, by_query, holds_lists, long_table, numbered_rows, opened
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.text.reader import read_text
+from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source, came_across
+
+
+def load_rankings(variable: Named, columns: ColumnNames, reading: Reading, *, wants_run: bool) -> GivenList | Run:
+    """One list, or a run, whichever the value holds. `wants_run` decides where it could be either."""
+    name = variable.name
+    if isinstance(variable.value, GivenList | Run):
+        return variable.value
+    value = opened(variable.value, reading)
+    if isinstance(value, TextFile):
+        value = _from_text(value, columns, reading)
+    if found := long_table(value, columns, "score"):
+        came_across(Source.LONG_TABLE)
+        table, columns = found
+        value = results_in(table.as_declared(reading), columns, name, reading)
+    elif _is_one_row_or_column(value) and not wants_run:
+        note = f"{name} has the shape {value.shape}, and was read as one list. For one list a row, add .tolist()."
+        given = given_list(Named(name, value), reading)
+        return replace(given, notes=(*given.notes, Finding("read-as", "note", note)))
+    elif rows := _rows_of_ids(name, value):
+        value = rows
+    if holds_lists(value):
+        value = _from_mapping(name, value, reading)
+        if value.numbers is not None and not (value.lowest_first or reading.lowest_first):
+            refuse_ranks_as_scores(name, split(cast(list[Any], value.numbers), value.lengths))
+    if not isinstance(value, Entries):
+        return given_list(Named(name, value), reading)
+    if value.numbers is not None and not value.by_rank:
+        came_across(Source.SCORES)
+        value = replace(value, lowest_first=value.lowest_first or reading.lowest_first)
+    if list(value.queries) == [NO_QUERY]:
+        return GivenList(name, value.items, np.asarray(value.numbers).tolist(), value.lowest_first, value.notes)
+    return Run.of(name, value, as_trec=reading.ties == "trec")
+
+
+def as_run(given: GivenList, reading: Reading) -> Run:
+    """A run of one query."""
+    entries = Entries(["0"], np.array([len(given)]), given.items, given.scores, given.lowest_first, notes=given.notes)
+    return Run.of(given.name, entries, as_trec=reading.ties == "trec")
+
+
+def _from_text(file: TextFile, columns: ColumnNames, reading: Reading) -> Any:
+    by_rank = columns.rank is not None
+    if not reading.header_line and (entries := trec.read_run(file, by_rank=by_rank, lowest_first=reading.lowest_first)):
+        if columns.rank and entries.by_rank:
+            came_across(Source.LONG_TABLE)
+        return entries
+    head = file.lines[:20]
+    has_separators = any(mark in line for line in head for mark in ",;\t|") or file.suffix in (".csv", ".tsv")
+    names = head[0].split()
+    has_header = len(names) > 1 and (columns.item in names or usual_name(names, "item"))
+    if has_separators or has_header or reading.sep or reading.header_line:
+        return read_text(file.text, reading, file.name)
+    return [line.strip() for line in file.lines if line.strip()]  # one list, an item on each line
+
+
+def _is_one_row_or_column(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim == 2 and min(value.shape) == 1
+
+
+def _rows_of_ids(name: str, value: Any) -> dict[int, Any] | None:
+    if isinstance(value, np.ndarray) and value.ndim == 2 and value.dtype.kind == "f":
+        raise CorrmagicError(
+            f"{name} holds floats, which are no ids. Give the array of ids, such as np.argsort(-{name}), "
+            f"or name a table's columns with {spell('item')}."
+        )
+    is_one_list_of_pairs = isinstance(value, list) and split_hits(name, value).scores is not None
+    return None if is_one_list_of_pairs else numbered_rows(value)
+
+
+def _from_mapping(name: str, mapping: Any, reading: Reading) -> Entries:
+    queries, lists = by_query(name, mapping)
+    forms = set(map(type, lists))
+    if forms == {dict}:
+        scores = list(chain.from_iterable(map(dict.values, lists)))
+        return Entries(queries, _lengths(lists), list(chain.from_iterable(lists)), scores, may_repeat=False)
+    if forms <= {list, tuple}:
+        hits = split_hits(name, list(chain.from_iterable(lists)))
+        notes = hits.notes
+        if hits.scores is not None and not (hits.are_distances or reading.lowest_first):
+            notes += rising_scores(name, hits.scores[: len(lists[0])])
+        return Entries(queries, _lengths(lists), hits.items, hits.scores, hits.are_distances, notes=notes)
+    given = [one_of_a_run(Named(name, [] if is_missing(one) else one), reading) for one in lists]
+    items = list(chain.from_iterable(one.items for one in given))
+    notes = tuple(dict.fromkeys(note for one in given for note in one.notes))
+    if all(one.scores is None for one in given):
+        return Entries(queries, _lengths(given), items, notes=notes)
+    lowest_first = any(one.lowest_first for one in given)
+    step = 1 if lowest_first else -1
+    scores = list(chain.from_iterable(one.scores or range(0, step * len(one), step) for one in given))
+    return Entries(queries, _lengths(given), items, scores, lowest_first, notes=notes)
+
+
+def _lengths(lists: list[Any]) -> Any:
+    return np.fromiter(map(len, lists), int, len(lists))

@@ -1,0 +1,161 @@
+"""Tables with one row for each query and item."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Floats
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.columns.variables import Named, is_missing, pick
+from corrmagic.inputs.rankings.hits import names_a_distance, ordering, usual_name
+from corrmagic.inputs.rankings.ranking import counts_places
+from corrmagic.inputs.rankings.run import Entries, split, texts_of
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.rows.grouping import any_grouping
+from corrmagic.inputs.table import Table
+from corrmagic.inputs.text.cells import TextCells
+from corrmagic.spec.language import spell
+from corrmagic.spec.spec import Spec
+
+NO_QUERY = ""  # the one key of a table without a column of queries
+_LIKE_A_GRADE = re.compile(r"rel(?!eas)|grade|label|judg|gain|rat(ing|e)|stars?|score|click|weight|target", re.I)
+
+
+@dataclass(frozen=True)
+class ColumnNames:
+    query: str | None = None
+    item: str | None = None
+    score: str | None = None
+    rank: str | None = None
+
+    @classmethod
+    def of(cls, spec: Spec) -> "ColumnNames":
+        return cls(spec["query"], spec["item"], spec["score"], spec["rank"])
+
+    def __post_init__(self) -> None:
+        if self.score is not None and self.rank is not None:
+            raise CorrmagicError(f"{spell('score')} and {spell('rank')} both say how to order the items. Keep one.")
+
+
+def names_columns(keys: Iterable[Any], names: ColumnNames) -> bool:
+    """Whether a mapping's keys are a long table's columns, as against queries."""
+    texts = [key for key in islice(keys, 100) if isinstance(key, str)]
+    has_numbers = any(usual_name(texts, role) for role in ("score", "rank", "grade"))
+    named = (names.query, names.item, names.score, names.rank)
+    return any(name in texts for name in named) or bool(usual_name(texts, "item") and has_numbers)
+
+
+def _needs(table: Table, name: str, what: str) -> CorrmagicError:
+    return CorrmagicError(f"Say which column of {name} holds {what}. It has {wording.listing(table.names, 12)}.")
+
+
+def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) -> Entries:
+    query = names.query or usual_name(table.names, "query")
+    item = names.item or usual_name(table.names, "item")
+    score = None if names.rank else names.score or usual_name(table.names, "score")
+    order_by = score or names.rank or usual_name(table.names, "rank")
+    left_over = [column for column in table.names if column not in (query, order_by, usual_name(table.names, "rank"))]
+    if item is None and query and order_by and len(left_over) == 1:
+        item = left_over[0]
+    if item is None:
+        raise _needs(table, name, f"the items, with {spell('item')}")
+    if order_by is None:
+        raise _needs(table, name, f"the order, with {spell('score')} (highest first) or {spell('rank')} (lowest first)")
+    numbers = table.column(order_by).values
+    if query is None:
+        _refuse_hidden_queries(table, item, order_by, name)
+    lowest_first = score is None or names_a_distance(score) or reading.lowest_first
+    entries = grouped(table, query, item, numbers, name)
+    queries = f"queries in {query}, " if query else ""
+    note = Finding("read-as", "note", f"In {name}: {queries}items in {item}, {ordering(order_by, lowest_first)}.")
+    lists = split(np.asarray(entries.numbers).tolist(), entries.lengths)
+    if not lowest_first and score != "score" and all(map(counts_places, lists)):
+        message = f"{score} counts 1, 2, 3 … and was read as scores, highest first. "
+        note = Finding("read-as", "warning", f"{message}If 1 is best, name it with {spell('rank')}.")
+    return replace(entries, lowest_first=lowest_first, by_rank=score is None, notes=(*table.findings, note))
+
+
+def _refuse_hidden_queries(table: Table, item: str, order_by: str, name: str) -> None:
+    """Where items recur, or the order starts afresh, with each value of another column."""
+    items = pick(table[item])
+    steps = np.diff(table.column(order_by).values)
+    for other in table.names:
+        if other in (item, order_by) or table.roles[other] == "other":
+            continue
+        grouping = any_grouping(Named(other, table[other]))
+        if not 1 < len(grouping.levels) <= len(items) / 2:
+            continue
+        is_step_within = np.diff(grouping.codes) == 0
+        is_in_blocks = np.count_nonzero(~is_step_within) < len(grouping.levels)
+        starts_afresh = is_in_blocks and _is_sorted(steps[is_step_within]) and not _is_sorted(steps)
+        texts = texts_of(items)
+        items_recur = len(set(texts)) < len(set(zip(grouping.codes.tolist(), texts)))
+        if starts_afresh or items_recur:
+            raise CorrmagicError(
+                f"{name} seems to hold a list for each {other}. If so, add {spell('query', other)}. "
+                f"If it is one list, leave {other} out of the table."
+            )
+
+
+def _is_sorted(steps: Floats) -> bool:
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def judgments_in(table: Table, names: ColumnNames) -> Entries:
+    query, item = (
+        given if given and given in table else usual_name(table.names, role)
+        for role, given in (("query", names.query), ("item", names.item))
+    )
+    left_over = [name for name in table.names if name not in (query, usual_name(table.names, "grade"))]
+    if item is None and query and len(left_over) == 1:
+        item = left_over[0]
+    if query is None or item is None:
+        raise _needs(table, "the judgments", f"the query and the item, with {spell('query')} and {spell('item')}")
+    others = [name for name in table.names if name not in (query, item)]
+    grade = usual_name(others, "grade") or next((name for name in others if _holds_grades(table, name)), None)
+    grades = table.column(grade).absolute if grade else np.ones(len(table[item]))
+    message = f"In the judgments: queries in {query}, items in {item}, "
+    message += f"grades in {grade}." if grade else "each one relevant."
+    doubtful = [] if grade else [name for name in others if table.roles[name] == "number"]
+    if doubtful:
+        message += f" If {wording.listing(doubtful, 3, 'or')} holds grades, rename it to relevance."
+    note = Finding("read-as", "warning" if doubtful else "note", message)
+    return replace(grouped(table, query, item, grades, "the judgments"), notes=(note,))
+
+
+def _holds_grades(table: Table, name: str) -> bool:
+    if table.roles[name] != "number":
+        return False
+    column = table.column(name)
+    is_yes_or_no = np.array_equal(np.unique(column.values), [0, 1])
+    return column.kind == "number" and (bool(_LIKE_A_GRADE.search(name)) or (is_yes_or_no and len(table.names) == 3))
+
+
+def grouped(table: Table, query: str | None, item: str, numbers: Floats | None, name: str) -> Entries:
+    """Each query's rows keep their order."""
+    items = pick(table[item])
+    if query is None:
+        return Entries([NO_QUERY], np.array([len(items)]), items, numbers)
+    keys = pick(table[query])
+    if not set(map(type, keys)) <= {str, int}:
+        _refuse_missing_query(table, query, keys, name)
+    places: dict[str, int] = {}
+    codes = np.array([places.setdefault(key, len(places)) for key in texts_of(keys)], int)
+    order = np.argsort(codes, kind="stable")
+    items = list(map(items.__getitem__, order.tolist()))
+    numbers = None if numbers is None else numbers[order]
+    return Entries(list(places), np.bincount(codes), items, numbers, table=(table, query))
+
+
+def _refuse_missing_query(table: Table, query: str, keys: list[Any], name: str) -> None:
+    for row, key in enumerate(keys):
+        if is_missing(key):
+            cells = table[query]
+            where = f"Line {cells.lines[row]}" if isinstance(cells, TextCells) else f"Row {row}"
+            raise CorrmagicError(f"{where} of {name} has no {query}. Fill it in, or remove the row.")

@@ -1,0 +1,248 @@
+"""A ranked list for each of many queries, laid end to end so that numpy can work on all at once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, repeat
+from typing import Any, Self
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.core.kernels.ordering import repeats
+from corrmagic.core.segments import Lists, Matched, Segments
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.columns.column import WHOLE_FLOATS_END
+from corrmagic.inputs.columns.variables import is_missing
+from corrmagic.inputs.rankings.given_list import PADDING, GivenList, padding_note
+from corrmagic.inputs.rankings.ranking import (
+    Irregularities,
+    as_text,
+    is_score,
+    mixes_numbers_and_digits,
+    no_score,
+    uncomparable,
+)
+from corrmagic.inputs.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """A run or its judgments as they were read: query after query, and in any order within each."""
+
+    queries: Sequence[str]
+    lengths: Ints
+    items: Sequence[Any]
+    numbers: Sequence[Any] | Array | None = None  # scores, ranks or grades
+    lowest_first: bool = False
+    by_rank: bool = False
+    may_repeat: bool = True  # which the keys of a mapping cannot
+    notes: tuple[Finding, ...] = ()
+    table: tuple[Table, str] | None = None  # that they came from, with its column of queries
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    name: str
+    queries: Sequence[str]
+    lists: Lists
+    items: Array  # of objects: each query's, best first
+    irregular: Irregularities
+    notes: tuple[Finding, ...] = ()
+    table: tuple[Table, str] | None = None
+    has_only_text: bool = False  # then no id needs a look at its type
+
+    @classmethod
+    def of(cls, name: str, entries: Entries, *, as_trec: bool = False) -> Self:
+        """`as_trec` breaks ties as trec_eval does."""
+        types = set(map(type, entries.items))
+        items, is_kept, notes = _clean_ids(name, entries.items, types)
+        owners: Ints = np.repeat(np.arange(len(entries.queries)), entries.lengths)
+        scores = None if entries.numbers is None else _scores(name, entries, as_trec)
+        blank = 0 if notes else int(np.count_nonzero(~is_kept))
+        if scores is not None:
+            blank += int(np.count_nonzero(is_kept & np.isnan(scores)))
+            is_kept &= ~np.isnan(scores)
+        order: Ints = np.flatnonzero(is_kept)
+        if scores is not None:
+            order = _best_first(order, owners, scores, items, as_trec)
+        is_as_given = scores is None and types == {str}  # each pass over millions of ids counts
+        if not is_as_given:
+            items, owners = items[order], owners[order]
+        repeated = np.empty(0, int)
+        if entries.may_repeat:
+            repeated = _repeated(name, entries.items if is_as_given else items.tolist(), owners)
+        irregular = Irregularities(name, items[repeated].tolist(), blank, by_rank=entries.by_rank)
+        if len(repeated):
+            items, owners, order = (np.delete(values, repeated) for values in (items, owners, order))
+        tied = np.zeros(len(order), bool) if scores is None or as_trec else _ties(owners, scores[order])
+        lists = Lists(np.bincount(owners, minlength=len(entries.queries)), tied)
+        return cls(name, entries.queries, lists, items, irregular, entries.notes + notes, entries.table, types == {str})
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The table cannot be pickled."""
+        return vars(self) | {"table": None}
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return dict(zip(self.queries, range(len(self.queries))))
+
+    def _places_of(self, queries: Sequence[str]) -> Ints:
+        """−1 for a query that the run lacks."""
+        return np.fromiter(map(self._places.get, queries, repeat(-1)), int, len(queries))
+
+    def lengths_of(self, queries: Sequence[str]) -> Ints:
+        lengths: Ints = np.append(self.lists.lengths, 0)[self._places_of(queries)]
+        return lengths
+
+    def select(self, queries: Sequence[str], k: int | None = None) -> Self:
+        """These queries' lists, each down to depth k and whatever ties there. One that the run lacks is empty."""
+        if k is None and queries == self.queries:
+            return self
+        places = self._places_of(queries)
+        starts = np.append(self.lists.starts, 0)[places]
+        lengths = np.append(self.lists.lengths, 0)[places]
+        if k is not None:
+            is_cut = lengths > k
+            lengths[is_cut] = self.lists.bottom[starts[is_cut] + k - 1]
+        chosen = Segments(lengths)
+        rows = chosen.spread(starts) + chosen.places
+        return replace(self, queries=queries, lists=Lists(lengths, self.lists.tied[rows]), items=self.items[rows])
+
+    def only(self, queries: Sequence[str]) -> Self:
+        """As if it had been run on these queries alone."""
+        return self.select([query for query in queries if query in self._places])
+
+    def each_list(self) -> Iterator[list[Any]]:
+        return split(self.items.tolist(), self.lists.lengths)
+
+    def list_of(self, query: str) -> GivenList:
+        one = self.select([query])
+        return GivenList(self.name, one.items.tolist(), (-one.lists.top).tolist())
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """The items, as judgments and titles name them."""
+        return self.items.tolist() if self.has_only_text else texts_of(self.items.tolist())
+
+
+def texts_of(ids: Sequence[Any]) -> list[str]:
+    types = set(map(type, ids))
+    if types <= {str}:
+        return list(ids)
+    return list(map(str, ids if types == {int} else map(as_text, ids)))
+
+
+def split(values: Sequence[Any], lengths: Ints) -> Iterator[Any]:
+    ends = np.cumsum(lengths)
+    return map(values.__getitem__, map(slice, (ends - lengths).tolist(), ends.tolist()))
+
+
+def with_matching_ids(runs: Sequence[Run]) -> list[Run]:
+    """If one run's ids are numbers and another's their digits as text, 1 and "1" become the same item."""
+    if all(run.has_only_text for run in runs) or not mixes_numbers_and_digits([run.items for run in runs]):
+        return list(runs)
+    retyped = []
+    for run in runs:
+        has_numbers = any(as_text(item) is not item for item in run.items)
+        items = _objects([as_text(item) for item in run.items])
+        retyped.append(replace(run, items=items, irregular=replace(run.irregular, retyped=has_numbers)))
+    return retyped
+
+
+def in_order(queries: Iterable[str]) -> list[str]:
+    """Numbers by their size, and then all other ids."""
+    return sorted(queries, key=lambda query: f"0{len(query):04}{query}" if query.isdecimal() else f"1{query}")
+
+
+def match_runs(a: Run, b: Run) -> Matched:
+    """The two have the same queries."""
+    places = range(int(a.lists.lengths.max()))
+    found = (map(dict(zip(of_a, places)).get, of_b, repeat(-1)) for of_a, of_b in zip(a.each_list(), b.each_list()))
+    return Matched.of(a.lists, b.lists, np.fromiter(chain.from_iterable(found), np.int64, len(b.items)))
+
+
+def _objects(values: Sequence[Any]) -> Array:
+    return np.fromiter(values, object, len(values))
+
+
+def _clean_ids(name: str, ids: Sequence[Any], types: set[type]) -> tuple[Array, Bools, tuple[Finding, ...]]:
+    """The ids as plain Python values, which of them are there, and a note if the others are padding."""
+    is_present = np.ones(len(ids), bool)
+    if types <= {str}:
+        return _objects(ids), is_present, ()
+    if types != {int}:
+        is_present = ~np.fromiter(map(is_missing, ids), bool, len(ids))
+        ids = [item.item() if isinstance(item, np.number) else item for item in ids]
+        if mixes_numbers_and_digits([ids]):
+            ids = list(map(as_text, ids))
+    items = _objects(ids)
+    if types <= {int, np.int64, np.int32} and min(ids) == PADDING:
+        return items, items != PADDING, (padding_note(name),)
+    return items, is_present, ()
+
+
+def _scores(name: str, entries: Entries, as_trec: bool) -> Floats:
+    """The highest is best, and a missing one is NaN."""
+    given = entries.numbers
+    assert given is not None
+    if not isinstance(given, np.ndarray) and not set(map(type, given)) <= {float, int}:
+        given = [np.nan if is_missing(score) else score for score in given]
+        for item, score in zip(entries.items, given):
+            if not is_score(score):
+                raise no_score(name, item, score)
+    scores = np.array(given, float)
+    if not isinstance(given, np.ndarray) and (np.abs(scores) >= WHOLE_FLOATS_END).any():  # floats would tie them
+        is_there = ~np.isnan(scores)
+        scores[is_there] = np.unique(_objects(given)[is_there], return_inverse=True)[1]
+    elif as_trec:
+        with np.errstate(over="ignore"):
+            scores = scores.astype(np.float32)
+    return -scores if entries.lowest_first else scores
+
+
+def _ties(owners: Ints, scores: Floats) -> Bools:
+    return repeats(owners) & repeats(scores)
+
+
+def _best_first(rows: Ints, owners: Ints, scores: Floats, items: Array, as_trec: bool) -> Ints:
+    """Equal scores go by the items' text, so that the input's order leaves no trace."""
+    listed = scores[rows]
+    if (repeats(owners[rows])[1:] & (listed[1:] > listed[:-1])).any():
+        rows = rows[np.lexsort((-listed, owners[rows]))]
+    tied = _ties(owners[rows], scores[rows])
+    in_a_tie = np.flatnonzero(tied | np.append(tied[1:], False)) if tied.any() else np.empty(0, int)
+    by_text = np.unique(np.array(texts_of(items[rows[in_a_tie]].tolist()), str), return_inverse=True)[1]
+    rows[in_a_tie] = rows[in_a_tie][np.lexsort((-by_text if as_trec else by_text, np.cumsum(~tied[in_a_tie])))]
+    return rows
+
+
+def _repeated(name: str, items: Sequence[Any], owners: Ints) -> Ints:
+    """The places of the items that stand higher in their list too."""
+    lists = Segments(np.bincount(owners))
+    try:
+        distinct = np.fromiter(map(len, map(set, split(items, lists.lengths))), int)
+    except TypeError as error:
+        raise uncomparable(name, error) from None
+    places = []
+    for query in np.flatnonzero(distinct < lists.lengths):
+        firsts: dict[Any, int] = {}
+        start = int(lists.starts[query])
+        listed = enumerate(items[start : start + lists.lengths[query]], start)
+        places += [place for place, item in listed if firsts.setdefault(item, place) != place]
+    return np.array(places, int)
+
+
+def refuse_if_empty(run: Run) -> None:
+    if not len(run.items):
+        raise CorrmagicError(f"{run.name} has no entry with both an item and a score. Check its columns.")
+
+
+def refuse_if_apart(a: Run, b: Run) -> None:
+    if not (b.lengths_of(a.queries) * a.lists.lengths).any():
+        examples = [f"{run.name} has {wording.listing(map(wording.quoted, run.queries), 2)}" for run in (a, b)]
+        raise CorrmagicError(
+            f"No query has results in both runs: {' and '.join(examples)}. Check that they write their ids alike."
+        )

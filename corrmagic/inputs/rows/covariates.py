@@ -1,0 +1,63 @@
+"""The further columns of a pair: its weights, its times and what is held fixed."""
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.errors import CorrmagicError
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.columns.conversion import to_column
+from corrmagic.inputs.columns.variables import Named, is_missing, pick
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.rows.factors import holds_categories
+from corrmagic.inputs.rows.grouping import Grouping, any_grouping
+from corrmagic.inputs.table import role_of
+from corrmagic.inputs.text.cells import TextCells
+from corrmagic.spec.language import spell
+
+_NEGLIGIBLE = 1e-15  # a share that is lost in rounding
+
+
+def weights_of(variable: Named) -> Column:
+    column = to_column(variable.name, variable.value)
+    if column.kind in ("date", "ordinal"):
+        raise CorrmagicError(f"{column.name} holds no amounts, so it cannot be the {spell('weights')}.")
+    weights = column.absolute
+    if (weights < 0).any():
+        row = int(np.argmax(weights < 0))
+        raise CorrmagicError(
+            f"Weights cannot be negative, but {column.name} is {wording.number(weights[row])} in row {row}."
+        )
+    if not (weights > 0).any():
+        raise CorrmagicError(f"No weight in {column.name} is above zero, so no row would count.")
+    finite = weights[np.isfinite(weights) & (weights > 0)]
+    if len(finite) > 1 and np.partition(finite, -2)[-2] < _NEGLIGIBLE * finite.max():
+        row = int(np.argmax(weights == finite.max()))
+        raise CorrmagicError(
+            f"The weight in row {row} of {column.name} is {wording.number(weights[row])}, beside which no other row "
+            "would count. Correct it, or leave it empty."
+        )
+    return Column(column.name, weights)
+
+
+def times_of(variable: Named) -> Column:
+    """Numbers, dates, ordered categories, or text that spells dates."""
+    series = variable.value
+    if isinstance(series, TextCells) or role_of(series) != "text":
+        return to_column(variable.name, series)
+    cells = ["" if is_missing(value) else str(value) for value in pick(series)]
+    text = TextCells(variable.name, cells, range(1, len(cells) + 1), Reading(), ".")
+    if text.kind == "text":
+        example = wording.quoted(next(filter(None, cells)))
+        raise CorrmagicError(
+            f"{variable.name} holds text such as {example}, which has no order in time. For {spell('time')}, "
+            "convert it to dates, numbers or an ordered category."
+        )
+    return text.column(variable.name)
+
+
+def covariate_of(variable: Named) -> Column | Grouping:
+    """Text, categories and booleans are groups; all else is a number."""
+    series = variable.value
+    if holds_categories(series) or str(getattr(series, "dtype", "")).lower().startswith("bool"):
+        return any_grouping(variable)
+    return to_column(variable.name, series)

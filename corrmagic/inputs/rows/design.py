@@ -1,0 +1,133 @@
+"""The terms of a model, and the columns of numbers that they stand for."""
+
+import operator
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import accumulate, chain, combinations, pairwise, product
+from typing import Any
+
+import numpy as np
+
+from corrmagic.core.arrays import Floats
+from corrmagic.core.moments import centre_of
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.table import Table
+
+Term = tuple[int, ...]  # the places of the predictors whose product it is
+
+
+@dataclass(frozen=True)
+class Interaction:
+    """a:b as it was written. With its margins it is a * b, which is a + b + a:b."""
+
+    members: tuple[Any, ...]
+    with_margins: bool
+
+
+def interaction_in(name: Any, table: Table | None) -> Any:
+    """Reads "a*b" or "a:b" among the names of predictors."""
+    for mark in "*:" if isinstance(name, str) and table and name not in table else ():
+        if mark in name:
+            return Interaction(tuple(interaction_in(part.strip(), table) for part in name.split(mark)), mark == "*")
+    return name
+
+
+def products_of(written: Any) -> list[tuple[Any, ...]]:
+    """Each term that a predictor or an interaction stands for, as its members."""
+    if not isinstance(written, Interaction):
+        return [(written,)]
+    sides = list(map(products_of, written.members))
+    sizes = range(1 if written.with_margins else len(sides), len(sides) + 1)
+    chosen = chain.from_iterable(combinations(sides, size) for size in sizes)
+    return [tuple(chain(*parts)) for some in chosen for parts in product(*some)]
+
+
+def in_model_order(terms: Iterable[Term]) -> tuple[Term, ...]:
+    """Each once, and the plain predictors before their products, as R has them."""
+    distinct: dict[frozenset[int], Term] = {}
+    for term in terms:
+        distinct.setdefault(frozenset(term), tuple(dict.fromkeys(term)))
+    return tuple(sorted(distinct.values(), key=len))
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A number has one coefficient, and a factor one for each level after its base. A product has their products."""
+
+    predictors: tuple[Column, ...]  # on the fitted rows
+    terms: tuple[Term, ...]
+    weights: Floats | None = None
+
+    def is_factor(self, place: int) -> bool:
+        return self.predictors[place].kind == "ordinal"
+
+    @cached_property
+    def codes(self) -> list[list[int]]:
+        """For each factor, the levels that the rows have."""
+        return [
+            np.unique(column.values).astype(int).tolist() if column.kind == "ordinal" else []
+            for column in self.predictors
+        ]
+
+    def levels(self, place: int) -> list[str]:
+        return [self.predictors[place].levels[code] for code in self.codes[place]]
+
+    def _first_coded(self, place: int, term: Term) -> int:
+        """In g:x without x, the base has a slope of its own too."""
+        rest = set(term) - {place}
+        return 1 if not rest or rest in map(set, self.terms) else 0
+
+    def name_of(self, term: Term) -> str:
+        return ":".join(self.predictors[place].name for place in term)
+
+    def coefficient_names(self, term: Term) -> list[str]:
+        def names(place: int) -> list[str]:
+            name = self.predictors[place].name
+            coded = self.levels(place)[self._first_coded(place, term) :]
+            return [f"{name}[{level}]" for level in coded] if self.is_factor(place) else [name]
+
+        return list(map(":".join, product(*map(names, term))))
+
+    @cached_property
+    def slices(self) -> list[slice]:
+        """For each term, its places among the slopes."""
+        ends = accumulate((len(self.coefficient_names(term)) for term in self.terms), initial=0)
+        return [slice(start, end) for start, end in pairwise(ends)]
+
+    def containing(self, term: Term) -> list[int]:
+        """The places of the interactions that it is a part of."""
+        return [place for place, other in enumerate(self.terms) if set(term) < set(other)]
+
+    @property
+    def values(self) -> dict[int, Floats]:
+        return {place: column.values for place, column in enumerate(self.predictors)}
+
+    @property
+    def at_zero(self) -> list[Floats]:
+        """Where the intercept lies."""
+        zeros = [codes[0] if codes else -float(column.origin) for codes, column in zip(self.codes, self.predictors)]
+        return self.columns({place: np.array([zero], float) for place, zero in enumerate(zeros)})
+
+    def columns(self, values: Mapping[int, Floats]) -> list[Floats]:
+        """One for each slope, from the predictors' values by place. A predictor that is left out is at its mean."""
+        rows = len(next(iter(values.values())))
+
+        def coded(place: int, term: Term) -> list[Floats]:
+            if place in values:
+                return self._coded(place, term, values[place])
+            own = self._coded(place, term, self.predictors[place].values)
+            return [np.full(rows, centre_of(column, self.weights).mean) for column in own]
+
+        with np.errstate(over="ignore", invalid="ignore"):
+            return [
+                reduce(operator.mul, parts) for term in self.terms for parts in product(*(coded(p, term) for p in term))
+            ]
+
+    def _coded(self, place: int, term: Term, values: Floats) -> list[Floats]:
+        """A level that none of the fitted rows has is unknown, and so NaN."""
+        if not self.is_factor(place):
+            return [values + float(self.predictors[place].origin) if len(term) > 1 else values]
+        codes = self.codes[place]
+        is_known = np.isin(values, codes)
+        return [np.where(is_known, values == code, np.nan) for code in codes[self._first_coded(place, term) :]]

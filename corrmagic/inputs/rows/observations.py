@@ -1,0 +1,260 @@
+"""Copies of the user's variables, and of the columns that options name."""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Bools, Ints
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.columns.conversion import to_column
+from corrmagic.inputs.columns.pairing import index_of, is_default_index, pair_up
+from corrmagic.inputs.columns.variables import Named, is_pandas, named
+from corrmagic.inputs.rows.covariates import covariate_of, times_of, weights_of
+from corrmagic.inputs.rows.grouping import (
+    Grouping,
+    Labels,
+    any_grouping,
+    grouping_of,
+    level_name,
+    natural_labels,
+    possible_groupings,
+)
+from corrmagic.inputs.rows.timeline import Timeline, times_in
+from corrmagic.inputs.table import Table
+from corrmagic.names import shorten_apart
+from corrmagic.spec.option import ValueKind
+from corrmagic.spec.options import OPTIONS
+
+_CONVERTERS: dict[ValueKind, Callable[[Named], Any]] = {
+    ValueKind.GROUPS: grouping_of,
+    ValueKind.LABELS: lambda variable: Labels(variable.name, variable.value),
+    ValueKind.SUBJECTS: any_grouping,
+    ValueKind.WEIGHTS: weights_of,
+    ValueKind.TIMES: times_of,
+    ValueKind.COVARIATES: covariate_of,
+}
+_UNNAMED = {"by": "group"}  # what a column without a name is called, if not by its option
+_MOST_SEARCHED = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Copies of the user's variables, every row still in its place."""
+
+    columns: tuple[Column, ...]
+    extras: Mapping[str, Any] = field(default_factory=dict)  # by the option that names it, a further column
+    other_groupings: tuple[Grouping, ...] = ()  # other columns that may hide groups
+    table: Table | None = None
+    findings: tuple[Finding, ...] = ()
+    unusable: Bools | None = None  # rows that a rival model has no prediction for
+    left_behind: Mapping[Any, int] = field(default_factory=dict)  # by group, unusable rows that stayed in an engine
+    index: Any = None  # pandas' labels of the rows
+    has_indexes: bool = False  # several variables brought an index, so there was a choice of how to pair them
+    numbered: bool = True  # false for a sample, whose rows' places mean nothing to the user
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    @property
+    def by(self) -> Grouping | None:
+        return self.extras.get("by")
+
+    @property
+    def labels(self) -> Labels | None:
+        return self.extras.get("label")
+
+    @property
+    def within(self) -> Grouping | None:
+        return self.extras.get("within")
+
+    @property
+    def weights(self) -> Column | None:
+        return self.extras.get("weights")
+
+    @property
+    def controls(self) -> tuple[Column | Grouping, ...]:
+        """All that is held fixed."""
+        named_controls = self.extras.get("control", ())
+        return (*named_controls, self.within) if self.within else named_controls
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        """By the column of times, else by an index of times, else as the rows stand."""
+        timeline = Timeline(len(self), self.extras.get("time"), tuple(filter(None, (self.by, self.within))))
+        timeline.refuse_repeated_times()
+        if timeline.time or self.index is None or self.index.nlevels > 1:
+            return timeline
+        return replace(timeline, time=times_in(str(self.index.name or "the index"), self.index.to_series()))
+
+    @property
+    def is_dated(self) -> bool:
+        """Whether an option or an index of dates says that the rows are a series."""
+        return "time" in self.extras or is_pandas(self.index, "DatetimeIndex", "PeriodIndex")
+
+    def falling_times(self) -> str | None:
+        """A column of the table that shows the newest row to stand first."""
+        table = self.table
+        for name in table.names[:_MOST_SEARCHED] if table and len(self) > 2 else ():
+            times = times_in(name, table[name]) if table and table.roles[name] != "other" else None
+            previous = self.timeline.previous
+            if times and len(times) == len(self) and (times.values < times.values[previous])[previous >= 0].all():
+                return name
+        return None
+
+    def names_of(self, *options: str) -> dict[str, Any]:
+        """For each option, the name of its column, a list of names where it takes several, or None."""
+        found = {option: self.extras.get(option) for option in options}
+        return {
+            option: [one.name for one in extra] if isinstance(extra, tuple) else extra and extra.name
+            for option, extra in found.items()
+        }
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The table serves only to switch columns, and cannot be pickled."""
+        return vars(self) | {"table": None}
+
+    def row_numbers(self, rows: Any) -> tuple[int, ...]:
+        """Checked row numbers, from none, one, several, or a mask with an entry for every row."""
+        if rows is None:
+            return ()
+        listed = list(rows) if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]
+        if listed and len(listed) == len(self) and all(isinstance(row, bool | np.bool_) for row in listed):
+            if self.index is not None and (theirs := index_of(rows)) is not None and not theirs.equals(self.index):
+                raise CorrmagicError("The mask to exclude has another index than the data. Reindex it to match.")
+            return tuple(np.flatnonzero(listed).tolist())
+        if listed and is_pandas(rows, "Index") and self.index is not None and not is_default_index(self.index):
+            raise CorrmagicError("Rows are excluded by position, not by index label. Give a mask, such as df.x > 9.")
+        for row in listed:
+            if isinstance(row, bool) or not hasattr(row, "__index__") or not 0 <= row < len(self):
+                raise CorrmagicError(
+                    f"Cannot exclude {wording.quoted(row)}: rows are numbered 0 to {len(self) - 1:,}, "
+                    "by their place in the input."
+                )
+        return tuple(sorted(set(map(operator.index, listed))))
+
+    def with_extra(self, option: str, names: str | Sequence[str] | None) -> "Observations":
+        """With other columns of the table, or with none, for an option."""
+        extras = {other: extra for other, extra in self.extras.items() if other != option}
+        listed = [names] if isinstance(names, str) else list(names or ())
+        old = self.extras.get(option)
+        if isinstance(old, tuple) and listed and set(listed) <= {one.name for one in old}:  # they need no table
+            extras[option] = tuple(one for one in old if one.name in listed)
+        elif listed and self.table:
+            kept = {one.name: one for one in old} if isinstance(old, tuple) else {}
+            new = _extra(option, [Named(name, self.table[name]) for name in listed if name not in kept])
+            extras[option] = (*(kept[name] for name in listed if name in kept), *new) if kept else new
+        return replace(self, extras=extras)
+
+    def with_columns(self, places: Sequence[int]) -> "Observations":
+        """With only some of the columns, whose own values are not searched for groups."""
+        columns = tuple(self.columns[place] for place in places)
+        names = [column.name for column in columns]
+        others = tuple(grouping for grouping in self.other_groupings if grouping.name not in names)
+        part = replace(self, columns=columns, other_groupings=others, findings=())
+        vars(part)["timeline"] = self.timeline  # so that each pair of a table need not sort the rows again
+        return part
+
+    def with_axis(self, axis: str, name: str) -> "Observations":
+        """With another column of the table as "x" or "y"."""
+        names = {"x": self.columns[0].name, "y": self.columns[1].name} | {axis: name}
+        fresh = observe([(names[each], each) for each in "xy"], self.table, search_groups=True)
+        columns = [new if each == axis else old for each, old, new in zip("xy", self.columns, fresh.columns)]
+        return replace(self, columns=tuple(columns), other_groupings=fresh.other_groupings)
+
+    def without_codes(self, codes: list[float]) -> "Observations":
+        """With these values missing."""
+
+        def cleaned(extra: Any) -> Any:
+            if isinstance(extra, tuple):
+                return tuple(map(cleaned, extra))
+            return extra.without_codes(codes) if isinstance(extra, Column) else extra
+
+        extras = {option: cleaned(extra) for option, extra in self.extras.items()}
+        return replace(self, columns=cleaned(self.columns), extras=extras)
+
+    def against_truth(self) -> list["Observations"]:
+        """The first column is the truth. Each other one as x against it, on the rows that all of them have."""
+        truth, *models = self.columns
+        for column in self.columns:
+            if column.kind == "ordinal":
+                raise CorrmagicError(f"{column.name} holds categories, so no error can be measured. Give numbers.")
+            if column.kind != truth.kind:
+                raise CorrmagicError(
+                    f"{truth.name} holds {truth.kind}s and {column.name} {column.kind}s. Convert one to the other."
+                )
+        gaps = ~np.all([np.isfinite(model.values) for model in models], axis=0)
+        return [replace(self, columns=(model, truth), unusable=gaps if len(models) > 1 else None) for model in models]
+
+    def describe(self, rows: Ints) -> list[tuple[str, ...]]:
+        """For each row, its name and values, a line each."""
+        lines = [self.row_names(rows)] if self.numbered else []
+        lines += [[f"{column.name}: {text}" for text in column.spell_rows(rows)] for column in self.columns[:10]]
+        if by := self.by:
+            lines.append([f"{by.name}: {level_name(by.levels[code])}" for code in by.codes[rows].tolist()])
+        return list(zip(*lines))
+
+    def row_list(self, rows: Sequence[int]) -> str:
+        """The first few rows, by their labels where they have any."""
+        if not self.labels:
+            return wording.row_list(rows)
+        return wording.listing([*self.row_names(np.array(rows[:4])), *rows[4:]], 4)
+
+    def row_names(self, rows: Ints) -> list[str]:
+        """'row 7', with its label where it has one."""
+        labels = self.labels.of(rows) if self.labels else [""] * len(rows)
+        labels = shorten_apart(labels, 40)
+        return [f"row {row} ({label})" if label else f"row {row}" for row, label in zip(rows.tolist(), labels)]
+
+
+def observe(
+    variables: Sequence[tuple[object, str]],
+    table: Table | None = None,
+    extras: Mapping[str, Sequence[object]] | None = None,
+    *,
+    align: str | None = None,
+    search_groups: bool = False,
+) -> Observations:
+    """`variables` pairs each value, or column name, with the name it gets if it has none.
+
+    `extras` has the values or names of each option that takes columns.
+    """
+    extras = extras or {}
+    wanted = [*variables, *((one, _UNNAMED.get(option, option)) for option, given in extras.items() for one in given)]
+    found = [named(table.variable(given) if table else given, default) for given, default in wanted]
+    paired, findings = pair_up(found, align)
+    main = paired[: len(variables)]
+    n = len(main[0].value)
+    if n == 0:
+        raise CorrmagicError(f"{wording.listing(v.name for v in main)} are empty, so there is nothing to draw.")
+    columns = tuple(to_column(variable.name, variable.value) for variable in main)
+    rest = iter(paired[len(variables) :])
+    converted = {option: _extra(option, list(islice(rest, len(given)))) for option, given in extras.items()}
+    used = {variable.name for variable in main}
+    # Once rows were reordered by label, the table's other columns no longer line up with them.
+    beside = None if findings else table
+    if "label" not in converted and (labels := natural_labels(main[0].value, beside, used)):
+        converted["label"] = labels
+    indexes = [index for variable in paired if (index := index_of(variable.value)) is not None]
+    return Observations(
+        columns,
+        converted,
+        other_groupings=possible_groupings(beside, used, n) if beside and search_groups else (),
+        table=beside,
+        findings=(*(table.findings if table else ()), *findings, *(note for one in columns for note in one.notes)),
+        index=next((index for variable in main if (index := index_of(variable.value)) is not None), None),
+        has_indexes=len(indexes) > 1,
+    )
+
+
+def _extra(option: str, variables: list[Named]) -> Any:
+    takes = OPTIONS[option].takes
+    converted = tuple(map(_CONVERTERS[takes], variables))
+    return converted if takes is ValueKind.COVARIATES else converted[0]

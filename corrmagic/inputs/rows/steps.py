@@ -1,0 +1,110 @@
+"""What is done to the columns before any row is left out. Each step keeps every row in its place."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Ints
+from corrmagic.errors import CorrmagicError, did_you_mean
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.rows.observations import Observations
+from corrmagic.spec.language import spell
+from corrmagic.spec.spec import Spec
+
+Columns = tuple[Column, ...]
+
+
+def logged_places(spec: Spec, names: Sequence[str], are_numbers: Sequence[bool] = ()) -> list[int]:
+    """The columns that `log` names. y is the response, and x every other column of numbers."""
+    asked = spec["log"] or ()
+    if isinstance(asked, str):
+        asked = [asked] if asked in names else [part.strip() for part in asked.split(",")]
+    response = spec.kind.response
+    others = [place for place in range(len(names)) if place != response and (response == 1 or are_numbers[place])]
+    axes = {"xy": others} if response is None else {"x": others, "y": [response], "xy": [*others, response]}
+    axes["yx"] = axes["xy"]
+    by_name = {name: [place] for place, name in enumerate(names)}
+    meanings = by_name | axes if response == 1 else axes | by_name  # in a pair, x and y are always the axes
+    for name in map(str, asked):
+        if name not in meanings:
+            hint = did_you_mean(name, names) or f" They are {wording.listing(names, 12)}."
+            raise CorrmagicError(f"{spell('log')} names {wording.quoted(name)}, which is none of the columns.{hint}")
+    return sorted({place for name in asked for place in meanings[str(name)]})
+
+
+def logged_columns(observations: Observations, spec: Spec) -> list[int]:
+    if not spec["log"]:
+        return []
+    columns = observations.columns
+    return logged_places(spec, [column.name for column in columns], [column.kind == "number" for column in columns])
+
+
+def as_axes(places: Iterable[int]) -> str:
+    """Of a pair's columns: "", "x", "y" or "xy"."""
+    return "".join("xy"[place] for place in places)
+
+
+def logarithm(columns: Columns, observations: Observations, spec: Spec) -> Columns:
+    logged = list(columns)
+    for place in logged_columns(observations, spec):
+        column = columns[place]
+        if column.kind in ("date", "ordinal"):
+            what = "dates" if column.kind == "date" else "ordered categories"
+            raise CorrmagicError(
+                f"{column.name} holds {what}, which have no logarithm. Leave it out of {spell('log')}."
+            )
+        logged[place] = column.log10()
+    return tuple(logged)
+
+
+def changes(columns: Columns, observations: Observations, spec: Spec) -> Columns:
+    if not spec["changes"]:
+        return columns
+    for column in columns:
+        if column.kind == "ordinal":
+            raise CorrmagicError(f"{column.name} holds ordered categories, which have no distances and so no changes.")
+    _refuse_unfit_series(observations, spec, "changes")
+    previous = observations.timeline.previous
+    return tuple(_less_the_previous(column, previous) for column in columns)
+
+
+def _less_the_previous(column: Column, previous: Ints) -> Column:
+    with np.errstate(invalid="ignore", over="ignore"):
+        differences = column.minus(column.take(previous))
+    differences[(previous < 0) | ~np.isfinite(column.values) | ~np.isfinite(column.values[previous])] = np.nan
+    return Column(f"changes in {column.title}", differences, "number" if column.kind == "number" else "duration")
+
+
+def lag(columns: Columns, observations: Observations, spec: Spec) -> Columns:
+    steps = int(spec["lag"])
+    if not steps:
+        return columns
+    _refuse_unfit_series(observations, spec, "lag")
+    x, y = columns
+    partners = observations.timeline.before(steps)
+    moved = x.take(partners)  # with its exact values, which stay true
+    name = f"{x.name} {wording.count(abs(steps), 'row')} {'earlier' if steps > 0 else 'later'}"
+    return replace(moved, name=name, values=np.where(partners < 0, np.nan, moved.values)), y
+
+
+def _refuse_unfit_series(observations: Observations, spec: Spec, option: str) -> None:
+    timeline = observations.timeline
+    if not timeline.keeps_the_order:  # then rows of one time have no order to go by
+        timeline.refuse_repeated_times()
+    if option == "lag" and timeline.time is None and (falling := observations.falling_times()):
+        raise CorrmagicError(
+            f"{falling} runs from the newest row to the oldest, so a lag would pair the wrong way. "
+            f"Add {spell('time', falling)}."
+        )
+    longest = timeline.longest
+    if abs(spec["lag"] if option == "lag" else 0) + spec["changes"] >= longest:
+        series = "the longest series has" if observations.timeline.groupings else "there are"
+        raise CorrmagicError(
+            f"{spell(option, spec[option])} reaches past the data: {series} only {wording.count(longest, 'row')}."
+        )
+
+
+# The order matters: a change in a logarithm is a rate of growth, and a lag pairs finished columns.
+STEPS: tuple[Callable[[Columns, Observations, Spec], Columns], ...] = (logarithm, changes, lag)

@@ -1,0 +1,52 @@
+"""The rows of data of a text or a sheet, column by column."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any, Self
+
+import numpy as np
+
+from corrmagic.core.arrays import Floats
+from corrmagic.inputs.text.grid import Row
+from corrmagic.inputs.text.lazy_cells import LazyCells
+from corrmagic.inputs.text.numbers import parse_number, plain_numbers
+
+
+@dataclass(frozen=True, eq=False)
+class DataRows:
+    """A pandas frame, indexed by line. A column is text, unless a library has already read it as numbers."""
+
+    frame: Any
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Row], width: int) -> Self:
+        import pandas as pd
+
+        columns = dict.fromkeys(range(width), "") | dict(enumerate(zip_longest(*(r.cells for r in rows), fillvalue="")))
+        return cls(pd.DataFrame(columns, index=[row.line for row in rows], dtype=object))
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def is_read(self, place: int) -> bool:
+        return bool(self.frame[place].dtype.kind in "iuf")
+
+    def cells(self, place: int) -> LazyCells:
+        return LazyCells(self.frame[place])
+
+    def is_empty(self, place: int) -> bool:
+        return not self.cells(place)[0] and not any(self.cells(place))
+
+    def numbers(self, place: int, mark: str) -> Floats:
+        """NaN where a cell is no number."""
+        if self.is_read(place):
+            return np.asarray(self.frame[place], float)
+        cells = self.cells(place)
+        plain = plain_numbers(cells, mark)
+        return np.array([float(number_text(cell, mark)) for cell in cells]) if plain is None else plain
+
+
+def number_text(cell: str, mark: str) -> str:
+    number = parse_number(cell)
+    return (number and (number.under(mark) or number.point or number.comma)) or "nan"

@@ -1,0 +1,139 @@
+"""The controls of a pair's dashboard that change what is asked. Each reads and changes one option of the Spec."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import ipywidgets as widgets
+
+from corrmagic import wording
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.view import views_of
+from corrmagic.finding import Finding
+from corrmagic.names import shorten
+from corrmagic.spec.options import OPTIONS, VIEWS
+from corrmagic.views.live.parts import named_options
+
+NO_COLUMN = False  # a drop-down list would show None as a blank
+_DESCRIPTIONS = {"by": "group", "control": "hold fixed"}
+
+
+@dataclass(frozen=True)
+class Control:
+    build: Callable[..., Any]  # makes the widget
+    traits: Callable[[PairAnalysis], dict[str, Any]]
+    changes: Callable[[PairAnalysis, Any], dict[str, Any]]  # to the Spec, for the widget's new value
+
+
+def columns_for(pair: PairAnalysis, role: str) -> list[str]:
+    """The table's columns that could take a role. Empty if it cannot be switched."""
+    table = pair.observations.table
+    if table is None or pair.group is not None:
+        return []
+    numeric = table.named_as("number")
+    own = [column.name for column in pair.observations.columns]
+    if role in ("x", "y"):
+        return numeric if all(name in numeric for name in own) else []
+    others = [name for name, found in table.roles.items() if found in ("number", "text", "index")]
+    if role in ("by", "label"):
+        return others if len(others) > 2 else []
+    if role == "time":
+        return others
+    return [name for name in (numeric if role == "weights" else others) if name not in own]
+
+
+def _picker_traits(role: str, pair: PairAnalysis) -> dict[str, Any]:
+    names = columns_for(pair, role)
+    if role in ("x", "y"):
+        chosen = pair.observations.columns["xy".index(role)].name
+        return {"options": named_options(names or [chosen], names or [chosen]), "value": chosen}
+    chosen = pair.observations.names_of(role)[role]
+    if isinstance(chosen, list):  # it takes several, so choosing one adds it
+        more = [name for name in names if name not in chosen]
+        labels = [", ".join(chosen), *(f"+ {name}" for name in more)]
+        options = named_options(labels, [tuple(chosen), *((*chosen, name) for name in more)])
+        return {"options": (("none", NO_COLUMN), *options), "value": tuple(chosen)}
+    if chosen is not None and chosen not in names:
+        names = [chosen, *names]
+    return {"options": (("none", NO_COLUMN), *named_options(names, names)), "value": chosen or NO_COLUMN}
+
+
+def _picker(role: str) -> Control:
+    return Control(
+        partial(widgets.Dropdown, description=_DESCRIPTIONS.get(role, role)),
+        partial(_picker_traits, role),
+        lambda _, name: {role: None if name is NO_COLUMN else name},
+    )
+
+
+def _log_box(axis: str) -> Control:
+    def traits(pair: PairAnalysis) -> dict[str, Any]:
+        column = pair.observations.columns["xy".index(axis)]
+        return {"value": axis in pair.sample.log, "disabled": column.kind in ("date", "ordinal")}
+
+    def changes(pair: PairAnalysis, is_on: bool) -> dict[str, Any]:
+        others = pair.sample.log.replace(axis, "")
+        return {"log": "".join(sorted(others + axis)) if is_on else others}
+
+    return Control(partial(widgets.Checkbox, description=f"log {axis}", indent=False), traits, changes)
+
+
+def _setting(name: str, build: Callable[..., Any], **traits: Any) -> Control:
+    return Control(
+        partial(build, description=name, **traits), lambda pair: {"value": pair.spec[name]}, lambda _, new: {name: new}
+    )
+
+
+COLUMN_ROLES = ("x", "y", "by", "label", "control", "within", "weights", "time")
+CONTROLS = {role: _picker(role) for role in COLUMN_ROLES} | {
+    "log x": _log_box("x"),
+    "log y": _log_box("y"),
+    "fit": _setting("fit", widgets.Dropdown, options=OPTIONS["fit"].choices),
+    "view": Control(
+        partial(widgets.Dropdown, description="view"),
+        lambda pair: {"options": tuple((VIEWS[view], view) for view in views_of(pair)), "value": pair.spec["view"]},
+        lambda _, view: {"view": view},
+    ),
+    "predict": Control(
+        partial(widgets.Text, description="predict at", placeholder="x", continuous_update=False),
+        lambda pair: {"value": "" if pair.spec["predict"] is None else str(pair.spec["predict"])},
+        lambda _, typed: {"predict": typed.strip() or None},
+    ),
+    "changes": _setting("changes", widgets.Checkbox, indent=False),
+    "lag": _setting("lag", widgets.IntText),
+}
+
+
+def remedies(pair: PairAnalysis, finding: Finding) -> dict[str, dict[str, Any]]:
+    """The buttons of a finding: each label, with its changes to the Spec."""
+    remedy = finding.remedy
+    if not remedy or (pair.group is not None and remedy.keys() & set(COLUMN_ROLES)):
+        return {}
+    if finding.code == "simpson" and pair.observations.by is None:  # to see the groups is a second answer
+        column = remedy["within"]
+        return {wording.sentence_case(_in_words(option, column)): {option: column} for option in ("within", "by")}
+    buttons = {label_of(finding): remedy}
+    if "exclude" in remedy and finding.level == "warning" and pair.is_plain_line and not pair.observations.weights:
+        buttons["Fit a robust line"] = {"fit": "robust"}
+    return buttons
+
+
+def label_of(finding: Finding) -> str:
+    """Of the button that applies its remedy."""
+    if "exclude" in finding.remedy:
+        return "Exclude it" if len(finding.rows) == 1 else "Exclude them"
+    return wording.sentence_case(", ".join(_in_words(*change) for change in finding.remedy.items()))
+
+
+def _in_words(option: str, value: Any) -> str:
+    if option == "log":
+        return f"try log {' and '.join(value)}"
+    if option == "fit":
+        return "fit a robust line" if value == "robust" else "fit a curve"
+    if option == "changes":
+        return "compare the changes"
+    if option == "missing":
+        return "treat as missing"
+    verbs = {"by": "split by", "within": "look within", "time": "order by"}
+    return f"{verbs[option]} {shorten(value, 30)}"
