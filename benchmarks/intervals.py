@@ -63,24 +63,24 @@ KINDS = {
 
 def coverage(samples: int) -> None:
     headers = [f"{name.title()}, {n}" for name in NAMES for n in SIZES]
-    heading("Intervals that hold the truth: robust (textbook)", "Data", *headers)
+    heading("Intervals that hold the truth: as shown (textbook)", "Data", *headers)
     all_shares = []
     widths = {}
     for kind, make in KINDS.items():
-        population = cm.corr(*make(np.random.default_rng(0), 8_000_000))
+        population = cm.corr(*make(np.random.default_rng(0), 2_000_000))
         cells = {}
         for n in SIZES:
             results = [cm.corr(*make(np.random.default_rng([n, seed]), n)) for seed in range(samples)]
             for name in NAMES:
                 truth = getattr(population, name).value
                 found = [getattr(result, name) for result in results]
-                robust = np.array([one.robust.ci for one in found])
-                textbook = np.array([one.ci for one in found])
-                shares = [np.mean((ends[:, 0] <= truth) & (truth <= ends[:, 1])) for ends in (robust, textbook)]
+                shown = np.array([one.ci for one in found])
+                textbook = np.array([one.textbook.ci for one in found])
+                shares = [np.mean((ends[:, 0] <= truth) & (truth <= ends[:, 1])) for ends in (shown, textbook)]
                 cells[name, n] = f"{shares[0]:.1%} ({shares[1]:.0%})"
                 all_shares.append(shares[0])
                 if kind == "normal":
-                    widths[name, n] = f"{np.ptp(robust, axis=1).mean() / np.ptp(textbook, axis=1).mean() - 1:+.1%}"
+                    widths[name, n] = f"{np.ptp(shown, axis=1).mean() / np.ptp(textbook, axis=1).mean() - 1:+.1%}"
         row([kind, *(cells[name, n] for name in NAMES for n in SIZES)])
     row(["Width on normal data, against the textbook's", *(widths[name, n] for name in NAMES for n in SIZES)])
     print(f"\nThe lowest is {min(all_shares):.1%}, and the mean {np.mean(all_shares):.1%}.")
@@ -104,7 +104,13 @@ def idle_weights(rng: Rng, n: int) -> dict[str, Any]:
     return {"x": rng.normal(size=n), "y": rng.normal(size=n), "weights": rng.lognormal(0, 1.5, n)}
 
 
+def fan_under_a_control(rng: Rng, n: int) -> dict[str, Any]:
+    control, own, noise = rng.normal(size=(3, n))
+    return {"x": control + own, "y": control + np.abs(own) * noise, "control": control}
+
+
 NOTHING_THERE = {
+    "a fan, and a common cause in `--control`": fan_under_a_control,
     "two series with autocorrelation 0.8, `--time`": series(0.8),
     "two random walks, `--time`": series(1),
     "20 groups whose slopes cancel, `--within`": cancelling_slopes,
@@ -113,19 +119,20 @@ NOTHING_THERE = {
 
 
 def false_alarms(samples: int) -> None:
-    heading("False p < 0.05: robust (textbook)", "Data", *(f"{name.title()}, {n}" for name in NAMES for n in SIZES))
+    heading("False p < 0.05: as shown (textbook)", "Data", *(f"{name.title()}, {n}" for name in NAMES for n in SIZES))
     for kind, make in NOTHING_THERE.items():
         cells = {}
         for n in SIZES:
             results = [cm.corr(**make(np.random.default_rng([n, seed]), n)) for seed in range(samples)]
             for name in NAMES:
-                pvalues = np.array([(one.robust.pvalue, one.pvalue) for one in (getattr(r, name) for r in results)])
-                robust, textbook = np.mean(pvalues < 0.05, axis=0)
-                cells[name, n] = "–" if np.isnan(pvalues).all() else f"{robust:.1%} ({textbook:.0%})"
+                found = [getattr(result, name) for result in results]
+                pvalues = np.array([(one.pvalue, one.textbook.pvalue) for one in found])
+                shown, textbook = np.mean(pvalues < 0.05, axis=0)
+                cells[name, n] = "–" if np.isnan(pvalues).all() else f"{shown:.1%} ({textbook:.0%})"
         row([kind, *(cells[name, n] for name in NAMES for n in SIZES)])
 
 
 if __name__ == "__main__":
-    samples_per_cell = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
+    samples_per_cell = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
     coverage(samples_per_cell)
     false_alarms(samples_per_cell)

@@ -45,7 +45,7 @@ def weighted_tau(x, y, weights):
 )
 def test_a_control_gives_the_multiple_regressions_slope_and_the_partial_r(options, terms):
     data = PANEL.assign(age=PANEL.age.mask(PANEL.index == 5))
-    result = cm.corr("x", "y", data=data, exclude=[7], **options)
+    result = cm.corr("x", "y", data=data, exclude=[7], intervals="textbook", **options)
     rows = data.drop(index=7).dropna(subset=["age"] if "age" in terms else [])
     fit = smf.ols(f"y ~ x + {terms}", rows).fit()
     t = fit.tvalues["x"]
@@ -88,13 +88,13 @@ def test_whole_weights_count_as_repeated_rows_also_in_a_long_table():
 
 
 def test_equal_weights_change_nothing_and_the_textbook_goes_by_kishs_n():
-    plain, weighted = cm.corr(PANEL.x, PANEL.y.round()), cm.corr(PANEL.x, PANEL.y.round(), weights=[7] * len(PANEL))
+    plain, weighted = (cm.corr(PANEL.x, PANEL.y.round(), weights=w, intervals="textbook") for w in (None, [7] * 120))
     numbers = ["value", "pvalue", "ci_low", "ci_high"]
     assert weighted.to_frame()[numbers].to_numpy() == approx(plain.to_frame()[numbers].to_numpy(), rel=1e-9, abs=0)
     result = cm.corr("x", "y", data=PANEL, weights="size")
     r, n = result.pearson.value, result.effective_n
     assert result.fit.slope == approx(smf.wls("y ~ x", PANEL, weights=PANEL["size"]).fit().params["x"])
-    assert result.pearson.pvalue == approx(2 * stats.t.sf(abs(r) * np.sqrt((n - 2) / (1 - r * r)), n - 2))
+    assert result.pearson.textbook.pvalue == approx(2 * stats.t.sf(abs(r) * np.sqrt((n - 2) / (1 - r * r)), n - 2))
 
 
 def test_weighted_influence_equals_refitting():

@@ -35,7 +35,7 @@ def exact_r(x, y):
 
 @given(tied_pairs(fewest=10))
 def test_coefficients_and_p_values_equal_scipy(pair):
-    result, (pearson, spearman, kendall) = cm.corr(*pair), by_scipy(*pair)
+    result, (pearson, spearman, kendall) = cm.corr(*pair, intervals="textbook"), by_scipy(*pair)
     if all(len(set(column)) == len(column) < 50 for column in pair):
         kendall = stats.kendalltau(*pair, method="exact")
     for ours, theirs in zip((result.pearson, result.spearman, result.kendall), (pearson, spearman, kendall)):
@@ -58,7 +58,7 @@ def test_small_samples_get_permutation_p_values(pair):
     shuffles = np.array(list(permutations(stats.rankdata(y))))
     spearman = np.abs((shuffles - shuffles.mean()) @ stats.rankdata(x))
     kendall = np.abs([(np.sign(x[:, None] - x) * np.sign(s[:, None] - s)).sum() for s in shuffles])
-    result = cm.corr(x, y)
+    result = cm.corr(x, y, intervals="textbook")
     assert result.spearman.pvalue == approx(np.mean(spearman >= spearman[0] - 1e-9))
     assert result.kendall.pvalue == approx(np.mean(kendall >= kendall[0]))
 
@@ -209,4 +209,6 @@ def test_each_rank_coefficient_has_its_own_interval():
     x, y = correlated(40)
     result, rho, tau = cm.corr(x, y, confidence=0.9), stats.spearmanr(x, y)[0], stats.kendalltau(x, y)[0]
     for ours, value, variance in ((result.spearman, rho, (1 + rho**2 / 2) / 37), (result.kendall, tau, 0.437 / 36)):
-        assert ours.ci == approx(np.tanh(stats.norm.interval(0.9, np.arctanh(value), variance**0.5)), rel=1e-12)
+        assert ours.textbook.ci == approx(
+            np.tanh(stats.norm.interval(0.9, np.arctanh(value), variance**0.5)), rel=1e-12
+        )

@@ -8,6 +8,8 @@ import threading
 from decimal import Decimal
 
 import duckdb
+import dataclasses
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -303,7 +305,8 @@ def test_a_column_means_the_same_on_both_sides_of_the_limit(tmp_path_factory, ki
     loaded = cm.corr(*names, data=path)
     for other in (cm.corr(*names, data=path, max_rows=20), cm.corr(*names, data=path, max_rows=199)):
         assert (other.n, other.dropped) == (loaded.n, loaded.dropped)
-        assert [*vars(other.fit).values()] == approx([*vars(loaded.fit).values()], rel=1e-7, abs=0, nan_ok=True)
+        ours, theirs = (dataclasses.astuple(result.fit) for result in (other, loaded))
+        assert ours == approx(theirs, rel=1e-7, abs=0, nan_ok=True)
         for name in ("pearson", "spearman", "kendall"):
             exact, (low, high) = getattr(loaded, name).value, getattr(other, name).bounds
             assert np.isnan([exact, low, high]).all() or low - 1e-9 <= exact <= high + 1e-9

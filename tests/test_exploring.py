@@ -100,7 +100,7 @@ def test_the_copied_code_has_the_view_the_prediction_and_the_zoom(ip, code):
     assert on_screen(ip.ok(copied(dashboard)["Copy as code"]).dashboard()) == on_screen(dashboard)
     assert "At ads = −3" in dashboard._numbers.value
     line = stats.linregress(shop_table().ads, shop_table().sales)
-    assert f"the predicted sales was {line.intercept - 3 * line.slope:.4g} " in copied(dashboard)["Copy sentence"]
+    assert f"the predicted sales is {line.intercept - 3 * line.slope:.4g} " in copied(dashboard)["Copy sentence"]
     control(dashboard, "log x").value = True
     assert dashboard._heading.store.content["chips"] == ["log x"]
 

@@ -33,8 +33,8 @@ RESULTS = {
     "rankmatrix": (lambda: cm.rankmatrix(A | {"3": B["1"]}), f"lists {SETTINGS} {MEASURES}", f"a b {MEASURES}"),
     "runs": (
         lambda: cm.compare_runs(A, B, qrels={"1": {"a": 1}, "2": {"b": 1}}),
-        f"a b {SETTINGS} means top_changed gain wins losses draws unjudged_a unjudged_b queries",
-        f"{MEASURES} ndcg_a ndcg_b",
+        f"a b {SETTINGS} means top_changed measures queries",
+        f"{MEASURES} gain nDCG@10_a nDCG@10_b",
     ),
 }
 
@@ -43,7 +43,7 @@ RESULTS = {
 def test_exports_keep_their_names(kind):
     call, keys, columns = RESULTS[kind]
     result = call()
-    assert set(json.loads(json.dumps(result.to_dict(), allow_nan=False))) >= {*keys.split(), "findings"}
+    assert set(json.loads(json.dumps(result.to_dict(), allow_nan=False))) >= {*keys.split(), "verdict", "findings"}
     assert set(result.to_frame()) >= set(columns.split())
 
 

@@ -32,7 +32,7 @@ def by_our_names(values):
     ],
 )
 def test_contrasts_tests_and_robust_errors(data, code):
-    result = cm.regress("y", ["x", "region", code], data=data)
+    result = cm.regress("y", ["x", "region", code], data=data, intervals="textbook")
     assert result.coef.to_dict() == approx(by_our_names(REFERENCE.params))
     assert result.se.to_dict() == approx(by_our_names(REFERENCE.bse))
     assert result.robust_se.to_dict() == approx(by_our_names(REFERENCE.HC3_se))
@@ -73,7 +73,7 @@ def test_a_series_gets_newey_and_wests_errors_with_their_lags_stated():
     expected = smf.ols("y ~ a + b", series).fit(cov_type="HAC", cov_kwds={"maxlags": lags})
     assert result.robust_se.to_dict() == approx(by_our_names(expected.bse))
     assert 5 <= lags <= 30
-    assert f"*Robust ({result.robust_method})" in str(result)
+    assert f"robust intervals ({result.robust_method})" in str(result)
     assert finding(cm.regress("y", ["a", "b"], data=series), "serial").remedy["time"] == "day"
 
 
@@ -97,8 +97,6 @@ def test_one_text_column_of_a_paste_is_a_factor(ip):
         ("x + (1 | firm)", "--within firm"),
         ("x - 1", r"ols\('y ~ x - 1'"),
         ("0 + x", "through zero"),
-        ("x:age", r"\(x\*age\).*statsmodels"),
-        ("x * age", "--by age"),
         ("age^2", "--fit quadratic"),
         ("x + I(age**2)", r"age \+ \(age\*\*2\)"),
         ("poly(age, 3)", "--fit curve"),

@@ -61,7 +61,7 @@ def test_a_sheet_is_also_that_of_the_judgments(ip):
             )
     ip.variables.update(old=OLD, new=NEW)
     result = ip.ok("%rankcompare old new --qrels judged.xlsx --sheet final --static")
-    assert result.queries.loc["q1", ["ndcg_a", "ndcg_b"]].tolist() == pytest.approx([1 / math.log2(3), 1])
+    assert result.queries.loc["q1", ["nDCG@10_a", "nDCG@10_b"]].tolist() == pytest.approx([1 / math.log2(3), 1])
     assert "unused-option" not in codes(result)
 
 

@@ -74,7 +74,7 @@ def test_each_form_of_the_line_reaches_its_function(ip):
     assert list(ip.ok("%corr --truth y x, y / 2").models) == ["x", "y / 2"]
     assert ip.ok("%corr -d shops ads sales --by region --exclude 3,7 --log y").n == 58
     assert ip.ok("%rankcompare old, new, old[::-1]").kendall.loc["old", "old[::-1]"] == -1
-    assert ip.ok("%rankcompare {1: old}, {1: new} -k 2 --qrels {1:{'b':1}}").queries.ndcg_b.item() == 1
+    assert ip.ok("%rankcompare {1: old}, {1: new} -k 2 --qrels {1:{'b':1}}").measures.b.item() == 1
     assert ip.ok("%rankcompare -d shops --item shop ads sales").kendall == approx(
         SHOPS.ads.corr(SHOPS.sales, "kendall")
     )
@@ -111,7 +111,7 @@ def test_pasted_lists_keep_their_items_as_typed(ip, body):
         ("%corr -d shops sales ~ ads * 2", "parentheses"),
         ("%corr -d shops shop sales", "holds text"),
         ("%corr -d nowhere.csv a b", "no file"),
-        ("%corr shops --log x", "--log cannot be used"),
+        ("%corr shops --lag 1", "--lag cannot be used"),
         ("%corr x y --confidence 95", "0.95"),
         ("%corr x y -v 1", "-v needs a name"),
         ("%corr $x {y}", "not a Python expression"),

@@ -68,8 +68,8 @@ def test_shown_p_values_are_adjusted():
     frame = pd.DataFrame(np.random.default_rng(5).normal(size=(30, 4)))
     smallest = min(stats.pearsonr(frame[i], frame[j]).pvalue for i in range(4) for j in range(i))
     assert smallest < 1 / 6
-    result = cm.matrix(frame)
-    for shown in (str(result), result.dashboard().pair._numbers.value.replace("&lt;", "<")):
+    result = cm.matrix(frame, intervals="textbook")
+    for shown in (str(result), result.dashboard().pair.result.verdict):
         assert wording.p_value(6 * smallest) in shown
         assert "adjusted for 6 pairs" in " ".join(shown.split())
 

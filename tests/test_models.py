@@ -102,7 +102,7 @@ def test_several_predictors_equal_statsmodels():
 def test_longley_to_ten_digits():
     # Certified values from NIST's Statistical Reference Datasets; the data (Longley, 1967) ships with statsmodels.
     data = sm.datasets.longley.load_pandas()
-    result = cm.regress(data.endog, data.exog)
+    result = cm.regress(data.endog, data.exog, intervals="textbook")
     coef = [-3482258.63459582, 15.0618722713733, -0.035819179292591, -2.02022980381683, -1.03322686717359]
     se = [890420.383607373, 84.9149257747669, 0.0334910077722432, 0.488399681651699, 0.214274163161675]
     assert result.coef.tolist() == approx([*coef, -0.0511041056535807, 1829.15146461355], rel=1e-11)

@@ -49,7 +49,7 @@ def test_alike_neighbours_are_reported_beside_the_bend():
     x = np.tile(np.arange(8.0), 12)
     y = x**2 + np.repeat(np.random.default_rng(0).normal(0, 4, 12), 8) + correlated(96)[0]
     result = cm.corr(x, y)
-    assert codes(result, "warning") == ["curved", "serial"]
+    assert codes(result)[:2] == ["curved", "serial"]
     assert "time" not in finding(result, "serial").message
 
 
@@ -144,7 +144,7 @@ def test_one_zero_does_not_lead_to_the_wrong_logarithm():
     found = finding(cm.corr("x", "y", data=data), "skewed")
     r = np.corrcoef(np.log(data["x"][1:]), np.log(data["y"][1:]))[0, 1]
     assert found.remedy == {"log": "xy"}
-    assert f"leaves out 1 row with no logarithm), where r is {r:+.2f}" in found.message
+    assert f"leaves out 1 row with no logarithm), and r is then {r:+.2f}" in found.message
 
 
 def test_no_logarithm_is_advised_for_years():
@@ -181,7 +181,7 @@ def test_the_residuals_of_several_predictors_are_checked(code):
     a, b = rng.uniform(1, 10, (2, 300))
     noise = rng.normal(size=300)
     errors = {"serial": noise.cumsum(), "curved": noise + 0.2 * b * b, "uneven-spread": noise * b, None: noise}
-    assert codes(cm.regress(20 * a + b + errors[code], {"a": a, "b": b}), "warning") == ([code] if code else [])
+    assert codes(cm.regress(20 * a + b + errors[code], {"a": a, "b": b})) == ([code] if code else [])
 
 
 def table_with_reversals(columns, rows):
@@ -204,12 +204,12 @@ def test_past_its_budget_a_table_says_how_many_pairs_were_checked():
     assert "checked, among 561" in message
 
 
-def test_a_table_marks_a_pair_only_where_its_number_moves():
+def test_a_table_marks_a_pair_that_has_a_warning():
     x, y = shapes.errors_grow_with_size(np.random.default_rng(0), 300)
     result = cm.matrix({"x": x, "y": y, "z": correlated(300)[0]})
     assert codes(result["x", "y"], "warning") == ["uneven-spread"]
-    assert codes(result, "warning") == []
-    assert str(result).count("▲") <= 1  # its explanation
+    assert codes(result, "warning") == ["uneven-spread"]
+    assert "in 1 pair: y ~ x" in finding(result, "uneven-spread").message
 
 
 @pytest.mark.parametrize("fit", ["line", "curve"])

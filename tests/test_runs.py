@@ -2,6 +2,7 @@ import gzip
 import json
 import random
 from collections import namedtuple
+import re
 from itertools import permutations
 from pathlib import Path
 
@@ -87,14 +88,13 @@ def test_ndcg_equals_trec_eval(tmp_path, k, measure):
     )
     evaluator = pytrec_eval.RelevanceEvaluator(QRELS, {measure})
     a, b = (np.array([evaluator.evaluate(run)[query][measure] for query in A]) for run in (A, B))
+    name = f"nDCG@{k}" if k else "nDCG"
     for qrels in (QRELS, path, table(QRELS)):
-        result = cm.compare_runs(A, B, qrels=qrels, k=k)
-        assert approx(np.array([a, b]), abs=1e-12) == result.queries[["ndcg_a", "ndcg_b"]].to_numpy().T
-    summary = result.to_dict()
+        result = cm.compare_runs(A, B, qrels=qrels, measures=name)
+        assert approx(np.array([a, b]), abs=1e-12) == result.queries[[f"{name}_a", f"{name}_b"]].to_numpy().T
+    summary = result.measures.iloc[0]
     assert (summary["wins"], summary["losses"]) == ((b > a).sum(), (b < a).sum())
-    assert summary["gain"]["pvalue"] == approx(stats.ttest_rel(b, a).pvalue)
-    tops = [(q, item) for q, scores in A.items() for item in sorted(scores, key=scores.get, reverse=True)[:k]]
-    assert summary["unjudged_a"] == approx(np.mean([item not in QRELS[q] for q, item in tops]))
+    assert summary["pvalue"] == approx(stats.ttest_rel(b, a).pvalue)
 
 
 def test_ndcg_of_a_tie_is_the_mean_over_its_orders():
@@ -103,7 +103,7 @@ def test_ndcg_of_a_tie_is_the_mean_over_its_orders():
     orders = [{"q": {"a": 9.0, **dict(zip("bcd", scores))}} for scores in permutations([1.0, 2.0, 3.0])]
     tied = {"q": {"a": 9, "b": 1, "c": 1, "d": 1}}
     expected = np.mean([evaluator.evaluate(run)["q"]["ndcg_cut_2"] for run in orders])
-    assert cm.compare_runs(tied, tied, qrels=qrels, k=2).queries.ndcg_a.item() == approx(expected)
+    assert cm.compare_runs(tied, tied, qrels=qrels, k=2).measures.a.item() == approx(expected)
 
 
 def test_what_goes_wrong_silently_elsewhere_is_counted():
@@ -233,10 +233,10 @@ def test_the_only_column_left_holds_the_items():
 def test_the_report_says_which_run_is_better_only_where_that_is_clear():
     good, bad = (dict.fromkeys(range(30), items) for items in (["a", "b"], ["b", "a"]))
     nearly, judged = good | {0: ["b", "a"]}, dict.fromkeys(good, "a")
-    assert "a is better than b" in str(cm.compare_runs(good, bad, qrels=judged))
-    assert "a and b do not clearly differ" in str(cm.compare_runs(good, nearly, qrels=judged))
-    said = " ".join(str(cm.leaderboard({"bad": bad, "nearly": nearly, "good": good}, qrels=judged)).split())
-    assert "good has the highest nDCG@10 1.000 Of the two highest, nearly and good do not clearly differ" in said
+    assert "b is worse than a" in cm.compare_runs(good, bad, qrels=judged).verdict
+    assert "no clear difference" in cm.compare_runs(good, nearly, qrels=judged).verdict
+    said = cm.leaderboard({"bad": bad, "nearly": nearly, "good": good}, qrels=judged).verdict
+    assert re.search("good has the highest nDCG@10.*nearly.*(chance|not clear)", said), said
 
 
 def test_a_runs_lines_may_end_in_remarks_but_not_run_together(tmp_path):

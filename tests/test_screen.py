@@ -21,7 +21,7 @@ def table(n=200, seed=0):
 def test_each_column_has_its_own_rows_and_an_adjusted_p():
     data = table()
     data.loc[:30, "weak"] = np.nan
-    found = cm.screen("y", data).to_frame()
+    found = cm.screen("y", data, intervals="textbook").to_frame()
     tests = [stats.pearsonr(*data[[name, "y"]].dropna().T.to_numpy()) for name in found.index]
     assert found.pearson.abs().is_monotonic_decreasing
     assert sorted(found.index) == ["noise", "strong", "turns", "weak"]

@@ -43,7 +43,7 @@ class RegressResult(Result, OfRows, face_of=RegressAnalysis):
 
     @property
     def terms(self) -> "pd.DataFrame":
-        """A row for each predictor and interaction, with the F test of leaving it out (type II): `df`, `f` and `pvalue`."""
+        """A row for each term, with the F test of leaving it out (type II): `df`, `f` and `pvalue`."""
         return frame(self._analysis.tests, index=self._analysis.names)
 
     @property

@@ -154,7 +154,8 @@ class PairAnalysis(TableAnalysis):
     @property
     def leading(self) -> CoefficientKind:
         """The coefficient that stands for the pair, where there is room for only one."""
-        return COEFFICIENTS["pearson" if self.has_distances else "spearman"]
+        goes_by_distances = self.has_distances and self.model_kind.is_least_squares
+        return COEFFICIENTS["pearson" if goes_by_distances else "spearman"]
 
     @property
     def strength(self) -> Coefficient:

@@ -22,6 +22,7 @@ _LEVEL = 0.001
 _LEVEL_OF_RANKS = 0.01
 _ROWS_FOR_RANKS = 30  # the ranks of fewer rows miss real groups too
 _NOTHING = 1e-9  # of a standardised column's variance
+_SAME_R = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +103,12 @@ class Split:
             return True
         left = min(self.left, self._share_left(self._dy, self._dx))
         return f_tail(1 - left, 2 * len(self.sizes) - 2, left, self._df) < level
+
+    @property
+    def has_one_slope(self) -> bool:
+        """Whether parallel lines do nearly as well as a line for each group."""
+        left_by_parallel_lines = self._dy.var() * (1 - self.r_within**2) / (1 - self.r**2)
+        return bool(self.left > 0.75 * left_by_parallel_lines)
 
     @property
     def reverses(self) -> bool:
@@ -190,5 +197,8 @@ def named_groups(evidence: Evidence) -> tuple[Diagnosis, Split] | None:
             f"each leaves {evidence.about}{wording.percent(split.left)} of the scatter that one line leaves."
         )
         remedy = {} if is_shown else {"by": split.name}
-    finding = Finding(code, "warning", f"{message} {advice}", remedy=remedy)
-    return Diagnosis(finding, abs(split.r_within - split.r)), split
+    shift = abs(split.r_within - split.r)
+    if code == "clusters" and shift < _SAME_R and split.has_one_slope:
+        message += f" Inside them, r is much the same ({wording.signed(split.r_within)})."
+        return Diagnosis(Finding(code, "note", message, remedy=remedy), shift), split
+    return Diagnosis(Finding(code, "warning", f"{message} {advice}", remedy=remedy), shift), split

@@ -1,6 +1,7 @@
 """`serial`: rows that are like their neighbours, as in a series or in repeated measures."""
 
 import math
+from dataclasses import replace
 
 from corrmagic import wording
 from corrmagic.checks.pair.evidence import Diagnosis, Evidence, Remedy
@@ -15,11 +16,13 @@ from corrmagic.checks.pair.neighbours import (
 from corrmagic.core.arrays import Floats
 from corrmagic.core.models.line import residuals
 from corrmagic.core.moments import moments_of
+from corrmagic.core.significance import t_test
 from corrmagic.core.splines import best_curve
 from corrmagic.finding import Finding
 from corrmagic.spec.language import spell
 
 _WANDERS = 0.8  # the autocorrelation of a column that drifts
+_STILL_CLEAR = 0.001  # far below 0.05, as the rows' worth is a rough guess
 
 
 def serial(evidence: Evidence, known_groups: set[str]) -> Diagnosis | None:
@@ -52,7 +55,17 @@ def serial(evidence: Evidence, known_groups: set[str]) -> Diagnosis | None:
     can_differ = not (sample.spec["changes"] or group or is_unordered_panel or is_sorted(sample.x.values))
     if both_drift and can_differ and shift > 0.15:
         return Diagnosis(_about_drift(evidence, neighbours, r_of_changes), shift)
-    return Diagnosis(_about_neighbours(neighbours, memory, group)) if memory > neighbours.beyond_chance else None
+    if not memory > neighbours.beyond_chance:
+        return None
+    finding = _about_neighbours(neighbours, memory, group)
+    matters = _may_overturn(evidence.r, len(sample), memory * autocorrelation(x))
+    return Diagnosis(finding if matters else replace(finding, level="note"))
+
+
+def _may_overturn(r: float, n: int, likeness: float) -> bool:
+    """Whether a clear relation would be in doubt with only as many rows as these are worth (Bartlett, 1935)."""
+    worth = max(n * (1 - likeness) / (1 + likeness), 3)
+    return t_test(r**2, 1 - r**2, n) < 0.05 and t_test(r**2, 1 - r**2, worth) > _STILL_CLEAR
 
 
 def _about_drift(evidence: Evidence, neighbours: Neighbours, r_of_changes: float) -> Finding:

@@ -15,10 +15,9 @@ _SKEWNESS = 1.1
 _LOG_SPREAD = 0.55
 _LIKELIHOOD_GAIN = 6.5
 _RANKS_DIFFER = 0.1
-_INTERVAL_DIFFERS = 1.2
 _TAIL = 0.05  # the share of the rows that count as the tail
 # The share of a column's variation that its tail may hold, with one long tail and with two. A normal one holds 0.28.
-_TAIL_HOLDS = {1: 0.6, 2: 0.35}
+_TAIL_HOLDS = {1: 0.7, 2: 0.35}
 _LOG_MAY_LOSE = 0.1  # of r, against Spearman, which no log scale changes
 _SHIFTS = np.geomspace(0.02, 10, 12)[:, None]
 
@@ -33,7 +32,7 @@ def skewed(evidence: Evidence) -> Diagnosis | None:
     tails = skewed_axes(evidence)
     variables = [variable for axis, variable in zip("xy", (evidence.x, evidence.y)) if axis in tails]
     consequence = _consequence(evidence, variables) if variables else ""
-    if not consequence:
+    if not consequence:  # what the tails do to the interval alone, the robust one allows for
         return None
     names = wording.listing(variable.name for variable in variables)
     skewness = wording.listing(wording.fixed(value, 1) for value in tails.values())
@@ -62,18 +61,7 @@ def _consequence(evidence: Evidence, variables: list[Variable]) -> str:
         rows = f"{wording.percent(_TAIL)} of the rows hold" if about or far == 1 else f"{far} rows hold"
         held = f"{about}{wording.percent(max(shares))} of the variation in {variables[np.argmax(shares)].name}"
         return f"{'one row holds' if far == 1 else rows} {held}, so Pearson rests on few rows"
-    if _error_over_textbook(evidence) > _INTERVAL_DIFFERS:
-        return "Pearson's textbook interval is too narrow"
     return ""
-
-
-def _error_over_textbook(evidence: Evidence) -> float:
-    """The standard error of r by the delta method, over the one that normal data would have."""
-    x = standardised(evidence.x.values)
-    y = standardised(evidence.y.values)
-    r = float(x @ y) / len(x)
-    influence = x * y - r * (x * x + y * y) / 2
-    return float(influence.std()) / max(1 - r * r, 1e-12)
 
 
 def _long_tail(variable: Variable, outliers: Bools) -> float:

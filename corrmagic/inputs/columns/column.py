@@ -10,7 +10,8 @@ from typing import Literal
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.core.arrays import Array, Bools, Floats, Ints, seeded_rows
+from corrmagic.core.scores import standard_deviation
 from corrmagic.finding import Finding
 
 Kind = Literal["number", "date", "duration", "ordinal"]
@@ -103,6 +104,11 @@ class Column:
     @property
     def absolute(self) -> Floats:
         return self.values + float(self.origin) if self.origin else self.values
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation; of a long column, that of a sample."""
+        return standard_deviation(self.values[seeded_rows(len(self), 5000)])
 
     @property
     def title(self) -> str:

@@ -89,17 +89,18 @@ def _effect_in_words(model: RegressAnalysis, place: int, width: int) -> str:
     term = sorted(model.terms[place], key=design.is_factor)
     first, *others = (spoken(design.predictors[member], width) for member in term)
     test = p_value(model.tests["pvalue"][place])
+    y = spoken(model.y, width)
     if others:
-        return f"how it goes with {first} depends on {wording.listing(others, width=width + 20)} ({test})"
+        return f"how {y} goes with {first} depends on {wording.listing(others, width=width + 20)} ({test})"
     if design.is_factor(term[0]) or design.containing(model.terms[place]):
-        return f"it differs most clearly by {first} ({test})"
+        return f"{y} differs most clearly by {first} ({test})"
     step, words = round_step(design.predictors[term[0]])
     slope = design.slices[place].start + 1
     change, *ends = (model.coefficients[name][slope] * step for name in ("coef", "ci_low", "ci_high"))
     doubt = " to ".join(amount_of(model.y, end) for end in sorted(ends, key=abs))
     held = ", with the rest held fixed" if len(design.predictors) > 1 else ""
     course = f"{'rises' if change > 0 else 'falls'} by {amount_of(model.y, change)} for {words.format(first)}"
-    return f"it {course}{held} ({wording.level(model.confidence)} interval {doubt})"
+    return f"{y} {course}{held} ({wording.level(model.confidence)} interval {doubt})"
 
 
 def _coefficients(model: RegressAnalysis) -> TableBlock:

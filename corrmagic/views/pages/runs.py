@@ -66,7 +66,9 @@ def _of_quality(runs: RunsAnalysis, width: int) -> list[str]:
         return [f"{b} equals {a} on every query, with a mean {quality.leading} of {fixed(gain.a)}."]
     details = []
     if not math.isnan(gain.mean.ci[0]):
-        ends = " to ".join(map(gains.signed, gain.mean.ci))
+        low, high = gain.mean.ci
+        sizes = [gains.signed(end).lstrip("+−") for end in sorted((low, high), key=abs)]
+        ends = " to ".join(sizes if low * high > 0 else map(gains.signed, (low, high)))
         details.append(f"by {ends}, with {wording.level(quality.confidence)} confidence")
     if runs.picked_from and not math.isnan(pvalue):
         details.append(f"adjusted for {runs.picked_from.size:,} pairs, {wording.p_value(pvalue)}")

@@ -7,9 +7,7 @@ from functools import cache
 
 from corrmagic import wording
 from corrmagic.checks.subsets import PHRASES
-from corrmagic.core.arrays import seeded_rows
 from corrmagic.core.coefficients import Interval
-from corrmagic.core.scores import standard_deviation
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.rows.grouping import level_name
@@ -92,7 +90,7 @@ def caveats(findings: Iterable[Finding], names: Iterable[str]) -> list[str]:
     warning = next((one for one in findings if one.level == "warning" and one.code in PHRASES), None)
     if warning is None:
         return []
-    first = re.split(r"(?<=\S\S)\. (?=[A-Z(])", warning.message, maxsplit=1)[0].rstrip(".")
+    first = re.split(r"(?<=\S\S)\. (?=[A-Z(]|r = )", warning.message, maxsplit=1)[0].rstrip(".")
     starts_with_a_name = first.startswith(tuple(f"{name} " for name in names))
     detailed = first if starts_with_a_name else first[:1].lower() + first[1:]
     phrase = PHRASES[warning.code]
@@ -103,7 +101,7 @@ def round_step(x: Column) -> tuple[float, str]:
     """A round step of x that is about as large as its spread, and that step in words."""
     if x.logged:
         return math.log10(2), "each doubling of {}"
-    spread = standard_deviation(x.values[seeded_rows(len(x), 5000)])
+    spread = x.spread
     if x.kind != "number":
         step, unit = next(((days, unit) for days, unit in _UNITS_OF_TIME if spread > days), _UNITS_OF_TIME[-1])
         return step, f"each {unit} of {{}}"

@@ -44,7 +44,7 @@ def draw(report: Report, axes: Any, with_findings: bool) -> Figure:
         side = min(inches, axes.get_position().height * figure.get_figheight())
         draw_heatmap(AxesPanel((0, 0, side, side), *heatmap_spans(main), axes), main)
         axes.set(aspect="equal", frame_on=False)
-        below += ["▲ marks a number that misleads."] if main.marked.any() else []
+        below += ["▲ marks a pair that has a warning."] if main.marked.any() else []
     if has_a_twin and isinstance(others[0], Plot):
         _draw_plot(figure.add_subplot(1, 2, 2), others[0] if with_findings else _unflagged(others[0]), "")
     if below:
