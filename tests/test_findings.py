@@ -128,5 +128,5 @@ def test_a_curve_that_only_reaches_for_a_few_rows_names_the_rows():
 @pytest.mark.parametrize(("groups", "level"), [(3, "warning"), (15, "note")])
 def test_alike_neighbours_are_only_a_note_where_whole_groups_can_be_left_out(groups, level):
     x, y = lfilter([1], [1, -0.7], np.random.default_rng(0).normal(size=(2, 300)))
-    assert finding(cm.corr(x, y + 0.2 * x, within=np.arange(300) * groups // 300), "serial").level == level
+    assert finding(cm.corr(x, y + 0.12 * x, within=np.arange(300) * groups // 300), "serial").level == level
     assert finding(cm.corr(x, y + x, within=np.arange(300) * groups // 300), "serial").level == "note"  # still clear

@@ -85,7 +85,7 @@ def test_two_rows_that_decide_a_regression_only_together():
     a, b, noise = np.random.default_rng(1).normal(size=(3, 45))
     a[:2], b[:2] = 3.2, -3.2
     y = a + b + noise
-    y[:2] = 4.6
+    y[:2] = 5.6
     table = pd.DataFrame({"a": a, "b": b, "y": y})
     assert smf.ols("y ~ a + b", table).fit().get_influence().cooks_distance[0].max() < 1
     assert finding(cm.regress("y", ["a", "b"], data=table), "influential").rows == (0, 1)

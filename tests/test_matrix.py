@@ -9,7 +9,7 @@ from statsmodels.stats.multitest import multipletests
 
 import corrmagic as cm
 from corrmagic import wording
-from corrmagic.api import matrix as core_matrix
+from corrmagic.core import all_pairs as core_matrix
 
 
 def gappy(rows, missing):

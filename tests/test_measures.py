@@ -113,8 +113,8 @@ def test_a_leaderboard_adjusts_each_measures_pairs():
 
 def test_returning_nothing_is_no_gain():
     silent = {query: scores for query, scores in THREE["base"].items() if query not in ("3", "4")}
-    result = cm.compare_runs(THREE["base"], silent, qrels=QRELS)
-    assert result.measures.b.item() == approx(by_trec_eval(silent, QRELS, "nDCG@10").mean())
+    result = cm.compare_runs(THREE["base"], silent, qrels=QRELS, measures="nDCG@3")
+    assert result.measures.b.item() == approx(by_trec_eval(silent, QRELS, "nDCG@3").mean())
     assert result.measures.losses.tolist() == [2]
     assert np.isnan(result.queries.rbo["3"])
     assert finding(result, "missing-queries").level == "warning"

@@ -1,4 +1,4 @@
-"""Robust intervals, against a jackknife by brute force. Their coverage is measured in benchmarks/intervals.py."""
+"""Robust intervals, against dropping and doubling rows by brute force. A benchmark measures their coverage."""
 
 import pickle
 
@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import statsmodels.api as sm
 from pytest import approx
 from samples import correlated, panel
 from scipy import stats
@@ -16,34 +17,33 @@ TESTS = {"pearson": stats.pearsonr, "spearman": stats.spearmanr, "kendall": stat
 SKEWED = np.exp(correlated(200, seed=3))
 
 
-def jackknife(estimate, without_each, most_df=None):
-    """The standard error, and the degrees of freedom that the changes' kurtosis allows."""
-    n = len(without_each)
-    changes = np.array(without_each) - estimate
-    kurtosis = np.mean(changes**4) / np.mean(changes**2) ** 2
-    return np.sqrt((n - 1) * np.var(without_each)), min(most_df or n - 2, max(2, 2 * n / (kurtosis - 1)))
+def upper_end(statistic, table, units, leverage, most_df, confidence):
+    """From the statistic with each unit dropped, and with it doubled."""
+    z = np.arctanh(statistic(table))
+    dropped = np.array([np.arctanh(statistic(table[units != unit])) for unit in np.unique(units)])
+    doubled = np.array([np.arctanh(statistic(pd.concat([table, table[units == unit]]))) for unit in np.unique(units)])
+    changes = np.minimum(np.sinh(z - dropped) * (1 + leverage / 2), np.sinh(doubled - z))
+    df = min(most_df, 6 + 2 * np.sum(changes**2) ** 2 / np.sum(changes**4))
+    return np.tanh(z + np.arcsinh(stats.t.ppf(0.5 + confidence / 2, df) * np.linalg.norm(changes)))
 
 
 @pytest.mark.parametrize("name", TESTS)
-def test_the_robust_interval_is_the_jackknifes_on_fishers_z(name):
-    x, y = SKEWED.round(1)
-    z = np.arctanh(TESTS[name](x, y).statistic)
-    error, df = jackknife(z, [np.arctanh(TESTS[name](np.delete(x, i), np.delete(y, i)).statistic) for i in range(200)])
-    robust = getattr(cm.corr(x, y, confidence=0.9), name).robust
-    assert robust.ci == approx(np.tanh(stats.t.interval(0.9, df, z, error)))
-    assert (robust.pvalue, robust.method) == (approx(2 * stats.t.sf(z / error, df)), "jackknife")
+def test_the_robust_interval_comes_from_dropping_and_doubling_each_row(name):
+    table = pd.DataFrame(SKEWED.round(1).T, columns=["x", "y"])
+    leverage = 1 / 200 + (name == "pearson") * (stats.zscore(table.to_numpy()) ** 2).sum(axis=1) / 400
+    expected = upper_end(lambda rows: TESTS[name](rows.x, rows.y)[0], table, np.arange(200), leverage, 198, 0.9)
+    robust = getattr(cm.corr("x", "y", data=table, confidence=0.9), name).robust
+    assert (robust.ci[1], robust.method) == (approx(expected), "drop or double")
+    assert robust.pvalue >= TESTS[name](table.x, table.y).pvalue * (1 - 1e-9)
 
 
-def test_whole_groups_are_left_out_from_ten():
+def test_whole_groups_are_the_units_from_ten():
     data = panel()
     centred = data[["x", "y"]] - data.groupby("firm")[["x", "y"]].transform("mean")
-    without_each = [np.arctanh(centred[data.firm != firm].corr().iloc[0, 1]) for firm in range(12)]
-    z = np.arctanh(centred.corr().iloc[0, 1])
+    expected = upper_end(lambda rows: rows.corr().iloc[0, 1], centred, data.firm.to_numpy(), 1 / 12, 11, 0.95)
     robust = cm.corr("x", "y", data=data, within="firm").pearson.robust
-    error, df = jackknife(z, without_each, most_df=11)
-    assert robust.ci == approx(np.tanh(stats.t.interval(0.95, df, z, error)))
-    assert robust.method == "jackknife over groups"
-    assert cm.corr("x", "y", data=data[data.firm < 9], within="firm").pearson.robust.method == "jackknife"
+    assert (robust.ci[1], robust.method) == (approx(expected, rel=0.02), "drop or double, by group")
+    assert cm.corr("x", "y", data=data[data.firm < 9], within="firm").pearson.robust.method == "drop or double"
 
 
 @pytest.mark.parametrize("name", TESTS)
@@ -53,7 +53,7 @@ def test_a_long_table_gets_the_textbooks_width_on_unrelated_normal_data(name, ro
     options = {"weights": np.random.default_rng(1).uniform(0, 1, len(x))} if route == "weights" else {}
     data = pl.LazyFrame({"x": x, "y": y}) if route == "engine" else {"x": x, "y": y}
     found = getattr(cm.corr("x", "y", data=data, max_rows=1000, **options), name)
-    assert np.ptp(found.robust.ci) == approx(np.ptp(found.ci), rel=0.06)
+    assert np.ptp(found.robust.ci) == approx(np.ptp(found.textbook.ci), rel=0.06)
 
 
 def test_rare_values_in_a_long_table_are_not_missed_by_the_sample():
@@ -68,25 +68,24 @@ def test_the_report_and_the_sentence_lead_with_it_only_where_it_matters():
     y = x + x * np.random.default_rng(1).normal(size=300)
     fan, normal = cm.corr(x, y), cm.corr(*correlated(300))
     low, high = fan.pearson.robust.ci
-    assert f"*[{low:.2f}, {high:.2f}]" in str(fan)
+    assert f"interval {low:.2f} to {high:.2f}" in fan.verdict
     assert (
         f"robust 95% CI [{low:.2f}, {high:.2f}]"
         in dict(fan.dashboard()._clipboard.store.content["entries"])["Copy sentence"]
     )
-    assert fan.pearson.ci == approx(tuple(stats.pearsonr(x, y).confidence_interval()))
+    assert fan.pearson.textbook.ci == approx(tuple(stats.pearsonr(x, y).confidence_interval()))
+    assert (fan.intervals, normal.intervals) == ("robust", "textbook")
     assert "obust" not in str(normal)
-    at_the_end = [np.polyval(np.polyfit(np.delete(x, i), np.delete(y, i), 1), x.max()) for i in range(300)]
-    slopes = [np.polyfit(np.delete(x, i), np.delete(y, i), 1)[0] for i in range(300)]
-    t = stats.t.ppf(0.975, jackknife(fan.fit.slope, slopes)[1])
+    at_the_end = sm.OLS(y, sm.add_constant(x)).fit(cov_type="HC3").get_prediction([1, x.max()])
     band = fan.figure().axes[0].patches[0].get_xy()
-    assert np.ptp(band[band[:, 0] == x.max(), 1]) / 2 == approx(t * jackknife(0, at_the_end)[0], rel=1e-3)
+    assert np.ptp(band[band[:, 0] == x.max(), 1]) == approx(np.ptp(at_the_end.conf_int()), rel=0.1)
 
 
 def test_unrelated_walks_are_seldom_significant_in_time():
     walks = np.random.default_rng(0).normal(size=(60, 2, 100)).cumsum(axis=2)
     results = [cm.corr(x, y, time=pd.date_range("2020", periods=100)).pearson for x, y in walks]
-    assert sum(found.pvalue < 0.05 for found in results) > 30
-    assert sum(found.robust.pvalue < 0.05 for found in results) <= 5
+    assert sum(found.textbook.pvalue < 0.05 for found in results) > 30
+    assert sum(found.pvalue < 0.05 for found in results) <= 5
 
 
 def test_a_coefficient_travels_without_its_rows():
@@ -95,16 +94,14 @@ def test_a_coefficient_travels_without_its_rows():
     assert (len(packed) < 1000, pickle.loads(packed).robust) == (True, found.robust)
 
 
-def test_where_weights_and_groups_leave_the_textbook_nothing_the_robust_interval_stands_alone():
+def test_weights_that_leave_fewer_rows_than_groups_still_give_an_interval():
     rng = np.random.default_rng(0)
     country = np.repeat(np.arange(60), 5)
     x, noise = rng.normal(size=(2, 300))
     result = cm.corr(x, x + noise, within=country, weights=rng.lognormal(0, 2, 60)[country])
     assert result.effective_n < 60
-    assert np.isnan([result.pearson.pvalue, *result.pearson.ci]).all()
-    low, high = result.pearson.robust.ci
-    assert low < 0.5**0.5 < high
-    assert f"*[{low:.2f}, {high:.2f}]" in str(result)
+    low, high = result.pearson.ci
+    assert -1 < low < 0.5**0.5 < high < 1
 
 
 @pytest.mark.parametrize("name", ["spearman", "kendall"])

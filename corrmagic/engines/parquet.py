@@ -83,13 +83,13 @@ def _notes(schemas: Mapping[str, Any]) -> dict[str, Any]:
     import pyarrow
 
     notes: dict[str, Any] = {}
-    examples = {schema.remove_metadata(): path for path, schema in schemas.items()}
-    for schema, path in examples.items():
+    for path, schema in schemas.items():
         for field in schema:
             note = _note(field, path)
             if not pyarrow.types.is_null(field.type) and notes.setdefault(field.name, note) != note:
-                raise CorrmagicError(f"The files store {field.name} in different units. Save them all with one type.")
-    always_empty = {name: nw.Float64() for schema in examples for name in schema.names if name not in notes}
+                what = "order different categories of" if note == nw.Enum else "use different units for"
+                raise CorrmagicError(f"The files {what} {field.name}. Save them all with one type.")
+    always_empty = {name: nw.Float64() for schema in schemas.values() for name in schema.names if name not in notes}
     return {name: note for name, note in notes.items() if note is not None} | always_empty
 
 

@@ -46,7 +46,7 @@ class AgreeDashboard(UndoableDashboard):
 
     def _chips(self) -> dict[str, dict[str, Any]]:
         pair = self.analysis.pair
-        applied = {label: change for label, change in chips(pair.sample) if "log" not in change}
+        applied = {label: change for label, change in chips(pair) if "log" not in change}
         return ({"log scale": {"log": None}} if pair.spec["log"] else {}) | applied
 
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from corrmagic import wording
-from corrmagic.inputs.rows.sample import Sample
+from corrmagic.analysis.base import TableAnalysis
 from corrmagic.names import shorten, shorten_apart
 
 Chip = tuple[str, dict[str, Any]]
 _BEFORE_A_COLUMN = {"by": "split by", "within": "within", "weights": "weighted by", "time": "in order of"}
 
 
-def chips(sample: Sample) -> Iterator[Chip]:
-    spec, observations = sample.spec, sample.observations
+def chips(analysis: TableAnalysis) -> Iterator[Chip]:
+    spec, observations, sample = analysis.spec, analysis.observations, analysis.sample
     is_a_pair = spec.kind.response == 1
     logged = tuple(sample.log if is_a_pair else (observations.columns[place].name for place in sample.logged))
     for name, label in zip(logged, shorten_apart(logged, 30)):

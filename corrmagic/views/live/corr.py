@@ -131,7 +131,7 @@ class CorrDashboard(UndoableDashboard):
 
     def _chips(self) -> dict[str, dict[str, Any]]:
         pair = self.analysis
-        applied = chips(pair.sample)
+        applied = chips(pair)
         return {label: change for label, change in applied if pair.group is None or not change.keys() & COLUMN_ROLES}
 
     def _remedies(self, finding: Finding) -> dict[str, Any]:

@@ -41,7 +41,7 @@ class RegressDashboard(UndoableDashboard):
         ]
 
     def _chips(self) -> dict[str, dict[str, Any]]:
-        return dict(chips(self.analysis.sample))
+        return dict(chips(self.analysis))
 
     def _options(self) -> dict[str, Any]:
         terms = drawable_terms(self.analysis)
