@@ -23,7 +23,7 @@ from corrmagic.core.comparison import Difference
 from corrmagic.core.models.line import Fit
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.results.agree import AgreeResult
+from corrmagic.results.agree import AgreeResult, RatersResult
 from corrmagic.results.base import Result
 from corrmagic.results.comparison import Comparison
 from corrmagic.results.corr import CorrResult
@@ -53,6 +53,7 @@ __all__ = [
     "ModelsResult",
     "RankMatrixResult",
     "RankResult",
+    "RatersResult",
     "RegressResult",
     "Result",
     "Robust",

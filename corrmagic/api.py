@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 from corrmagic.analysis.request import analyse
 from corrmagic.errors import did_you_mean
-from corrmagic.results.agree import AgreeResult
+from corrmagic.results.agree import AgreeResult, RatersResult
 from corrmagic.results.base import result_of
 from corrmagic.results.corr import CorrResult
 from corrmagic.results.leaderboard import LeaderboardResult
@@ -68,13 +68,13 @@ def corr(x: Any, y: Any, **options: Any) -> CorrResult:
 
 @_with_options
 def matrix(data: Any, columns: Iterable[Any] | None = None, **options: Any) -> MatrixResult:
-    """Find Pearson, Spearman and Kendall for every pair of a table's columns of numbers, or of the named ones."""
+    """Find Pearson, Spearman and Kendall for every pair of a table's columns, and η or V where one is a category."""
     return cast(MatrixResult, _answer("matrix", (columns,), options | {"data": data}))
 
 
 @_with_options
 def screen(y: Any, data: Any, columns: Iterable[Any] | None = None, **options: Any) -> ScreenResult:
-    """Relate each of a table's other columns of numbers, or each named one, to y.
+    """Relate each of a table's other columns, or each named one, to y.
 
     >>> list(screen("y", {"y": [1, 2, 3, 4], "weak": [2, 1, 1, 3], "strong": [9, 7, 4, 1]}))
     ['strong', 'weak']
@@ -83,18 +83,20 @@ def screen(y: Any, data: Any, columns: Iterable[Any] | None = None, **options: A
 
 
 @_with_options
-def agree(a: Any, b: Any, **options: Any) -> AgreeResult:
+def agree(a: Any, b: Any = None, *others: Any, **options: Any) -> AgreeResult | RatersResult:
     """Find how well two measurements of the same thing agree: the bias, its limits, and Lin's concordance.
+
+    Labels get κ, and three or more columns of scores ICC and Cronbach's α. They may also come as one frame or list.
 
     >>> agree([10, 20, 30, 40], [12, 21, 33, 42]).bias
     2.0
     """
-    return cast(AgreeResult, _answer("agree", (a, b), options))
+    return cast(AgreeResult | RatersResult, _answer("agree", (a,) if b is None else (a, b, *others), options))
 
 
 @_with_options
 def regress(y: Any, x: Any, **options: Any) -> RegressResult:
-    """Fit y by least squares on several predictors: names, a frame, a mapping or a 2-D array.
+    """Fit y on several predictors: names, a frame, a mapping or a 2-D array. A yes or no gets a logistic fit.
 
     Text and categories are factors, and so is a column that is named as "C(name)". "a:b" is an interaction, and "a*b"
     is a, b and their interaction.

@@ -61,10 +61,14 @@ def interval(low: float, high: float) -> str:
 
 def span(low: float, high: float) -> str:
     """An interval in the user's units, both ends to the places that its width calls for."""
-    if math.isinf(high - low):
+    if math.isnan(low):
+        return "–"
+    if math.isinf(high):
         return "unbounded"
-    places = 1 - math.floor(math.log10(high - low)) if high > low else math.inf
-    if places > 6 or max(-low, high) >= 1e15:
+    if low > 0 and high > 20 * low:  # a ratio, whose lower end must not read as zero
+        return f"[{number(low, 2)}, {number(high, 2)}]"
+    places = 1 - math.floor(math.log10(high - low)) if 0 < high - low < math.inf else math.inf
+    if places > 6 or math.isinf(low) or max(-low, high) >= 1e15:
         return f"[{number(low, 3)}, {number(high, 3)}]"
     return _true_minus("[{0:z,.{2}f}, {1:z,.{2}f}]".format(low, high, max(places, 0)))
 

@@ -37,6 +37,8 @@ def odd_table(rng):
     table = pd.DataFrame({name: odd_column(rng, n) for name in NUMBERS})
     table["w"] = np.abs(odd_column(rng, n))
     table["g"] = rng.choice(np.array(["p", "q", "r", None])[: rng.integers(1, 5)], n)
+    table["kind"] = rng.choice(np.array(["u", "v", "w", "x", None])[: rng.integers(1, 6)], n)
+    table["times"] = rng.integers(0, rng.choice([2, 4, 10**9]), n)
     table["id"] = np.arange(n) // rng.integers(1, 5)
     table["grade"] = pd.Categorical(rng.choice(["low", "mid", "high"], n), ["low", "mid", "high"], ordered=True)
     table["year"] = 1990 + rng.permutation(n + 2)[:n]
@@ -50,6 +52,8 @@ def some_options(rng, function):
         "within": ["g", "id"],
         "control": ["c", "g", ["c", "d"], ["id", "grade"], "C(id)"],
         "weights": ["w"],
+        "counts": ["times"],
+        "intervals": ["robust", "textbook"],
         "time": ["year", "day"],
         "changes": [True],
         "lag": [1, 2, -1, 5],
@@ -71,14 +75,15 @@ def random_call(seed):
     """Whether it was answered. Anything but an answer or a refusal is raised."""
     rng = np.random.default_rng(seed)
     table = odd_table(rng)
-    x = str(rng.choice(["a", "a", "a", "a", "grade", "day"]))
+    x = str(rng.choice(["a", "a", "a", "a", "grade", "day", "kind", "g"]))
+    y = str(rng.choice(["b", "b", "b", "kind"]))
     calls = {
-        "corr": (x, "b"),
-        "matrix": (table, [x, "b", "d"]),
-        "screen": ("b", table, [x, "d"]),
-        "regress": ("b", [x, str(rng.choice(["d", "g", "C(id)", "a:d", "g*d"]))]),
-        "agree": ("a", "b"),
-        "score": ("b", ["a", "d"][: rng.integers(1, 3)]),
+        "corr": (x, y),
+        "matrix": (table, [x, y, "d"]),
+        "screen": (y, table, [x, "d"]),
+        "regress": (y, [x, str(rng.choice(["d", "g", "C(id)", "a:d", "g*d"]))]),
+        "agree": [("a", "b"), ("a", "b", "d"), ("g", "kind"), ("g", "kind", "grade")][rng.integers(4)],
+        "score": (y, ["a", "d"][: rng.integers(1, 3)]),
     }
     function = str(rng.choice(list(calls), p=[0.5, 0.1, 0.1, 0.14, 0.08, 0.08]))
     options = some_options(rng, function)

@@ -78,6 +78,7 @@ BY_HAND = {
     "control": ({"control": ["age", "C(year)"]}, Rows(TABLE, held="age + C(year)")),
     "within": ({"within": "firm"}, Rows(TABLE, held="C(firm)")),
     "weights": ({"weights": "age"}, Rows(TABLE, "age")),
+    "counts": ({"counts": "copies"}, Rows(TABLE.loc[TABLE.index.repeat(TABLE.copies)])),
     "changes": ({"changes": True}, Rows(TABLE[["x", "y", "age"]].diff().dropna())),
     "time": ({"time": "day", "changes": True}, Rows(IN_ORDER[["x", "y", "age"]].diff().dropna())),
     "lag": ({"lag": 2}, Rows(TABLE.assign(x=TABLE.x.shift(2)).dropna())),

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from samples import ANSCOMBE, correlated, shop_table
+from samples import ANSCOMBE, correlated, panel, shop_table
 
 import corrmagic as cm
 from corrmagic.views import html
@@ -37,6 +37,12 @@ CASES = {
     "pair-groups": (lambda: cm.corr("ads", "sales", data=SHOPS, by="region", exclude=[1], confidence=0.9), {}),
     "pair-dates": (lambda: cm.corr(DAYS, ANSCOMBE["I"][1]), {}),
     "pair-engine": (lambda: cm.corr("x", "y", data=pl.LazyFrame(MANY), max_rows=1000), {}),
+    "levels": (lambda: cm.corr("region", "y", data=panel(), exclude=[3]), {}),
+    "crossed": (lambda: cm.corr("region", "C(year)", data=panel().head(45)), {}),
+    "yes-or-no": (lambda: cm.corr("age", "is_coastal", data=panel(), predict=40), {}),
+    "logistic": (lambda: cm.regress("is_coastal", ["age", "region"], data=panel()), {}),
+    "raters": (lambda: cm.agree(*(ANSCOMBE[name][1] for name in ("I", "II", "III"))), {}),
+    "mixed-table": (lambda: cm.matrix(panel()[["region", "x", "y"]]), {}),
     "matrix": (lambda: cm.matrix(SHOPS), {"_measure": "kendall"}),
     "regress": (lambda: cm.regress("sales", ["ads", "unit price"], data=SHOPS), {}),
     "factor": (lambda: cm.regress("sales", ["region", "ads"], data=SHOPS), {}),

@@ -8,13 +8,14 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, ClassVar, Self
 
+from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding, warnings_first
 from corrmagic.inputs.columns.declared import codes_among
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.rows.grouping import level_name
 from corrmagic.inputs.rows.observations import Observations
 from corrmagic.inputs.rows.sample import Sample
-from corrmagic.spec.language import speaking
+from corrmagic.spec.language import speaking, spell
 from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
 
@@ -58,6 +59,9 @@ class TableAnalysis(Analysis):
     group: int | None = field(default=None, kw_only=True)  # only the rows with this code in observations.by
 
     def __post_init__(self) -> None:
+        for other in ("weights", "time") if self.observations.counts else ():
+            if other in self.observations.extras:
+                raise CorrmagicError(f"A tally's cases are all alike, so {spell('counts')} takes no {spell(other)}.")
         _ = self.sample.transformed  # a step that cannot be taken is refused at once
 
     @cached_property
@@ -66,11 +70,11 @@ class TableAnalysis(Analysis):
 
     @property
     def n(self) -> Any:
-        return len(self.sample)
+        return self.sample.size
 
     @property
     def dropped(self) -> int:
-        return len(self.sample.dropped_rows)
+        return self.sample.cases_in(self.sample.dropped_rows)
 
     @property
     def excluded(self) -> tuple[int, ...]:

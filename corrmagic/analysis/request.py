@@ -14,17 +14,20 @@ from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.rankings.request import ListRequest
 from corrmagic.analysis.tables.agree import AgreeAnalysis
 from corrmagic.analysis.tables.matrix import MatrixAnalysis
+from corrmagic.analysis.tables.raters import RatersAnalysis
 from corrmagic.analysis.tables.regress import RegressAnalysis
 from corrmagic.analysis.tables.score import ModelsAnalysis, ScoreAnalysis
 from corrmagic.analysis.tables.screen import ScreenAnalysis
 from corrmagic.engines.parquet import open_parquet
 from corrmagic.engines.source import open_engine
 from corrmagic.engines.summary import Summary
+from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.declared import as_declared
 from corrmagic.inputs.columns.variables import Named, as_series, named
 from corrmagic.inputs.files.opening import is_path, open_table
 from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.rows.categories import on_one_scale, with_two_levels_as_numbers
 from corrmagic.inputs.rows.design import Interaction, Term, in_model_order, interaction_in, products_of
 from corrmagic.inputs.rows.factors import MarkedFactor, as_predictor, with_mark_read
 from corrmagic.inputs.rows.observations import Observations, observe
@@ -105,9 +108,17 @@ class _Request:
         reading = replace(self.reading, wanted=_names(self.operands), verbatim=_names(as_typed))
         return open_data(data, reading, self.spec["max_rows"])
 
-    def observe(self, variables: Sequence[tuple[Any, str]], *, search_groups: bool = False) -> Observations:
+    def observe(self, variables: Sequence[tuple[Any, str]], **how: bool) -> Observations:
         declared = [(self.declared(value), name) for value, name in variables]
-        return observe(declared, self.table, self.extras, align=self.spec["align"], search_groups=search_groups)
+        return observe(declared, self.table, self.extras, align=self.spec["align"], **how)
+
+    def observe_table(self, columns: Any, response: Named | None = None) -> Observations:
+        assert self.table is not None
+        chosen = self.declared_each(columns)
+        is_a_series = bool(self.spec["changes"])  # in which a category has no changes
+        return observe_table(
+            self.table, chosen, self.extras, self.spec["align"], response, with_categories=not is_a_series
+        )
 
     def declared(self, value: Any) -> Any:
         """A variable with the user's marks for missing values taken out. A table sees to its own columns."""
@@ -154,27 +165,45 @@ def _corr(request: _Request, x: Any, y: Any) -> Analysis:
 def _matrix(request: _Request, columns: Any) -> Analysis:
     table = request.table
     assert table is not None
-    given = observe_table(table, request.declared_each(columns), request.extras, request.spec["align"])
-    return MatrixAnalysis(request.spec_for(given), given, table.keys).validated()
+    given = request.observe_table(columns)
+    in_words = frozenset(table.named_as("text") if columns is None else ())
+    return MatrixAnalysis(request.spec_for(given), given, table.keys, in_words).validated()
 
 
 def _screen(request: _Request, y: Any, columns: Any) -> Analysis:
     table = request.table
     assert table is not None
     response = named(table.variable(request.declared(y)), "y")
-    given = observe_table(table, request.declared_each(columns), request.extras, request.spec["align"], response)
+    given = request.observe_table(columns, response)
     return ScreenAnalysis(request.spec_for(given), given).validated()
 
 
-def _agree(request: _Request, a: Any, b: Any) -> Analysis:
-    (given,) = request.observe([(b, "b"), (a, "a")]).against_truth()
+def _agree(request: _Request, *raters: Any) -> Analysis:
+    if len(raters) == 1:
+        raters = tuple(several(raters[0], request.table, "rater"))
+    if len(raters) < 2:
+        raise CorrmagicError("Agreement needs two or more columns.")
+    limits.enforce(len(raters), limits.CONTROLLED_COLUMNS, "The comparison", "columns", "Name those that you need.")
+    unnamed = "ab" if len(raters) == 2 else [f"rater {place + 1}" for place in range(len(raters))]
+    given = request.observe(list(zip(raters, unnamed)), keeps_levels=True)
+    columns = on_one_scale(given.columns)
+    if columns[0].is_category:
+        return RatersAnalysis(
+            request.spec_for(given), replace(given, columns=columns, findings=(*given.findings, *columns[0].notes))
+        ).validated()
+    pairs = replace(given, columns=columns[::-1]).against_truth()  # refuses kinds that differ
+    if len(pairs) > 1:
+        return RatersAnalysis(request.spec_for(given), given).validated()
     return AgreeAnalysis(request.spec_for(given), given).validated()
 
 
 def _regress(request: _Request, y: Any, x: Any) -> Analysis:
     predictors, terms = _predictors_and_terms(request, y, x)
     limits.enforce(len(predictors), limits.MATRIX_COLUMNS, "The model", "predictors", "Use fewer.")
-    given = request.observe([(y, "y"), *((as_predictor(request.declared(predictor)), "x") for predictor in predictors)])
+    variables = [(y, "y"), *((as_predictor(request.declared(predictor)), "x") for predictor in predictors)]
+    given = request.observe(variables, keeps_levels=True)
+    response = with_two_levels_as_numbers(given.columns[0])
+    given = replace(given, columns=(response, *given.columns[1:]), findings=(*given.findings, *response.notes))
     return RegressAnalysis(request.spec_for(given), given, terms).validated()
 
 

@@ -1,4 +1,4 @@
-"""`ties`: ordered categories, rating scales and other heavily repeated values."""
+"""`ties`: rating scales and other heavily repeated values."""
 
 from corrmagic import wording
 from corrmagic.finding import Finding
@@ -9,16 +9,10 @@ _HEAVY = 0.1
 
 def ties(sample: Sample, n: int, tied_pairs: tuple[float, float]) -> Finding | None:
     pairs = n * (n - 1) // 2
-    if ordinal := [column.name for column in sample.columns if column.kind == "ordinal"]:
-        message = (
-            f"{wording.listing(ordinal)}: ordered categories have an order but no distances, "
-            "so Pearson and the line are undefined. Read Spearman or Kendall."
-        )
-        return Finding("ties", "note", message)
     heavy = [
         f"{wording.percent(tied / pairs)} of the pairs of rows are tied in {column.name}"
         for column, tied in zip(sample.columns, tied_pairs)
-        if max(_HEAVY * pairs, 1) < tied < pairs
+        if max(_HEAVY * pairs, 1) < tied < pairs and not column.is_yes_or_no
     ]
     if not heavy:
         return None

@@ -49,8 +49,6 @@ def below_less_above(ordering: Ordering, masses: Floats | None) -> Floats:
 
 
 class AdjustedPair:
-    permutable = None
-
     def __init__(
         self,
         values: tuple[Floats, Floats],
@@ -72,6 +70,10 @@ class AdjustedPair:
         self._controlled = controlled
 
     @property
+    def permutable(self) -> Arrangement | None:
+        return None
+
+    @property
     def _has_controls(self) -> bool:
         return bool(self._factors or self._numbers)
 
@@ -86,14 +88,14 @@ class AdjustedPair:
         return self.moments.n - self._controlled
 
     @cached_property
-    def _arrangement(self) -> Arrangement:
+    def arrangement(self) -> Arrangement:
         return Arrangement.of(*self.keys)
 
     @cached_property
     def orderings(self) -> tuple[Ordering, Ordering]:
         if self._has_controls:
             return kernels.order(self.keys[0]), kernels.order(self.keys[1])
-        return Ordering(self._arrangement.rows, self._arrangement.then_x.tied), self._arrangement.by_y
+        return Ordering(self.arrangement.rows, self.arrangement.then_x.tied), self.arrangement.by_y
 
     @cached_property
     def ranks(self) -> tuple[Floats, Floats]:
@@ -145,7 +147,7 @@ class AdjustedPair:
         """Kendall has no partial form that tests could rest on, so with controls there is none."""
         if self._has_controls or self.weights is None or not len(self.x):
             return None
-        arranged = self._arrangement
+        arranged = self.arrangement
         by_x, by_y = self.orderings
         in_order = self.weights[by_x.rows]
         x_ties = _weighted_ties(by_x.tied, in_order)

@@ -19,10 +19,10 @@ class Agreement:
     concordance: float
 
     @classmethod
-    def of(cls, differences: Floats, moments: Moments, confidence: float) -> "Agreement":
-        n = len(differences)
-        bias = centre_of(differences).mean
-        sd = standard_deviation(differences)
+    def of(cls, differences: Floats, moments: Moments, confidence: float, counts: Floats | None = None) -> "Agreement":
+        n = moments.n
+        bias = centre_of(differences, counts).mean
+        sd = standard_deviation(differences, counts)
         half_width = t_critical(n - 1, confidence) * sd / math.sqrt(max(n, 1))
         reach = normal_critical(confidence) * sd
         intervals = (bias - half_width, bias + half_width), (bias - reach, bias + reach)

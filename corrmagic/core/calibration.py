@@ -22,21 +22,29 @@ class Calibration:
     high: Floats
 
     @classmethod
-    def of(cls, predicted: Floats, truth: Floats, weights: Floats | None = None) -> "Calibration":
-        count = min(max(len(truth) // _ROWS_A_BIN, 2), _MOST_BINS)
-        edges = np.quantile(predicted, np.arange(1, count) / count, method="lower")
+    def of(
+        cls, predicted: Floats, truth: Floats, weights: Floats | None = None, is_a_tally: bool = False
+    ) -> "Calibration":
+        counts = weights if is_a_tally else None
+        count = min(max(int(len(truth) if counts is None else counts.sum()) // _ROWS_A_BIN, 2), _MOST_BINS)
+        edges = np.quantile(predicted, np.arange(1, count) / count, method="inverted_cdf", weights=counts)
         bins = np.unique(np.searchsorted(edges, predicted), return_inverse=True)[1]
         weights = np.ones(len(truth)) if weights is None else weights
-        sizes = np.bincount(bins, weights)
+        sizes = np.bincount(bins, weights).astype(float)
+        equal_rows = sizes if is_a_tally else sizes**2 / np.bincount(bins, weights * weights)  # by Kish
         observed = np.minimum(np.bincount(bins, weights * truth) / sizes, 1)
-        pull = normal_critical(0.95) ** 2 * np.bincount(bins, weights * weights) / sizes**2  # by Kish's number of rows
-        middle = (observed + pull / 2) / (1 + pull)
-        half_width = np.sqrt(pull * (observed * (1 - observed) + pull / 4)) / (1 + pull)
         means = np.bincount(bins, weights * predicted) / sizes
-        return cls(sizes.astype(float), means, observed, middle - half_width, middle + half_width)
+        return cls(sizes, means, observed, *wilson_interval(observed, equal_rows, 0.95))
 
     @property
     def clear_error(self) -> float:
         """By how much the predictions miss those intervals, on average."""
         misses = np.maximum(np.maximum(self.low - self.predicted, self.predicted - self.high), 0)
         return float(np.average(misses, weights=self.sizes))
+
+
+def wilson_interval(shares: Floats, sizes: Floats, confidence: float) -> tuple[Floats, Floats]:
+    pull = normal_critical(confidence) ** 2 / sizes
+    middle = (shares + pull / 2) / (1 + pull)
+    half_width = np.sqrt(pull * (shares * (1 - shares) + pull / 4)) / (1 + pull)
+    return middle - half_width, middle + half_width

@@ -162,7 +162,8 @@ class CoefficientKind:
     name: str
     symbol: str
     letters: str  # the symbol, spelt out
-    compute: Callable[[Statistics, float], Coefficient]  # at a level of confidence
+    compute: Callable[[Statistics, float], Coefficient] | None  # at a level of confidence; None for those of categories
+    title: str = ""  # if it is not its name
     needs_distances: bool = False  # which ordered categories lack
     takes_controls: bool = False
     takes_weights: bool = False
@@ -172,7 +173,10 @@ class CoefficientKind:
 
     @property
     def label(self) -> str:
-        return f"{self.name.title()} {self.symbol}"
+        return f"{self.title or self.name.title()} {self.symbol}"
+
+    def of(self, statistics: Statistics, confidence: float) -> Coefficient:
+        return self.compute(statistics, confidence) if self.compute else Coefficient()
 
 
 def widened(ci: Interval, value: float, bounds: Interval) -> Interval:

@@ -56,7 +56,7 @@ def cosine(product: float, squares_a: float, squares_b: float) -> float:
     return max(-1.0, min(1.0, product / math.sqrt(float(squares_a) * float(squares_b))))
 
 
-def _counted(n: int, rho: float, discordant: int, x_sizes: Ints, y_sizes: Ints, both: Ints) -> Concordance:
+def from_ties(n: int, rho: float, discordant: int, x_sizes: Ints, y_sizes: Ints, both: Ints) -> Concordance:
     x_ties, y_ties = Ties.of(x_sizes), Ties.of(y_sizes)
     untied = n * (n - 1) // 2 - x_ties.pairs - y_ties.pairs + pairs_within(both)
     return Concordance(n, rho, untied - discordant, discordant, x_ties, y_ties)
@@ -68,7 +68,7 @@ def from_arrangement(arranged: Arrangement) -> Concordance:
     for block in blocks(len(x_ranks)):
         a, b = x_ranks[block].astype(float), y_ranks[block].astype(float)
         sums += dot(a, b), dot(a, a), dot(b, b)
-    return _counted(
+    return from_ties(
         len(x_ranks),
         cosine(*sums.tolist()),
         kernels.count_inversions(arranged.permutation),
@@ -89,4 +89,4 @@ def from_table(counts: Ints) -> Concordance:
     higher_y = x_sizes[:, None] - counts.cumsum(axis=1)
     lower_x_higher_y = (higher_y.cumsum(axis=0) - higher_y)[i, j]
     discordant = int((filled.astype(np.int64 if n < 3e9 else object) * lower_x_higher_y).sum())
-    return _counted(n, rho, discordant, x_sizes, y_sizes, filled)
+    return from_ties(n, rho, discordant, x_sizes, y_sizes, filled)

@@ -36,11 +36,23 @@ def t_of(pvalue: float, df: float) -> float:
 
 def f_tail(removed: float, df_removed: float, left: float, df_left: float) -> float:
     """The F test of a model that removes one sum of squares and leaves another."""
+    if math.isinf(df_left):  # the variance is known to be 1
+        return chi2_tail(removed, df_removed)
     if df_left <= 0 or df_removed <= 0 or not removed > 0:
         return 1.0
     if left <= 0:
         return 0.0
     return float(_special().fdtrc(df_removed, df_left, (removed / df_removed) / (left / df_left)))
+
+
+def f_critical(df_above: float, df_below: float, confidence: float) -> float:
+    """The upper end of F's central interval."""
+    return float(_special().fdtri(df_above, df_below, 0.5 + confidence / 2))
+
+
+def chance_of(log_odds: Floats) -> Floats:
+    found: Floats = _special().expit(log_odds)
+    return found
 
 
 def chi2_tail(statistic: float, df: float) -> float:

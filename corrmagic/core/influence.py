@@ -8,11 +8,13 @@ import numpy as np
 from corrmagic.core.adjusted import AdjustedPair, kendall_reweighted
 from corrmagic.core.all_pairs import cosines
 from corrmagic.core.arrays import Floats, Ints, dot
+from corrmagic.core.concordance import Concordance
 from corrmagic.core.kernels.inversions import inversions_per_item
+from corrmagic.core.kernels.weighted import discordant_weight_per_item
 from corrmagic.core.models.line import leverage
 from corrmagic.core.moments import moments_of
 from corrmagic.core.pair import Pair
-from corrmagic.core.ranks import run_lengths
+from corrmagic.core.ranks import Arrangement, run_lengths
 from corrmagic.core.reweighting import DROP
 
 
@@ -31,7 +33,7 @@ def influence_of(pair: Pair) -> Influence:
         return Influence(*np.full((6, len(pair.x)), np.nan))
     with np.errstate(divide="ignore", invalid="ignore"):
         pearson, slope, cooks, hat = _linear(pair)
-        (spearman,), (kendall,) = ranks_reweighted(pair, DROP)
+        (spearman,), (kendall,) = ranks_reweighted(pair.arrangement, pair.concordance, DROP)
     return Influence(pearson, spearman, kendall, slope, cooks, hat)
 
 
@@ -87,36 +89,46 @@ def _above_less_below(values: Floats, sizes: Ints) -> Floats:
     return np.repeat(running[-1] - running[ends] - running[ends - sizes], sizes)
 
 
-def _rank_squares(sizes: Ints, own: Floats, steps: Floats) -> Floats:
+def _rank_squares(sizes: Floats, own: Floats, steps: Floats) -> Floats:
     """Σ(centred doubled rank)² = (n³ − Σt³) / 3, after one row leaves or joins a group of size `own`."""
-    t, n = sizes.astype(float), float(sizes.sum())
-    total = float((t * (n - t) * (n + t)).sum()) / 3
+    n = float(sizes.sum())
+    total = float((sizes * (n - sizes) * (n + sizes)).sum()) / 3
     is_left_constant = (len(sizes) == 2) & (own + steps == 0)
     return np.where(is_left_constant, 0, total + steps * (n - own) * (n + own + steps))
 
 
-def ranks_reweighted(pair: Pair, steps: Floats) -> tuple[Floats, Floats]:
-    """Spearman and Kendall, for each step and row."""
-    arranged, c = pair.arrangement, pair.concordance
+def ranks_reweighted(
+    arranged: Arrangement, c: Concordance, steps: Floats, counts: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """Spearman and Kendall, for each step and row. In a tally, for one of the row's `counts` cases."""
     y_places = arranged.then_x.rows
-    x_sizes, y_sizes = run_lengths(arranged.then_x.tied), run_lengths(arranged.by_y.tied)
-    both_sizes = run_lengths(arranged.tied_in_both)
-    x_group = np.repeat(x_sizes, x_sizes).astype(float)
-    y_group = np.repeat(y_sizes, y_sizes)[y_places].astype(float)
-    untied = c.n - x_group - y_group + np.repeat(both_sizes, both_sizes)
-    score = untied - 2 * inversions_per_item(arranged.permutation)  # concordant less discordant partners
+    cases = np.ones(len(y_places)) if counts is None else counts[arranged.rows]
+    cases_by_y = np.empty_like(cases)
+    cases_by_y[y_places] = cases
+    x_runs, y_runs, both_runs = map(run_lengths, (arranged.then_x.tied, arranged.by_y.tied, arranged.tied_in_both))
+    x_sizes, y_sizes, both_sizes = (
+        np.add.reduceat(own, np.cumsum(runs) - runs)
+        for own, runs in ((cases, x_runs), (cases_by_y, y_runs), (cases, both_runs))
+    )
+    x_group = np.repeat(x_sizes, x_runs)
+    y_group = np.repeat(y_sizes, y_runs)[y_places]
+    untied = c.n - x_group - y_group + np.repeat(both_sizes, both_runs)
+    order = arranged.permutation
+    discordant = inversions_per_item(order) if counts is None else discordant_weight_per_item(order, cases)
+    score = untied - 2 * discordant  # concordant less discordant partners
     kendall = cosines(
         c.concordant - c.discordant + steps * score,
         c.pairs - c.x_ties.pairs + steps * (c.n - x_group),
         c.pairs - c.y_ties.pairs + steps * (c.n - y_group),
     )
     # With a step for row i, a doubled centred rank moves by step × sgn(x_j − x_i); expand the product of two.
-    a, b = arranged.x_ranks.astype(float), arranged.y_ranks.astype(float)
+    a = -_above_less_below(cases, x_runs)
     a_by_y = np.empty_like(a)
     a_by_y[y_places] = a
-    through_ranks = _above_less_below(b, x_sizes) + _above_less_below(a_by_y, y_sizes)[y_places]
-    products = dot(a, b) + score + steps * (a * b + through_ranks)
+    b = -_above_less_below(cases_by_y, y_runs)[y_places]
+    through_ranks = _above_less_below(b * cases, x_runs) + _above_less_below(a_by_y * cases_by_y, y_runs)[y_places]
+    products = dot(a * cases, b) + score + steps * (a * b + through_ranks)
     spearman = cosines(products, _rank_squares(x_sizes, x_group, steps), _rank_squares(y_sizes, y_group, steps))
-    by_row = np.empty((2, len(steps), len(pair.x)))
+    by_row = np.empty((2, len(steps), len(cases)))
     by_row[:, :, arranged.rows] = spearman, kendall
     return by_row[0], by_row[1]

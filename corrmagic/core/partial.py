@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -67,3 +68,21 @@ class Controls:
 
     def _length(self, values: Floats) -> float:
         return float(np.sqrt(dot(self._weighted(values), values)))
+
+
+class LevelEffects(NamedTuple):
+    """An analysis of covariance."""
+
+    adjusted: Floats  # each value as if its controls were at their means
+    left_by_controls: Floats
+    rank: int  # how many differences between the levels the controls leave open
+
+
+def level_effects(controls: Controls, codes: Ints, values: Floats, weights: Floats | None) -> LevelEffects:
+    left = controls.residuals(values)
+    dummies = np.array([codes == code for code in np.unique(codes)[1:]], float).reshape(-1, len(codes))
+    own = np.array([controls.residuals(dummy) for dummy in dummies]).reshape(dummies.shape)
+    roots = np.ones(len(codes)) if weights is None else np.sqrt(weights)
+    effects, _, rank, _ = np.linalg.lstsq((own * roots).T, left * roots, rcond=1e-9)
+    adjusted = left + effects @ (dummies - own)
+    return LevelEffects(adjusted + np.average(values - adjusted, weights=weights), left, int(rank))

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from corrmagic.core import sandwich
 from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.distributions import f_tail
 from corrmagic.core.moments import centre_of
@@ -19,11 +20,21 @@ class Regression:
     """Check `flat` and `dependent` before reading anything else."""
 
     def __init__(
-        self, y: Floats, predictors: Sequence[Floats], weights: Floats | None = None, groups: Ints | None = None
+        self,
+        y: Floats,
+        predictors: Sequence[Floats],
+        weights: Floats | None = None,
+        groups: Ints | None = None,
+        counts: Floats | None = None,
     ) -> None:
-        """With `groups`, each row's code, every group has an intercept of its own. R² is then that within them."""
-        self.n, self.p = len(y), len(predictors)
-        self._weights = np.ones(self.n) if weights is None else weights / weights.mean()
+        """With `groups`, each row's code, every group has an intercept of its own. R² is then that within them.
+
+        In a tally, each row stands for `counts` cases, and its weight is that of them all.
+        """
+        self.n = len(y) if counts is None else round(counts.sum())
+        self.p = len(predictors)
+        self._cases = 1.0 if counts is None else counts
+        self._weights = np.ones(self.n) if weights is None else weights * (self.n / weights.sum())
         self._roots = np.sqrt(self._weights)
         self._groups = groups
         self.intercepts = 1 if groups is None else len(np.unique(groups))
@@ -40,6 +51,7 @@ class Regression:
         self._residuals = deviations - self._q @ self._projection
         self._syy, self._sse = dot(deviations, deviations), dot(self._residuals, self._residuals)
         self._sigma = math.sqrt(self._sse / self.df) * self._y_unit if self.df > 0 else math.nan
+        self.test_df: float = self.df
 
     def _prepared(self, deviations: Floats) -> Floats:
         """Less the groups' means, and weighted."""
@@ -94,7 +106,7 @@ class Regression:
             return math.nan, math.nan
         parts = self._projection @ directions
         if covariance is None:
-            f = (dot(parts, parts) / count) / (self._sse / self.df) if self._sse else math.inf
+            f = (dot(parts, parts) / count) / (self._sigma / self._y_unit) ** 2 if self._sigma else math.inf
         else:
             spread = directions.T @ covariance[1:, 1:] @ directions
             if np.linalg.matrix_rank(spread) < count:  # too few groups or rows for so many terms
@@ -111,6 +123,10 @@ class Regression:
     def scaled_residuals(self) -> Floats:
         """Weighted, and in the unit of the basis' coordinates."""
         return self._residuals
+
+    def hc3(self) -> Floats:
+        covariance: Floats = sandwich.hc3(self.basis, self._residuals / np.sqrt(self._cases), self.leverage)
+        return covariance
 
     def errors_from(self, covariance: Floats, at: Sequence[Floats], *, needs_every_row: bool) -> Floats:
         """The standard error of the value at one point, and then each slope's.
@@ -162,7 +178,7 @@ class Regression:
     @cached_property
     def leverage(self) -> Floats:
         sizes = self.n if self._groups is None else np.bincount(self._groups, self._weights)[self._groups]
-        hat: Floats = self._weights / sizes + (self._q**2).sum(axis=1)
+        hat: Floats = (self._weights / sizes + (self._q**2).sum(axis=1)) / self._cases
         return hat
 
     @property
@@ -174,7 +190,7 @@ class Regression:
     def cooks(self) -> Floats:
         with np.errstate(divide="ignore", invalid="ignore"):
             hat = self.leverage
-            distances: Floats = (self._standardised / (1 - hat)) ** 2 * hat / (self.n - self.df)
+            distances: Floats = (self._standardised / (1 - hat)) ** 2 * hat / (self.n - self.df) / self._cases
             distances[hat > 1 - 1e-9] = np.nan
         return distances
 
@@ -182,7 +198,7 @@ class Regression:
         """Cook's distance of leaving out each set of rows at once, and the p of their lying off the others' fit."""
         basis = self._q[sets]
         roots = self._roots[sets]
-        groups = np.zeros(self.n, int) if self._groups is None else self._groups
+        groups = np.zeros(len(self._roots), int) if self._groups is None else self._groups
         shares = roots / np.bincount(groups, self._weights)[groups[sets]]
         share_an_intercept = groups[sets][:, :, None] == groups[sets][:, None]
         hat = shares[:, :, None] * roots[:, None] * share_an_intercept + basis @ basis.transpose(0, 2, 1)

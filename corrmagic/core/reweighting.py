@@ -68,19 +68,23 @@ class Changes:
         self._squares = np.zeros(2)
         self._fourths = np.zeros(2)
 
-    def add(self, moves: Floats, leverage: Floats | float, drawn_with: Floats | None = None) -> "Changes":
+    def add(
+        self, moves: Floats, leverage: Floats | float, drawn_with: Floats | None = None, copies: Floats | None = None
+    ) -> "Changes":
         """`moves` has the estimate's change on dropping each unit, and then on doubling it.
 
-        `drawn_with` is each unit's chance of being here, if the units are a sample of more.
+        `drawn_with` is each unit's chance of being here, if the units are a sample of more. In a tally,
+        each stands for so many `copies`.
         """
         dropped = moves[0] * (-1 - leverage / 2)
         squares = np.array([np.maximum(dropped, moves[1]), np.minimum(dropped, moves[1])]) ** 2
         if drawn_with is not None:
             # A sampled unit stands for 1/chance others, each of which would change the estimate chance times as much.
             squares *= drawn_with
-        self._squares += squares.sum(axis=1)
+        of_all_copies = squares if copies is None else squares * copies
+        self._squares += of_all_copies.sum(axis=1)
         with np.errstate(over="ignore"):
-            self._fourths += np.einsum("ij,ij->i", squares, squares)
+            self._fourths += np.einsum("ij,ij->i", of_all_copies, squares)
         return self
 
     def sides(self) -> Sides:
@@ -105,6 +109,7 @@ class Reweighted:
     slope_change: Floats
     level_change: Floats  # of the line's height at the mean of x
     leverage: Floats  # of each unit: the mean of that in x and that in y
+    block: slice  # which units these are
 
 
 def reweighted(
@@ -122,10 +127,11 @@ def reweighted(
         terms = [weight, sum_x, sum_residual, sum_x * dx, sum_x * residual, sum_residual * residual, weight * dy * dy]
         if units is not None:
             terms = [np.bincount(units, np.broadcast_to(term, len(x))) for term in terms]
-        yield _with_steps(moments, steps, *terms)
+        own_steps = steps if steps.shape[1] == 1 else steps[:, block]
+        yield Reweighted(*_with_steps(moments, own_steps, *terms), block)
 
 
-def _with_steps(moments: Moments, steps: Floats, *terms: Floats | float) -> Reweighted:
+def _with_steps(moments: Moments, steps: Floats, *terms: Floats | float) -> tuple[Floats, Floats, Floats, Floats]:
     """The terms are each unit's weight, and its weighted sums of x, e, x², x·e, e² and y², where e is the residual."""
     weight, sum_x, sum_e, sum_xx, sum_xe, sum_ee, sum_yy = map(np.asarray, terms)
     leverage = weight / moments.n + sum_xx * (0.5 / moments.sxx) + sum_yy * (0.5 / moments.syy)
@@ -141,4 +147,4 @@ def _with_steps(moments: Moments, steps: Floats, *terms: Floats | float) -> Rewe
         explained = (moments.gradient + slope_change) * np.sqrt(sxx)
         syy = explained * explained + left
         syy[syy < 1e-13 * moments.syy] = np.nan
-        return Reweighted(explained / np.sqrt(syy), slope_change, mean_e - slope_change * mean_x, leverage)
+        return explained / np.sqrt(syy), slope_change, mean_e - slope_change * mean_x, leverage

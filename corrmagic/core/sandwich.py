@@ -25,10 +25,10 @@ def newey_west(basis: Floats, residuals: Floats, lags: int) -> Floats:
     return covariance
 
 
-def clustered(basis: Floats, residuals: Floats, groups: Ints) -> Floats:
+def clustered(basis: Floats, residuals: Floats, groups: Ints, rows: int) -> Floats:
     """Liang and Zeger's (1986), with the usual allowance for few groups."""
     sums = np.array([np.bincount(groups, column * residuals) for column in basis.T])
-    rows, count = len(basis), sums.shape[1]
+    count = sums.shape[1]
     covariance: Floats = sums @ sums.T * (count / (count - 1) * (rows - 1) / (rows - len(sums)))
     return covariance
 

@@ -33,13 +33,14 @@ def root_mean_square(values: Floats, weights: Floats | None = None) -> float:
     return math.sqrt(np.average((values / unit) ** 2, weights=weights)) * unit
 
 
-def standard_deviation(values: Floats) -> float:
+def standard_deviation(values: Floats, counts: Floats | None = None) -> float:
     """With n − 1."""
-    if len(values) < 2:
+    n = len(values) if counts is None else counts.sum()
+    if n < 2:
         return math.nan
-    centre = centre_of(values)
+    centre = centre_of(values, counts)
     deviations = centre.deviations(values)
-    return math.sqrt(dot(deviations, deviations) / (len(values) - 1)) * centre.unit
+    return math.sqrt(dot(deviations if counts is None else deviations * counts, deviations) / (n - 1)) * centre.unit
 
 
 def errors_of(misses: Floats, truth: Moments, weights: Floats | None = None) -> Errors:
@@ -51,7 +52,7 @@ def errors_of(misses: Floats, truth: Moments, weights: Floats | None = None) -> 
 
 
 def gap_intervals(
-    truth: Floats, misses_a: Floats, misses_b: Floats, confidence: float, weights: Floats | None
+    truth: Floats, misses_a: Floats, misses_b: Floats, confidence: float, weights: Floats | None, is_a_tally: bool
 ) -> Floats:
     """Paired bootstrap intervals for b less a: a row each for R² and RMSE.
 
@@ -65,10 +66,10 @@ def gap_intervals(
     bundle = rng.permutation(n) % bundles
     unit = unit_for(float(max(np.abs(misses_a).max(), np.abs(misses_b).max())))
     parts = (np.ones(n), deviations, deviations**2, (misses_a / unit) ** 2, (misses_b / unit) ** 2)
-    draws = rng.integers(bundles, size=(_RESAMPLES, bundles))
-    size, total, squares, a, b = (
-        np.bincount(bundle, part if weights is None else part * weights)[draws].sum(axis=1) for part in parts
-    )
+    sums = np.array([np.bincount(bundle, part if weights is None else part * weights) for part in parts]).T
+    sizes = sums[:, 0] if is_a_tally else np.ones(bundles)  # a tally's cases are drawn, and not its rows
+    draws = rng.multinomial(round(sizes.sum()), sizes / sizes.sum(), _RESAMPLES)
+    size, total, squares, a, b = (draws / sizes @ sums).T
     syy = squares - total * total / size
     varies = syy > 1e-12 * squares
     ends = [0.5 - confidence / 2, 0.5 + confidence / 2]

@@ -4,7 +4,7 @@ import operator
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any
@@ -21,6 +21,7 @@ from corrmagic.inputs.columns.column import TICKS_A_DAY, Column, Kind
 from corrmagic.inputs.columns.variables import Named
 from corrmagic.inputs.rows.grouping import Grouping, grouping_of
 from corrmagic.inputs.table import Table
+from corrmagic.inputs.text.cells import majority_kind
 
 SAMPLED_ROWS = 50_000
 _WIDE = (nw.Int128, nw.UInt128, nw.Decimal)
@@ -54,18 +55,22 @@ class Scan:
     ) -> None:
         self.table, self.names, self.titles, self.by, self.log = table, list(names), list(titles), by, log
         self._types = [table.types[table.checked(name)] for name in names]
+        self._is_ordered = [table.roles[name] != "text" for name in names]
         self._aliases = [f"c{place}" for place in range(len(names))]
         self._group = f"c{len(names)}"
-        for name, dtype in zip(names, self._types):
-            if table.roles[name] != "number":
+        for place, (name, dtype) in enumerate(zip(names, self._types)):
+            levels = table.levels_of(name) if table.roles[name] == "text" else []
+            if levels and majority_kind(levels) == "text":
+                self._types[place] = nw.Enum(levels)
+            elif table.roles[name] != "number":
                 raise CorrmagicError(
-                    f"{name} holds {dtype} values where numbers are needed. Cast it in the engine first."
+                    f"{name} holds {dtype} values where numbers or categories are needed. Cast it in the engine first."
                 )
 
     def kind(self, place: int) -> Kind:
         dtype = self._types[place]
         if dtype == nw.Enum:
-            return "ordinal"
+            return "category"
         return "date" if dtype in (nw.Date, nw.Datetime) else "duration" if dtype == nw.Duration else "number"
 
     def _is_exact(self, place: int) -> bool:
@@ -143,7 +148,7 @@ class Scan:
         )
         lows = ends("min", min)
         for place, name in enumerate(self.names):
-            self.table.require_known_levels(name, self.kind(place) != "ordinal" or _UNKNOWN_LEVEL not in lows[place])
+            self.table.require_known_levels(name, self.kind(place) != "category" or _UNKNOWN_LEVEL not in lows[place])
         return Census(groups, rows, complete, usable, lows, ends("max", max))
 
     def fetch(self, others: Sequence[str]) -> tuple[Table, dict[Any, int]]:
@@ -172,7 +177,7 @@ class Scan:
         """Subtracted from the values while they are still exact."""
         lows, highs = ([v for v in ends[place] if v is not None] for ends in (self.census.lows, self.census.highs))
         is_far_from_zero = (max(highs) - min(lows)) * 1024 < abs(min(lows))
-        return min(lows) if is_far_from_zero and self._is_exact(place) and self.kind(place) != "ordinal" else 0
+        return min(lows) if is_far_from_zero and self._is_exact(place) and self.kind(place) != "category" else 0
 
     def _ticks(self, place: int) -> int:
         unit = self._time_unit(place)
@@ -193,7 +198,9 @@ class Scan:
         ticks = self._ticks(place)
         origin = Fraction(self._offset(place)) / ticks
         levels = tuple(getattr(self._types[place], "categories", ()))
-        return Column(self.titles[place], values / ticks, self.kind(place), origin, levels=levels)
+        ordered = self._is_ordered[place]
+        column = Column(self.titles[place], values / ticks, self.kind(place), origin, levels=levels, is_ordered=ordered)
+        return replace(column, kind="number", is_ordered=True) if len(levels) == 2 else column
 
     def measured(self, place: int) -> nw.Expr:
         """What the moments are taken of: the counterpart of `column`, after any logarithm."""

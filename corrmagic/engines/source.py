@@ -81,6 +81,17 @@ class EngineTable(Table):
 
         return {name: role(dtype) for name, dtype in self.types.items()}
 
+    def levels_of(self, name: str) -> list[str]:
+        """Of a column of text, sorted."""
+        with running(self.dialect, f"listing the levels of {name}"):
+            distinct = self.columns([name]).select(nw.col("c0").cast(nw.String)).drop_nulls().unique()
+            levels = self.dialect.collected(distinct.head(limits.LEVELS + 1))["c0"].to_list()
+        if len(levels) > limits.LEVELS:
+            raise CorrmagicError(
+                f"{name} holds text with over {limits.LEVELS:,} values. Cast it in the engine, or join the rare ones."
+            )
+        return sorted(levels)
+
     def columns(self, names: Sequence[str], times: Sequence[str] = ()) -> "nw.LazyFrame[Any]":
         """As c0, c1 …"""
         places = [self.names.index(self.checked(name)) for name in names]

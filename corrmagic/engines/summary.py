@@ -8,6 +8,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from corrmagic.core.arrays import Array, Floats
+from corrmagic.core.association import LevelSums
 from corrmagic.core.density import CELLS, GridAxis, Histogram
 from corrmagic.core.moments import Centre, Moments, moments_of, unit_for
 from corrmagic.core.scores import Errors, r2_from
@@ -156,6 +157,29 @@ class Summary:
         sums, (across, up) = self._of_group(self._sums, group), self._grid
         counts = np.bincount(sums["cell"], sums["len"], across.count * up.count)
         return Histogram(counts.reshape(up.count, across.count).astype(float), across.ends, up.ends)
+
+    @cached_property
+    def _cross_counts(self) -> dict[str, Array]:
+        x, y = (nw.col(f"c{place}").cast(nw.Int64) for place in self._places)
+        with self.scan.running("counting by levels", 4):
+            return self.scan.arrays(self.scan.rows.select("group", x=x, y=y).group_by("group", "x", "y").agg(nw.len()))
+
+    def cross_counts(self, shape: tuple[int, int], group: int | None) -> Floats:
+        cells = self._of_group(self._cross_counts, group)
+        return np.bincount(cells["x"] * shape[1] + cells["y"], cells["len"], math.prod(shape)).reshape(shape) * 1.0
+
+    def level_sums(self, axis: int, levels: int, centre: Centre, group: int | None) -> LevelSums:
+        """Of the other column's deviations from a centre, by the levels of the one on this axis."""
+        scan = self.scan
+        deviations = scan.measured(self._places[1 - axis]) / number(centre.unit) - number(centre.mean / centre.unit)
+        rows = scan.rows if group is None else scan.rows.filter(nw.col("group") == group)
+        by_level = rows.select(level=nw.col(f"c{self._places[axis]}").cast(nw.Int64), y=deviations).group_by("level")
+        with scan.running("summing by levels", 4):
+            found = scan.arrays(by_level.agg(nw.len(), mean=nw.col("y").mean(), variance=nw.col("y").var()))
+        sizes, means, variances = (
+            np.bincount(found["level"], found[name], levels) * 1.0 for name in ("len", "mean", "variance")
+        )
+        return LevelSums(sizes, np.where(sizes > 0, means, np.nan), np.nan_to_num(variances) * np.maximum(sizes - 1, 0))
 
     def bin_table(self, group: int | None) -> BinTable:
         return self._all_counts if group is None else self._group_counts[group]

@@ -6,11 +6,11 @@ from corrmagic import wording
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.request import open_data
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.columns.declared import as_declared
-from corrmagic.inputs.columns.variables import Named, as_series, named
+from corrmagic.inputs.columns.variables import Named
 from corrmagic.inputs.files.opening import NotATable, read_paste
 from corrmagic.inputs.rows.design import Interaction
-from corrmagic.inputs.table import Table, holds_values_as_text, role_of
+from corrmagic.inputs.rows.several import unrelatable_columns
+from corrmagic.inputs.table import Table, holds_values_as_text
 from corrmagic.magics.call import MagicCall
 from corrmagic.magics.formula import predictor, term_of
 from corrmagic.magics.parsing import plain, scan
@@ -35,7 +35,7 @@ def run(call: MagicCall) -> Analysis:
         return call.analyse("matrix", [operands], expressions=_expressions(operands, line.operands))
     if operands or call.scope.table is None:
         raise CorrmagicError(_USAGE)
-    names = _numeric_columns(call, call.scope.table)
+    names = _columns_to_relate(call, call.scope.table)
     if len(names) == 2:
         return call.analyse("corr", names, f"{quote(names[1])} ~ {quote(names[0])}")
     return call.analyse("matrix", [None])
@@ -65,16 +65,20 @@ def _with_table(call: MagicCall) -> MagicCall:
     return replace(call, line=line, scope=call.scope.with_table(table))
 
 
-def _numeric_columns(call: MagicCall, table: Table) -> list[str]:
-    taken = [column for _, column in call.named_columns]
+def _columns_to_relate(call: MagicCall, table: Table) -> list[str]:
+    """Those of numbers. If there are fewer than two, also those of yes and no or dates, and then the categories."""
+    taken = {column for _, column in call.named_columns}
     names = [name for name in table.named_as("number") if name not in taken]
     if len(names) < 2:
         answers = [name for name in table.named_as("text") if name not in taken and holds_values_as_text(table[name])]
         names = [name for name in table.names if name in names + answers]
+    if len(names) < 2:
+        unfit = taken | unrelatable_columns(table, taken, True, "counts" in call.line.options).keys()
+        names = [name for name in table.names if name in names or name not in unfit]
     if len(names) >= 2:
         return names
     found = f"only {wording.quoted(names[0])} does" if names else "none does"
-    said = [f"Two columns must hold numbers, but {found}."]
+    said = [f"Two columns must hold numbers or categories, but {found}."]
     texts = [name for name in table.named_as("text") if name not in taken]
     if texts:
         said.append(f"{wording.quoted(texts[-1])} holds text such as {wording.quoted(table.example(texts[-1]))}.")
@@ -98,8 +102,7 @@ def _formula(call: MagicCall, response: str) -> Analysis:
     predictors = [term_of(scope, term, formula) for term in terms]
     if _has_several_columns(predictors[0]) and len(predictors) == 1:
         return call.analyse("regress", [y, predictors[0]], formula)
-    is_a_model = len(predictors) > 1 or isinstance(predictors[0], Interaction)
-    if is_a_model or scope.is_marked_as_factor(terms[0]) or _holds_unordered_text(call, predictors[0]):
+    if len(predictors) > 1 or isinstance(predictors[0], Interaction):
         return call.analyse("regress", [y, predictors], formula)
     return call.analyse("corr", [predictors[0], y], formula)
 
@@ -109,22 +112,14 @@ def _expressions(operands: list[str | Named], texts: list[str]) -> dict[str, str
     return {one.name: text for one, text in zip(operands, texts) if isinstance(one, Named)}
 
 
-def _holds_unordered_text(call: MagicCall, operand: str | Named) -> bool:
-    table = call.scope.table
-    if table and isinstance(operand, str):
-        return table.roles.get(operand) == "text" and not holds_values_as_text(table[operand])
-    series = as_declared(as_series(named(operand, "x")), call.reading)
-    return role_of(series) == "text" and not holds_values_as_text(series)
-
-
 def _agree(call: MagicCall) -> Analysis:
     line = call.line
     texts = [*line.operands, line.response] if line.response else line.operands
     operands = [call.scope.resolve(text) for text in texts]
     if call.scope.table and not operands:
-        operands += _numeric_columns(call, call.scope.table)
-    if len(operands) != 2 or "truth" in line.options:
-        raise CorrmagicError("--agree takes two measurements of the same thing: %corr scale_a scale_b --agree.")
+        operands += _columns_to_relate(call, call.scope.table)
+    if len(operands) < 2 or "truth" in line.options:
+        raise CorrmagicError("--agree takes two or more measurements of the same thing: %corr scale_a scale_b --agree.")
     return call.analyse("agree", operands, ", ".join(texts))
 
 
@@ -137,7 +132,7 @@ def _score(call: MagicCall) -> Analysis:
     truth = call.scope.resolve(call.line.options["truth"])
     models = [call.scope.resolve(text) for text in call.line.operands]
     if call.scope.table and not models:
-        models = [name for name in _numeric_columns(call, call.scope.table) if name != truth]
+        models = [name for name in _columns_to_relate(call, call.scope.table) if name != truth]
     if call.line.response is not None or not models:
         raise CorrmagicError("Name the predictions after the truth: %corr --truth y_test ridge, forest.")
     return call.analyse("score", [truth, models[0] if len(models) == 1 else models])

@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast
 
+import numpy as np
+
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.comparison import GroupComparison
+from corrmagic.analysis.pair.inference import ODDS_RATIO
 from corrmagic.analysis.pair.influence import influence
 from corrmagic.analysis.pair.prediction import predict, scale_of_x
 from corrmagic.analysis.pair.series import by_lag
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, Kendall
 from corrmagic.core.models.line import Fit
+from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.rows.new_values import new_values
 from corrmagic.results.base import OfRows, Result, Selectable, fields_of, frame
 from corrmagic.results.comparison import Comparison, exported
@@ -28,6 +32,50 @@ class CorrResult(Result, OfRows, Selectable, face_of=PairAnalysis):
     def intervals(self) -> str:
         """Which intervals and p-values are shown: "textbook" or "robust"."""
         return self._analysis.intervals
+
+    @property
+    def strength(self) -> Coefficient:
+        """The one number for the pair: r for two numbers, η for a category and a number, and V for two categories."""
+        return self._analysis.strength if self._analysis.association else self.pearson
+
+    @property
+    def means(self) -> "pd.DataFrame":
+        """For a category and a number: a row for each level, with `n`, `mean`, `ci_low` and `ci_high`."""
+        categories = self._analysis.categories
+        if categories is None or not categories.has_means:
+            raise CorrmagicError("There are means only for a category and a number. To make a category, write C(name).")
+        found, number = categories.means, categories.number
+        codes = categories.order(categories.places[0])
+        ends = {"mean": found.means, "ci_low": found.lows, "ci_high": found.highs}
+        columns = {name: number.to_user_units(values[codes] + float(number.origin)) for name, values in ends.items()}
+        levels = [categories.category.level_names[code] for code in codes]
+        return frame({"n": found.sizes[codes].astype(int)} | columns, index=levels).rename_axis(
+            categories.category.name
+        )
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """For two categories: the counts, with x's levels as rows."""
+        categories = self._analysis.categories
+        if categories is None or not categories.is_crossed:
+            raise CorrmagicError("There is a table only for two categories. To make a category, write C(name).")
+        x, y = self._analysis.sample.columns
+        counts = categories.counts
+        whole = counts if "weights" in self._analysis.observations.extras else counts.astype(np.int64)
+        table = frame(whole, index=list(x.level_names), columns=list(y.level_names))
+        return table.loc[counts.any(axis=1), counts.any(axis=0)].rename_axis(index=x.name, columns=y.name)
+
+    @property
+    def odds_ratio(self) -> Coefficient:
+        """For a yes-or-no y, the factor by which its odds change with each 1 of x. Otherwise undefined."""
+        if self._analysis.has_yes_or_no_outcome:
+            self._analysis.require_rows("The odds ratio")
+        return self._analysis.coefficient(ODDS_RATIO)
+
+    @property
+    def auc(self) -> float:
+        """For a yes-or-no y, the chance that a yes has a higher fitted chance than a no. Otherwise NaN."""
+        return self._analysis.auc
 
     @property
     def pearson(self) -> Coefficient:
@@ -87,7 +135,9 @@ class CorrResult(Result, OfRows, Selectable, face_of=PairAnalysis):
 
     def to_frame(self) -> "pd.DataFrame":
         """Give a row for each coefficient, with its p-value and interval."""
-        found = [self._analysis.coefficient(name) for name in COEFFICIENTS]
+        analysis = self._analysis
+        names = [analysis.leading.name, *COEFFICIENTS] if analysis.association else list(COEFFICIENTS)
+        found = list(map(analysis.coefficient, names))
         columns = {
             "value": [one.value for one in found],
             "pvalue": [one.pvalue for one in found],
@@ -99,15 +149,20 @@ class CorrResult(Result, OfRows, Selectable, face_of=PairAnalysis):
             "robust_high": [one.robust.ci[1] for one in found],
             "robust_pvalue": [one.robust.pvalue for one in found],
         }
-        return frame(columns, index=list(COEFFICIENTS))
+        return frame(columns, index=names)
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis
         x, y = analysis.observations.columns
         asked = {"x": x.name, "y": y.name, "log": analysis.sample.log or None, "confidence": analysis.confidence}
         asked |= {name: analysis.spec[name] for name in ("changes", "lag")}
-        asked |= analysis.observations.names_of("control", "within", "weights", "time")
+        asked |= analysis.observations.names_of("control", "within", "weights", "counts", "time")
         comparison = exported(GroupComparison(analysis)) if analysis.groups else None
-        numbers = fields_of(self, "n", "effective_n", "dropped", "excluded", "intervals", "fit", "groups")
+        numbers = fields_of(self, "n", "effective_n", "dropped", "excluded", "intervals", "strength", "fit", "groups")
+        if analysis.odds:
+            numbers |= fields_of(self, "odds_ratio", "auc")
+        if categories := analysis.categories:
+            frames = {"means": categories.has_means, "table": categories.is_crossed}
+            numbers |= {name: getattr(self, name).to_dict("index") for name, has in frames.items() if has}
         numbers |= {name: analysis.coefficient(name) for name in COEFFICIENTS}
         return asked | numbers | {"model": model_fields(self._analysis), "comparison": comparison}

@@ -1,10 +1,12 @@
 """The result of relating every pair of a table's columns."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.analysis.pair.analysis import STRENGTH
 from corrmagic.analysis.tables.many_pairs import ManyPairs
 from corrmagic.analysis.tables.matrix import MatrixAnalysis
 from corrmagic.core.arrays import Array
@@ -22,7 +24,13 @@ def inference_columns(pairs: ManyPairs) -> dict[str, Array]:
     found = {name: pairs.inference(name) for name in COEFFICIENTS}
     parts = ("low", "high", "pvalue", "adjusted")
     values = {name: numbers["value"] for name, numbers in found.items()}
-    return values | {f"{name}_{part}": numbers[part] for name, numbers in found.items() for part in parts}
+    found[STRENGTH] = pairs.inference(STRENGTH)
+    columns = values | {f"{name}_{part}": found[name][part] for name in COEFFICIENTS for part in parts}
+    columns |= {
+        STRENGTH: found[STRENGTH]["value"],
+        "measure": np.array([pairs.measure_of(c).letters for c in pairs.cells]),
+    }
+    return columns | {f"{STRENGTH}_{part}": found[STRENGTH][part] for part in parts}
 
 
 class MatrixResult(Result, Grouped, Selectable, face_of=MatrixAnalysis):
@@ -30,6 +38,11 @@ class MatrixResult(Result, Grouped, Selectable, face_of=MatrixAnalysis):
 
     _analysis: MatrixAnalysis
     __iter__ = None  # or Python would try result[0], result[1] …
+
+    @property
+    def strength(self) -> "pd.DataFrame":
+        """Every pair's r, η or V, as a square frame that has the categories too."""
+        return self._square(self._analysis.values(STRENGTH), range(len(self._analysis.names)))
 
     @property
     def pearson(self) -> "pd.DataFrame":
@@ -64,21 +77,26 @@ class MatrixResult(Result, Grouped, Selectable, face_of=MatrixAnalysis):
 
     def to_table(self, coefficient: str = "pearson") -> "pd.DataFrame":
         """Give the lower triangle as a paper prints it, with means, SDs and intervals, as text."""
-        if coefficient not in self._analysis.coefficients:
-            known = wording.listing(self._analysis.coefficients, conjunction="or")
+        if coefficient not in self._analysis.measures:
+            known = wording.listing(self._analysis.measures, conjunction="or")
             raise CorrmagicError(f"to_table takes {known}, not {coefficient!r}.")
         table = views().paper_table(self._analysis, coefficient)
         names, *columns = table.columns
         cells = [row[1:] for row in table.rows]
         return frame(cells, index=names.cells, columns=[column.header for column in columns])
 
-    def _square(self, values: Array) -> "pd.DataFrame":
+    def _square(self, values: Array, places: Sequence[int] = ()) -> "pd.DataFrame":
         """Label it as the user's table does, where a column may be called 0 and not "0"."""
         keys = {str(key): key for name, key in self._analysis.keys.items() if str(key) == name}
-        labels = [keys.get(name, name) for name in self._analysis.names]
-        return frame(values, index=labels, columns=labels)
+        places = places or self._analysis.ranked
+        labels = [keys.get(name, name) for name in map(self._analysis.names.__getitem__, places)]
+        return frame(values[np.ix_(places, places)], index=labels, columns=labels)
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis
-        squares = {name: analysis.values(name) for name in COEFFICIENTS}
-        return {"columns": analysis.names, "n": analysis.n} | squares | self._group_fields()
+        ranked = np.ix_(analysis.ranked, analysis.ranked)
+        squares = {"n": analysis.n[ranked]} | {name: analysis.values(name)[ranked] for name in COEFFICIENTS}
+        of_all = {"all_columns": analysis.names, STRENGTH: analysis.values(STRENGTH)}
+        return (
+            {"columns": [analysis.names[place] for place in analysis.ranked]} | squares | of_all | self._group_fields()
+        )

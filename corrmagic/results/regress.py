@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.tables.regress import RegressAnalysis
+from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.rows.new_values import new_rows
 from corrmagic.results.base import OfRows, Result, fields_of, frame
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class RegressResult(Result, OfRows, face_of=RegressAnalysis):
-    """A least-squares fit of one response on several predictors. `regress` returns it."""
+    """A fit of one response on several predictors. For a yes or no it is logistic, and in log odds."""
 
     _analysis: RegressAnalysis
 
@@ -25,6 +26,18 @@ class RegressResult(Result, OfRows, face_of=RegressAnalysis):
     def coef(self) -> "pd.Series":
         """The intercept, each number's slope and each level's contrast with its base, the others held fixed."""
         return self.to_frame()["coef"]
+
+    @property
+    def odds_ratios(self) -> "pd.DataFrame":
+        """For a yes-or-no response, each term's factor on its odds: `value`, `ci_low` and `ci_high`."""
+        if not self._analysis.is_logistic:
+            raise CorrmagicError("There are odds ratios only for a logistic fit, of a response that is yes or no.")
+        return frame(self._analysis.odds_ratios, index=self._analysis.coefficient_names[1:])
+
+    @property
+    def auc(self) -> float:
+        """For a yes-or-no response, the chance that a yes has a higher fitted chance than a no. Otherwise NaN."""
+        return self._analysis.auc
 
     @property
     def se(self) -> "pd.Series":
@@ -79,17 +92,17 @@ class RegressResult(Result, OfRows, face_of=RegressAnalysis):
     @property
     def ss_total(self) -> float:
         """The response's sum of squares around its mean."""
-        return self._analysis.fit.sums_of_squares[0]
+        return self._analysis.sums_of_squares[0]
 
     @property
     def ss_regression(self) -> float:
         """The part of `ss_total` that the fit explains."""
-        return self._analysis.fit.sums_of_squares[1]
+        return self._analysis.sums_of_squares[1]
 
     @property
     def ss_residual(self) -> float:
         """The part of `ss_total` that the fit leaves."""
-        return self._analysis.fit.sums_of_squares[2]
+        return self._analysis.sums_of_squares[2]
 
     def predict(self, data: Any) -> "pd.DataFrame":
         """Give the value and its intervals for each row of a table that has the predictors' columns.
@@ -112,4 +125,6 @@ class RegressResult(Result, OfRows, face_of=RegressAnalysis):
         whole = fields_of(self, "n", "dropped", "excluded", "r2", "adj_r2", "ss_total", "ss_regression", "ss_residual")
         by_term = fields_of(self, "coef", "se", "pvalue", "ci_low", "ci_high", "vif", "robust_se", "robust_method")
         others = {"intervals": self.intervals, "terms": self.terms.to_dict("index")}
+        if self._analysis.is_logistic:
+            others |= {"odds_ratios": self.odds_ratios.to_dict("index"), "auc": self.auc}
         return {"y": self._analysis.y.name} | whole | by_term | others | self._group_fields()

@@ -52,6 +52,11 @@ class ScoreResult(Result, OfRows, face_of=ScoreAnalysis):
         return self._analysis.auc
 
     @property
+    def auc_ci(self) -> tuple[float, float]:
+        """DeLong's 95% interval for `auc`."""
+        return self._analysis.auc_ci
+
+    @property
     def brier(self) -> float:
         """For a truth of two values and predictions from 0 to 1, their mean squared error as chances. Otherwise NaN."""
         return self._analysis.brier
@@ -76,7 +81,7 @@ class ScoreResult(Result, OfRows, face_of=ScoreAnalysis):
         return frame([_numbers(self)], index=[self._analysis.name])
 
     def _fields(self) -> dict[str, Any]:
-        return fields_of(self, *_NUMBERS, "auc", "brier", "dropped", "excluded", *COEFFICIENTS, "groups")
+        return fields_of(self, *_NUMBERS, "auc", "auc_ci", "brier", "dropped", "excluded", *COEFFICIENTS, "groups")
 
 
 def _numbers(score: ScoreResult) -> dict[str, Any]:
@@ -101,7 +106,7 @@ class ModelsResult(Result, face_of=ModelsAnalysis):
 
     @property
     def gaps(self) -> "pd.DataFrame":
-        """Each later model's R² and RMSE less the first's, with 95% paired bootstrap intervals."""
+        """Each later model's R² and RMSE less the first's, with 95% paired intervals. For two classes, its AUC too."""
         return frame(list(self._analysis.gaps.values()), index=list(self._analysis.gaps))
 
     def __getitem__(self, name: str) -> ScoreResult:

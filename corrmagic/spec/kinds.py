@@ -17,6 +17,7 @@ class Ability(Flag):
     WEIGHTS = auto()
     CONTROLS = auto()
     FIXED_EFFECTS = auto()
+    MODELS = auto()
     ONE_PAIR = auto()
     CONFIDENCE = auto()
     ROBUST_INTERVALS = auto()
@@ -45,16 +46,17 @@ _RELATION = _TABLE | Ability.LOGARITHMS | Ability.SERIES | Ability.WEIGHTS | Abi
 _RELATION |= Ability.CONFIDENCE | Ability.ROBUST_INTERVALS
 _PAIRS = _RELATION | Ability.CONTROLS
 _RUNS = Ability.FILES | Ability.GROUPS | Ability.CONFIDENCE | Ability.LISTS | Ability.TITLES | Ability.RUNS
-_NAME_A_PAIR = {Ability.ONE_PAIR: "name one pair, as in y ~ x"}
-_AS_THEY_ARE = {_PAIRS | Ability.ONE_PAIR: "it compares the values as they are. To relate them, write y ~ x"}
+_ONE_PAIR = Ability.MODELS | Ability.ONE_PAIR
+_NAME_A_PAIR = {_ONE_PAIR: "name one pair, as in y ~ x"}
+_AS_THEY_ARE = {_PAIRS | _ONE_PAIR: "it compares the values as they are. To relate them, write y ~ x"}
 _BY_QUERY = {_RUNS | Ability.EXACT_SEARCH: "it needs runs of many queries"}
 
 # fmt: off
 _KINDS = (
-    RequestKind("corr", "corr", "one pair", _PAIRS | Ability.ONE_PAIR, ("x", "y"), response=1),
+    RequestKind("corr", "corr", "one pair", _PAIRS | _ONE_PAIR, ("x", "y"), response=1),
     RequestKind("matrix", "corr", "every pair at once", _PAIRS, ("data", "columns"), instead=_NAME_A_PAIR),
     RequestKind("screen", "corr", "one column against others", _PAIRS, ("y", "data", "columns"), 0, _NAME_A_PAIR),
-    RequestKind("regress", "corr", "several predictors", _RELATION, ("y", "x"), 0,
+    RequestKind("regress", "corr", "several predictors", _RELATION | Ability.MODELS, ("y", "x"), 0,
                 {Ability.CONTROLS: "add them to the predictors",
                  Ability.ONE_PAIR: "name one pair, as in y ~ x, or call the result's predict()"}),
     RequestKind("agree", "corr", "--agree", _TABLE | Ability.LOGARITHMS | Ability.CONFIDENCE, ("a", "b"), 1,

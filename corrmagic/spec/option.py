@@ -26,6 +26,7 @@ class ValueKind(Enum):
     LABELS = "a column whose values name rows"
     SUBJECTS = "a column whose values name any number of groups"
     WEIGHTS = "a column of amounts"
+    COUNTS = "a column of whole numbers"
     TIMES = "a column that orders the rows"
     COVARIATES = "columns of numbers or of groups, between commas"
     OPERAND = "a column that is an operand of the function"
@@ -36,7 +37,7 @@ class ValueKind(Enum):
 
     @property
     def is_column(self) -> bool:
-        return self.is_verbatim or self in (ValueKind.WEIGHTS, ValueKind.TIMES, ValueKind.COVARIATES)
+        return self.is_verbatim or self in (ValueKind.WEIGHTS, ValueKind.COUNTS, ValueKind.TIMES, ValueKind.COVARIATES)
 
     @property
     def is_verbatim(self) -> bool:

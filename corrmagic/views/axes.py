@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC
 from decimal import Decimal
@@ -15,7 +15,7 @@ import numpy as np
 from corrmagic.core.arrays import Floats
 from corrmagic.inputs.columns.column import Column
 from corrmagic.names import shorten_apart
-from corrmagic.views.plot import Axis, Ticks
+from corrmagic.views.plot import MOST_NAMES, Axis, Ticks
 
 _DATE_FORMATS = ["%Y", "%Y-%m", "%Y-%m-%d", "%H:%M", "%H:%M", "%H:%M:%S.%f"]  # from years down to seconds
 _FIRST_DAY, _LAST_DAY = -700_000, 2_900_000  # since 1970: the years that Python's dates can hold, and a margin
@@ -134,10 +134,9 @@ class Ruler:
         """`low` and `high` are places."""
         column = self.column
         label = label or column.name
-        if column.kind == "ordinal":
-            every = math.ceil(len(column.levels) / 8)
-            ticks = tuple((float(i), level) for i, level in enumerate(shorten_apart(column.levels, 16)))[::every]
-            return Axis(label, -0.5, len(column.levels) - 0.5, ticks)
+        if column.is_yes_or_no or column.levels:
+            names = shorten_apart(column.level_names, 16)
+            return Axis(label, min(low, 0) - 0.15, max(high, len(names) - 1) + 0.15, tuple(enumerate(names)))
         if column.kind == "date" and low == high:
             low, high = low - 1, high + 1
         low, high = _padded(low, high)
@@ -151,6 +150,17 @@ class Ruler:
             return _axis(label, low, high, _date_ticks)
         label += " (days)" if column.kind != "number" else ""
         return _axis(label, low, high, partial(number_ticks, power=self.power))
+
+
+def named_axis(label: str, names: Sequence[str], width: int, *, reverse: bool = False) -> Axis:
+    """A place for each name, from 0."""
+    ticks = tuple(enumerate(shorten_apart(names, width)))[:: max(math.ceil(len(names) / MOST_NAMES), 1)]
+    return Axis(label, -0.6, len(names) - 0.4, ticks, reverse, has_names=True)
+
+
+def chance_axis(label: str, low: float, high: float) -> Axis:
+    ticks = tuple((share, f"{share:.0%}") for share in (0, 0.25, 0.5, 0.75, 1))
+    return Axis(label, min(low, 0) - 0.05, max(high, 1) + 0.05, ticks)
 
 
 def _magnitude(value: Fraction) -> int:

@@ -38,11 +38,17 @@ class Swarm:
 
     def spread(self, x: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
         """Each row moves by an amount that its number fixes, so it stays put when others come and go."""
+        steps = self.steps or (0, 0)
         moved = [
-            values + step * 0.4 * ((rows * irrational) % 1 - 0.5) if step else values
-            for values, step, irrational in zip((x, y), self.steps or (0, 0), _IRRATIONALS)
+            values + step * 0.4 * jitter(rows, axis) if step else values
+            for axis, (values, step) in enumerate(zip((x, y), steps))
         ]
         return moved[0], moved[1]
+
+
+def jitter(rows: Ints, axis: int = 0) -> Floats:
+    """From −0.5 to 0.5, evenly."""
+    return (rows * _IRRATIONALS[axis]) % 1 - 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +118,7 @@ def cloud_of(swarm: Swarm) -> Cloud:
     if swarm.weights is not None and len(shown):
         shown = shown[np.argsort(-swarm.weights[shown], kind="stable")]  # small bubbles go on top
         sizes = np.maximum(swarm.weights[shown] / swarm.weights[shown[0]], SMALLEST_BUBBLE)
-        notes.append("A bubble's area is its weight.")
+        notes.append("A bubble's area is its weight or count.")
     excluded = swarm.excluded or _NO_POINTS
     some_excluded = seeded_rows(len(excluded.x), MOST_MARKED if counted else MOST_POINTS)
     excluded = excluded.at(some_excluded)

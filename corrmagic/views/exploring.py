@@ -56,9 +56,10 @@ def zoomed(plot: Plot, window: Sequence[float]) -> Plot:
         successors: dict[Mark, Mark] = dict(zip(old.points, new.points))
         marks = [successors.get(mark, mark) for mark in marks]
         note = f"{plot.note.replace(old.note, '').strip()} {new.note}".strip()
-        plot = replace(plot, cloud=new, density=new.density, note=note)
+        plot = replace(plot, cloud=new, density=plot.density and new.density, note=note)
     seen = [mark.at(are_in_view(mark.x, mark.y)) if isinstance(mark, Points) else mark for mark in marks]
-    return replace(plot, x=across, y=up, marks=tuple(seen))
+    note = f"Zoomed in: the numbers are still of all rows. {plot.note}".strip()
+    return replace(plot, x=across, y=up, marks=tuple(seen), note=note)
 
 
 def _part(swarm: Swarm, are_in_view: Callable[[Floats, Floats], Bools]) -> Swarm:

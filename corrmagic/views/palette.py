@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from corrmagic.core.arrays import Array, Floats
-from corrmagic.views.plot import Density, Mark, Points
+from corrmagic.views.plot import Density, Heatmap, Mark, Points
 
 BLUE, ORANGE, GREEN, VERMILION, GREY = "#2b83c6", "#e69f00", "#009e73", "#d55e00", "#8b9199"
 _SERIES = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", VERMILION, "#9a8c2c", "#8172d8")
@@ -61,6 +61,11 @@ STYLES = {
     "band": Style(BLUE, opacity=0.15),
     "histogram": Style(BLUE, opacity=0.28),
     "margin": Style(GREY, opacity=0.14),
+    "surplus": Style(GREEN, opacity=0.16),
+    "large surplus": Style(GREEN, opacity=0.4),
+    "deficit": Style(VERMILION, opacity=0.13),
+    "large deficit": Style(VERMILION, opacity=0.33),
+    "as expected": Style(GREY, opacity=0.1),
 }
 
 
@@ -92,14 +97,18 @@ def density_pixels(density: Density) -> Array:
     return pixels
 
 
-def heat_pixels(values: Floats) -> Array:
-    """Of a square, whose diagonal stays clear."""
-    return _heat(values * (1 - np.eye(len(values))))
+def heat_pixels(heat: Heatmap) -> Array:
+    """Its diagonal stays clear. A strength that has no sign is green."""
+    shades = heat.values if heat.shades is None else heat.shades
+    pixels = _heat(shades * (1 - np.eye(len(shades))))
+    if heat.symbols is not None:
+        pixels[heat.symbols != "r", :3] = rgb(GREEN)
+    return pixels
 
 
-def heat_key() -> Array:
-    """One row, from −1 to 1."""
-    return _heat(np.linspace(-1, 1, 41)[None, :])
+def heat_key(heat: Heatmap) -> Array:
+    """One row, from its lowest value to 1."""
+    return _heat(np.linspace(heat.lowest, 1, 41)[None, :])
 
 
 def _heat(values: Floats) -> Array:

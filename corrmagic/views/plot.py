@@ -1,15 +1,18 @@
 """What to draw. Everything is already in axis coordinates: no renderer calculates."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from corrmagic.core.arrays import Bools, Floats, Ints
+from corrmagic import wording
+from corrmagic.core.arrays import Array, Bools, Floats, Ints
 
 if TYPE_CHECKING:
     from corrmagic.views.cloud import Cloud
 
 Ticks = tuple[tuple[float, str], ...]
+MOST_NAMES = 60  # on an axis
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Axis:
     ticks: Ticks
     reverse: bool = False
     ticks_between: Callable[[float, float], Ticks] | None = field(default=None, compare=False)
+    has_names: bool = False  # each tick names a level, so none should be left out
 
     @property
     def ends(self) -> tuple[float, float]:
@@ -113,6 +117,11 @@ class Plot:
         return [mark for mark in self.marks if mark.label and len(mark.x)]
 
     @property
+    def named_rows(self) -> int:
+        """So many names need a line each, down its side."""
+        return min(len(self.y.ticks), MOST_NAMES) if self.y.has_names else 0
+
+    @property
     def crowd(self) -> int:
         return sum(len(mark.x) for mark in self.marks if isinstance(mark, Points))
 
@@ -125,6 +134,14 @@ class Heatmap:
     marked: Bools  # cells whose number misleads
     counts: Ints
     count_name: str = "n"
+    symbols: Array | None = None  # of each cell's measure, where they differ
+    shades: Floats | None = None  # what the colours go by, if not the values
+    lowest: int = -1  # of its measure
+
+    def written(self, i: int, j: int) -> str:
+        value = float(self.values[i, j])
+        symbol = "" if self.symbols is None else f"{self.symbols[i, j]} "
+        return "–" if math.isnan(value) else symbol + wording.fixed(value, 2)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ _COLUMNS, _LINES, _PAGE = 64, 14, 96
 _MOST_LINES = 60
 _FOR_THE_NUMBERS = 12  # lines that no finding takes
 _SHORTEST_TABLE = 7
-_SYMBOLS = {"flagged": "X", "excluded": "o", "up": "^", "down": "v", "entered": "+", "left": "x"}
+_SYMBOLS = {"summary": "◆", "flagged": "X", "excluded": "o", "up": "^", "down": "v", "entered": "+", "left": "x"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -101,15 +101,13 @@ def _numbers(report: Report) -> Iterator[str]:
 
 
 def _as_table(heat: Heatmap) -> TableBlock:
-    def cell(value: float, is_marked: bool) -> str:
-        if np.isnan(value):
-            return "–"
-        return wording.fixed(value, 2) + ("!" if is_marked else " ")
-
+    places = range(len(heat.names))
     headers = shorten_apart(heat.names, max(_PAGE // (len(heat.names) + 2), 8))
     columns = [
-        TableColumn(header, list(map(cell, values, marked)))
-        for header, values, marked in zip(headers, heat.values.T, heat.marked.T)
+        TableColumn(
+            header, [heat.written(i, j) + ("!" if heat.marked[i, j] else " ") if i != j else "" for i in places]
+        )
+        for j, header in enumerate(headers)
     ]
     return TableBlock([TableColumn("", shorten_apart(heat.names, 40), "text"), *columns], heat.title)
 

@@ -4,7 +4,7 @@ import { make, part, shape } from "./part.js";
 
 /**
  * @typedef {{names: string[], labels: string[], image: string, key: string, hundredths: (number | null)[], marked: number[],
- *   counts: number[], countName: string}} Chart
+ *   counts: number[], countName: string, lowest: string, symbols: string}} Chart
  */
 
 const LEAST_SIDE = 300;
@@ -17,17 +17,17 @@ const sideFor = (size) => Math.max(LEAST_SIDE, size * LABEL_HEIGHT);
 /** @param {number | null} hundredths */
 const spelled = (hundredths) => (hundredths === null ? "–" : (hundredths / 100).toFixed(2).replace("-", "−"));
 
-/** @param {string} href */
-function colourKey(href) {
+/** @param {string} href @param {string} lowest */
+function colourKey(href, lowest) {
   const key = shape("g", { class: "corrmagic-axis-name", transform: `translate(18 ${-KEY.above})` });
   const y = KEY.height / 2;
   key.append(shape("image", { href, width: KEY.width, height: KEY.height, preserveAspectRatio: "none" }));
-  key.append(shape("text", { x: -4, y, "text-anchor": "end" }, "−1"), shape("text", { x: KEY.width + 4, y }, "+1"));
+  key.append(shape("text", { x: -4, y, "text-anchor": "end" }, lowest), shape("text", { x: KEY.width + 4, y }, "+1"));
   return key;
 }
 
 /** @param {Chart} chart */
-function picture({ labels, image, key, hundredths, marked }) {
+function picture({ labels, image, key, lowest, hundredths, symbols, marked }) {
   const size = labels.length;
   const side = sideFor(size);
   const cell = side / size;
@@ -36,7 +36,7 @@ function picture({ labels, image, key, hundredths, marked }) {
   const width = side + margin + 4;
   const svg = shape("svg", { viewBox: `${-margin} ${-KEY.above - 4} ${width} ${side + margin * 0.75 + KEY.above + 14}` });
   if (side > LEAST_SIDE) svg.setAttribute("style", `max-height: none; min-width: ${width * 0.8}px`);
-  svg.append(shape("image", { href: image, width: side, height: side, preserveAspectRatio: "none" }), colourKey(key));
+  svg.append(shape("image", { href: image, width: side, height: side, preserveAspectRatio: "none" }), colourKey(key, lowest));
   for (let place = 0; place < size; place++) {
     const middle = (place + 0.5) * cell;
     const label = { class: "corrmagic-axis-name", "text-anchor": "end" };
@@ -47,7 +47,8 @@ function picture({ labels, image, key, hundredths, marked }) {
     hundredths.forEach((value, at) => {
       const [row, column] = [Math.floor(at / size), at % size];
       const where = { x: (column + 0.5) * cell, y: (row + 0.5) * cell, "font-size": Math.min(13, cell / 3.1) };
-      const text = cell < 36 ? spelled(value).replace("0.", ".") : spelled(value);
+      const symbol = value === null || symbols[at] === "r" ? "" : (symbols[at] ?? "");
+      const text = symbol + (cell < 36 || symbols ? spelled(value).replace("0.", ".") : spelled(value));
       if (row !== column) svg.append(shape("text", { ...where, "text-anchor": "middle" }, text));
     });
   }
@@ -67,11 +68,11 @@ function heatmap({ store, el, listen }) {
 
   /** @param {number[]} cell column, then row */
   function read([column, row]) {
-    const { names, hundredths, counts, countName, marked } = store.get("content");
+    const { names, hundredths, symbols, counts, countName, marked } = store.get("content");
     if (column === row) return void (readout.textContent = "Click a cell to open that pair.");
     const at = row * names.length + column;
     const count = `${countName} = ${counts[at % counts.length].toLocaleString("en")}`;
-    readout.textContent = `${names[row]} ~ ${names[column]}: ${spelled(hundredths[at])}${marked.includes(at) ? " ▲" : ""}, ${count}`;
+    readout.textContent = `${names[row]} ~ ${names[column]}: ${symbols[at] ?? ""} ${spelled(hundredths[at])}${marked.includes(at) ? " ▲" : ""}, ${count}`;
   }
 
   function outline() {

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -12,12 +12,16 @@ from corrmagic import wording
 from corrmagic.analysis.base import TableAnalysis
 from corrmagic.analysis.family import Family
 from corrmagic.analysis.pair import engine_source
+from corrmagic.analysis.pair.categories import Categories
 from corrmagic.analysis.pair.engine_source import EngineSource
 from corrmagic.analysis.pair.inference import PairInference
+from corrmagic.analysis.pair.odds import Odds, auc_of
 from corrmagic.analysis.pair.review import PairReview
 from corrmagic.analysis.pair.source import PairSource, RowSource
 from corrmagic.checks.constant import is_constant
-from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind
+from corrmagic.core.association import Association
+from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Kendall
+from corrmagic.core.log_odds import LogOdds
 from corrmagic.core.models.base import Model, NoFit, Scatter
 from corrmagic.core.models.line import Fit, LeastSquaresLine, fit_of
 from corrmagic.core.models.table import MODELS
@@ -25,9 +29,12 @@ from corrmagic.core.moments import moments_of
 from corrmagic.engines.summary import Summary
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.inputs.rows.categories import refuse_row_names
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.spec.language import spell
 from corrmagic.spec.spec import Spec
+
+STRENGTH = "strength"  # stands for r, η or V, whichever a pair has
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,12 +80,18 @@ class PairAnalysis(TableAnalysis):
         sample = super().validated().sample
         if self.group is not None:
             return self
+        for column in self.observations.columns if self.observations.numbered else ():
+            refuse_row_names(column, self.observations.counts is not None)
+        if self.observations.controls and all(column.is_category for column in sample.transformed):
+            raise CorrmagicError(
+                f"A table of two categories cannot hold a column fixed. To read each group apart, use {spell('by')}."
+            )
         for before, after in zip(sample.uncontrolled, sample.columns) if self.observations.controls else ():
-            if len(after) > 1 and not after.values.any() and not is_constant(before):
+            if len(after) > 1 and self.has_distances and not after.values.any() and not is_constant(before):
                 raise CorrmagicError(
                     f"No variation is left in {after.name}: what is held fixed determines it. Hold less fixed."
                 )
-        if not self.is_plain_line:
+        if self.spec["fit"] and not (self.is_plain_line and self.has_distances):
             self._refuse_unfit_model()
         return self
 
@@ -87,9 +100,12 @@ class PairAnalysis(TableAnalysis):
         asked = spell("fit", kind.name)
         x = self.sample.x
         if not self.has_distances:
-            raise CorrmagicError(f"{asked} needs distances, which ordered categories do not have. Give them numbers.")
-        if self.observations.weights and not kind.is_least_squares:
-            raise CorrmagicError(f"{asked} is a median, which takes no {spell('weights')}. Keep one of the two.")
+            raise CorrmagicError(f"{asked} needs distances, which categories do not have. Give them numbers.")
+        if self.spec["fit"] == "logistic" and self.observations.controls and self.has_yes_or_no_outcome:
+            raise CorrmagicError(f"With something held fixed, {asked} has no one curve. Fit those as predictors.")
+        if self.observations.weights and kind.is_a_median:
+            option = spell("counts" if self.observations.counts else "weights")
+            raise CorrmagicError(f"{asked} is a median, which takes no {option}. Keep one of the two.")
         if len(x) and not kind.is_defined_at(x.absolute.min()):
             row = self.sample.rows[x.values.argmin()]
             raise CorrmagicError(
@@ -123,7 +139,33 @@ class PairAnalysis(TableAnalysis):
 
     @property
     def has_distances(self) -> bool:
-        return all(column.kind != "ordinal" for column in self.sample.columns)
+        return not any(column.is_category for column in self.observations.columns)
+
+    @property
+    def has_yes_or_no_outcome(self) -> bool:
+        return self.has_distances and self.sample.transformed[1].is_yes_or_no
+
+    @cached_property
+    def categories(self) -> Categories | None:
+        """Where a column has levels, be they only yes and no."""
+        has_answers = any(column.is_yes_or_no for column in self.sample.transformed) and not self.observations.controls
+        return Categories(self.sample, self.summary) if has_answers or not self.has_distances else None
+
+    @property
+    def association(self) -> Association | None:
+        """What stands in for r, where a column is a category."""
+        return self.categories.association if self.categories and not self.has_distances else None
+
+    @cached_property
+    def odds(self) -> Odds | None:
+        return Odds(self.sample) if self.has_yes_or_no_outcome and self.summary is None else None
+
+    @property
+    def auc(self) -> float:
+        if not self.has_yes_or_no_outcome or self.observations.controls:
+            return math.nan
+        of_x = auc_of(self.source, cast(Kendall, self.inference.textbook("kendall")), 1)
+        return 1 - of_x if self.source.moments.r < 0 else of_x  # the fitted chance falls with x where r does
 
     @cached_property
     def inference(self) -> PairInference:
@@ -131,7 +173,7 @@ class PairAnalysis(TableAnalysis):
         if self.summary:  # the extremes that follow its random rows would inflate the variance
             extremes = range(self.summary.random_rows, len(self.observations))
             rows = RowSource(replace(self.sample, spec=self.spec.but(exclude=tuple(extremes))))
-        return PairInference(self.source, rows, self.spec)
+        return PairInference(self.source, rows, self.spec, self.association, self.odds)
 
     @property
     def intervals(self) -> str:
@@ -154,18 +196,25 @@ class PairAnalysis(TableAnalysis):
     @property
     def leading(self) -> CoefficientKind:
         """The coefficient that stands for the pair, where there is room for only one."""
-        goes_by_distances = self.has_distances and self.model_kind.is_least_squares
-        return COEFFICIENTS["pearson" if goes_by_distances else "spearman"]
+        if self.association:
+            return self.association.kind
+        return COEFFICIENTS["spearman" if self.model_kind.is_a_median else "pearson"]
 
     @property
     def strength(self) -> Coefficient:
         return self.coefficient(self.leading.name)
 
+    @property
+    def beyond_chance(self) -> float:
+        """The strength, less what a category's number of levels adds to it."""
+        return self.association.beyond_chance if self.association else self.strength.value
+
     @cached_property
     def adjusted_pvalue(self) -> float:
         """Of the leading coefficient, allowing for the other pairs that this one was picked from."""
         pvalue = self.strength.pvalue
-        return self.picked_from.adjusted(self.leading.name, pvalue) if self.picked_from else pvalue
+        name = self.leading.name if self.model_kind.is_a_median else STRENGTH
+        return self.picked_from.adjusted(name, pvalue) if self.picked_from else pvalue
 
     @cached_property
     def fit(self) -> Fit:
@@ -176,11 +225,23 @@ class PairAnalysis(TableAnalysis):
 
     @property
     def model_kind(self) -> type[Model]:
-        return MODELS[self.spec["fit"]]
+        asked = self.spec["fit"]
+        if asked in (None, "logistic") and self.odds and not self.observations.controls:
+            return LogOdds
+        return MODELS[asked or "line"]
 
     @property
     def is_plain_line(self) -> bool:
         return self.model_kind is LeastSquaresLine
+
+    @property
+    def is_logistic(self) -> bool:
+        return self.model_kind is LogOdds
+
+    @property
+    def follows_a_curve(self) -> bool:
+        """Whether its model is one that r does not speak for. Log odds only rise or fall, as r does."""
+        return self.model is not None and not (self.model.is_straight or self.is_logistic)
 
     @cached_property
     def line(self) -> Model | None:
@@ -196,6 +257,8 @@ class PairAnalysis(TableAnalysis):
         if self.is_plain_line or self.line is None:
             return self.line, ""
         try:
+            if self.is_logistic:
+                return LogOdds(self.line.scatter, self.odds.fit if self.odds else None), ""
             return self.model_kind(self.line.scatter), ""
         except NoFit as failure:
             return None, str(failure)

@@ -8,7 +8,8 @@ from typing import Any
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.core.arrays import Floats
 from corrmagic.core.comparison import one_correlation_pvalue, one_slope_pvalue, pairwise_differences
-from corrmagic.core.distributions import f_tail
+from corrmagic.core.distributions import chi2_tail, f_tail
+from corrmagic.core.log_odds import LogOdds
 from corrmagic.core.models.base import Model
 
 
@@ -28,13 +29,17 @@ class GroupComparison:
 
     @property
     def model_pvalue(self) -> float:
-        """The F test of one common curve against a curve for each group."""
+        """The F test of one common curve against a curve for each group. For log odds, the likelihood ratio's."""
         whole = self.pair
         ungrouped = whole.groups.get(None)
         if ungrouped and not whole.summary:
             whole = whole.without(ungrouped.sample.rows.tolist())
         groups = [group for group in self.groups.values() if group.n]
         models = [group.model for group in groups if group.model]
+        logistic = [model.fit for model in (whole.model, *models) if isinstance(model, LogOdds)]
+        if len(logistic) == len(groups) + 1 > 2 and "weights" not in whole.observations.extras:
+            removed = logistic[0].deviance - sum(fit.deviance for fit in logistic[1:])
+            return chi2_tail(max(removed, 0), 2 * (len(groups) - 1))
         is_testable = whole.model_kind.is_least_squares and not (ungrouped and whole.summary)
         if whole.model is None or not (is_testable and len(groups) == len(models) > 1):
             return math.nan

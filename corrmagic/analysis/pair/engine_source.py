@@ -149,7 +149,8 @@ class EngineSource:
     def _bounds(self) -> dict[str, Interval]:
         """Of the coefficients that the bins leave in doubt."""
         bins = self._bins
-        if not (bins.mixed_x.any() or bins.mixed_y.any()) or not (self.moments.sxx and self.moments.syy):
+        has_ranks = all(column.is_ordered for column in self._summary.observations.columns)
+        if not (has_ranks and (bins.mixed_x.any() or bins.mixed_y.any()) and self.moments.sxx and self.moments.syy):
             return {}
         return {
             "spearman": spearman_bounds(bins.counts, bins.mixed_x, bins.mixed_y),
@@ -161,7 +162,7 @@ class EngineSource:
         return max((high - low for low, high in self._bounds.values()), default=0.0)
 
     def coefficient(self, kind: CoefficientKind, confidence: float) -> Coefficient:
-        found = kind.compute(self, confidence)
+        found = kind.of(self, confidence)
         if np.isnan(found.value) or kind.name not in self._bounds:
             return found
         return approximated(found, self._bounds[kind.name])

@@ -6,59 +6,90 @@ from functools import cached_property
 
 import numpy as np
 
+from corrmagic.analysis.pair.odds import Odds
 from corrmagic.analysis.pair.sensitivity import Sensitivity
 from corrmagic.analysis.pair.source import PairSource, RowSource
 from corrmagic.checks.small_n import FEWEST_ROWS
 from corrmagic.core.arrays import Floats
+from corrmagic.core.association import Association
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Interval, Robust, widened
 from corrmagic.core.distributions import t_critical
 from corrmagic.core.reweighting import ALMOST_ONE
 from corrmagic.inputs.rows.observations import Observations
 from corrmagic.spec.spec import Spec
 
+ODDS_RATIO = "odds_ratio"
+
 
 class PairInference:
-    def __init__(self, source: PairSource, rows: RowSource, spec: Spec) -> None:
+    def __init__(
+        self, source: PairSource, rows: RowSource, spec: Spec, association: Association | None, odds: Odds | None
+    ) -> None:
         """In an engine, `rows` are a random sample of the source's."""
         self._source = source
         self._sample = rows.sample
+        self._association = association
+        self._odds = odds
         self._asked = spec["intervals"]
         self._confidence = float(spec["confidence"])
         self._textbook: dict[str, Coefficient] = {}
         self._robust: dict[str, Robust] = {}
-        self.sensitivity = Sensitivity(rows, source.moments)
+        self._rows = rows
+
+    @cached_property
+    def sensitivity(self) -> Sensitivity:
+        return Sensitivity(self._rows, self._source.moments)
 
     @cached_property
     def kinds(self) -> list[CoefficientKind]:
         """Those that are shown."""
-        return coefficients_for(self._sample.observations)
+        usual = coefficients_for(self._sample.observations)
+        return [self._association.kind, *filter(self._is_possible, usual)] if self._association else usual
+
+    def _is_possible(self, kind: CoefficientKind) -> bool:
+        """Of categories, only ordered ones have ranks, and nothing can be subtracted from those."""
+        observations = self._sample.observations
+        has_ranks = all(column.is_ordered for column in observations.columns) and not observations.controls
+        return self._association is None or (has_ranks and not kind.needs_distances)
 
     def textbook(self, name: str) -> Coefficient:
         """Each is computed on its own first use: Pearson's value should not wait for a sort."""
         if name not in self._textbook:
-            kind = COEFFICIENTS[name]
-            lacks_distances = kind.needs_distances and any(column.kind == "ordinal" for column in self._sample.columns)
-            is_possible = not lacks_distances and (kind in self.kinds or kind.works_on_summaries)
-            found = self._source.coefficient(kind, self._confidence) if is_possible else Coefficient()
-            self._textbook[name] = replace(found, name=kind.letters)
+            self._textbook[name] = self._find_textbook(name)
         return self._textbook[name]
+
+    def _find_textbook(self, name: str) -> Coefficient:
+        if name == ODDS_RATIO:
+            return self._odds.textbook(self._confidence) if self._odds else Coefficient(name="odds ratio")
+        if self._association and name == self._association.kind.name:
+            return self._association.textbook(self._confidence)
+        kind = COEFFICIENTS[name]
+        is_possible = self._is_possible(kind) and (kind in self.kinds or kind.works_on_summaries)
+        found = self._source.coefficient(kind, self._confidence) if is_possible else Coefficient()
+        return replace(found, name=kind.letters)
 
     def robust(self, name: str) -> Robust:
         if name not in self._robust:
-            self._robust[name] = self._find_robust(COEFFICIENTS[name], self.textbook(name))
+            self._robust[name] = self._find_robust(name, self.textbook(name))
         return self._robust[name]
 
     @property
     def _can_be_robust(self) -> bool:
-        return len(self._sample) - self._source.moments.controlled >= FEWEST_ROWS and self.sensitivity.is_defined
+        if self._association:
+            return not math.isnan(self._association.value)
+        return self._sample.size - self._source.moments.controlled >= FEWEST_ROWS and self.sensitivity.is_defined
 
-    def _find_robust(self, kind: CoefficientKind, found: Coefficient) -> Robust:
+    def _find_robust(self, name: str, found: Coefficient) -> Robust:
         value, textbook = found.value, found.textbook
         if math.isnan(value) or not self._can_be_robust:
             return Robust()
+        if self._odds and name == ODDS_RATIO:
+            return self._odds.robust(self.robust("pearson").pvalue, self._confidence)
+        if self._association and name == self._association.kind.name:
+            return self._association.robust(textbook, self._confidence)
         if abs(value) > ALMOST_ONE:
             return Robust((value, value), textbook.pvalue, self.sensitivity.method)
-        sides = self.sensitivity.of_coefficient(kind)
+        sides = self.sensitivity.of_coefficient(COEFFICIENTS[name]) if self._sample.size >= FEWEST_ROWS else None
         if sides is None:
             return Robust(**vars(textbook))
         z = math.atanh(value)
@@ -74,24 +105,32 @@ class PairInference:
             return False
         return self._asked == "robust" or bool(self.reason)
 
-    @cached_property
+    @property
     def reason(self) -> str:
         """What is wrong with the textbook's numbers: "too sure", "too narrow", "at odds", or nothing."""
+        return self.objection[0]
+
+    @cached_property
+    def objection(self) -> tuple[str, CoefficientKind]:
+        """The reason, and the first coefficient that gives one."""
         level = 1 - self._confidence
         for kind in self.kinds:
-            found = self.textbook(kind.name)
-            textbook, robust = found.textbook, self.robust(kind.name)
+            textbook = self.textbook(kind.name).textbook
+            if kind.name not in COEFFICIENTS and not textbook.pvalue < level:  # η or V then promises nothing
+                continue
+            robust = self.robust(kind.name)
             if textbook.pvalue < level <= robust.pvalue:
-                return "too sure"
+                return "too sure", kind
             if _width(robust.ci) > kind.too_narrow * _width(textbook.ci):
-                return "too narrow"
+                return "too narrow", kind
             if _width(textbook.ci) > 0 and (textbook.pvalue < level) == (textbook.ci[0] <= 0 <= textbook.ci[1]):
-                return "at odds"
-        if abs(self.textbook("pearson").value) <= ALMOST_ONE:
-            too_narrow = COEFFICIENTS["pearson"].too_narrow
-            if sum(self._robust_reaches) > too_narrow * sum(self._textbook_reaches):
-                return "too narrow"
-        return ""
+                return "at odds", kind
+        first = self.kinds[0]
+        r = self.textbook("pearson")
+        if abs(r.value) <= ALMOST_ONE and sum(self._robust_reaches) > first.too_narrow * sum(self._textbook_reaches):
+            return "too narrow", first
+        pvalues = self.textbook(ODDS_RATIO).pvalue, r.pvalue
+        return "at odds" if min(pvalues) < level <= max(pvalues) else "", first
 
     @property
     def _textbook_reaches(self) -> tuple[float, float]:

@@ -20,7 +20,7 @@ def influence(pair: PairAnalysis) -> Influence:
         return found
     spearman = found.spearman.copy()
     with working("Leaving out each row"):
-        places = largest(np.nan_to_num(spearman - rho, nan=1), max(_REFITTED_ROWS // pair.n, 5))
+        places = largest(np.nan_to_num(spearman - rho, nan=1), max(_REFITTED_ROWS // len(pair.sample), 5))
         for place in tracked(places.tolist(), "Leaving out each row"):
             spearman[place] = pair.without([int(pair.sample.rows[place])]).rows_at_hand.statistics.rho
     return replace(found, spearman=spearman)
@@ -31,7 +31,9 @@ def _by_shortcuts(pair: PairAnalysis) -> Influence:
     found = pair.rows_at_hand.influence
     if pair.has_distances:
         return found
-    undefined = np.full(pair.n, math.nan)
+    undefined = np.full(len(pair.sample), math.nan)
+    if math.isnan(pair.coefficient("spearman").value):
+        found = replace(found, spearman=undefined, kendall=undefined)
     return replace(found, pearson=undefined, slope=undefined, cooks=undefined, leverage=undefined)
 
 

@@ -18,28 +18,25 @@ class Prediction:
 
     y: Column
     value: Floats
-    mean_half_width: Floats
-    row_half_width: Floats
+    mean_ends: tuple[Floats, Floats]
+    row_ends: tuple[Floats, Floats]  # NaN for a yes or no
     extrapolated: Bools
 
     def in_user_units(self) -> dict[str, Array]:
+        columns = zip(
+            ("value", "ci_low", "ci_high", "pi_low", "pi_high"), (self.value, *self.mean_ends, *self.row_ends)
+        )
         with np.errstate(over="ignore", invalid="ignore"):
-            middle = self.value + float(self.y.origin)
-            columns = {
-                "value": middle,
-                "ci_low": middle - self.mean_half_width,
-                "ci_high": middle + self.mean_half_width,
-                "pi_low": middle - self.row_half_width,
-                "pi_high": middle + self.row_half_width,
-            }
-            converted = {name: self.y.to_user_units(values) for name, values in columns.items()}
+            converted = {name: self.y.to_user_units(values + float(self.y.origin)) for name, values in columns}
         return converted | {"extrapolated": self.extrapolated}
 
     @property
-    def row_interval(self) -> Floats:
+    def widest_interval(self) -> Floats:
         """The two ends, for a prediction at one x."""
-        half_width = np.nan_to_num(self.row_half_width)
-        return np.concatenate([self.value - half_width, self.value + half_width])
+        found: Floats = np.concatenate([self.value, self.value])
+        for ends in (self.mean_ends, self.row_ends):
+            found = np.where(np.isnan(np.concatenate(ends)), found, np.concatenate(ends))
+        return found
 
 
 def scale_of_x(pair: PairAnalysis) -> Column:
@@ -68,10 +65,12 @@ def predict(pair: PairAnalysis, at: Column) -> Prediction:
         raise CorrmagicError(
             "A prediction would need a value for all that is held fixed. Fit those as predictors instead."
         )
+    if pair.has_yes_or_no_outcome and not pair.spec["fit"]:
+        pair.require_rows("The chance of a yes")
     if pair.fit_failure:
         raise CorrmagicError(f"There is nothing to predict from: the {pair.model_kind.label} {pair.fit_failure}.")
     if pair.model is None:
-        reason = pair.findings[0].message if pair.has_distances else "Ordered categories have no distances."
+        reason = pair.findings[0].message if pair.has_distances else "For categories, read the means or the table."
         raise CorrmagicError(f"There is no line to predict from. {reason}")
     x = measured(pair, at)
     origin = float(pair.sample.x.origin)
@@ -79,7 +78,7 @@ def predict(pair: PairAnalysis, at: Column) -> Prediction:
         raise CorrmagicError(f"A {pair.model.label} has values only for x {pair.model.needs_x}.")
     low, high = pair.source.x_range
     with np.errstate(over="ignore", invalid="ignore"):
-        for_the_mean, for_a_row = pair.model.half_widths(x, pair.confidence)
+        for_the_mean, for_a_row = (pair.model.around(x, reach) for reach in pair.model.half_widths(x, pair.confidence))
         return Prediction(pair.sample.y, pair.model.predict(x), for_the_mean, for_a_row, (x < low) | (x > high))
 
 

@@ -4,22 +4,36 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.codes import dates_as_numbers
+from corrmagic.analysis.pair.source import RowSource
+from corrmagic.checks.codes import dates_as_numbers, missing_code
 from corrmagic.checks.constant import constant
+from corrmagic.checks.pair.categories import decisive_part, sparse_table
 from corrmagic.checks.pair.evidence import Diagnosis, Outcome, Remedy, Trial, no_trial
+from corrmagic.checks.pair.remedies import exclusion
+from corrmagic.checks.pair.reversal import reversal
 from corrmagic.checks.pair.review import SHAPE_CODES, review
 from corrmagic.checks.small_n import FEW, FEWEST_ROWS, few_heavy_rows, small_n
 from corrmagic.checks.subsets import in_groups
+from corrmagic.checks.tally import weights_that_count
 from corrmagic.checks.ties import ties
+from corrmagic.checks.yes_or_no import bend_in_log_odds, decisive_outcome, separation
+from corrmagic.core.arrays import Ints
+from corrmagic.core.association import Association, CrossTable
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.inputs.rows.sample import Sample
 from corrmagic.spec.language import speaking, spell
 
 if TYPE_CHECKING:
     from corrmagic.analysis.pair.analysis import PairAnalysis
+
+
+_EXPLAIN_A_REVERSAL = ("simpson", "clusters", "missing-code", "influential", "skewed")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +51,70 @@ class PairReview:
 
     def _review(self, trial: Trial) -> list[Diagnosis]:
         pair = self.pair
-        if not pair.has_distances:
-            return []
-        model = None if pair.is_plain_line else pair.model
         with speaking(pair.spec.caller.language):
-            return review(pair.sample, pair.source.moments, model, trial, in_order=pair.observations.numbered)
+            if pair.association:
+                found = self._of_categories(pair.association)
+            elif pair.is_logistic:
+                found = self._of_log_odds(trial)
+            else:
+                return self._of_numbers(trial)
+        return [Diagnosis(finding) for finding in found if finding]
+
+    def _of_numbers(self, trial: Trial) -> list[Diagnosis]:
+        pair = self.pair
+        sample = pair.sample
+        model = None if pair.is_plain_line else pair.model
+        if sample.counts is None:
+            found = review(sample, pair.source.moments, model, trial, in_order=pair.observations.numbered)
+        else:
+            cases, rows = sample.some_cases
+            of_cases = review(cases, RowSource(cases).moments, model, no_trial, in_order=False)
+            found = [_in_the_tally(diagnosis, sample, rows) for diagnosis in of_cases]
+        if math.isnan(pair.source.moments.r) or any(one.finding.code in _EXPLAIN_A_REVERSAL for one in found):
+            return found
+        turned = reversal(sample, sample.x.values, sample.y.values)
+        return [Diagnosis(turned), *found] if turned else found
+
+    def _of_categories(self, association: Association) -> list[Finding | None]:
+        pair = self.pair
+        assert pair.categories is not None
+        if pair.n < FEWEST_ROWS or math.isnan(association.value) or pair.summary:
+            return []
+        if coded := missing_code(pair.sample):
+            return [coded]
+
+        def without(rows: Ints) -> Association:
+            return cast(Association, pair.without(rows.tolist()).association)
+
+        decisive = decisive_part(pair.sample, association, without)
+        is_clear = association.pvalue < 1 - pair.confidence  # scores that were fitted to noise would reverse anywhere
+        return [decisive, reversal(pair.sample, *pair.categories.scores) if is_clear else None]
+
+    def _of_log_odds(self, trial: Trial) -> list[Finding | None]:
+        pair = self.pair
+        sample = pair.sample
+        x, y = sample.columns
+        if pair.odds is None or pair.odds.fit is None:
+            return []
+        if coded := missing_code(sample):
+            return [coded]
+        turned = reversal(sample, x.values, y.values)
+        if pair.odds.is_separated:
+            return [turned, separation(y, [x.name])]
+        bend = bend_in_log_odds(sample, y, [x.values], [x])
+        return [
+            turned,
+            bend and self._straightened(bend, trial),
+            None if bend else decisive_outcome(sample, pair.odds.fit),
+        ]
+
+    def _straightened(self, bend: Finding, trial: Trial) -> Finding:
+        x = self.pair.sample.x
+        can_be_logged = x.kind == "number" and not x.logged and x.absolute.min() > 0
+        outcome = trial({"log": "x"}) if can_be_logged else None
+        if outcome and "curved" not in outcome.warnings:
+            return replace(bend, message=f"{bend.message} A log scale straightens them.", remedy={"log": "x"})
+        return replace(bend, remedy={"fit": "curve"})
 
     def _trial(self, remedy: Remedy) -> Outcome | None:
         """Tried on the rows at hand, so that an engine is not asked again."""
@@ -77,13 +150,13 @@ class PairReview:
     @property
     def found_nothing(self) -> bool:
         """Whether the checks on the shape ran, and found nothing."""
-        was_reviewed = self.pair.n >= FEWEST_ROWS and not math.isnan(self.pair.coefficient("pearson").value)
-        return was_reviewed and not any(finding.code in SHAPE_CODES for finding in self.pair.findings)
+        was_reviewed = self.pair.n >= FEWEST_ROWS and not math.isnan(self.pair.strength.value)
+        return was_reviewed and not any(finding.code in (*SHAPE_CODES, "separation") for finding in self.pair.findings)
 
     def findings(self) -> Iterator[Finding | None]:
         pair = self.pair
         observations = pair.observations
-        if math.isnan(pair.coefficient("spearman").value):
+        if math.isnan(pair.strength.value):
             yield constant(pair.sample.columns, "every coefficient")
         yield self._no_fit()
         yield from dates_as_numbers(observations.columns)
@@ -91,24 +164,37 @@ class PairReview:
         if observations.by:
             warnings = {name: group.review.shape_warnings for name, group in pair.listed_groups.items()}
             yield from in_groups(observations.by.name, warnings, self.shape_findings)
+        yield weights_that_count(observations)
         yield small_n(pair.n)
+        if isinstance(pair.association, CrossTable):
+            yield sparse_table(pair.association, pair.inference.is_robust, 1 - pair.confidence)
         if observations.weights and pair.source.moments.n < FEW <= pair.n:
             yield few_heavy_rows(observations.weights.name, pair.n, pair.source.moments.n)
         yield from pair.source.findings()
-        yield ties(pair.sample, pair.n, pair.source.tied_pairs)
+        if pair.has_distances:
+            yield ties(pair.sample, pair.n, pair.source.tied_pairs)
 
     def _no_fit(self) -> Finding | None:
         pair = self.pair
         by = pair.observations.by
         parts = {"all rows": pair} | {f"{by.name} {name}": group for name, group in pair.listed_groups.items() if by}
         failures = {name: part.fit_failure for name, part in parts.items() if part.fit_failure}
-        if not failures:
+        if not failures or pair.is_logistic:  # `separation` says that
             return None
         where = f"For {wording.listing(failures, 4)}, the" if pair.groups else "The"
         message = f"{where} {pair.model_kind.label} {next(iter(failures.values()))}, so none is drawn."
         if pair.model_kind.name == "curve":
             return Finding("no-fit", "warning", message)
         return Finding("no-fit", "warning", f"{message} Try {spell('fit', 'curve')}.", remedy={"fit": "curve"})
+
+
+def _in_the_tally(diagnosis: Diagnosis, sample: Sample, rows_of_cases: Ints) -> Diagnosis:
+    """With the tally's rows in place of its cases."""
+    found = diagnosis.finding
+    rows = tuple(np.unique(rows_of_cases[list(found.rows)]).tolist())
+    remedy = exclusion(sample, rows) if "exclude" in found.remedy else found.remedy
+    seen = " (Seen in a sample of the cases.)" if len(rows_of_cases) < sample.size else ""
+    return replace(diagnosis, finding=replace(found, message=found.message + seen, rows=rows, remedy=remedy))
 
 
 def _seen_in_a_sample(finding: Finding) -> Finding:

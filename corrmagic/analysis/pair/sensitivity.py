@@ -110,13 +110,16 @@ class Sensitivity:
         # An engine's sample may have other units than all its rows.
         y_scale = moments.y.unit / self._moments.y.unit
         slope_scale = y_scale / (moments.x.unit / self._moments.x.unit)
-        for part in reweighted(sample.x.values, sample.y.values, moments, DROP_AND_DOUBLE, sample.weights, self.groups):
+        counts = sample.counts if self.groups is None else None  # then the unit is one case, and not its row
+        weights = sample.weights if counts is None else None
+        for part in reweighted(sample.x.values, sample.y.values, moments, DROP_AND_DOUBLE, weights, self.groups):
+            copies = None if counts is None else counts[part.block]
             changes = np.array([part.slope_change * slope_scale, part.level_change * y_scale])
             changes[~np.isfinite(changes)] = 0  # where no line is left, r shows the doubt
-            r.add(moves_in_t(moments.r, part.r), part.leverage)
-            slope.add(changes[0], part.leverage)
-            level.add(changes[1], 0)
-            products += np.einsum("ai,bi->ab", changes[:, 0], changes[:, 0])
+            r.add(moves_in_t(moments.r, part.r), part.leverage, copies=copies)
+            slope.add(changes[0], part.leverage, copies=copies)
+            level.add(changes[1], 0, copies=copies)
+            products += np.einsum("ai,bi->ab", changes[:, 0] * (1 if copies is None else copies), changes[:, 0])
         correlation = cosine(products[0, 1], products[0, 0], products[1, 1])
         return _OfTheLine(r.sides(), slope.sides(), level.sides(), 0.0 if math.isnan(correlation) else correlation)
 
@@ -124,8 +127,13 @@ class Sensitivity:
         adjusted = self._rows.adjusted
         if adjusted is None:
             return self._of_plain_ranks.get(name)
+        counts = self._rows.sample.counts if self.groups is None else None
+        if counts is not None and (concordance := adjusted.concordance):
+            spearman, kendall = ranks_reweighted(adjusted.arrangement, concordance, DROP_AND_DOUBLE, counts)
+            found = {"spearman": (concordance.rho, spearman), "kendall": (concordance.tau_b, kendall)}
+            return _sides(*found[name], copies=counts) if name in found else None
         if name == "spearman":
-            return _sides(adjusted.rho, adjusted.spearman_reweighted(DROP_AND_DOUBLE, self.groups))
+            return _sides(adjusted.rho, adjusted.spearman_reweighted(DROP_AND_DOUBLE, self.groups), copies=counts)
         if name != "kendall" or adjusted.weights is None:
             return None
         if len(adjusted.weights) <= 2 * _FIRST_SAMPLE:
@@ -147,7 +155,7 @@ class Sensitivity:
             some = seeded_rows(n, size)
             part = pair if size >= n else Pair(pair.x_keys[some], pair.y_keys[some])
             chances = None if size >= n else np.full(size, size / n)
-            spearman, kendall = ranks_reweighted(part, DROP_AND_DOUBLE)
+            spearman, kendall = ranks_reweighted(part.arrangement, part.concordance, DROP_AND_DOUBLE)
             counts = part.concordance
             found = {
                 "spearman": _sides(counts.rho, spearman, chances),
@@ -158,9 +166,12 @@ class Sensitivity:
             size *= 8
 
 
-def _sides(value: float, reweighted_values: Floats, chances: Floats | None = None) -> Sides:
+def _sides(
+    value: float, reweighted_values: Floats, chances: Floats | None = None, copies: Floats | None = None
+) -> Sides:
     moves = moves_in_t(0 if math.isnan(value) else value, reweighted_values)  # a sample may have no variation
-    return Changes().add(moves, 1 / moves.shape[1], chances).sides()
+    units = moves.shape[1] if copies is None else copies.sum()
+    return Changes().add(moves, 1 / units, chances, copies).sides()
 
 
 def share_in_order(sample: Sample, moments: Moments) -> float:

@@ -7,6 +7,7 @@ from corrmagic.checks.dropped import dropped_rows
 from corrmagic.core.adjusted import AdjustedPair
 from corrmagic.core.arrays import Floats
 from corrmagic.core.coefficients import Coefficient, CoefficientKind
+from corrmagic.core.counted import CountedPair
 from corrmagic.core.density import Histogram
 from corrmagic.core.influence import Influence, adjusted_influence, influence_of
 from corrmagic.core.moments import Moments
@@ -71,7 +72,8 @@ class RowSource:
         factors, numbers = sample.used_control_columns
         controlled = sample.controls.count if sample.controls else 0
         values = sample.x.values, sample.y.values
-        return AdjustedPair(values, (x_keys, y_keys), sample.weights, factors, numbers, controlled)
+        kind = AdjustedPair if sample.counts is None else CountedPair
+        return kind(values, (x_keys, y_keys), sample.weights, factors, numbers, controlled)
 
     @property
     def statistics(self) -> AdjustedPair | Pair:
@@ -85,11 +87,11 @@ class RowSource:
 
     @property
     def n(self) -> int:
-        return len(self.sample)
+        return self.sample.size
 
     @property
     def dropped(self) -> int:
-        return len(self.sample.dropped_rows) + self.sample.left_behind
+        return self.sample.cases_in(self.sample.dropped_rows) + self.sample.left_behind
 
     @property
     def moments(self) -> Moments:
@@ -108,7 +110,7 @@ class RowSource:
         return float(values.min()), float(values.max())
 
     def coefficient(self, kind: CoefficientKind, confidence: float) -> Coefficient:
-        return kind.compute(self.statistics, confidence)
+        return kind.of(self.statistics, confidence)
 
     def errors(self, misses: Floats) -> Errors:
         return errors_of(misses, self.moments, self.sample.weights)

@@ -6,6 +6,7 @@ import numpy as np
 
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.calibration import Calibration
 from corrmagic.core.distributions import f_tail
 from corrmagic.core.models import line
 from corrmagic.core.models.base import Model
@@ -50,6 +51,12 @@ def curve_pvalue(model: Model) -> float:
     return f_tail(moments.syy - model.sse, moments.df + 1 - model.df, model.sse, model.df)
 
 
+def binned_shares(pair: PairAnalysis) -> Calibration:
+    """Of a yes-or-no outcome, among rows with a similar x."""
+    sample = pair.sample
+    return Calibration.of(sample.x.values, sample.y.values, sample.weights, sample.counts is not None)
+
+
 def trace_of(other: PairAnalysis | None, pair: PairAnalysis, model: Model | None = None) -> Trace:
     """The model of `other`, or another that was fitted to its rows, as drawn across the plot of `pair`."""
     model = model or (other.model if other else None)
@@ -84,10 +91,9 @@ def band(pair: PairAnalysis) -> Trace:
     if pair.model is None or pair.n < 3 or not len(pair.sample):
         return NO_TRACE
     x = evenly(*pair.rows_at_hand.x_range, _BAND_POINTS if pair.model.is_straight else _CURVE_POINTS)
-    middle = pair.model.predict(x)
     with np.errstate(invalid="ignore", over="ignore"):
-        half_width = mean_half_widths(pair, pair.model, x)
-        outline = np.concatenate([middle + half_width, (middle - half_width)[::-1]])
+        bottom, top = pair.model.around(x, mean_half_widths(pair, pair.model, x))
+    outline = np.concatenate([top, bottom[::-1]])
     return Trace(np.concatenate([x, x[::-1]]), outline) if np.isfinite(outline).all() else NO_TRACE
 
 

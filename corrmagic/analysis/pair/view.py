@@ -15,17 +15,19 @@ from corrmagic.spec.language import spell
 from corrmagic.spec.options import VIEWS
 
 _FARTHEST = 1e12  # times the range of x
-_KEEP_THE_AXES = {"exclude", "fit", "by", "label", "weights", "predict", "zoom"}
+_KEEP_THE_AXES = {"exclude", "fit", "by", "label", "weights", "counts", "predict", "zoom"}
 _GIVE_X_ANOTHER_MEANING = {"x", "y", "changes"}
 
 
 def views_of(pair: PairAnalysis) -> list[str]:
     if not pair.source.has_rows:
         return ["values"]
-    is_possible = {
-        "time": pair.sample.is_series,
-        "lags": pair.sample.is_series,
-        "means": bool(pair.observations.within),
+    is_possible = dict.fromkeys(VIEWS, pair.has_distances) | {
+        "values": True,
+        "ranks": all(column.is_ordered for column in pair.observations.columns),
+        "time": pair.sample.is_series and pair.has_distances,
+        "lags": pair.sample.is_series and pair.has_distances,
+        "means": bool(pair.observations.within) and pair.has_distances,
     }
     return [view for view in VIEWS if is_possible.get(view, True)]
 
@@ -46,7 +48,7 @@ def _prediction_point(pair: PairAnalysis) -> Column | None:
         if abs(float(measured(pair, at)[0]) - low) / _FARTHEST > high - low:
             raise CorrmagicError(f"{wording.quoted(asked)} is too far from the data to draw.")
     with np.errstate(over="ignore", invalid="ignore"):
-        if not np.isfinite(predict(pair, at).row_interval).all():  # it also refuses what cannot be predicted
+        if not np.isfinite(predict(pair, at).widest_interval).all():  # it also refuses what cannot be predicted
             raise CorrmagicError(f"The prediction at {wording.quoted(asked)} is too large to draw.")
     return at
 
@@ -63,7 +65,8 @@ def checked(pair: PairAnalysis) -> PairAnalysis:
     view = pair.spec["view"]
     if view != "values" and view not in views_of(pair):
         pair.require_rows(spell("view", view))
-        raise CorrmagicError(f"{spell('view', view)} needs {spell('within' if view == 'means' else 'time')}.")
+        needed = spell("within" if view == "means" else "time") if pair.has_distances else "two columns of numbers"
+        raise CorrmagicError(f"{spell('view', view)} needs {needed}.")
     _prediction_point(pair)
     return pair
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from corrmagic.analysis.pair import traces
 from corrmagic.analysis.pair.analysis import OfOnePair
+from corrmagic.analysis.tables.raters import RatersAnalysis
 from corrmagic.checks.agreement import about_differences
 from corrmagic.checks.codes import missing_code
 from corrmagic.checks.small_n import FEW
 from corrmagic.core.agreement import Agreement
-from corrmagic.core.arrays import Floats
+from corrmagic.core.arrays import Floats, Ints
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.spec.language import spell
@@ -41,7 +43,18 @@ class AgreeAnalysis(OfOnePair):
 
     @cached_property
     def agreement(self) -> Agreement:
-        return Agreement.of(self.differences, self.pair.source.moments, self.pair.confidence)
+        return Agreement.of(self.differences, self.pair.source.moments, self.pair.confidence, self.sample.counts)
+
+    @property
+    def excluded_rows(self) -> tuple[Ints, Floats, Floats]:
+        """Their numbers, and their two measurements from a's origin."""
+        rows = traces.excluded_rows(self.pair)
+        a, b = self.sample.columns
+        return rows.numbers, rows.x, rows.y + float(b.origin - a.origin)
+
+    @cached_property
+    def raters(self) -> RatersAnalysis:
+        return RatersAnalysis(self.spec, self.observations, group=self.group)
 
     def in_users_terms(self, difference: float) -> float:
         """On log scales, as the ratio b / a."""
@@ -50,7 +63,8 @@ class AgreeAnalysis(OfOnePair):
         return math.inf if difference > 308 else float(10**difference)
 
     def _check(self) -> Iterator[Finding | None]:
-        yield from about_differences(self.pair.sample, self.means, self.differences, self.agreement)
+        if self.sample.counts is None:
+            yield from about_differences(self.pair.sample, self.means, self.differences, self.agreement)
         yield missing_code(self.pair.sample)
         if self.pair.n < FEW:
             yield Finding("small-n", "warning", f"With only {self.pair.n} rows, the limits are themselves uncertain.")

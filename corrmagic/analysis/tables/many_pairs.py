@@ -13,13 +13,18 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.analysis.base import TableAnalysis
 from corrmagic.analysis.family import Family
-from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.analysis import STRENGTH, PairAnalysis
+from corrmagic.analysis.pair.categories import counted_across
 from corrmagic.analysis.pair.inference import coefficients_for
 from corrmagic.checks.dropped import dropped_from_pairs
 from corrmagic.checks.small_n import small_n
 from corrmagic.checks.subsets import PHRASES
+from corrmagic.checks.tally import weights_that_count
 from corrmagic.core.arrays import Bools, Floats, Ints
+from corrmagic.core.association import CRAMERS_V, ETA
+from corrmagic.core.coefficients import COEFFICIENTS, CoefficientKind
 from corrmagic.finding import Finding
+from corrmagic.inputs.rows.categories import refuse_row_names
 from corrmagic.progress import tracked, working
 
 Cell = tuple[int, int]  # the places of x and y among the columns
@@ -34,6 +39,7 @@ class Estimate(NamedTuple):
     high: float = math.nan
     pvalue: float = math.nan
     is_robust: bool = False
+    beyond_chance: float = math.nan  # the value, less what a category's number of levels adds to it
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +65,20 @@ class ManyPairs(TableAnalysis):
     def _corrected(self, pvalues: Floats) -> Floats: ...
 
     def validated(self) -> Self:
-        self.sample.refuse_controlled_categories()
+        for column in self.observations.columns:
+            refuse_row_names(column, self.observations.counts is not None)
         return super().validated()
+
+    @property
+    def has_categories(self) -> bool:
+        return any(column.is_category for column in self.observations.columns)
+
+    def measure_of(self, cell: Cell) -> CoefficientKind:
+        """r, η or V, whichever is the pair's strength."""
+        columns = [self.sample.transformed[place] for place in cell]
+        if not any(column.is_category for column in columns):
+            return COEFFICIENTS["pearson"]
+        return CRAMERS_V if counted_across(columns, self.observations) else ETA
 
     @property
     def names(self) -> list[str]:
@@ -73,7 +91,7 @@ class ManyPairs(TableAnalysis):
 
     @property
     def row_count(self) -> int:
-        return len(self.sample.pairwise_rows)
+        return self.sample.cases_in(self.sample.pairwise_rows)
 
     @property
     def coefficients(self) -> list[str]:
@@ -103,9 +121,11 @@ class ManyPairs(TableAnalysis):
         if cell not in self._estimates:
             pair = pair or self.pair(*cell)
             self._estimates[cell] = {
-                kind.name: Estimate(found.value, *found.ci, found.pvalue, pair.inference.is_robust)
+                kind.name: Estimate(found.value, *found.ci, found.pvalue, pair.inference.is_robust, found.value)
                 for kind, found in pair.coefficients.items()
             }
+            leading = self._estimates[cell][pair.leading.name]
+            self._estimates[cell][STRENGTH] = leading._replace(beyond_chance=pair.beyond_chance)
         return self._estimates[cell].get(coefficient, Estimate())
 
     def _all_estimates(self, coefficient: str) -> list[Estimate]:
@@ -114,7 +134,7 @@ class ManyPairs(TableAnalysis):
 
     def inference(self, coefficient: str) -> dict[str, Floats]:
         """By pair: the "value", its interval's "low" and "high", its "pvalue", and that p "adjusted"."""
-        found = dict(zip(("value", "low", "high", "pvalue"), np.array(self._all_estimates(coefficient), float).T))
+        found = dict(zip(("value", "low", "high", "pvalue"), np.array(self._all_estimates(coefficient)).T))
         return found | {"adjusted": self._corrected(found["pvalue"])}
 
     def _are_thin(self, n: Ints) -> Bools:
@@ -123,7 +143,8 @@ class ManyPairs(TableAnalysis):
         return thin
 
     def _thin_columns(self) -> Finding | None:
-        counts = np.array([np.count_nonzero(np.isfinite(column.values)) for column in self.sample.pairwise_columns])
+        rows = self.sample.pairwise_rows
+        counts = np.array([self.sample.cases_in(rows[np.isfinite(one.values)]) for one in self.sample.pairwise_columns])
         thin = [f"{name} ({n})" for name, n, is_thin in zip(self.names, counts, self._are_thin(counts)) if is_thin]
         if not thin:
             return None
@@ -145,6 +166,9 @@ class ManyPairs(TableAnalysis):
 
     def _about_the_rows(self) -> Iterator[Finding | None]:
         yield self._thin_columns()
+        yield weights_that_count(self.observations)
+        if self.observations.controls and sum(column.is_category for column in self.observations.columns) > 1:
+            yield Finding("constant", "note", "Two categories cannot hold a column fixed, so their pair is undefined.")
         yield dropped_from_pairs(self.sample)
         yield small_n(self.row_count)
         yield from self.observations.findings

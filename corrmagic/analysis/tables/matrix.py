@@ -5,18 +5,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.analysis.pair.analysis import STRENGTH
+from corrmagic.analysis.pair.categories import plain_association
 from corrmagic.analysis.tables.many_pairs import Cell, Estimate, ManyPairs
 from corrmagic.checks.constant import is_constant
 from corrmagic.checks.quick_look import risks
 from corrmagic.checks.subsets import PHRASES
-from corrmagic.core.adjusted import kish_weights
 from corrmagic.core.all_pairs import Matrix
 from corrmagic.core.arrays import Bools, Floats, Ints
+from corrmagic.core.association import CRAMERS_V, Association
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.core.moments import moments_of
 from corrmagic.core.multiplicity import holm
@@ -37,6 +39,7 @@ class MatrixAnalysis(ManyPairs):
     correction = "Holm"
 
     keys: Mapping[str, Any]  # each column's name as the user's table has it
+    in_words: frozenset[str] = frozenset()  # the columns of text that came along with a whole table
 
     def validated(self) -> Self:
         if self.sample.is_adjusted:
@@ -52,15 +55,58 @@ class MatrixAnalysis(ManyPairs):
     def pair_count(self) -> int:
         return len(self.names) * (len(self.names) - 1) // 2
 
+    @property
+    def measures(self) -> list[str]:
+        """Those that a heat map can show. The first one leads."""
+        return [STRENGTH, *self.coefficients] if self.has_categories else self.coefficients
+
+    @cached_property
+    def ranked(self) -> list[int]:
+        """The places of the columns that the squares of r, ρ and τ hold."""
+        columns = self.observations.columns
+        return [place for place, one in enumerate(columns) if one.is_ordered and one.name not in self.in_words]
+
     @cached_property
     def _matrix(self) -> Matrix:
         columns = self.sample.pairwise_columns
         keys = [column.values if column.keys is None else column.keys for column in columns]
-        return Matrix([column.values for column in columns], keys)
+        nothing = np.full(len(self.sample.pairwise_rows), np.nan)
+        return Matrix([column.values if column.is_ordered else nothing for column in columns], keys)
+
+    @cached_property
+    def _associations(self) -> dict[Cell, Estimate]:
+        """By the textbook, and without their intervals."""
+        columns = self.sample.pairwise_columns
+        found = {}
+        for i, j in tracked(self.cells, "Relating the categories"):
+            if columns[i].is_category or columns[j].is_category:
+                if self.sample.is_adjusted:
+                    one = cast(Association, self.pair(i, j).association)
+                else:
+                    one = plain_association(columns[i], columns[j], self.measure_of((i, j)) is CRAMERS_V)
+                found[i, j] = Estimate(one.value, pvalue=one.pvalue, beyond_chance=one.beyond_chance)
+        return found
+
+    @cached_property
+    def _strengths(self) -> tuple[Floats, Floats]:
+        return self._with_associations("value"), self._with_associations("beyond_chance")
+
+    def _with_associations(self, field: str) -> Floats:
+        square = self.values("pearson").copy()
+        for (i, j), found in self._associations.items():
+            square[i, j] = square[j, i] = getattr(found, field)
+        for place, column in enumerate(self.observations.columns):
+            square[place, place] = 1.0 if column.is_category else square[place, place]
+        return square
+
+    def beyond_chance(self, coefficient: str) -> Floats:
+        """What the order and the colours go by."""
+        return self._strengths[1] if coefficient == STRENGTH else self.values(coefficient)
 
     def _has_shortcut(self, coefficient: str) -> bool:
         """Whether all pairs can be computed at once. Otherwise each is computed as when it is opened."""
-        return hasattr(Matrix, coefficient) and not self.sample.is_adjusted and self.row_count > 0
+        is_known = coefficient == STRENGTH or hasattr(Matrix, coefficient)
+        return is_known and not self.sample.is_adjusted and self.row_count > 0
 
     @cached_property
     def _textbook(self) -> dict[str, list[Estimate]]:
@@ -68,11 +114,13 @@ class MatrixAnalysis(ManyPairs):
 
     def _by_the_textbook(self, coefficient: str) -> list[Estimate]:
         """Far quicker than pair by pair."""
+        if coefficient == STRENGTH:
+            return [self._associations.get(cell, r) for cell, r in zip(self.cells, self._by_the_textbook("pearson"))]
         values = self.values(coefficient)
 
         def of_cell(cell: Cell) -> Estimate:
             value = float(values[cell])
-            found = COEFFICIENTS[coefficient].compute(self._matrix.statistics(*cell, value), self.confidence).textbook
+            found = COEFFICIENTS[coefficient].of(self._matrix.statistics(*cell, value), self.confidence).textbook
             return Estimate(value, *found.ci, found.pvalue)
 
         if coefficient not in self._textbook:
@@ -80,7 +128,8 @@ class MatrixAnalysis(ManyPairs):
         return self._textbook[coefficient]
 
     def _all_estimates(self, coefficient: str) -> list[Estimate]:
-        if self.spec["intervals"] == "textbook" and self._has_shortcut(coefficient):
+        needs_each_pair = coefficient == STRENGTH and self.has_categories
+        if self.spec["intervals"] == "textbook" and self._has_shortcut(coefficient) and not needs_each_pair:
             return self._by_the_textbook(coefficient)
         return super()._all_estimates(coefficient)
 
@@ -108,30 +157,36 @@ class MatrixAnalysis(ManyPairs):
     @cached_property
     def spreads(self) -> list[tuple[float, float]]:
         """Each column's mean and standard deviation, over all its values."""
-        weights = self.observations.weights
         found = []
         for column in self.sample.pairwise_columns:
             is_there = np.isfinite(column.values)
             values = column.values[is_there]
-            own = kish_weights(weights.values[self.sample.pairwise_rows][is_there]) if weights else None
-            moments = moments_of(values, values, own)
+            moments = moments_of(values, values, self.sample.weights_at(self.sample.pairwise_rows[is_there]))
             deviation = math.sqrt(moments.sxx / (moments.n - 1)) * moments.x.unit if moments.n > 1 else math.nan
             found.append((moments.x.mean, deviation))
         return found
 
-    @property
+    @cached_property
     def n(self) -> Ints:
-        return self._matrix.n
+        counts = self.observations.counts
+        if counts is None and all(column.is_ordered for column in self.observations.columns):
+            return self._matrix.n
+        present = np.array([np.isfinite(column.values) for column in self.sample.pairwise_columns], float)
+        cases = present * counts.values[self.sample.pairwise_rows] if counts else present
+        n: Ints = (cases @ present.T).astype(np.int64)
+        return n
 
     @cached_property
     def _pearson(self) -> Floats:
         r = self._matrix.pearson(lambda i, j: self.pair(i, j).coefficient("pearson").value)
-        is_ordinal = [column.kind == "ordinal" for column in self.sample.transformed]
-        r[is_ordinal, :] = np.nan
-        r[:, is_ordinal] = np.nan
+        is_category = [column.is_category for column in self.sample.transformed]
+        r[is_category, :] = np.nan
+        r[:, is_category] = np.nan
         return r
 
     def values(self, coefficient: str) -> Floats:
+        if coefficient == STRENGTH:
+            return self._strengths[0]
         if not self._has_shortcut(coefficient):
             return self._pair_by_pair(coefficient)
         with working(coefficient.title()):
@@ -156,7 +211,7 @@ class MatrixAnalysis(ManyPairs):
 
     def strongest(self, coefficient: str) -> list[Cell]:
         """Pairs with few rows come last."""
-        return _largest_first(np.abs(self.values(coefficient)) - 2 * self._are_thin(self.n))
+        return _largest_first(np.abs(self.beyond_chance(coefficient)) - 2 * self._are_thin(self.n))
 
     @cached_property
     def _risks(self) -> Floats:
@@ -171,7 +226,7 @@ class MatrixAnalysis(ManyPairs):
     @cached_property
     def reviewed(self) -> dict[Cell, list[str]]:
         """All pairs, or the strongest and the most at risk."""
-        cells = self.strongest("pearson")
+        cells = self.strongest(STRENGTH)
         affordable = self._affordable
         if len(cells) > affordable:
             count = min(affordable, _REVIEWED_BEYOND_THE_BUDGET)
@@ -205,19 +260,18 @@ class MatrixAnalysis(ManyPairs):
 
     def _undefined_pairs(self) -> Iterator[Finding]:
         columns = self.sample.pairwise_columns
-        present = self._matrix.present.T
-        flat = [column.name for column, rows in zip(columns, present) if is_constant(column.take(rows))]
+        flat = [column.name for column in columns if is_constant(column.take(np.isfinite(column.values)))]
         if flat:
             yield Finding("constant", "note", f"Constant, so without a correlation: {wording.listing(flat)}.")
-        undefined = np.isnan(self.values("spearman"))
-        varies = ~undefined.diagonal()
+        undefined = np.isnan(self.values(STRENGTH))
+        varies = ~undefined.diagonal() & [name not in flat for name in self.names]
+        if self.observations.controls:  # another note says why
+            is_category = [column.is_category for column in columns]
+            undefined &= ~np.outer(is_category, is_category)
         pairs = [self.pair_name(i, j) for i, j in np.argwhere(np.triu(undefined & np.outer(varies, varies)))]
         if pairs:
             message = f"Undefined, as a column does not vary on the pair's complete rows: {wording.listing(pairs, 3)}."
             yield Finding("constant", "note", message)
-        ordinal = [column.name for column in columns if column.kind == "ordinal"]
-        if ordinal:
-            yield Finding("ties", "note", f"Ordered categories have no Pearson: {wording.listing(ordinal)}.")
 
 
 def _largest_first(values: Floats) -> list[Cell]:

@@ -1,4 +1,4 @@
-"""A least-squares fit of one response on several predictors."""
+"""A fit of one response on several predictors: by least squares, or logistic for a yes or no."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,18 +20,24 @@ from corrmagic.checks.dropped import dropped_rows
 from corrmagic.checks.predictors import about_residuals, collinear
 from corrmagic.checks.small_n import small_n
 from corrmagic.checks.subsets import in_groups
+from corrmagic.checks.tally import weights_that_count
+from corrmagic.checks.yes_or_no import bend_in_log_odds, decisive_outcome, separation
 from corrmagic.core import sandwich
-from corrmagic.core.arrays import Floats, Ints, locate
-from corrmagic.core.distributions import t_critical, t_two_sided
+from corrmagic.core.arrays import Bools, Floats, Ints, locate
+from corrmagic.core.auc import placements
+from corrmagic.core.calibration import Calibration
+from corrmagic.core.distributions import chance_of, t_critical, t_two_sided
+from corrmagic.core.log_odds import LogisticRegression
 from corrmagic.core.regression import Regression
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.rows.design import Design, Term
 from corrmagic.inputs.rows.grouping import level_name
-from corrmagic.spec.language import speaking
+from corrmagic.spec.language import speaking, spell
 
 _TOO_NARROW = 1.3
+_CHECKED_FOR_A_BEND = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +50,36 @@ class RegressAnalysis(TableAnalysis):
 
     def validated(self) -> Self:
         super().validated()
+        asked = self.spec["fit"]
+        if asked not in (None, "line") and not (asked == "logistic" and self.is_logistic):
+            raise CorrmagicError(
+                f"With several predictors, {spell('fit')} takes line, or logistic for a yes or no. "
+                "For a curve, name one pair, as in y ~ x."
+            )
         _ = self.fit
         return self
+
+    @property
+    def is_logistic(self) -> bool:
+        return self.sample.transformed[0].is_yes_or_no and self.spec["fit"] != "line"
+
+    @property
+    def separating(self) -> Bools:
+        """For each slope, whether it has no finite value."""
+        return self.fit.separating if isinstance(self.fit, LogisticRegression) else np.zeros(self.fit.p, bool)
+
+    @property
+    def odds_ratios(self) -> dict[str, Floats]:
+        """For each slope."""
+        shown = self.coefficients
+        names = {"value": "coef", "ci_low": "ci_low", "ci_high": "ci_high"}
+        with np.errstate(over="ignore"):
+            return {name: np.exp(shown[own][1:]) for name, own in names.items()}
+
+    def chances(self, values: Mapping[int, Floats]) -> tuple[Floats, Floats, Floats]:
+        """As `effect`, for a yes or no: its chance, and the ends of that one's interval."""
+        middle, reach = self.effect(values)
+        return chance_of(middle), chance_of(middle - reach), chance_of(middle + reach)
 
     @property
     def y(self) -> Column:
@@ -53,12 +87,12 @@ class RegressAnalysis(TableAnalysis):
 
     @cached_property
     def design(self) -> Design:
-        return Design(self.sample.uncontrolled[1:], self.terms, self.sample.weights)
+        names = tuple(column.name for column in self.observations.columns[1:])
+        return Design(self.sample.uncontrolled[1:], names, self.terms, self.sample.weights)
 
     @cached_property
     def fit(self) -> Regression:
-        within = self.observations.within
-        return solved(self.y, self.design, self.sample.of_used_rows(within.codes) if within else None, within)
+        return solved(self.sample, self.design, self.is_logistic)
 
     @cached_property
     def failure(self) -> str:
@@ -82,6 +116,11 @@ class RegressAnalysis(TableAnalysis):
         return ["intercept", *chain.from_iterable(map(self.design.coefficient_names, self.terms))]
 
     @property
+    def sums_of_squares(self) -> tuple[float, float, float]:
+        """Total, regression and residual. Those of a logistic fit would not add up."""
+        return (math.nan,) * 3 if self.is_logistic else self.fit.sums_of_squares
+
+    @property
     def adj_r2(self) -> float:
         fit = self.fit
         return 1 - (1 - fit.r2) * (fit.n - fit.intercepts) / fit.df if fit.df else math.nan
@@ -90,7 +129,11 @@ class RegressAnalysis(TableAnalysis):
     def _estimates(self) -> tuple[Floats, Floats]:
         """The intercept and the slopes, and the textbook's standard errors."""
         intercept, error, _, _ = self.fit.at(self.design.at_zero)
-        return np.append(intercept + float(self.y.origin), self.fit.slopes), np.append(error, self.fit.slope_errors)
+        values = np.append(intercept + float(self.y.origin), self.fit.slopes)
+        is_infinite = np.append(self.separating.any(), self.separating)
+        return np.where(is_infinite, np.nan, values), np.where(
+            is_infinite, np.nan, np.append(error, self.fit.slope_errors)
+        )
 
     def _inference(self, errors: Floats, df: float) -> dict[str, Floats]:
         coef = self._estimates[0]
@@ -101,12 +144,13 @@ class RegressAnalysis(TableAnalysis):
 
     @cached_property
     def textbook(self) -> dict[str, Floats]:
-        return self._inference(self._estimates[1], self.fit.df)
+        return self._inference(self._estimates[1], self.fit.test_df)
 
     @cached_property
     def _robust(self) -> dict[str, Floats]:
         """A coefficient that rests on one row has no robust error, and keeps the textbook's."""
-        return self._inference(np.where(np.isnan(self.robust_se), self._estimates[1], self.robust_se), self._robust_df)
+        errors = self._estimates[1]
+        return self._inference(np.where(np.isnan(self.robust_se + errors), errors, self.robust_se), self._robust_df)
 
     @cached_property
     def is_robust(self) -> bool:
@@ -132,7 +176,7 @@ class RegressAnalysis(TableAnalysis):
 
     @property
     def test_df(self) -> float:
-        return self._robust_df if self.is_robust else self.fit.df
+        return self._robust_df if self.is_robust else self.fit.test_df
 
     @cached_property
     def tests(self) -> dict[str, list[float]]:
@@ -142,7 +186,8 @@ class RegressAnalysis(TableAnalysis):
         for term, own in zip(self.terms, design.slices):
             directions = self.fit.directions(own, [design.slices[place] for place in design.containing(term)])
             is_robust = self.is_robust and not np.isnan(self.robust_se[1:][own]).all()
-            found.append(self.fit.f_test(directions, self._covariance if is_robust else None, self.test_df))
+            test = self.fit.f_test(directions, self._covariance if is_robust else None, self.test_df)
+            found.append((math.nan, math.nan) if self.separating[own].any() else test)
         return {
             "df": [own.stop - own.start for own in design.slices],
             "f": [f for f, _ in found],
@@ -166,18 +211,18 @@ class RegressAnalysis(TableAnalysis):
         return f"Newey–West with {wording.count(self._lags, 'lag')}" if self.sample.is_series else "HC3"
 
     @property
-    def _robust_df(self) -> int:
+    def _robust_df(self) -> float:
         groups = self.sample.independent_groups
-        return self.fit.df if groups is None else int(groups.max())
+        return self.fit.test_df if groups is None else int(groups.max())
 
     @cached_property
     def _covariance(self) -> Floats:
         fit = self.fit
         if (groups := self.sample.independent_groups) is not None:
-            return sandwich.clustered(fit.basis, fit.scaled_residuals, groups)
+            return sandwich.clustered(fit.basis, fit.scaled_residuals, groups, fit.n)
         if self.sample.is_series:
             return sandwich.newey_west(fit.basis[self._in_time], fit.scaled_residuals[self._in_time], self._lags)
-        return sandwich.hc3(fit.basis, fit.scaled_residuals, fit.leverage)
+        return fit.hc3()
 
     @cached_property
     def robust_se(self) -> Floats:
@@ -187,7 +232,23 @@ class RegressAnalysis(TableAnalysis):
 
     @property
     def fitted(self) -> Floats:
+        """For a yes or no, its chance."""
+        if isinstance(self.fit, LogisticRegression):
+            return chance_of(self.fit.log_odds)
         return self.y.values - self.fit.residuals
+
+    @property
+    def calibration(self) -> Calibration:
+        return Calibration.of(self.fitted, self.y.values, self.sample.weights, self.sample.counts is not None)
+
+    @property
+    def auc(self) -> float:
+        if not self.is_logistic:
+            return math.nan
+        placed = placements(self.fitted, self.y.values == 1, self.sample.weights)
+        return float(
+            np.average(placed, weights=self.y.values * (1 if self.sample.weights is None else self.sample.weights))
+        )
 
     def added_variable(self, term: int) -> tuple[Trace, Trace, float]:
         """The points of a number's added-variable plot, the line through them, and their correlation."""
@@ -220,14 +281,28 @@ class RegressAnalysis(TableAnalysis):
         extrapolated = leverage > furthest * (1 + 1e-9)
         for place, own in self.design.values.items():
             extrapolated |= (at[place] < own.min()) | (at[place] > own.max())
-        t = t_critical(self.fit.df, self.confidence)
-        return Prediction(self.y, value, t * mean_error, t * row_error, extrapolated)
+        t = t_critical(self.fit.test_df, self.confidence)
+        for_the_mean, for_a_row = ((value - t * error, value + t * error) for error in (mean_error, row_error))
+        if not self.is_logistic:
+            return Prediction(self.y, value, for_the_mean, for_a_row, extrapolated)
+        chance, low, high = map(chance_of, (value, *for_the_mean))
+        return Prediction(self.y, chance, (low, high), (value * np.nan, value * np.nan), extrapolated)
 
     @cached_property
     def shape_findings(self) -> list[Finding]:
         with speaking(self.spec.caller.language):
-            found = [missing_code(self.sample), *about_residuals(self.fit, self.sample, is_robust=self.is_robust)]
-        return list(filter(None, found))
+            return list(filter(None, [missing_code(self.sample), *self._about_the_fit()]))
+
+    def _about_the_fit(self) -> Iterator[Finding | None]:
+        design = self.design
+        if not isinstance(self.fit, LogisticRegression):
+            yield from about_residuals(self.fit, self.sample, is_robust=self.is_robust)
+        elif self.separating.any():
+            yield separation(self.y, np.array(self.coefficient_names[1:])[self.separating].tolist())
+        else:
+            yield decisive_outcome(self.sample, self.fit)
+            numbers = [column for column in design.predictors if not column.is_category]
+            yield bend_in_log_odds(self.sample, self.y, design.columns(design.values), numbers[:_CHECKED_FOR_A_BEND])
 
     def _check(self) -> Iterator[Finding | None]:
         fit = self.fit
@@ -244,6 +319,7 @@ class RegressAnalysis(TableAnalysis):
             yield Finding("small-n", "warning", message)
         else:
             yield small_n(fit.n)
+        yield weights_that_count(self.observations)
         yield dropped_rows(self.sample)
         yield from self.observations.findings
 

@@ -11,13 +11,16 @@ import numpy as np
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.pair.analysis import OfOnePair
 from corrmagic.analysis.pair.influence import largest
+from corrmagic.analysis.pair.odds import auc_of
 from corrmagic.checks.codes import missing_code
 from corrmagic.checks.constant import constant
 from corrmagic.checks.models import biased, carried_by_few, miscalibrated, worse_than_mean
 from corrmagic.checks.small_n import small_n
 from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.auc import auc_error, placements
 from corrmagic.core.calibration import Calibration
-from corrmagic.core.coefficients import Kendall
+from corrmagic.core.coefficients import Interval, Kendall
+from corrmagic.core.distributions import normal_critical
 from corrmagic.core.scores import Errors, gap_intervals
 from corrmagic.finding import Finding
 
@@ -72,13 +75,33 @@ class ScoreAnalysis(OfOnePair):
     @cached_property
     def auc(self) -> float:
         """Of the pairs of rows from two classes, the share that the predictions order rightly. A tie counts half."""
-        moments = self.pair.source.moments
-        if self._classes is None or not moments.syy > 0:
+        if self._classes is None:
             return math.nan
-        counts = cast(Kendall, self.pair.coefficient("kendall"))
         low, high = self._classes
-        pairs = moments.n * moments.syy / ((high - low) / moments.y.unit) ** 2  # the product of the classes' sizes
-        return 0.5 + (counts.concordant - counts.discordant) / (2 * pairs)
+        return auc_of(self.pair.source, cast(Kendall, self.pair.coefficient("kendall")), high - low)
+
+    @property
+    def _random_rows(self) -> slice:
+        return slice(self.pair.summary.random_rows if self.pair.summary else None)
+
+    @cached_property
+    def _placements(self) -> Floats:
+        rows = self._random_rows
+        return placements(self.sample.x.values[rows], self._events[rows] == 1, self.sample.weights)
+
+    def auc_reach(self, other: "ScoreAnalysis | None" = None) -> float:
+        """Half of DeLong's 95% interval: for the AUC, or for its gap to another model's on the same rows."""
+        is_event = self._events[self._random_rows] == 1 if self._classes else np.zeros(0, bool)
+        if is_event.all() or not is_event.any():
+            return math.nan
+        placed = self._placements - (other._placements if other else 0)  # noqa: SLF001
+        share_at_hand = len(placed) / self.n if self.pair.summary else 1
+        return normal_critical(0.95) * auc_error(placed, is_event, self.sample.weights) * math.sqrt(share_at_hand)
+
+    @property
+    def auc_ci(self) -> Interval:
+        reach = self.auc_reach()
+        return float(np.maximum(self.auc - reach, 0)), float(np.minimum(self.auc + reach, 1))
 
     @property
     def brier(self) -> float:
@@ -91,8 +114,8 @@ class ScoreAnalysis(OfOnePair):
 
     @cached_property
     def calibration(self) -> Calibration:
-        rows = slice(self.pair.summary.random_rows if self.pair.summary else None)
-        return Calibration.of(self.pair.sample.x.absolute[rows], self._events[rows], self.sample.weights)
+        rows, sample = self._random_rows, self.sample
+        return Calibration.of(sample.x.absolute[rows], self._events[rows], sample.weights, sample.counts is not None)
 
     @cached_property
     def errors(self) -> Errors:
@@ -107,13 +130,16 @@ class ScoreAnalysis(OfOnePair):
         predicted, truth = pair.sample.columns
         yield constant((truth,), "R²") or constant((predicted,), "r²")
         yield missing_code(pair.sample)
-        if self._classes in (None, (0, 1)):  # other classes are only names, which a score need not come near
+        # Other classes are only names, which a score need not come near. Nor need one that is far from a chance.
+        is_near_chances = self._classes == (0, 1) and bool((np.abs(predicted.absolute - 0.5) < 2).all())
+        aims_at_the_values = self._classes is None or is_near_chances
+        if aims_at_the_values:
             yield worse_than_mean(self.name, self.errors)
         if self.predicts_probabilities:
             yield miscalibrated(self.name, self.calibration)
-        elif self._classes in (None, (0, 1)):
+        elif aims_at_the_values:
             yield biased(self.name, self.errors, pair.source.moments)
-        if not self.has_binary_truth:  # or a rare class would be its outliers
+        if not self.has_binary_truth and self.sample.counts is None:  # or a rare class would be its outliers
             yield carried_by_few(self.name, pair.sample, self.misses, self.errors, pair.source.moments)
         yield small_n(pair.n)
         yield from pair.source.findings()
@@ -141,7 +167,8 @@ def _gaps(first: ScoreAnalysis, other: ScoreAnalysis) -> dict[str, float]:
     summary = first.pair.summary
     rows = slice(summary.random_rows if summary else None)
     truth = first.pair.sample.y.values[rows]
-    intervals = gap_intervals(truth, first.misses[rows], other.misses[rows], 0.95, first.sample.weights)
+    weights, is_a_tally = first.sample.weights, first.sample.counts is not None
+    intervals = gap_intervals(truth, first.misses[rows], other.misses[rows], 0.95, weights, is_a_tally)
     gaps: dict[str, float] = {}
     for name, (low, high) in zip(("r2", "rmse"), intervals.tolist()):
         gap = getattr(other.errors, name) - getattr(first.errors, name)
@@ -150,4 +177,7 @@ def _gaps(first: ScoreAnalysis, other: ScoreAnalysis) -> dict[str, float]:
             half_width = (high - low) / 2 * (len(truth) / first.pair.n) ** 0.5
             low, high = gap - half_width, gap + half_width
         gaps |= {name: gap, f"{name}_low": low, f"{name}_high": high}
+    if first.has_binary_truth:
+        gap, reach = other.auc - first.auc, other.auc_reach(first)
+        gaps |= {"auc": gap, "auc_low": gap - reach, "auc_high": gap + reach}
     return gaps

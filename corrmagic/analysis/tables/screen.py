@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.analysis.pair.analysis import STRENGTH
 from corrmagic.analysis.tables.many_pairs import Cell, Estimate, ManyPairs
 from corrmagic.checks.constant import constant
 from corrmagic.checks.quick_look import turning_strength
 from corrmagic.core.arrays import Floats, Ints
-from corrmagic.core.coefficients import COEFFICIENTS, CoefficientKind
+from corrmagic.core.coefficients import CoefficientKind
 from corrmagic.core.comparison import Difference, overlapping_difference
 from corrmagic.core.moments import moments_of
 from corrmagic.core.multiplicity import benjamini_hochberg
@@ -47,7 +48,8 @@ class ScreenAnalysis(ManyPairs):
                 pair = self.pair(*cell)
                 self.estimate(cell, "pearson", pair)  # while its rows are at hand
                 x, y = pair.sample.columns
-                found.append((pair.n, turning_strength(x.values, y.values, len(self.cells))))
+                is_numbers = pair.has_distances and pair.sample.counts is None
+                found.append((pair.n, turning_strength(x.values, y.values, len(self.cells)) if is_numbers else 0.0))
         return found
 
     @cached_property
@@ -61,15 +63,13 @@ class ScreenAnalysis(ManyPairs):
 
     @cached_property
     def leading(self) -> list[CoefficientKind]:
-        """For each candidate, Pearson's r, or Spearman's ρ for ordered categories."""
-        y, *others = (column.kind == "ordinal" for column in self.sample.transformed)
-        return [COEFFICIENTS["spearman" if y or is_ordinal else "pearson"] for is_ordinal in others]
+        return list(map(self.measure_of, self.cells))
 
     @cached_property
     def estimates(self) -> list[Estimate]:
         """Of each candidate's leading coefficient."""
         _ = self.n
-        return [self.estimate(cell, kind.name) for cell, kind in zip(self.cells, self.leading)]
+        return [self.estimate(cell, STRENGTH) for cell in self.cells]
 
     @cached_property
     def values(self) -> Floats:
@@ -81,8 +81,7 @@ class ScreenAnalysis(ManyPairs):
     @cached_property
     def adjusted_pvalues(self) -> Floats:
         """Of each candidate's leading coefficient."""
-        by_name = {kind.name: self.inference(kind.name)["adjusted"] for kind in set(self.leading)}
-        return np.array([by_name[kind.name][place] for place, kind in enumerate(self.leading)])
+        return self.inference(STRENGTH)["adjusted"]
 
     def adjusted(self, cell: Cell, coefficient: str, pvalue: float) -> float:
         pvalues = self.inference(coefficient)["pvalue"]
@@ -91,13 +90,17 @@ class ScreenAnalysis(ManyPairs):
 
     @cached_property
     def strongest(self) -> Ints:
-        """The candidates by the size of r."""
-        return self._by_size(np.abs(self.values))
+        """The candidates by their strength beyond chance."""
+        return self._by_size(self._sizes)
+
+    @property
+    def _sizes(self) -> Floats:
+        return np.abs([estimate.beyond_chance for estimate in self.estimates])
 
     @cached_property
     def ranking(self) -> Ints:
         """The same, with those lifted whose relation turns."""
-        return self._by_size(np.maximum(np.abs(self.values), self.turning))
+        return self._by_size(np.maximum(self._sizes, self.turning))
 
     def _by_size(self, sizes: Floats) -> Ints:
         return np.lexsort((-np.nan_to_num(sizes, nan=-1), self._are_thin(self.n) | np.isnan(sizes)))
@@ -116,8 +119,8 @@ class ScreenAnalysis(ManyPairs):
         places = (0, first + 1, second + 1)
         observations = self.observations.with_columns(places)
         for column in observations.columns:
-            if column.kind == "ordinal":
-                raise CorrmagicError(f"{column.name} holds ordered categories, which have no Pearson's r to compare.")
+            if column.kind == "category":
+                raise CorrmagicError(f"{column.name} holds categories, which have no Pearson's r to compare.")
         logged = tuple(self.names[place] for place in places if place in self.sample.logged)
         sample = Sample(observations, self.spec.but(log=logged or None), self.group)
         y, a, b = (column.values for column in sample.columns)
@@ -126,7 +129,7 @@ class ScreenAnalysis(ManyPairs):
         between = moments_of(a, b, sample.weights)
         size = between.n - (sample.controls.count if sample.controls else 0)
         correlations = moments_of(a, y, sample.weights).r, moments_of(b, y, sample.weights).r, between.r
-        return replace(overlapping_difference(*correlations, size, self.spec["confidence"]), n=len(y))
+        return replace(overlapping_difference(*correlations, size, self.spec["confidence"]), n=sample.size)
 
     def _check(self) -> Iterator[Finding | None]:
         y = self.sample.pairwise_columns[0]

@@ -4,22 +4,24 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.checks.constant import is_constant
-from corrmagic.core.arrays import Ints
+from corrmagic.core.log_odds import LogisticRegression
 from corrmagic.core.regression import Regression
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.rows.design import Design
-from corrmagic.inputs.rows.grouping import Grouping
+from corrmagic.inputs.rows.sample import Sample
 from corrmagic.spec.language import spell
 
 
-def solved(y: Column, design: Design, groups: Ints | None, within: Grouping | None) -> Regression:
+def solved(sample: Sample, design: Design, is_logistic: bool) -> Regression:
+    y, within = sample.uncontrolled[0], sample.observations.within
+    groups = sample.of_used_rows(within.codes) if within else None
     refuse_unfit_columns(y, design, 1 if groups is None else len(np.unique(groups)))
     columns = design.columns(design.values)
     if not all(np.isfinite(column).all() for column in columns):
         raise _too_large()
-    fit = Regression(y.values, columns, design.weights, groups)
+    fit = Regression(y.values, columns, design.weights, groups, sample.counts)
     owners = [design.name_of(term) for term in design.terms for _ in design.coefficient_names(term)]
     if len(fit.flat):
         name = owners[fit.flat[0]]
@@ -31,7 +33,11 @@ def solved(y: Column, design: Design, groups: Ints | None, within: Grouping | No
         raise CorrmagicError(f"{names} are exactly collinear: one follows from the rest. Leave one of them out.")
     if fit.overflows(design.at_zero):
         raise _too_large()
-    return fit
+    if not is_logistic:
+        return fit
+    if is_constant(y):
+        raise CorrmagicError(f"{y.name} is {y.spell(y.values[0])} in every row used, so it has no odds to explain.")
+    return LogisticRegression(y.values, columns, design.weights, groups, sample.counts)
 
 
 def _too_large() -> CorrmagicError:
@@ -43,8 +49,11 @@ def _too_large() -> CorrmagicError:
 
 def refuse_unfit_columns(y: Column, design: Design, intercepts: int) -> None:
     columns = design.predictors
-    if y.kind == "ordinal":
-        raise CorrmagicError(f"{y.name} holds ordered categories, which have no distances. Give them numbers.")
+    if y.kind == "category":
+        raise CorrmagicError(
+            f"{y.name} holds {len(y.levels)} categories, and a fit needs a number or a yes or no. "
+            f"Pick one level, as in ({y.name} == {y.levels[0]!r}), or relate each predictor alone: {y.name} ~ a, b."
+        )
     if any(column.name == y.name and np.array_equal(column.values, y.values) for column in columns):
         raise CorrmagicError(
             f"{y.name} is among its own predictors, so the fit would be perfect. Leave it out of them."

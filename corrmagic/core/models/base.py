@@ -22,7 +22,7 @@ class Scatter:
     moments: Moments
     x_origin: float = 0.0
     y_origin: float = 0.0
-    weights: Floats | None = None  # Kish's, so they add up to moments.n
+    weights: Floats | None = None  # they add up to moments.n
 
 
 class NoFit(Exception):
@@ -37,7 +37,8 @@ class Model(ABC):
     parameters: ClassVar[tuple[str, ...]] = ()
     formula: ClassVar[str] = ""  # with {x} and each {parameter}
     is_straight: ClassVar[bool] = False
-    is_least_squares: ClassVar[bool] = True  # and so takes weights, and has F tests
+    is_least_squares: ClassVar[bool] = True  # and so has F tests
+    is_a_median: ClassVar[bool] = False  # and so takes no weights, and goes with the ranks
     needs_x: ClassVar[str] = ""  # in words, if `is_defined_at` leaves some out
     can_start_anywhere: ClassVar[bool] = False  # moving the zero of x changes its parameters, but not its formula
 
@@ -55,6 +56,11 @@ class Model(ABC):
     @abstractmethod
     def half_widths(self, x: Floats, confidence: float) -> tuple[Floats, Floats]:
         """At each x, half the interval for the mean of y, and half the interval for one new y."""
+
+    def around(self, x: Floats, half_widths: Floats) -> tuple[Floats, Floats]:
+        """The ends of such an interval."""
+        middle = self.predict(x)
+        return middle - half_widths, middle + half_widths
 
     @property
     @abstractmethod

@@ -21,6 +21,7 @@ class TheilSen(Model):
     formula = "{intercept} + {slope} × {x}"
     is_straight = True
     is_least_squares = False
+    is_a_median = True
 
     def __init__(self, scatter: Scatter) -> None:
         super().__init__(scatter)

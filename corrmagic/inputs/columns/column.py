@@ -14,7 +14,7 @@ from corrmagic.core.arrays import Array, Bools, Floats, Ints, seeded_rows
 from corrmagic.core.scores import standard_deviation
 from corrmagic.finding import Finding
 
-Kind = Literal["number", "date", "duration", "ordinal"]
+Kind = Literal["number", "date", "duration", "category"]
 WHOLE_FLOATS_END = 2**53
 TICKS_A_DAY = {"s": 86_400, "ms": 86_400 * 10**3, "us": 86_400 * 10**6, "ns": 86_400 * 10**9}  # by the unit of time
 _EXACT = Context(prec=60)
@@ -30,7 +30,8 @@ class Column:
     origin: Fraction = Fraction(0)
     exact: Array | None = None  # integers or Decimals, where floats would round
     ticks: int = 1  # exact units per unit of `values`
-    levels: tuple[str, ...] = ()  # of an ordinal, whose values are places in this order
+    levels: tuple[str, ...] = ()  # of a category, whose values are places in this order; or what 0 and 1 stand for
+    is_ordered: bool = True  # false for a category whose levels are only sorted
     logged: bool = False
     notes: tuple[Finding, ...] = ()  # on how its cells were read
 
@@ -111,6 +112,23 @@ class Column:
         return standard_deviation(self.values[seeded_rows(len(self), 5000)])
 
     @property
+    def is_category(self) -> bool:
+        return self.kind == "category"
+
+    @cached_property
+    def is_yes_or_no(self) -> bool:
+        """Whether it holds 0 and 1, and nothing else."""
+        if self.kind != "number" or self.logged or self.origin or (np.abs(self.values[:20] - 0.5) > 0.5).any():
+            return False
+        zeros, ones = (np.count_nonzero(self.values == value) for value in (0, 1))
+        return bool(zeros and ones and zeros + ones == np.count_nonzero(np.isfinite(self.values)))
+
+    @property
+    def level_names(self) -> tuple[str, ...]:
+        """Of a category, or of a yes or no."""
+        return self.levels or ("0", "1")
+
+    @property
     def title(self) -> str:
         return f"log₁₀({self.name})" if self.logged else self.name
 
@@ -137,7 +155,7 @@ class Column:
         """One of `values` as the user would write it."""
         if not math.isfinite(value):
             return "missing" if math.isnan(value) else "infinite"
-        if self.kind == "ordinal":
+        if self.is_category or (self.levels and value in (0, 1)):
             return self.levels[round(value)]
         if self.logged:
             return wording.number(10**value, 6) if value < 308 else "∞"

@@ -75,8 +75,8 @@ def _from_times(name: str, array: Array, missing: Bools) -> Column:
     return Column.from_exact(name, counted, missing, kind, TICKS_A_DAY[unit])
 
 
-def _ordinal(name: str, codes: Array, levels: Iterable[object]) -> Column:
-    return Column(name, np.where(codes < 0, np.nan, codes), "ordinal", levels=tuple(map(str, levels)))
+def _ordered(name: str, codes: Array, levels: Iterable[object]) -> Column:
+    return Column(name, np.where(codes < 0, np.nan, codes), "category", levels=tuple(map(str, levels)))
 
 
 def _from_pandas(name: str, series: Any) -> Column:
@@ -85,7 +85,7 @@ def _from_pandas(name: str, series: Any) -> Column:
         return _from_array(name, series.to_numpy())
     if dtype.name == "category":
         if dtype.ordered:
-            return _ordinal(name, series.cat.codes.to_numpy(), dtype.categories)
+            return _ordered(name, series.cat.codes.to_numpy(), dtype.categories)
         if dtype.categories.dtype.kind not in "biufMm" and not spells_values(dtype.categories):
             raise CorrmagicError(
                 f"{name} holds categories without an order. Declare one (ordered=True), "
@@ -106,7 +106,7 @@ def _from_narwhals(name: str, series: "nw.Series[Any]") -> Column:
     if isinstance(dtype, nw.Enum) or getattr(getattr(native, "type", None), "ordered", False):
         levels = dtype.categories if isinstance(dtype, nw.Enum) else series.cat.get_categories().to_list()
         places = {level: place for place, level in enumerate(levels)}
-        return _ordinal(name, np.array([places.get(value, -1) for value in series.to_list()]), levels)
+        return _ordered(name, np.array([places.get(value, -1) for value in series.to_list()]), levels)
     if dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128):
         return _from_array(name, series.fill_null(0).to_numpy(), series.is_null().to_numpy())
     if dtype.is_float() or dtype == nw.Boolean:
@@ -134,7 +134,7 @@ def _from_objects(name: str, values: Sequence[Any]) -> Column:
         raise CorrmagicError(
             f"{name} holds {what} where a {expected or 'number'} is needed: row {row} is {wording.quoted(odd)}. "
             f"Convert it first, with pd.to_numeric or pd.to_datetime, or name it with {spell('missing')}. "
-            f"For categories, use {spell('by')}, or y ~ C(name)."
+            "If they are categories, write C(name)."
         )
     if expected != "number":
         times = np.array([None if gone else _as_time(value) for value, gone in zip(values, missing)], _TIME[expected])

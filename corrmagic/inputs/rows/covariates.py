@@ -4,6 +4,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError
+from corrmagic.inputs import limits
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.conversion import to_column
 from corrmagic.inputs.columns.variables import Named, is_missing, pick
@@ -19,7 +20,7 @@ _NEGLIGIBLE = 1e-15  # a share that is lost in rounding
 
 def weights_of(variable: Named) -> Column:
     column = to_column(variable.name, variable.value)
-    if column.kind in ("date", "ordinal"):
+    if column.kind in ("date", "category"):
         raise CorrmagicError(f"{column.name} holds no amounts, so it cannot be the {spell('weights')}.")
     weights = column.absolute
     if (weights < 0).any():
@@ -37,6 +38,24 @@ def weights_of(variable: Named) -> Column:
             "would count. Correct it, or leave it empty."
         )
     return Column(column.name, weights)
+
+
+def counts_of(variable: Named) -> Column:
+    column = to_column(variable.name, variable.value)
+    if column.kind != "number" or column.levels:
+        raise CorrmagicError(f"{column.name} holds no amounts, so it cannot be the {spell('counts')}.")
+    counts = column.absolute
+    is_no_count = (counts < 0) | (np.floor(counts) < counts) | np.isinf(counts)
+    if is_no_count.any():
+        row = int(np.argmax(is_no_count))
+        raise CorrmagicError(
+            f"A count is a whole number from 0, but {column.name} is {wording.number(counts[row], 10)} in row {row}. "
+            f"For shares or survey weights, use {spell('weights')}."
+        )
+    if not (counts > 0).any():
+        raise CorrmagicError(f"No count in {column.name} is above zero, so there are no cases.")
+    limits.enforce(int(np.nansum(counts)), limits.CASES, column.name, "cases", "Check that it holds counts.")
+    return Column(column.name, counts)
 
 
 def times_of(variable: Named) -> Column:

@@ -56,17 +56,18 @@ class Design:
     """A number has one coefficient, and a factor one for each level after its base. A product has their products."""
 
     predictors: tuple[Column, ...]  # on the fitted rows
+    names: tuple[str, ...]  # as they were asked for, whatever the steps did to them
     terms: tuple[Term, ...]
     weights: Floats | None = None
 
     def is_factor(self, place: int) -> bool:
-        return self.predictors[place].kind == "ordinal"
+        return self.predictors[place].kind == "category"
 
     @cached_property
     def codes(self) -> list[list[int]]:
         """For each factor, the levels that the rows have."""
         return [
-            np.unique(column.values).astype(int).tolist() if column.kind == "ordinal" else []
+            np.unique(column.values).astype(int).tolist() if column.kind == "category" else []
             for column in self.predictors
         ]
 
@@ -79,11 +80,11 @@ class Design:
         return 1 if not rest or rest in map(set, self.terms) else 0
 
     def name_of(self, term: Term) -> str:
-        return ":".join(self.predictors[place].name for place in term)
+        return ":".join(self.names[place] for place in term)
 
     def coefficient_names(self, term: Term) -> list[str]:
         def names(place: int) -> list[str]:
-            name = self.predictors[place].name
+            name = self.names[place]
             coded = self.levels(place)[self._first_coded(place, term) :]
             return [f"{name}[{level}]" for level in coded] if self.is_factor(place) else [name]
 

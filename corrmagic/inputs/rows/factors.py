@@ -98,4 +98,4 @@ def levels_like(factor: Column, values: list[Any]) -> Column:
             known = wording.listing(factor.levels)
             raise CorrmagicError(f"{factor.name} has no level {wording.quoted(text)}. It has {known}.")
     found = np.array([np.nan if text is None else codes[text] for text in texts])
-    return Column(factor.name, found, "ordinal", levels=factor.levels)
+    return Column(factor.name, found, "category", levels=factor.levels)

@@ -1,5 +1,6 @@
 """Columns that say which rows belong together, and what each row is called."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,9 +9,12 @@ import numpy as np
 from corrmagic.core.arrays import Bools, Ints, seeded_rows
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.columns.conversion import to_column
 from corrmagic.inputs.columns.pairing import index_of, is_default_index
 from corrmagic.inputs.columns.variables import Named, is_missing, is_pandas, pick, snapshot
 from corrmagic.inputs.table import Table
+from corrmagic.inputs.text.cells import TextCells
 
 PROBED_ROWS = 3000
 _MOST_LEVELS_TO_SUSPECT = 12
@@ -80,6 +84,20 @@ def possible_groupings(table: Table, used: set[str], n: int) -> tuple[Grouping, 
             if 2 <= len(grouping.levels) <= _MOST_LEVELS_TO_SUSPECT:
                 found.append(grouping)
     return tuple(found)
+
+
+def probed_numbers(table: Table, used: set[str], n: int) -> tuple[Column, ...]:
+    """The table's other columns of numbers, on the probed rows only."""
+    rows = seeded_rows(n, PROBED_ROWS)
+    found = []
+    for name in [name for name in table.named_as("number") if name not in used][:_MOST_COLUMNS_TO_SUSPECT]:
+        series = table[name]
+        with suppress(CorrmagicError):
+            if len(series) == n and isinstance(series, TextCells):
+                found.append(series.part(rows).column(name))
+            elif len(series) == n:
+                found.append(to_column(name, series.iloc[rows] if is_pandas(series, "Series") else pick(series, rows)))
+    return tuple(column for column in found if not column.is_category)
 
 
 class Labels:

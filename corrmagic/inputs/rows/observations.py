@@ -10,15 +10,17 @@ from typing import Any
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.arrays import Bools, Ints
+from corrmagic.core.arrays import Bools, Ints, seeded_rows
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
-from corrmagic.inputs.columns.conversion import to_column
 from corrmagic.inputs.columns.pairing import index_of, is_default_index, pair_up
 from corrmagic.inputs.columns.variables import Named, is_pandas, named
-from corrmagic.inputs.rows.covariates import covariate_of, times_of, weights_of
+from corrmagic.inputs.rows.categories import any_column, with_two_levels_as_numbers
+from corrmagic.inputs.rows.covariates import counts_of, covariate_of, times_of, weights_of
+from corrmagic.inputs.rows.factors import MarkedFactor
 from corrmagic.inputs.rows.grouping import (
+    PROBED_ROWS,
     Grouping,
     Labels,
     any_grouping,
@@ -26,6 +28,7 @@ from corrmagic.inputs.rows.grouping import (
     level_name,
     natural_labels,
     possible_groupings,
+    probed_numbers,
 )
 from corrmagic.inputs.rows.timeline import Timeline, times_in
 from corrmagic.inputs.table import Table
@@ -38,6 +41,7 @@ _CONVERTERS: dict[ValueKind, Callable[[Named], Any]] = {
     ValueKind.LABELS: lambda variable: Labels(variable.name, variable.value),
     ValueKind.SUBJECTS: any_grouping,
     ValueKind.WEIGHTS: weights_of,
+    ValueKind.COUNTS: counts_of,
     ValueKind.TIMES: times_of,
     ValueKind.COVARIATES: covariate_of,
 }
@@ -52,6 +56,7 @@ class Observations:
     columns: tuple[Column, ...]
     extras: Mapping[str, Any] = field(default_factory=dict)  # by the option that names it, a further column
     other_groupings: tuple[Grouping, ...] = ()  # other columns that may hide groups
+    other_numbers: tuple[Column, ...] = ()  # and those that may be a common cause
     table: Table | None = None
     findings: tuple[Finding, ...] = ()
     unusable: Bools | None = None  # rows that a rival model has no prediction for
@@ -77,7 +82,12 @@ class Observations:
 
     @property
     def weights(self) -> Column | None:
-        return self.extras.get("weights")
+        """Also a tally's counts."""
+        return self.extras.get("weights") or self.counts
+
+    @property
+    def counts(self) -> Column | None:
+        return self.extras.get("counts")
 
     @property
     def controls(self) -> tuple[Column | Grouping, ...]:
@@ -157,8 +167,9 @@ class Observations:
         """With only some of the columns, whose own values are not searched for groups."""
         columns = tuple(self.columns[place] for place in places)
         names = [column.name for column in columns]
-        others = tuple(grouping for grouping in self.other_groupings if grouping.name not in names)
-        part = replace(self, columns=columns, other_groupings=others, findings=())
+        groupings = tuple(grouping for grouping in self.other_groupings if grouping.name not in names)
+        numbers = tuple(column for column in self.other_numbers if column.name not in names)
+        part = replace(self, columns=columns, other_groupings=groupings, other_numbers=numbers, findings=())
         vars(part)["timeline"] = self.timeline  # so that each pair of a table need not sort the rows again
         return part
 
@@ -167,7 +178,23 @@ class Observations:
         names = {"x": self.columns[0].name, "y": self.columns[1].name} | {axis: name}
         fresh = observe([(names[each], each) for each in "xy"], self.table, search_groups=True)
         columns = [new if each == axis else old for each, old, new in zip("xy", self.columns, fresh.columns)]
-        return replace(self, columns=tuple(columns), other_groupings=fresh.other_groupings)
+        return replace(
+            self, columns=tuple(columns), other_groupings=fresh.other_groupings, other_numbers=fresh.other_numbers
+        )
+
+    def taken(self, rows: Ints) -> "Observations":
+        """These rows, which may repeat, as a table of their own without counts. They are at most the probed ones."""
+        probed = seeded_rows(len(self), PROBED_ROWS)
+        places = np.searchsorted(probed, rows) if len(probed) == len(self) else None
+
+        def of_rows(one: Any, which: Ints = rows) -> Any:
+            if isinstance(one, tuple):
+                return tuple(of_rows(each, which) for each in one)
+            return one.take(which) if isinstance(one, Column) else replace(one, codes=one.codes[which])
+
+        extras = {name: of_rows(extra) for name, extra in self.extras.items() if name not in ("counts", "label")}
+        groupings, numbers = ((), ()) if places is None else of_rows((self.other_groupings, self.other_numbers), places)
+        return Observations(of_rows(self.columns), extras, groupings, numbers, numbered=False)
 
     def without_codes(self, codes: list[float]) -> "Observations":
         """With these values missing."""
@@ -184,7 +211,7 @@ class Observations:
         """The first column is the truth. Each other one as x against it, on the rows that all of them have."""
         truth, *models = self.columns
         for column in self.columns:
-            if column.kind == "ordinal":
+            if column.kind == "category":
                 raise CorrmagicError(f"{column.name} holds categories, so no error can be measured. Give numbers.")
             if column.kind != truth.kind:
                 raise CorrmagicError(
@@ -221,20 +248,24 @@ def observe(
     *,
     align: str | None = None,
     search_groups: bool = False,
+    keeps_levels: bool = False,
 ) -> Observations:
     """`variables` pairs each value, or column name, with the name it gets if it has none.
 
-    `extras` has the values or names of each option that takes columns.
+    `extras` has the values or names of each option that takes columns. Unless it `keeps_levels`, a category of two
+    becomes 0 and 1.
     """
     extras = extras or {}
     wanted = [*variables, *((one, _UNNAMED.get(option, option)) for option, given in extras.items() for one in given)]
     found = [named(table.variable(given) if table else given, default) for given, default in wanted]
-    paired, findings = pair_up(found, align)
+    is_marked = [isinstance(variable, MarkedFactor) for variable in found]
+    paired, findings = pair_up([Named(v.name, v.as_given) if isinstance(v, MarkedFactor) else v for v in found], align)
     main = paired[: len(variables)]
     n = len(main[0].value)
     if n == 0:
         raise CorrmagicError(f"{wording.listing(v.name for v in main)} are empty, so there is nothing to draw.")
-    columns = tuple(to_column(variable.name, variable.value) for variable in main)
+    columns = tuple(map(any_column, main, is_marked))
+    columns = columns if keeps_levels else tuple(map(with_two_levels_as_numbers, columns))
     rest = iter(paired[len(variables) :])
     converted = {option: _extra(option, list(islice(rest, len(given)))) for option, given in extras.items()}
     used = {variable.name for variable in main}
@@ -247,6 +278,7 @@ def observe(
         columns,
         converted,
         other_groupings=possible_groupings(beside, used, n) if beside and search_groups else (),
+        other_numbers=probed_numbers(beside, used, n) if beside and search_groups else (),
         table=beside,
         findings=(*(table.findings if table else ()), *findings, *(note for one in columns for note in one.notes)),
         index=next((index for variable in main if (index := index_of(variable.value)) is not None), None),

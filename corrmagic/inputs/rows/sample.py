@@ -1,6 +1,6 @@
 """The one set of rows that serves every statistic, the plot and the checks."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,11 +8,10 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.adjusted import kish_weights
 from corrmagic.core.arrays import Array, Bools, Floats, Ints
-from corrmagic.core.partial import Controls
-from corrmagic.errors import CorrmagicError
+from corrmagic.core.partial import Controls, LevelEffects, level_effects
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.column import Column, Kind
-from corrmagic.inputs.rows.grouping import Grouping, level_name
+from corrmagic.inputs.rows.grouping import PROBED_ROWS, Grouping, level_name
 from corrmagic.inputs.rows.observations import Observations
 from corrmagic.inputs.rows.steps import STEPS, as_axes, changes, logged_columns
 from corrmagic.inputs.rows.timeline import Timeline
@@ -60,7 +59,8 @@ class Sample:
     @property
     def is_series(self) -> bool:
         """Whether the request, or an index of dates, says that the rows follow each other in time."""
-        return bool(self.spec["changes"] or self.spec["lag"] or self.observations.is_dated)
+        is_dated = self.observations.is_dated and not self.observations.counts
+        return bool(self.spec["changes"] or self.spec["lag"] or is_dated)
 
     @property
     def timeline(self) -> Timeline:
@@ -78,10 +78,10 @@ class Sample:
 
     @cached_property
     def _in_scope(self) -> Bools:
-        if self.group is None or self.observations.by is None:
-            return np.ones(len(self.observations), bool)
-        in_group: Bools = self.observations.by.codes == self.group
-        return in_group
+        """A row that counts no case is not there at all."""
+        counts, by = self.observations.counts, self.observations.by
+        in_scope: Bools = counts.values != 0 if counts else np.ones(len(self.observations), bool)
+        return in_scope if self.group is None or by is None else in_scope & (by.codes == self.group)
 
     @cached_property
     def _eligible(self) -> Bools:
@@ -148,7 +148,36 @@ class Sample:
 
     @cached_property
     def weights(self) -> Floats | None:
-        return kish_weights(self.of_used_rows(self.observations.weights.values)) if self.observations.weights else None
+        """Of the used rows. They add up to the number of rows that they are worth."""
+        return self.weights_at(self._used)
+
+    def weights_at(self, rows: Ints | Bools) -> Floats | None:
+        observations = self.observations
+        if observations.counts:
+            return observations.counts.values[rows]
+        return kish_weights(observations.weights.values[rows]) if observations.weights else None
+
+    @property
+    def counts(self) -> Floats | None:
+        return self.weights if self.observations.counts else None
+
+    def cases_in(self, rows: Ints) -> int:
+        """In a tally, the sum of their counts. A row without a count is one unknown."""
+        counts = self.observations.counts
+        return int(np.nan_to_num(counts.values[rows], nan=1).sum()) if counts else len(rows)
+
+    @cached_property
+    def size(self) -> int:
+        return self.cases_in(self.rows)
+
+    @cached_property
+    def some_cases(self) -> tuple["Sample", Ints]:
+        """For the checks of a tally: its cases as rows, at most a few thousand evenly spaced ones, and their rows."""
+        assert self.counts is not None
+        count = min(self.size, PROBED_ROWS)
+        places = (np.arange(count) + 0.5) * (self.size / max(count, 1))
+        rows = self.rows[np.searchsorted(np.cumsum(self.counts), places, "right")]
+        return Sample(self.observations.taken(rows), self.spec.but(exclude=()), self.group), rows
 
     @cached_property
     def independent_groups(self) -> Ints | None:
@@ -156,7 +185,7 @@ class Sample:
         if self.observations.within is None:
             return None
         codes = self.of_used_rows(self.observations.within.codes)
-        is_present = np.bincount(codes) > 1  # a row that is alone in its group says nothing
+        is_present = np.bincount(codes, self.counts) > 1  # a row that is alone in its group says nothing
         if np.count_nonzero(is_present) < FEWEST_GROUPS:
             return None
         renumbered: Ints = np.maximum(np.cumsum(is_present) - 1, 0)[codes]
@@ -190,38 +219,58 @@ class Sample:
         """Fitted to the used rows. Excluded ones come along without weight, so that they get a place in the plot."""
         if not self.observations.controls or not self._used.any():
             return None
-        weights = self.weights
-        if self.excluded:
-            weights = np.zeros(np.count_nonzero(self.usable))
-            weights[self._used[self.usable]] = 1.0 if self.weights is None else self.weights
         factors, numbers = self.control_columns(self.usable)
         n = int(np.count_nonzero(self.usable))
         dummies = sum(sorted(int(codes.max()) for codes in factors)[:-1])
         way_out = "Only one control can have very many groups."
         limits.enforce(dummies, limits.MATRIX_COLUMNS, "Besides the largest, the list of controls", "groups", way_out)
         limits.enforce(dummies * n, limits.CELLS, "The table of the controls' groups", "cells", way_out)
-        return Controls(n, factors, numbers, weights)
+        return Controls(n, factors, numbers, self._weights_of_usable)
+
+    @property
+    def _weights_of_usable(self) -> Floats | None:
+        if not self.excluded:
+            return self.weights
+        weights = np.zeros(np.count_nonzero(self.usable))
+        weights[self._used[self.usable]] = 1.0 if self.weights is None else self.weights
+        return weights
 
     @property
     def leverage_of_controls(self) -> Floats | None:
         """Of the used rows."""
-        return self.controls.leverage[self._used[self.usable]] if self.controls else None
+        return self.among_usable(self.controls.leverage) if self.controls else None
 
     @cached_property
     def drawable(self) -> tuple[Column, ...]:
         """All rows, each in its place, less what the controls explain."""
         if not self.observations.controls:
             return self.transformed
-        self.refuse_controlled_categories()
+        if any(column.is_category for column in self.transformed):
+            return tuple(map(self._with_the_controls_at_their_means, self.transformed))
         return tuple(map(self._less_the_controls, self.transformed))
 
-    def refuse_controlled_categories(self) -> None:
-        for column in self.observations.columns if self.observations.controls else ():
-            if column.kind == "ordinal":
-                raise CorrmagicError(
-                    f"{column.name} holds ordered categories, from which nothing can be subtracted. "
-                    "To hold other columns fixed, give it numbers."
-                )
+    @cached_property
+    def level_effects(self) -> LevelEffects | None:
+        """For a pair of a category and a number, with controls. Its arrays are of the used rows and excluded ones."""
+        number, category = sorted(self.transformed, key=lambda column: column.is_category)
+        if number.is_category or self.controls is None:
+            return None
+        cells = len(category.levels) * len(category)
+        limits.enforce(cells, limits.CELLS, f"The table of {category.name}'s levels", "cells", "Join the rare ones.")
+        codes = category.values[self.usable].astype(int)
+        return level_effects(self.controls, codes, number.values[self.usable], self._weights_of_usable)
+
+    def among_usable(self, values: Floats) -> Floats:
+        """Those of the used rows, from one for each usable row."""
+        used: Floats = values[self._used[self.usable]]
+        return used
+
+    def _with_the_controls_at_their_means(self, column: Column) -> Column:
+        if column.is_category or self.level_effects is None:
+            return column
+        adjusted = np.full(len(column), np.nan)
+        adjusted[self.usable] = self.level_effects.adjusted
+        return replace(column.with_values(adjusted, f"{column.name} {self.held_fixed}"), levels=())
 
     def _less_the_controls(self, column: Column) -> Column:
         residuals = np.full(len(column), np.nan)
@@ -246,7 +295,7 @@ class Sample:
         observations = self.observations
         phrases = [self.held_fixed] if observations.controls else []
         if observations.weights:
-            phrases.append(f"weighted by {observations.weights.name}")
+            phrases.append(f"{'counted' if observations.counts else 'weighted'} by {observations.weights.name}")
         if time := observations.extras.get("time"):
             phrases.append(f"in order of {time.name}")
         if observations.by and self.group is not None:

@@ -22,11 +22,12 @@ def logged_places(spec: Spec, names: Sequence[str], are_numbers: Sequence[bool] 
     if isinstance(asked, str):
         asked = [asked] if asked in names else [part.strip() for part in asked.split(",")]
     response = spec.kind.response
-    others = [place for place in range(len(names)) if place != response and (response == 1 or are_numbers[place])]
+    is_a_pair = response == 1 and len(names) == 2
+    others = [place for place in range(len(names)) if place != response and (is_a_pair or are_numbers[place])]
     axes = {"xy": others} if response is None else {"x": others, "y": [response], "xy": [*others, response]}
     axes["yx"] = axes["xy"]
     by_name = {name: [place] for place, name in enumerate(names)}
-    meanings = by_name | axes if response == 1 else axes | by_name  # in a pair, x and y are always the axes
+    meanings = by_name | axes if is_a_pair else axes | by_name  # in a pair, x and y are always the axes
     for name in map(str, asked):
         if name not in meanings:
             hint = did_you_mean(name, names) or f" They are {wording.listing(names, 12)}."
@@ -38,7 +39,8 @@ def logged_columns(observations: Observations, spec: Spec) -> list[int]:
     if not spec["log"]:
         return []
     columns = observations.columns
-    return logged_places(spec, [column.name for column in columns], [column.kind == "number" for column in columns])
+    are_amounts = [column.kind == "number" and not column.levels for column in columns]
+    return logged_places(spec, [column.name for column in columns], are_amounts)
 
 
 def as_axes(places: Iterable[int]) -> str:
@@ -50,8 +52,8 @@ def logarithm(columns: Columns, observations: Observations, spec: Spec) -> Colum
     logged = list(columns)
     for place in logged_columns(observations, spec):
         column = columns[place]
-        if column.kind in ("date", "ordinal"):
-            what = "dates" if column.kind == "date" else "ordered categories"
+        if column.kind == "date" or column.levels:
+            what = "dates" if column.kind == "date" else "categories"
             raise CorrmagicError(
                 f"{column.name} holds {what}, which have no logarithm. Leave it out of {spell('log')}."
             )
@@ -63,8 +65,8 @@ def changes(columns: Columns, observations: Observations, spec: Spec) -> Columns
     if not spec["changes"]:
         return columns
     for column in columns:
-        if column.kind == "ordinal":
-            raise CorrmagicError(f"{column.name} holds ordered categories, which have no distances and so no changes.")
+        if column.kind == "category":
+            raise CorrmagicError(f"{column.name} holds categories, which have no distances and so no changes.")
     _refuse_unfit_series(observations, spec, "changes")
     previous = observations.timeline.previous
     return tuple(_less_the_previous(column, previous) for column in columns)
@@ -90,6 +92,8 @@ def lag(columns: Columns, observations: Observations, spec: Spec) -> Columns:
 
 
 def _refuse_unfit_series(observations: Observations, spec: Spec, option: str) -> None:
+    if observations.counts:
+        raise CorrmagicError(f"A tally's cases have no order. Use only one of {spell('counts')} and {spell(option)}.")
     timeline = observations.timeline
     if not timeline.keeps_the_order:  # then rows of one time have no order to go by
         timeline.refuse_repeated_times()

@@ -78,6 +78,9 @@ class TextCells:
             return [None if isinstance(cell, Missing) else cell or None for cell in cells]
         return [None if is_missing(cell) else int(cell) if _is_plain_integer(cell) else str(cell) for cell in cells]
 
+    def part(self, rows: Ints) -> "TextCells":
+        return self if len(rows) == len(self) else replace(self, cells=self._take(rows), lines=rows.tolist())
+
     def _take(self, rows: Ints) -> list[str]:
         return self.cells.take(rows) if isinstance(self.cells, LazyCells) else [self.cells[row] for row in rows]
 
@@ -213,7 +216,7 @@ def as_answers(name: str, values: Sequence[object]) -> Column | None:
         return None
     numbers = [np.nan if value is None else str(value).strip().lower() == words[0] for value in values]
     note = Finding("read-as", "note", f"In {name}, {words[0]} is 1 and {words[1]} is 0.")
-    return Column(name, np.array(numbers, float), notes=(note,))
+    return Column(name, np.array(numbers, float), levels=(words[1], words[0]), notes=(note,))
 
 
 def spelt_dates(name: str, values: Sequence[object], reading: Reading) -> TextCells | None:

@@ -106,6 +106,7 @@ class Chart(widgets.Box):
             margin |= {"top": _ROOM_FOR_BARS, "right": _ROOM_FOR_BARS}
         if plot.is_aside:
             self.figure.layout.height = f"{60 + 22 * len(plot.y.ticks)}px"
+        self.figure.layout.min_height = f"{60 + 16 * plot.named_rows}px"
         aspect = {"min_aspect_ratio": 1.0, "max_aspect_ratio": 1.0} if plot.square else {}
         shape = aspect or {"min_aspect_ratio": 0.01, "max_aspect_ratio": 100.0}
         _update(

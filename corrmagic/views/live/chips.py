@@ -8,7 +8,13 @@ from corrmagic.analysis.base import TableAnalysis
 from corrmagic.names import shorten, shorten_apart
 
 Chip = tuple[str, dict[str, Any]]
-_BEFORE_A_COLUMN = {"by": "split by", "within": "within", "weights": "weighted by", "time": "in order of"}
+_BEFORE_A_COLUMN = {
+    "by": "split by",
+    "within": "within",
+    "weights": "weighted by",
+    "counts": "counted by",
+    "time": "in order of",
+}
 
 
 def chips(analysis: TableAnalysis) -> Iterator[Chip]:
@@ -18,7 +24,7 @@ def chips(analysis: TableAnalysis) -> Iterator[Chip]:
     for name, label in zip(logged, shorten_apart(logged, 30)):
         rest = tuple(other for other in logged if other != name)
         yield f"log {label}", {"log": ("".join(rest) if is_a_pair else rest) or None}
-    if spec["fit"] != "line":
+    if spec["fit"]:
         yield f"{spec['fit']} fit", {"fit": None}
     for option, name in observations.names_of(*_BEFORE_A_COLUMN).items():
         if name:

@@ -34,7 +34,8 @@ def columns_for(pair: PairAnalysis, role: str) -> list[str]:
     numeric = table.named_as("number")
     own = [column.name for column in pair.observations.columns]
     if role in ("x", "y"):
-        return numeric if all(name in numeric for name in own) else []
+        usable = [name for name, found in table.roles.items() if found in ("number", "text")]
+        return usable if all(name in usable for name in own) else []
     others = [name for name, found in table.roles.items() if found in ("number", "text", "index")]
     if role in ("by", "label"):
         return others if len(others) > 2 else []
@@ -70,7 +71,10 @@ def _picker(role: str) -> Control:
 def _log_box(axis: str) -> Control:
     def traits(pair: PairAnalysis) -> dict[str, Any]:
         column = pair.observations.columns["xy".index(axis)]
-        return {"value": axis in pair.sample.log, "disabled": column.kind in ("date", "ordinal")}
+        return {
+            "value": axis in pair.sample.log,
+            "disabled": column.kind == "date" or bool(column.levels) or column.is_yes_or_no,
+        }
 
     def changes(pair: PairAnalysis, is_on: bool) -> dict[str, Any]:
         others = pair.sample.log.replace(axis, "")
@@ -89,7 +93,11 @@ COLUMN_ROLES = ("x", "y", "by", "label", "control", "within", "weights", "time")
 CONTROLS = {role: _picker(role) for role in COLUMN_ROLES} | {
     "log x": _log_box("x"),
     "log y": _log_box("y"),
-    "fit": _setting("fit", widgets.Dropdown, options=OPTIONS["fit"].choices),
+    "fit": Control(
+        partial(widgets.Dropdown, description="fit", options=OPTIONS["fit"].choices),
+        lambda pair: {"value": pair.model_kind.name},
+        lambda pair, name: {"fit": None if name == "line" and not pair.has_yes_or_no_outcome else name},
+    ),
     "view": Control(
         partial(widgets.Dropdown, description="view"),
         lambda pair: {"options": tuple((VIEWS[view], view) for view in views_of(pair)), "value": pair.spec["view"]},
@@ -110,11 +118,19 @@ def remedies(pair: PairAnalysis, finding: Finding) -> dict[str, dict[str, Any]]:
     remedy = finding.remedy
     if not remedy or (pair.group is not None and remedy.keys() & set(COLUMN_ROLES)):
         return {}
-    if finding.code == "simpson" and pair.observations.by is None:  # to see the groups is a second answer
+    if (
+        "within" in remedy and finding.code == "simpson" and pair.observations.by is None
+    ):  # to see them is an answer too
         column = remedy["within"]
         return {wording.sentence_case(_in_words(option, column)): {option: column} for option in ("within", "by")}
     buttons = {label_of(finding): remedy}
-    if "exclude" in remedy and finding.level == "warning" and pair.is_plain_line and not pair.observations.weights:
+    if (
+        "exclude" in remedy
+        and finding.level == "warning"
+        and pair.line
+        and pair.is_plain_line
+        and not pair.observations.weights
+    ):
         buttons["Fit a robust line"] = {"fit": "robust"}
     return buttons
 
@@ -123,7 +139,7 @@ def label_of(finding: Finding) -> str:
     """Of the button that applies its remedy."""
     if "exclude" in finding.remedy:
         return "Exclude it" if len(finding.rows) == 1 else "Exclude them"
-    return wording.sentence_case(", ".join(_in_words(*change) for change in finding.remedy.items()))
+    return wording.sentence_case(", ".join(_in_words(*change) for change in finding.remedy.items() if change[1]))
 
 
 def _in_words(option: str, value: Any) -> str:
@@ -135,5 +151,9 @@ def _in_words(option: str, value: Any) -> str:
         return "compare the changes"
     if option == "missing":
         return "treat as missing"
-    verbs = {"by": "split by", "within": "look within", "time": "order by"}
+    if option == "intervals":
+        return "use the robust test"
+    if option == "control":
+        return f"hold {shorten(value[0], 30)} fixed"
+    verbs = {"by": "split by", "within": "look within", "time": "order by", "counts": "count by"}
     return f"{verbs[option]} {shorten(value, 30)}"

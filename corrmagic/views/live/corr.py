@@ -7,6 +7,7 @@ import numpy as np
 
 from corrmagic.analysis.pair import view as pair_view
 from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.view import views_of
 from corrmagic.core.arrays import Ints
 from corrmagic.finding import Finding
 from corrmagic.inputs.rows.picked_rows import rows_as_frame
@@ -114,6 +115,10 @@ class CorrDashboard(UndoableDashboard):
 
     def _offers(self, name: str) -> bool:
         if name in ("x", "y") and not self._switch_columns:
+            return False
+        if name in ("fit", "predict", "changes", "lag") and not self.analysis.has_distances:
+            return False
+        if name == "view" and len(views_of(self.analysis)) == 1:
             return False
         if name == "predict":
             return not self.analysis.observations.controls

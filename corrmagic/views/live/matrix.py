@@ -1,10 +1,11 @@
 """The dashboard of a whole table."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from corrmagic.analysis.tables.many_pairs import Cell
 from corrmagic.analysis.tables.matrix import MatrixAnalysis
+from corrmagic.results.base import analysis_of
 from corrmagic.results.matrix import MatrixResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.corr import CorrDashboard
@@ -21,7 +22,7 @@ class MatrixDashboard(PairsDashboard):
     analysis: MatrixAnalysis
 
     def __init__(self, result: MatrixResult, report: Report) -> None:
-        super().__init__(result, "pearson")
+        super().__init__(result, cast(MatrixAnalysis, analysis_of(result)).measures[0])
         self._which = self._bind_view(tabs(), "lists_marked", self._list_options)
         self._list_tabs = box("controls", self._which)
         self._marked: Browser | None = None
@@ -57,7 +58,7 @@ class MatrixDashboard(PairsDashboard):
         return self._marked
 
     def _measures(self) -> tuple[tuple[str, str], ...]:
-        return tuple((name.title(), name) for name in self.analysis.coefficients)
+        return tuple((name.title(), name) for name in self.analysis.measures)
 
     def _describe(self, matrix: MatrixAnalysis, view: PairsView) -> Report:
         return page.report(matrix, view.measure)

@@ -12,6 +12,7 @@ import traitlets
 from anywidget import AnyWidget
 from PIL import Image
 
+from corrmagic import wording
 from corrmagic.core.arrays import Array
 from corrmagic.names import shorten_apart
 from corrmagic.views import html
@@ -109,8 +110,10 @@ class HeatmapChart(Part):
         self.store.content = {
             "names": names,
             "labels": shorten_apart(names, 22),
-            "image": _as_url(heat_pixels(heat.values)),
-            "key": _as_url(heat_key()),
+            "image": _as_url(heat_pixels(heat)),
+            "key": _as_url(heat_key(heat)),
+            "lowest": wording.number(heat.lowest),
+            "symbols": "" if heat.symbols is None else "".join(heat.symbols.ravel()),
             "hundredths": [round(v * 100) if v == v else None for v in heat.values.ravel().tolist()],
             "marked": np.flatnonzero(heat.marked).tolist(),
             "counts": (counts[:1] if (counts == counts[0]).all() else counts).tolist(),

@@ -8,11 +8,13 @@ from functools import partial
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.analysis.pair.traces import Rows
 from corrmagic.analysis.tables.agree import AgreeAnalysis
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.rows.grouping import level_name
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import Ruler, span_of
+from corrmagic.views.pages import raters
 from corrmagic.views.pages.corr import row_counts, subject_of
 from corrmagic.views.pages.pair_canvas import PairCanvas
 from corrmagic.views.pages.sentence import left_out
@@ -36,7 +38,9 @@ def _difference(measured: AgreeAnalysis) -> str:
 
 
 def _bias(measured: AgreeAnalysis) -> str:
-    return number(measured.in_users_terms(measured.agreement.bias), 3)
+    found = measured.agreement
+    is_only_rounding = abs(found.bias) < 1e-12 * found.sd
+    return number(measured.in_users_terms(0.0 if is_only_rounding else found.bias), 3)
 
 
 def _between(measured: AgreeAnalysis, ends: tuple[float, float]) -> str:
@@ -101,10 +105,14 @@ def paper_sentence(measured: AgreeAnalysis) -> str:
 def _against_each_other(measured: AgreeAnalysis) -> Plot:
     a, b = measured.pair.sample.columns
     span = span_of(a.values, a.measure(b))
-    ruler = Ruler.of(a, *span)
+    ruler = Ruler.of(replace(a, values=np.empty(0), levels=()), *span)
     ends = ruler.place(np.array(span))
     flagged = measured.rows_flagged_as("influential")
-    points = PairCanvas(measured.pair).cloud(ruler.place(a.values), ruler.place(a.measure(b)), flagged)
+    left_out, their_a, their_b = measured.excluded_rows
+    excluded = Rows(left_out, ruler.place(their_a), ruler.place(their_b))
+    points = PairCanvas(measured.pair).cloud(
+        ruler.place(a.values), ruler.place(a.measure(b)), flagged, excluded=excluded
+    )
     return Plot(
         ruler.axis(ends[0], ends[1], a.name),
         ruler.axis(ends[0], ends[1], b.name),
@@ -121,12 +129,14 @@ def _bland_altman(measured: AgreeAnalysis) -> Plot:
     found = measured.agreement
     levels = np.array([0, found.bias, *found.limits])
     means = measured.means
-    across = Ruler.of(a, *span_of(means))
+    across = Ruler.of(replace(a, values=np.empty(0), levels=()), *span_of(means))
     unit = Column("", np.empty(0), "number" if a.kind == "number" else "duration", logged=a.logged)
     up = Ruler.of(unit, *span_of(measured.differences, levels))
     x = across.place(means)
     y = up.place(measured.differences)
-    points = PairCanvas(measured.pair).cloud(x, y, measured.rows_flagged_as("influential"))
+    left_out, their_a, their_b = measured.excluded_rows
+    excluded = Rows(left_out, across.place(their_a / 2 + their_b / 2), up.place(their_b - their_a))
+    points = PairCanvas(measured.pair).cloud(x, y, measured.rows_flagged_as("influential"), excluded=excluded)
     x_axis = across.axis(*span_of(x), "mean of the two")
     ends = np.array([x_axis.low, x_axis.high])
     styles = (("guide", ""), ("fit", "bias"), ("extension", "limits of agreement"), ("extension", ""))
@@ -150,6 +160,9 @@ def _numbers(measured: AgreeAnalysis) -> Iterator[Block]:
         f"Limits of agreement, for {level} of rows": _between(measured, found.limits),
         "Lin's concordance": fixed(found.concordance),
     }
+    for name in ("weighted_kappa", "kappa"):
+        if not math.isnan((kappa := measured.raters.coefficients[name]).value):
+            facts[raters.label_of(measured.raters, name)] = f"{fixed(kappa.value)} {wording.interval(*kappa.ci)}"
     yield TableBlock.of_facts(facts)
     r = fixed(measured.pair.coefficient("pearson").value)
     yield Note(f"They agree if differences as large as the limits do not matter. r is {r}, but r is blind to a bias.")

@@ -17,11 +17,14 @@ from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.checks.constant import is_constant
 from corrmagic.core.coefficients import Coefficient, CoefficientKind
 from corrmagic.inputs.columns.column import Column
-from corrmagic.names import shorten
+from corrmagic.names import shorten, shorten_apart
+from corrmagic.views.pages import levels
 from corrmagic.views.pages.verdicts import (
     amount_of,
     caveats,
+    chance_in_words,
     conditions,
+    factor_on_the_odds,
     round_step,
     sentence,
     spoken,
@@ -56,6 +59,12 @@ class Claim:
     @property
     def _y(self) -> str:
         return spoken(self.pair.sample.transformed[1], self.width)
+
+    @property
+    def _outcome(self) -> str:
+        """What rises or falls."""
+        y = self.pair.sample.transformed[1]
+        return f"the {chance_in_words(y, self.width)}" if y.is_yes_or_no else self._y
 
     @property
     def _opening(self) -> str:
@@ -96,18 +105,30 @@ class Claim:
     @property
     def _answer(self) -> str:
         pair = self.pair
-        if pair.model and not pair.model.is_straight:
+        if pair.follows_a_curve:
             return sentence(self._opening, self._curve)
         if not self._is_clear:
             is_bent = any(found.code in ("curved", "structure") for found in pair.review.shape_warnings)
             along = " along a straight line" if is_bent else ""
             said = f"there is no clear relation{along} between {self._y} and {self._x} ({self.evidence()})"
             return sentence(self._opening, said, starts_with_a_name=False)
+        return sentence(self._opening, f"{self.relation} ({self.evidence()})")
+
+    @property
+    def relation(self) -> str:
+        """A clear one, with its direction, its strength and its size."""
+        pair = self.pair
+        x = pair.sample.transformed[0]
+        if pair.association:
+            return levels.relation(pair, self.width, self._may_be_chance)
+        if x.is_yes_or_no:
+            return levels.between_two_levels(pair, self.width, self._may_be_chance)
+        subject = self._outcome
         value = pair.strength.value
         verb = "rise" if value > 0 else "fall"
-        how = "exactly" if abs(value) == 1 and pair.has_distances else f"{strength_of(value)}ly"
-        said = f"{self._y} seems to {verb}" if self._may_be_chance else f"{self._y} {verb}s {how}"
-        return sentence(self._opening, f"{said} as {self._x} rises{self._size} ({self.evidence()})")
+        how = "exactly" if abs(value) == 1 else f"{strength_of(value)}ly"
+        said = f"{subject} seems to {verb}" if self._may_be_chance else f"{subject} {verb}s {how}"
+        return f"{said} as {self._x} rises{self._size}"
 
     @property
     def _size(self) -> str:
@@ -120,6 +141,8 @@ class Claim:
         line = "" if pair.is_plain_line else ", along the robust line"
         if not math.isfinite(change) or change * pair.strength.value <= 0:
             return ""
+        if pair.is_logistic:
+            return f": its odds are multiplied by {factor_on_the_odds(change)} for {words.format(self._x)}"
         return f": by {amount_of(y, change)} for {words.format(self._x)}{line}"
 
     @property
@@ -156,7 +179,7 @@ class Claim:
     @property
     def _doubt(self) -> list[str]:
         pair = self.pair
-        if pair.model and not pair.model.is_straight:
+        if pair.follows_a_curve:
             return []
         if self._may_be_chance:
             return ["Among so many pairs, that may be chance."]
@@ -168,6 +191,8 @@ class Claim:
         largest = max(-low, high)
         if largest < 0.3:
             return [f"Any relation is at most {strength_of(largest)}."]
+        if pair.association:
+            return [f"A {strength_of(largest)} relation cannot be ruled out."]
         is_open = strength_of(low) == strength_of(high) and low < 0 < high
         which = "rise or fall" if is_open else "rise" if high > -low else "fall"
         return [f"A {strength_of(largest)} {which} cannot be ruled out."]
@@ -198,17 +223,26 @@ class Claim:
         found: dict[int, list[Any]] = {1: [], -1: [], 0: []}
         for level, group in self._groups.items():
             found[direction_of(group)].append(level)
+        if self.pair.association:
+            clear = len(found[1])
+            where = f"in {clear} of the {len(self._groups)} groups of {self._by}"
+            where = f"within each {self._by}" if clear in (0, len(self._groups)) else where
+            relation = "goes clearly with" if clear else "has no clear relation to"
+            said = f"{where}, {self._y} {relation} {self._x} ({self._range_of(found[1] or found[0])})"
+            return sentence(self._opening, said, starts_with_a_name=False)
         verbs = {1: "rises", -1: "falls"}
+        x = self.pair.sample.transformed[0]
+        rises = f"goes from {' to '.join(shorten_apart(x.levels, self.width))}" if x.levels else "rises"
         if len(only := [direction for direction, levels in found.items() if levels]) == 1:
-            relation = f"{verbs[only[0]]} as {self._x} rises" if only[0] else f"has no clear relation to {self._x}"
-            said = f"within each {self._by}, {self._y} {relation} ({self._range_of(self._groups)})"
+            relation = f"{verbs[only[0]]} as {self._x} {rises}" if only[0] else f"has no clear relation to {self._x}"
+            said = f"within each {self._by}, {self._outcome} {relation} ({self._range_of(self._groups)})"
             return sentence(self._opening, said, starts_with_a_name=False)
         parts = [
             f"{verbs.get(direction, 'shows no clear relation')} {self._where(levels)} ({self._range_of(levels)})"
             for direction, levels in found.items()
             if levels
         ]
-        said = f"as {self._x} rises, {self._y} {', '.join(parts[:-1])}, and {parts[-1]}"
+        said = f"as {self._x} {rises}, {self._outcome} {', '.join(parts[:-1])}, and {parts[-1]}"
         return sentence(self._opening, said, starts_with_a_name=False)
 
     @property
@@ -223,7 +257,8 @@ class Claim:
         overall = pair.strength.value
         values = [group.strength.value for group in self._groups.values()]
         is_opposite = self._is_clear and all(value * overall < 0 for value in values)
-        if is_opposite or (self._is_clear and max(map(abs, values)) < abs(overall) / 2):
+        is_turned = any(found.code == "simpson" and self._by in found.message for found in pair.review.shape_warnings)
+        if is_opposite or is_turned or (self._is_clear and max(map(abs, values)) < abs(overall) / 2):
             return f"The overall {pair.leading.symbol} of {fixed(overall, 2)} comes from the gaps between the groups."
         what, pvalue = difference_of_groups(pair)
         if math.isnan(pvalue):
@@ -251,7 +286,7 @@ def interval_name(pair: PairAnalysis) -> str:
 
 
 def for_a_paper(pair: PairAnalysis, kind: CoefficientKind, found: Coefficient, symbol: str = "") -> str:
-    parts = [f"{kind.name.title()} {symbol or kind.symbol} = {fixed(found.value, 2)}"]
+    parts = [f"{kind.title or kind.name.title()} {symbol or kind.symbol} = {fixed(found.value, 2)}"]
     if not math.isnan(found.ci[0]):
         parts.append(f"{interval_name(pair)} {wording.interval(*found.ci)}")
     return ", ".join(parts if math.isnan(found.pvalue) else [*parts, wording.p_value(found.pvalue)])
@@ -266,5 +301,10 @@ def predicted_in_words(pair: PairAnalysis, at: Column, width: int) -> str:
     found = {name: values[0] for name, values in predict(pair, at).in_user_units().items()}
     value, low, high = (predicted(found[name]) for name in ("value", "pi_low", "pi_high"))
     beyond = ", beyond the data" if found["extrapolated"] else ""
+    if pair.is_logistic:
+        value, low, high = (wording.percent(found[name]) for name in ("value", "ci_low", "ci_high"))
+        chance = f"the {chance_in_words(pair.sample.y, width)} is {value}"
+        interval = f"{wording.level(pair.confidence)} interval {low} to {high}"
+        return f"At {x} = {at.spell(at.values[0])}{beyond}, {chance} ({interval})."
     interval = f"{wording.level(pair.confidence)} prediction interval {low} to {high}"
     return f"At {x} = {at.spell(at.values[0])}{beyond}, the predicted {y} is {value} ({interval})."

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from corrmagic import wording
 from corrmagic.analysis.base import TableAnalysis
 from corrmagic.analysis.pair import influence, prediction
@@ -12,7 +14,7 @@ from corrmagic.inputs.columns.column import Column
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import span_of
 from corrmagic.views.exploring import with_margins, zoomed
-from corrmagic.views.pages import corr_plots, groups
+from corrmagic.views.pages import corr_plots, groups, levels
 from corrmagic.views.pages.claim import Claim, interval_name, predicted
 from corrmagic.views.pages.equation import equation, parameters, r2_of
 from corrmagic.views.pages.intervals import coefficient_table, robust_note, slope_note
@@ -28,14 +30,16 @@ def verdict(pair: PairAnalysis) -> str:
 
 def caption(pair: PairAnalysis) -> str:
     coefficients = [f"{kind.label} {fixed(found.value)}" for kind, found in pair.coefficients.items()]
-    return ", ".join([*coefficients, f"{r2_name(pair)} {fixed(r2_of(pair))}", f"n = {pair.n:,}"])
+    r2 = [f"{r2_name(pair)} {fixed(r2_of(pair))}"] if pair.has_distances else []
+    return ", ".join([*coefficients, *r2, f"n = {pair.n:,}"])
 
 
 def row_counts(analysis: TableAnalysis) -> str:
     sample = analysis.sample
-    counts = {"dropped": analysis.dropped, "excluded": int(sample.usable[list(sample.excluded)].sum())}
+    excluded = np.array(sample.excluded, int)
+    counts = {"dropped": analysis.dropped, "excluded": sample.cases_in(excluded[sample.usable[excluded]])}
     left_out = [f"{count:,} {why}" for why, count in counts.items() if count]
-    used = wording.count(analysis.n, "row")
+    used = wording.count(analysis.n, "case" if analysis.observations.counts else "row")
     return f"{used} ({', '.join(left_out)})" if left_out else used
 
 
@@ -48,7 +52,7 @@ def title(pair: PairAnalysis) -> str:
     x, y = pair.sample.transformed
     subject = " against ".join(shorten_apart([y.title, x.title], 80))
     parts = [subject_of(pair, subject)]
-    if not pair.is_plain_line:
+    if not pair.is_plain_line and not (pair.categories and pair.categories.is_crossed):
         parts.append(pair.model_kind.label)
     return " · ".join([*parts, row_counts(pair)])
 
@@ -64,13 +68,16 @@ def _bounds(pair: PairAnalysis) -> Iterator[Block]:
 
 
 def _numbers(pair: PairAnalysis) -> Iterator[Block]:
-    yield Headline(equation(pair), f"{r2_name(pair)} {fixed(r2_of(pair))}")
-    if pair.excluded:
+    if pair.has_distances:
+        yield Headline(equation(pair), f"{r2_name(pair)} {fixed(r2_of(pair))}")
+    if pair.excluded and pair.has_distances:
         yield Note(f"All rows: {equation(pair.all_rows)}, {r2_name(pair)} {fixed(r2_of(pair.all_rows))}")
     yield from parameters(pair)
     yield coefficient_table(pair)
+    yield from levels.odds(pair)
     yield from slope_note(pair)
     yield from robust_note(pair)
+    yield from () if pair.groups else levels.blocks(pair)
     yield from _for_comparison(pair)
     yield from _bounds(pair)
     if pair.groups and pair.observations.by:
@@ -82,11 +89,11 @@ def r2_name(pair: PairAnalysis) -> str:
 
 
 def _for_comparison(pair: PairAnalysis) -> Iterator[Block]:
-    if pair.observations.controls:
+    if pair.observations.controls and pair.has_distances:
         yield Note(f"With nothing held fixed, r is {fixed(pair.uncontrolled_r)}.")
-    if pair.observations.weights:
+    if "weights" in pair.observations.extras:
         yield Note(f"With these weights, the rows count as {number(pair.source.moments.n, 3)} equal ones.")
-    if pair.model and not pair.model.is_straight:
+    if pair.follows_a_curve:
         yield Note(f"The coefficients do not follow the curve. The straight line's R² is {fixed(pair.fit.r2)}.")
 
 
@@ -115,17 +122,43 @@ def _most_influential(pair: PairAnalysis) -> TableBlock:
     return TableBlock(columns, "The rows that move r most")
 
 
+def _group_predictions(pair: PairAnalysis, at: Column) -> TableBlock:
+    """The pooled line may describe none of the groups."""
+    parts = {name: group for name, group in pair.listed_groups.items() if prediction_point(group) is not None}
+    found = [
+        {name: v[0] for name, v in prediction.predict(group, at).in_user_units().items()} for group in parts.values()
+    ]
+    which, kind = ("ci", "chance") if pair.is_logistic else ("pi", "one new row")
+    columns = [
+        TableColumn("", shorten_apart(parts, 30), "text"),
+        TableColumn("predicted", [predicted(one["value"]) for one in found], "bold"),
+        TableColumn(
+            f"{wording.level(pair.confidence)} interval for {kind}",
+            [f"{predicted(one[f'{which}_low'])} to {predicted(one[f'{which}_high'])}" for one in found],
+        ),
+        TableColumn("", ["beyond its data" if one["extrapolated"] else "" for one in found], "quiet"),
+    ]
+    return TableBlock(columns, f"{pair.sample.y.name} at {pair.sample.x.name} = {at.spell(at.values[0])}")
+
+
 def _prediction(pair: PairAnalysis, at: Column) -> Iterator[Block]:
+    if pair.groups:
+        yield _group_predictions(pair, at)
+        return
     x, y = pair.sample.columns
     found = {name: values[0] for name, values in prediction.predict(pair, at).in_user_units().items()}
-    yield Headline(f"At {x.name} = {at.spell(at.values[0])}", f"{y.name} = {predicted(found['value'])}")
-    level = wording.level(pair.confidence)
-    mean = "geometric mean" if y.logged else "mean"
-    intervals = {
-        f"{level} interval for one new row": f"{predicted(found['pi_low'])} to {predicted(found['pi_high'])}",
-        f"{level} interval for their {mean}": f"{predicted(found['ci_low'])} to {predicted(found['ci_high'])}",
-    }
-    yield TableBlock.of_facts(intervals)
+    what = "chance" if pair.is_logistic else y.name
+    yield Headline(f"At {x.name} = {at.spell(at.values[0])}", f"{what} = {predicted(found['value'])}")
+    mean = "their geometric mean" if y.logged else "their mean"
+    intervals = {"ci": "that chance"} if pair.is_logistic else {"pi": "one new row", "ci": mean}
+    yield TableBlock.of_facts(
+        {
+            f"{wording.level(pair.confidence)} interval for {meaning}": (
+                f"{predicted(found[f'{which}_low'])} to {predicted(found[f'{which}_high'])}"
+            )
+            for which, meaning in intervals.items()
+        }
+    )
     if y.kind == "number" and found["pi_low"] < 0 < span_of(y.absolute)[0] and not y.logged:
         yield Note(f"The interval reaches below zero, though {y.name} never does. Try log y.", warns=True)
     if found["extrapolated"]:
@@ -139,6 +172,10 @@ def _prediction(pair: PairAnalysis, at: Column) -> Iterator[Block]:
 def _checked(pair: PairAnalysis) -> str:
     if not pair.review.found_nothing:
         return ""
+    if pair.association:
+        return "Checked for deciding rows, tiny levels and reversals; none stood out." if pair.source.has_rows else ""
+    if pair.is_logistic:
+        return "Checked for deciding rows, separation, a bend and reversals; none stood out."
     if pair.source.has_rows:
         return "Checked for outliers, curves, groups, uneven spread, skew, drift and shapes; none stood out."
     return "Checked a sample for outliers, curves, groups, uneven spread, skew and shapes; none stood out."
@@ -157,7 +194,7 @@ def _plot(pair: PairAnalysis, view: str, predict_at: Column | None) -> Plot:
     plot = corr_plots.values(pair, predict_at) if view == "values" else corr_plots.VIEWS[view](pair)
     if window := pair.spec["zoom"]:
         plot = zoomed(plot, window)
-    return with_margins(plot) if view in ("values", "residuals") else plot
+    return with_margins(plot) if view in ("values", "residuals") and pair.categories is None else plot
 
 
 def report(pair: PairAnalysis) -> Report:

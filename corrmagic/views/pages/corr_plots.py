@@ -10,11 +10,12 @@ from corrmagic.analysis.pair import prediction, traces
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.influence import shifts_in_r
 from corrmagic.analysis.pair.traces import Trace, trace_of
+from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.core.arrays import seeded_rows
 from corrmagic.inputs.columns.column import Column
 from corrmagic.views.axes import plain_axis, span_of
 from corrmagic.views.cloud import segments
-from corrmagic.views.pages import groups, series_plots
+from corrmagic.views.pages import groups, level_plots, series_plots
 from corrmagic.views.pages.pair_canvas import PairCanvas
 from corrmagic.views.palette import SERIES_COUNT
 from corrmagic.views.plot import Area, Line, Mark, Plot, Points
@@ -34,7 +35,12 @@ def _model_marks(canvas: PairCanvas, band: Trace) -> list[Mark]:
         Area("band", *canvas.placed(band), f"{wording.level(pair.confidence)} band for the {noun}"),
         canvas.line("fit", trace_of(pair, pair), pair.model_kind.label),
     ]
-    if not pair.is_plain_line:
+    if pair.is_logistic and pair.n:
+        shares = traces.binned_shares(pair)
+        x = canvas.across.place(shares.predicted)
+        label = "share among similar rows, 95% interval"
+        marks += [Line("summary", *segments(x, shares.low, shares.high)), Points("summary", x, shares.observed, label)]
+    elif not pair.is_plain_line:
         marks.append(canvas.line("faint", trace_of(pair, pair, pair.line), "least-squares line"))
     if pair.rows_flagged_as("influential") and pair.review.without_flagged and pair.model_kind.name != "robust":
         rest = trace_of(pair.review.without_flagged, pair)
@@ -44,7 +50,11 @@ def _model_marks(canvas: PairCanvas, band: Trace) -> list[Mark]:
     return marks
 
 
-def values(pair: PairAnalysis, predict_at: Column | None = None) -> Plot:
+def values(pair: PairAnalysis, predict_at: Column | None = None, name_width: int = 24) -> Plot:
+    if pair.categories and pair.categories.is_crossed and len(pair.sample):
+        return level_plots.crossed(pair, name_width)
+    if pair.association and pair.categories and pair.categories.has_means and len(pair.sample):
+        return level_plots.strips(pair, name_width)
     canvas = PairCanvas(pair)
     band = traces.band(pair)
     marks = _model_marks(canvas, band)
@@ -59,20 +69,37 @@ def values(pair: PairAnalysis, predict_at: Column | None = None) -> Plot:
 
 def _with_prediction(canvas: PairCanvas, marks: list[Mark], at: Column) -> Plot:
     pair = canvas.pair
+    if pair.groups:
+        return _with_group_predictions(canvas, marks, at)
     found = prediction.predict(pair, at)
     x = prediction.measured(pair, at)
     extension = prediction.extension(pair, at)
     if len(extension.x):
         marks = [*marks, canvas.line("extension", extension)]
-    interval = canvas.line("interval", Trace(x.repeat(2), found.row_interval), "interval for a new row")
+    meaning = "interval for the chance" if pair.is_logistic else "interval for a new row"
+    interval = canvas.line("interval", Trace(x.repeat(2), found.widest_interval), meaning)
     plot = canvas.scatter([*marks, interval], Trace(interval.x, interval.y))
     role, label = ("extrapolated", "extrapolation") if len(extension.x) else ("predicted", "prediction")
     return replace(plot, marks=(*plot.marks, Points(role, *canvas.placed(Trace(x, found.value)), label)))
 
 
+def _with_group_predictions(canvas: PairCanvas, marks: list[Mark], at: Column) -> Plot:
+    pair = canvas.pair
+    x = prediction.measured(pair, at)
+    points = []
+    for series, group in enumerate(list(pair.groups.values())[:SERIES_COUNT]):
+        if prediction_point(group) is not None:
+            value = prediction.predict(group, at).value + float(group.sample.y.origin - pair.sample.y.origin)
+            points.append(Points("extrapolated", *canvas.placed(Trace(x, value)), series=series))
+    heights = np.concatenate([np.empty(0), *(point.y for point in points)])
+    plot = canvas.scatter(marks, Trace(canvas.across.place(x), heights))
+    note = f"A hollow mark is a group's prediction. {plot.note}".strip()
+    return replace(plot, marks=(*plot.marks, *points), note=note)
+
+
 def explained(pair: PairAnalysis) -> Plot:
     canvas = PairCanvas(pair)
-    some = seeded_rows(pair.n, _MOST_STROKES)
+    some = seeded_rows(len(pair.sample), _MOST_STROKES)
     on_the_line, mean_of_y = traces.variation(pair, some)
     x, observed = canvas.placed(Trace(pair.sample.x.values[some], pair.sample.y.values[some]))
     fitted = canvas.up.place(on_the_line)
@@ -87,7 +114,7 @@ def explained(pair: PairAnalysis) -> Plot:
         canvas.line("fit", trace_of(pair, pair, pair.line)),
     ]
     plot = canvas.scatter(marks, Trace(np.empty(0), fitted))
-    if len(some) == pair.n:
+    if len(some) == len(pair.sample):
         return plot
     return replace(plot, note=f"{plot.note} Strokes for {len(some)} of the rows.".strip())
 
@@ -113,9 +140,9 @@ def influence(pair: PairAnalysis) -> Plot:
     canvas = PairCanvas(pair)
     moved = shifts_in_r(pair)
     plot = canvas.against_zero("r with the row − r without it", moved)
-    if pair.n > _MOST_STROKES:
+    if len(moved) > _MOST_STROKES:
         return plot
-    stems = Line("total", *segments(canvas.across.place(pair.sample.x.values), np.zeros(pair.n), moved))
+    stems = Line("total", *segments(canvas.across.place(pair.sample.x.values), np.zeros(len(moved)), moved))
     return replace(plot, marks=(stems, *plot.marks))
 
 

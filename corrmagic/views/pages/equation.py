@@ -19,6 +19,8 @@ def equation(pair: PairAnalysis, width: int = 44) -> str:
         return f"No {pair.model_kind.label}" if pair.fit_failure else "No line"
     x, y = pair.sample.uncontrolled
     response, term = shorten_apart([y.title, x.title], width)
+    if pair.is_logistic:
+        response = f"log odds of {response}"
     if model.is_straight:
         return _line(pair, model, response, term)
     if not model.formula:
@@ -66,7 +68,7 @@ def r2_of(pair: PairAnalysis) -> float:
 def parameters(pair: PairAnalysis) -> Iterator[Block]:
     """Of a model other than the least-squares line."""
     model = pair.written_model
-    if pair.is_plain_line or model is None or not model.parameters:
+    if pair.is_plain_line or pair.is_logistic or model is None or not model.parameters:
         return
     values, errors = model.estimates
     columns = [

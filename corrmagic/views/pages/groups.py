@@ -9,6 +9,7 @@ from corrmagic import wording
 from corrmagic.analysis.pair import traces
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.comparison import GroupComparison
+from corrmagic.analysis.pair.inference import ODDS_RATIO
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import Ruler, plain_axis, span_of
 from corrmagic.views.cloud import cloud
@@ -38,7 +39,7 @@ def numbers(pair: PairAnalysis, by: str) -> Iterator[Block]:
     unlisted = len(pair.groups) - len(groups)
     yield TableBlock(columns, f"By {by} ({unlisted} more in .groups)" if unlisted else f"By {by}")
     tests = dict([difference_of_groups(pair)])
-    if pair.model_kind.is_straight:
+    if pair.model_kind.is_straight and pair.has_distances:
         tests["r"] = GroupComparison(pair).pearson_pvalue
     said = [f"in {what}, {wording.p_value(pvalue)}" for what, pvalue in tests.items() if not math.isnan(pvalue)]
     if said:
@@ -46,6 +47,11 @@ def numbers(pair: PairAnalysis, by: str) -> Iterator[Block]:
 
 
 def _model_columns(pair: PairAnalysis, groups: list[PairAnalysis]) -> Iterator[TableColumn]:
+    if pair.association:
+        return
+    if pair.is_logistic:
+        yield TableColumn("odds ratio", [in_a_cell(number(group.coefficient(ODDS_RATIO).value, 3)) for group in groups])
+        return
     if pair.is_plain_line:
         yield TableColumn("slope", [in_a_cell(number(group.fit.slope, 3)) for group in groups])
         return

@@ -9,9 +9,9 @@ from corrmagic.views.report import Block, Note, TableBlock, TableColumn
 from corrmagic.wording import fixed, p_value
 
 _WHY = {
-    "too sure": "the textbook's test leans on a few rows",
-    "too narrow": "the textbook's intervals are too narrow for these rows",
-    "at odds": "the textbook's interval and p disagree about zero",
+    "too sure": "the textbook's test of {} is too sure for these rows",
+    "too narrow": "the textbook's interval for {} is too narrow for these rows",
+    "at odds": "the textbook's intervals and p disagree about whether there is a relation",
 }
 
 
@@ -48,6 +48,9 @@ def robust_note(pair: PairAnalysis) -> Iterator[Block]:
 def _reason(pair: PairAnalysis) -> str:
     if pair.spec["intervals"] == "robust":
         return "asked"
+    reason, kind = pair.inference.objection
+    if pair.association:
+        return _WHY[reason].format(kind.symbol)
     within = pair.observations.within
     sensitivity = pair.inference.sensitivity
     if within and sensitivity.groups is not None:
@@ -55,4 +58,4 @@ def _reason(pair: PairAnalysis) -> str:
     if sensitivity.independent_share < 0.9:
         worth = wording.number(max(sensitivity.independent_share * pair.n, 1), 2)
         return f"neighbouring rows are alike: these {pair.n:,} count as about {worth} independent ones"
-    return _WHY[pair.inference.reason]
+    return _WHY[reason].format("r or the slope" if kind.name == "pearson" and reason == "too narrow" else kind.symbol)

@@ -8,16 +8,17 @@ from itertools import islice
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.analysis import STRENGTH, PairAnalysis
 from corrmagic.analysis.tables.many_pairs import Cell, ManyPairs
 from corrmagic.analysis.tables.matrix import MatrixAnalysis
-from corrmagic.core.coefficients import COEFFICIENTS
+from corrmagic.core.coefficients import COEFFICIENTS, CoefficientKind
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages import corr_plots
 from corrmagic.views.pages.corr import subject_of
 from corrmagic.views.pages.verdicts import (
     caveats,
+    chance_in_words,
     conditions,
     sentence,
     short_enough,
@@ -35,39 +36,58 @@ _DRAWN = 4
 _MOST_GROUPS = 4
 _STRONG = 0.6
 _MARKED_IN_A_COPY = 40
+MEASURES_IN_WORDS = (
+    "η is a category with a number, and V two categories. Both run from 0 to 1, and are ordered by what they have "
+    "beyond chance."
+)
 
 
 def caption(matrix: MatrixAnalysis) -> str:
     return f"{wording.count(matrix.pair_count, 'pair')} of {len(matrix.names)} columns"
 
 
-def verdict(matrix: MatrixAnalysis, coefficient: str = "pearson") -> str:
+def verdict(matrix: MatrixAnalysis, coefficient: str = "") -> str:
+    coefficient = coefficient or matrix.measures[0]
     cell = matrix.strongest(coefficient)[0]
     pair = matrix.pair(*cell)
-    values = np.abs(matrix.values(coefficient)[np.triu_indices(len(matrix.names), 1)])
+    kind = pair.leading if coefficient == STRENGTH else COEFFICIENTS[coefficient]
+    values = np.abs(matrix.beyond_chance(coefficient)[np.triu_indices(len(matrix.names), 1)])
     strong = int(np.count_nonzero(values >= _STRONG)) - 1
-    symbol = COEFFICIENTS[coefficient].symbol
-    others = f"{wording.count(max(strong, 0), 'other pair', spell=True)} {'reaches' if strong < 2 else 'reach'}"
-    tally = [f"{wording.sentence_case(others)} {symbol} = ±{_STRONG}."] if matrix.pair_count > 1 else []
+    symbol = kind.symbol
+    mark = f"a strength of {_STRONG}" if coefficient == STRENGTH else f"{symbol} = ±{_STRONG}"
+    others = f"{wording.count(strong, 'other pair', spell=True)} {'reaches' if strong < 2 else 'reach'}"
+    others = others if strong > 0 else "no other pair reaches"
+    tally = [f"{wording.sentence_case(others)} {mark}."] if matrix.pair_count > 1 else []
 
     def write(width: int) -> list[str]:
         x, y = (spoken(column, width) for column in pair.sample.transformed)
         opening = conditions(matrix.sample, width)
-        found = pair.coefficient(coefficient)
+        found = pair.coefficient(kind.name)
         if math.isnan(found.value):
             return [sentence(opening, "no pair has both columns varying on enough rows", starts_with_a_name=False)]
         adjusted = matrix.adjusted(cell, coefficient, found.pvalue)
         evidence = f"{with_interval(symbol, found.value, found.ci, matrix.confidence)}; adjusted {p_value(adjusted)}"
         among = f"the strongest of {wording.count(matrix.pair_count, 'pair')}"
         if adjusted < 1 - matrix.confidence:
-            said = (
-                f"in {among}, {y} {'rises' if found.value > 0 else 'falls'} {strength_of(found.value)}ly as {x} rises"
-            )
+            said = f"in {among}, {course_of(pair, kind, width)}"
         else:
             said = f"even {among}, {y} with {x}, shows no clear relation"
         return [sentence(opening, f"{said} ({evidence})", starts_with_a_name=False), *about_leader(pair, width), *tally]
 
     return short_enough(write)
+
+
+def course_of(pair: PairAnalysis, kind: CoefficientKind, width: int) -> str:
+    """A clear relation in few words."""
+    x, y = pair.sample.transformed
+    value = pair.coefficient(kind.name).value
+    if kind.name not in COEFFICIENTS:
+        return f"{spoken(y, width)} goes {strength_of(pair.beyond_chance)}ly with {spoken(x, width)}"
+    subject = f"the {chance_in_words(y, width)}" if y.is_yes_or_no else spoken(y, width)
+    if x.is_yes_or_no:
+        where = f"where {spoken(x, width)} is {shorten(x.level_names[1], width)}"
+        return f"{subject} is {'higher' if value > 0 else 'lower'} {where}"
+    return f"{subject} {'rises' if value > 0 else 'falls'} {strength_of(value)}ly as {spoken(x, width)} rises"
 
 
 def about_leader(pair: PairAnalysis, width: int) -> list[str]:
@@ -98,10 +118,12 @@ def _strongest(matrix: MatrixAnalysis, coefficient: str, cells: list[Cell]) -> T
     found = [matrix.estimate(cell, coefficient) for cell in cells]
     adjusted = [matrix.adjusted(cell, coefficient, one.pvalue) for cell, one in zip(cells, found)]
     labels = [f"{names[j]} ~ {names[i]}{' ▲' if matrix.warnings_of((i, j)) else ''}" for i, j in cells]
+    kinds = [matrix.measure_of(cell) if coefficient == STRENGTH else COEFFICIENTS[coefficient] for cell in cells]
+    symbols = [f"{kind.symbol} " if coefficient == STRENGTH else "" for kind in kinds]
     columns = [
         TableColumn("Strongest pairs", labels, "text"),
-        TableColumn(coefficient.title(), [fixed(one.value, 2) for one in found], "bold"),
-        *group_columns(matrix, cells, [coefficient] * len(cells)),
+        TableColumn(coefficient.title(), [symbol + fixed(one.value, 2) for symbol, one in zip(symbols, found)], "bold"),
+        *group_columns(matrix, cells, [kind.name for kind in kinds]),
         TableColumn("n", [f"{matrix.n[cell]:,}" for cell in cells]),
         TableColumn("adjusted p", list(map(p_value, adjusted))),
     ]
@@ -114,6 +136,8 @@ def _key(matrix: MatrixAnalysis, coefficient: str, cells: list[Cell]) -> str:
         sentences.append(
             f"{len(matrix.reviewed)} pairs were checked: the strongest, and those that a quick look picked."
         )
+    if coefficient == STRENGTH:
+        sentences.append(MEASURES_IN_WORDS)
     if matrix.pair_count > 1:
         sentences.append(f"p is adjusted for {matrix.pair_count:,} pairs by {matrix.correction}.")
     if any(matrix.estimate(cell, coefficient).is_robust for cell in cells):
@@ -123,7 +147,7 @@ def _key(matrix: MatrixAnalysis, coefficient: str, cells: list[Cell]) -> str:
 
 def rows_of(pairs: ManyPairs) -> str:
     excluded = f" ({len(pairs.excluded):,} excluded)" if pairs.excluded else ""
-    return wording.count(pairs.row_count, "row") + excluded
+    return wording.count(pairs.row_count, "case" if pairs.observations.counts else "row") + excluded
 
 
 def steps_in_words(pairs: ManyPairs) -> list[str]:
@@ -134,9 +158,9 @@ def steps_in_words(pairs: ManyPairs) -> list[str]:
 
 def small_plot(pair: PairAnalysis, coefficient: str | None, misleads: bool) -> Plot:
     """Its title has the coefficient, or the pair's leading one."""
-    plot = corr_plots.values(pair)
-    name = coefficient or pair.leading.name
-    title = f"{COEFFICIENTS[name].symbol} {fixed(pair.coefficient(name).value, 2)}"
+    plot = corr_plots.values(pair, name_width=9)
+    kind = COEFFICIENTS.get(coefficient or STRENGTH, pair.leading)
+    title = f"{kind.symbol} {fixed(pair.coefficient(kind.name).value, 2)}"
     unlabelled = tuple(mark if mark.series is not None else replace(mark, label="") for mark in plot.marks)
     return replace(plot, marks=unlabelled, title=f"{title} ▲" if misleads else title)
 
@@ -162,20 +186,21 @@ def _all_marked(matrix: MatrixAnalysis, coefficient: str) -> list[TableBlock]:
 
 def paper_table(matrix: MatrixAnalysis, coefficient: str) -> TableBlock:
     found = matrix.inference(coefficient)
-    texts = {
-        cell: "–" if np.isnan(value) else f"{fixed(value, 2)} {wording.interval(low, high)}".removesuffix(" –")
-        for cell, value, low, high in zip(matrix.cells, found["value"], found["low"], found["high"])
-    }
+    texts = {}
+    for cell, value, low, high in zip(matrix.cells, found["value"], found["low"], found["high"]):
+        symbol = f"{matrix.measure_of(cell).symbol} " if coefficient == STRENGTH else ""
+        stated = f"{symbol}{fixed(value, 2)} {wording.interval(low, high)}".removesuffix(" –")
+        texts[cell] = "–" if np.isnan(value) else stated
     means, deviations = [], []
     for column, (mean, deviation) in zip(matrix.sample.pairwise_columns, matrix.spreads):
-        has_distances = column.kind != "ordinal" and not np.isnan(deviation)
+        has_distances = column.kind != "category" and not np.isnan(deviation)
         means.append(replace(column, logged=False).spell(mean, 4) if has_distances else "–")
         deviations.append(wording.number(deviation, 3) if has_distances else "–")
-    places = range(len(matrix.names))
+    places = range(len(matrix.names)) if coefficient == STRENGTH else matrix.ranked
+    described = {"": matrix.titles, "M": means, "SD": deviations}
+    columns = [TableColumn(header, [cells[place] for place in places]) for header, cells in described.items()]
     triangle = [TableColumn(matrix.titles[i], [texts.get((i, j), "") for j in places]) for i in places[:-1]]
-    return TableBlock(
-        [TableColumn("", matrix.titles), TableColumn("M", means), TableColumn("SD", deviations), *triangle]
-    )
+    return TableBlock([*columns, *triangle])
 
 
 def copied_table(matrix: MatrixAnalysis, coefficient: str) -> str:
@@ -186,11 +211,22 @@ def copied_table(matrix: MatrixAnalysis, coefficient: str) -> str:
     return "\n".join(map("\t".join, guarded))
 
 
-def report(matrix: MatrixAnalysis, coefficient: str = "pearson") -> Report:
+def _heatmap(matrix: MatrixAnalysis, coefficient: str) -> Heatmap:
+    heatmap = Heatmap(coefficient.title(), tuple(matrix.names), matrix.values(coefficient), matrix.marked, matrix.n)
+    if coefficient != STRENGTH:
+        return heatmap
+    symbols = np.full(matrix.n.shape, "r")
+    for i, j in matrix.cells:
+        symbols[i, j] = symbols[j, i] = matrix.measure_of((i, j)).symbol
+    return replace(heatmap, title="r; in green, η or V", symbols=symbols, shades=matrix.beyond_chance(STRENGTH))
+
+
+def report(matrix: MatrixAnalysis, coefficient: str = "") -> Report:
+    coefficient = coefficient or matrix.measures[0]
     cells = matrix.strongest(coefficient)[:_LISTED]
     listed = _strongest(matrix, coefficient, cells)
     subject = subject_of(matrix, ", ".join([f"{len(matrix.names)} columns", *steps_in_words(matrix)]))
-    heatmap = Heatmap(coefficient.title(), tuple(matrix.names), matrix.values(coefficient), matrix.marked, matrix.n)
+    heatmap = _heatmap(matrix, coefficient)
     return Report(
         f"{subject} · {rows_of(matrix)}",
         verdict(matrix, coefficient),
@@ -199,6 +235,8 @@ def report(matrix: MatrixAnalysis, coefficient: str = "pearson") -> Report:
         [listed, Note(_key(matrix, coefficient, cells))],
         f"{caption(matrix)}, and the strongest of them. ▲ marks a pair with a warning.",
         more=_all_marked(matrix, coefficient),
-        inscription=[f"{COEFFICIENTS[coefficient].label}, {rows_of(matrix)}"],
+        inscription=[
+            f"{COEFFICIENTS[coefficient].label if coefficient in COEFFICIENTS else 'r, η or V'}, {rows_of(matrix)}"
+        ],
         leads_with_overview=True,
     )

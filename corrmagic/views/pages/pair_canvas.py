@@ -11,11 +11,31 @@ from corrmagic.analysis.pair.traces import NO_TRACE, Rows, Trace
 from corrmagic.core.arrays import Floats
 from corrmagic.core.density import Histogram
 from corrmagic.inputs.rows.grouping import level_name
-from corrmagic.views.axes import Ruler, quantity_axis, span_of
-from corrmagic.views.cloud import MOST_POINTS, Cloud, Swarm, cloud_of, sample_pool
+from corrmagic.inputs.rows.sample import Sample
+from corrmagic.views.axes import Ruler, chance_axis, quantity_axis, span_of
+from corrmagic.views.cloud import MOST_POINTS, Cloud, Swarm, cloud_of, jitter, sample_pool
+from corrmagic.views.pages.verdicts import chance_in_words
 from corrmagic.views.plot import Line, Mark, Plot, Points
 
 _NO_ROWS = Rows(np.empty(0, int), np.empty(0), np.empty(0))
+
+
+_SPREADS_OF_YES_AND_NO = (0.4, 0.07)  # as x, and as y
+
+
+def swarm_of(sample: Sample, x: Floats, y: Floats, excluded: Rows | None = None) -> Swarm:
+    """The used rows at these places, in their groups' colours."""
+    by = sample.observations.by if sample.group is None else None
+    return Swarm(
+        x,
+        y,
+        sample.rows,
+        codes=by.codes if by else None,
+        names=[level_name(level) for level in by.levels] if by else (),
+        weights=sample.weights,
+        excluded=Points("excluded", excluded.x, excluded.y, "excluded", ids=excluded.numbers) if excluded else None,
+        pool=sample_pool(np.flatnonzero(sample.usable)) if len(x) > MOST_POINTS else None,
+    )
 
 
 class PairCanvas:
@@ -40,24 +60,11 @@ class PairCanvas:
         counted: Histogram | None = None,
         excluded: Rows | None = None,
     ) -> Cloud:
-        """The pair's rows at these places, in their groups' colours."""
-        sample = self.pair.sample
-        by = sample.observations.by if sample.group is None else None
-        hollow = Points("excluded", excluded.x, excluded.y, "excluded", ids=excluded.numbers) if excluded else None
-        swarm = Swarm(
-            x,
-            y,
-            sample.rows,
-            flagged=self.pair.review.flagged if flagged is None else flagged,
-            codes=by.codes if by else None,
-            names=[level_name(level) for level in by.levels] if by else (),
-            weights=sample.weights,
-            excluded=hollow,
-            pool=sample_pool(np.flatnonzero(sample.usable)) if len(x) > MOST_POINTS else None,
-            out_of=self.pair.n,
-            counted=counted,
-        )
-        return cloud_of(swarm)
+        pair = self.pair
+        flagged = pair.review.flagged if flagged is None else flagged
+        out_of = len(x) if pair.source.has_rows else pair.n
+        swarm = swarm_of(pair.sample, x, y, excluded)
+        return cloud_of(replace(swarm, flagged=flagged, out_of=out_of, counted=counted))
 
     def scatter(self, marks: list[Mark], include: Trace = NO_TRACE) -> Plot:
         """y against x. `include` holds further places that the axes must reach."""
@@ -70,9 +77,16 @@ class PairCanvas:
         excluded = traces.excluded_rows(self.pair)
         wanted_x, wanted_y = self.placed(Trace(excluded.x, excluded.y))
         excluded = Rows(excluded.numbers, _drawn_in(wanted_x, reached_x), _drawn_in(wanted_y, reached_y))
-        points = self.cloud(self.across.place(x.values), self.up.place(y.values), counted=counted, excluded=excluded)
+        placed = [self.across.place(x.values), self.up.place(y.values)]
+        hollow = [excluded.x, excluded.y]
+        for axis in (axis for axis, column in enumerate((x, y)) if column.is_yes_or_no):  # or most points would hide
+            placed[axis] = placed[axis] + _SPREADS_OF_YES_AND_NO[axis] * jitter(self.pair.sample.rows, axis)
+            hollow[axis] = hollow[axis] + _SPREADS_OF_YES_AND_NO[axis] * jitter(excluded.numbers, axis)
+        points = self.cloud(placed[0], placed[1], counted=counted, excluded=Rows(excluded.numbers, *hollow))
         across = self.across.axis(*span_of(reached_x, *(mark.x for mark in points.points)))
         up = self.up.axis(*span_of(reached_y, *(mark.y for mark in points.points)))
+        if y.is_yes_or_no:
+            up = chance_axis(chance_in_words(y, 40), *span_of(reached_y, *(mark.y for mark in points.points)))
         note = points.note
         if (excluded.x != wanted_x).any() or (excluded.y != wanted_y).any():
             note = f"{note} Far-off excluded rows are drawn at the edge.".strip()

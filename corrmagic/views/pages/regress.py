@@ -16,6 +16,7 @@ from corrmagic.views.pages.verdicts import (
     WHOLE_NAMES,
     amount_of,
     conditions,
+    factor_on_the_odds,
     round_step,
     sentence,
     short_enough,
@@ -29,6 +30,7 @@ _MOST_DRAWN = 11
 _MOST_NAMED = 8
 _OVERTURNED = {
     "influential": "a few rows decide the coefficients",
+    "separation": "some predictors separate the classes, and so have no odds ratio",
     "curved": "the fit misses a bend",
     "collinear": "some predictors carry nearly the same information, so single coefficients are unstable",
     "serial": "neighbouring rows are alike, so the intervals are too confident",
@@ -39,7 +41,8 @@ _MOST_GROUPS = 6
 
 
 def caption(model: RegressAnalysis) -> str:
-    return f"{r2_name(model)} {fixed(model.fit.r2)}, adjusted R² {fixed(model.adj_r2)}, n = {model.fit.n:,}"
+    other = f"AUC {fixed(model.auc)}" if model.is_logistic else f"adjusted R² {fixed(model.adj_r2)}"
+    return f"{r2_name(model)} {fixed(model.fit.r2)}, {other}, n = {model.fit.n:,}"
 
 
 def verdict(model: RegressAnalysis) -> str:
@@ -49,11 +52,15 @@ def verdict(model: RegressAnalysis) -> str:
 def paper_sentence(model: RegressAnalysis) -> str:
     shown = model.coefficients
     interval = f"{'robust ' if model.is_robust else ''}{wording.level(model.confidence)} CI"
-    rows = zip(model.coefficient_names, shown["coef"], shown["ci_low"], shown["ci_high"], shown["pvalue"])
+    what, values, lows, highs = "coefficients", *(shown[name][1:] for name in ("coef", "ci_low", "ci_high"))
+    if model.is_logistic:
+        what, values, lows, highs = "odds ratios", *model.odds_ratios.values()
     stated = [
-        f"{name} {number(b, 3)} ({interval} {wording.span(low, high)}, {p_value(p)})" for name, b, low, high, p in rows
+        f"{name} {number(b, 3)} ({interval} {wording.span(low, high)}, {p_value(p)})"
+        for name, b, low, high, p in zip(model.coefficient_names[1:], values, lows, highs, shown["pvalue"][1:])
+        if not math.isnan(p)
     ]
-    details = f"The coefficients (n = {model.n:,}) are: {'; '.join(stated[1:])}." if model.fit.df else ""
+    details = f"The {what} (n = {model.n:,}) are: {'; '.join(stated)}." if stated else ""
     return " ".join([*_claim(model, WHOLE_NAMES)[:2], details]).strip()
 
 
@@ -73,6 +80,7 @@ def _claim(model: RegressAnalysis, width: int) -> list[str]:
     if not clear:  # where no interaction is clear, its members may be
         clear = [term for term in np.argsort(pvalues).tolist() if pvalues[term] < 1 - model.confidence]
     effect = _effect_in_words(model, clear[0], width) if clear else "no term clearly matters"
+    effect = "some terms cannot be estimated" if model.separating.any() and not clear else effect
     warned = [one for one in model.findings if one.level == "warning" and one.code in _OVERTURNED]
     seconds = [f"But {_OVERTURNED[one.code]}." for one in warned[:1]]
     if shares := sorted(group.fit.r2 for group in model.fitted_groups.values() if not math.isnan(group.fit.r2)):
@@ -97,10 +105,15 @@ def _effect_in_words(model: RegressAnalysis, place: int, width: int) -> str:
     step, words = round_step(design.predictors[term[0]])
     slope = design.slices[place].start + 1
     change, *ends = (model.coefficients[name][slope] * step for name in ("coef", "ci_low", "ci_high"))
-    doubt = " to ".join(amount_of(model.y, end) for end in sorted(ends, key=abs))
     held = ", with the rest held fixed" if len(design.predictors) > 1 else ""
-    course = f"{'rises' if change > 0 else 'falls'} by {amount_of(model.y, change)} for {words.format(first)}"
-    return f"{y} {course}{held} ({wording.level(model.confidence)} interval {doubt})"
+    if model.is_logistic:
+        odds = f"the odds that it is {shorten(model.y.level_names[1], width)}"
+        course = f"{odds} are multiplied by {factor_on_the_odds(change)}"
+        doubt = " to ".join(map(factor_on_the_odds, ends))
+    else:
+        course = f"{y} {'rises' if change > 0 else 'falls'} by {amount_of(model.y, change)}"
+        doubt = " to ".join(amount_of(model.y, end) for end in sorted(ends, key=abs))
+    return f"{course} for {words.format(first)}{held} ({wording.level(model.confidence)} interval {doubt})"
 
 
 def _coefficients(model: RegressAnalysis) -> TableBlock:
@@ -110,10 +123,23 @@ def _coefficients(model: RegressAnalysis) -> TableBlock:
     ]
     columns = [
         TableColumn("", shorten_apart(model.coefficient_names, 40), "text"),
-        TableColumn("", [number(coef) for coef in shown["coef"]], "bold"),
+        TableColumn("", [wording.in_a_cell(number(coef)) for coef in shown["coef"]], "bold"),
         TableColumn(f"{wording.level(model.confidence)} interval", intervals),
         TableColumn("", [p_value(pvalue) for pvalue in shown["pvalue"]]),
         TableColumn("partial r", ["", *(fixed(r, 2) for r in shown["partial"][1:])]),
+    ]
+    return TableBlock(columns)
+
+
+def _odds_ratios(model: RegressAnalysis) -> TableBlock:
+    values, lows, highs = model.odds_ratios.values()
+    shown = model.coefficients
+    columns = [
+        TableColumn("", shorten_apart(model.coefficient_names[1:], 40), "text"),
+        TableColumn("odds ratio", [wording.in_a_cell(number(value)) for value in values], "bold"),
+        TableColumn(f"{wording.level(model.confidence)} interval", list(map(wording.span, lows, highs))),
+        TableColumn("", list(map(p_value, shown["pvalue"][1:]))),
+        TableColumn("log odds", [wording.in_a_cell(number(value, 3)) for value in shown["coef"][1:]]),
     ]
     return TableBlock(columns)
 
@@ -123,10 +149,16 @@ def _factors(model: RegressAnalysis) -> Iterator[TableBlock]:
     places = [place for place, term in enumerate(model.terms) if any(map(design.is_factor, term))]
     df, f, pvalue = ([model.tests[name][place] for place in places] for name in ("df", "f", "pvalue"))
     bases = [design.levels(term[0])[0] if len(term) == 1 else "" for term in map(model.terms.__getitem__, places)]
+    tests = [
+        f"F({count}, {model.test_df:,}) = {number(value, 3)}"
+        if math.isfinite(model.test_df)
+        else f"χ²({count}) = {number(value * count, 3)}"
+        for count, value in zip(df, f)
+    ]
     columns = [
         TableColumn("Factor", shorten_apart((model.names[place] for place in places), 24), "text"),
         TableColumn("against", shorten_apart(bases, 20), "text"),
-        TableColumn("", [f"F({count}, {model.test_df:,}) = {number(value, 3)}" for count, value in zip(df, f)]),
+        TableColumn("", list(map(wording.in_a_cell, tests))),
         TableColumn("", list(map(p_value, pvalue))),
     ]
     if places:
@@ -162,14 +194,16 @@ def _robust_note(model: RegressAnalysis) -> Note:
 
 
 def _numbers(model: RegressAnalysis) -> Iterator[Block]:
-    yield Headline(f"adjusted R² {fixed(model.adj_r2)}", f"{r2_name(model)} {fixed(model.fit.r2)}")
-    yield _coefficients(model)
+    aside = f"AUC {fixed(model.auc)}" if model.is_logistic else f"adjusted R² {fixed(model.adj_r2)}"
+    yield Headline(aside, f"{r2_name(model)} {fixed(model.fit.r2)}")
+    yield _odds_ratios(model) if model.is_logistic else _coefficients(model)
     if model.is_robust:
         yield _robust_note(model)
     yield from _factors(model)
     yield from _by_group(model)
-    total, regression, residual = map(number, model.fit.sums_of_squares)
-    yield Note(f"Sums of squares: total {total} = regression {regression} + residual {residual}.")
+    if not model.is_logistic:
+        total, regression, residual = map(number, model.fit.sums_of_squares)
+        yield Note(f"Sums of squares: total {total} = regression {regression} + residual {residual}.")
 
 
 def _title(model: RegressAnalysis) -> str:
@@ -178,7 +212,7 @@ def _title(model: RegressAnalysis) -> str:
     if len(terms) > _MOST_NAMED:
         terms[_MOST_NAMED - 1 :] = [f"{len(terms) - _MOST_NAMED + 1} more"]
     formula = f"{model.y.title} ~ {' + '.join(terms)}"
-    return f"{subject_of(model, formula)} · {row_counts(model)}"
+    return " · ".join([subject_of(model, formula), *["logistic"] * model.is_logistic, row_counts(model)])
 
 
 def report(model: RegressAnalysis, chosen: int | None = None) -> Report:

@@ -1,24 +1,26 @@
 """The pictures of a fit with several predictors: the whole fit, and what each term adds to it."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.analysis.pair import traces
 from corrmagic.analysis.tables.regress import RegressAnalysis
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.inputs.rows.design import Design
 from corrmagic.inputs.rows.grouping import level_name
-from corrmagic.names import shorten_apart
-from corrmagic.views.axes import Ruler, quantity_axis, span_of
-from corrmagic.views.cloud import Cloud, Swarm, cloud_of, segments
+from corrmagic.views.axes import Ruler, chance_axis, named_axis, quantity_axis, span_of
+from corrmagic.views.cloud import Cloud, Swarm, cloud_of, jitter, segments
+from corrmagic.views.pages.verdicts import chance_in_words
 from corrmagic.views.palette import SERIES_COUNT
-from corrmagic.views.plot import Axis, Line, Mark, Plot, Points
+from corrmagic.views.plot import Area, Axis, Density, Line, Mark, Plot, Points
 from corrmagic.wording import fixed
 
-_GOLDEN = 0.6180339887
 _STRIP_WIDTH = 0.4
+_MOST_LEVELS_ACROSS = 5
+_CURVE_POINTS = 41
 _THREE_VALUES = (0.1, 0.5, 0.9)
 
 
@@ -36,7 +38,24 @@ def _cloud(model: RegressAnalysis, x: Floats, y: Floats, codes: Ints | None = No
     return cloud_of(Swarm(x, y, sample.rows, flagged, by_row, names, sample.weights))
 
 
+def _outcomes_against_chances(model: RegressAnalysis) -> Plot:
+    points = _cloud(model, model.fitted, model.y.values + 0.06 * jitter(model.sample.rows))
+    shares = model.calibration
+    ends = np.array([0.0, 1.0])
+    marks = (
+        Line("guide", ends, ends),
+        *points.points,
+        Line("summary", *segments(shares.predicted, shares.low, shares.high)),
+        Points("summary", shares.predicted, shares.observed, "share among similar rows, 95% interval"),
+    )
+    across, up = chance_axis(f"fitted {chance_in_words(model.y, 30)}", 0, 1), chance_axis("observed", 0, 1)
+    alt = f"Scatter plot of {model.y.name} against its fitted chance."
+    return Plot(across, up, marks, alt, points.density, points.note, title=f"AUC {fixed(model.auc, 2)}")
+
+
 def observed_against_fitted(model: RegressAnalysis) -> Plot:
+    if model.is_logistic:
+        return _outcomes_against_chances(model)
     y = model.y
     fitted = model.fitted
     span = span_of(y.values, fitted)
@@ -55,7 +74,7 @@ def observed_against_fitted(model: RegressAnalysis) -> Plot:
 
 
 def r2_name(model: RegressAnalysis) -> str:
-    return "within R²" if model.observations.within else "R²"
+    return "within R²" if model.observations.within and not model.is_logistic else "R²"
 
 
 def drawable_terms(model: RegressAnalysis) -> list[int]:
@@ -63,11 +82,42 @@ def drawable_terms(model: RegressAnalysis) -> list[int]:
     return [place for place, term in enumerate(model.terms) if not model.design.containing(term)]
 
 
+def _against_outcomes(model: RegressAnalysis, place: int) -> Plot:
+    """The fitted chance along one predictor, for each setting of a second one, over the rows at 0 and 1."""
+    design = model.design
+    along, *others = sorted(model.terms[place], key=design.is_factor)[:2]
+    grid, places, x, across = _along(model, along, _CURVE_POINTS)
+    settings, labels, setting_of_row = _settings(design, others[0]) if others else (np.zeros(1), [], None)
+    names = [f"{design.predictors[other].name} {label}" for other in others for label in labels]
+    points = _cloud(model, x, model.y.values + 0.06 * jitter(model.sample.rows, 1), setting_of_row, names)
+    marks: list[Mark] = []
+    for series, setting in enumerate(settings[:SERIES_COUNT]):
+        chance, low, high = model.chances({along: grid} | {other: np.full(len(grid), setting) for other in others})
+        if others or not design.is_factor(along):
+            marks.append(Line("fit", places, chance, series=series if others else None))
+        if not others and design.is_factor(along):
+            marks += [Line("summary", *segments(places, low, high)), Points("summary", places, chance)]
+        elif not others:
+            marks.append(Area("band", np.append(places, places[::-1]), np.append(high, low[::-1])))
+    return Plot(
+        across,
+        chance_axis(chance_in_words(model.y, 20), 0, 1),
+        (*points.points, *marks),
+        f"The fitted chance of {model.y.name} by {model.names[place]}, over the rows.",
+        points.density,
+        f"The fitted chance is that with the other predictors at their means. {points.note}",
+        f"{model.names[place]}: {wording.p_value(model.tests['pvalue'][place])}",
+    )
+
+
 def of_term(model: RegressAnalysis, place: int) -> Plot:
     term = model.terms[place]
-    if len(term) == 1 and not model.design.is_factor(term[0]):
+    design = model.design
+    if len(term) == 1 and not design.is_factor(term[0]) and not model.is_logistic:
         return _added_variable(model, place)
-    return _effect(model, place)
+    plot = _against_outcomes(model, place) if model.is_logistic else _effect(model, place)
+    along = min(term, key=design.is_factor)
+    return _turned(plot, design.levels(along)) if len(design.codes[along]) > _MOST_LEVELS_ACROSS else plot
 
 
 def _added_variable(model: RegressAnalysis, term: int) -> Plot:
@@ -99,24 +149,37 @@ def _settings(design: Design, place: int) -> tuple[Floats, list[str], Ints]:
     return values, labels, np.searchsorted(values[:-1] / 2 + values[1:] / 2, column.values)
 
 
+def _along(model: RegressAnalysis, place: int, count: int) -> tuple[Floats, Floats, Floats, Axis]:
+    """For one predictor: its levels or `count` even values, their places, the places of the rows, and its axis."""
+    column = model.design.predictors[place]
+    if model.design.is_factor(place):
+        grid, levels, level_of_row = _settings(model.design, place)
+        x = level_of_row + _STRIP_WIDTH * jitter(model.sample.rows)
+        return grid, np.arange(len(grid), dtype=float), x, named_axis(column.name, levels, max(60 // len(levels), 8))
+    grid = traces.evenly(*span_of(column.values), count)
+    ruler = Ruler.of(column, grid[0], grid[-1])
+    return grid, ruler.place(grid), ruler.place(column.values), ruler.axis(*span_of(ruler.place(grid)))
+
+
+def _turned(plot: Plot, levels: Sequence[str]) -> Plot:
+    """With the levels down the side, where there is room for many."""
+    marks = []
+    for mark in plot.marks:
+        is_gap = np.isnan(mark.y)
+        marks.append(replace(mark, x=np.where(is_gap, plot.y.low, mark.y), y=np.where(is_gap, np.nan, mark.x)))
+    old = plot.density
+    density = old and Density(old.shade.T, old.y, old.x)
+    return replace(
+        plot, x=plot.y, y=named_axis(plot.x.label, levels, 16, reverse=True), marks=tuple(marks), density=density
+    )
+
+
 def _effect(model: RegressAnalysis, place: int) -> Plot:
     """The fit along one predictor, for each setting of a second one if they interact, over the partial residuals."""
     design = model.design
     along, *others = sorted(model.terms[place], key=design.is_factor)[:2]
-    column = design.predictors[along]
     settings, labels, setting_of_row = _settings(design, others[0]) if others else (np.zeros(1), [], None)
-    if design.is_factor(along):
-        grid, levels, level_of_row = _settings(design, along)
-        places: Floats = np.arange(len(grid), dtype=float)
-        x: Floats = level_of_row + _STRIP_WIDTH * (model.sample.rows * _GOLDEN % 1 - 0.5)
-        ticks = tuple(zip(places.tolist(), shorten_apart(levels, max(60 // len(levels), 6))))
-        across = Axis(column.name, -0.6, len(levels) - 0.4, ticks[:: math.ceil(len(levels) / 10)])
-    else:
-        grid = np.array(span_of(column.values))
-        ruler = Ruler.of(column, *grid)
-        places = ruler.place(grid)
-        x = ruler.place(column.values)
-        across = ruler.axis(*span_of(places))
+    grid, places, x, across = _along(model, along, 2)
     fits = [
         model.effect({along: grid} | {other: np.full(len(grid), setting) for other in others})
         for setting in settings[:SERIES_COUNT]

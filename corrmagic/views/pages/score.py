@@ -16,7 +16,7 @@ from corrmagic.views.cloud import segments
 from corrmagic.views.pages.corr import row_counts, subject_of
 from corrmagic.views.pages.intervals import coefficient_table, robust_note
 from corrmagic.views.pages.pair_canvas import PairCanvas
-from corrmagic.views.pages.verdicts import conditions, from_to, sentence, short_enough
+from corrmagic.views.pages.verdicts import conditions, from_to, sentence, short_enough, with_interval
 from corrmagic.views.plot import Line, Plot, Points
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number
@@ -55,7 +55,7 @@ def _of_one_model(score: ScoreAnalysis, width: int) -> list[str]:
     missed = f"misses by {number(errors.mae, 3)} on average"
     if not math.isnan(score.auc):
         answer = f"{name} ranks the higher class of {truth} above the lower in {wording.percent(score.auc)} of pairs"
-        answer += f" (AUC = {fixed(score.auc, 2)}, where guessing gives 0.50)"
+        answer += f" ({with_interval('AUC', score.auc, score.auc_ci, 0.95)}; guessing gives 0.50)"
     elif errors.r2 < 0:
         answer = f"{name} predicts {truth} worse than its plain mean would, and {missed} (R² = {fixed(errors.r2, 2)})"
     elif math.isnan(errors.r2):
@@ -74,24 +74,36 @@ def _of_one_model(score: ScoreAnalysis, width: int) -> list[str]:
 def _of_several_models(models: ModelsAnalysis, width: int) -> list[str]:
     scores = models.scores
     names = shorten_apart((score.name for score in scores), width)
-    best, runner_up = np.argsort([score.errors.rmse for score in scores], kind="stable")[:2].tolist()
+    by_auc = not math.isnan(scores[0].auc)
+    losses = [-score.auc if by_auc else score.errors.rmse for score in scores]
+    best, runner_up = np.argsort(losses, kind="stable")[:2].tolist()
     first = _of_one_model(scores[best], width)
     if math.isnan(scores[best].errors.r2):
         return first[:1]
-    answer = f"{names[best]} predicts {shorten(scores[0].sample.y.name, width)} best, with R² = "
-    answer += f"{fixed(scores[best].errors.r2, 2)} and misses of {number(scores[best].errors.mae, 3)} on average"
-    gap = models.gap(runner_up, best)
-    is_clear = gap["r2_low"] > 0
-    doubt = f"{fixed(gap['r2'], 2)} in R², 95% interval {from_to(gap['r2_low'], gap['r2_high'])}"
-    lead = f"Its lead over {names[runner_up]} {'is clear' if is_clear else 'could be chance'} ({doubt})."
-    return [sentence(conditions(scores[0].sample, width), answer), lead]
+    truth = shorten(scores[0].sample.y.name, width)
+    errors = scores[best].errors
+    if by_auc:
+        evidence = with_interval("AUC", scores[best].auc, scores[best].auc_ci, 0.95)
+        answer = f"{names[best]} ranks the classes of {truth} best ({evidence})"
+    elif errors.r2 < 0:
+        answer = (
+            f"even {names[best]}, the best, predicts {truth} worse than its mean would (R² = {fixed(errors.r2, 2)})"
+        )
+    else:
+        answer = f"{names[best]} predicts {truth} best, with R² = {fixed(errors.r2, 2)}"
+        answer += f" and misses of {number(errors.mae, 3)} on average"
+    key, label = ("auc", "AUC") if by_auc else ("r2", "R²")
+    gap, low, high = (models.gap(runner_up, best)[key + end] for end in ("", "_low", "_high"))
+    doubt = f"{fixed(gap, 2)} in {label}, 95% interval {from_to(low, high)}"
+    lead = f"Its lead over {names[runner_up]} {'is clear' if low > 0 else 'could be chance'} ({doubt})."
+    return [sentence(conditions(scores[0].sample, width), answer, by_auc or errors.r2 >= 0), lead]
 
 
 def against_truth(score: ScoreAnalysis, all_scores: Sequence[ScoreAnalysis]) -> Plot:
     """On equal axes, which all the models share."""
     predicted, truth = score.pair.sample.columns
     span = span_of(truth.values, *(truth.measure(each.pair.sample.x) for each in all_scores))
-    ruler = Ruler.of(truth, *span)
+    ruler = Ruler.of(replace(truth, values=np.empty(0), levels=()), *span)  # the predictions are no yes or no
     ends = ruler.place(np.array(span))
     counted = score.pair.source.histogram
     if counted:
@@ -193,16 +205,17 @@ def _several_models(models: ModelsAnalysis) -> Iterator[Block]:
     r2, *others = _error_columns(models.scores)
     corrected = TableColumn("r²", [fixed(score.pair.fit.r2) for score in models.scores])
     yield TableBlock([TableColumn("", names, "text"), replace(r2, style="bold"), *others, corrected])
-    gaps = list(models.gaps.values())
+    key, label = ("auc", "AUC") if models.scores[0].has_binary_truth else ("r2", "R²")
+    gaps = [[gap[key + end] for end in ("", "_low", "_high")] for gap in models.gaps.values()]
     if not gaps:
         return
     columns = [
         TableColumn("", names[1:], "text"),
-        TableColumn("gap", [fixed(gap["r2"], signed=True) for gap in gaps], "bold"),
-        TableColumn("95% paired interval", [wording.interval(gap["r2_low"], gap["r2_high"]) for gap in gaps]),
-        TableColumn("", ["could be chance" if gap["r2_low"] <= 0 <= gap["r2_high"] else "" for gap in gaps], "quiet"),
+        TableColumn("gap", [fixed(gap, signed=True) for gap, _, _ in gaps], "bold"),
+        TableColumn("95% paired interval", [wording.interval(low, high) for _, low, high in gaps]),
+        TableColumn("", ["could be chance" if low <= 0 <= high else "" for _, low, high in gaps], "quiet"),
     ]
-    yield TableBlock(columns, f"R² against {names[0]}, on the same rows")
+    yield TableBlock(columns, f"{label} against {names[0]}, on the same rows")
 
 
 def report(models: ScoreAnalysis | ModelsAnalysis, chosen: int = 0) -> Report:

@@ -8,13 +8,21 @@ from corrmagic import wording
 from corrmagic.analysis.tables.screen import LEADERS, ScreenAnalysis
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.names import shorten, shorten_apart
-from corrmagic.views.axes import plain_axis
+from corrmagic.views.axes import named_axis, plain_axis
 from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages.claim import Claim
 from corrmagic.views.pages.corr import subject_of
-from corrmagic.views.pages.matrix import about_leader, group_columns, rows_of, small_plot, steps_in_words
+from corrmagic.views.pages.matrix import (
+    MEASURES_IN_WORDS,
+    about_leader,
+    course_of,
+    group_columns,
+    rows_of,
+    small_plot,
+    steps_in_words,
+)
 from corrmagic.views.pages.verdicts import WHOLE_NAMES, conditions, sentence, short_enough, spoken, strength_of
-from corrmagic.views.plot import Axis, Line, Mark, Plot, Points
+from corrmagic.views.plot import Line, Mark, Plot, Points
 from corrmagic.views.report import Note, Report
 from corrmagic.wording import fixed
 
@@ -43,8 +51,10 @@ def verdict(screen: ScreenAnalysis) -> str:
             curve = f"a curve that turns (its correlation is {fixed(screen.turning[leader], 2)})"
             answer = f"{y} goes most with {x}, along {curve}"
         elif is_clear[leader]:
-            course = f"{'rises' if value > 0 else 'falls'} {strength_of(value)}ly"
-            answer = f"{y} goes most with {x}: it {course} as that rises ({claim.evidence()})"
+            answer = f"{y} goes most with {x}: {course_of(pair, pair.leading, width)} ({claim.evidence()})"
+            answer = answer.replace(f": {y} ", ": it ", 1).replace(f" {x} rises (", " that rises (", 1)
+            if pair.association:
+                answer = f"{y} goes most with {x}, and {strength_of(pair.beyond_chance)}ly so ({claim.evidence()})"
         else:
             answer = f"{y} has no clear relation to {x}, which is its strongest ({claim.evidence()})"
         named = [
@@ -67,7 +77,7 @@ def _dot_plot(screen: ScreenAnalysis) -> Plot:
         for row, y in zip(rows, heights)
         if row.low <= row.high
     ]
-    values = screen.values[leaders]
+    values = np.array([row.beyond_chance for row in rows])
     turning = screen.turning[leaders]
     misleads = np.array([screen.misleads(candidate) for candidate in leaders])
     for role, x, is_drawn, label in (
@@ -77,11 +87,16 @@ def _dot_plot(screen: ScreenAnalysis) -> Plot:
     ):
         marks.append(Points(role, x[is_drawn], heights[is_drawn], label, ids=leaders[is_drawn]))
     names = shorten_apart([screen.candidates[candidate] for candidate in leaders], 22)
+    symbols = [screen.leading[candidate].symbol for candidate in leaders]
+    names = [name if symbol == "r" else f"{name} ({symbol})" for name, symbol in zip(names, symbols)]
     level = wording.level(screen.spec["confidence"])
-    across = plain_axis(f"{screen.leading[leaders[0]].symbol} with {screen.names[0]}, {level} interval", -1, 1)
-    up = Axis("", -0.6, len(leaders) - 0.4, tuple(enumerate(names)), reverse=True)
+    measures = wording.listing(dict.fromkeys(symbols), conjunction="or")
+    across = plain_axis(f"{measures} with {screen.names[0]}, {level} interval", -1 * ("r" in symbols), 1)
+    up = named_axis("", names, 26, reverse=True)
     note = f"The first {LEADERS} of {len(screen.cells):,} columns." if len(screen.cells) > LEADERS else ""
-    return Plot(across, up, tuple(marks), f"Dot plot of each column's correlation with {screen.names[0]}.", note=note)
+    note += " η and V are drawn less what their levels add by chance." if screen.has_categories else ""
+    alt = f"Dot plot of each column's correlation with {screen.names[0]}."
+    return Plot(across, up, tuple(marks), alt, note=note.strip())
 
 
 def listing(screen: ScreenAnalysis) -> Listing:
@@ -102,7 +117,9 @@ def listing(screen: ScreenAnalysis) -> Listing:
     ]
     columns: list[Words | Numbers] = [
         Words("Column", screen.candidates),
-        Numbers(COEFFICIENTS["pearson"].label, screen.values, value, "bold", places),
+        Numbers(
+            "Strength" if screen.has_categories else COEFFICIENTS["pearson"].label, screen.values, value, "bold", places
+        ),
         Numbers(f"{wording.level(screen.spec['confidence'])} interval", lows, interval, written=places),
         Numbers("adjusted", screen.adjusted_pvalues, wording.p_value),
         *([Words(column.header, column.cells, style="number") for column in by_group] or of_ranks),
@@ -117,6 +134,7 @@ def report(screen: ScreenAnalysis) -> Report:
     subject = subject_of(screen, ", ".join([columns, *steps_in_words(screen)]))
     key = ["▲ the pair has a warning: see its plot."] if any(map(screen.misleads, leaders)) else []
     key.append(f"Each column is taken alone, and p is adjusted for their number by {screen.correction}.")
+    key += [MEASURES_IN_WORDS] if screen.has_categories else []
     if any(screen.estimates[candidate].is_robust for candidate in leaders):
         key.append("Some pairs have robust intervals; each says why when opened.")
     plots = [small_plot(screen.pair(*screen.cells[place]), None, screen.misleads(place)) for place in leaders[:DRAWN]]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.inference import ODDS_RATIO
 from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.views.pages.claim import Claim, for_a_paper, interval_name, predicted_in_words
 from corrmagic.views.pages.corr import r2_name
@@ -30,10 +31,14 @@ def _of_a_group(name: str, group: PairAnalysis) -> str:
 
 
 def _details(pair: PairAnalysis) -> Iterator[str]:
-    is_curved = pair.model and not pair.model.is_straight
+    is_curved = pair.follows_a_curve
     others = {kind: found for kind, found in pair.coefficients.items() if is_curved or kind is not pair.leading}
     stated = [for_a_paper(pair, kind, found) for kind, found in others.items() if not math.isnan(found.value)]
-    if pair.observations.weights:
+    if not math.isnan((odds := pair.coefficient(ODDS_RATIO)).value):
+        stated.insert(
+            0, f"Odds ratio = {wording.number(odds.value, 3)}, {interval_name(pair)} {wording.span(*odds.ci)}"
+        )
+    if "weights" in pair.observations.extras:
         stated.append(f"effective n = {wording.number(pair.source.moments.n, 3)}")
     if stated:
         yield f"{'; '.join(stated)}."

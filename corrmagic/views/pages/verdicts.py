@@ -61,6 +61,11 @@ def spoken(column: Column, width: int) -> str:
     return f"the change in {name}" if column.name.startswith("changes in ") else name
 
 
+def chance_in_words(y: Column, width: int) -> str:
+    """Of a yes or no."""
+    return f"chance that {shorten(y.name, width)} is {shorten(y.level_names[1], width)}"
+
+
 def conditions(sample: Sample, width: int) -> str:
     """What the answer holds under, to go before it: "With wt held fixed, "."""
     observations = sample.observations
@@ -74,14 +79,14 @@ def conditions(sample: Sample, width: int) -> str:
         phrases.append(f"within each {shorten(observations.within.name, width)}")
     if controls := [shorten(control.name, width) for control in observations.extras.get("control", ())]:
         phrases.append(f"with {wording.listing(controls, 3 if width < WHOLE_NAMES else 100, width=width)} held fixed")
-    if observations.weights:
+    if observations.weights and not observations.counts:
         phrases.append(f"weighted by {shorten(observations.weights.name, width)}")
     return wording.sentence_case("".join(f"{phrase}, " for phrase in phrases))
 
 
 def sentence(opening: str, rest: str, starts_with_a_name: bool = True) -> str:
     """A user's name keeps its case, also at the start."""
-    is_our_word = not starts_with_a_name or rest.startswith("the change in ")
+    is_our_word = not starts_with_a_name or rest.startswith(("the change in ", "the chance that "))
     return f"{opening}{wording.sentence_case(rest) if is_our_word and not opening else rest}."
 
 
@@ -101,6 +106,8 @@ def round_step(x: Column) -> tuple[float, str]:
     """A round step of x that is about as large as its spread, and that step in words."""
     if x.logged:
         return math.log10(2), "each doubling of {}"
+    if x.is_yes_or_no:
+        return 1.0, f"a {{}} of {x.level_names[1].replace('{', '{{').replace('}', '}}')}"
     spread = x.spread
     if x.kind != "number":
         step, unit = next(((days, unit) for days, unit in _UNITS_OF_TIME if spread > days), _UNITS_OF_TIME[-1])
@@ -114,8 +121,16 @@ def round_step(x: Column) -> tuple[float, str]:
 _UNITS_OF_TIME = ((365.25, "year"), (1, "day"), (1 / 24, "hour"), (1 / 1440, "minute"), (1 / 86_400, "second"))
 
 
+def factor_on_the_odds(change: float) -> str:
+    """Of a change in log odds."""
+    factor = math.exp(min(change, 700))
+    return wording.number(factor, 2 if abs(factor - 1) > 0.2 else 3)
+
+
 def amount_of(y: Column, change: float) -> str:
     """The size of a change in y, in the user's units."""
+    if y.is_yes_or_no:
+        return f"{wording.number(100 * abs(change), 2)} percentage points"
     if not y.logged:
         return wording.number(abs(change), 2) + (" days" if y.kind != "number" else "")
     if abs(change) > math.log10(3):

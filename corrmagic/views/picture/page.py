@@ -5,17 +5,18 @@ from typing import Any, TypeVar
 
 from corrmagic.names import shorten_apart, width_of
 from corrmagic.views.picture.fonts import INK, QUIET, WARNING, Font
-from corrmagic.views.picture.heatmap import MOST_NAMES, axis_names, draw_heatmap, heatmap_spans
+from corrmagic.views.picture.heatmap import axis_names, draw_heatmap, heatmap_spans
 from corrmagic.views.picture.scatter import MARGIN, draw_plot, y_ticks_width
 from corrmagic.views.picture.slopes import draw_slopes, slopes_spans
 from corrmagic.views.picture.surface import LEGEND_ROW, Box, Sheet
-from corrmagic.views.plot import Heatmap, Picture, Plot
+from corrmagic.views.plot import MOST_NAMES, Heatmap, Picture, Plot
 from corrmagic.views.report import Report, marker
 from corrmagic.views.text import printable, wrapped
 
 _EDGE, _LINE, _TITLE_LINE = 0.12, 0.19, 0.22
 _LEGEND_WIDTH = 44
 _INCHES_A_NAME = 0.105
+_INCHES_A_LEVEL = 0.17
 AnySheet = TypeVar("AnySheet", bound=Sheet)
 
 
@@ -28,13 +29,14 @@ def _arrange(report: Report) -> tuple[float, float, list[Box]]:
         side = max(4.6, 1.7 + _INCHES_A_NAME * min(names, MOST_NAMES))
         small = [(side + 0.1 + i % 2 * 2.35, i // 2 * 2.3, 2.35, 2.3) for i in range(n - 1)]
         return side + 0.1 + 2.35 * min(n - 1, 2), side, [(0, 0, side + 0.1, side), *small]
+    tall = max(4.1, *(0.7 + _INCHES_A_LEVEL * plot.named_rows for plot in report.plots))
     if n == 1:
-        return 7.0, 4.1, [(0, 0, 7.0, 4.1)]
+        return 7.0, tall, [(0, 0, 7.0, tall)]
     aside = pictures[1]
     if isinstance(aside, Plot) and aside.is_aside:
-        return 9.4, 4.1, [(0, 0, 6.3, 4.1), (6.3, 0, 3.1, min(0.9 + 0.3 * len(aside.y.ticks), 4.1))]
+        return 9.4, tall, [(0, 0, 6.3, tall), (6.3, 0, 3.1, min(0.9 + 0.3 * len(aside.y.ticks), 4.1))]
     if n == 2:
-        return 8.8, 4.1, [(0, 0, 4.4, 4.1), (4.4, 0, 4.4, 4.1)]
+        return 8.8, tall, [(0, 0, 4.4, tall), (4.4, 0, 4.4, tall)]
     across = 2 if n == 4 else 3
     width = 8.8 / across
     return 8.8, -(-n // across) * 2.9, [(i % across * width, i // across * 2.9, width, 2.9) for i in range(n)]

@@ -8,7 +8,7 @@ import matplotlib
 import numpy as np
 from PIL import Image
 
-from corrmagic.views.palette import BLUE, COLOURS, VERMILION, rgb
+from corrmagic.views.palette import BLUE, COLOURS, GREEN, VERMILION, rgb
 from corrmagic.views.picture.fonts import INK
 from corrmagic.views.picture.page import draw
 from corrmagic.views.picture.pixels import PixelSheet
@@ -51,7 +51,7 @@ def _stacked(images: list[Image.Image]) -> Image.Image:
 def _tints() -> Image.Image:
     """A palette of all our colours, each from faint to full. Finding a picture's own would take ten times as long."""
     paper = np.full(3, _PAPER_AS_MATCHED)
-    steps = dict.fromkeys(COLOURS, 15) | {INK: 24, BLUE: 44, VERMILION: 44}  # those two also shade heat maps
+    steps = dict.fromkeys(COLOURS, 13) | {INK: 24, BLUE: 44, VERMILION: 36, GREEN: 34}  # those three shade heat maps
     ramps = [np.linspace(rgb(colour), paper, count, endpoint=False) for colour, count in steps.items()]
     palette = Image.new("P", (1, 1))
     palette.putpalette(np.vstack([paper, *ramps]).round().astype(np.uint8).tobytes())

@@ -39,8 +39,9 @@ def draw_plot(panel: Panel, plot: Plot, neighbours: list[str]) -> dict[str, Any]
 
 def _draw_axis(panel: Panel, side: Side, axis: Axis, neighbours: list[str], inches_out: float) -> None:
     length = panel.width if side == "x" else panel.height
-    widest = max((width_of(text) for _, text in axis.ticks), default=1) if side == "x" else 1
-    every = max(math.ceil(len(axis.ticks) * (widest + 2) * 0.07 / length), 1)
+    widest = max((width_of(text) for _, text in axis.ticks), default=1)
+    needed = (widest + 2) * 0.07 if side == "x" else 0.14 if axis.has_names else 0.21  # inches for each tick
+    every = max(math.ceil(len(axis.ticks) * needed / length), 1)
     ticks = tuple((place, printable(text)) for place, text in axis.ticks[::every])
     panel.ticks(side, ticks, Font(8.5, QUIET), grid=True)
     label = printable(shorten_apart([axis.label, *neighbours], int(length * 13))[0])

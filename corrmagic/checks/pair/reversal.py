@@ -1,0 +1,123 @@
+"""`simpson`: another column of the table that, once it is held fixed, turns the relation around."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.checks.pair.evidence import Remedy
+from corrmagic.checks.small_n import FEW
+from corrmagic.core.all_pairs import cosines
+from corrmagic.core.arrays import Floats, Ints, locate, seeded_rows
+from corrmagic.core.moments import moments_of, standardised
+from corrmagic.core.significance import t_test
+from corrmagic.finding import Finding
+from corrmagic.inputs.rows.grouping import PROBED_ROWS
+from corrmagic.inputs.rows.sample import Sample
+
+_CLEAR = 0.01  # the p of a relation that is worth turning around
+_RESTATES = 0.9  # a column that goes so closely with x or y is that column again
+_DETERMINED = 0.9  # the R² of a column that is made of x and y, such as their sum
+_OF_TWO_NUMBERS = 0.3  # holding one number fixed tilts nearly any r of two others a little
+_VANISHES = 1 / 3  # of r
+_ROWS_A_GROUP = 8
+
+
+@dataclass(frozen=True)
+class _Reversal:
+    name: str
+    r: float  # on the rows that have this column too
+    held: float
+    n: float
+
+
+def reversal(sample: Sample, x: Floats, y: Floats) -> Finding | None:
+    """x and y are those of the used rows, with scores for a category's levels."""
+    observations = sample.observations
+    if observations.controls or sample.spec["changes"] or sample.spec["lag"] or sample.size < FEW:
+        return None
+    has_levels = any(column.is_category or column.is_yes_or_no for column in sample.transformed)
+    probed = seeded_rows(len(observations), PROBED_ROWS)
+    places = locate(sample.rows, probed)
+    among_probed = locate(probed, sample.rows[places])
+    weights = np.ones(len(places)) if sample.weights is None else sample.weights[places]
+    x, y = standardised(x[places]), standardised(y[places])
+    found = list(_by_numbers(x, y, weights, _numbers(sample, among_probed))) if len(places) > 3 else []
+    if has_levels:  # two numbers have a finer check for groups
+        groupings = [(one.name, one.codes[among_probed]) for one in observations.other_groupings]
+        if observations.by and sample.group is None:
+            groupings.insert(0, (observations.by.name, observations.by.codes[sample.rows[places]]))
+        found += filter(None, (_by_groups(x, y, weights, name, codes) for name, codes in groupings))
+    turned = [one for one in found if _is_clear(one) and _is_turned(one, sample, len(found))]
+    return _finding(sample, min(turned, key=lambda one: one.held * np.sign(one.r))) if turned else None
+
+
+def _numbers(sample: Sample, rows: Ints) -> dict[str, Floats]:
+    in_use = {column.name for column in sample.further_columns}
+    return {one.name: one.values[rows] for one in sample.observations.other_numbers if one.name not in in_use}
+
+
+def _by_numbers(x: Floats, y: Floats, weights: Floats, others: Mapping[str, Floats]) -> Iterator[_Reversal]:
+    """All columns at once, each on the rows that it has."""
+    if not others:
+        return
+    z = np.array(list(others.values()))
+    has = np.isfinite(z) * weights
+    n = np.maximum(has.sum(axis=1), 1e-300)
+    z = np.where(has > 0, z, 0)
+    z /= np.maximum(np.abs(z).max(axis=1, keepdims=True), 1e-300)
+    z -= ((has * z).sum(axis=1) / n)[:, None]
+    weighted = has * z
+    sx, sy, xx, yy, xy = (has @ np.array([x, y, x * x, y * y, x * y]).T).T
+    xx, yy, zz = xx - sx * sx / n, yy - sy * sy / n, (weighted * z).sum(axis=1)
+    r, with_x, with_y = cosines(xy - sx * sy / n, xx, yy), cosines(weighted @ x, xx, zz), cosines(weighted @ y, yy, zz)
+    held = cosines(r - with_x * with_y, 1 - with_x**2, 1 - with_y**2)
+    is_made_of_both = with_x**2 + with_y**2 - 2 * r * with_x * with_y > _DETERMINED * (1 - r * r)
+    is_its_own = (np.maximum(np.abs(with_x), np.abs(with_y)) < _RESTATES) & ~is_made_of_both & (n > weights.sum() / 2)
+    names = list(others)
+    for place in np.flatnonzero(is_its_own).tolist():
+        yield _Reversal(names[place], float(r[place]), float(held[place]), float(n[place]))
+
+
+def _by_groups(x: Floats, y: Floats, weights: Floats, name: str, codes: Ints) -> _Reversal | None:
+    sizes = np.bincount(codes, weights)
+    if not len(x) or weights.sum() < _ROWS_A_GROUP * np.count_nonzero(sizes):
+        return None
+    dx, dy = (values - (np.bincount(codes, weights * values) / np.maximum(sizes, 1e-300))[codes] for values in (x, y))
+    whole, within = moments_of(x, y, weights), moments_of(dx, dy, weights)
+    is_its_own = within.sxx > (1 - _RESTATES**2) * whole.sxx and within.syy > (1 - _RESTATES**2) * whole.syy
+    return _Reversal(name, whole.r, within.r, whole.n) if is_its_own else None
+
+
+def _is_clear(found: _Reversal) -> bool:
+    return abs(found.r) < 1 and t_test(found.r**2, 1 - found.r**2, found.n) < _CLEAR
+
+
+def _is_turned(found: _Reversal, sample: Sample, tried: int) -> bool:
+    kept = found.held / found.r
+    if all(column.is_yes_or_no for column in sample.transformed):  # whose odds ratio turns before its r does
+        return kept < _VANISHES
+    if any(column.is_category or column.is_yes_or_no for column in sample.transformed):
+        return kept < 0
+    is_clear = abs(found.held) < 1 and t_test(found.held**2, 1 - found.held**2, found.n - 1) < _CLEAR / tried
+    return kept < 0 and is_clear and abs(found.held) > _OF_TWO_NUMBERS
+
+
+def _finding(sample: Sample, found: _Reversal) -> Finding:
+    observations = sample.observations
+    categories = [column for column in sample.transformed if column.is_category]
+    about = "about " if len(observations) > PROBED_ROWS else ""
+    if categories:
+        message = f"The differences between the levels reverse once {found.name} is held fixed."
+    else:
+        numbers = f"r is then {about}{wording.signed(found.held)}, but {wording.signed(found.r)} overall"
+        what = "reverses" if found.r * found.held < 0 else "all but vanishes"
+        message = f"The relation {what} once {found.name} is held fixed: {numbers}."
+    message += f" If {found.name} comes before both, the overall relation is its doing."
+    groups = {one.name for one in observations.other_groupings} - {one.name for one in observations.other_numbers}
+    remedy: Remedy = {"control": [found.name]}
+    if len(categories) == 2:
+        remedy = {"by": found.name} if found.name in groups and not observations.by else {}
+    has_the_column = found.name in groups or any(one.name == found.name for one in observations.other_numbers)
+    return Finding("simpson", "warning", message, remedy=remedy if has_the_column else {})

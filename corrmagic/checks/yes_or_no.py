@@ -1,0 +1,81 @@
+"""`separation`, `curved` and `influential`, for a logistic regression."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.checks.pair.remedies import exclusion
+from corrmagic.core.arrays import Floats, seeded_rows
+from corrmagic.core.distributions import chi2_tail
+from corrmagic.core.log_odds import LogisticRegression
+from corrmagic.core.moments import standardised
+from corrmagic.core.regression import Regression
+from corrmagic.core.splines import knots_for, natural_basis
+from corrmagic.finding import Finding
+from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.rows.grouping import PROBED_ROWS
+from corrmagic.inputs.rows.sample import Sample
+
+_BEND_LEVEL = 0.003
+_BEND_GAIN = 0.15  # of the deviance that the bent fit explains
+_FEWEST_OF_A_CLASS = 10
+_FEWEST_VALUES = 4
+
+
+def separation(y: Column, names: Sequence[str]) -> Finding | None:
+    if not names:
+        return None
+    message = (
+        f"{wording.listing(names, 4)} {'separates' if len(names) == 1 else 'separate'} the classes of {y.name}: "
+        "somewhere there is only one of them. So the odds ratio has no finite value, and none is given."
+    )
+    return Finding("separation", "warning", message)
+
+
+def bend_in_log_odds(sample: Sample, y: Column, columns: Sequence[Floats], numbers: Sequence[Column]) -> Finding | None:
+    """`columns` are all that was fitted. For each of the `numbers`, a spline is held against the line."""
+    some = seeded_rows(len(y), PROBED_ROWS)
+    weights = None if sample.weights is None else sample.weights[some]
+    outcomes = y.values[some]
+    fitted = [column[some] for column in columns]
+    if np.bincount(outcomes.astype(int), weights, 2).min() < _FEWEST_OF_A_CLASS or not _is_fit_to_use(outcomes, fitted):
+        return None
+    straight = LogisticRegression(outcomes, fitted, weights)
+    for number in numbers:
+        values = standardised(number.values[some])
+        if len(distinct := np.unique(values)) < _FEWEST_VALUES:
+            continue
+        bends = list(natural_basis(values, knots_for(distinct, 3))[2:])
+        # The score test needs no fit, and spares most columns one.
+        if not _is_fit_to_use(outcomes, [*fitted, *bends]) or straight.score_pvalue(fitted, bends) > 10 * _BEND_LEVEL:
+            continue
+        bent = LogisticRegression(outcomes, [*fitted, *bends], weights)
+        gain = straight.deviance - bent.deviance
+        share = gain / max(bent.null_deviance - bent.deviance, 1e-300)
+        if chi2_tail(gain, len(bends)) < _BEND_LEVEL / len(numbers) and share > _BEND_GAIN:
+            message = (
+                f"The log odds of {y.name} bend against {number.title}: a straight line in them misses "
+                f"{wording.percent(share)} of what a curve explains. So no one odds ratio holds throughout."
+            )
+            return Finding("curved", "warning", message)
+    return None
+
+
+def _is_fit_to_use(y: Floats, columns: Sequence[Floats]) -> bool:
+    if len(y) <= len(columns) or not np.isfinite(columns).all():
+        return False
+    plain = Regression(y, columns)
+    return not (len(plain.flat) or len(plain.dependent))
+
+
+def decisive_outcome(sample: Sample, fit: LogisticRegression) -> Finding | None:
+    cooks = np.nan_to_num(fit.cooks)
+    rows = sample.rows[(cooks > 1) & (True if sample.counts is None else sample.counts == 1)].tolist()
+    if not rows or fit.separating.any():
+        return None
+    message = (
+        f"Leaving out {sample.observations.row_list(rows)} would move the log odds by more than their uncertainty "
+        "(Cook's distance above 1). Check the data there."
+    )
+    return Finding("influential", "warning", message, tuple(rows), exclusion(sample, rows))

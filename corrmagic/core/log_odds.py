@@ -1,0 +1,105 @@
+"""Logistic regression. At its maximum likelihood it is a weighted least-squares fit, with all that such a fit has."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from corrmagic.core.arrays import Bools, Floats, Ints, dot
+from corrmagic.core.distributions import chance_of, chi2_tail, normal_critical
+from corrmagic.core.models.base import Model, NoFit, Scatter
+from corrmagic.core.regression import Regression
+
+_MOST_ROUNDS = 40
+_FARTHEST = 32  # in log odds: beyond, a chance rounds to 0 or 1
+_STILL_MOVING = 0.01  # in log odds across a predictor's range
+
+
+class LogisticRegression(Regression):
+    """Its slopes, errors and fitted values are in log odds."""
+
+    def __init__(
+        self,
+        y: Floats,
+        predictors: Sequence[Floats],
+        weights: Floats | None = None,
+        groups: Ints | None = None,
+        counts: Floats | None = None,
+    ) -> None:
+        """y is 0 or 1, and has both. `weights` add up to the number of rows that they are worth."""
+        self._outcomes = y
+        self._prior = np.ones(len(y)) if weights is None else weights
+        self.share = float(np.average(y, weights=self._prior))
+        log_odds: Floats = np.full(len(y), math.log(self.share / (1 - self.share)))
+        self.null_deviance = self.deviance = self._deviance(log_odds)
+        slopes: Floats = np.zeros(len(predictors))
+        for _ in range(_MOST_ROUNDS):  # Newton's method
+            bounded = np.clip(log_odds, -_FARTHEST, _FARTHEST)
+            chances, rest = chance_of(bounded), chance_of(-bounded)
+            precisions = self._prior * chances * rest
+            self.working = log_odds + np.where(y == 1, 1 / chances, -1 / rest)
+            vars(self).pop("_inverse", None)
+            super().__init__(self.working, predictors, precisions, groups, counts)
+            last_step, slopes = self.slopes - slopes, self.slopes
+            step = self.working - self.residuals - log_odds
+            while self._deviance(log_odds + step) > self.deviance * (1 + 1e-12) and np.abs(step).max() > 1e-9:
+                step /= 2
+            log_odds = log_odds + step
+            self.deviance = self._deviance(log_odds)
+            if precisions @ step**2 < 1e-16 * self._prior.mean():
+                break
+        self.log_odds = log_odds
+        self._sigma = math.sqrt(self.n / precisions.sum())  # the spread of a yes or no follows from its chance
+        self.test_df = math.inf
+        # Where a predictor separates the classes, its slope grows with every round, and the fit hardly changes.
+        is_perfect = self.deviance < 1e-6 * self._prior.mean()
+        self.separating: Bools = (np.abs(last_step) * list(map(np.ptp, predictors)) > _STILL_MOVING) | is_perfect
+
+    def _deviance(self, log_odds: Floats) -> float:
+        return 2 * dot(self._prior, np.logaddexp(0, np.where(self._outcomes == 1, -log_odds, log_odds)))
+
+    def score_pvalue(self, predictors: Sequence[Floats], further: Sequence[Floats]) -> float:
+        """Rao's test of adding further columns to the predictors."""
+        larger = Regression(self.working, [*predictors, *further], self._weights)
+        return chi2_tail(max(self.sums_of_squares[2] - larger.sums_of_squares[2], 0) / self._sigma**2, len(further))
+
+    @property
+    def r2(self) -> float:
+        """Efron's: 1 − Se/Syy of the fitted chances."""
+        misses = self._outcomes - chance_of(self.log_odds)
+        return 1 - float(np.average(misses**2, weights=self._prior)) / (self.share * (1 - self.share))
+
+
+class LogOdds(Model):
+    """The chance of a yes, along one predictor."""
+
+    name = "logistic"
+    label = "logistic curve"
+    parameters = ("intercept", "slope")
+    formula = "{intercept} + {slope} × {x}"
+    is_least_squares = False
+    can_start_anywhere = True
+
+    def __init__(self, scatter: Scatter, fit: LogisticRegression | None = None) -> None:
+        super().__init__(scatter)
+        if fit is None:
+            raise NoFit("needs both a yes and a no")
+        if fit.separating.any():
+            raise NoFit("would be a step, as the two classes do not overlap")
+        self.fit = fit
+
+    def predict(self, x: Floats) -> Floats:
+        return chance_of(self.fit.at([x])[0])
+
+    def half_widths(self, x: Floats, confidence: float) -> tuple[Floats, Floats]:
+        """In log odds. One new row is a yes or a no, which has no interval."""
+        return normal_critical(confidence) * self.fit.at([x])[1], np.full(len(x), np.nan)
+
+    def around(self, x: Floats, half_widths: Floats) -> tuple[Floats, Floats]:
+        middle = self.fit.at([x])[0]
+        return chance_of(middle - half_widths), chance_of(middle + half_widths)
+
+    @property
+    def estimates(self) -> tuple[Floats, Floats]:
+        intercept, error, _, _ = self.fit.at([np.array([-self.scatter.x_origin])])
+        return np.append(intercept, self.fit.slopes), np.append(error, self.fit.slope_errors)

@@ -1,0 +1,151 @@
+"""What is said about raters, or the items of a scale."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.analysis.tables.raters import RatersAnalysis
+from corrmagic.core.coefficients import Coefficient
+from corrmagic.names import shorten_apart
+from corrmagic.views.axes import Ruler, span_of
+from corrmagic.views.cloud import cloud_of
+from corrmagic.views.pages import level_plots
+from corrmagic.views.pages.corr import row_counts, subject_of
+from corrmagic.views.pages.pair_canvas import swarm_of
+from corrmagic.views.pages.verdicts import WHOLE_NAMES, conditions, sentence, short_enough, with_interval
+from corrmagic.views.plot import Line, Plot
+from corrmagic.views.report import Block, Report, TableBlock, TableColumn
+from corrmagic.wording import fixed
+
+_MOST_DRAWN = 6
+_AGREEMENT = ((0.2, "hardly"), (0.4, "poorly"), (0.6, "moderately"), (0.8, "well"), (math.inf, "very well"))
+
+
+def label_of(raters: RatersAnalysis, name: str) -> str:
+    whose = "Cohen's" if len(raters.names) == 2 else "Fleiss's"
+    return {"kappa": f"{whose} κ", "weighted_kappa": "Weighted κ", "icc": "ICC", "alpha": "Cronbach's α"}[name]
+
+
+def _defined(raters: RatersAnalysis) -> dict[str, Coefficient]:
+    """By their labels, the leading one first."""
+    names = sorted(raters.coefficients, key=lambda name: (name != raters.leading, "kappa" in name))
+    found = {label_of(raters, name): raters.coefficients[name] for name in names}
+    return {label: one for label, one in found.items() if not math.isnan(one.value)}
+
+
+def caption(raters: RatersAnalysis) -> str:
+    return ", ".join([*(f"{label} {fixed(one.value)}" for label, one in _defined(raters).items()), f"n = {raters.n:,}"])
+
+
+def verdict(raters: RatersAnalysis) -> str:
+    return short_enough(partial(_claim, raters))
+
+
+def paper_sentence(raters: RatersAnalysis) -> str:
+    return " ".join([*_claim(raters, WHOLE_NAMES)[:2], f"There were {raters.n:,} complete rows."])
+
+
+def _claim(raters: RatersAnalysis, width: int) -> list[str]:
+    is_few = len(raters.names) <= 3 or width == WHOLE_NAMES
+    subject = wording.listing(raters.names, 100, width=width) if is_few else f"the {len(raters.names)} columns"
+    opening = conditions(raters.sample, width)
+    found = raters.coefficients[raters.leading]
+    if math.isnan(found.value):
+        return [sentence(opening, f"{subject} cannot be compared, for want of rows that vary", is_few)]
+
+    def stated(name: str) -> str:
+        one = raters.coefficients[name]
+        return with_interval(
+            label_of(raters, name).replace("Weighted", "weighted"), one.value, one.ci, raters.confidence
+        )
+
+    how = next(word for limit, word in _AGREEMENT if found.value < limit)
+    agree = (
+        "do not clearly agree beyond chance"
+        if found.ci[0] <= 0
+        else "hardly agree"
+        if how == "hardly"
+        else f"agree {how}"
+    )
+    seconds = [f"But {one.message.rpartition('. ')[0]}." for one in raters.findings if one.code == "backwards"]
+    if raters.has_labels:
+        who = "They" if len(raters.names) == 2 else "Any two"
+        seconds.append(f"{who} give the same label to {wording.percent(raters.share_alike)} of the rows.")
+    else:
+        seconds.append(f"As one scale, their sum has {stated('alpha')}.")
+    return [
+        sentence(opening, f"{subject} {agree} ({stated(raters.leading)})", is_few),
+        *seconds,
+    ]
+
+
+def plot_names(raters: RatersAnalysis) -> dict[str, Any]:
+    """For each plot, its pair of raters or its one rater. Those that agree least come first."""
+    if raters.has_labels:
+        pairs = sorted(raters.pair_kappas, key=lambda two: np.nan_to_num(raters.pair_kappas[two]))
+        return {f"{raters.names[b]} ~ {raters.names[a]}": (a, b) for a, b in pairs}
+    return {raters.names[place]: place for place in np.argsort(raters.with_the_others, kind="stable").tolist()}
+
+
+def _plot(raters: RatersAnalysis, which: Any, width: int) -> Plot:
+    sample = raters.sample
+    if raters.has_labels:
+        present = np.unique(np.concatenate([sample.transformed[one].values[sample.usable] for one in which])).astype(
+            int
+        )
+        plot = level_plots.grid(sample, which, raters.cross_table(*which), (present, present), (), width)
+        return replace(plot, title=f"κ {fixed(raters.pair_kappas[which], 2)}")
+    x, y = raters.mean_of_the_others(which), raters.scores[which]
+    scale = replace(sample.x, values=np.empty(0), levels=())
+    span = span_of(x, y)
+    ruler = Ruler.of(scale, *span)
+    ends = ruler.place(np.array(span))
+    points = cloud_of(swarm_of(sample, ruler.place(x), ruler.place(y)))
+    return Plot(
+        ruler.axis(ends[0], ends[1], "mean of the others"),
+        ruler.axis(ends[0], ends[1], raters.names[which]),
+        (Line("guide", ends, ends, "perfect agreement"), *points.points),
+        f"Scatter plot of {raters.names[which]} against the mean of the others.",
+        points.density,
+        points.note,
+        f"r {fixed(raters.with_the_others[which], 2)}",
+    )
+
+
+def _numbers(raters: RatersAnalysis) -> Iterator[Block]:
+    found = _defined(raters)
+    columns = [
+        TableColumn("", list(found), "text"),
+        TableColumn("", [fixed(one.value) for one in found.values()], "bold"),
+        TableColumn(
+            f"{wording.level(raters.confidence)} interval", [wording.interval(*one.ci) for one in found.values()]
+        ),
+    ]
+    yield TableBlock(columns)
+    if len(raters.names) > 2:
+        header = f"{'κ' if raters.has_labels else 'r'} with the others"
+        values = [wording.in_a_cell(fixed(value, 2)) for value in raters.with_the_others]
+        yield TableBlock([TableColumn("", shorten_apart(raters.names, 30), "text"), TableColumn(header, values)])
+    if raters.observations.by and (groups := raters.listed_groups):
+        own = [group.coefficients[raters.leading] for group in groups.values()]
+        columns = [
+            TableColumn("", shorten_apart(groups, 30), "text"),
+            TableColumn("n", [f"{group.n:,}" for group in groups.values()]),
+            TableColumn(label_of(raters, raters.leading), [wording.in_a_cell(fixed(one.value)) for one in own], "bold"),
+            TableColumn("", [wording.interval(*one.ci) for one in own]),
+        ]
+        yield TableBlock(columns, f"By {raters.observations.by.name}")
+
+
+def report(raters: RatersAnalysis, chosen: str = "") -> Report:
+    """With `chosen`, only the plot of that name."""
+    names = plot_names(raters)
+    drawn = [names[chosen]] if chosen in names else list(names.values())[:_MOST_DRAWN]
+    plots = [_plot(raters, which, 24 if len(drawn) == 1 else 10) for which in drawn]
+    title = f"{subject_of(raters, wording.listing(raters.names, 6, width=30))} · {row_counts(raters)}"
+    return Report(title, verdict(raters), raters.findings, plots, list(_numbers(raters)), caption(raters))
