@@ -1,11 +1,15 @@
 """Fitting users' names into a given room, without making two of them look the same."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from os.path import commonprefix
 
 _WORD_LOOKBACK = 8
+
+
+_DIGITS = re.compile(r"\d+")
 
 
 def width_of(text: str) -> int:
@@ -93,3 +97,8 @@ def _number_repeats(labels: dict[str, str]) -> None:
         if totals[label] > 1:
             seen[label] += 1
             labels[name] = f"{label} ({seen[label]})"
+
+
+def natural_key(name: str) -> str:
+    """For sorting, so that q2 comes before q10."""
+    return name.zfill(30) if name.isdecimal() else _DIGITS.sub(lambda digits: digits[0].zfill(30), name)

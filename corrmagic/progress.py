@@ -27,7 +27,7 @@ class _CellLine:
             self.handle = sys.modules["IPython.display"].display(bundle, raw=True, display_id=True)
 
 
-class _TerminalLine:
+class TerminalLine:
     def __init__(self) -> None:
         self._width = 0
 
@@ -78,7 +78,7 @@ def _usual_line() -> Write | None:
     if shell is None:
         return None
     if not hasattr(shell, "kernel"):
-        return _TerminalLine()
+        return TerminalLine()
     return None if is_run_by_a_program(shell) else _CellLine()
 
 

@@ -5,7 +5,7 @@ from itertools import chain, combinations, permutations, product
 import numpy as np
 import pytest
 import pytrec_eval
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
 from samples import codes, finding
@@ -23,6 +23,8 @@ TREC_NAMES = {
     "P@3": "P_3",
     "R@3": "recall_3",
     "Success@2": "success_2",
+    "Rprec": "Rprec",
+    "Bpref": "bpref",
 }
 ITEMS = st.sampled_from(["1", "2", "9", "10", "a", "B", "b", "é"])
 QUERIES = st.sampled_from("pqrs")
@@ -35,9 +37,13 @@ JUDGMENTS = st.dictionaries(QUERIES, st.dictionaries(ITEMS, st.integers(-1, 3)))
 )
 
 
-def by_trec_eval(run, qrels, name, least_grade=1):
+def has_a_judged_result(run, qrels):
+    return any(item in qrels.get(query, ()) for query, items in run.items() for item in items)
+
+
+def by_trec_eval(run, qrels, name, least_grade=1, judged_only=False):
     """For each judged query. One without an answer scores 0."""
-    found = pytrec_eval.RelevanceEvaluator(qrels, {TREC_NAMES[name]}, relevance_level=least_grade).evaluate(run)
+    found = pytrec_eval.RelevanceEvaluator(qrels, {TREC_NAMES[name]}, least_grade, judged_only).evaluate(run)
     return np.array([found[query][TREC_NAMES[name]] if query in run else 0 for query in qrels])
 
 
@@ -54,6 +60,7 @@ THREE = {"base": noisy_run(2), "good": noisy_run(1, 1), "poor": noisy_run(3, 2)}
 
 @given(RUNS, RUNS, JUDGMENTS)
 def test_every_measure_equals_trec_evals(a, b, qrels):
+    assume(has_a_judged_result(a, qrels))
     result = cm.compare_runs(a, b, qrels=qrels, measures=list(TREC_NAMES), ties="trec")
     queries = result.queries.loc[list(qrels)]
     for name, (side, run) in product(TREC_NAMES, zip("ab", (a, b))):
@@ -63,13 +70,26 @@ def test_every_measure_equals_trec_evals(a, b, qrels):
 
 
 @given(RUNS, JUDGMENTS)
+def test_judged_only_is_trec_evals(run, qrels):
+    assume(has_a_judged_result(run, qrels))
+    names = ["nDCG(judged_only=True)@3", "AP(judged_only=True)", "P(rel=1,judged_only=True)@3"]
+    means = cm.leaderboard({"a": run}, qrels=qrels, measures=",".join(names), ties="trec").means
+    expected = [by_trec_eval(run, qrels, name, judged_only=True).mean() for name in ("nDCG@3", "AP", "P@3")]
+    assert means.loc["a", names].tolist() == approx(expected)
+
+
+@given(RUNS, JUDGMENTS)
 def test_a_least_grade_is_trec_evals_relevance_level(run, qrels):
+    assume(has_a_judged_result(run, qrels))
+    means = cm.leaderboard({"a": run}, qrels=qrels, measures=list(TREC_NAMES.values()), ties="trec", relevant=2).means
+    assert means.loc["a"].to_dict() == approx({name: by_trec_eval(run, qrels, name, 2).mean() for name in TREC_NAMES})
     means = cm.leaderboard({"a": run}, qrels=qrels, measures="AP(rel=2),P(rel=2)@3,RR(rel=2)", ties="trec").means
     assert means.loc["a"].tolist() == approx([by_trec_eval(run, qrels, name, 2).mean() for name in ("AP", "P@3", "RR")])
 
 
 @given(st.dictionaries(ITEMS, st.integers(10, 12), min_size=1, max_size=5), JUDGMENTS)
 def test_by_default_a_measure_is_the_mean_over_every_order_of_its_ties(scores, qrels):
+    assume(has_a_judged_result({"p": scores}, qrels))
     ties = [[item for item in scores if scores[item] == level] for level in (12, 11, 10)]
     orders = [list(chain(*parts)) for parts in product(*map(permutations, ties))]
     untied = {str(n): {item: -float(place) for place, item in enumerate(order)} for n, order in enumerate(orders)}

@@ -24,18 +24,31 @@ class Mean:
         return replace(self, ci=(max(self.ci[0], lowest), min(self.ci[1], 1)))
 
 
-def mean_of(values: Floats, confidence: float) -> Mean:
-    """Of the values that are defined."""
-    values = values[~np.isnan(values)]
+def mean_of(values: Floats, confidence: float, weights: Floats | None = None) -> Mean:
+    """Of the values that are defined.
+
+    Weights are fixed, as traffic is. They get the HC2 error and Kish's effective size, which are Student's own
+    where they are equal.
+    """
+    weights = np.ones(len(values)) if weights is None else weights
+    counts = ~np.isnan(values) & (weights > 0)
+    values, shares = values[counts], weights[counts] / (weights[counts].sum() or 1)
     n = len(values)
     if n < 2:
         return Mean(float(values[0]) if n else math.nan, n=n)
-    mean = float(values.mean())
+
+    mean = float(np.average(values, weights=weights[counts]))
     if np.ptp(values) <= _ROUNDING:  # there is no t, but the sign test still holds
         return Mean(mean, (mean, mean), 2.0 ** (1 - n) if mean else 1.0, n)
-    error = float(values.std(ddof=1)) / math.sqrt(n)
-    half_width = t_critical(n - 1, confidence) * error
-    return Mean(mean, (mean - half_width, mean + half_width), t_two_sided(mean / error, n - 1), n)
+    error = math.sqrt(np.sum((shares * (values - mean)) ** 2 / np.maximum(1 - shares, _ROUNDING)))
+    df = max(effective_size(shares) - 1, 1)
+    half_width = t_critical(df, confidence) * error
+    return Mean(mean, (mean - half_width, mean + half_width), t_two_sided(mean / error, df), n)
+
+
+def effective_size(weights: Floats) -> float:
+    """Kish's: so many equal weights would give as sure a mean."""
+    return float(1 / np.sum((weights / weights.sum()) ** 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +61,13 @@ class Gain:
     mean: Mean
 
     @classmethod
-    def between(cls, a: Floats, b: Floats, confidence: float) -> "Gain":
+    def between(cls, a: Floats, b: Floats, confidence: float, weights: Floats | None = None) -> "Gain":
         gains = np.round(b - a, 12)  # so that the order of summing cannot turn a draw into a win
-        mean = mean_of(gains, confidence)
+        mean = mean_of(gains, confidence, weights)
         has_no_spread = mean.ci[0] == mean.ci[1] != 0
         if has_no_spread and mean.pvalue > 1 - confidence:  # a few equal gains prove nothing
             mean = replace(mean, ci=_NO_INTERVAL)
-        return cls(float(a.mean()), float(b.mean()), gains, mean)
+        return cls(mean_of(a, confidence, weights).value, mean_of(b, confidence, weights).value, gains, mean)
 
     @property
     def test(self) -> str:

@@ -122,7 +122,7 @@ class Regression:
     @property
     def scaled_residuals(self) -> Floats:
         """Weighted, and in the unit of the basis' coordinates."""
-        return self._residuals
+        return np.asarray(self._residuals)
 
     def hc3(self) -> Floats:
         covariance: Floats = sandwich.hc3(self.basis, self._residuals / np.sqrt(self._cases), self.leverage)

@@ -25,6 +25,9 @@ class Reading:
     lowest_first: bool = False
     wanted: tuple[str, ...] = ()  # names the user asked for: a row that holds them is the header
     verbatim: tuple[str, ...] = ()  # columns that group or label the rows, where 1.10 is not 1.1
+    item: str | None = None  # of search results: the field with the id, and one to order them by
+    score: str | None = None
+    grades: Any = None
     found_encoding: str = "utf-8"
     identifiers: bool = False  # a table of ids: cells stay as typed, and no row is a total
 

@@ -10,7 +10,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.arrays import seeded_rows
+from corrmagic.core.arrays import Ints, seeded_rows
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
@@ -52,6 +52,15 @@ class Table:
         vars(table).pop("roles", None)
         vars(table).update(_series={}, _fetch=lambda place: as_declared(self[self.names[place]], reading))
         return table
+
+    def rows(self, rows: Ints) -> "Table":
+        """A table of just these."""
+
+        def fetch(place: int) -> Any:
+            series = self[self.names[place]]
+            return series.part(rows) if isinstance(series, TextCells) else pick(series, rows)
+
+        return Table(self.names, fetch, self.findings)
 
     def __contains__(self, name: str) -> bool:
         return name in self.keys

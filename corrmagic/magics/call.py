@@ -1,18 +1,23 @@
 """One use of a magic: its parsed line, its body and the names it can see. It reads every option by the table."""
 
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.request import analyse
 from corrmagic.errors import CorrmagicError
+from corrmagic.inputs.files.opening import is_path
+from corrmagic.inputs.rankings.systems import files_matching
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.rows.factors import unmarked
 from corrmagic.magics.caller import MagicCaller
 from corrmagic.magics.parsing import ParsedLine, plain, scan, unquote
 from corrmagic.magics.scope import Scope
+from corrmagic.results.base import Result
+from corrmagic.results.runs import OfRuns
 from corrmagic.spec.kinds import KINDS
 from corrmagic.spec.language import flag
 from corrmagic.spec.option import Option, ValueKind
@@ -25,14 +30,15 @@ class MagicCall:
     line: ParsedLine
     body: str | None
     scope: Scope
+    command: str  # as it stands before the line
     spec: Spec = field(default_factory=lambda: Spec(""))  # the settings; its function is chosen later
     reading: Reading = field(default_factory=Reading)
 
     @classmethod
-    def of(cls, line: ParsedLine, body: str | None, scope: Scope) -> Self:
+    def of(cls, line: ParsedLine, body: str | None, scope: Scope, command: str) -> Self:
         if body is not None and "data" in line.options:
             raise CorrmagicError("The cell's body is the table, so -d has no use here. Remove one of the two.")
-        call = cls(line, body, scope)
+        call = cls(line, body, scope, command)
         settings = {name: call.read(OPTIONS[name]) for name in line.options if OPTIONS[name].takes.is_setting}
         spec = Spec.of("", settings, MagicCaller(options=line.options, body=body))
         return replace(call, spec=spec, reading=Reading.of(spec))
@@ -66,6 +72,25 @@ class MagicCall:
         except CorrmagicError as error:
             raise CorrmagicError(f"In {flag(option.name)}: {error}") from None
 
+    def save_and_gate(self, result: Result) -> None:
+        """The file comes first, as it tells why a gate failed."""
+        if path := self.spec["save"]:
+            inputs = [*self.line.operands, *(text for name, text in self.line.options.items() if name != "save")]
+            if os.path.realpath(os.path.expanduser(path)) in {os.path.realpath(file) for file in self._files(inputs)}:
+                raise CorrmagicError(f"{path} holds the data, which --save would overwrite. Choose another name.")
+            result.save(path)
+        if self.spec["gate"] is not None:
+            if not isinstance(result, OfRuns):
+                raise CorrmagicError("--gate needs runs of many queries, and --qrels to say which is better.")
+            result.gate(self.spec["gate"])
+
+    def _files(self, texts: Iterable[str]) -> Iterator[str]:
+        """That these name, directly or through a variable."""
+        for text in texts:
+            value = self.scope.variables.get(text, plain(text))
+            if is_path(value):
+                yield from (files_matching(value) or {"": os.path.expanduser(value)}).values()
+
     def analyse(
         self,
         function: str,
@@ -82,8 +107,14 @@ class MagicCall:
         unread = [option for option in given if not option.takes.is_setting and option.name not in data]
         data |= {option.name: self.read(option) for option in unread}
         table: Any = self.scope.table or ({} if function in ("matrix", "screen") else None)
+        listed = ", ".join(self.line.operands)
+        as_typed = as_typed or (f"{self.line.response} ~ {listed}" if self.line.response else listed)
         caller = MagicCaller(
-            options=self.line.options, operands=as_typed, expressions=expressions or {}, body=self.body
+            options=self.line.options,
+            operands=as_typed,
+            expressions=expressions or {},
+            body=self.body,
+            command=self.command,
         )
         spec = replace(self.spec, function=function, caller=caller)
         return analyse(spec, operands, {**spec.values, **data, "data": table}, self.reading)

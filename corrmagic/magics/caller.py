@@ -10,7 +10,7 @@ from corrmagic.spec.language import Language, as_flag, flag, quote
 from corrmagic.spec.option import ValueKind
 from corrmagic.spec.options import OPTIONS
 
-_NOT_STATE = ("var", "static")
+_NOT_STATE = ("var", "static", "save", "gate")
 
 
 def _written(name: str, value: Any) -> str:
@@ -26,6 +26,7 @@ class MagicCaller(Caller):
     operands: str = ""  # as typed
     expressions: Mapping[str, str] = field(default_factory=dict)  # by name, the operands that are not columns
     body: str | None = None
+    command: str = "%corr"
 
     def code(self, function: str, changes: Mapping[str, Any], group: str) -> str:
         flags = {name: f"{flag(name)} {text}".strip() for name, text in self.options.items() if name not in _NOT_STATE}
@@ -35,7 +36,7 @@ class MagicCaller(Caller):
         operands = self.operands
         if "x" in changes:
             operands = f"{self._operand(changes['y'])} ~ {self._operand(changes['x'])}"
-        magic = "%corr" if self.body is None else "%%corr"
+        magic = self.command if self.body is None else self.command.replace("%", "%%")
         line = " ".join(filter(None, [magic, flags.pop("data", ""), operands, *flags.values()]))
         if self.body is not None:
             return f"{line}\n{self.body}"

@@ -40,7 +40,7 @@ def _magic(shell: Any, name: str, run: Run) -> Any:
                 return None
             scope = Scope({**shell.user_ns, **(local_ns or {})})
             with speaking(Language.MAGIC), noting_sources(), working("Reading the data"):
-                return _answer(shell, MagicCall.of(parsed, cell, scope), run)
+                return _answer(shell, MagicCall.of(parsed, cell, scope, f"%{name}"), run)
         except CorrmagicError as error:
             raise UsageError(str(error)) from None  # exactly this class: a subclass prints a traceback
         except MemoryError:
@@ -62,4 +62,5 @@ def _answer(shell: Any, call: MagicCall, run: Run) -> Result:
     widgets_by_cell(shell).just_drawn = result
     if variable:
         shell.user_ns[variable] = result
+    call.save_and_gate(result)
     return result

@@ -1,5 +1,8 @@
 """What --help prints."""
 
+from collections.abc import Iterable
+
+from corrmagic.spec.option import Option
 from corrmagic.spec.options import of_magic
 
 _CORR_EXAMPLES = """The scatter plot, its line, R², Pearson, Spearman and Kendall.
@@ -11,6 +14,8 @@ _CORR_EXAMPLES = """The scatter plot, its line, R², Pearson, Spearman and Kenda
     %corr -d cars mpg ~ hp --fit curve       a curve, or a robust line
     %corr -d cars mpg ~ hp --control wt      with other columns held fixed
     %corr -d sales y ~ x --time day --changes
+    %corr -d cars mpg ~ gearbox              any column: a category, or yes or no
+    %corr -d tally admit ~ sex --counts n    each row stands for so many cases
     %corr df                                 every pair of a table
     %corr -d cars mpg ~ *                    what goes with mpg?
     %corr -d cars mpg ~ wt + hp + C(cyl)     several predictors, also categories
@@ -31,6 +36,7 @@ _RANKCOMPARE_EXAMPLES = """How ranked lists differ, also when their items do.
     %rankcompare bm25.run splade.run -k 10   many queries: files, long tables or {query: list}
     %rankcompare old.run new.run --qrels judged.qrels --measure nDCG@10,AP
     %rankcompare a.run b.run c.run --qrels judged.qrels      a leaderboard, of one run or many
+    %rankcompare -d log old new --qrels gold --gate 0.01     a row for each query, with lists in its cells
     %rankcompare --truth exact ivf, hnsw -k 10               recall against an exact search
 
     %%rankcompare
@@ -40,9 +46,13 @@ _RANKCOMPARE_EXAMPLES = """How ranked lists differ, also when their items do.
 
 def help_of(magic: str) -> str:
     examples = _CORR_EXAMPLES if magic == "corr" else _RANKCOMPARE_EXAMPLES
+    return f"{examples}\n\n{listed_options(of_magic(magic))}"
+
+
+def listed_options(options: Iterable[Option]) -> str:
     rows = []
-    for option in of_magic(magic):
+    for option in options:
         usage = f"{', '.join(option.flags)} {option.placeholder}"
         gap = " " * (26 - len(usage)) if len(usage) < 26 else "\n" + " " * 30
         rows.append(f"    {usage}{gap}{option.help}")
-    return "\n".join([examples, "", "Options:", *rows])
+    return "\n".join(["Options:", *rows])

@@ -19,14 +19,13 @@ from corrmagic.core.arrays import Array, Floats
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs.columns.variables import Named, named, pick
 from corrmagic.inputs.files.opening import existing_file
-from corrmagic.inputs.files.parquet import PARQUET_SUFFIXES
 from corrmagic.inputs.rows.factors import as_marked_factor, unmarked
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.magics.parsing import plain, unquote
 from corrmagic.names import shorten
 
-_LOOKS_LIKE_A_FILE = re.compile(r".*\.(csv|tsv|txt|xls[xmb]?|ods|parquet|pq|json|run|trec|qrels|gz)", re.IGNORECASE)
+_LOOKS_LIKE_A_FILE = re.compile(r".*\.(csv|tsv|txt|xls[xmb]?|ods|parquet|pq|jsonl?|run|trec|qrels|gz)", re.IGNORECASE)
 
 
 def _parsed(text: str) -> ast.Expression | None:
@@ -55,9 +54,7 @@ def _is_caret_power(node: ast.AST) -> bool:
 
 def _is_file(text: str) -> bool:
     path = os.path.expanduser(text) if "\0" not in text and text.strip("./~*") else ""
-    return os.path.exists(path) or (
-        "*" in path and path.endswith(PARQUET_SUFFIXES) and any(glob.iglob(path, recursive=True))
-    )
+    return os.path.exists(path) or ("*" in path and any(glob.iglob(path, recursive=True)))
 
 
 @dataclass(frozen=True)

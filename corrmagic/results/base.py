@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from types import MappingProxyType, ModuleType
@@ -83,6 +84,14 @@ class Result(ABC):
         """
         figure: Figure = views().figure(self._analysis, ax, with_findings=notes)
         return figure
+
+    def save(self, path: "str | os.PathLike[str]") -> None:
+        """Write the result to a file, in the format that its suffix names.
+
+        .html is one page that needs no kernel or network. .png, .svg and .pdf hold `figure()`, .json `to_dict()`,
+        .csv `to_frame()`, and .md and .tex `to_table()`. If it fails, an existing file stays as it was.
+        """
+        views().save(self, path)
 
     def dashboard(self) -> Any:
         """Build the ipywidgets dashboard. Its `.result` follows what the user changes, and can be set."""
@@ -166,6 +175,14 @@ def frame(*args: Any, **kwargs: Any) -> "pd.DataFrame":
     import pandas as pd
 
     return pd.DataFrame(*args, **kwargs, copy=True)
+
+
+def as_text_frame(table: Any) -> "pd.DataFrame":
+    """Turn a report's table into a frame, whose index is its first column."""
+    names, *columns = table.columns
+    cells = frame([row[1:] for row in table.rows], index=names.cells, columns=[column.header for column in columns])
+    cells.attrs["note"] = table.title  # the key to its marks
+    return cells
 
 
 def fields_of(source: object, *names: str) -> dict[str, Any]:

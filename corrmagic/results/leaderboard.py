@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
-from corrmagic.results.base import Grouped, Result, frame, place_of
-from corrmagic.results.runs import RunsResult, run_settings
+from corrmagic.analysis.rankings.quality import Quality
+from corrmagic.results.base import Result, frame, place_of
+from corrmagic.results.runs import OfRuns, RunsResult, run_settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 _PAIR_COLUMNS = ["a", "b", "measure", "gain", "ci_low", "ci_high", "pvalue", "adjusted"]
 
 
-class LeaderboardResult(Result, Grouped, face_of=LeaderboardAnalysis):
+class LeaderboardResult(Result, OfRuns, face_of=LeaderboardAnalysis):
     """How good several runs are, and how alike. `result["a", "b"]` is one pair's `compare_runs`."""
 
     _analysis: LeaderboardAnalysis
@@ -21,7 +22,12 @@ class LeaderboardResult(Result, Grouped, face_of=LeaderboardAnalysis):
     @property
     def means(self) -> "pd.DataFrame":
         """A row for each run and a column for each measure: its mean over every judged query."""
-        return frame(self._means(), index=self._analysis.names).rename_axis("run")
+        return frame(_means(self._analysis.quality), index=self._analysis.names).rename_axis("run")
+
+    @property
+    def macro(self) -> "pd.DataFrame":
+        """With `by`, the same as `means`, but each segment counts once."""
+        return frame(_means(self._macro), index=self._analysis.names).rename_axis("run")
 
     @property
     def pairs(self) -> "pd.DataFrame":
@@ -41,10 +47,6 @@ class LeaderboardResult(Result, Grouped, face_of=LeaderboardAnalysis):
         """Give the same as `means`."""
         return self.means
 
-    def _means(self) -> dict[str, Any]:
-        quality = self._analysis.quality
-        return {name: scores.mean(axis=1) for name, scores in quality.scores.items()} if quality else {}
-
     def _pairs(self) -> list[dict[str, Any]]:
         names = self._analysis.names
         quality = self._analysis.quality
@@ -55,5 +57,12 @@ class LeaderboardResult(Result, Grouped, face_of=LeaderboardAnalysis):
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis
-        numbers = {"means": self._means(), "pairs": self._pairs(), "rbo": analysis.rbo}
+        numbers = {"means": _means(analysis.quality), "pairs": self._pairs(), "rbo": analysis.rbo}
+        numbers |= {"macro": _means(analysis.macro)} if analysis.macro else {}
         return {"runs": analysis.names} | run_settings(analysis.spec) | numbers | self._group_fields()
+
+
+def _means(quality: Quality | None) -> dict[str, Any]:
+    if quality is None:
+        return {}
+    return {name: [quality.mean(name, run).value for run in range(len(quality.runs))] for name in quality.scores}

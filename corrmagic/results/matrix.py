@@ -12,7 +12,7 @@ from corrmagic.analysis.tables.matrix import MatrixAnalysis
 from corrmagic.core.arrays import Array
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.errors import CorrmagicError
-from corrmagic.results.base import Grouped, Result, Selectable, frame, place_of, views
+from corrmagic.results.base import Grouped, Result, Selectable, as_text_frame, frame, place_of, views
 from corrmagic.results.corr import CorrResult
 
 if TYPE_CHECKING:
@@ -80,10 +80,7 @@ class MatrixResult(Result, Grouped, Selectable, face_of=MatrixAnalysis):
         if coefficient not in self._analysis.measures:
             known = wording.listing(self._analysis.measures, conjunction="or")
             raise CorrmagicError(f"to_table takes {known}, not {coefficient!r}.")
-        table = views().paper_table(self._analysis, coefficient)
-        names, *columns = table.columns
-        cells = [row[1:] for row in table.rows]
-        return frame(cells, index=names.cells, columns=[column.header for column in columns])
+        return as_text_frame(views().paper_table(self._analysis, coefficient))
 
     def _square(self, values: Array, places: Sequence[int] = ()) -> "pd.DataFrame":
         """Label it as the user's table does, where a column may be called 0 and not "0"."""

@@ -4,13 +4,18 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from corrmagic import wording
 from corrmagic.analysis.rankings.likeness import COUNTS
+from corrmagic.analysis.rankings.over_queries import OverQueries
+from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.analysis.rankings.runs import RunsAnalysis
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs.rankings.ranking import as_text
-from corrmagic.results.base import Grouped, Result, fields_of, frame
+from corrmagic.results.base import Grouped, Result, as_text_frame, fields_of, frame, views
 from corrmagic.results.rank import RankResult, rank_settings
+from corrmagic.spec.language import spell
 from corrmagic.spec.spec import Spec
 
 if TYPE_CHECKING:
@@ -19,7 +24,57 @@ if TYPE_CHECKING:
 _MEASURE_COLUMNS = ["a", "b", "gain", "ci_low", "ci_high", "pvalue", "wins", "losses"]
 
 
-class RunsResult(Result, Grouped, face_of=RunsAnalysis):
+class OfRuns(Grouped):
+    """A result of runs over many queries."""
+
+    _analysis: OverQueries
+
+    @property
+    def unjudged(self) -> "pd.DataFrame":
+        """What to judge next: each unjudged result within the first measure's depth, with its rank in each run.
+
+        Those that could change the verdict come first.
+        """
+        analysis = self._analysis
+        found = analysis.unjudged
+        if found is None:
+            raise CorrmagicError(f"Without {spell('qrels')}, every result is unjudged.")
+        order = found.most_telling_first
+        columns = {
+            "query": np.array(found.quality.judgments.queries, object)[found.owners[order]],
+            "item": found.items[order],
+        }
+        for name, ids, texts in (
+            ("topic", "query", analysis.collection.topics),
+            ("title", "item", analysis.collection.titles),
+        ):
+            if texts:
+                columns[name] = np.array(list(map(texts.get, columns[ids])), object)
+        return frame(columns | {f"rank in {name}": ranks[order] for name, ranks in zip(analysis.names, found.ranks)})
+
+    def gate(self, tolerance: float = 0.0) -> None:
+        """Raise AssertionError unless the interval of the first measure's gain lies above −tolerance.
+
+        Equal runs pass. On a leaderboard, every run must pass against the first.
+        """
+        __tracebackhide__ = True  # pytest then points at the user's line
+        if failing := self._analysis.failing(tolerance):
+            raise AssertionError(views().failed_gate(self._analysis, failing, tolerance))
+
+    def to_table(self) -> "pd.DataFrame":
+        """Give the means as a paper prints them, as text: a row for each run, with marks for significant gaps."""
+        if self._analysis.quality is None:
+            raise CorrmagicError(f"A table of measures needs {spell('qrels')}.")
+        return as_text_frame(views().table_of_runs(self._analysis))
+
+    @property
+    def _macro(self) -> Quality:
+        if self._analysis.macro is None:
+            raise CorrmagicError(f"macro needs segments and judgments. Add {spell('by')} and {spell('qrels')}.")
+        return self._analysis.macro
+
+
+class RunsResult(Result, OfRuns, face_of=RunsAnalysis):
     """Two runs over many queries. `result["17"]` is one query's result, and iteration gives the queries' ids."""
 
     _analysis: RunsAnalysis
@@ -30,8 +85,12 @@ class RunsResult(Result, Grouped, face_of=RunsAnalysis):
 
         It is empty without judgments.
         """
-        rows = self._measures()
-        return frame(list(rows.values()), index=list(rows), columns=_MEASURE_COLUMNS).rename_axis("measure")
+        return _as_frame(_measures(self._analysis.quality))
+
+    @property
+    def macro(self) -> "pd.DataFrame":
+        """With `by`, the same as `measures`, but each segment counts once."""
+        return _as_frame(_measures(self._macro))
 
     @property
     def queries(self) -> "pd.DataFrame":
@@ -56,11 +115,6 @@ class RunsResult(Result, Grouped, face_of=RunsAnalysis):
         """Give the same as `queries`."""
         return self.queries
 
-    def _measures(self) -> dict[str, dict[str, float]]:
-        quality = self._analysis.quality
-        gains = {name: quality.gain(name) for name in quality.scores} if quality else {}
-        return {name: fields_of(g, "a", "b") | g.numbers | fields_of(g, "wins", "losses") for name, g in gains.items()}
-
     def _by_query(self) -> dict[str, Any]:
         analysis = self._analysis
         return analysis.numbers | {"topic": analysis.topics} if analysis.collection.topics else analysis.numbers
@@ -73,10 +127,20 @@ class RunsResult(Result, Grouped, face_of=RunsAnalysis):
             **run_settings(analysis.spec),
             "means": {name: fields_of(mean, "value", "ci", "n") for name, mean in analysis.means.items()},
             "top_changed": analysis.top_changed_share,
-            "measures": self._measures(),
+            "measures": _measures(analysis.quality),
+            **({"macro": _measures(analysis.macro)} if analysis.macro else {}),
             "queries": {query: _row(columns, place) for place, query in enumerate(analysis.queries)},
             **self._group_fields(),
         }
+
+
+def _measures(quality: Quality | None) -> dict[str, dict[str, float]]:
+    gains = {name: quality.gain(name) for name in quality.scores} if quality else {}
+    return {name: fields_of(g, "a", "b") | g.numbers | fields_of(g, "wins", "losses") for name, g in gains.items()}
+
+
+def _as_frame(rows: dict[str, dict[str, float]]) -> "pd.DataFrame":
+    return frame(list(rows.values()), index=list(rows), columns=_MEASURE_COLUMNS).rename_axis("measure")
 
 
 def _row(columns: dict[str, Any], place: int) -> dict[str, Any]:
@@ -87,4 +151,4 @@ def _row(columns: dict[str, Any], place: int) -> dict[str, Any]:
 
 def run_settings(spec: Spec) -> dict[str, Any]:
     """Give the settings that every export of runs repeats."""
-    return rank_settings(spec) | {name: spec[name] for name in ("confidence", "ties")}
+    return rank_settings(spec) | {name: spec[name] for name in ("confidence", "ties", "relevant")}

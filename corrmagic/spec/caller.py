@@ -34,8 +34,11 @@ class Caller:
         callee, arguments = self._as_written(function) or general
         for name, value in changes.items():
             arguments[name] = as_python(value or None)
-        arguments.pop("columns", None)
-        written = [arguments.pop(name, name) for name in KINDS[function].operands]
+        if "x" in changes:
+            arguments.pop("columns", None)
+        written = [
+            arguments.pop(name, name) for name in KINDS[function].operands if name != "columns" or name in arguments
+        ]
         written += [f"{name}={text}" if name else f"**{text}" for name, text in arguments.items() if text != "None"]
         call = f"{callee}({', '.join(written)})"
         return f"{call}.groups[{group}]" if group else call
@@ -47,7 +50,10 @@ class Caller:
         call = executing.Source.executing(self.place).node if self.place else None
         if not isinstance(call, ast.Call) or any(isinstance(argument, ast.Starred) for argument in call.args):
             return None
-        arguments = dict(zip(KINDS[self.function].operands, map(ast.unparse, call.args)))
+        names = KINDS[self.function].operands
+        given = list(map(ast.unparse, call.args))
+        given[len(names) - 1 :] = filter(None, [", ".join(given[len(names) - 1 :])])  # the last may take any number
+        arguments = dict(zip(names, given))
         arguments |= {keyword.arg or "": ast.unparse(keyword.value) for keyword in call.keywords}
         callee = ast.unparse(call.func)
         if function != self.function:

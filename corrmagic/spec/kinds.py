@@ -24,7 +24,7 @@ class Ability(Flag):
     LISTS = auto()
     TITLES = auto()
     RUNS = auto()
-    EXACT_SEARCH = auto()
+    LEADERBOARD = auto()
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,11 @@ _RELATION = _TABLE | Ability.LOGARITHMS | Ability.SERIES | Ability.WEIGHTS | Abi
 _RELATION |= Ability.CONFIDENCE | Ability.ROBUST_INTERVALS
 _PAIRS = _RELATION | Ability.CONTROLS
 _RUNS = Ability.FILES | Ability.GROUPS | Ability.CONFIDENCE | Ability.LISTS | Ability.TITLES | Ability.RUNS
+_RUNS |= Ability.WEIGHTS
 _ONE_PAIR = Ability.MODELS | Ability.ONE_PAIR
 _NAME_A_PAIR = {_ONE_PAIR: "name one pair, as in y ~ x"}
 _AS_THEY_ARE = {_PAIRS | _ONE_PAIR: "it compares the values as they are. To relate them, write y ~ x"}
-_BY_QUERY = {_RUNS | Ability.EXACT_SEARCH: "it needs runs of many queries"}
+_BY_QUERY = {_RUNS | Ability.LEADERBOARD: "it needs runs of many queries"}
 
 # fmt: off
 _KINDS = (
@@ -62,11 +63,12 @@ _KINDS = (
     RequestKind("agree", "corr", "--agree", _TABLE | Ability.LOGARITHMS | Ability.CONFIDENCE, ("a", "b"), 1,
                 _AS_THEY_ARE),
     RequestKind("score", "corr", "--truth", _TABLE | Ability.WEIGHTS, ("truth", "predicted"), 1, _AS_THEY_ARE),
-    RequestKind("rankcompare", "rankcompare", "single lists", Ability.LISTS | Ability.TITLES, instead=_BY_QUERY),
-    RequestKind("rankmatrix", "rankcompare", "three or more single lists", Ability.LISTS,
+    RequestKind("rankcompare", "rankcompare", "single lists", Ability.LISTS | Ability.TITLES, ("a", "b"),
+                instead=_BY_QUERY),
+    RequestKind("rankmatrix", "rankcompare", "three or more single lists", Ability.LISTS, ("rankings",),
                 instead={Ability.TITLES: "compare two of them"} | _BY_QUERY),
-    RequestKind("compare_runs", "rankcompare", "two runs", _RUNS),
-    RequestKind("leaderboard", "rankcompare", "a leaderboard", _RUNS | Ability.EXACT_SEARCH),
+    RequestKind("compare_runs", "rankcompare", "two runs", _RUNS, ("a", "b")),
+    RequestKind("leaderboard", "rankcompare", "a leaderboard", _RUNS | Ability.LEADERBOARD, ("runs",)),
 )
 # fmt: on
 

@@ -58,6 +58,7 @@ class Source(Enum):
     INDEXES = "Series that have indexes"
     LONG_TABLE = "a table or file with a row for each item"
     SCORES = "items that have scores"
+    WORDED_GRADES = "judgments in words"
 
 
 _came_across: ContextVar[set[Source] | None] = ContextVar("sources", default=None)

@@ -1,5 +1,6 @@
 """The one table of options. Flags, keywords, help, completion and Copy as code all come from it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,15 @@ def marks_in(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple | set) else [value]
 
 
+def grades_in(value: Any) -> dict[str, float]:
+    """What `grades` gives, by the word in lower case. It is empty if any part is no word with a number."""
+    pairs = value.items() if isinstance(value, Mapping) else (part.rsplit("=", 1) for part in str(value).split(","))
+    try:
+        return {str(word).strip(" \"'").casefold(): float(number) for word, number in pairs}
+    except (TypeError, ValueError):
+        return {}
+
+
 VIEWS = {
     "values": "Values",
     "ranks": "Ranks",
@@ -53,6 +63,7 @@ VIEWS = {
     "lags": "By lag",
     "means": "Group means",
 }
+SAVED_FORMATS = (".html", ".png", ".svg", ".pdf", ".json", ".csv", ".md", ".tex")
 _BOTH_MAGICS = ("corr", "rankcompare")
 
 # fmt: off
@@ -76,7 +87,7 @@ _TABLE = (
            Ability.CONTROLS),
     Option("within", ValueKind.SUBJECTS, "COLUMN", "relate the rows within its groups, as for repeated measures",
            Ability.FIXED_EFFECTS),
-    Option("weights", ValueKind.WEIGHTS, "COLUMN", "let each row count by its size",
+    Option("weights", ValueKind.WEIGHTS, "COLUMN", "let each row or query count by its size",
            Ability.WEIGHTS),
     Option("counts", ValueKind.COUNTS, "COLUMN", "each row stands for so many cases, as in a tally",
            Ability.ROWS),
@@ -89,7 +100,7 @@ _TABLE = (
            Ability.ONE_PAIR, default=0,
            accepts=_is_whole, expects="a whole number of rows, such as 2"),
     Option("truth", ValueKind.OPERAND, "NAME", "score the operands against these true values, or this exact search",
-           Ability.EXACT_SEARCH, magics=("corr",)),
+           Ability.LEADERBOARD, magics=("corr",)),
     Option("agree", ValueKind.NOTHING, "", "ask whether measurements, raters or the items of a scale agree",
            magics=("corr",), default=False),
     Option("align", ValueKind.TEXT, "index|position", "how to pair Series whose indexes differ",
@@ -120,7 +131,16 @@ _TABLE = (
            expects="a number above 0 and below 1"),
     Option("qrels", ValueKind.TABLE, "TABLE", "relevance judgments",
            Ability.RUNS),
-    Option("measures", ValueKind.TEXT, "nDCG@10,AP", "nDCG, AP, RR, P, R, Success or Judged, with @k and (rel=2)",
+    Option("grades", ValueKind.TEXT, "Exact=3,Partial=1", "numbers for grades in words",
+           Ability.RUNS, needs=Source.WORDED_GRADES, accepts=lambda value: bool(grades_in(value)),
+           expects="a number for each word, such as Exact=3,Partial=1,Irrelevant=0"),
+    Option("relevant", ValueKind.VALUE, "GRADE", "the lowest relevant grade; by default, any above 0",
+           Ability.RUNS, accepts=lambda value: _is_number(value) and 0 < value < np.inf, expects="a grade above 0"),
+    Option("documents", ValueKind.TABLE, "MAPPING", "count chunks as their documents, each at its first place",
+           Ability.RUNS),
+    Option("baseline", ValueKind.TEXT, "NAME", "compare each run of a leaderboard with this one only",
+           Ability.LEADERBOARD),
+    Option("measures", ValueKind.TEXT, "nDCG@10,AP", "nDCG, AP, RR, P, R, Success, Rprec, Bpref or Judged, with @k",
            Ability.RUNS, accepts=lambda value: bool(measures_named(value)),
            examples=("nDCG@10", "AP", "RR@10", "P@10", "R@100", "Success@1", "Judged@10")),
     Option("ties", ValueKind.TEXT, "average|trec", "average over the orders of equal scores, or take trec_eval's",
@@ -175,6 +195,11 @@ _TABLE = (
            accepts=_is_a_window, expects="four numbers: the lowest and highest x, then the same for y"),
     Option("title", ValueKind.TEXT, "TEXT", "the title above the plot", magics=_BOTH_MAGICS),
     Option("var", ValueKind.TEXT, "NAME", "also store the result in this variable", magics=_BOTH_MAGICS),
+    Option("save", ValueKind.TEXT, "FILE", "also write the result to a file, such as report.html", magics=_BOTH_MAGICS,
+           accepts=lambda value: value.lower().endswith(SAVED_FORMATS),
+           expects=f"a file's name that ends in one of {' '.join(SAVED_FORMATS)}"),
+    Option("gate", ValueKind.VALUE, "0.01", "fail unless the first measure surely loses less than this",
+           magics=("rankcompare",), accepts=lambda value: _is_number(value) and value >= 0, expects="a loss from 0"),
     Option("static", ValueKind.NOTHING, "", "a plain picture, without widgets", magics=_BOTH_MAGICS, default=False),
     Option("help", ValueKind.NOTHING, "", "show this text", magics=_BOTH_MAGICS, default=False),
 )

@@ -41,13 +41,13 @@ def element(classes: str, *content: str, tag: str = "div") -> str:
     return f"<{tag} {_attributes(classes)}>{''.join(content)}</{tag}>"
 
 
-def saved_copy(report: Report, classes: str = "") -> str:
-    """The findings and numbers that stand under the static picture."""
+def saved_copy(report: Report, classes: str = "", picture: str = "") -> str:
+    """The findings and numbers that stand under the static picture. Or `picture`, as HTML, follows the verdict."""
     parts = []
     for section in report.sections:
         if section is not report:
             parts.append(element("title", escape(section.title)))
-        parts.append(element("verdict", escape(section.verdict)))
+        parts.append(element("verdict", escape(section.verdict)) + picture)
         for finding in section.findings:
             parts.append(element(f"finding {finding.level}", escape(f"{marker(finding)} {finding.message}")))
         if section.checked:

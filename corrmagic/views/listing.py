@@ -9,7 +9,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools, Ints
-from corrmagic.names import shorten_apart
+from corrmagic.names import natural_key, shorten_apart
 from corrmagic.views.report import CellStyle, TableBlock, TableColumn
 
 
@@ -31,8 +31,7 @@ class Words:
 
     @cached_property
     def sort_keys(self) -> Array:
-        """Whole numbers go by their size."""
-        padded = [text.zfill(30) if text.isdecimal() else text for text in self.folded]
+        padded = list(map(natural_key, self.folded))
         return np.argsort(sorted(range(len(padded)), key=padded.__getitem__))
 
 

@@ -20,11 +20,14 @@ def _picture(report: Report) -> tuple[str, dict[str, Any]]:
 
 
 def as_one_page(report: Report) -> str:
-    """For front ends that take a single piece of HTML."""
+    """For a file, and for front ends that take a single piece of HTML."""
     image, attributes = _picture(report)
     alt = html.attribute(attributes["alt"])
     size = f"width:{attributes['width']}px;max-width:100%"
-    return f'<div><img src="data:image/png;base64,{image}" alt="{alt}" style="{size}">{html.saved_copy(report)}</div>'
+    picture = (
+        f'<div class="corrmagic-picture"><img src="data:image/png;base64,{image}" alt="{alt}" style="{size}"></div>'
+    )
+    return html.saved_copy(report, picture=picture)
 
 
 class StaticCopy:

@@ -4,6 +4,7 @@ import math
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from itertools import accumulate, chain
 from typing import Any
 
@@ -16,7 +17,9 @@ from corrmagic.names import shorten_apart, width_of
 from corrmagic.views.plot import Axis, Heatmap, Line, Mark, Picture, Plot, Points
 from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, TableColumn, is_always_shown, marker
 
-_COLUMNS, _LINES, _PAGE = 64, 14, 96
+USUAL_WIDTH = 96
+_page_width = ContextVar("page_width", default=USUAL_WIDTH)
+_LINES = 14
 _MOST_LINES = 60
 _FOR_THE_NUMBERS = 12  # lines that no finding takes
 _SHORTEST_TABLE = 7
@@ -33,7 +36,15 @@ def wrapped(text: str, width: int) -> list[str]:
     return list(wrap(printable(text), width, break_on_hyphens=False)) or [""]
 
 
-def render(report: Report) -> str:
+def render(report: Report, width: int = USUAL_WIDTH) -> str:
+    token = _page_width.set(max(width - 2, 30) if width != USUAL_WIDTH else width)
+    try:
+        return _one_page(report)
+    finally:
+        _page_width.reset(token)
+
+
+def _one_page(report: Report) -> str:
     """For a terminal, on one page. The main plot and numbers always get room, and then whatever else fits."""
     plots = [lines for picture in report.pictures if (lines := _picture(picture))]
     numbers = [["", *_block(block)] for block in (*report.blocks, *report.more)]
@@ -75,12 +86,12 @@ def _joined(lines: Iterable[str]) -> str:
 
 def _heading(report: Report, room: float = math.inf) -> list[str]:
     """Past its room, the last findings are only counted."""
-    opening = [report.title, *wrapped(report.verdict, _PAGE)]
+    opening = [*wrapped(report.title, _page_width.get()), *wrapped(report.verdict, _page_width.get())]
     findings = {}
     for finding in report.findings:
-        first, *rest = wrapped(finding.message, _PAGE)
+        first, *rest = wrapped(finding.message, _page_width.get())
         findings[finding] = [f"{marker(finding)} {first}", *(f"  {line}" for line in rest)]
-    closing = wrapped(report.checked, _PAGE) if report.checked else []
+    closing = wrapped(report.checked, _page_width.get()) if report.checked else []
     last_first = report.findings[::-1]
     for finding in sorted(last_first, key=is_always_shown):
         if len(opening) + sum(map(len, findings.values())) + len(closing) > room:
@@ -102,7 +113,7 @@ def _numbers(report: Report) -> Iterator[str]:
 
 def _as_table(heat: Heatmap) -> TableBlock:
     places = range(len(heat.names))
-    headers = shorten_apart(heat.names, max(_PAGE // (len(heat.names) + 2), 8))
+    headers = shorten_apart(heat.names, max(_page_width.get() // (len(heat.names) + 2), 8))
     columns = [
         TableColumn(
             header, [heat.written(i, j) + ("!" if heat.marked[i, j] else " ") if i != j else "" for i in places]
@@ -117,7 +128,7 @@ def _block(block: Block) -> list[str]:
         case Headline(text, aside):
             return [f"{text}     {aside}"]
         case Note(text, warns):
-            return wrapped(f"⚠ {text}" if warns else text, _PAGE)
+            return wrapped(f"⚠ {text}" if warns else text, _page_width.get())
         case Bar(parts):
             return [" + ".join(label for _, label, _ in parts)]
     rows = [row for row in (block.headers, *block.rows) if any(row)]
@@ -127,7 +138,14 @@ def _block(block: Block) -> list[str]:
         gap = " " * (width - width_of(cell))
         return gap + cell if column.aligns_right else cell + gap
 
-    lines = ["  ".join(map(padded, row, widths, block.columns)) for row in rows]
+    lines = ["  ".join(map(padded, row, widths, block.columns)).rstrip() for row in rows]
+    if block.columns[-1].style == "quiet":  # a remark gives way to a narrow page, and a number never
+        room = max(_page_width.get() + 2, sum(widths[:-1]) + 2 * len(widths) + 10)
+        lines = (
+            [line if width_of(line) <= room else f"{line[: room - 1]}…" for line in lines]
+            if room < USUAL_WIDTH
+            else lines
+        )
     return [block.title, *lines] if block.title else lines
 
 
@@ -146,14 +164,15 @@ def _symbol(mark: Mark) -> str:
 def _scatter(plot: Plot) -> Iterator[str]:
     # A plot with a row for each name needs a line for each.
     height = min(max(len(plot.y.ticks), _LINES), 20)
-    canvas = np.full((height, _COLUMNS), " ")
+    columns = _page_width.get() * 2 // 3
+    canvas = np.full((height, columns), " ")
     drawn = [m for m in plot.marks if isinstance(m, Points) or (m.role in ("fit", "guide") and len(m.x))]
     for mark in drawn:
         x, y = (
-            np.linspace(v[0], v[1], _COLUMNS) if isinstance(mark, Line) and len(v) == 2 else v for v in (mark.x, mark.y)
+            np.linspace(v[0], v[1], columns) if isinstance(mark, Line) and len(v) == 2 else v for v in (mark.x, mark.y)
         )
-        across, up = _characters(x, plot.x, _COLUMNS), _characters(y, plot.y, height)
-        inside = (across >= 0) & (across < _COLUMNS) & (up >= 0) & (up < height)
+        across, up = _characters(x, plot.x, columns), _characters(y, plot.y, height)
+        inside = (across >= 0) & (across < columns) & (up >= 0) & (up < height)
         canvas[up[inside], across[inside]] = _symbol(mark)
     beside = {int(_characters(np.array(place), plot.y, height)): label for place, label in plot.y.ticks}
     margin = max(map(width_of, beside.values()), default=0)
@@ -161,14 +180,14 @@ def _scatter(plot: Plot) -> Iterator[str]:
     for line in reversed(range(height)):
         label = beside.get(line, "")
         yield f"{' ' * (margin - width_of(label))}{label} {'┤' if label else '│'}{''.join(canvas[line])}"
-    yield " " * margin + " └" + "─" * _COLUMNS
+    yield " " * margin + " └" + "─" * columns
     under = ""
-    for column, label in sorted((int(_characters(np.array(at), plot.x, _COLUMNS)), text) for at, text in plot.x.ticks):
+    for column, label in sorted((int(_characters(np.array(at), plot.x, columns)), text) for at, text in plot.x.ticks):
         if (gap := margin + 2 + column - width_of(label) // 2 - width_of(under)) > 0:
             under += " " * gap + label
     yield under
-    yield " " * margin + plot.x.label.center(_COLUMNS)
+    yield " " * margin + plot.x.label.center(columns)
     if key := [f"{_symbol(mark)} {mark.label}" for mark in plot.legend if isinstance(mark, Points)]:
-        yield "   ".join(key)
+        yield from wrapped("   ".join(key), _page_width.get())
     if plot.density:
         yield "A sample of the rows is drawn; the numbers use them all."

@@ -11,11 +11,13 @@ import numpy as np
 from corrmagic.analysis.family import Family
 from corrmagic.analysis.rankings.likeness import answered_by_both, in_batches
 from corrmagic.analysis.rankings.over_queries import OverQueries
+from corrmagic.analysis.rankings.rank import RankAnalysis
 from corrmagic.analysis.rankings.runs import RunsAnalysis
 from corrmagic.checks.rankings.queries import about_missing
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.means import Mean, mean_of
 from corrmagic.finding import Finding
+from corrmagic.inputs.rankings.given_list import GivenList
 from corrmagic.progress import working
 
 
@@ -24,33 +26,46 @@ class LeaderboardAnalysis(OverQueries):
     kind = "leaderboard"
 
     @cached_property
-    def _rbo_by_query(self) -> dict[tuple[int, int], Floats]:
-        """For each pair of runs, over the queries that both answer."""
+    def _rbo_by_query(self) -> dict[tuple[int, int], tuple[Floats, Mean]]:
+        """For each pair of runs, over the queries that both answer, and on average."""
         found = {}
         with working("Comparing the runs"):
             for (i, a), (j, b) in combinations(enumerate(self.runs), 2):
-                batches = in_batches(a, b, answered_by_both(a, b), self.spec)
-                found[i, j] = np.concatenate([np.empty(0), *(batch.rbo for batch in batches)])
+                queries = answered_by_both(a, b)
+                values = np.concatenate([np.empty(0), *(batch.rbo for batch in in_batches(a, b, queries, self.spec))])
+                mean = mean_of(values, self.spec["confidence"], self.collection.weights_of(queries))
+                found[i, j] = values, mean.within(0)
         return found
 
     def rbo_with_first(self, run: int) -> tuple[Floats, Mean]:
-        """For each query, and on average."""
-        values = self._rbo_by_query[0, run]
-        return values, mean_of(values, self.spec["confidence"]).within(0)
+        return self._rbo_by_query[0, run]
 
     @cached_property
     def rbo(self) -> Floats:
         square = np.eye(len(self.runs))
-        for (i, j), values in self._rbo_by_query.items():
-            square[i, j] = square[j, i] = values.mean() if len(values) else np.nan
+        for (i, j), (_, mean) in self._rbo_by_query.items():
+            square[i, j] = square[j, i] = mean.value
         return square
 
     @property
     def shared_queries(self) -> Ints:
         square = np.diag([np.count_nonzero(run.lists.lengths) for run in self.runs])
-        for (i, j), values in self._rbo_by_query.items():
+        for (i, j), (values, _) in self._rbo_by_query.items():
             square[i, j] = square[j, i] = len(values)
         return square
+
+    def query(self, query: str) -> RankAnalysis:
+        """Of a run alone: its list beside the exact one, or the best that the judgments allow."""
+        quality = self.quality
+        assert quality is not None
+        grades = quality.judgments.by_query[query]
+        relevant = {item: grade for item, grade in grades.items() if grade > 0}
+        best = GivenList("the ideal order", list(relevant), list(relevant.values()))
+        if self.collection.exact:
+            best = self.collection.exact.list_of(query)
+        place = quality.places_of([query])[0]
+        measures = {name: (math.nan, scores[0, place]) for name, scores in quality.scores.items()}
+        return self._opened(query, best, self.runs[0].list_of(query), measures)
 
     @property
     def query_count(self) -> int:
@@ -60,9 +75,10 @@ class LeaderboardAnalysis(OverQueries):
         return len(set(chain.from_iterable(run.queries for run in self.runs)))
 
     def pair(self, i: int, j: int) -> RunsAnalysis:
-        spec = replace(self.spec.but(title=None), function="compare_runs")
-        pairs = math.comb(len(self.runs), 2)
-        family = Family("Holm", pairs, partial(self._adjusted, i, j)) if self.quality and pairs > 1 and i != j else None
+        spec = replace(self.spec.but(title=None, baseline=None), function="compare_runs")
+        pairs = self.quality.pairs if self.quality else []
+        is_among_several = len(pairs) > 1 and (min(i, j), max(i, j)) in pairs
+        family = Family("Holm", len(pairs), partial(self._adjusted, i, j)) if is_among_several else None
         return RunsAnalysis(spec, (self.runs[i], self.runs[j]), self.collection, family)
 
     def _adjusted(self, i: int, j: int, measure: str, _: float) -> float:

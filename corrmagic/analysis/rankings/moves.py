@@ -60,10 +60,3 @@ class Moves:
         moved = np.flatnonzero(np.isin(self.outcomes, ["up", "down"]))
         distances = np.abs(self.a.ranks - self.b.ranks)[moved]
         return moved[np.argsort(-distances, kind="stable")]
-
-    @property
-    def discount_gained(self) -> Floats:
-        """How much more an item counts in b than in a, by nDCG's discount."""
-        in_a, in_b = (np.nan_to_num(1 / np.log2(side.ranks + 1)) for side in (self.a, self.b))
-        gained: Floats = in_b - in_a
-        return gained

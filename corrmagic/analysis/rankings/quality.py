@@ -1,20 +1,23 @@
 """How good runs are, by their judgments. A judged query that a run does not answer scores 0."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import combinations, repeat
+from typing import Self
 
 import numpy as np
 
 from corrmagic.checks.rankings.depth import DepthEffect
-from corrmagic.checks.rankings.queries import about_unanswered, about_unjudged
-from corrmagic.core.arrays import Floats, Ints
+from corrmagic.checks.rankings.queries import about_grades, about_unanswered, about_unjudged, about_weights
+from corrmagic.core.arrays import Bools, Floats, Ints
+from corrmagic.core.kernels.ordering import repeats
 from corrmagic.core.means import Gain, Mean, mean_of
 from corrmagic.core.measures.table import Measure, measures_named
 from corrmagic.core.multiplicity import holm
 from corrmagic.finding import Finding
-from corrmagic.inputs.rankings.collection import SearchCollection
+from corrmagic.inputs.rankings.collection import QuerySegments, SearchCollection
 from corrmagic.inputs.rankings.judgments import Judgments
 from corrmagic.inputs.rankings.run import Run
 from corrmagic.spec.spec import Spec
@@ -30,7 +33,7 @@ class PairwiseGain:
     b: int
     measure: str
     gain: Gain
-    adjusted: float  # p, allowing for all pairs of runs
+    adjusted: float  # p, allowing for all pairs that are compared
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,8 @@ class Quality:
     judgments_of: Mapping[Measure, Judgments]  # the first one leads; an exact search is cut at each one's depth
     confidence: float
     is_against_exact: bool
+    weights: Floats | None = None  # of each judged query
+    has_baseline: bool = False  # then each run is compared with the first one only
 
     @classmethod
     def of(cls, runs: Sequence[Run], collection: SearchCollection, spec: Spec) -> "Quality | None":
@@ -50,8 +55,21 @@ class Quality:
             judgments = judgments_at(measure.depth or depth)
             if judgments is None or not judgments.by_query:
                 return None
-            judgments_of[measure] = judgments
-        return cls(runs, judgments_of, spec["confidence"], collection.exact is not None)
+            judgments_of[replace(measure, usual_rel=spec["relevant"])] = judgments
+        weights = collection.weights_of(next(iter(judgments_of.values())).queries)
+        if weights is not None and not weights.any():
+            return None
+        return cls(
+            runs, judgments_of, spec["confidence"], collection.exact is not None, weights, bool(spec["baseline"])
+        )
+
+    def each_segment_once(self, segments: QuerySegments) -> Self:
+        """With the weights that make a mean over queries the mean of the segments' means."""
+        weights = np.ones(len(self.judgments.queries)) if self.weights is None else self.weights.copy()
+        for queries in segments.queries.values():
+            places = self.places_of(queries)
+            weights[places[places >= 0]] /= weights[places[places >= 0]].sum() or 1
+        return replace(self, weights=weights)
 
     @property
     def measures(self) -> list[Measure]:
@@ -64,6 +82,11 @@ class Quality:
     @property
     def leading(self) -> str:
         return self.measures[0].name
+
+    @property
+    def least_grade(self) -> float:
+        """From which an item is shown as relevant; 0 for any grade above that."""
+        return self.measures[0].rel or self.measures[0].usual_rel or 0
 
     def by_query(self, measure: Measure) -> Floats:
         """A row for each run, and a column for each judged query."""
@@ -84,15 +107,28 @@ class Quality:
         return {query: place for place, query in enumerate(self.judgments.queries)}
 
     def mean(self, measure: str, run: int) -> Mean:
-        return mean_of(self.scores[measure][run], self.confidence).within(0)
+        return mean_of(self.scores[measure][run], self.confidence, self.weights).within(0)
+
+    @cached_property
+    def best_first(self) -> list[int]:
+        """The places of the runs, by the leading measure."""
+        return sorted(range(len(self.runs)), key=lambda run: -round(self.mean(self.leading, run).value, 12))
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        return [(a, b) for a, b in combinations(range(len(self.runs)), 2) if a == 0 or not self.has_baseline]
+
+    def clearly_beats(self, measure: str, run: int, other: int) -> bool:
+        pair = self.pairwise_gains.get((measure, min(run, other), max(run, other)))
+        return pair is not None and pair.adjusted < 1 - self.confidence and (pair.gain.mean.value > 0) == (run > other)
 
     @cached_property
     def pairwise_gains(self) -> dict[tuple[str, int, int], PairwiseGain]:
         """For each measure and pair of runs, in order."""
-        pairs = list(combinations(range(len(self.runs)), 2))
+        pairs = self.pairs
         found = {}
         for measure, scores in self.scores.items():
-            gains = [Gain.between(scores[a], scores[b], self.confidence) for a, b in pairs]
+            gains = [Gain.between(scores[a], scores[b], self.confidence, self.weights) for a, b in pairs]
             adjusted = holm(np.array([gain.mean.pvalue for gain in gains]))
             for (a, b), gain, pvalue in zip(pairs, gains, adjusted.tolist()):
                 found[measure, a, b] = PairwiseGain(a, b, measure, gain, pvalue)
@@ -119,11 +155,25 @@ class Quality:
             shorter = np.minimum(a.lists.lengths, b.lists.lengths)
             depths = np.where(shorter > 0, shorter, np.iinfo(int).max)  # no answer at all is another matter
             at_equal_depth = measure.of(b.cut_at(depths)) - measure.of(a.cut_at(depths))
-            yield DepthEffect(measure, self.gain(measure.name, run).mean.value, float(at_equal_depth.mean()))
+            yield DepthEffect(
+                measure,
+                self.gain(measure.name, run).mean.value,
+                float(np.average(at_equal_depth, weights=self.weights)),
+            )
+
+    def queries_that_ties_change(self, run: Run) -> Bools:
+        """Of the judged ones: those in which a measure sees a tie between different grades."""
+        graded = self.judgments.graded(run)
+        depth = max(math.inf if one.judged_only else one.depth or math.inf for one in self.measures)
+        matters = graded.lists.tied & (graded.lists.top < depth) & ~repeats(np.nan_to_num(graded.grades))
+        changed: Bools = graded.lists.sums(matters.astype(int)) > 0
+        return changed
 
     def check(self) -> Iterator[Finding | None]:
         yield from self.judgments.notes
         yield from about_unanswered(self.runs, self.judgments.queries)
+        yield about_grades(self.measures, self.judgments.relevant_grades)
+        yield about_weights(self.weights)
         shares = self.unjudged(self.measures[0].depth)
         names = [run.name for run in self.runs]
         yield about_unjudged(dict(zip(names, shares)), self.leading, is_against_exact=self.is_against_exact)

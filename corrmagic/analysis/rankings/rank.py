@@ -1,7 +1,7 @@
 """How two ranked lists differ."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from corrmagic.analysis.rankings.likeness import Likeness
 from corrmagic.analysis.rankings.moves import Moves
 from corrmagic.checks.rankings.lists import about_lists, about_overlap
 from corrmagic.core.arrays import Bools, Floats, Ints
-from corrmagic.core.measures.judged import LEAST_RELEVANT_GRADE
+from corrmagic.core.measures.table import Measure
 from corrmagic.core.tau_ap import tau_ap
 from corrmagic.core.top_k import PairCounts, kendall_range
 from corrmagic.finding import Finding
@@ -30,6 +30,15 @@ class Query:
     text: str = ""
     grades: Mapping[str, float] = field(default_factory=dict)  # by the item's id, as text
     measures: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # of each of the two lists
+    leading: Measure = field(default_factory=lambda: Measure("nDCG"))
+    least_grade: float = 0
+    is_against_exact: bool = False  # then the grades are those of the exact neighbours, the nearest first
+
+    @property
+    def relevant(self) -> list[str]:
+        """The best first."""
+        best_first = sorted(self.grades, key=self.grades.__getitem__, reverse=True)
+        return [item for item in best_first if self.grades[item] > 0 and self.grades[item] >= self.least_grade]
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,20 +109,36 @@ class RankAnalysis(Analysis):
         """Of the items of `moves`; NaN where nobody judged one."""
         if self.query is None or not self.query.grades:
             return None
-        return np.array([self.query.grades.get(item, np.nan) for item in self.ids])
+        otherwise = 0 if self.query.is_against_exact else np.nan
+        return np.array([self.query.grades.get(item, otherwise) for item in self.ids], float)
 
     @cached_property
     def is_relevant(self) -> Bools:
-        return np.zeros(len(self.moves.items), bool) if self.grades is None else self.grades >= LEAST_RELEVANT_GRADE
+        relevant = set(self.query.relevant if self.query else ())
+        return np.array([item in relevant for item in self.ids], bool)
+
+    @cached_property
+    def effects(self) -> Floats:
+        """Roughly, what each item's move does to the leading measure."""
+        if self.query is None or self.grades is None:
+            return np.zeros(len(self.ids))
+        measure, moves = self.query.leading, self.true_moves
+        gained = measure.worth_of(moves.b.first) - measure.worth_of(moves.a.first)
+        counts = self.is_relevant & (moves.outcomes != "same")
+        return np.where(counts, gained * (1 if measure.is_binary else self.grades), 0)
 
     @property
     def relevant_by_effect(self) -> Ints:
-        """The relevant items that moved, first the one whose move changes nDCG most."""
-        if self.grades is None:
-            return np.empty(0, int)
-        moved = np.flatnonzero(self.is_relevant & (self.moves.outcomes != "same"))
-        effects = np.abs(self.grades * self.moves.discount_gained)[moved]
-        return moved[np.argsort(-effects, kind="stable")]
+        """The relevant items whose move changes the leading measure, the largest change first."""
+        moved = np.flatnonzero(self.effects)
+        return moved[np.argsort(-np.abs(self.effects[moved]), kind="stable")]
+
+    @cached_property
+    def relevant_moves(self) -> Moves:
+        """Of all relevant items, the best first, also those that neither list has."""
+        whole = tops_of([self.whole_a, self.whole_b], None)
+        as_text = [replace(one, items=tuple(texts_of(one.items))) for one in whole]
+        return Moves.of(self.query.relevant if self.query else [], *as_text)
 
     @property
     def overlap_by_depth(self) -> Trace:

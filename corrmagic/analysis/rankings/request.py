@@ -3,8 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, compress
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.base import Analysis
@@ -16,14 +19,20 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.variables import Named, named
 from corrmagic.inputs.files.opening import is_path
-from corrmagic.inputs.rankings.collection import SearchCollection, load_segments, load_texts
+from corrmagic.inputs.rankings.collection import (
+    SearchCollection,
+    load_documents,
+    load_segments,
+    load_texts,
+    load_weights,
+)
 from corrmagic.inputs.rankings.given_list import given_list, tops_of
-from corrmagic.inputs.rankings.judgments import load_judgments
-from corrmagic.inputs.rankings.loading import as_run, load_rankings
+from corrmagic.inputs.rankings.judgments import Judgments, load_judgments
+from corrmagic.inputs.rankings.loading import as_run, load_all, load_rankings
 from corrmagic.inputs.rankings.long_table import ColumnNames
 from corrmagic.inputs.rankings.run import Run, refuse_if_apart, refuse_if_empty, texts_of, with_matching_ids
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.table import distinct_names
+from corrmagic.inputs.table import distinct_names, from_frame
 from corrmagic.progress import working
 from corrmagic.spec.language import spell
 from corrmagic.spec.spec import Spec
@@ -62,22 +71,38 @@ class ListRequest:
             names = distinct_names([one.name for one in given])
             runs = with_matching_ids([self._run(Named(name, one.value)) for name, one in zip(names, given)])
             refuse_if_apart(*runs)
-            return RunsAnalysis(self._spec, runs, self._collection(runs))
+            return RunsAnalysis(self._spec, *self._collection(runs))
 
     def leaderboard(self, runs: Any) -> Analysis:
-        given = _by_name(runs) or _by_path(runs)
-        if not given:
-            raise CorrmagicError("leaderboard needs runs by name: {'bm25': 'bm25.run', 'mine': run}.")
-        limits.enforce(len(given), limits.RUNS, "The leaderboard", "runs", "Compare fewer at a time.")
         with working("Reading the runs"):
-            loaded = with_matching_ids(list(map(self._run, given)))
-            collection = self._collection(loaded)
+            loaded, collection = self._collection(self._baseline_first(with_matching_ids(self._runs(runs))))
         if collection.qrels is None and collection.exact is None:
             if len(loaded) == 1:
                 raise CorrmagicError(f"One run alone can only be measured. Add {spell('qrels')}, or a second run.")
             for other in loaded[1:]:
                 refuse_if_apart(loaded[0], other)
         return LeaderboardAnalysis(self._spec, loaded, collection).validated()
+
+    def _runs(self, runs: Any) -> list[Run]:
+        given = _by_name(runs) if isinstance(runs, Mapping) else _by_path(runs)
+        if not given and (is_path(runs) or from_frame(runs)):
+            loaded = load_all(_named_run(runs, "run"), self._columns, self._reading, wants_run=True)
+            given = [Named(one.name, one) for one in loaded]
+        if not given:
+            raise CorrmagicError("leaderboard needs runs by name: {'bm25': 'bm25.run', 'mine': run}.")
+        limits.enforce(len(given), limits.RUNS, "The leaderboard", "runs", "Compare fewer at a time.")
+        return list(map(self._run, given))
+
+    def _baseline_first(self, runs: list[Run]) -> list[Run]:
+        if self._spec["baseline"] is None:
+            return runs
+        wanted = str(self._spec["baseline"])
+        for spellings in (lambda name: name, os.path.basename, lambda name: Path(name).stem):
+            matching = [run for run in runs if spellings(run.name) == spellings(wanted)]
+            if len(matching) == 1:
+                return [*matching, *(run for run in runs if run is not matching[0])]
+        names = wording.listing([run.name for run in runs], 8)
+        raise CorrmagicError(f"The baseline {wording.quoted(wanted)} is not among the runs, which are {names}.")
 
     def _run(self, variable: Named) -> Run:
         run = load_rankings(variable, self._columns, self._reading, wants_run=True)
@@ -91,7 +116,11 @@ class ListRequest:
         refuse_if_empty(run)
         return run
 
-    def _collection(self, runs: Sequence[Run]) -> SearchCollection:
+    def _collection(self, runs: Sequence[Run]) -> tuple[Sequence[Run], SearchCollection]:
+        """With the runs as they are to be measured."""
+        documents = self._options.get("documents")
+        if documents is not None:
+            runs = load_documents(documents, runs, self._reading)
         qrels, truth = self._options.get("qrels"), self._options.get("truth")
         if qrels is not None and truth is not None:
             raise CorrmagicError(f"{spell('qrels')} and {spell('truth')} both say what is relevant. Keep one.")
@@ -103,26 +132,33 @@ class ListRequest:
             collection = SearchCollection(qrels=judgments)
         elif truth is not None:
             exact = self._run(_named_run(truth, "truth"))
+            exact = exact if documents is None else load_documents(documents, [*runs, exact], self._reading)[-1]
             judged = exact.queries
             collection = SearchCollection(exact=exact)
-        elif self._spec["measures"] is not None:
-            raise CorrmagicError(f"{spell('measures')} needs to know what is relevant. Add {spell('qrels')}.")
+        elif needing := next((name for name in ("measures", "relevant") if self._spec[name] is not None), None):
+            raise CorrmagicError(f"{spell(needing)} needs to know what is relevant. Add {spell('qrels')}.")
         if qrels is not None or truth is not None:
             _refuse_if_unjudged(runs, judged)
-        return self._with_descriptions(collection, runs, judged)
+        if collection.qrels:
+            _refuse_if_no_item_matches(runs, collection.qrels)
+        return runs, self._with_descriptions(collection, runs, judged)
 
     def _with_descriptions(
         self, collection: SearchCollection, runs: Sequence[Run], judged: Sequence[str]
     ) -> SearchCollection:
-        topics, titles, by = map(self._options.get, ("topics", "titles", "by"))
+        topics, titles, by, weights = map(self._options.get, ("topics", "titles", "by", "weights"))
         if titles is not None:
             items = list(chain.from_iterable(run.texts for run in runs))
             collection = replace(collection, titles=load_texts(titles, "titles", items, self._reading))
-        if topics is None and by is None:
+        if topics is None and by is None and weights is None:
             return collection
         queries = list(dict.fromkeys(chain(*(run.queries for run in runs), judged)))
-        segments = load_segments(by, runs, queries, self._reading)
-        return replace(collection, topics=load_texts(topics, "topics", queries, self._reading), segments=segments)
+        return replace(
+            collection,
+            topics=load_texts(topics, "topics", queries, self._reading),
+            segments=load_segments(by, runs, queries, self._reading),
+            weights=load_weights(weights, runs, judged or queries, self._reading),
+        )
 
 
 def _by_name(given: Any) -> list[Named]:
@@ -151,3 +187,15 @@ def _refuse_if_unjudged(runs: Sequence[Run], judged: Sequence[str]) -> None:
                 f"The judgments cover none of the queries of {run.name}, such as {wording.quoted(run.queries[0])}: "
                 f"{known}. Check that both write their ids alike."
             )
+
+
+def _refuse_if_no_item_matches(runs: Sequence[Run], judgments: Judgments) -> None:
+    """All would score 0, and so seem equally good."""
+    if all(np.isnan(judgments.graded(run).grades).all() for run in runs):
+        query = next(compress(judgments.queries, runs[0].lengths_of(judgments.queries)))
+        found, judged = runs[0].select([query]).texts[0], next(iter(judgments.by_query[query]))
+        raise CorrmagicError(
+            f"The judgments match no result. For the query {wording.quoted(query)}, {runs[0].name} has "
+            f"{wording.quoted(found)} and they have {wording.quoted(judged)}. Check that both write their ids alike; "
+            f"{spell('documents')} turns chunks into documents."
+        )

@@ -9,16 +9,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from corrmagic import wording
 from corrmagic.analysis.family import Family
 from corrmagic.analysis.rankings.likeness import LOWEST, NAMES, answered_by_both, in_batches
 from corrmagic.analysis.rankings.over_queries import OverQueries
-from corrmagic.analysis.rankings.rank import Query, RankAnalysis
+from corrmagic.analysis.rankings.rank import RankAnalysis
+from corrmagic.analysis.rankings.reach import Origin, origins
 from corrmagic.checks.rankings.queries import about_missing, about_overlaps
 from corrmagic.core.arrays import Array, Bools, Floats, Ints
 from corrmagic.core.means import Mean, mean_of
 from corrmagic.core.multiplicity import holm
-from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.rankings.run import in_order
 from corrmagic.progress import working
@@ -117,7 +116,13 @@ class RunsAnalysis(OverQueries):
 
     @cached_property
     def means(self) -> dict[str, Mean]:
-        return {name: mean_of(self.numbers[name], self.spec["confidence"]).within(low) for name, low in LOWEST.items()}
+        weights = self.collection.weights_of(self.queries)
+        confidence = self.spec["confidence"]
+        return {name: mean_of(self.numbers[name], confidence, weights).within(low) for name, low in LOWEST.items()}
+
+    @cached_property
+    def origins(self) -> list[Origin]:
+        return origins(self.runs[0], self.runs[1], self.compared, self.depth, self.quality)
 
     @property
     def overlap(self) -> Floats:
@@ -136,7 +141,8 @@ class RunsAnalysis(OverQueries):
         """Without judgments, the most changed first."""
         if self.quality is None:
             return np.argsort(self.numbers["rbo"], kind="stable")
-        return np.lexsort((self.numbers["rbo"], self.gain))
+        weights = self.collection.weights_of(self.queries)
+        return np.lexsort((self.numbers["rbo"], self.gain if weights is None else self.gain * weights))
 
     @property
     def top_changed(self) -> int:
@@ -157,17 +163,9 @@ class RunsAnalysis(OverQueries):
     def query(self, place: int) -> RankAnalysis:
         query = self.queries[place]
         a, b = (run.list_of(query) for run in self.runs)
-        silent = dict.fromkeys(given.name for given in (a, b) if not len(given))
-        if silent:
-            raise CorrmagicError(
-                f"The query {wording.quoted(query)} has no results in {wording.listing(silent)}, "
-                "so there are no two lists to compare."
-            )
-        grades = self.quality.judgments.by_query.get(query, {}) if self.quality else {}
-        names = self.quality.scores if self.quality and grades else ()
+        names = self.quality.scores if self.quality else ()
         measures = {name: (self.numbers[f"{name}_a"][place], self.numbers[f"{name}_b"][place]) for name in names}
-        known = Query(query, self.collection.topics.get(query, ""), grades, measures)
-        return RankAnalysis(self.spec.but(title=None), a, b, self.collection.titles, known)
+        return self._opened(query, a, b, measures)
 
     def _check_likeness(self) -> Iterator[Finding | None]:
         yield about_missing(self.runs, self.queries)

@@ -1,7 +1,7 @@
 """`unequal-depth`: one run returns longer lists than another, and that shapes the numbers."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -66,7 +66,7 @@ def unequal_depth(
 
 
 def _decided(opening: str, effect: DepthEffect, measures: Sequence[Measure], depth: int) -> Finding:
-    cut = (replace(measure, depth=min(measure.depth or depth, depth)).name for measure in measures)
+    cut = (measure.cut_at(depth).name for measure in measures)
     names = ",".join(dict.fromkeys(cut))
     message = (
         f"{opening} Depth decides {effect.measure.name}: its gain of {wording.fixed(effect.gain, signed=True)} "

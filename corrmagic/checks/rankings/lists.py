@@ -1,11 +1,12 @@
 """`duplicates`, `ties`, `low-overlap` and other things to know about ranked lists."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.core.arrays import Bools
 from corrmagic.finding import Finding
 from corrmagic.inputs.rankings.given_list import GivenList
 from corrmagic.inputs.rankings.ranking import Irregularities, Ranking
@@ -28,7 +29,8 @@ def about_lists(wholes: Sequence[GivenList], tops: Sequence[Ranking]) -> Iterato
         yield Finding("ties", "note", _count_as_ties(wording.listing(with_ties)))
 
 
-def about_runs(runs: Sequence[Run], k: int | None, *, is_judged: bool) -> Iterator[Finding]:
+def about_runs(runs: Sequence[Run], k: int | None, changed: Callable[[Run], Bools] | None) -> Iterator[Finding]:
+    """With judgments, `changed` marks the queries whose ties change a measure."""
     for run in runs:
         yield from run.notes
     yield from _about_irregular([run.irregular for run in runs])
@@ -39,11 +41,11 @@ def about_runs(runs: Sequence[Run], k: int | None, *, is_judged: bool) -> Iterat
         if 2 * is_one_tie.sum() > len(lists.lengths):
             yield _without_order(run, int(is_one_tie.sum()))
             continue
-        is_compared = is_judged | (lists.top < (k or np.inf))
-        with_ties[run.name] += int(np.count_nonzero(lists.sums((lists.tied & is_compared).astype(int))))
+        has_ties = changed(run) if changed else lists.sums((lists.tied & (lists.top < (k or np.inf))).astype(int))
+        with_ties[run.name] += int(np.count_nonzero(has_ties))
     if with_ties.total():
         message = _count_as_ties(f"{wording.count(with_ties.total(), 'list')} of {wording.listing(+with_ties)}")
-        if not is_judged:
+        if changed is None:
             yield Finding("ties", "note", message)
             return
         message += f" To reproduce published numbers, break them as trec_eval does, with {spell('ties', 'trec')}."

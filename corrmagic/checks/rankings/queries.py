@@ -8,11 +8,15 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.checks.rankings.lists import LOW_OVERLAP
 from corrmagic.core.arrays import Floats
+from corrmagic.core.means import effective_size
+from corrmagic.core.measures.table import Measure
 from corrmagic.finding import Finding
 from corrmagic.inputs.rankings.run import Run, in_order
+from corrmagic.spec.language import spell
 
 _MANY_MISSING = 0.05
 _UNEVENLY_JUDGED = 0.1
+_FEWEST_EFFECTIVE = 10
 
 
 def _queries(n: int) -> str:
@@ -87,3 +91,33 @@ def about_unjudged(shares: Mapping[str, float], measure: str, *, is_against_exac
     message += f", against {wording.percent(shares[best])} for {best}. " if is_uneven else ". "
     message += "They count as not relevant, which can undersell a run that finds new items."
     return Finding("low-overlap", "warning" if is_uneven else "note", message)
+
+
+def about_grades(measures: Sequence[Measure], grades: Sequence[float]) -> Finding | None:
+    """`grades` are those above 0 that the judgments hold, the lowest first."""
+    asked = next((measure.usual_rel for measure in measures if measure.usual_rel), None)
+    binary = [measure.name for measure in measures if measure.is_binary and measure.rel is None]
+    if asked and not binary:
+        message = (
+            f"{spell('relevant')} had no effect: nDCG uses every grade, as in trec_eval, and a measure's own rel leads."
+        )
+        return Finding("unused-option", "note", message)
+    least = max((measure.least_grade or 0 for measure in measures), default=0)
+    if grades and least > grades[-1]:
+        return Finding(
+            "grades", "warning", f"No grade reaches {least:g}, so nothing is relevant. The highest is {grades[-1]:g}."
+        )
+    if asked or not binary or len(grades) < 2:
+        return None
+    message = f"For {wording.listing(binary, 3)}, every grade from {grades[0]:g} counts as relevant."
+    if grades[:2] != [1, 2]:
+        return Finding("grades", "note", f"{message} {spell('relevant')} sets another.")
+    message += f" Many collections publish their numbers with {spell('relevant', 2)}."
+    return Finding("grades", "note", message, remedy={"relevant": 2})
+
+
+def about_weights(weights: Floats | None) -> Finding | None:
+    if weights is None or (size := effective_size(weights)) > len(weights) / 2:
+        return None
+    message = f"A few queries carry most of the weight, so the {len(weights):,} are as sure as {size:,.0f} equal ones."
+    return Finding("small-n", "warning" if size < _FEWEST_EFFECTIVE else "note", message)

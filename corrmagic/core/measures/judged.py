@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from corrmagic.core.arrays import Array, Floats, Ints
+from corrmagic.core.kernels.ordering import repeats
 from corrmagic.core.segments import Lists, Segments
-
-LEAST_RELEVANT_GRADE = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,10 +21,24 @@ class JudgedLists:
     judged: Segments  # how many judgments each query has
     ideal_grades: Floats  # each query's grades, the highest first
 
-    def from_grade(self, least: int) -> "JudgedLists":
+    def from_grade(self, least: float) -> "JudgedLists":
         """With every lower grade as not relevant."""
-        grades = np.where(self.grades < least, 0, self.grades)
-        return replace(self, grades=grades, ideal_grades=np.where(self.ideal_grades < least, 0, self.ideal_grades))
+        grades, ideal = (np.where((one > 0) & (one < least), 0, one) for one in (self.grades, self.ideal_grades))
+        return replace(self, grades=grades, ideal_grades=ideal)
+
+    def judged_only(self) -> "JudgedLists":
+        """With the gaps closed that unjudged items leave. To trec_eval, a negative grade is no judgment."""
+        is_kept = self.grades >= 0
+        lists = Lists(self.lists.sums(is_kept.astype(int)), repeats(self.lists.first_of_tie[is_kept]))
+        return replace(self, lists=lists, grades=self.grades[is_kept])
+
+    def with_more(self, rows: Ints, owners: Ints, highest_grade: float) -> "JudgedLists":
+        """With one more judgment for each of `owners`, a query's place. Those that are listed stand at `rows`."""
+        grades = self.grades.copy()
+        grades[rows] = highest_grade
+        judged = Segments(self.judged.lengths + np.bincount(owners, minlength=len(self.judged.lengths)))
+        ideal = np.insert(self.ideal_grades, self.judged.starts[owners], highest_grade)
+        return JudgedLists(self.lists, grades, judged, ideal)
 
     def cut_at(self, depths: Ints) -> "JudgedLists":
         """With nothing judged below each query's own depth."""
@@ -35,18 +48,20 @@ class JudgedLists:
     @property
     def is_relevant(self) -> Ints:
         """1 or 0, for each listed item."""
-        return (self.grades >= LEAST_RELEVANT_GRADE).astype(int)
+        return (self.grades > 0).astype(int)
 
     @property
     def relevant_in_all(self) -> Ints:
         """For each query, how many relevant items there are to find."""
-        return self.judged.sums((self.ideal_grades >= LEAST_RELEVANT_GRADE).astype(int))
+        return self.judged.sums((self.ideal_grades > 0).astype(int))
 
     @property
     def relevant_above_tie(self) -> Ints:
         """For each listed item, the relevant items that rank strictly above it."""
-        is_relevant = self.is_relevant
-        before: Ints = self.lists.running(is_relevant) - is_relevant
+        return self.above_tie(self.is_relevant)
+
+    def above_tie(self, counts: Ints) -> Ints:
+        before: Ints = self.lists.running(counts) - counts
         return before[self.lists.first_of_tie]
 
     def expected_in_top(self, values: Array, k: int | None) -> Floats:

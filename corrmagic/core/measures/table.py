@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from corrmagic import wording
 from corrmagic.core.arrays import Floats
 from corrmagic.core.measures.average_precision import average_precision
+from corrmagic.core.measures.bpref import bpref
 from corrmagic.core.measures.first_hit import reciprocal_rank, success
-from corrmagic.core.measures.judged import LEAST_RELEVANT_GRADE, JudgedLists
+from corrmagic.core.measures.judged import JudgedLists
 from corrmagic.core.measures.ndcg import ndcg
-from corrmagic.core.measures.shares import judged_share, precision, recall
+from corrmagic.core.measures.shares import judged_share, precision, r_precision, recall
 from corrmagic.errors import CorrmagicError
 
 # Each gives a number for every query, at a depth that may be None.
@@ -22,26 +25,66 @@ MEASURES: dict[str, Callable[[JudgedLists, int | None], Floats]] = {
     "P": precision,
     "R": recall,
     "Success": success,
+    "Rprec": r_precision,
+    "Bpref": bpref,
     "Judged": judged_share,
 }
-_OTHER_NAMES = {"map": "AP", "mrr": "RR", "precision": "P", "recall": "R"}
-_KINDS = {kind.lower(): kind for kind in MEASURES} | _OTHER_NAMES
-_SPELLING = re.compile(r"([a-z]+)(?:\(rel=([1-9]\d{0,8})\))?(?:@([1-9]\d{0,8}))?", re.ASCII)
+_WITHOUT_DEPTH = ("Rprec", "Bpref")
+_IGNORE_THE_ORDER = ("P", "R", "Success", "Judged")
+_USE_EVERY_GRADE = ("nDCG", "Judged")
+
+# As trec_eval, ranx and papers have them, in lower case and without punctuation.
+_OTHER_NAMES = {
+    "nDCG": "ndcgcut",
+    "AP": "map mapcut",
+    "RR": "mrr reciprank",
+    "P": "precision setp",
+    "R": "recall setrecall",
+    "Success": "hr hit hitrate",
+    "Rprec": "rprecision",
+}
+_KINDS = {name: kind for kind in MEASURES for name in (kind.lower(), *_OTHER_NAMES.get(kind, "").split())}
+_SPELLING = re.compile(r"([a-z_-]+?)(?:\((.*)\))?(?:(?:@|_at_|[_.])([1-9]\d{0,8}))?", re.ASCII)
+_PARAMETER = re.compile(r"rel=(?P<rel>(?=.*[1-9])\d{0,9}\.?\d{1,9})|judged_only=(?P<judged_only>true|false)", re.ASCII)
 
 
 @dataclass(frozen=True)
 class Measure:
     kind: str
     depth: int | None = None
-    least_grade: int = LEAST_RELEVANT_GRADE
+    rel: float | None = None  # the lowest relevant grade, as its name gives it
+    judged_only: bool = False
+    usual_rel: float | None = None  # for all measures that name none
 
     @property
     def name(self) -> str:
-        grade = "" if self.least_grade == LEAST_RELEVANT_GRADE else f"(rel={self.least_grade})"
-        return f"{self.kind}{grade}@{self.depth}" if self.depth else f"{self.kind}{grade}"
+        parameters = [f"rel={self.rel:g}"] if self.rel else []
+        parameters += ["judged_only=True"] if self.judged_only else []
+        name = f"{self.kind}({','.join(parameters)})" if parameters else self.kind
+        return f"{name}@{self.depth}" if self.depth else name
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether an item is just relevant or not."""
+        return self.kind not in _USE_EVERY_GRADE
+
+    @property
+    def least_grade(self) -> float | None:
+        """None if any grade above 0 counts. As in trec_eval, the usual one leaves nDCG's gains alone."""
+        return self.rel or (self.usual_rel if self.is_binary else None)
+
+    def cut_at(self, depth: int) -> "Measure":
+        return self if self.kind in _WITHOUT_DEPTH else replace(self, depth=min(self.depth or depth, depth))
+
+    def worth_of(self, ranks: Floats) -> Floats:
+        """Roughly how much a relevant item counts at each rank, from 1. An absent item has NaN."""
+        discounts = 1.0 if self.kind in _IGNORE_THE_ORDER else 1 / np.log2(ranks + 1)
+        return np.where(ranks <= (self.depth or np.inf), discounts, 0.0)
 
     def of(self, run: JudgedLists) -> Floats:
-        if self.least_grade != LEAST_RELEVANT_GRADE:
+        if self.judged_only:
+            run = run.judged_only()
+        if self.least_grade:
             run = run.from_grade(self.least_grade)
         return MEASURES[self.kind](run, self.depth)
 
@@ -49,18 +92,23 @@ class Measure:
 def measures_named(given: Any) -> list[Measure]:
     """From names between commas, or from a list of names or of ir_measures' own objects."""
     listed = given if isinstance(given, list | tuple) else [given]
-    names = ",".join(map(str, listed)).split(",")
+    names = re.split(r",(?![^(]*\))", ",".join(map(str, listed)))
     return list(dict.fromkeys(map(_measure_named, names)))
 
 
 def _measure_named(name: str) -> Measure:
     parts = _SPELLING.fullmatch(name.lower().replace(" ", ""))
-    if parts is None or parts[1] not in _KINDS:
+    kind = parts and _KINDS.get(re.sub("[_-]", "", parts[1]))
+    parameters = list(map(_PARAMETER.fullmatch, parts[2].split(","))) if parts and parts[2] else []
+    if not (parts and kind and all(parameters)):
         raise CorrmagicError(
             f"There is no measure {wording.quoted(name)}. There are {wording.listing(MEASURES, 20)}, "
-            "written as in AP, nDCG@10 or P(rel=2)@5."
+            "written as in AP, nDCG@10, P(rel=2)@5 or nDCG(judged_only=True)@10."
         )
-    kind, least_grade, depth = _KINDS[parts[1]], parts[2], parts[3]
-    if kind == "Judged" and least_grade:
-        raise CorrmagicError("Judged counts the judgments of every grade, so it takes no rel.")
-    return Measure(kind, int(depth) if depth else None, int(least_grade or LEAST_RELEVANT_GRADE))
+    given = {one.lastgroup: one[one.lastgroup] for one in parameters if one and one.lastgroup}
+    if kind == "Judged" and given:
+        raise CorrmagicError("Judged counts the judgments of every grade, so it takes no rel or judged_only.")
+    if kind in _WITHOUT_DEPTH and parts[3]:
+        raise CorrmagicError(f"{kind} has no depth. Write just {kind}.")
+    rel = float(given["rel"]) if "rel" in given else None
+    return Measure(kind, int(parts[3]) if parts[3] else None, rel, given.get("judged_only") == "true")

@@ -63,7 +63,7 @@ def open_table(data: Any, reading: Reading) -> Table:
     with _plain_file(path) as (plain, breaks):
         if table := _read_long(plain, breaks, reading, path.name):
             return table
-        text, encoding = _decoded(plain.read_bytes(), path.name, reading.encoding)
+        text, encoding = decoded(plain.read_bytes(), path.name, reading.encoding)
     if _MARKUP.match(text):
         raise CorrmagicError(f"{path.name} holds HTML or XML. Open it in a spreadsheet, and save it as xlsx or CSV.")
     return read_text(text, replace(reading, found_encoding=encoding), path.name)
@@ -102,7 +102,7 @@ def _reading(path: Path) -> Iterator[None]:
         raise CorrmagicError(f"{path.name} does not fit in memory. {_TOO_LARGE}") from None
 
 
-def _decoded(raw: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+def decoded(raw: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     """The text and its encoding."""
     from charset_normalizer import from_bytes
 
@@ -125,7 +125,7 @@ def _decoded(raw: bytes, name: str, encoding: str | None) -> tuple[str, str]:
 def file_text(path: Path, reading: Reading) -> str:
     came_across(Source.TEXT_FILE)
     with _plain_file(path) as (plain, _):
-        return _decoded(plain.read_bytes(), path.name, reading.encoding)[0]
+        return decoded(plain.read_bytes(), path.name, reading.encoding)[0]
 
 
 @contextmanager
@@ -158,5 +158,5 @@ def _read_long(path: Path, breaks: int, reading: Reading, source: str) -> Table 
         head, tail = ends_of(file)
     if b"\0" in head or not head.endswith(b"\n"):  # its lines cannot be counted in bytes
         return None
-    ends, encoding = _decoded(head + tail, source, reading.encoding)
+    ends, encoding = decoded(head + tail, source, reading.encoding)
     return LongText(path, head, tail, breaks, replace(reading, found_encoding=encoding), source).table(ends)

@@ -1,14 +1,17 @@
 """What is known of the queries and the items, apart from any run: judgments, texts and segments."""
 
 import csv
+import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.core.arrays import Floats
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.pairing import is_default_index
 from corrmagic.inputs.columns.variables import Named, is_missing, is_pandas, named, pick
@@ -35,6 +38,11 @@ class SearchCollection:
     topics: Mapping[str, str] = field(default_factory=dict)  # by the query's id
     titles: Mapping[str, str] = field(default_factory=dict)  # by the item's id
     segments: QuerySegments | None = None
+    weights: Named | None = None  # its value maps each query to its weight
+
+    def weights_of(self, queries: Sequence[str]) -> Floats | None:
+        """A query that nobody judged needs no weight, and without one counts for nothing."""
+        return np.fromiter(map(self.weights.value.get, queries, repeat(0)), float) if self.weights else None
 
     def judgments(self, depth: int) -> Judgments | None:
         return Judgments.from_exact_search(self.exact, depth) if self.exact else self.qrels
@@ -76,18 +84,53 @@ def load_texts(given: Any, option: str, ids: Sequence[str], reading: Reading) ->
     return {key: str(text) for key, text in found.items() if not is_missing(text)}
 
 
-def load_segments(given: Any, runs: Sequence[Run], queries: Sequence[str], reading: Reading) -> QuerySegments | None:
+def load_documents(given: Any, runs: Sequence[Run], reading: Reading) -> list[Run]:
+    """The runs with their chunks as documents. `given` maps each to its document, or is a function that does."""
+    document_of = given if callable(given) else _by_id(given, "documents", reading).get
+    if all(is_missing(document_of(item)) for run in runs for item in run.texts):
+        raise CorrmagicError(
+            f"{spell('documents')} names none of the chunks, such as {wording.quoted(runs[-1].texts[0])}. "
+            "It maps each chunk's id to its document's."
+        )
+    return [run.as_documents(document_of) for run in runs]
+
+
+def _for_each_query(
+    given: Any, option: str, runs: Sequence[Run], queries: Sequence[str], reading: Reading
+) -> tuple[Named, dict[str, Any]]:
     """From a value for each query, or from a further column of a run's own table."""
+    variable = named(given, "segment" if option == "by" else option)
+    column = variable.value if isinstance(variable.value, str) else None
+    tables = [run.table for run in runs if run.table and column in run.table[0].names]
+    if column and tables:
+        variable = Named(column, _one_for_each_query(tables, column))
+    found = _by_id(variable.value, option, reading)
+    _refuse_places_as_ids(variable.value, option, found, queries)
+    return variable, found
+
+
+def load_weights(given: Any, runs: Sequence[Run], queries: Sequence[str], reading: Reading) -> Named | None:
     if given is None:
         return None
-    variable = named(given, "segment")
-    tables = [
-        run.table for run in runs if run.table and isinstance(variable.value, str) and variable.value in run.table[0]
-    ]
-    if tables:
-        variable = Named(variable.value, _one_for_each_query(*tables[0], variable.value))
-    found = _by_id(variable.value, "by", reading)
-    _refuse_places_as_ids(variable.value, "by", found, queries)
+    variable, found = _for_each_query(given, "weights", runs, queries, reading)
+    weights = {}
+    for query in queries:
+        try:
+            weights[query] = float(found[query])
+        except (KeyError, TypeError, ValueError):
+            weights[query] = math.nan
+        if not 0 <= weights[query] < math.inf:
+            has = f"the weight {wording.quoted(found[query])}" if query in found else "no weight"
+            raise CorrmagicError(f"The query {wording.quoted(query)} has {has}. Give each query a number from 0.")
+    if not any(weights.values()):
+        raise CorrmagicError(f"{spell('weights')} is 0 for every query, so none would count.")
+    return Named(variable.name, weights)
+
+
+def load_segments(given: Any, runs: Sequence[Run], queries: Sequence[str], reading: Reading) -> QuerySegments | None:
+    if given is None:
+        return None
+    variable, found = _for_each_query(given, "by", runs, queries, reading)
     if found.keys().isdisjoint(queries):
         raise CorrmagicError(
             f"{spell('by')} gives a segment to none of the queries, such as {wording.quoted(queries[0])}."
@@ -115,11 +158,12 @@ def _refuse_places_as_ids(given: Any, option: str, found: Mapping[str, Any], ids
         )
 
 
-def _one_for_each_query(table: Table, query_column: str, column: str) -> dict[str, Any]:
+def _one_for_each_query(tables: Iterable[tuple[Table, Sequence[Any]]], column: str) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    for query, value in zip(texts_of(pick(table[query_column])), pick(table[column])):
-        if not is_missing(value) and found.setdefault(query, value) != value:
-            raise CorrmagicError(f"The query {wording.quoted(query)} has more than one {column}, so it is no segment.")
+    for table, queries in tables:
+        for query, value in zip(texts_of(queries), pick(table[column])):
+            if not is_missing(value) and found.setdefault(query, value) != value:
+                raise CorrmagicError(f"The query {wording.quoted(query)} has more than one {column}. Give it one.")
     return found
 
 
@@ -143,12 +187,15 @@ def _by_id(given: Any, option: str, reading: Reading) -> dict[str, Any]:
 
 def _id_and_text(names: Sequence[str], option: str) -> tuple[int, int]:
     """The places of the two columns: by their usual names, else the first two."""
+    if option == "documents" and len(names) == 2:
+        chunk_place = int("chunk" in names[1].lower())
+        return chunk_place, 1 - chunk_place
     id_name = usual_name(names, "item" if option == "titles" else "query")
     is_really_the_text = id_name is not None and names.index(id_name) > 0 and id_name == usual_name(names, "text")
     id_place = 0 if id_name is None or is_really_the_text else names.index(id_name)
     others = [name for place, name in enumerate(names) if place != id_place]
-    if option == "by" and len(others) > 1:
-        raise CorrmagicError(f"For {spell('by')}, give just two columns: the query, and its segment.")
+    if option not in ("topics", "titles") and len(others) > 1:
+        raise CorrmagicError(f"For {spell(option)}, give just two columns: the ids, and the value of each.")
     return id_place, names.index(usual_name(others, "text") or others[0])
 
 

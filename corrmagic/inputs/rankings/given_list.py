@@ -13,7 +13,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.pairing import index_of, is_default_index
 from corrmagic.inputs.columns.variables import Named, as_series, is_missing, pick
-from corrmagic.inputs.rankings.hits import names_a_distance, ordering, rising_scores, split_hits
+from corrmagic.inputs.rankings.hits import names_a_distance, ordering, split_hits
 from corrmagic.inputs.rankings.ranking import (
     RANK_NAME,
     Ranking,
@@ -23,6 +23,7 @@ from corrmagic.inputs.rankings.ranking import (
     refuse_ranks_as_scores,
     with_matching_ids,
 )
+from corrmagic.inputs.rankings.responses import hits_at, is_one_response, path_to_hits
 from corrmagic.inputs.reading import Reading
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
@@ -106,6 +107,8 @@ def padding_note(name: str) -> Finding:
 def _as_given(variable: Named, reading: Reading) -> GivenList:
     name = variable.name
     value = variable.value
+    if isinstance(value, Mapping) and is_one_response(value) and (path := path_to_hits(name, [value], reading.item)):
+        value = list(hits_at(value, path))
     if isinstance(value, Mapping):
         return GivenList(name, tuple(value), tuple(value.values()))
     if isinstance(value, str):
@@ -126,11 +129,8 @@ def _is_score_or_gap(value: object) -> bool:
 
 
 def _from_sequence(name: str, entries: Sequence[Any], reading: Reading) -> GivenList:
-    hits = split_hits(name, entries)
-    notes = hits.notes
-    if hits.scores is not None and not (hits.are_distances or reading.lowest_first):
-        notes += rising_scores(name, hits.scores)
-    return GivenList(name, hits.items, hits.scores, hits.are_distances, notes)
+    hits = split_hits(name, entries, reading)
+    return GivenList(name, hits.items, hits.scores, hits.are_distances, hits.notes)
 
 
 def _from_array(name: str, array: Array, reading: Reading) -> GivenList:

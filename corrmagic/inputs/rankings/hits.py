@@ -2,23 +2,32 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, cast
+from uuid import UUID
 
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.segments import Segments
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.inputs.reading import Reading
 from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source, came_across
 
 # The likeliest first. PyTerrier's docid is the index's own number, and its docno the document's.
 _USUAL_NAMES = {
-    "query": ("qid", "queryid", "query", "topic", "topicid", "q", "userid", "user"),
-    "item": ("docno", "docid", "itemid", "corpusid", "documentid", "item", "doc", "document", "pid", "id"),
+    "query": ("qid", "queryid", "questionid", "query", "topic", "topicid", "q", "userid", "user", "question"),
+    "item": (
+        *("docno", "docid", "itemid", "corpusid", "documentid", "item", "doc", "document", "pid", "id"),
+        *("productid", "chunkid", "objectid", "uuid", "sku"),
+    ),
+    "system": ("system", "run", "runid", "runname", "tag", "ranker", "retriever"),
     "score": ("score", "distance", "dist", "similarity"),
     "rank": ("rank", "position"),
-    "grade": ("relevance", "rel", "grade", "label", "judgment", "judgement", "gain", "rating", "score"),
+    "grade": ("relevance", "rel", "grade", "label", "judgment", "judgement", "gain", "rating", "verdict", "score"),
     "text": ("title", "text", "query", "question", "name"),
 }
 _DISTANCE = re.compile(r"(?<![a-z])dist(ances?)?(?![a-z])", re.IGNORECASE)
@@ -36,6 +45,10 @@ def names_a_distance(name: object) -> bool:
     return bool(_DISTANCE.search(str(name)))
 
 
+def is_many(value: Any) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str | bytes)
+
+
 def fields_of(record: Any) -> Mapping[Any, Any]:
     """Empty for what is no record."""
     if isinstance(record, Mapping):
@@ -51,47 +64,98 @@ class Hits:
     notes: tuple[Finding, ...] = ()
 
 
-def split_hits(name: str, entries: Sequence[Any]) -> Hits:
-    """The items apart from their scores. Plain items stay as they are."""
+def split_hits(name: str, entries: Sequence[Any], reading: Reading, lengths: Ints | None = None) -> Hits:
+    """The items apart from their scores. Plain items stay as they are. `lengths` parts the lists of a run."""
     first = entries[0] if len(entries) else None
-    fields = fields_of(first)
-    item_field = usual_name(fields, "item")
-    score_field = usual_name(fields, "score")
-    if item_field and score_field:
-        return _from_records(name, entries, item_field, score_field)
     score_place = _place_of_score(first)
-    if score_place is None or not all(_place_of_score(entry) == score_place for entry in entries):
-        return Hits(entries)
-    items = [entry[1 - score_place] for entry in entries]
-    return Hits(items, [entry[score_place] for entry in entries])
+    is_in_pairs = score_place is not None and all(_place_of_score(entry) == score_place for entry in entries)
+    if score_place is not None and is_in_pairs:
+        hits = split_hits(name, [entry[1 - score_place] for entry in entries], replace(reading, score=None))
+        return _from_pairs(name, hits, [entry[score_place] for entry in entries], reading, lengths)
+    path = path_to_id(first, reading.item)
+    return _from_records(name, entries, path, reading) if path else Hits(entries)
+
+
+def is_pair_with_score(entry: object) -> bool:
+    return _place_of_score(entry) is not None
 
 
 def _place_of_score(entry: object) -> int | None:
     """In a pair of an item and a float."""
-    if not (isinstance(entry, tuple | list) and len(entry) == 2):
+    if not (type(entry) in (tuple, list) and len(pair := cast(Sequence[Any], entry)) == 2):
         return None
-    return next((place for place in (1, 0) if isinstance(entry[place], float | np.floating)), None)
+    return next((place for place in (1, 0) if isinstance(pair[place], float | np.floating)), None)
 
 
-def _from_records(name: str, entries: Sequence[Any], item_field: str, score_field: str) -> Hits:
-    records = list(map(fields_of, entries))
-    for entry, record in zip(entries, records):
-        if item_field not in record or score_field not in record:
-            raise CorrmagicError(f"In {name}, {wording.quoted(entry)} lacks {item_field} or {score_field}.")
-    are_distances = names_a_distance(score_field)
-    note = Finding("read-as", "note", f"In {name}: items in {item_field}, {ordering(score_field, are_distances)}.")
-    items = [record[item_field] for record in records]
-    return Hits(items, [record[score_field] for record in records], are_distances, (note,))
+def path_to_id(record: Any, wanted: str | None = None) -> tuple[str, ...]:
+    """The field that holds a record's id, or one of a record inside it. Empty if there is none."""
+    outer = fields_of(record)
+    places = [((), outer), *(((key,), fields_of(value)) for key, value in outer.items())]
+    plain = [(path, [key for key, value in fields.items() if _is_an_id(value)]) for path, fields in places]
+    named = [(*path, wanted) for path, keys in plain if wanted in keys]
+    usual = [(*path, key) for path, keys in plain if (key := _usual_id(keys))]
+    return next(iter(named or usual), ())
+
+
+def _is_an_id(value: object) -> bool:
+    return isinstance(value, str | int | np.integer | UUID)
+
+
+def _usual_id(keys: list[str]) -> str | None:
+    """Beside an id, a field called document holds the text."""
+    return usual_name([key for key in keys if str(key).lower() not in ("doc", "document")], "item") or usual_name(
+        keys, "item"
+    )
+
+
+def values_at(name: str, records: Sequence[Any], path: Sequence[str]) -> list[Any]:
+    values = list(records)
+    for key in path:
+        try:
+            values = [fields_of(value)[key] for value in values]
+        except KeyError:
+            lacking = next(value for value in values if key not in fields_of(value))
+            raise CorrmagicError(f"In {name}, {wording.quoted(lacking)} lacks {key}.") from None
+    return values
+
+
+def _from_records(name: str, entries: Sequence[Any], path: Sequence[str], reading: Reading) -> Hits:
+    """They keep the order in which they were served, unless the user asks for another."""
+    fields = fields_of(entries[0])
+    items = values_at(name, entries, path)
+    rank = usual_name(fields, "rank")
+    order_by = reading.score if reading.score in fields else reading.lowest_first and usual_name(fields, "score")
+    order_by = order_by or rank
+    if reading.item in path or reading.score in fields:
+        came_across(Source.LONG_TABLE)
+
+    lowest_first = reading.lowest_first or order_by == rank or names_a_distance(order_by)
+    how = ordering(order_by, lowest_first) if order_by else "in the order in which they were served"
+    note = Finding("read-as", "note", f"In {name}: items in {'.'.join(map(str, path))}, {how}.")
+    if not order_by:
+        return Hits(items, notes=(note,))
+    return Hits(items, values_at(name, entries, [order_by]), lowest_first, (note,))
+
+
+def _from_pairs(name: str, hits: Hits, scores: list[float], reading: Reading, lengths: Ints | None) -> Hits:
+    """Scores that rise down every list are distances. Pairs in no order are a mapping's, and are sorted."""
+    steps = steps_within(np.array(scores), np.array([len(scores)]) if lengths is None else lengths)
+    if reading.lowest_first or (steps < 0).any() or not (steps > 0).any():
+        return Hits(hits.items, scores)
+    message = f"In {name} the scores rise down each list, so they were taken for distances, and the order was kept."
+    return Hits(hits.items, scores, True, (Finding("read-as", "note", message),))
+
+
+def steps_within(values: Floats, lengths: Ints) -> Floats:
+    """From each value to the next one of its list."""
+    steps: Floats = np.diff(values)[Segments(lengths).places[1:] > 0]
+    return steps
 
 
 def ordering(column: str, lowest_first: bool) -> str:
     return f"{'lowest' if lowest_first else 'highest'} {column} first"
 
 
-def rising_scores(name: str, scores: Sequence[Any]) -> tuple[Finding, ...]:
-    """For the scores of one list that came best first, such as a search returns."""
-    steps = np.diff([score for score in scores[:100] if isinstance(score, float | int | np.floating)])
-    if len(steps) < 2 or (steps < 0).any() or np.count_nonzero(steps) < 2:
-        return ()
-    message = f"In {name} the scores rise down the list, and the highest was put first. "
-    return (Finding("read-as", "warning", f"{message}If they are distances, add {spell('lowest_first', True)}."),)
+def ranks_lead_note(name: str, rank: str, score: str) -> Finding:
+    message = f"In {name}, {score} runs against {rank}, so {rank} orders the items. "
+    return Finding("read-as", "note", f"{message}To order them by {score}, add {spell('score', score)}.")

@@ -1,16 +1,16 @@
 """Relevance judgments: from a TREC file, a table, a mapping, an array, or an exact search."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, compress, repeat
+from itertools import chain, compress, islice, repeat
 from typing import Any, Self
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.arrays import Floats
+from corrmagic.core.arrays import Array, Floats
 from corrmagic.core.measures.judged import JudgedLists
 from corrmagic.core.segments import Segments
 from corrmagic.errors import CorrmagicError
@@ -19,13 +19,18 @@ from corrmagic.inputs.columns.pairing import is_default_index
 from corrmagic.inputs.columns.variables import is_missing, is_pandas
 from corrmagic.inputs.rankings import trec
 from corrmagic.inputs.rankings.given_list import PADDING
+from corrmagic.inputs.rankings.hits import fields_of, is_many, path_to_id, usual_name, values_at
+from corrmagic.inputs.rankings.log import Log
 from corrmagic.inputs.rankings.long_table import ColumnNames, judgments_in
 from corrmagic.inputs.rankings.run import Entries, Run, split, texts_of
-from corrmagic.inputs.rankings.sources import TextFile, by_query, is_many, is_mapping, long_table, numbered_rows, opened
+from corrmagic.inputs.rankings.sources import TextFile, by_query, is_mapping, long_table, numbered_rows, opened
 from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.text.numbers import parse_number, yes_and_no
 from corrmagic.inputs.text.reader import read_text
+from corrmagic.names import shorten
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.options import grades_in
 
 Grades = dict[str, float]  # by the item's id, as text
 
@@ -38,9 +43,10 @@ class Judgments:
     _graded: dict[Run, JudgedLists] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, entries: Entries) -> Self:
+    def of(cls, entries: Entries, words: Mapping[str, float] | None = None) -> Self:
+        """`words` has the numbers for grades in words."""
         items = texts_of(entries.items)
-        grades = _grades(entries)
+        grades = _grades(entries, words or {})
         found = list(map(dict, map(zip, split(items, entries.lengths), split(grades, entries.lengths))))
         if sum(map(len, found)) < len(items):
             _refuse_two_grades(entries, items, grades, found)
@@ -70,6 +76,11 @@ class Judgments:
         grades = np.fromiter(chain.from_iterable(map(dict.values, self.by_query.values())), float)
         return judged, grades[np.lexsort((-grades, judged.spread(np.arange(len(judged.lengths)))))]
 
+    @cached_property
+    def relevant_grades(self) -> list[float]:
+        """The distinct ones above 0, the lowest first."""
+        return [grade for grade in np.unique(self._ideal[1]).tolist() if grade > 0]
+
     def graded(self, run: Run) -> JudgedLists:
         """The run's lists for the judged queries, in their order here."""
         if run not in self._graded:
@@ -83,14 +94,21 @@ class Judgments:
 
 
 def load_judgments(given: Any, columns: ColumnNames, reading: Reading) -> Judgments:
-    value = opened(given, reading)
+    words = grades_in(reading.grades) if reading.grades else {}
+    return Judgments.of(_entries(opened(given, reading), columns, reading, words), words)
+
+
+def _entries(value: Any, columns: ColumnNames, reading: Reading, words: Collection[str]) -> Entries:
     if isinstance(value, TextFile):
         value = trec.read_judgments(value) or read_text(value.text, reading, value.name)
     if isinstance(value, Entries):
-        return Judgments.of(value)
+        return value
     if found := long_table(value, columns, "relevance"):
         came_across(Source.LONG_TABLE)
-        return Judgments.of(judgments_in(*found))
+        log = Log.of(found[0], columns.query if columns.query in found[0].names else None)
+        if log is None:
+            return judgments_in(*found, words)
+        value = log.only_list("the judgments", columns.item)
     if isinstance(value, np.ndarray) and value.dtype.kind == "i":
         value = [row[row != PADDING] for row in value.reshape(len(value), -1)]
     value = numbered_rows(value) or value
@@ -101,15 +119,19 @@ def load_judgments(given: Any, columns: ColumnNames, reading: Reading) -> Judgme
         judged = list(map(_as_grades, judged))
     grades = list(chain.from_iterable(map(dict.values, judged)))
     lengths = np.fromiter(map(len, judged), int)
-    return Judgments.of(Entries(queries, lengths, list(chain.from_iterable(judged)), grades))
+    return Entries(queries, lengths, list(chain.from_iterable(judged)), grades)
 
 
 def _as_grades(judged: Any) -> dict[Any, Any]:
-    """From item → grade, the relevant items, or the one right item."""
+    """From item → grade, records, the relevant items, or the one right item."""
     is_graded_series = is_pandas(judged, "Series") and not is_default_index(judged.index)
     if isinstance(judged, Mapping) or (is_graded_series and judged.dtype.kind in "biuf"):
         return dict(judged.items())
-    items = judged if is_many(judged) else [judged]
+    items = list(judged) if is_many(judged) else [judged]
+    if items and (path := path_to_id(items[0])):
+        grade = usual_name(fields_of(items[0]), "grade")
+        grades = values_at("the judgments", items, [grade]) if grade else [1] * len(items)
+        return dict(zip(values_at("the judgments", items, path), grades))
     try:
         return {item: 1 for item in items if not is_missing(item)}
     except TypeError as error:
@@ -121,11 +143,29 @@ def _where(entries: Entries, place: int) -> str:
     return f"{wording.quoted(entries.items[place])} for query {wording.quoted(query)}"
 
 
-def _grades(entries: Entries) -> list[float]:
+def _as_numbers(given: Sequence[Any] | Array, words: Mapping[str, float]) -> list[Any]:
+    """Grades that are written as text become numbers."""
+    spelt = {grade: grade.strip().casefold() for grade in given if isinstance(grade, str)}
+    answers = yes_and_no(spelt.values()) or ("true", "false")
+    numbers = {word: float(number.point) for word in spelt.values() if (number := parse_number(word)) and number.point}
+    known = numbers | dict(zip(answers, (1, 0))) | dict(words)
+    if unknown := {word: grade for grade, word in spelt.items() if word not in known}:
+        example = ",".join(f"{word}=…" for word in islice(unknown.values(), 3))
+        raise CorrmagicError(
+            f"The judgments have grades in words: {wording.listing(map(wording.quoted, unknown.values()))}. "
+            f"Give each a number with {spell('grades')} {shorten(example)}, and 0 to what is not relevant."
+        )
+    if not words.keys().isdisjoint(spelt.values()):
+        came_across(Source.WORDED_GRADES)
+    return [known[spelt[grade]] if isinstance(grade, str) else grade for grade in given]
+
+
+def _grades(entries: Entries, words: Mapping[str, float]) -> list[float]:
     if entries.numbers is None:
         return [1.0] * len(entries.items)
     given = entries.numbers
-    if not isinstance(given, np.ndarray) and not set(map(type, given)) <= {int, float}:
+    if getattr(given, "dtype", object) == object and not set(map(type, given)) <= {int, float}:  # noqa: E721
+        given = _as_numbers(given, words)
         given = [grade if hasattr(grade, "__float__") and not is_missing(grade) else math.nan for grade in given]
     grades = np.array(given, float)
     for place in np.flatnonzero(~np.isfinite(grades))[:1].tolist():

@@ -6,34 +6,75 @@ from typing import Any, cast
 
 import numpy as np
 
+from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.inputs import limits
 from corrmagic.inputs.columns.variables import Named, is_missing
 from corrmagic.inputs.rankings import trec
 from corrmagic.inputs.rankings.given_list import GivenList, given_list, one_of_a_run
-from corrmagic.inputs.rankings.hits import rising_scores, split_hits, usual_name
-from corrmagic.inputs.rankings.long_table import NO_QUERY, ColumnNames, results_in
+from corrmagic.inputs.rankings.hits import is_pair_with_score, split_hits, usual_name
+from corrmagic.inputs.rankings.log import Log
+from corrmagic.inputs.rankings.long_table import NO_QUERY, ColumnNames, names_columns, results_in
+from corrmagic.inputs.rankings.neighbours import neighbours_in
 from corrmagic.inputs.rankings.ranking import refuse_ranks_as_scores
+from corrmagic.inputs.rankings.responses import hits_at, is_one_response, path_to_hits
 from corrmagic.inputs.rankings.run import Entries, Run, split
 from corrmagic.inputs.rankings.sources import TextFile, by_query, holds_lists, long_table, numbered_rows, opened
+from corrmagic.inputs.rankings.systems import files_matching, runs_in
 from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.reader import read_text
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
 
+_LOOKED_AT = 1000  # responses, for the place of their hits
+
+
+def load_all(variable: Named, columns: ColumnNames, reading: Reading, *, wants_run: bool) -> list[GivenList | Run]:
+    """What the value holds: one list, one run or several runs. `wants_run` decides where it could be either."""
+    name, value = variable.name, variable.value
+    if isinstance(value, GivenList | Run):
+        return [value]
+    several = files_matching(value)
+    if several is None:
+        value = opened(value, reading)
+        several = runs_in(value, columns, name)
+    if several is None and isinstance(value, TextFile):
+        value = _from_text(value, columns, reading)
+        several = runs_in(value, columns, name) if isinstance(value, Table) else None
+    if several is None:
+        return [_load(name, value, columns, reading, wants_run)]
+
+    limits.enforce(len(several), limits.RUNS, name, "runs", "Compare fewer at a time.")
+    return [load_rankings(Named(*one), columns, reading, wants_run=True) for one in several.items()]
+
 
 def load_rankings(variable: Named, columns: ColumnNames, reading: Reading, *, wants_run: bool) -> GivenList | Run:
-    """One list, or a run, whichever the value holds. `wants_run` decides where it could be either."""
-    name = variable.name
-    if isinstance(variable.value, GivenList | Run):
-        return variable.value
-    value = opened(variable.value, reading)
-    if isinstance(value, TextFile):
-        value = _from_text(value, columns, reading)
-    if found := long_table(value, columns, "score"):
+    first, *others = load_all(variable, columns, reading, wants_run=wants_run)
+    if others:
+        names = wording.listing([one.name for one in (first, *others)], 3)
+        raise CorrmagicError(f"{variable.name} holds several runs ({names}). Pick one, or make them a leaderboard.")
+    return first
+
+
+def _load(name: str, value: Any, columns: ColumnNames, reading: Reading, wants_run: bool) -> GivenList | Run:
+    if is_one_response(value) and not names_columns(value, columns):
+        path = path_to_hits(name, [value], reading.item)
+        value = hits_at(value, path) if path else value
+    elif isinstance(value, list) and value and is_one_response(value[0]) and not _are_records(value):
+        value = dict(enumerate(value))
+
+    found = long_table(value, columns, "score")
+    if found and (log := Log.of(found[0], columns.query)):
+        entries = _from_mapping(name, log.only_list(name, columns.item), reading)
+        value = replace(entries, table=(log.table, log.queries))
+    elif found:
         came_across(Source.LONG_TABLE)
         table, columns = found
         value = results_in(table.as_declared(reading), columns, name, reading)
+    elif neighbours := neighbours_in(value):
+        value = neighbours
     elif _is_one_row_or_column(value) and not wants_run:
         note = f"{name} has the shape {value.shape}, and was read as one list. For one list a row, add .tolist()."
         given = given_list(Named(name, value), reading)
@@ -54,6 +95,11 @@ def load_rankings(variable: Named, columns: ColumnNames, reading: Reading, *, wa
     return Run.of(name, value, as_trec=reading.ties == "trec")
 
 
+def _are_records(values: list[Any]) -> bool:
+    """Of a query or an item each, though they may hold lists too."""
+    return bool(usual_name(values[0], "query") or usual_name(values[0], "item"))
+
+
 def as_run(given: GivenList, reading: Reading) -> Run:
     """A run of one query."""
     entries = Entries(["0"], np.array([len(given)]), given.items, given.scores, given.lowest_first, notes=given.notes)
@@ -62,8 +108,8 @@ def as_run(given: GivenList, reading: Reading) -> Run:
 
 def _from_text(file: TextFile, columns: ColumnNames, reading: Reading) -> Any:
     by_rank = columns.rank is not None
-    if not reading.header_line and (entries := trec.read_run(file, by_rank=by_rank, lowest_first=reading.lowest_first)):
-        if columns.rank and entries.by_rank:
+    if not reading.header_line and (entries := trec.read_run(file, by_rank=by_rank, reading=reading)):
+        if columns.score or (columns.rank and entries.by_rank):
             came_across(Source.LONG_TABLE)
         return entries
     head = file.lines[:20]
@@ -85,22 +131,22 @@ def _rows_of_ids(name: str, value: Any) -> dict[int, Any] | None:
             f"{name} holds floats, which are no ids. Give the array of ids, such as np.argsort(-{name}), "
             f"or name a table's columns with {spell('item')}."
         )
-    is_one_list_of_pairs = isinstance(value, list) and split_hits(name, value).scores is not None
+    is_one_list_of_pairs = isinstance(value, list) and all(map(is_pair_with_score, value))
     return None if is_one_list_of_pairs else numbered_rows(value)
 
 
 def _from_mapping(name: str, mapping: Any, reading: Reading) -> Entries:
     queries, lists = by_query(name, mapping)
+    if path := path_to_hits(name, lists[:_LOOKED_AT], reading.item):
+        lists = [list(hits_at(response, path)) for response in lists]
     forms = set(map(type, lists))
     if forms == {dict}:
         scores = list(chain.from_iterable(map(dict.values, lists)))
         return Entries(queries, _lengths(lists), list(chain.from_iterable(lists)), scores, may_repeat=False)
     if forms <= {list, tuple}:
-        hits = split_hits(name, list(chain.from_iterable(lists)))
-        notes = hits.notes
-        if hits.scores is not None and not (hits.are_distances or reading.lowest_first):
-            notes += rising_scores(name, hits.scores[: len(lists[0])])
-        return Entries(queries, _lengths(lists), hits.items, hits.scores, hits.are_distances, notes=notes)
+        lengths = _lengths(lists)
+        hits = split_hits(name, list(chain.from_iterable(lists)), reading, lengths)
+        return Entries(queries, lengths, hits.items, hits.scores, hits.are_distances, notes=hits.notes)
     given = [one_of_a_run(Named(name, [] if is_missing(one) else one), reading) for one in lists]
     items = list(chain.from_iterable(one.items for one in given))
     notes = tuple(dict.fromkeys(note for one in given for note in one.notes))

@@ -1,7 +1,7 @@
 """Tables with one row for each query and item."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.arrays import Floats
+from corrmagic.core.arrays import Array, Floats
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.variables import Named, is_missing, pick
-from corrmagic.inputs.rankings.hits import names_a_distance, ordering, usual_name
+from corrmagic.inputs.rankings.hits import names_a_distance, ordering, ranks_lead_note, steps_within, usual_name
 from corrmagic.inputs.rankings.ranking import counts_places
 from corrmagic.inputs.rankings.run import Entries, split, texts_of
 from corrmagic.inputs.reading import Reading
@@ -25,6 +25,8 @@ from corrmagic.spec.spec import Spec
 
 NO_QUERY = ""  # the one key of a table without a column of queries
 _LIKE_A_GRADE = re.compile(r"rel(?!eas)|grade|label|judg|gain|rat(ing|e)|stars?|score|click|weight|target", re.I)
+_GRADE_WORD = re.compile(r"relevan|exact|partial|perfect|excellent|^(good|fair|bad|yes|no|true|false)$", re.I)
+_MOST_WORDED_GRADES = 8
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,12 @@ def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) ->
     if query is None:
         _refuse_hidden_queries(table, item, order_by, name)
     lowest_first = score is None or names_a_distance(score) or reading.lowest_first
+    rank = usual_name(table.names, "rank")
+    is_unasked = score and not (names.score or reading.lowest_first)
+    if rank and is_unasked and _ranks_lead(table, query, rank, order_by, name):
+        entries = results_in(table, replace(names, rank=rank), name, reading)
+        return replace(entries, notes=(*entries.notes, ranks_lead_note(name, rank, order_by)))
+
     entries = grouped(table, query, item, numbers, name)
     queries = f"queries in {query}, " if query else ""
     note = Finding("read-as", "note", f"In {name}: {queries}items in {item}, {ordering(order_by, lowest_first)}.")
@@ -79,6 +87,24 @@ def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) ->
         message = f"{score} counts 1, 2, 3 … and was read as scores, highest first. "
         note = Finding("read-as", "warning", f"{message}If 1 is best, name it with {spell('rank')}.")
     return replace(entries, lowest_first=lowest_first, by_rank=score is None, notes=(*table.findings, note))
+
+
+def _ranks_lead(table: Table, query: str | None, rank: str, score: str, name: str) -> bool:
+    """Whether the scores run against the ranks throughout. If they do so in places, either could be the order."""
+    if table.roles[rank] != "number":
+        return False
+    ranks, scores = table.column(rank).values, table.column(score).values
+    owners = any_grouping(Named(query, table[query])).codes if query else np.zeros(len(ranks), int)
+    order = np.lexsort((ranks, owners))
+    lengths = np.bincount(owners)
+    steps = steps_within(scores[order], lengths)[steps_within(ranks[order], lengths) > 0]
+    gains = -steps if names_a_distance(score) else steps
+    if (gains > 0).any() and (gains < 0).any():
+        raise CorrmagicError(
+            f"In {name}, {rank} and {score} give different orders. "
+            f"Say which counts, with {spell('rank', rank)} or {spell('score', score)}."
+        )
+    return bool((gains > 0).any())
 
 
 def _refuse_hidden_queries(table: Table, item: str, order_by: str, name: str) -> None:
@@ -107,7 +133,8 @@ def _is_sorted(steps: Floats) -> bool:
     return bool((steps >= 0).all() or (steps <= 0).all())
 
 
-def judgments_in(table: Table, names: ColumnNames) -> Entries:
+def judgments_in(table: Table, names: ColumnNames, words: Collection[str]) -> Entries:
+    """`words` are those that the user gave numbers for."""
     query, item = (
         given if given and given in table else usual_name(table.names, role)
         for role, given in (("query", names.query), ("item", names.item))
@@ -118,8 +145,13 @@ def judgments_in(table: Table, names: ColumnNames) -> Entries:
     if query is None or item is None:
         raise _needs(table, "the judgments", f"the query and the item, with {spell('query')} and {spell('item')}")
     others = [name for name in table.names if name not in (query, item)]
-    grade = usual_name(others, "grade") or next((name for name in others if _holds_grades(table, name)), None)
-    grades = table.column(grade).absolute if grade else np.ones(len(table[item]))
+    worded = [name for name in others if words and not _words_in(table, name).isdisjoint(words)]
+    grade = next(iter(worded), None) or usual_name(others, "grade")
+    grade = grade or next((name for name in others if _holds_grades(table, name)), None)
+    grades: Array = np.ones(len(table[item]))
+    if grade:
+        is_text = table.roles[grade] == "text" or grade in worded
+        grades = np.array(pick(table[grade]), object) if is_text else table.column(grade).absolute
     message = f"In the judgments: queries in {query}, items in {item}, "
     message += f"grades in {grade}." if grade else "each one relevant."
     doubtful = [] if grade else [name for name in others if table.roles[name] == "number"]
@@ -129,7 +161,17 @@ def judgments_in(table: Table, names: ColumnNames) -> Entries:
     return replace(grouped(table, query, item, grades, "the judgments"), notes=(note,))
 
 
+def _words_in(table: Table, name: str) -> set[str]:
+    cells = pick(table[name]) if table.roles[name] != "other" else ()
+    return {cell.strip().casefold() for cell in set(cells) if isinstance(cell, str)}
+
+
 def _holds_grades(table: Table, name: str) -> bool:
+    if table.roles[name] == "text":
+        words = _words_in(table, name)
+        is_all_that_is_left = len(table.names) == 3 and 1 < len(words) <= len(table[name]) / 2
+        looks_so = is_all_that_is_left or _LIKE_A_GRADE.search(name) or any(map(_GRADE_WORD.search, words))
+        return len(words) <= _MOST_WORDED_GRADES and bool(looks_so)
     if table.roles[name] != "number":
         return False
     column = table.column(name)
@@ -137,7 +179,7 @@ def _holds_grades(table: Table, name: str) -> bool:
     return column.kind == "number" and (bool(_LIKE_A_GRADE.search(name)) or (is_yes_or_no and len(table.names) == 3))
 
 
-def grouped(table: Table, query: str | None, item: str, numbers: Floats | None, name: str) -> Entries:
+def grouped(table: Table, query: str | None, item: str, numbers: Array | None, name: str) -> Entries:
     """Each query's rows keep their order."""
     items = pick(table[item])
     if query is None:
@@ -150,7 +192,7 @@ def grouped(table: Table, query: str | None, item: str, numbers: Floats | None, 
     order = np.argsort(codes, kind="stable")
     items = list(map(items.__getitem__, order.tolist()))
     numbers = None if numbers is None else numbers[order]
-    return Entries(list(places), np.bincount(codes), items, numbers, table=(table, query))
+    return Entries(list(places), np.bincount(codes), items, numbers, table=(table, keys))
 
 
 def _refuse_missing_query(table: Table, query: str, keys: list[Any], name: str) -> None:

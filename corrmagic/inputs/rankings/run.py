@@ -1,6 +1,6 @@
 """A ranked list for each of many queries, laid end to end so that numpy can work on all at once."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, repeat
@@ -26,6 +26,7 @@ from corrmagic.inputs.rankings.ranking import (
     uncomparable,
 )
 from corrmagic.inputs.table import Table
+from corrmagic.names import natural_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,7 @@ class Entries:
     by_rank: bool = False
     may_repeat: bool = True  # which the keys of a mapping cannot
     notes: tuple[Finding, ...] = ()
-    table: tuple[Table, str] | None = None  # that they came from, with its column of queries
+    table: tuple[Table, Sequence[Any]] | None = None  # that they came from, with the query of each row
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ class Run:
     items: Array  # of objects: each query's, best first
     irregular: Irregularities
     notes: tuple[Finding, ...] = ()
-    table: tuple[Table, str] | None = None
+    table: tuple[Table, Sequence[Any]] | None = None
     has_only_text: bool = False  # then no id needs a look at its type
 
     @classmethod
@@ -115,6 +116,20 @@ class Run:
         """As if it had been run on these queries alone."""
         return self.select([query for query in queries if query in self._places])
 
+    def as_documents(self, document_of: Callable[[str], Any]) -> Self:
+        """Each chunk counts as its document, at that one's first place. What has no document stays as it is."""
+        documents = {chunk: document_of(chunk) for chunk in set(self.texts)}
+        items = [chunk if is_missing(documents[chunk]) else documents[chunk] for chunk in self.texts]
+        merged = self.of(self.name, Entries(self.queries, self.lists.lengths, texts_of(items), -self.lists.top))
+        unmapped = sorted(chunk for chunk, document in documents.items() if is_missing(document))
+        message = f"In {self.name}, {len(documents) - len(unmapped):,} chunks count as their documents"
+        if unmapped:
+            message += (
+                f", but {len(unmapped):,} ids have none and stay as they are, such as {wording.quoted(unmapped[0])}"
+            )
+        notes = (Finding("read-as", "note", f"{message}."),) if len(unmapped) < len(documents) else ()
+        return replace(merged, irregular=self.irregular, notes=self.notes + notes, table=self.table)
+
     def each_list(self) -> Iterator[list[Any]]:
         return split(self.items.tolist(), self.lists.lengths)
 
@@ -153,8 +168,8 @@ def with_matching_ids(runs: Sequence[Run]) -> list[Run]:
 
 
 def in_order(queries: Iterable[str]) -> list[str]:
-    """Numbers by their size, and then all other ids."""
-    return sorted(queries, key=lambda query: f"0{len(query):04}{query}" if query.isdecimal() else f"1{query}")
+    """With the numbers in them by their size: q2 before q10."""
+    return sorted(queries, key=natural_key)
 
 
 def match_runs(a: Run, b: Run) -> Matched:

@@ -13,7 +13,7 @@ from corrmagic.inputs.columns.variables import is_missing, is_pandas
 from corrmagic.inputs.files.opening import existing_file, file_text, is_path, open_table
 from corrmagic.inputs.files.parquet import PARQUET_SUFFIXES
 from corrmagic.inputs.files.workbook import is_workbook
-from corrmagic.inputs.rankings.hits import fields_of, usual_name
+from corrmagic.inputs.rankings.hits import fields_of, is_many, usual_name
 from corrmagic.inputs.rankings.long_table import ColumnNames, names_columns
 from corrmagic.inputs.rankings.run import texts_of
 from corrmagic.inputs.reading import Reading
@@ -91,12 +91,9 @@ def is_mapping(value: Any) -> bool:
     return isinstance(value, Mapping) or (hasattr(value, "items") and getattr(value, "ndim", 0) == 1)
 
 
-def is_many(value: Any) -> bool:
-    return hasattr(value, "__len__") and not isinstance(value, str | bytes)
-
-
 def holds_lists(value: Any) -> bool:
-    return is_mapping(value) and is_many(next((one for _, one in value.items() if not is_missing(one)), None))
+    first = next((one for _, one in value.items() if not is_missing(one)), None) if is_mapping(value) else None
+    return is_many(first) or any(map(is_many, fields_of(first).values()))  # a response may be any object
 
 
 def by_query(name: str, mapping: Any) -> tuple[list[str], list[Any]]:

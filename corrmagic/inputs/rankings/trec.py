@@ -1,8 +1,11 @@
 """TREC's formats and their shorter relatives: one result or judgment a line, with its fields in a fixed order."""
 
 import math
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +13,13 @@ from corrmagic import wording
 from corrmagic.core.arrays import blocks
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.inputs.rankings.hits import ordering, usual_name
+from corrmagic.inputs import limits
+from corrmagic.inputs.rankings.hits import ordering, ranks_lead_note, usual_name
 from corrmagic.inputs.rankings.ranking import counts_places
 from corrmagic.inputs.rankings.run import Entries, split
 from corrmagic.inputs.rankings.sources import TextFile
+from corrmagic.inputs.reading import Reading
 from corrmagic.progress import tracked
-from corrmagic.spec.language import spell
 
 _RUN = ("query", "Q0", "item", "rank", "score", "tag")
 _QRELS = ("query", "0", "item", "grade")
@@ -38,17 +42,19 @@ class _Format:
     separator: str | None = None  # None is any white space
     further_fields: int = 0
     header_line: int = 0
+    has_words: bool = False  # in place of the numbers, as grades may be
 
     def read(self, lines: list[str], name: str) -> Entries:
         item_place = self.fields.index("item")
         number_place = self.fields.index(self.number)
         width = len(self.fields) + self.further_fields
-        by_query: dict[str, tuple[list[str], list[float]]] = {}
+        convert: Callable[[str], Any] = str if self.has_words else _number
+        by_query: dict[str, tuple[list[str], list[Any]]] = {}
         for block in tracked(list(blocks(len(lines))), f"Reading {name}"):
             for line_number, line in enumerate(lines[block], block.start + 1):
                 fields = _fields(line, self.separator)
                 is_whole = len(fields) == width or self._ends_in_a_remark(fields)
-                value = _number(fields[number_place]) if is_whole else math.nan
+                value = convert(fields[number_place]) if is_whole else math.nan
                 if value == value:
                     items, values = by_query.get(fields[0]) or by_query.setdefault(fields[0], ([], []))
                     items.append(fields[item_place])
@@ -59,8 +65,8 @@ class _Format:
             raise CorrmagicError(f"{name} is empty. Each line should read: {' '.join(self.fields)}.")
         lengths = np.array([len(items) for items, _ in by_query.values()])
         all_items = list(chain.from_iterable(items for items, _ in by_query.values()))
-        numbers = np.fromiter(chain.from_iterable(values for _, values in by_query.values()), float)
-        return Entries(list(by_query), lengths, all_items, numbers)
+        numbers = chain.from_iterable(values for _, values in by_query.values())
+        return Entries(list(by_query), lengths, all_items, np.fromiter(numbers, object if self.has_words else float))
 
     def _ends_in_a_remark(self, fields: list[str]) -> bool:
         """Of any length. An id that holds a space, or two lines run together, would make a line longer too."""
@@ -120,7 +126,24 @@ def _short_format(file: TextFile, formats: dict[int, tuple[str, ...]]) -> _Forma
     return None
 
 
-def read_run(file: TextFile, *, by_rank: bool, lowest_first: bool) -> Entries | None:
+def split_by_tag(file: TextFile) -> dict[str, Any] | None:
+    """The runs of a file in which several stand, each under its own tag."""
+    ends = [
+        fields for line in (*file.lines[:_JUDGED_LINES], *file.lines[-5:]) if (fields := line.split())[1:2] == ["Q0"]
+    ]
+    if len({fields[5] for fields in ends if len(fields) == len(_RUN)}) < 2:
+        return None
+    lines_by_tag = defaultdict(list)
+    for line in file.lines:
+        if fields := _fields(line, None):
+            lines_by_tag[fields[-1]].append(line)
+    first_queries = {lines[0].split()[0] for lines in lines_by_tag.values()}
+    if len(first_queries) > 1 or len(lines_by_tag) > limits.RUNS or min(map(len, lines_by_tag.values())) < 2:
+        return None
+    return {tag: TextFile(file.name, file.suffix, "\n".join(lines), None) for tag, lines in lines_by_tag.items()}
+
+
+def read_run(file: TextFile, *, by_rank: bool, reading: Reading) -> Entries | None:
     """None if the file is in no such format."""
     found = _short_format(file, _SHORT_RUNS)
     if found and len({fields[0] for _, fields in _head(file, found.separator)}) == len(_head(file)):
@@ -131,15 +154,15 @@ def read_run(file: TextFile, *, by_rank: bool, lowest_first: bool) -> Entries | 
     if found is None:
         return None
     if "number" in found.fields:
-        return _with_ranks_or_scores(found.read(file.lines, file.name), file.name, by_rank, lowest_first)
-    if by_rank:
-        return replace(replace(found, number="rank").read(file.lines, file.name), lowest_first=True, by_rank=True)
-    entries = found.read(file.lines, file.name)
-    if lowest_first or not _ranks_oppose_scores(file, found):
-        return entries
-    message = f"In {file.name} the best ranks have the lowest scores. "
-    message += f"If those are distances, add {spell('lowest_first', True)}, or order by {spell('rank', 'rank')}."
-    return replace(entries, notes=(Finding("read-as", "warning", message),))
+        return _with_ranks_or_scores(found.read(file.lines, file.name), file.name, by_rank, reading.lowest_first)
+    is_opposed = not (by_rank or reading.lowest_first or reading.score) and _ranks_oppose_scores(file, found)
+    if not by_rank and (reading.ties == "trec" or not is_opposed):
+        entries = found.read(file.lines, file.name)
+        message = f"In {file.name} the best ranks have the lowest scores, but trec_eval puts the highest first."
+        return replace(entries, notes=(Finding("read-as", "warning", message),) if is_opposed else ())
+    entries = replace(found, number="rank").read(file.lines, file.name)
+    notes = (ranks_lead_note(file.name, "rank", "score"),) if is_opposed else ()
+    return replace(entries, lowest_first=True, by_rank=True, notes=notes)
 
 
 def _with_ranks_or_scores(entries: Entries, name: str, by_rank: bool, lowest_first: bool) -> Entries:
@@ -162,6 +185,9 @@ def read_judgments(file: TextFile) -> Entries | None:
     found = _short_format(file, {len(_SHORT_QRELS): _SHORT_QRELS}) or _full_format(file, _QRELS, "grade")
     head = _head(file)
     has_header = bool(head) and usual_name(head[0][1], "item") is not None
+    first = head[0][1] if head else []
+    if len(first) == len(_QRELS) and first[1] in ("0", "Q0") and math.isnan(_number(first[-1])) and not has_header:
+        found = _Format(_QRELS, "grade", has_words=True)
     if found is None and file.suffix in (".qrels", ".qrel") and not has_header:
         found = _Format(_QRELS, "grade")
     return found.read(file.lines, file.name) if found else None

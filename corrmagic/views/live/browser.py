@@ -39,6 +39,11 @@ class Browser(widgets.Box):
             self._subsets.value = "All" if names else None
         self._draw()
 
+    def reset(self) -> None:
+        self._search.value = ""
+        self._subsets.value = "All" if self._subsets.options else None
+        self._select(sorted_by=None, descending=False)
+
     def _select(self, **changes: Any) -> None:
         self._selection = replace(self._selection, **changes)
         self._page = 0

@@ -49,6 +49,12 @@ class OverviewDashboard(RankSettings):
             else replace(self._view, opened=None, last_opened=None)
         )
 
+    def _set(self, name: str, value: float, **others: Any) -> None:
+        """The usual measure has k as its depth. But the field is for comparing the lists, so the measure stays."""
+        quality = self.analysis.quality
+        is_usual = name == "k" and quality and not quality.is_against_exact and self.analysis.spec["measures"] is None
+        super()._set(name, value, **({"measures": quality.leading} if is_usual else {}))
+
     def _open(self, key: Any) -> None:
         self._change_view(opened=key, last_opened=key)
 
@@ -65,6 +71,6 @@ class OverviewDashboard(RankSettings):
 
     def _remedies(self, finding: Finding) -> dict[str, Any]:
         """By the labels of their buttons. An opened pair follows the settings of its overview."""
-        labels = {"k": "Compare the top {}", "measures": "Use {}"}
+        labels = {"k": "Compare the top {}", "measures": "Use {}", "relevant": "Count from grade {}"}
         remedy = finding.remedy if self._with_settings else {}
         return {labels[name].format(value): {name: value} for name, value in remedy.items()}

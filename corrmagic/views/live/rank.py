@@ -57,8 +57,9 @@ class RankSettings(Dashboard):
         longest = self.analysis.longest
         return {"max": longest, "value": min(value or longest, longest)}
 
-    def _set(self, name: str, value: float) -> None:
-        self._change_spec(**{name: value})
+    def _set(self, name: str, value: float, **others: Any) -> None:
+        is_all = name == "k" and value >= self.analysis.longest
+        self._change_spec(**{name: None if is_all else value}, **others)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class RunsDashboard(OverviewDashboard):
     def __init__(self, result: RunsResult, report: Report, *, with_settings: bool = True) -> None:
         super().__init__(result, "All queries", with_settings=with_settings)
         self._plots = self._bind(tabs(), self._tab_traits, lambda name: self._change_view(plot=name))
-        self._listing = page.query_listing(self.analysis)
+        self._listing = page.query_listing(self.analysis, with_reasons=False)
         self._chart = Chart(report.plots[0], self._tooltips, self._open_place)
         self._queries = Browser("queries", self._open_place)
         self._segments = BlocksPanel("segments")
@@ -49,6 +49,13 @@ class RunsDashboard(OverviewDashboard):
             return {"options": ()}
         return {"options": names, "value": self._view.plot if self._view.plot in names else names[0]}
 
+    def _view_for(self, old: RunsAnalysis, new: RunsAnalysis) -> Any:
+        """Another pair of a leaderboard starts afresh."""
+        if old.names == new.names:
+            return super()._view_for(old, new)
+        self._queries.reset()
+        return OverviewView()
+
     def _can_open(self, runs: RunsAnalysis, query: str) -> bool:
         return query in runs.compared
 
@@ -58,17 +65,17 @@ class RunsDashboard(OverviewDashboard):
         return page.report(runs, view.plot)
 
     def _draw_overview(self, report: Report) -> list[Any]:
-        self._listing = page.query_listing(self.analysis)
+        self._listing = page.query_listing(self.analysis, with_reasons=False)
         self._chart.draw(report.plots[0])
         self._numbers.show(report.blocks)
-        self._queries.show(self._listing)
+        self._queries.show(page.query_listing(self.analysis))
         last = self._view.last_opened
         seen = [] if last is None else [self.analysis.queries.index(last)]
         self._queries.table.store.chosen = seen[0] if seen else None
         self._chart.overlay.ring(seen)
-        segments = report.more[:-1]
+        segments = report.more[1:]
         self._segments.show(segments)
-        return [self._top, self._segments, self._queries] if segments else [self._top, self._queries]
+        return [self._top, self._queries, self._segments] if segments else [self._top, self._queries]
 
     def _draw_opened(self, query: str) -> None:
         self._show_opened(self.analysis.query(self.analysis.queries.index(query)), RankDashboard.opened, query_page)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,9 +11,9 @@ from corrmagic import wording
 from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
 from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.inputs.rows.grouping import level_name
-from corrmagic.names import shorten_apart
+from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Words
-from corrmagic.views.pages import gains
+from corrmagic.views.pages import gains, standings
 from corrmagic.views.pages.rank import weight_sentence
 from corrmagic.views.pages.runs_plots import MOST_SEGMENTS
 from corrmagic.views.pages.strips import Strip, strip_plot
@@ -55,11 +56,14 @@ def _of_quality(board: LeaderboardAnalysis, width: int) -> list[str]:
     assert quality is not None
     names = shorten_apart(board.names, width)
     means = [quality.mean(quality.leading, run) for run in range(len(board.runs))]
-    best, *others = np.argsort([-mean.value for mean in means], kind="stable").tolist()
+    measure = standings.measure_in_words(board, width)
+    if quality.has_baseline and len(names) > 1:
+        return _against_baseline(board, quality, names, measure)
+    best, *others = quality.best_first
     low, high = means[best].ci
     doubt = f" ({wording.level(quality.confidence)} interval {fixed(low)} to {fixed(high)})" if low < high else ""
     if not others:
-        return [f"{names[best]} has a mean {quality.leading} of {fixed(means[best].value)}{doubt}."]
+        return [f"{names[best]} has a mean {measure} of {fixed(means[best].value)}{doubt}."]
     pairs = [quality.pairwise_gains[quality.leading, min(best, run), max(best, run)] for run in others]
     close = [names[run] for run, pair in zip(others, pairs) if not pair.adjusted < 1 - quality.confidence]
     test = "" if math.isnan(pairs[0].adjusted) else f", adjusted {wording.p_value(pairs[0].adjusted)}"
@@ -70,8 +74,45 @@ def _of_quality(board: LeaderboardAnalysis, width: int) -> list[str]:
         else "It clearly leads all others"
     )
     return [
-        f"{names[best]} has the highest {quality.leading}, {fixed(means[best].value)}{doubt}.",
-        f"{lead} ({runner_up}).",
+        f"{names[best]} has the highest {measure}, {fixed(means[best].value)}{doubt}.",
+        *_with_doubt(board, quality, f"{lead} ({runner_up})", names, best, others[0]),
+    ]
+
+
+def _with_doubt(
+    board: LeaderboardAnalysis, quality: Quality, said: str, names: list[str], leading: int, trailing: int
+) -> list[str]:
+    """Second sentences, which say so if unjudged results could reverse these two."""
+    is_clear = quality.clearly_beats(quality.leading, leading, trailing)
+    if board.unjudged and board.unjudged.could_put_ahead(trailing, leading, clearly=not is_clear):
+        doubt = f"unjudged results could put {names[trailing]} ahead"
+        return [f"{said}, but {doubt}.", f"But {doubt}."]
+    return [f"{said}."]
+
+
+def _against_baseline(board: LeaderboardAnalysis, quality: Quality, names: list[str], measure: str) -> list[str]:
+    others = [run for run in quality.best_first if run]
+    better = [names[run] for run in others if quality.clearly_beats(quality.leading, run, 0)]
+    worse = [names[run] for run in others if quality.clearly_beats(quality.leading, 0, run)]
+    found = [
+        f"{wording.listing(some, 3)} {'is' if len(some) == 1 else 'are'} clearly {how}"
+        for how, some in (("better", better), ("worse", worse))
+        if some
+    ]
+    outcome = ", and ".join(found) or "no run clearly differs"
+    best = quality.pairwise_gains[quality.leading, 0, others[0]]
+    test = "" if math.isnan(best.adjusted) else f" (adjusted {wording.p_value(best.adjusted)})"
+    ahead, behind = (others[0], 0) if best.gain.mean.value > 0 else (0, others[0])
+    return [
+        f"Against {names[0]}, whose {measure} is {fixed(best.gain.a)}, {outcome}.",
+        *_with_doubt(
+            board,
+            quality,
+            f"The best other run is {names[others[0]]}, with {fixed(best.gain.b)}{test}",
+            names,
+            ahead,
+            behind,
+        ),
     ]
 
 
@@ -85,14 +126,16 @@ def _strips(board: LeaderboardAnalysis) -> Plot:
     if not others:
         strips = [Strip(name, scores[0], quality.mean(name, 0)) for name, scores in quality.scores.items()]
         return strip_plot(strips, f"score of {first}", confidence, are_gains=False)
-    found = [quality.gain(quality.leading, run) for run in range(1, len(board.runs))]
-    strips = [Strip(name, gain.by_query, gain.mean) for name, gain in zip(others, found)]
+    found = {board.names[run]: quality.gain(quality.leading, run) for run in quality.best_first if run}
+    strips = [Strip(name, gain.by_query, gain.mean) for name, gain in found.items()]
     return strip_plot(strips, f"gain in {quality.leading} over {first}", confidence, are_gains=True)
 
 
 def _heatmap(board: LeaderboardAnalysis) -> Heatmap:
     unmarked = np.zeros(board.rbo.shape, bool)
-    return Heatmap("Rank-biased overlap", tuple(board.names), board.rbo, unmarked, board.shared_queries, "queries")
+    return Heatmap(
+        "Rank-biased overlap", tuple(board.names), board.rbo, unmarked, board.shared_queries, "queries", lowest=0
+    )
 
 
 def _one_run(quality: Quality) -> TableBlock:
@@ -107,16 +150,21 @@ def _one_run(quality: Quality) -> TableBlock:
 
 
 def _standings(board: LeaderboardAnalysis, quality: Quality, measure: str) -> TableBlock:
-    """Each run against the first. A click on a row opens that pair."""
-    runs = range(len(board.runs))
+    """It shows just the comparisons that p is adjusted for. A click on a row opens it against the first run."""
+    runs = standings.in_order_of_standing(quality)
+    names = shorten_apart(board.names, 30)
     pairwise_gains = [quality.pairwise_gains.get((measure, 0, run)) for run in runs]
     found = [pairwise.gain if pairwise else None for pairwise in pairwise_gains]
     adjusted = [pairwise.adjusted if pairwise else math.nan for pairwise in pairwise_gains]
     columns = [
-        TableColumn("Run", shorten_apart(board.names, 30), "text"),
+        TableColumn("Run", [names[run] for run in runs], "text"),
         TableColumn(measure, [fixed(quality.mean(measure, run).value) for run in runs]),
         *gains.gain_columns(found, quality.confidence, adjusted, "adjusted p"),
     ]
+    if len(quality.pairs) >= len(runs):
+        beaten = [standings.beaten_by(quality, measure, run, runs) for run in runs]
+        numbers = TableColumn("#", [str(place + 1) for place in range(len(runs))], "quiet")
+        columns = [numbers, *columns[:3], TableColumn("clearly beats", beaten, "text")]
     return TableBlock(columns, keys=[(0, run) for run in runs])
 
 
@@ -141,9 +189,10 @@ def _blocks(board: LeaderboardAnalysis) -> Iterator[Block]:
         yield _one_run(quality)
     else:
         yield from (_standings(board, quality, measure) for measure in quality.scores)
-        pairs = math.comb(len(board.runs), 2)
-        adjusted = f", adjusted by Holm for all {pairs} pairs of runs" if pairs > 1 else ""
-        yield Note(f"Gains are over the first run. p is from the paired t-test{adjusted}.")
+        pairs = len(quality.pairs)
+        adjusted = f", adjusted by Holm for {pairs:,} pairs" if pairs > 1 else ""
+        yield Note(f"Gains are over {shorten(board.names[0], 40)}. Pairs get the paired t-test{adjusted}.")
+    yield from standings.coverage_notes(board)
 
 
 def _segments(board: LeaderboardAnalysis) -> Iterator[Block]:
@@ -155,6 +204,8 @@ def _segments(board: LeaderboardAnalysis) -> Iterator[Block]:
         TableColumn("", shorten_apart((level_name(level) for level, _ in listed), 30), "text"),
         TableColumn("queries", [f"{group.query_count:,}" for _, group in listed]),
     ]
+    if board.macro:
+        columns = [replace(column, cells=[*column.cells, cell]) for column, cell in zip(columns, ("each once", ""))]
 
     def value(group: LeaderboardAnalysis, run: int) -> float:
         if quality is None:
@@ -162,7 +213,9 @@ def _segments(board: LeaderboardAnalysis) -> Iterator[Block]:
         return group.quality.mean(quality.leading, run).value if group.quality else math.nan
 
     for run, name in enumerate(shorten_apart(board.names, 16)):
-        columns.append(TableColumn(name, [in_a_cell(fixed(value(group, run))) for _, group in listed]))
+        values = [value(group, run) for _, group in listed]
+        values += [board.macro.mean(board.macro.leading, run).value] if board.macro else []
+        columns.append(TableColumn(name, [in_a_cell(fixed(one)) for one in values]))
     title = f"{quality.leading if quality else 'Overlap with the first run'} by {board.collection.segments.name}"
     unlisted = len(board.groups) - len(listed)
     yield TableBlock(columns, f"{title} ({unlisted} more in .groups)" if unlisted else title)
@@ -193,13 +246,13 @@ def _key_numbers(board: LeaderboardAnalysis) -> list[str]:
 
 
 def report(board: LeaderboardAnalysis) -> Report:
-    subject = board.spec["title"] or wording.listing(board.names, 5)
-    if board.collection.exact and not board.spec["title"]:
+    subject = wording.listing(board.names, 5)
+    if board.collection.exact:
         subject += f" against {board.collection.exact.name}"
     pictures: list[Picture] = [_strips(board), _heatmap(board)] if len(board.runs) > 2 else [_strips(board)]
     listing = query_listing(board)
     return Report(
-        f"{subject} · {wording.count(board.query_count, 'query', 'queries')}",
+        standings.subject(board, subject, board.query_count),
         verdict(board),
         board.findings,
         pictures,

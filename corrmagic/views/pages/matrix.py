@@ -28,6 +28,7 @@ from corrmagic.views.pages.verdicts import (
 )
 from corrmagic.views.plot import Heatmap, Plot
 from corrmagic.views.report import Note, Report, TableBlock, TableColumn
+from corrmagic.views.tables_as_text import for_a_spreadsheet
 from corrmagic.views.text import printable
 from corrmagic.wording import fixed, p_value
 
@@ -204,10 +205,10 @@ def paper_table(matrix: MatrixAnalysis, coefficient: str) -> TableBlock:
 
 
 def copied_table(matrix: MatrixAnalysis, coefficient: str) -> str:
-    """With tabs between the cells. An apostrophe keeps a spreadsheet from running a name as a formula."""
+    """With tabs between the cells. A leading quote would make a spreadsheet join them."""
     table = paper_table(matrix, coefficient)
     rows = [[printable(cell) for cell in row] for row in (table.headers, *table.rows)]
-    guarded = [[f"'{cell}" if cell.startswith(("=", "+", "-", "@", '"')) else cell for cell in row] for row in rows]
+    guarded = [[f"'{cell}" if cell.startswith('"') else for_a_spreadsheet(cell) for cell in row] for row in rows]
     return "\n".join(map("\t".join, guarded))
 
 

@@ -1,6 +1,8 @@
 """What is said about two ranked lists."""
 
+import math
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -53,7 +55,10 @@ def verdict(lists: RankAnalysis) -> str:
         answer = f"{a} and {b} are {likeness_in_words(numbers['rbo'])} at the top (rank-biased overlap "
         answer += f"{fixed(numbers['rbo'], 2)}), and share {shared}."
         measures = list(lists.query.measures.items()) if lists.query else []
-        seconds = [f"{name} goes from {fixed(old)} to {fixed(new)}." for name, (old, new) in measures[:1]]
+        seconds = [
+            f"{name} is {fixed(new)}." if math.isnan(old) else f"{name} goes from {fixed(old)} to {fixed(new)}."
+            for name, (old, new) in measures[:1]
+        ]
         if len(furthest := moves.furthest_first[:1]):
             ranks = " to ".join(rank_texts(side, furthest)[0].lstrip("=") for side in (moves.a, moves.b))
             seconds.append(
@@ -158,9 +163,31 @@ def _relevant_changes(lists: RankAnalysis) -> Block | None:
     return TableBlock([grades, *_item_columns(lists, places)], "Relevant items whose move counts most")
 
 
+def _to_be_found(lists: RankAnalysis) -> Iterator[Block]:
+    """The exact list, with what each run misses of it. Of judged items, those that neither list has."""
+    query, moves = lists.query, lists.relevant_moves
+    if query is None:
+        return
+    names = [lists.titles.get(item) or item for item in moves.items]
+    if query.is_against_exact:
+        places = np.arange(len(names))
+        is_missed = ~(np.fmax(moves.a.first, moves.b.first) <= len(names)) | np.isnan(moves.a.first + moves.b.first)
+        places = np.sort(places[np.argsort(~is_missed, kind="stable")][:_STATIC_DEPTH])
+        columns = [
+            TableColumn("exact", [f"{place + 1:,}" for place in places]),
+            TableColumn("", shorten_apart([names[place] for place in places], 34), "text"),
+        ]
+        for name, side in zip(shorten_apart([lists.a.name, lists.b.name], 16), (moves.a, moves.b)):
+            columns.append(TableColumn(name, [rank.replace("–", "missed") for rank in rank_texts(side, places)]))
+        is_first_the_exact = any(math.isnan(a) for a, _ in query.measures.values())
+        yield TableBlock([*columns[:2], *columns[2 + is_first_the_exact :]], "The exact neighbours, and their ranks")
+    elif missed := list(compress(names, np.isnan(moves.a.first) & np.isnan(moves.b.first))):
+        yield Note(f"Relevant, but in neither list: {wording.listing(missed, 5, width=34)}.")
+
+
 def _quality(lists: RankAnalysis) -> Iterator[Headline]:
     for name, (a, b) in lists.query.measures.items() if lists.query else ():
-        yield Headline(name, f"{fixed(a)} → {fixed(b)}")
+        yield Headline(name, fixed(b) if math.isnan(a) else f"{fixed(a)} → {fixed(b)}")
 
 
 def item_listing(lists: RankAnalysis) -> Listing:
@@ -201,6 +228,9 @@ def report(lists: RankAnalysis, by_depth: bool = False) -> Report:
         [rank_plots.rank_scatter(lists), beside],
         [*_quality(lists), *_measures(lists), _pair_counts(lists)],
         caption(lists),
-        more=[_relevant_changes(lists) or _changes(lists)],
+        more=[
+            *([] if lists.query and lists.query.is_against_exact else [_relevant_changes(lists) or _changes(lists)]),
+            *_to_be_found(lists),
+        ],
         key_numbers=[f"{block.text} {block.aside}" for block in _quality(lists)],
     )

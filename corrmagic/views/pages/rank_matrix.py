@@ -38,7 +38,15 @@ def _heatmap(lists: RankMatrixAnalysis, measure: str) -> Heatmap:
     values = lists.squares[measure]
     # Only Spearman rests on the shared items alone.
     marked = lists.share_few_items if measure == "spearman" else np.zeros(values.shape, bool)
-    return Heatmap(MEASURES[measure], tuple(lists.names), values, marked, lists.squares["n_shared"], "shared")
+    return Heatmap(
+        MEASURES[measure],
+        tuple(lists.names),
+        values,
+        marked,
+        lists.squares["n_shared"],
+        "shared",
+        lowest=0 if measure == "rbo" else -1,
+    )
 
 
 def _most_alike(lists: RankMatrixAnalysis, cells: list[tuple[int, int]]) -> TableBlock:

@@ -100,8 +100,9 @@ def slopes(lists: RankAnalysis, depth: int) -> Slopes:
         items.append(SlopeItem(place, label, *rows, ranks, role, _verdict(lists, place), bool(relevant[place]), remark))
     longest = max(len(lists.a), len(lists.b))
     notes = [f"The top {depth} of {longest:,}."] if longest > depth else []
-    if lists.grades is not None:
-        notes.append("★ is relevant, with its grade; ? is unjudged.")
+    if lists.query and lists.grades is not None:
+        is_exact = lists.query.is_against_exact
+        notes.append("★ is an exact neighbour." if is_exact else "★ is relevant, with its grade; ? is unjudged.")
     return Slopes((lists.a.name, lists.b.name), tuple(items), min(longest, depth), " ".join(notes))
 
 
@@ -110,7 +111,7 @@ def _verdict(lists: RankAnalysis, place: int) -> str:
         return ""
     grade = lists.grades[place]
     if lists.is_relevant[place]:
-        return f"★{grade_text(grade)}"
+        return "★" if lists.query and lists.query.is_against_exact else f"★{grade_text(grade)}"
     return "?" if np.isnan(grade) else ""
 
 

@@ -4,14 +4,18 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from corrmagic import wording
 from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.analysis.rankings.runs import RunsAnalysis
+from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.rows.grouping import level_name
 from corrmagic.names import shorten, shorten_apart
-from corrmagic.views.listing import Listing, Numbers, Words
-from corrmagic.views.pages import gains, runs_plots
+from corrmagic.views.listing import Listing, Numbers, Selection, Words
+from corrmagic.views.pages import gains, runs_plots, standings
 from corrmagic.views.pages.rank import MEASURE_NAMES, likeness_in_words, weight_sentence
+from corrmagic.views.pages.rank_plots import item_names, rank_texts
 from corrmagic.views.pages.verdicts import short_enough, with_interval
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, in_a_cell, percent
@@ -61,7 +65,8 @@ def _of_quality(runs: RunsAnalysis, width: int) -> list[str]:
     a, b = shorten_apart(runs.names, width)
     gain = quality.gain(quality.leading)
     pvalue = runs.adjusted_pvalue(quality.leading)
-    change = f"{quality.leading} {'rises' if gain.b > gain.a else 'falls'} from {fixed(gain.a)} to {fixed(gain.b)}"
+    measure = standings.measure_in_words(runs, width)
+    change = f"{measure} {'rises' if gain.b > gain.a else 'falls'} from {fixed(gain.a)} to {fixed(gain.b)}"
     if not (gain.wins or gain.losses):
         return [f"{b} equals {a} on every query, with a mean {quality.leading} of {fixed(gain.a)}."]
     details = []
@@ -80,7 +85,15 @@ def _of_quality(runs: RunsAnalysis, width: int) -> list[str]:
     record = f"wins {wording.count(gain.wins, 'query', 'queries')} and loses {gain.losses:,}"
     caveats = [_OVERTURNED[one.code] for one in runs.findings if one.level == "warning" and one.code in _OVERTURNED]
     caveats += _segments_against(runs, gain.mean.value, width)
-    return [answer, *(f"{b} {record}, but {caveat}." for caveat in caveats[:1]), f"{b} {record}."]
+    leading, trailing = quality.best_first
+    is_clear = pvalue < 1 - quality.confidence
+    if runs.unjudged and runs.unjudged.could_put_ahead(trailing, leading, clearly=not is_clear):
+        caveats = [" and ".join([*caveats[:1], f"unjudged results could put {(a, b)[trailing]} ahead"])]
+    return [
+        answer,
+        *(f"{opening} {caveat}." for caveat in caveats[:1] for opening in (f"{b} {record}, but", "But")),
+        f"{b} {record}.",
+    ]
 
 
 def _segments_against(runs: RunsAnalysis, overall: float, width: int) -> Iterator[str]:
@@ -91,7 +104,26 @@ def _segments_against(runs: RunsAnalysis, overall: float, width: int) -> Iterato
             yield f"it is clearly {'better' if gain > 0 else 'worse'} for {shorten(level_name(level), width)}"
 
 
-def query_listing(runs: RunsAnalysis) -> Listing:
+def _why(runs: RunsAnalysis, place: int) -> str:
+    """The move that did most to the query's gain."""
+    gain = runs.gain[place]
+    if not abs(gain) > 0:
+        return ""
+    try:
+        lists = runs.query(place)
+    except CorrmagicError:
+        return f"no results {'after' if gain < 0 else 'before'}"
+    effects = lists.effects * np.sign(gain)
+    if effects.max() <= 0:
+        return ""
+    item = np.array([effects.argmax()])
+    before, after = (
+        rank_texts(side, item)[0].replace("–", "absent") for side in (lists.true_moves.a, lists.true_moves.b)
+    )
+    return f"★ {shorten(item_names(lists, item)[0], 24)}: {before} → {after}"
+
+
+def query_listing(runs: RunsAnalysis, *, with_reasons: bool = True) -> Listing:
     numbers = runs.numbers
     two_places = partial(fixed, places=2)
     columns: list[Words | Numbers] = [Words("Query", runs.queries, 30 if runs.collection.topics else 60)]
@@ -101,7 +133,7 @@ def query_listing(runs: RunsAnalysis) -> Listing:
     if runs.quality:
         leading = runs.quality.leading
         columns += [
-            Numbers("gain", runs.gain, wording.signed, "bold"),
+            Numbers("gain", runs.gain, gains.signed, "bold"),
             Numbers(f"{leading} before", numbers[f"{leading}_a"], two_places),
             Numbers("after", numbers[f"{leading}_b"], two_places),
         ]
@@ -111,7 +143,28 @@ def query_listing(runs: RunsAnalysis) -> Listing:
         Numbers("Kendall", numbers["kendall"], two_places),
         Numbers("shared", numbers["n_shared"], partial(fixed, places=0)),
     ]
+    if runs.quality and with_reasons:
+        columns[-2:] = [Numbers("why", runs.gain, partial(_why, runs), "quiet", np.arange(len(runs.queries)))]
     return Listing(columns, runs.worst_first, subsets)
+
+
+def _first_queries(runs: RunsAnalysis) -> Block:
+    listing = query_listing(runs)
+    if runs.quality is None:
+        return listing.table(listing.order[:_LISTED], "Most changed queries")
+    worse = listing.rows(Selection(subset="Worse"))
+    return listing.table(worse[:_LISTED], "Queries that lost most") if len(worse) else Note("No query got worse.")
+
+
+def _origins(runs: RunsAnalysis) -> Iterator[Block]:
+    if found := runs.origins:
+        columns = [
+            TableColumn("Rank before", [origin.ranks for origin in found], "text"),
+            TableColumn("results", [f"{origin.results:,}" for origin in found]),
+        ]
+        if runs.quality:
+            columns.append(TableColumn("relevant", [f"{origin.relevant:,}" for origin in found]))
+        yield TableBlock(columns, f"Where the new top {runs.depth:,} came from")
 
 
 def _quality(runs: RunsAnalysis, quality: Quality) -> Iterator[Block]:
@@ -129,7 +182,7 @@ def _quality(runs: RunsAnalysis, quality: Quality) -> Iterator[Block]:
     )
     if not quality.is_against_exact:
         said += f" Results nobody judged: {' → '.join(map(percent, quality.unjudged(quality.measures[0].depth)))}."
-    yield Note(f"{said} p is from {leading.test}.")
+    yield Note(f"{said} p is from {leading.test}{'' if quality.weights is None else ', weighted'}.")
 
 
 def _likeness(runs: RunsAnalysis) -> Iterator[Block]:
@@ -167,21 +220,20 @@ def segment_blocks(runs: RunsAnalysis) -> Iterator[Block]:
     columns.append(TableColumn("RBO", [in_a_cell(fixed(group.means["rbo"].value, 2)) for group in groups]))
     unlisted = len(runs.groups) - len(groups)
     yield TableBlock(columns, f"{title} ({unlisted} more in .groups)" if unlisted else title)
+    if runs.macro:
+        gain = runs.macro.gain(runs.macro.leading)
+        yield Note(f"With each segment counting once: {gains.in_one_line(gain, gain.mean.pvalue)}.")
 
 
 def report(runs: RunsAnalysis, leading_plot: str = "") -> Report:
-    subject = runs.spec["title"] or " → ".join(runs.names)
-    depth = f", top {runs.spec['k']}" if runs.spec["k"] else ""
     names = sorted(runs_plots.plot_names(runs), key=lambda name: name != leading_plot)
-    listing = query_listing(runs)
-    first_queries = listing.table(listing.order[:_LISTED], "Worst queries" if runs.quality else "Most changed queries")
     return Report(
-        f"{subject} · {wording.count(len(runs.queries), 'query', 'queries')}{depth}",
+        standings.subject(runs, " → ".join(runs.names), len(runs.queries)),
         verdict(runs),
         runs.findings,
         [runs_plots.plot(runs, name) for name in names[:2]],
         [*(_quality(runs, runs.quality) if runs.quality else ()), *_likeness(runs)],
         caption(runs),
-        more=[*segment_blocks(runs), first_queries],
+        more=[_first_queries(runs), *segment_blocks(runs), *_origins(runs), *standings.coverage_notes(runs)],
         key_numbers=[*_measure_lines(runs)[1:], _likeness_line(runs)] if runs.quality else (),
     )

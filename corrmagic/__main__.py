@@ -1,0 +1,7 @@
+"""python -m corrmagic."""
+
+import sys
+
+from corrmagic.magics.command import main
+
+sys.exit(main())

@@ -1,0 +1,89 @@
+"""An evaluation log: a table with one row for each query, and a list in a cell."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from corrmagic.errors import CorrmagicError
+from corrmagic.inputs.columns.pairing import index_of
+from corrmagic.inputs.columns.variables import is_missing, pick
+from corrmagic.inputs.rankings.hits import is_many, usual_name
+from corrmagic.inputs.rankings.responses import path_to_hits
+from corrmagic.inputs.rankings.run import texts_of
+from corrmagic.inputs.table import Table
+from corrmagic.inputs.text.by_line import listed_values
+from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source, came_across
+
+_WRITTEN_LIST = re.compile(r"\s*\[.*\]\s*", re.DOTALL)
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    table: Table
+    lists: list[str]  # the columns that hold them
+    queries: list[str]
+    query_column: str | None
+
+    @classmethod
+    def of(cls, table: Table, query: str | None) -> Self | None:
+        """None if the table is of another kind. Queries without distinct ids go by the index, or by their rows."""
+        lists = [name for name in table.names if _holds_lists(table, name)]
+        query = table.checked(query) if query and lists else usual_name(table.names, "query")
+        item = usual_name(set(table.names).difference(lists), "item")
+        has_a_row_for_each_item = query and item and not _are_distinct(pick(table[query]))
+        if not lists or has_a_row_for_each_item:
+            return None
+
+        cells = table[lists[0]]
+        index = index_of(cells)
+        candidates = [pick(table[query]) if query else None, None if index is None else index.tolist()]
+        ids = next(filter(_are_distinct, candidates), None) or range(len(cells))
+        came_across(Source.LONG_TABLE)
+        return cls(table, lists, texts_of(ids), query)
+
+    def by_query(self, column: str) -> dict[str, Any]:
+        cells = pick(self.table[column])
+        return dict(zip(self.queries, map(_as_list, cells) if column in self.lists else cells))
+
+    def only_list(self, name: str, wanted: str | None) -> dict[str, Any]:
+        """Where the log is one run, or the judgments."""
+        if wanted in self.lists:
+            return self.by_query(wanted)
+        try:
+            rows = [dict(zip(self.lists, row)) for row in zip(*(self.by_query(one).values() for one in self.lists))]
+            path = path_to_hits(name, rows, wanted) if len(self.lists) > 1 else None
+        except CorrmagicError as error:
+            raise CorrmagicError(f"{error} To compare them, give {name} with {spell('data')}.") from None
+        return self.by_query(path[0] if path else self.lists[0])
+
+    @property
+    def topics(self) -> dict[str, Any] | None:
+        """The queries' texts, where they are not their ids already."""
+        others = [name for name in self.table.names if name not in self.lists]
+        texts = (self.by_query(name) for name in others if usual_name([name], "text"))
+        return next((found for found in texts if texts_of(list(found.values())) != self.queries), None)
+
+
+def _are_distinct(ids: Sequence[Any] | None) -> bool:
+    return ids is not None and not any(map(is_missing, ids)) and len(set(texts_of(ids))) == len(ids)
+
+
+def _holds_lists(table: Table, name: str) -> bool:
+    try:
+        example = table.example(name)
+    except CorrmagicError:
+        return False
+    return is_many(example) or (isinstance(example, str) and isinstance(_as_list(example), list))
+
+
+def _as_list(cell: Any) -> Any:
+    """A text file holds a list as JSON or as Python prints it."""
+    if not (isinstance(cell, str) and _WRITTEN_LIST.fullmatch(cell)):
+        return cell
+    try:
+        return json.loads(cell)
+    except (ValueError, RecursionError):
+        return [item.strip("'") for item in listed_values(cell.strip()) if item]

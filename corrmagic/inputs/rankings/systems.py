@@ -1,0 +1,97 @@
+"""Several runs in one value: a glob of files, a mapping of runs, or a table with a column of systems."""
+
+import glob
+import os
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.core.arrays import Ints
+from corrmagic.errors import CorrmagicError
+from corrmagic.inputs import limits
+from corrmagic.inputs.columns.variables import Named
+from corrmagic.inputs.files.opening import is_path
+from corrmagic.inputs.rankings import trec
+from corrmagic.inputs.rankings.hits import usual_name
+from corrmagic.inputs.rankings.long_table import ColumnNames
+from corrmagic.inputs.rankings.neighbours import neighbours_in
+from corrmagic.inputs.rankings.responses import is_by_query, is_one_response
+from corrmagic.inputs.rankings.sources import TextFile, long_table
+from corrmagic.inputs.rows.grouping import any_grouping, level_name
+from corrmagic.inputs.table import Table
+
+
+def runs_in(value: Any, columns: ColumnNames, name: str) -> dict[str, Any] | None:
+    """By name. None if the value, which is opened already, holds just one."""
+    if isinstance(value, TextFile):
+        return trec.split_by_tag(value)
+    if found := long_table(value, columns, "score"):
+        return _by_system(*found, name)
+    is_a_mapping_of_runs = isinstance(value, Mapping) and value and not is_one_response(value)
+    if is_a_mapping_of_runs and all(_is_a_run(one, columns) for one in value.values()):
+        return {str(key): run for key, run in value.items()}
+    return None
+
+
+def files_matching(value: Any) -> dict[str, Any] | None:
+    if not is_path(value) or "*" not in str(value) or os.path.exists(value):
+        return None
+    paths = sorted(filter(os.path.isfile, glob.glob(os.path.expanduser(value))))
+    names = [os.path.basename(path) for path in paths]
+    return dict(zip(names if len(set(names)) == len(names) else paths, paths)) or None
+
+
+def _is_a_run(value: Any, columns: ColumnNames) -> bool:
+    if is_path(value):
+        return os.path.isfile(os.path.expanduser(value))
+    is_many_rows = len(getattr(value, "shape", ())) == 2 and min(value.shape) > 1
+    return is_many_rows or is_by_query(value) or (isinstance(value, tuple) and neighbours_in(value) is not None)
+
+
+def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] | None:
+    """A column of systems is one in whose every value the same queries start afresh."""
+    query = columns.query or usual_name(table.names, "query")
+    if query is None:
+        return None
+    rank = columns.rank or usual_name(table.names, "rank")
+    item = columns.item or usual_name(table.names, "item")
+    taken = (query, item, rank, columns.score or usual_name(table.names, "score"))
+    others = [one for one in table.names if one not in taken and table.roles[one] in ("text", "number")]
+    if not others:
+        return None
+
+    @cache
+    def codes(column: str) -> Ints:
+        return any_grouping(Named(column, table[column])).codes
+
+    def distinct(*names: str) -> int:
+        combined = np.zeros(len(codes(query)), int)
+        for column in names:
+            combined = np.unique(combined * (codes(column).max() + 1) + codes(column), return_inverse=True)[1]
+        return int(combined.max(initial=-1)) + 1
+
+    def parts_systems(column: str) -> bool:
+        if not 1 < distinct(column) <= limits.RUNS or distinct(query, column) == distinct(query):
+            return False
+        is_named_so = bool(usual_name([column], "system"))
+        slot = rank or (item if table.roles[column] == "text" and not is_named_so else None)
+        if slot is None or distinct(slot) == 1:
+            return is_named_so
+        return distinct(query, slot) < distinct(query, slot, column) and (
+            is_named_so or distinct(query, slot, column) == len(codes(query))
+        )
+
+    found = list(filter(parts_systems, others))
+    if not found:
+        return None
+    if distinct(*found) > distinct(found[0]):
+        raise CorrmagicError(f"In {name}, {wording.listing(found)} could each name the systems. Keep one of them.")
+    systems = any_grouping(Named(found[0], table[found[0]]))
+    first_rows = np.unique(systems.codes, return_index=True)[1]
+    return {
+        level_name(systems.levels[code]): table.rows(np.flatnonzero(systems.codes == code))
+        for code in systems.codes[np.sort(first_rows)].tolist()
+    }

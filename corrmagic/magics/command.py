@@ -1,0 +1,138 @@
+"""The command `corrmagic`: the magics' lines in a terminal, where operands are columns and files."""
+
+import ast
+import os
+import re
+import shutil
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from corrmagic import __version__, wording
+from corrmagic.errors import CorrmagicError
+from corrmagic.inputs import limits
+from corrmagic.inputs.files.opening import decoded, existing_file
+from corrmagic.magics import corr, rankcompare
+from corrmagic.magics.call import MagicCall
+from corrmagic.magics.help import listed_options
+from corrmagic.magics.parsing import parse
+from corrmagic.magics.scope import Scope
+from corrmagic.progress import TerminalLine, end_progress, working
+from corrmagic.results.base import result_of
+from corrmagic.spec.language import Language, quote, speaking
+from corrmagic.spec.option import Option, ValueKind, noting_sources
+from corrmagic.spec.options import OPTIONS, of_magic
+from corrmagic.views import show
+from corrmagic.views.text import USUAL_WIDTH
+
+_RUNNERS = {"corr": corr.run, "rankcompare": rankcompare.run}
+_USAGE = """Usage: corrmagic corr … | corrmagic rankcompare … | corrmagic --version
+
+    corrmagic corr -d cars.csv "mpg ~ wt" --save report.html
+    corrmagic corr cars.csv                  every pair of a table
+    corrmagic corr - < pasted.txt            a table on standard input
+    corrmagic rankcompare old.run new.run --qrels judged.qrels --gate 0.01
+
+It exits with 1 if a gate fails, with 2 on a refusal, and otherwise with 0.
+corrmagic corr --help and corrmagic rankcompare --help list the options."""
+_NOTEBOOK_ONLY = ("var", "static")
+_NEEDS_NO_QUOTES = re.compile(r"[\w./*:+,=@~-]+|C\(\w+\),?|[^/]*[^/=]~.*|.* ~ .*|(\"[^\"]*\",?)+")
+_NUMBERS = re.compile(r"[-+\d._,e]+")
+
+
+class _ColumnsAndFiles(Scope):
+    """It evaluates nothing."""
+
+    def _starts_with_a_defined_name(self, tree: ast.Expression, aliases: dict[str, str]) -> bool:
+        return False
+
+    def value(self, text: str) -> Any:
+        with suppress(ValueError, SyntaxError):
+            if _NUMBERS.fullmatch(text) and not os.path.isfile(text):
+                return ast.literal_eval(text)
+        return super().value(text)
+
+    def _unknown(self, name: str, tree: ast.Expression | None, *, was_quoted: bool) -> CorrmagicError:
+        if self.table is None:
+            existing_file(name)  # which says what is wrong
+        return super()._unknown(name, None, was_quoted=True)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        try:
+            _run(list(sys.argv[1:] if arguments is None else arguments))
+        except _GateFailed as failure:
+            print(failure, file=sys.stderr)
+            return 1
+    except CorrmagicError as error:
+        print(f"corrmagic: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except Exception:  # Python's own status would be that of a failed gate
+        traceback.print_exc()
+        return 70
+    return 0
+
+
+class _GateFailed(Exception):
+    pass
+
+
+def _run(arguments: list[str]) -> None:
+    name, *rest = arguments or ["--help"]
+    if name in ("--help", "-h", "--version"):
+        return _print(f"corrmagic {__version__}" if name == "--version" else _USAGE)
+    if name not in _RUNNERS:
+        raise CorrmagicError(f"There is no command {wording.quoted(name)}. There are corr and rankcompare.")
+    options = [option for option in of_magic(name) if option.name not in _NOTEBOOK_ONLY]
+    line = parse(" ".join(_as_tokens(rest, options)), options)
+    if "help" in line.options or not rest:
+        return _print(f"{_USAGE}\n\n{listed_options(options)}")
+
+    body = _standard_input() if "-" in rest else None
+    progress = TerminalLine() if sys.stderr.isatty() else None
+    with speaking(Language.MAGIC), noting_sources(), working("Reading the data", progress):
+        call = MagicCall.of(line, body, _ColumnsAndFiles({}), f"corrmagic {name}")
+        analysis = _RUNNERS[name](call)
+        report = show.text(analysis, shutil.get_terminal_size((USUAL_WIDTH, 24)).columns)
+        end_progress()
+        _print(report)
+        try:
+            return call.save_and_gate(result_of(analysis))
+        except AssertionError as failure:
+            raise _GateFailed(failure) from None
+
+
+def _as_tokens(arguments: list[str], options: Sequence[Option]) -> Iterator[str]:
+    """The shell has taken the quotes from a name that holds spaces, and made the home folder of a lone ~."""
+    by_flag = {flag: option for option in options for flag in option.flags}
+    for before, argument, after in zip(["", *arguments], arguments, [*arguments[1:], ""]):
+        option = by_flag.get(before)
+        if argument == "-" or (argument in OPTIONS["data"].flags and after == "-"):
+            continue
+        if argument.startswith("--") and "=" in argument:
+            yield from _as_tokens(argument.split("=", 1), options)
+        elif option and option.takes in (ValueKind.NAMES, ValueKind.COVARIATES):
+            yield ",".join(part if _NEEDS_NO_QUOTES.fullmatch(part) else quote(part) for part in argument.split(","))
+        elif option and option.placeholder:
+            yield argument if _NUMBERS.fullmatch(argument) else quote(argument)
+        elif argument == os.path.expanduser("~"):
+            yield "~"
+        else:
+            yield argument if _NEEDS_NO_QUOTES.fullmatch(argument) else quote(argument)
+
+
+def _standard_input() -> str:
+    return decoded(sys.stdin.buffer.read(4 * limits.PASTE_CHARACTERS + 1), "Standard input", None)[0]
+
+
+def _print(text: str) -> None:
+    """A reader that has left, as head does, must not keep a file from being saved or a gate from failing."""
+    try:
+        print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,117 @@
+"""Writing a result to a file, in the format that its suffix names."""
+
+import io
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from corrmagic import wording
+from corrmagic.analysis.base import Analysis
+from corrmagic.analysis.rankings.runs import RunsAnalysis
+from corrmagic.analysis.tables.matrix import MatrixAnalysis
+from corrmagic.analysis.tables.screen import ScreenAnalysis
+from corrmagic.errors import CorrmagicError
+from corrmagic.names import shorten
+from corrmagic.progress import working
+from corrmagic.results.base import Result, analysis_of
+from corrmagic.spec.options import SAVED_FORMATS
+from corrmagic.views import html, static, tables_as_text
+from corrmagic.views.assets import asset
+from corrmagic.views.report import Report
+from corrmagic.views.show import report_of
+
+_FOLDED = 5  # of each sort: flagged pairs, strongest pairs, worst queries, best queries
+
+
+def save(result: Result, given: str | os.PathLike[str]) -> None:
+    path = Path(given).expanduser()
+    suffix = path.suffix.lower()
+    if suffix not in SAVED_FORMATS:
+        raise CorrmagicError(
+            f"{path.name or given} needs one of the suffixes {wording.listing(SAVED_FORMATS, 12, 'or')}."
+        )
+    if not path.parent.is_dir():
+        raise CorrmagicError(f"There is no folder {path.parent} to save {path.name} in. Make it first.")
+    with working("Saving"):
+        content = _content(result, suffix)
+    try:
+        _replace(path.resolve(), content if isinstance(content, bytes) else content.encode(errors="replace"))
+    except OSError as error:
+        raise CorrmagicError(f"{path} could not be written: {error.strerror}.") from None
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """In one step, so that a failure leaves the old file whole."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, "draft")
+        draft.write_bytes(content)
+        if path.is_file():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+
+
+def _content(result: Result, suffix: str) -> str | bytes:
+    match suffix:
+        case ".html":
+            return _page(analysis_of(result))
+        case ".json":
+            return json.dumps(result.to_dict(), ensure_ascii=False, indent=1) + "\n"
+        case ".csv":
+            return tables_as_text.as_csv(result.to_frame()).encode("utf-8-sig", "replace")  # Excel needs the mark
+        case ".md" | ".tex" if not hasattr(result, "to_table"):
+            raise CorrmagicError(f"Only a table of pairs or of runs is saved as {suffix}. Save this as .html or .csv.")
+        case ".md" | ".tex":
+            write = tables_as_text.as_markdown if suffix == ".md" else tables_as_text.as_latex
+            return write(cast(Any, result).to_table())
+    file = io.BytesIO()
+    result.figure().savefig(file, format=suffix[1:], dpi=200)
+    return file.getvalue()
+
+
+def _page(analysis: Analysis) -> str:
+    report = report_of(analysis)
+    parts = [static.as_one_page(report)]
+    for heading, opened in _worth_opening(analysis).items():
+        parts += [f"<h2>{heading}</h2>", *(_folded(report_of(one)) for one in opened)] if opened else []
+    line = shorten(analysis.code().partition("\n")[0], 600)  # without a paste, whose other columns may be private
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{html.attribute(report.title)}</title><style>{asset('page.css')}</style></head>\n"
+        f"<body>{''.join(parts)}<footer>Made by <code>{html.escape(line)}</code></footer></body></html>\n"
+    )
+
+
+def _folded(report: Report) -> str:
+    return f"<details><summary>{html.escape(report.title)}</summary>{static.as_one_page(report)}</details>"
+
+
+def _worth_opening(analysis: Analysis) -> Mapping[str, Sequence[Analysis]]:
+    """By their headings, the parts that a dashboard would open on a click."""
+    if isinstance(analysis, RunsAnalysis):
+        compared = set(analysis.compared)
+        places = [place for place in analysis.worst_first.tolist() if analysis.queries[place] in compared]
+        sorts = {"The most changed queries": places}
+        if analysis.quality:
+            sorts = {
+                "The queries that lost most": [place for place in places if analysis.gain[place] < 0],
+                "The queries that gained most": [place for place in reversed(places) if analysis.gain[place] > 0],
+            }
+        return {heading: list(map(analysis.query, some[:_FOLDED])) for heading, some in sorts.items()}
+
+    if isinstance(analysis, MatrixAnalysis):
+        cells = analysis.strongest(analysis.measures[0])
+    elif isinstance(analysis, ScreenAnalysis):
+        cells = [analysis.cells[place] for place in analysis.strongest]
+    else:
+        return {}
+    flagged = [cell for cell in cells if analysis.reviewed.get(cell)][:_FOLDED]
+    pairs = {
+        "Pairs with a warning": flagged,
+        "The strongest pairs": [one for one in cells[:_FOLDED] if one not in flagged],
+    }
+    return {heading: [analysis.pair(*cell) for cell in some] for heading, some in pairs.items()}
