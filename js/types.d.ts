@@ -17,7 +17,7 @@ export interface View<Content, Chosen> {
   store: Store<Content, Chosen>;
   el: HTMLElement;
   /** Listens to the store for as long as the view lives. */
-  listen(event: string, listener: () => void): void;
+  listen(event: string, listener: (message: any) => void): void;
   /** Is aborted when the view goes. */
   signal: AbortSignal;
 }

@@ -17,7 +17,8 @@ def control(dashboard, name):
 
 
 def remove(dashboard, chip):
-    dashboard._heading.store._handle_custom_msg({"remove": dashboard._heading.store.content["chips"].index(chip)}, [])
+    assert chip in dashboard._heading.store.content["chips"]
+    dashboard._heading.store._handle_custom_msg({"remove": chip}, [])
 
 
 def press(dashboard, label):

@@ -41,7 +41,7 @@ def test_the_magic_with_groups_and_its_refusals(ip):
     ip.variables["df"] = {"a": A, "b": B, "site": ["x", "y"] * 100}
     assert ip.ok("%corr df --agree --by site").groups["y"].bias == approx((B - A)[1::2].mean())
     assert "--log xy" in ip.refusal("%corr -d df a b --agree --log x")
-    assert "two measurements" in ip.refusal("%corr -d df a b a --agree")
+    assert "two or more measurements" in ip.refusal("%corr -d df a --agree")
 
 
 @pytest.mark.parametrize("max_rows", [10_000, 500])

@@ -1,5 +1,6 @@
 """The same tests on real DuckDB, Polars and Spark."""
 
+import dataclasses
 import os
 import shutil
 import signal
@@ -8,8 +9,6 @@ import threading
 from decimal import Decimal
 
 import duckdb
-import dataclasses
-
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -149,8 +148,7 @@ def test_a_small_table_takes_the_usual_path_and_a_large_one_refuses_row_numbers(
     ):
         with pytest.raises(cm.CorrmagicError, match="max_rows="):
             attempt()
-    with pytest.raises(cm.CorrmagicError, match="where numbers are needed"):
-        cm.corr("x", "name", data=table)
+    assert "constant" in codes(cm.corr("x", "name", data=table))
 
 
 def test_a_missing_file_is_one_clear_message(load, tmp_path):

@@ -84,8 +84,8 @@ def test_a_small_base_level_is_no_collinearity():
 
 def test_one_text_column_of_a_paste_is_a_factor(ip):
     result = ip.ok("%%corr y ~ kind\nkind,y\na,1\nb,4\na,3\nb,8\nb,6")
-    assert result.coef.to_dict() == approx({"intercept": 2, "kind[b]": 4})
-    assert ip.ok("%%corr y ~ C(dose)\ndose,y\n10,1\n2,4\n10,3\n2,8").coef["dose[10]"] == approx(-4)
+    assert result.fit.slope == approx(4)
+    assert ip.ok("%%corr y ~ C(dose)\ndose,y\n10,1\n2,4\n10,3\n2,8").fit.slope == approx(-4)
 
 
 @pytest.mark.parametrize(

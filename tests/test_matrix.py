@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from dashboards import act
 from pytest import approx
-from samples import codes, finding, shop_table
+from samples import codes, shop_table
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
@@ -47,7 +47,7 @@ def test_it_says_which_columns_it_left_out_and_opens_a_pair():
     frame = shop_table().assign(typo=[*range(59), "n.k."])
     result = cm.matrix(frame)
     assert list(result.pearson) == ["unit price", "ads", "sales"]
-    assert "shop (text); region (text); typo (" in finding(result, "read-as").message
+    assert any("left out: shop (row labels); typo (" in one.message for one in result.findings)
     assert result["ads", "sales"].fit.slope == approx(stats.linregress(frame.ads, frame.sales).slope)
     edited = result.pearson
     edited.iloc[0, 1] = 9

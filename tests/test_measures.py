@@ -177,7 +177,7 @@ def test_a_run_that_gives_everyone_the_same_is_named():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"qrels": QRELS, "measures": "bpref"}, "no measure 'bpref'"),
+        ({"qrels": QRELS, "measures": "infAP"}, "no measure 'infAP'"),
         ({"measures": "AP"}, "qrels"),
         ({"qrels": {"other": "d"}}, "judgments"),
         ({"qrels": QRELS, "topics": {"other": "text"}}, "names none"),

@@ -201,7 +201,7 @@ def test_a_table_counts_every_pair_whatever_the_order_of_its_columns():
 def test_past_its_budget_a_table_says_how_many_pairs_were_checked():
     message = finding(cm.matrix(table_with_reversals(34, 60)), "simpson").message
     assert "in at least" in message
-    assert "checked, among 561" in message
+    assert "checked, among 595" in message
 
 
 def test_a_table_marks_a_pair_that_has_a_warning():

@@ -1,8 +1,8 @@
 import gzip
 import json
 import random
-from collections import namedtuple
 import re
+from collections import namedtuple
 from itertools import permutations
 from pathlib import Path
 
@@ -155,9 +155,9 @@ def test_one_table_may_hold_both_rankings(ip):
         assert (moves.rank_a.tolist(), moves.rank_b.tolist()) == (old, new)
 
 
-def test_judgments_that_match_no_item_get_a_warning():
-    strangers = {query: {"unknown": 1} for query in A}
-    assert any("judg" in f.message and f.level == "warning" for f in cm.compare_runs(A, B, qrels=strangers).findings)
+def test_judgments_that_match_no_item_are_refused():
+    with pytest.raises(cm.CorrmagicError, match="judgments match no result"):
+        cm.compare_runs(A, B, qrels={query: {"unknown": 1} for query in A})
 
 
 def test_a_space_after_each_comma_is_no_part_of_the_ids(tmp_path):

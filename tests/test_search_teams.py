@@ -58,7 +58,7 @@ def test_hits_are_found_by_shape_and_keep_their_order(ip, form):
     served = {query: RESPONSES[form](items) for query, items in NEW.items()}
     ip.variables.update(old=OLD, served=served, qrels=QRELS)
     assert_as_expected(ip.ok("%rankcompare --static old served --qrels qrels"))
-    if form != "objects":
+    if form not in ("objects", "one list"):  # alone, a mapping with one list is a run of one query
         assert cm.rankcompare(served["q1"], NEW["q1"]).rbo == approx(1)
 
 

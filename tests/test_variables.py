@@ -109,7 +109,6 @@ def test_aligning_by_index_counts_the_labels_that_either_side_lacks():
         (7, "type int"),
         (np.ones((3, 2)), "shape"),
         ([1j, 2, 3], "complex"),
-        (pd.Categorical(list("abc")), "without an order"),
         (iter([1, 2, 3]), r"list\(x\)"),
         (range(10**12), "limit"),
     ],

@@ -16,7 +16,7 @@ from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.conversion import spells_values, to_column
 from corrmagic.inputs.columns.declared import as_declared
-from corrmagic.inputs.columns.variables import Named, as_series, is_missing, is_pandas, pick
+from corrmagic.inputs.columns.variables import Named, as_series, is_missing, is_ordered_in_arrow, is_pandas, pick
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.cells import TextCells
 
@@ -112,7 +112,8 @@ def role_of(series: Any) -> str:
     if isinstance(series, TextCells):
         return series.kind if series.kind in ("text", "empty") else "number"
     dtype: Any = getattr(series, "dtype", None)
-    if getattr(dtype, "kind", "O") in "biufMm" or getattr(dtype, "ordered", False) or isinstance(dtype, nw.Enum):
+    is_ordered = getattr(dtype, "ordered", False) or isinstance(dtype, nw.Enum) or is_ordered_in_arrow(series)
+    if getattr(dtype, "kind", "O") in "biufMm" or is_ordered:
         return "number"
     if isinstance(dtype, nw.dtypes.DType) and dtype.is_numeric():
         return "number"

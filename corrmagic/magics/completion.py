@@ -50,7 +50,10 @@ def _plain_matcher(shell: Any) -> Any:
     def complete(token: str) -> list[str]:
         line = shell.Completer.line_buffer
         typed, offers = _complete(shell.Completer.text_until_cursor, line, line, shell.user_ns)
-        return [token + offer.removeprefix(typed) for offer in offers if offer.startswith(typed)]
+        return [
+            token.removesuffix(typed) + offer if token.endswith(typed) else offer[len(typed) - len(token) :]
+            for offer in offers
+        ]
 
     vars(complete)["matcher_identifier"] = _IDENTIFIER
     return complete
@@ -85,19 +88,23 @@ def _offers(
     awaiting = _AWAITING_A_VALUE.search(before)
     option = next((option for option in known if awaiting and awaiting[1] in option.flags), None)
     if option and (values := option.choices or option.examples):
-        return {value: "value" for value in values if value.startswith(typed)}
+        return {value: "value" for value in values if _starts(value, typed)}
     opened = typed[:1] if typed[:1] in ("'", '"') else ""
     start = typed[len(opened) :]
     wants_table = option is not None and option.takes is ValueKind.TABLE
-    columns = [] if wants_table else [name for name in _columns(line, body, variables) if name.startswith(start)]
+    columns = [] if wants_table else [name for name in _columns(line, body, variables) if _starts(name, start)]
     if columns:
         return {opened + name + opened if opened else quote(name): "column" for name in columns}
     visible = () if opened else (name for name in variables if name[:1] != "_" and name not in ("In", "Out"))
-    offers = {name: "variable" for name in visible if name.startswith(start) and not callable(variables[name])}
+    offers = {name: "variable" for name in visible if _starts(name, start) and not callable(variables[name])}
     for path in sorted(glob.glob(glob.escape(start) + "*"))[:200]:
         mark = opened or '"' * bool(re.search(r"[\s,~#()]", path))
         offers[mark + path + ("/" if os.path.isdir(path) else mark)] = "path"
     return offers
+
+
+def _starts(name: str, typed: str) -> bool:
+    return name.casefold().startswith(typed.casefold())
 
 
 def _columns(line: str, body: str | None, variables: dict[str, Any]) -> list[str]:

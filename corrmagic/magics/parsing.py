@@ -1,10 +1,11 @@
 """Splitting a magic's line. shlex and IPython's own splitter both break `df["body mass"]`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
-from corrmagic.errors import CorrmagicError, did_you_mean
+from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
 from corrmagic.names import shorten
 from corrmagic.spec.option import Option
@@ -13,6 +14,13 @@ _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’"}
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _APOSTROPHE = re.compile(r"(?<!\w)(?![frb]{1,2}$)\w+$", re.IGNORECASE)
 _EXPONENT_SIGN = re.compile(r"(?<![\w.])[\d.]+[eE]\+")
+_OTHER_WORDS = {
+    **dict.fromkeys(["--group", "--groupby", "--hue", "--colour", "--segment"], "--by"),
+    **dict.fromkeys(["--metric", "--metrics"], "--measure"),
+    **dict.fromkeys(["--out", "--output"], "--save"),
+    "--partial": "--control",
+    "--drop": "--exclude",
+}
 
 
 @dataclass(frozen=True)
@@ -107,6 +115,13 @@ def _filled(parts: list[Text], between: str) -> list[str]:
     return [part.raw for part in parts]
 
 
+def _likely_flag(typed: str, flags: Collection[str]) -> str:
+    """Other tools have other words for the same options."""
+    meant = {flag: flag for flag in flags} | {word: flag for word, flag in _OTHER_WORDS.items() if flag in flags}
+    close = get_close_matches(typed.lower()[:200], meant, n=1)
+    return f" Did you mean {meant[close[0]]!r}?" if close else ""
+
+
 def _take_options(text: Text, known: Sequence[Option]) -> tuple[dict[str, str], Text]:
     by_flag = {flag: option for option in known for flag in option.flags}
     options: dict[str, str] = {}
@@ -116,7 +131,7 @@ def _take_options(text: Text, known: Sequence[Option]) -> tuple[dict[str, str], 
         flag, equals, value = token.raw.partition("=") if token.raw.startswith("--") else (token.raw, "", "")
         if (option := by_flag.get(flag)) is None:
             if re.fullmatch(r"(--|[–—])[^\W\d][\w-]*", flag):
-                hint = did_you_mean(flag, by_flag) or " See --help for the options."
+                hint = _likely_flag(flag, by_flag) or " See --help for the options."
                 raise CorrmagicError(f"There is no option {shorten(flag)}.{hint}")
             if "-k" in by_flag and re.fullmatch(r"-k=?\d+", flag):
                 raise CorrmagicError(f"Write {flag} as: -k {flag.lstrip('-k=')}.")

@@ -24,6 +24,7 @@ from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.magics.parsing import plain, unquote
 from corrmagic.names import shorten
+from corrmagic.spec.language import quote
 
 _LOOKS_LIKE_A_FILE = re.compile(r".*\.(csv|tsv|txt|xls[xmb]?|ods|parquet|pq|jsonl?|run|trec|qrels|gz)", re.IGNORECASE)
 
@@ -73,6 +74,9 @@ class Scope:
         name = plain(text)
         if self.is_column(name):
             return name
+        if "↵" in name and self.table:
+            name = next((column for column in self.table.names if plain(quote(column)) == name), name)
+            return self.table.checked(name)
         if self.is_marked_as_factor(name):
             found = self.resolve(unmarked(name))
             return as_marked_factor(named(self.table.variable(found) if self.table else found, unmarked(name)))

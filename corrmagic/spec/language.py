@@ -60,6 +60,7 @@ def quote(name: str) -> str:
     """A column's name as a magic's line needs it."""
     if re.fullmatch(r"[^\W\d][\w.]*", name):
         return name
+    name = re.sub(r"\r\n?|\n", "↵", name)  # a line cannot hold a break, so the magics take this sign for one
     if "\\" in name or '"' in name:
         return f"“{name}”" if "`" in name else f"`{name}`"
     return f'"{name}"'

@@ -47,10 +47,12 @@ def number_ticks(low: float, high: float, power: int = 0, *, whole: bool = False
     step = Decimal(f"{places[1] - places[0]:.0e}")
     values = [step * round(Decimal(place) / step) for place in places]
     inside = [value for value in values if low <= float(value) <= high]
-    return tuple((float(value), _tick_text(value.scaleb(power), step.scaleb(power))) for value in inside)
+    largest = max(map(abs, inside), default=step).scaleb(power)
+    return tuple((float(value), _tick_text(value.scaleb(power), step.scaleb(power), largest)) for value in inside)
 
 
-def _tick_text(value: Decimal, step: Decimal) -> str:
+def _tick_text(value: Decimal, step: Decimal, largest: Decimal) -> str:
+    """Thousands are parted along the whole axis or, so that years stay years, nowhere."""
     size = abs(value)
     if value == 0:
         return "0"
@@ -60,7 +62,7 @@ def _tick_text(value: Decimal, step: Decimal) -> str:
         power, suffix = next(unit for unit in ((12, "T"), (9, "B"), (6, "M"), (3, "k")) if size >= 10 ** unit[0])
         text = f"{value.scaleb(-power).normalize():f}{suffix}"
     else:
-        text = f"{value:{',' if size >= 10_000 else ''}.{max(-step.adjusted(), 0)}f}"
+        text = f"{value:{',' if largest >= 10_000 else ''}.{max(-step.adjusted(), 0)}f}"
     return text.replace("-", "−")
 
 
@@ -75,8 +77,10 @@ def _log_ticks(low: float, high: float) -> Ticks:
     values = [Decimal(lead).scaleb(int(exponent)) for exponent in exponents for lead in leads]
     # With 100k among them, 10,000 is written 10k too.
     short = Decimal(10**5 if high >= 5 else 0)
+    largest = Decimal(10_000 if high >= 4 else 0)
     ticks = [
-        (float(value.log10()), _tick_text(value, max(value, short) if value >= 1000 else value)) for value in values
+        (float(value.log10()), _tick_text(value, max(value, short) if value >= 1000 else value, largest))
+        for value in values
     ]
     return tuple(tick for tick in ticks if low <= tick[0] <= high)
 
@@ -89,7 +93,7 @@ def _date_ticks(low: float, high: float) -> Ticks:
         return ()
     calendar: Any = dates  # it has no types
     epoch = calendar.date2num(np.datetime64("1970-01-01"))  # a user's settings can move matplotlib's own
-    locator = calendar.AutoDateLocator(UTC, minticks=2, maxticks=6)
+    locator = calendar.AutoDateLocator(UTC, minticks=4, maxticks=9)
     with warnings.catch_warnings(action="ignore"):  # that microseconds are inexact this far from the epoch
         places = locator.tick_values(*calendar.num2date([low + epoch, high + epoch], UTC))
     places = [place for place in places if low <= place - epoch <= high]

@@ -44,7 +44,7 @@ function guard({ store, el, listen }) {
   const observer = new MutationObserver(check);
   let hasAnswered = false;
   let isComplete = false;
-  let savedAt = 0;
+  let inStepAt = Date.now();
   /** @type {HTMLElement[]} */
   let hidden = [];
 
@@ -78,7 +78,8 @@ function guard({ store, el, listen }) {
     frame.classList.toggle("corrmagic-live", isLive);
     hideOnly(isLive && copy ? copy.all : []);
     const isBehind = revision !== null && copy && !copy.numbers.querySelector(`.corrmagic-revision-${revision}`);
-    const isUnsaved = isLive && isBehind && Date.now() - savedAt > SAVE_TAKES_AT_MOST_MS;
+    if (!(isLive && isBehind)) inStepAt = Date.now();
+    const isUnsaved = Date.now() - inStepAt > SAVE_TAKES_AT_MOST_MS;
     say(isDead ? DEAD : isUnsaved ? UNSAVED : "");
   }
 
@@ -87,7 +88,7 @@ function guard({ store, el, listen }) {
     check();
   });
   listen("change:content", () => {
-    savedAt = Date.now();
+    inStepAt = Date.now();
   });
   // Front ends attach, move and disconnect outputs without an event that all of them share.
   const timer = setInterval(check, CHECK_EVERY_MS);

@@ -32,11 +32,11 @@ function heading({ store, el, listen }) {
     return line;
   }
 
-  /** @type {(label: string, place: number) => HTMLElement} */
-  function chip(label, place) {
+  /** @param {string} label */
+  function chip(label) {
     const made = make("button", "chip", label, make("span", "cross", "×"));
     made.ariaLabel = made.title = `Remove: ${label}`;
-    made.addEventListener("click", ({ detail }) => detail < 2 && store.send({ remove: place }));
+    made.addEventListener("click", ({ detail }) => detail < 2 && store.send({ remove: label }));
     return made;
   }
 
@@ -46,12 +46,16 @@ function heading({ store, el, listen }) {
     const rows = findings.map(row);
     const folded = rows.filter((_, place) => place >= SHOWN_FINDINGS && !findings[place].isAlwaysShown);
     const hadFocus = el.contains(document.activeElement);
-    const top = make("div", "top", make("div", "title", title), ...chips.map(chip), progress);
+    const top = make("div", "top", make("div", "title", title), ...chips.map((label) => chip(label)), progress);
     el.replaceChildren(top, make("div", "verdict", verdict));
     // The pressed button is gone, and the next Tab should go on from here.
     top.tabIndex = -1;
     if (hadFocus) top.focus({ preventScroll: true });
-    if (refusal) el.append(make("div", "finding warning refusal", refusal));
+    if (refusal) {
+      const refused = el.appendChild(make("div", "finding warning refusal", refusal));
+      refused.role = "alert";
+      refused.scrollIntoView({ block: "nearest" }); // the control that caused it may be far below
+    }
     el.append(...rows.filter((one) => !folded.includes(one)));
     if (folded.length) el.append(make("details", "", make("summary", "note", `${folded.length} more`), ...folded));
     if (checked) el.append(make("div", "finding note", checked));

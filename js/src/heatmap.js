@@ -1,6 +1,6 @@
 /** A square of coefficients. The colours are one image, so a hundred columns cost no more than five. */
 
-import { make, part, shape } from "./part.js";
+import { make, opening, part, shape } from "./part.js";
 
 /**
  * @typedef {{names: string[], labels: string[], image: string, key: string, hundredths: (number | null)[], marked: number[],
@@ -65,6 +65,7 @@ function heatmap({ store, el, listen }) {
   el.classList.add("corrmagic-heatmap");
   el.tabIndex = 0;
   const readout = make("div", "note");
+  let cursor = store.get("chosen") ?? [0, 0];
 
   /** @param {number[]} cell column, then row */
   function read([column, row]) {
@@ -76,7 +77,7 @@ function heatmap({ store, el, listen }) {
   }
 
   function outline() {
-    const [column = 0, row = 0] = store.get("chosen") ?? [];
+    const [column, row] = exists(cursor) ? cursor : [0, 0];
     const size = store.get("content").names.length;
     const cell = sideFor(size) / size;
     const place = column === row ? "scale(0)" : `translate(${column * cell} ${row * cell})`;
@@ -99,22 +100,37 @@ function heatmap({ store, el, listen }) {
     return shares.map((share) => Math.floor(share * store.get("content").names.length));
   }
 
+  /** @param {number[]} cell */
+  function pick(cell) {
+    if (cell[0] === cell[1]) return;
+    opening(el, ".corrmagic-heatmap");
+    store.send({ pick: cell });
+  }
+
   el.addEventListener("pointermove", (event) => exists(cellAt(event)) && read(cellAt(event)));
   el.addEventListener("pointerleave", outline);
-  el.addEventListener("click", (event) => exists(cellAt(event)) && store.send({ pick: cellAt(event) }));
+  el.addEventListener("click", (event) => exists(cellAt(event)) && pick(cellAt(event)));
   el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
   el.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (event.key === "Enter") pick(cursor);
     if (!step) return;
     event.preventDefault();
     const moved = (/** @type {number[]} */ cell) => cell.map((place, axis) => place + step[axis]);
-    const next = moved(store.get("chosen") ?? [0, 0]);
+    const next = moved(cursor);
     const target = next[0] === next[1] ? moved(next) : next;
-    if (exists(target)) store.send({ pick: target });
+    if (!exists(target)) return;
+    cursor = target;
+    outline();
+    // A pair that stands beside the map follows the cursor. One that takes the map's place waits for Enter.
+    if (el.closest(".corrmagic-overview")) store.send({ pick: target });
   });
   draw();
   listen("change:content", draw);
-  listen("change:chosen", outline);
+  listen("change:chosen", () => {
+    cursor = store.get("chosen") ?? [0, 0];
+    outline();
+  });
 }
 
 export default part(heatmap);

@@ -3,6 +3,7 @@
 import { paintCrowd } from "./crowd.js";
 import { make, part, pointAt, shape, whenPointedAt } from "./part.js";
 import { Stage } from "./stage.js";
+import { keepTicksApart } from "./ticks.js";
 import { Zoom } from "./zoom.js";
 
 const REACH = 12; // pixels from a point's centre
@@ -30,6 +31,7 @@ function keysInWords({ canClick, canSelect, canZoom }) {
 
 /** @type {import("../types").Render<import("../types").Overlaid, number[]>} */
 function overlay({ store, el, listen, signal }) {
+  keepTicksApart(el, signal);
   const layers = ["bars", "chosen", "pointed", "lasso"].map((name) => shape("path", { class: `corrmagic-${name}` }));
   const [bars, chosen, pointed, lasso] = layers;
   const area = shape("svg", { class: "corrmagic-area", role: "application" });

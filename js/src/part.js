@@ -10,9 +10,9 @@ export function part(draw) {
   /** @param {{model: import("../types").Model<{store: string}>, el: HTMLElement}} view */
   async function render({ model, el }) {
     const store = await model.widget_manager.get_model(model.get("store").replace("IPY_MODEL_", ""));
-    /** @type {[string, () => void][]} */
+    /** @type {[string, (message: any) => void][]} */
     const listeners = [];
-    /** @type {(event: string, listener: () => void) => void} */
+    /** @type {(event: string, listener: (message: any) => void) => void} */
     const listen = (event, listener) => {
       store.on(event, listener);
       listeners.push([event, listener]);
@@ -73,4 +73,20 @@ export function whenPointedAt(el, signal, listener) {
     if (event.target === el.closest(".corrmagic-dashboard")) listener(/** @type {CustomEvent} */ (event).detail);
   }
   document.addEventListener("corrmagic-point", heard, { capture: true, signal });
+}
+
+/**
+ * To be called as the user opens a pair or a query.
+ *
+ * @param {Element} el
+ * @param {string} origin a selector for what gets the focus on the way back
+ */
+export function opening(el, origin) {
+  el.closest(".corrmagic-opened")?.setAttribute("data-origin", origin);
+  // In a narrow window, the pair's plot stands below the overview and not beside it.
+  const overview = el.closest(".corrmagic-overview");
+  const pair = overview?.nextElementSibling;
+  if (overview && pair && pair.getBoundingClientRect().top >= overview.getBoundingClientRect().bottom) {
+    pair.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
 }

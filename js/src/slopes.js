@@ -28,7 +28,7 @@ function entry(item, side, colour) {
   const label = div("item");
   const made = div(item.relevant ? "entry relevant" : "entry", sign);
   made.append(div("rank", item.ranks[side]));
-  if (item.verdict) made.append(div("verdict", item.verdict));
+  if (item.verdict) made.append(div("grade", item.verdict));
   made.append(label);
   if (item.remark) made.append(div("remark", item.remark));
   made.title = `${item.label}\n${item.ranks.join(" → ")}`;

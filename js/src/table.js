@@ -1,6 +1,6 @@
 /** A table whose rows can be picked, by mouse or keyboard. The kernel sorts it and turns its pages. */
 
-import { make, part } from "./part.js";
+import { make, opening, part } from "./part.js";
 
 /**
  * @typedef {{sortedBy: string | null, descending: boolean, hasPrevious: boolean, hasNext: boolean}} Browsing
@@ -36,7 +36,10 @@ function pickable({ store, el, listen }) {
   /** @type {(cells: string[], key: unknown) => HTMLElement} */
   function rowLine(cells, key) {
     const row = line(cells, "td", "");
-    const pick = () => store.send({ pick: key });
+    const pick = () => {
+      opening(el, `tr[data-id="${key}"]`);
+      store.send({ pick: key });
+    };
     row.tabIndex = 0;
     row.dataset.id = String(key);
     row.addEventListener("click", pick);

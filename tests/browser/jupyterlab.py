@@ -16,7 +16,7 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=40_000)
-_KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 _OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -86,14 +86,14 @@ class JupyterLab:
         return nbformat.read(self.folder / self.name, 4).cells
 
     def wait_until_idle(self):
-        self.page.wait_for_function(f"{_KERNEL}?.status === 'idle'", timeout=120_000)
+        self.page.wait_for_function(f"{KERNEL}?.status === 'idle'", timeout=120_000)
 
     def command(self, name, **arguments):
         self.page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments])
 
     def printed(self, code):
         script = f"""async code => {{
-            const lines = [], future = {_KERNEL}.requestExecute({{code}});
+            const lines = [], future = {KERNEL}.requestExecute({{code}});
             future.onIOPub = ({{content}}) => lines.push(content.text ?? content.evalue ?? "");
             await future.done;
             return lines.join("").trim();

@@ -3,11 +3,12 @@
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
 import pytest
-from browser.jupyterlab import jupyterlab, server, web_browser
+from browser.jupyterlab import KERNEL, jupyterlab, server, web_browser
 from browser.pages import DECIDED, LIVE, PICTURES, PLOTS
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter, LatexExporter, MarkdownExporter
@@ -79,6 +80,10 @@ def test_both_magics_run_live_beside_the_pins_of_colab(tmp_path, chromium, unava
     subprocess.run(["uv", "venv", "--quiet", python.parents[1]], check=True)
     install = ["uv", "pip", "install", "--quiet", "--python", python, ROOT, "notebook==6.5.7", *COLAB_PINS]
     subprocess.run(install, check=True)
+    completing = "%load_ext corrmagic\ndf = {'Price': [1]}; line = '%corr -d df pr'\n"
+    completing += "from IPython.core.completer import provisionalcompleter\nwith provisionalcompleter():\n"
+    completing += "    print([one.text for one in get_ipython().Completer.completions(line, len(line))])"
+    assert b"'Price'" in subprocess.check_output([python, "-m", "IPython", "-c", completing])
     nbformat.write(notebook_of(BOTH_MAGICS), tmp_path / "pinned.ipynb")
     with server([python, "-m", "notebook"], tmp_path) as (address, token), web_browser() as browser:
         page = browser.new_page()
@@ -94,3 +99,19 @@ def test_both_magics_run_live_beside_the_pins_of_colab(tmp_path, chromium, unava
         expect(page.locator(".corrmagic-standby").first).to_contain_text("−0.0")
         expect(page.locator(".corrmagic-title:visible").first).to_contain_text("9 rows (1 excluded)")
         expect(page.locator(PICTURES)).to_have_count(0)
+
+
+def test_a_click_changes_the_numbers_in_notebook_7_and_in_voila(tmp_path, chromium):
+    nbformat.write(notebook_of(BOTH_MAGICS[:2]), tmp_path / "one.ipynb")
+    notebook = [sys.executable, "-m", "notebook", "--expose-app-in-browser"]
+    with server(notebook, tmp_path) as (address, token), web_browser() as browser:
+        for place in ("notebooks", "voila/render"):
+            page = browser.new_page()
+            page.goto(f"{address}/{place}/one.ipynb?token={token}")
+            if place == "notebooks":
+                page.wait_for_function(f"{KERNEL}?.status === 'idle'", timeout=120_000)
+                page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+            page.get_by_role("button", name="Exclude it").click(timeout=120_000)
+            expect(page.locator(".corrmagic-title:visible")).to_contain_text("9 rows (1 excluded)")
+            expect(page.locator(".corrmagic-numbers:visible")).to_contain_text("−0.0")
+            expect(page.locator(PICTURES)).to_have_count(0)

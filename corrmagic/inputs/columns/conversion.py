@@ -14,7 +14,7 @@ from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.column import TICKS_A_DAY, WHOLE_FLOATS_END, Column, Kind, decimal_of
-from corrmagic.inputs.columns.variables import is_missing, is_pandas
+from corrmagic.inputs.columns.variables import is_missing, is_ordered_in_arrow, is_pandas
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.cells import TextCells, as_answers, kind_of, spelt_dates
 from corrmagic.inputs.text.numbers import yes_and_no
@@ -103,7 +103,7 @@ def _from_pandas(name: str, series: Any) -> Column:
 
 def _from_narwhals(name: str, series: "nw.Series[Any]") -> Column:
     dtype, native = series.dtype, series.to_native()
-    if isinstance(dtype, nw.Enum) or getattr(getattr(native, "type", None), "ordered", False):
+    if isinstance(dtype, nw.Enum) or is_ordered_in_arrow(series):
         levels = dtype.categories if isinstance(dtype, nw.Enum) else series.cat.get_categories().to_list()
         places = {level: place for place, level in enumerate(levels)}
         return _ordered(name, np.array([places.get(value, -1) for value in series.to_list()]), levels)

@@ -123,3 +123,8 @@ def is_missing(value: object) -> bool:
     if isinstance(value, Decimal):
         return value.is_nan()
     return isinstance(value, float | np.generic) and bool(value != value)
+
+
+def is_ordered_in_arrow(series: Any) -> bool:
+    """narwhals does not tell an ordered dictionary from another."""
+    return isinstance(series, nw.Series) and getattr(getattr(series.to_native(), "type", None), "ordered", False)

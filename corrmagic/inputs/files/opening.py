@@ -64,6 +64,8 @@ def open_table(data: Any, reading: Reading) -> Table:
         if table := _read_long(plain, breaks, reading, path.name):
             return table
         text, encoding = decoded(plain.read_bytes(), path.name, reading.encoding)
+    if encoding.lower().replace("_", "-").startswith("utf-16") and (table := _read_long_text(text, reading, path.name)):
+        return table
     if _MARKUP.match(text):
         raise CorrmagicError(f"{path.name} holds HTML or XML. Open it in a spreadsheet, and save it as xlsx or CSV.")
     return read_text(text, replace(reading, found_encoding=encoding), path.name)
@@ -71,13 +73,16 @@ def open_table(data: Any, reading: Reading) -> Table:
 
 def read_paste(text: str, reading: Reading) -> Table:
     refuse_oversized_paste(text)
-    if len(text) > LONG_BYTES:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "paste")
-            path.write_bytes(text.encode(errors="replace"))
-            if table := _read_long(path, text.count("\n"), replace(reading, encoding="utf-8"), PASTE):
-                return table
-    return read_text(text, reading, PASTE)
+    return _read_long_text(text, reading, PASTE) or read_text(text, reading, PASTE)
+
+
+def _read_long_text(text: str, reading: Reading, source: str) -> Table | None:
+    if len(text) <= LONG_BYTES:
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "text")
+        path.write_bytes(text.encode(errors="replace"))
+        return _read_long(path, text.count("\n"), replace(reading, encoding="utf-8"), source)
 
 
 def existing_file(given: Any) -> Path:

@@ -1,5 +1,6 @@
 """Columns that say which rows belong together, and what each row is called."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -108,14 +109,18 @@ class Labels:
         return ["" if is_missing(value) else str(value) for value in pick(self._series, rows)]
 
 
+_ID = re.compile(r"(?i:(^|[\W_])id|^subject|^rownames)$|[a-z]I[Dd]$")
+
+
 def natural_labels(first: Any, table: Table | None, used: set[str]) -> Labels | None:
-    """A telling index, else the text column with most different values."""
+    """A telling index, else the column of text or of ids with most different values."""
     index, n = index_of(first), len(first)
     if index is not None and (index.dtype.kind not in "iu" or index.name is not None):
         return Labels(str(index.name or "index"), index.to_flat_index().to_series())
     if table is not None:
         rows = seeded_rows(n, 200)
         texts = [name for name in table.named_as("text") if name not in used and len(table[name]) == n]
+        texts += [name for name in table.names if _ID.search(name) and name not in used and len(table[name]) == n]
         if texts:
             name = max(texts, key=lambda name: len(set(map(str, pick(table[name], rows)))))
             return Labels(name, table[name])

@@ -220,10 +220,10 @@ class Observations:
         gaps = ~np.all([np.isfinite(model.values) for model in models], axis=0)
         return [replace(self, columns=(model, truth), unusable=gaps if len(models) > 1 else None) for model in models]
 
-    def describe(self, rows: Ints) -> list[tuple[str, ...]]:
+    def describe(self, rows: Ints, columns: Sequence[Column]) -> list[tuple[str, ...]]:
         """For each row, its name and values, a line each."""
         lines = [self.row_names(rows)] if self.numbered else []
-        lines += [[f"{column.name}: {text}" for text in column.spell_rows(rows)] for column in self.columns[:10]]
+        lines += [[f"{column.name}: {text}" for text in column.spell_rows(rows)] for column in columns[:10]]
         if by := self.by:
             lines.append([f"{by.name}: {level_name(by.levels[code])}" for code in by.codes[rows].tolist()])
         return list(zip(*lines))

@@ -128,7 +128,14 @@ class Sample:
 
     @cached_property
     def dropped_rows(self) -> Ints:
-        return np.flatnonzero(self._in_scope & ~self.usable)
+        """A row that is excluded too counts as that alone."""
+        dropped = np.flatnonzero(self._in_scope & ~self.usable)
+        return np.setdiff1d(dropped, self.excluded) if self.excluded else dropped
+
+    def describe(self, rows: Ints) -> list[tuple[str, ...]]:
+        """With the values that are drawn, where those are changes or come from an earlier row."""
+        is_moved = self.spec["changes"] or self.spec["lag"]
+        return self.observations.describe(rows, self.transformed if is_moved else self.observations.columns)
 
     @property
     def left_behind(self) -> int:

@@ -19,6 +19,7 @@ from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
 from corrmagic.inputs.text.lazy_cells import LazyCells
 from corrmagic.inputs.text.numbers import Missing, Number, is_missing, parse_number, plain_numbers, yes_and_no
+from corrmagic.inputs.text.shapes import characters_of, day_and_clock, numbers_by_shape
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
 
@@ -87,7 +88,7 @@ class TextCells:
     @cached_property
     def _column(self) -> Column:
         if self.kind == "date":
-            return self._times("date", self._dates())
+            return self._dates_by_example() or self._times("date", self._dates())
         if self.kind == "duration":
             column = self._times("duration", [self._duration(row) for row in range(len(self))])
             return replace(column, notes=tuple(self._about_hours()))
@@ -95,6 +96,10 @@ class TextCells:
             return Column(self.name, plain)
         if self.kind == "text" and (answers := as_answers(self.name, self._present_cells())):
             return answers
+        if (characters := characters_of(self.cells)) is not None and (
+            shaped := numbers_by_shape(characters, self._spell_examples)
+        ) is not None:
+            return Column(self.name, shaped)
         if (unflagged := self._without_flags()) is not None:
             return unflagged
         spelled = self._numbers()
@@ -104,6 +109,29 @@ class TextCells:
             exact = [Decimal(text if present else 0) for text, present in zip(spelled, finite)]
             return Column.from_exact(self.name, np.array(exact, dtype=object), ~finite).with_infinities(values)
         return Column(self.name, values)
+
+    def _examples(self, rows: Ints) -> "TextCells":
+        return replace(self, cells=self._take(rows), lines=[self.lines[row] for row in rows.tolist()])
+
+    def _spell_examples(self, rows: Ints) -> list[str] | None:
+        examples = self._examples(rows)
+        return None if any(map(_FLAGS.search, examples.cells)) else TextCells._numbers(examples)
+
+    def _dates_by_example(self) -> Column | None:
+        characters = characters_of(self.cells)
+        if characters is None:
+            return None
+        (days, day_of), (clocks, clock_of), starts = day_and_clock(characters)
+        times = [cell[start:].strip() for cell, start in zip(self._take(clocks), starts[clocks].tolist())]
+        since_midnight = [parse_date(f"1970-01-01 {time}".strip()).get(ANY_ORDER) for time in times]
+        if None in since_midnight:
+            return None
+
+        by_clock = np.array(since_midnight, np.int64)
+        found = TextCells._dates(self._examples(days))
+        by_day = np.array([value or 0 for value in found], np.int64) - by_clock[clock_of[days]]
+        is_gap = np.array([value is None for value in found])[day_of]
+        return Column.from_exact(self.name, by_day[day_of] + by_clock[clock_of], is_gap, "date", TICKS_A_DAY["us"])
 
     def _present_cells(self) -> list[str | None]:
         gaps = set(filter(is_missing, set(self.cells)))

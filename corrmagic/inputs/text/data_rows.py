@@ -11,6 +11,7 @@ from corrmagic.core.arrays import Floats
 from corrmagic.inputs.text.grid import Row
 from corrmagic.inputs.text.lazy_cells import LazyCells
 from corrmagic.inputs.text.numbers import parse_number, plain_numbers
+from corrmagic.inputs.text.shapes import characters_of, numbers_by_shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,8 @@ class DataRows:
             return np.asarray(self.frame[place], float)
         cells = self.cells(place)
         plain = plain_numbers(cells, mark)
+        if plain is None and (characters := characters_of(cells)) is not None:
+            plain = numbers_by_shape(characters, lambda rows: [number_text(cell, mark) for cell in cells.take(rows)])
         return np.array([float(number_text(cell, mark)) for cell in cells]) if plain is None else plain
 
 

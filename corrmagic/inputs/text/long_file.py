@@ -1,10 +1,11 @@
 """The quick way through a long table: the layout is found from its two ends, and pandas reads the block."""
 
 import io
+import re
 import shutil
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,6 +14,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from corrmagic.core.arrays import Ints
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.column import WHOLE_FLOATS_END
@@ -28,6 +30,9 @@ from corrmagic.inputs.text.splitting import split_text
 END_BYTES = 8_000
 LONG_BYTES = 20 * END_BYTES
 _GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "None", "#N/A", "-", ".", "..", ":", "\\N"]
+
+
+_DRAWN_TABLE = re.compile(r'[*`"\\│┃┆┊║]|^\s*\||\|\s*$|__|---', re.MULTILINE)  # as Markdown's, and no plain export
 
 
 def chunks(file: IO[bytes] | io.BufferedIOBase) -> Iterator[bytes]:
@@ -96,25 +101,44 @@ class LongText:
             grid = split_text(ends, self.reading)
         except CorrmagicError:
             return None
-        if grid.by_line or not grid.rows or grid.separator in ("|", "\x1f") or ends.count("\r") > ends.count("\r\n"):
+        if grid.by_line or not grid.rows or grid.separator == "\x1f" or ends.count("\r") > ends.count("\r\n"):
+            return None
+        if grid.separator == "|" and _DRAWN_TABLE.search(ends):
             return None
         unseen = self.breaks - ends.count("\n")
         layout = layout_from_ends(grid, self.head.count(b"\n"), unseen, self.reading, self.source)
         if layout is None or (layout.separator == " " and any(" " in cell for r in layout.rows for cell in r.cells)):
             return None
         block = self._block(layout)
+        if (block is None or has_foreign_rows(block, layout)) and (comments := self._comments(layout)):
+            layout = replace(
+                layout,
+                left_out=layout.left_out | {"comments": sorted([*layout.left_out.get("comments", ()), *comments])},
+            )
+            block = self._block(layout, comments)
         if block is None or has_foreign_rows(block, layout):
             return None
         block = self._without_empty_rows(block, layout)
         return table_of(layout, block, self.reading) if block else None
 
-    def _block(self, layout: Layout) -> DataRows | None:
+    def _comments(self, layout: Layout) -> list[int]:
+        """The lines among the rows that start with "# ", which no row does."""
+        content = self.path.read_bytes()
+        breaks = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\n"))
+        lines = np.searchsorted(breaks, [found.start() for found in re.finditer(b"\n# ", content)]) + 2
+        return [line for line in lines.tolist() if layout.rows[0].line < line < layout.rows[-1].line]
+
+    def _block(self, layout: Layout, comments: Sequence[int] = ()) -> DataRows | None:
         marks = marks_of(layout, self.reading)
         places = range(len(layout.names))
         as_text = [place for place in places if stays_text(place, layout, self.reading)]
         lines = range(layout.rows[0].line, layout.rows[-1].line + 1)
         with self._only(lines) as (path, skipped):
-            read = partial(_read_csv, path, skipped, lines, layout, self.reading.found_encoding, marks.mark)
+            skips = [*range(skipped), *(skipped + line - lines[0] for line in comments)] if comments else skipped
+            kept = (
+                np.delete(np.arange(lines.start, lines.stop), np.subtract(comments, lines.start)) if comments else lines
+            )
+            read = partial(_read_csv, path, skips, kept, layout, self.reading.found_encoding, marks.mark)
             frame = read(as_text)
             if frame is None:
                 return None
@@ -157,7 +181,13 @@ class LongText:
 
 
 def _read_csv(
-    path: Path, skipped: int, lines: range, layout: Layout, encoding: str, mark: str, as_text: list[int]
+    path: Path,
+    skipped: int | list[int],
+    lines: range | Ints,
+    layout: Layout,
+    encoding: str,
+    mark: str,
+    as_text: list[int],
 ) -> Any:
     """A frame with a row for each line and a column for each name, or None."""
     import pandas as pd

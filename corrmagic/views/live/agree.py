@@ -18,9 +18,7 @@ class AgreeDashboard(UndoableDashboard):
 
     def __init__(self, result: AgreeResult, report: Report) -> None:
         super().__init__(result, NoView())
-        self._charts = [
-            Chart(plot, lambda rows: self.analysis.pair.observations.describe(rows)) for plot in report.plots
-        ]
+        self._charts = [Chart(plot, self._tooltips, self._exclude_or_include) for plot in report.plots]
         self._charts[0].add_class("corrmagic-square")
         self._groups = BlocksPanel()
         self._clipboard = Clipboard(layout=self._plain)

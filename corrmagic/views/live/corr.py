@@ -148,14 +148,7 @@ class CorrDashboard(UndoableDashboard):
         return {"canZoom": True, "isZoomed": bool(pair.spec["zoom"]), "canClick": has_rows, "canSelect": has_rows}
 
     def _tooltips(self, rows: Ints) -> Iterable[Sequence[str]]:
-        described = self.analysis.observations.describe(rows)
-        if not self.analysis.source.has_rows:
-            return described
-        hints = np.where(np.isin(rows, self.analysis.excluded), "Click to include it again", "Click to exclude it")
-        return [(*lines, hint) for lines, hint in zip(described, hints.tolist())]
-
-    def _exclude_or_include(self, row: int) -> None:
-        self._change_spec(exclude=set(self.analysis.excluded) ^ {row})
+        return super()._tooltips(rows) if self.analysis.source.has_rows else self.analysis.sample.describe(rows)
 
     def _select_inside(self, lasso: dict[str, Any]) -> None:
         caught = rows_inside(self._chart.plot, np.array(lasso["corners"], float))
@@ -166,8 +159,7 @@ class CorrDashboard(UndoableDashboard):
         self._show(self._report)
 
     def _zoom(self, window: list[float] | None) -> None:
-        """A drag is many small steps, so none of them goes into the history."""
-        self._change(lambda: self._changed({"zoom": window and rounded_window(window)}))
+        self._change_spec(zoom=window and rounded_window(window))
         self._chart.overlay.answer()
 
 

@@ -1,5 +1,6 @@
 """What all dashboards share. All on screen is drawn from the result's Spec and a view of it."""
 
+import time
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ import traitlets
 
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.names import shorten
 from corrmagic.progress import working
 from corrmagic.results.base import analysis_of, result_of
 from corrmagic.spec.language import speaking
@@ -93,8 +95,9 @@ class Dashboard(ClosingBox):
         """For each thing that has been applied, the options that take it away."""
         return {}
 
-    def _remove(self, place: int) -> None:
-        for changes in list(self._chips().values())[place : place + 1]:
+    def _remove(self, label: str) -> None:
+        """By its label: while the kernel was busy, an earlier click may have moved it."""
+        if changes := {printable(shown): changes for shown, changes in self._chips().items()}.get(label):
             self._change_spec(**changes)
 
     def _apply(self, pressed: list[Any]) -> None:
@@ -142,6 +145,11 @@ class Dashboard(ClosingBox):
             self._show(old_report, old_state, refusal=str(error))
         except KeyboardInterrupt:
             self._show(old_report, old_state, refusal="Interrupted, so nothing was changed.")
+        except Exception as error:
+            self._show(
+                old_report, old_state, refusal=f"That failed, so nothing was changed: {shorten(repr(error), 200)}"
+            )
+            raise
 
     def _result_was_set(self, change: dict[str, Any]) -> None:
         if not self._is_drawing:
@@ -172,6 +180,7 @@ class Dashboard(ClosingBox):
             "title": printable(report.title),
             "verdict": report.verdict,
             "refusal": printable(refusal),
+            "refusedAt": time.monotonic() if refusal else None,  # so that the same refusal comes into view again
             "findings": [
                 {
                     "level": finding.level,

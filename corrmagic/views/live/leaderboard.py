@@ -98,6 +98,7 @@ class LeaderboardDashboard(OverviewDashboard):
 
     def _open_pair(self, cell: list[int]) -> None:
         if cell[0] != cell[1]:
+            self._heatmap.store.chosen = self._standings.store.chosen = cell
             self._open(tuple(self.analysis.names[run] for run in sorted(cell)))
 
 

@@ -59,6 +59,10 @@ class Heading(Part):
 class Clipboard(Part):
     _esm = asset("clipboard.js")
 
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self.on("ask", lambda _: self.store.send(self.store.content))
+
     def show(self, texts: dict[str, str]) -> None:
         """A button for each label, which copies its text."""
         self.store.content = {"entries": list(texts.items())}

@@ -27,7 +27,7 @@ class RatersDashboard(UndoableDashboard):
         names = list(page.plot_names(cast(RatersAnalysis, analysis_of(result))))
         super().__init__(result, RatersView(names[0]))
         report = self._describe(self.analysis, self._view)
-        self._chart = Chart(report.plots[0], lambda rows: self.analysis.observations.describe(rows))
+        self._chart = Chart(report.plots[0], self._tooltips, self._exclude_or_include)
         chooser = widgets.Dropdown(description="plot", options=named_options(names, names))
         self._plots = self._bind_view(chooser, "plot")
         self._clipboard = Clipboard(layout=self._plain)

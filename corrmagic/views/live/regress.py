@@ -8,7 +8,6 @@ import ipywidgets as widgets
 from corrmagic.analysis.tables.regress import RegressAnalysis
 from corrmagic.results.regress import RegressResult
 from corrmagic.views.live.chart import Chart
-from corrmagic.views.live.chips import chips
 from corrmagic.views.live.parts import Clipboard, box, named_options, tabs
 from corrmagic.views.live.undo import UndoableDashboard
 from corrmagic.views.pages import regress as page
@@ -29,7 +28,7 @@ class RegressDashboard(UndoableDashboard):
 
     def __init__(self, result: RegressResult, report: Report) -> None:
         super().__init__(result, RegressView())
-        self._chart = Chart(report.plots[0], lambda rows: self.analysis.sample.observations.describe(rows))
+        self._chart = Chart(report.plots[0], self._tooltips, self._exclude_or_include)
         chooser = tabs() if len(drawable_terms(self.analysis)) < _MOST_TABS else widgets.Dropdown(description="plot")
         self._plots = self._bind_view(chooser, "predictor", self._options)
         self._clipboard = Clipboard(layout=self._plain)
@@ -39,9 +38,6 @@ class RegressDashboard(UndoableDashboard):
             box("row", self._chart, self._numbers),
             box("controls", self._plots, self._undo, self._clipboard),
         ]
-
-    def _chips(self) -> dict[str, dict[str, Any]]:
-        return dict(chips(self.analysis))
 
     def _options(self) -> dict[str, Any]:
         terms = drawable_terms(self.analysis)

@@ -60,7 +60,7 @@ class ScoreDashboard(Dashboard):
         self._details.show(report.more)
 
     def _tooltips(self, rows: Ints) -> list[tuple[str, ...]]:
-        return self._score.pair.observations.describe(rows)
+        return self._score.pair.sample.describe(rows)
 
 
 build = ScoreDashboard

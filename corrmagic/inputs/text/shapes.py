@@ -1,0 +1,91 @@
+"""A long column of formatted cells, read through a few examples.
+
+Cells that differ only in their digits have one shape, such as $1,111.11. The careful reader sees an example of each
+shape, and numpy does the same to all the others.
+"""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.inputs.text.lazy_cells import LazyCells
+
+_FEWEST_CELLS = 500
+_WIDEST = 40
+_EXACT_DIGITS = 15  # up to here, whole digits over a power of ten round as the written number does
+_ZERO, _NINE = ord("0"), ord("9")
+
+
+def characters_of(cells: Sequence[str]) -> Array | None:
+    """A row for each place in a cell, and a column for each cell. None where this way would not pay, or hold."""
+    if len(cells) < _FEWEST_CELLS:
+        return None
+    listed = cells[:]
+    if set(map(type, listed)) != {str} or not 0 < (width := max(map(len, listed))) <= _WIDEST:
+        return None
+    return np.array(listed, f"U{width}").view(np.uint32).reshape(-1, width).T.copy()
+
+
+def examples_of(characters: Array) -> tuple[Ints, Ints]:
+    """The first cell of each distinct text, and for every cell the number of its example."""
+    import pandas as pd
+
+    codes = np.zeros(characters.shape[1], np.int64)
+    room = 1
+    for row in characters:
+        lowest = int(row.min())
+        size = int(row.max()) - lowest + 1
+        if room * size >= 2**62:
+            codes, distinct = pd.factorize(codes)
+            room = len(distinct)
+        codes = codes * size + (row - lowest)
+        room *= size
+    codes = pd.factorize(codes)[0]
+    is_new = np.diff(np.maximum.accumulate(codes), prepend=-1) > 0
+    return np.flatnonzero(is_new), codes
+
+
+def _shapes(characters: Array) -> tuple[Array, Bools]:
+    """And which characters are digits. Zeros at the ends count: 0,123 and 1.200 say more than 1,123 and 1.234."""
+    is_digit = (characters >= _ZERO) & (characters <= _NINE)
+    is_zero = characters == _ZERO
+    cells = np.arange(characters.shape[1])
+    first, last = is_digit.argmax(axis=0), len(is_digit) - 1 - is_digit[::-1].argmax(axis=0)
+    zeros = [is_zero[first, cells], is_zero[last, cells], (is_zero == is_digit).all(axis=0)]
+    return np.vstack([np.where(is_digit, np.uint32(_ZERO), characters), *zeros]), is_digit
+
+
+def one_of_each_shape(cells: LazyCells) -> Sequence[str]:
+    characters = characters_of(cells)
+    return cells if characters is None else cells.take(examples_of(_shapes(characters)[0])[0])
+
+
+def numbers_by_shape(characters: Array, spell: Callable[[Ints], list[str] | None]) -> Floats | None:
+    """`spell` gives some cells as Python writes numbers."""
+    shapes, is_digit = _shapes(characters)
+    examples, codes = examples_of(shapes)
+    whole = np.zeros(characters.shape[1])
+    for row, is_one in zip(characters, is_digit):
+        whole = np.where(is_one, whole * 10 + (row - _ZERO), whole)
+    spelled = spell(examples)
+    if spelled is None:
+        return None
+
+    divisors = []
+    for text, digits in zip(spelled, is_digit[:, examples].sum(axis=0).tolist()):
+        parts = re.fullmatch(r"(-?)([0-9]*)\.?([0-9]*)", text)
+        if text != "nan" and not (parts and len(parts[2] + parts[3]) == digits <= _EXACT_DIGITS):
+            return None
+        divisors.append(float(f"{parts[1]}1e{len(parts[3])}") if parts else math.nan)
+    return whole / np.array(divisors)[codes]
+
+
+def day_and_clock(characters: Array) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Ints]:
+    """The examples of each cell's two parts, of which far fewer are distinct, and where each clock starts."""
+    is_colon = characters == ord(":")
+    starts = np.where(is_colon.any(axis=0), is_colon.argmax(axis=0) - len("00"), len(characters))
+    is_in_clock = np.arange(len(characters))[:, None] >= starts
+    return examples_of(characters * ~is_in_clock), examples_of(characters * is_in_clock), starts
