@@ -32,4 +32,4 @@ def refusal(dashboard):
 
 
 def copied(dashboard):
-    return dict(dashboard._clipboard.store.content["entries"])
+    return dict(dashboard._clipboard.entries)

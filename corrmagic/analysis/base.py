@@ -46,6 +46,11 @@ class Analysis(ABC):
     def rows_flagged_as(self, *codes: str) -> tuple[int, ...]:
         return next((finding.rows for finding in self.findings if finding.code in codes), ())
 
+    def forget(self) -> None:
+        """Frees what was computed on first use. It is computed again if anyone asks."""
+        for name in vars(self).keys() - self.__getstate__().keys():
+            del vars(self)[name]
+
     def __getstate__(self) -> dict[str, Any]:
         """Without what was computed on first use."""
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}

@@ -13,6 +13,7 @@ from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.analysis.rankings.runs import RunsAnalysis
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs.rankings.ranking import as_text
+from corrmagic.inputs.rankings.run import texts_of
 from corrmagic.results.base import Grouped, Result, as_text_frame, fields_of, frame, views
 from corrmagic.results.rank import RankResult, rank_settings
 from corrmagic.spec.language import spell
@@ -42,7 +43,7 @@ class OfRuns(Grouped):
         order = found.most_telling_first
         columns = {
             "query": np.array(found.quality.judgments.queries, object)[found.owners[order]],
-            "item": found.items[order],
+            "item": np.array(texts_of(found.items[order].tolist()), object),
         }
         for name, ids, texts in (
             ("topic", "query", analysis.collection.topics),

@@ -45,9 +45,19 @@ class PairReview:
         return self._review(self._trial)
 
     @cached_property
+    def _without_remedies(self) -> list[Diagnosis]:
+        return self._review(no_trial)
+
+    @property
     def warning_codes(self) -> list[str]:
         """The same warnings as in the findings, but quicker, as no remedy is tried."""
-        return [found.finding.code for found in self._review(no_trial) if found.finding.level == "warning"]
+        return [found.finding.code for found in self._without_remedies if found.finding.level == "warning"]
+
+    def rows_flagged_as(self, *codes: str) -> tuple[int, ...]:
+        """No remedy changes which rows these are, so a table's quicker review will do, if it has been made."""
+        diagnoses = vars(self).get("_without_remedies")
+        found = (diagnosis.finding for diagnosis in (self.diagnoses if diagnoses is None else diagnoses))
+        return next((finding.rows for finding in found if finding.code in codes), ())
 
     def _review(self, trial: Trial) -> list[Diagnosis]:
         pair = self.pair
@@ -131,8 +141,7 @@ class PairReview:
     @property
     def flagged(self) -> tuple[int, ...]:
         """The rows that lie far from the rest. In an engine, by their places in the sample."""
-        found = (diagnosis.finding for diagnosis in self.diagnoses)
-        return next((finding.rows for finding in found if finding.code in ("influential", "outlier")), ())
+        return self.rows_flagged_as("influential", "outlier")
 
     @cached_property
     def without_flagged(self) -> "PairAnalysis | None":

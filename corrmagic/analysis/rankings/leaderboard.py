@@ -18,6 +18,7 @@ from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.means import Mean, mean_of
 from corrmagic.finding import Finding
 from corrmagic.inputs.rankings.given_list import GivenList
+from corrmagic.inputs.rankings.run import with_numbered_items
 from corrmagic.progress import working
 
 
@@ -30,7 +31,7 @@ class LeaderboardAnalysis(OverQueries):
         """For each pair of runs, over the queries that both answer, and on average."""
         found = {}
         with working("Comparing the runs"):
-            for (i, a), (j, b) in combinations(enumerate(self.runs), 2):
+            for (i, a), (j, b) in combinations(enumerate(with_numbered_items(self.runs)), 2):
                 queries = answered_by_both(a, b)
                 values = np.concatenate([np.empty(0), *(batch.rbo for batch in in_batches(a, b, queries, self.spec))])
                 mean = mean_of(values, self.spec["confidence"], self.collection.weights_of(queries))

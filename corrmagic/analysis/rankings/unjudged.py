@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.core.arrays import Array, Floats, Ints
 from corrmagic.core.means import Gain
-from corrmagic.inputs.rankings.run import texts_of
+from corrmagic.inputs.rankings.run import numbered
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,21 +25,19 @@ class Unjudged:
     def of(cls, quality: Quality) -> Self:
         judgments = quality.judgments
         depth = 0 if quality.is_against_exact else quality.measures[0].depth or np.inf
-        rows, keys = [], []
-        for run in quality.runs:
+        found = []
+        for place, run in enumerate(quality.runs):
             graded = judgments.graded(run)
-            listed = np.flatnonzero(np.isnan(graded.grades) & (graded.lists.top < depth))
-            owners = graded.lists.spread(np.arange(len(judgments.queries)))[listed]
-            rows.append(listed)
-            keys.append(list(zip(owners.tolist(), texts_of(run.select(judgments.queries).items[listed].tolist()))))
+            rows = np.flatnonzero(np.isnan(graded.grades) & (graded.lists.top < depth))
+            owners = graded.lists.spread(np.arange(len(judgments.queries)))[rows]
+            found.append((np.full(len(rows), place), rows, owners, run.select(judgments.queries).items[rows]))
 
-        distinct = list(dict.fromkeys(chain.from_iterable(keys)))
-        places = dict(zip(distinct, range(len(distinct))))
-        table = np.full((len(rows), len(distinct)), -1)
-        for row, listed, of_run in zip(table, rows, keys):
-            row[list(map(places.__getitem__, of_run))] = listed
-        items = np.array([item for _, item in distinct], object)
-        return cls(quality, np.array([owner for owner, _ in distinct], int), items, table)
+        runs, rows, owners, items = map(np.concatenate, zip(*found))
+        numbers = numbered(owners, items)
+        firsts = np.unique(numbers, return_index=True)[1]
+        table = np.full((len(found), len(firsts)), -1)
+        table[runs, numbers] = rows
+        return cls(quality, owners[firsts], items[firsts], table)
 
     @cached_property
     def ranks(self) -> Floats:

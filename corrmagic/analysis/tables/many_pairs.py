@@ -29,6 +29,8 @@ from corrmagic.progress import tracked, working
 
 Cell = tuple[int, int]  # the places of x and y among the columns
 _ENOUGH_ROWS = 20
+_KEPT_PAIRS = 12
+_ROWS_OF_KEPT_PAIRS = 200_000
 
 
 class Estimate(NamedTuple):
@@ -89,7 +91,7 @@ class ManyPairs(TableAnalysis):
         """The names, with what the steps did to the columns."""
         return [column.title for column in self.sample.transformed]
 
-    @property
+    @cached_property
     def row_count(self) -> int:
         return self.sample.cases_in(self.sample.pairwise_rows)
 
@@ -99,6 +101,17 @@ class ManyPairs(TableAnalysis):
 
     def pair(self, i: int, j: int) -> PairAnalysis:
         """As a request for just these two columns would be, with every option of the table."""
+        pair = self._first_pairs.get((i, j)) or self._new_pair(i, j)
+        if len(self._first_pairs) < _KEPT_PAIRS and self.row_count <= _ROWS_OF_KEPT_PAIRS:
+            self._first_pairs[i, j] = pair
+        return pair
+
+    @cached_property
+    def _first_pairs(self) -> dict[Cell, PairAnalysis]:
+        """The strongest are asked for first, and then again to be listed, drawn and opened."""
+        return {}
+
+    def _new_pair(self, i: int, j: int) -> PairAnalysis:
         logged = self.sample.logged
         log = "".join(axis for axis, place in zip("xy", (i, j)) if place in logged)
         x, y = (self.observations.columns[place].name for place in (i, j))

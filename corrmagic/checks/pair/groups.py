@@ -152,17 +152,21 @@ def _candidates(evidence: Evidence) -> Iterator[tuple[str, Bools, Ints]]:
         yield observations.by.name, np.ones(len(rows), bool), observations.by.codes[rows]
     probed = seeded_rows(len(observations), PROBED_ROWS)
     known = np.isin(rows, probed)
+    places = np.searchsorted(probed, rows[known])
     for grouping in observations.other_groupings:
-        yield grouping.name, known, grouping.codes[np.searchsorted(probed, rows[known])]
+        yield grouping.name, known, grouping.codes[places]
 
 
 def _splits(evidence: Evidence) -> Iterator[tuple[str, Split]]:
     candidates = list(_candidates(evidence))
+    all_rows = (standardised(evidence.x.values), standardised(evidence.y.values)) if candidates else ()
     for name, known, sparse_codes in candidates:
-        _, codes, sizes = np.unique(sparse_codes, return_inverse=True, return_counts=True)
+        sizes = np.bincount(sparse_codes)
+        codes, sizes = np.cumsum(sizes > 0)[sparse_codes] - 1, sizes[sizes > 0]
         if len(sizes) < 2 or len(codes) < 4 * len(sizes) or np.sort(sizes)[-2] < 4:
             continue
-        split = Split(name, standardised(evidence.x.values[known]), standardised(evidence.y.values[known]), codes)
+        x, y = all_rows if known.all() else (standardised(one.values[known]) for one in (evidence.x, evidence.y))
+        split = Split(name, x, y, codes)
         code = split.code(_LEVEL / math.sqrt(len(candidates)))
         if code == "simpson" or (code and _is_news(evidence, split)):
             yield code, split

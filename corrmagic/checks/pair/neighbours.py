@@ -1,8 +1,10 @@
 """Rows that stand next to each other, and the columns that say why they would be alike."""
 
 import math
+import operator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -46,17 +48,14 @@ class Neighbours:
         return max(LEAST_AUTOCORRELATION, 3 / math.sqrt(len(self.places) / 2))
 
     @cached_property
-    def _other_columns(self) -> dict[str, list[object]]:
-        """The table's values at these rows."""
+    def _other_columns(self) -> dict[str, Any]:
+        """The table's own series."""
         observations = self.sample.observations
         if observations.table is None:
             return {}
         table = observations.table
         names = [name for name, role in table.roles.items() if role in ("number", "text", "index")]
-        rows = self.sample.rows[self.places]
-        return {
-            name: pick(table[name], rows) for name in names[:_MOST_COLUMNS] if len(table[name]) == len(observations)
-        }
+        return {name: table[name] for name in names[:_MOST_COLUMNS] if len(table[name]) == len(observations)}
 
     @cached_property
     def time_column(self) -> str | None:
@@ -73,10 +72,12 @@ class Neighbours:
         """The column that comes in runs of one value, and whose groups explain much of why neighbours are alike."""
         own = {column.name for column in self.sample.observations.columns}
         shares = {}
-        for name, values in self._other_columns.items():
-            earlier, later = np.array(values, object).reshape(2, -1)
-            if name not in own and np.mean([str(a) == str(b) for a, b in zip(earlier[:200], later[:200])]) >= 0.45:
-                shares[name] = _share_between(left, any_grouping(Named(name=name, value=values)).codes)
+        rows = self.sample.rows[self.places]
+        first_neighbours = rows.reshape(2, -1)[:, :200].ravel()
+        for name, series in self._other_columns.items():
+            glimpse = list(map(str, pick(series, first_neighbours)))
+            if name not in own and np.mean(list(map(operator.eq, glimpse, glimpse[len(glimpse) // 2 :]))) >= 0.45:
+                shares[name] = _share_between(left, any_grouping(Named(name, pick(series, rows))).codes)
         best = max(shares, key=shares.__getitem__, default=None)
         return best if best and shares[best] > 0.4 * autocorrelation(left) else None
 

@@ -102,7 +102,7 @@ def _from_pandas(name: str, series: Any) -> Column:
 
 
 def _from_narwhals(name: str, series: "nw.Series[Any]") -> Column:
-    dtype, native = series.dtype, series.to_native()
+    dtype = series.dtype
     if isinstance(dtype, nw.Enum) or is_ordered_in_arrow(series):
         levels = dtype.categories if isinstance(dtype, nw.Enum) else series.cat.get_categories().to_list()
         places = {level: place for place, level in enumerate(levels)}

@@ -21,7 +21,7 @@ from corrmagic.inputs.rankings import trec
 from corrmagic.inputs.rankings.given_list import PADDING
 from corrmagic.inputs.rankings.hits import fields_of, is_many, path_to_id, usual_name, values_at
 from corrmagic.inputs.rankings.log import Log
-from corrmagic.inputs.rankings.long_table import ColumnNames, judgments_in
+from corrmagic.inputs.rankings.long_table import ColumnNames, judgments_in, names_columns
 from corrmagic.inputs.rankings.run import Entries, Run, split, texts_of
 from corrmagic.inputs.rankings.sources import TextFile, by_query, is_mapping, long_table, numbered_rows, opened
 from corrmagic.inputs.reading import Reading
@@ -95,7 +95,19 @@ class Judgments:
 
 def load_judgments(given: Any, columns: ColumnNames, reading: Reading) -> Judgments:
     words = grades_in(reading.grades) if reading.grades else {}
-    return Judgments.of(_entries(opened(given, reading), columns, reading, words), words)
+    value = opened(given, reading)
+    if _is_in_final_form(value):
+        return Judgments({query: grades.copy() for query, grades in value.items() if grades})
+    return Judgments.of(_entries(value, columns, reading, words), words)
+
+
+def _is_in_final_form(value: Any) -> bool:
+    """{query: {item: grade}}, with text ids and whole grades, as most tools keep it."""
+    if type(value) is not dict or set(map(type, value)) != {str} or set(map(type, value.values())) != {dict}:
+        return False
+    grades = chain.from_iterable(map(dict.values, value.values()))
+    is_plain = set(map(type, chain.from_iterable(value.values()))) == {str} and set(map(type, grades)) == {int}
+    return is_plain and not names_columns(value, ColumnNames())
 
 
 def _entries(value: Any, columns: ColumnNames, reading: Reading, words: Collection[str]) -> Entries:

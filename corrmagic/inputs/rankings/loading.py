@@ -28,8 +28,6 @@ from corrmagic.inputs.text.reader import read_text
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
 
-_LOOKED_AT = 1000  # responses, for the place of their hits
-
 
 def load_all(variable: Named, columns: ColumnNames, reading: Reading, *, wants_run: bool) -> list[GivenList | Run]:
     """What the value holds: one list, one run or several runs. `wants_run` decides where it could be either."""
@@ -137,7 +135,7 @@ def _rows_of_ids(name: str, value: Any) -> dict[int, Any] | None:
 
 def _from_mapping(name: str, mapping: Any, reading: Reading) -> Entries:
     queries, lists = by_query(name, mapping)
-    if path := path_to_hits(name, lists[:_LOOKED_AT], reading.item):
+    if path := path_to_hits(name, lists, reading.item):
         lists = [list(hits_at(response, path)) for response in lists]
     forms = set(map(type, lists))
     if forms == {dict}:

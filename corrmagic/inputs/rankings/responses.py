@@ -1,7 +1,7 @@
 """A search engine's whole response. Its list of hits is found by shape, so no vendor has code of its own."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -35,7 +35,7 @@ def _lists_in(response: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     for key, value in _parts(response).items():
         if isinstance(value, list | tuple | np.ndarray):
             yield (*path, key), value
-        elif len(path) < _DEEPEST:
+        elif len(path) < _DEEPEST and not isinstance(value, str | int | float):
             yield from _lists_in(value, (*path, key))
 
 
@@ -60,10 +60,10 @@ def _likelihood(path: Path, hits: Any, wanted: str | None) -> int:
     return int(isinstance(hits[0], str | int | np.integer))
 
 
-def path_to_hits(name: str, responses: Iterable[Any], wanted: str | None) -> Path | None:
+def path_to_hits(name: str, responses: Sequence[Any], wanted: str | None) -> Path | None:
     """None if these are no responses. `wanted` is a field that the user named."""
     found: dict[Path, int] = {}
-    for response in islice((one for one in responses if not _holds_scores(one)), _SAMPLED):
+    for response in responses[:: len(responses) // _SAMPLED + 1]:
         for path, hits in _lists_in(response):
             found[path] = max(found.get(path, 0), _likelihood(path, hits, wanted))
     likeliest = [path for path, likelihood in found.items() if likelihood == max(found.values())]

@@ -172,8 +172,33 @@ def in_order(queries: Iterable[str]) -> list[str]:
     return sorted(queries, key=natural_key)
 
 
+def numbered(owners: Ints, items: Array) -> Ints:
+    """A number from 0 for each distinct pair of a query's number and an item, in the order in which they come."""
+    import pandas as pd
+
+    codes, distinct = pd.factorize(items)
+    numbers: Ints = pd.factorize(owners * len(distinct) + codes)[0]
+    return numbers
+
+
+def with_numbered_items(runs: Sequence[Run]) -> list[Run]:
+    """For matching many pairs of runs. A query's items have numbers of their own, close together."""
+    places = {query: place for place, query in enumerate(dict.fromkeys(chain(*(run.queries for run in runs))))}
+    owners = np.concatenate([run.lists.spread(np.array([places[query] for query in run.queries], int)) for run in runs])
+    order = np.argsort(owners, kind="stable")
+    numbers = np.empty(len(order), int)
+    numbers[order] = numbered(owners[order], np.concatenate([run.items for run in runs])[order])
+    parts = np.split(numbers, np.cumsum([len(run.items) for run in runs]))
+    return [replace(run, items=part) for run, part in zip(runs, parts)]
+
+
 def match_runs(a: Run, b: Run) -> Matched:
     """The two have the same queries."""
+    if a.items.dtype.kind == "i":
+        lowest, highest = min(a.items.min(), b.items.min()), max(a.items.max(), b.items.max())
+        place_in_a = np.full(highest - lowest + 1, -1)
+        place_in_a[a.items - lowest] = a.lists.places
+        return Matched.of(a.lists, b.lists, place_in_a[b.items - lowest])
     places = range(int(a.lists.lengths.max()))
     found = (map(dict(zip(of_a, places)).get, of_b, repeat(-1)) for of_a, of_b in zip(a.each_list(), b.each_list()))
     return Matched.of(a.lists, b.lists, np.fromiter(chain.from_iterable(found), np.int64, len(b.items)))

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.arrays import Ints
+from corrmagic.core.arrays import Floats, Ints
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import TICKS_A_DAY, WHOLE_FLOATS_END, Column, Kind
@@ -19,7 +19,7 @@ from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
 from corrmagic.inputs.text.lazy_cells import LazyCells
 from corrmagic.inputs.text.numbers import Missing, Number, is_missing, parse_number, plain_numbers, yes_and_no
-from corrmagic.inputs.text.shapes import characters_of, day_and_clock, numbers_by_shape
+from corrmagic.inputs.text.shapes import characters_of, day_and_clock
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
 
@@ -96,9 +96,7 @@ class TextCells:
             return Column(self.name, plain)
         if self.kind == "text" and (answers := as_answers(self.name, self._present_cells())):
             return answers
-        if (characters := characters_of(self.cells)) is not None and (
-            shaped := numbers_by_shape(characters, self._spell_examples)
-        ) is not None:
+        if (shaped := self._numbers_by_example()) is not None:
             return Column(self.name, shaped)
         if (unflagged := self._without_flags()) is not None:
             return unflagged
@@ -113,9 +111,11 @@ class TextCells:
     def _examples(self, rows: Ints) -> "TextCells":
         return replace(self, cells=self._take(rows), lines=[self.lines[row] for row in rows.tolist()])
 
-    def _spell_examples(self, rows: Ints) -> list[str] | None:
-        examples = self._examples(rows)
-        return None if any(map(_FLAGS.search, examples.cells)) else TextCells._numbers(examples)
+    def _numbers_by_example(self) -> Floats | None:
+        shapes = self.cells.shapes if isinstance(self.cells, LazyCells) else None
+        if shapes is None or any(map(_FLAGS.search, self._take(shapes.examples))):
+            return None
+        return shapes.numbers(TextCells._numbers(self._examples(shapes.examples)))
 
     def _dates_by_example(self) -> Column | None:
         characters = characters_of(self.cells)

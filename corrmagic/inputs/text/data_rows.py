@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any, Self
 
@@ -11,7 +12,6 @@ from corrmagic.core.arrays import Floats
 from corrmagic.inputs.text.grid import Row
 from corrmagic.inputs.text.lazy_cells import LazyCells
 from corrmagic.inputs.text.numbers import parse_number, plain_numbers
-from corrmagic.inputs.text.shapes import characters_of, numbers_by_shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,16 @@ class DataRows:
         return bool(self.frame[place].dtype.kind in "iuf")
 
     def cells(self, place: int) -> LazyCells:
-        return LazyCells(self.frame[place])
+        return self._cells.setdefault(place, LazyCells(self.frame[place]))
+
+    @cached_property
+    def _cells(self) -> dict[int, LazyCells]:
+        return {}
+
+    def examples(self, place: int) -> Sequence[str]:
+        """Cells that stand for all of a column, as far as their form goes."""
+        cells = self.cells(place)
+        return cells.take(cells.shapes.examples) if cells.shapes else cells
 
     def is_empty(self, place: int) -> bool:
         return not self.cells(place)[0] and not any(self.cells(place))
@@ -45,8 +54,8 @@ class DataRows:
             return np.asarray(self.frame[place], float)
         cells = self.cells(place)
         plain = plain_numbers(cells, mark)
-        if plain is None and (characters := characters_of(cells)) is not None:
-            plain = numbers_by_shape(characters, lambda rows: [number_text(cell, mark) for cell in cells.take(rows)])
+        if plain is None and cells.shapes:
+            plain = cells.shapes.numbers([number_text(cell, mark) for cell in self.examples(place)])
         return np.array([float(number_text(cell, mark)) for cell in cells]) if plain is None else plain
 
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
 
 from corrmagic.core.arrays import Ints
 from corrmagic.inputs.text.numbers import Missing, Stored
+from corrmagic.inputs.text.shapes import Shapes
 
 _NUMERAL = re.compile(r"[-\d.,]*").fullmatch
 
@@ -44,7 +46,19 @@ class LazyCells(Sequence[str]):
     @overload
     def __getitem__(self, where: slice) -> list[str]: ...
     def __getitem__(self, where: int | slice) -> str | list[str]:
+        if where == slice(None):
+            return self._all
         return self.take(where) if isinstance(where, slice) else _text(self._column.array[where])
+
+    @cached_property
+    def _all(self) -> list[str]:
+        if self._column.dtype.name in ("str", "string"):
+            return list(self._column.fillna("").str.strip().to_numpy(object).tolist())
+        return self.take(slice(None))
+
+    @cached_property
+    def shapes(self) -> Shapes | None:
+        return Shapes.of(self)
 
 
 def _text(cell: object) -> str:

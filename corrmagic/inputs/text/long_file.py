@@ -109,13 +109,11 @@ class LongText:
         layout = layout_from_ends(grid, self.head.count(b"\n"), unseen, self.reading, self.source)
         if layout is None or (layout.separator == " " and any(" " in cell for r in layout.rows for cell in r.cells)):
             return None
-        block = self._block(layout)
-        if (block is None or has_foreign_rows(block, layout)) and (comments := self._comments(layout)):
-            layout = replace(
-                layout,
-                left_out=layout.left_out | {"comments": sorted([*layout.left_out.get("comments", ()), *comments])},
-            )
-            block = self._block(layout, comments)
+        comments = self._comments(layout)
+        if comments:
+            all_comments = sorted([*layout.left_out.get("comments", ()), *comments])
+            layout = replace(layout, left_out=layout.left_out | {"comments": all_comments})
+        block = self._block(layout, comments)
         if block is None or has_foreign_rows(block, layout):
             return None
         block = self._without_empty_rows(block, layout)
@@ -123,22 +121,25 @@ class LongText:
 
     def _comments(self, layout: Layout) -> list[int]:
         """The lines among the rows that start with "# ", which no row does."""
+        with self.path.open("rb") as file:
+            file.seek(len(self.head))
+            if not any(b"#" in chunk for chunk in chunks(file)):
+                return []
         content = self.path.read_bytes()
         breaks = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\n"))
         lines = np.searchsorted(breaks, [found.start() for found in re.finditer(b"\n# ", content)]) + 2
         return [line for line in lines.tolist() if layout.rows[0].line < line < layout.rows[-1].line]
 
-    def _block(self, layout: Layout, comments: Sequence[int] = ()) -> DataRows | None:
+    def _block(self, layout: Layout, comments: Sequence[int]) -> DataRows | None:
         marks = marks_of(layout, self.reading)
         places = range(len(layout.names))
         as_text = [place for place in places if stays_text(place, layout, self.reading)]
         lines = range(layout.rows[0].line, layout.rows[-1].line + 1)
-        with self._only(lines) as (path, skipped):
-            skips = [*range(skipped), *(skipped + line - lines[0] for line in comments)] if comments else skipped
+        with self._only(lines, comments) as (path, skipped):
             kept = (
                 np.delete(np.arange(lines.start, lines.stop), np.subtract(comments, lines.start)) if comments else lines
             )
-            read = partial(_read_csv, path, skips, kept, layout, self.reading.found_encoding, marks.mark)
+            read = partial(_read_csv, path, skipped, kept, layout, self.reading.found_encoding, marks.mark)
             frame = read(as_text)
             if frame is None:
                 return None
@@ -148,13 +149,13 @@ class LongText:
         return None if has_shifted_cells else DataRows(frame)
 
     @contextmanager
-    def _only(self, lines: range) -> Iterator[tuple[Path, int]]:
+    def _only(self, lines: range, comments: Sequence[int]) -> Iterator[tuple[Path, int]]:
         """A file that ends with these lines, and the number of lines above them.
 
         pandas reads on all cores only what runs from a header to the end. Copying the lines costs less than that.
         """
         below = self.tail.split(b"\n")[self.tail.count(b"\n") - self.breaks + lines[-1] :]
-        if lines[0] <= 2 and below in ([], [b""]):
+        if lines[0] <= 2 and below in ([], [b""]) and not comments:
             yield self.path, lines[0] - 1
             return
         above = self.head.split(b"\n")[: lines[0] - 1]
@@ -164,6 +165,8 @@ class LongText:
                 whole.seek(sum(map(len, above)) + len(above))
                 shutil.copyfileobj(whole, block, 1 << 20)
                 block.truncate(block.tell() - len(b"\n".join(below)))
+            if comments:
+                path.write_bytes(re.sub(rb"\n# [^\n]*", b"", path.read_bytes()))
             yield path, 0
 
     def _without_empty_rows(self, block: DataRows, layout: Layout) -> DataRows | None:
@@ -182,7 +185,7 @@ class LongText:
 
 def _read_csv(
     path: Path,
-    skipped: int | list[int],
+    skipped: int,
     lines: range | Ints,
     layout: Layout,
     encoding: str,

@@ -130,6 +130,8 @@ def parse_number(cell: str) -> Number | None:
 
 def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
     """The quick way, for a column of nothing but digits and this decimal mark."""
+    if re.search(rf"[^-+{mark}0-9eE]", "".join(cells[:20])):
+        return None
     text = "\n".join(cells)
     if re.search(rf"[^-+{mark}0-9eE\n]", text) or text.count("\n") != len(cells) - 1:
         return None

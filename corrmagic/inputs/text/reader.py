@@ -11,7 +11,6 @@ from corrmagic.inputs.text.data_rows import DataRows
 from corrmagic.inputs.text.grid import Grid
 from corrmagic.inputs.text.layout import Layout
 from corrmagic.inputs.text.marks import Marks
-from corrmagic.inputs.text.shapes import one_of_each_shape
 from corrmagic.inputs.text.splitting import split_text
 from corrmagic.inputs.text.totals import Totals
 from corrmagic.spec.language import spell
@@ -43,9 +42,7 @@ def read_grid(grid: Grid, reading: Reading, source: str) -> Table:
 def marks_of(layout: Layout, reading: Reading, block: DataRows | None = None) -> Marks:
     """From the block's columns that are still text, and for the others from the rows that the layout saw."""
     columns = (
-        [row.cell(place) for row in layout.rows]
-        if block is None or block.is_read(place)
-        else one_of_each_shape(block.cells(place))
+        [row.cell(place) for row in layout.rows] if block is None or block.is_read(place) else block.examples(place)
         for place in layout.numeric
     )
     return Marks(columns, reading, layout.separator)

@@ -6,12 +6,13 @@ shape, and numpy does the same to all the others.
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from corrmagic.core.arrays import Array, Bools, Floats, Ints
-from corrmagic.inputs.text.lazy_cells import LazyCells
+from corrmagic.core.arrays import Array, Floats, Ints
 
 _FEWEST_CELLS = 500
 _WIDEST = 40
@@ -48,39 +49,41 @@ def examples_of(characters: Array) -> tuple[Ints, Ints]:
     return np.flatnonzero(is_new), codes
 
 
-def _shapes(characters: Array) -> tuple[Array, Bools]:
-    """And which characters are digits. Zeros at the ends count: 0,123 and 1.200 say more than 1,123 and 1.234."""
-    is_digit = (characters >= _ZERO) & (characters <= _NINE)
-    is_zero = characters == _ZERO
-    cells = np.arange(characters.shape[1])
-    first, last = is_digit.argmax(axis=0), len(is_digit) - 1 - is_digit[::-1].argmax(axis=0)
-    zeros = [is_zero[first, cells], is_zero[last, cells], (is_zero == is_digit).all(axis=0)]
-    return np.vstack([np.where(is_digit, np.uint32(_ZERO), characters), *zeros]), is_digit
+@dataclass(frozen=True, eq=False)
+class Shapes:
+    """Of a column of numbers."""
 
+    examples: Ints  # the first cell of each shape
+    codes: Ints  # each cell's shape
+    digits: Ints  # how many each shape has
+    whole: Floats  # each cell's digits, as one whole number
 
-def one_of_each_shape(cells: LazyCells) -> Sequence[str]:
-    characters = characters_of(cells)
-    return cells if characters is None else cells.take(examples_of(_shapes(characters)[0])[0])
-
-
-def numbers_by_shape(characters: Array, spell: Callable[[Ints], list[str] | None]) -> Floats | None:
-    """`spell` gives some cells as Python writes numbers."""
-    shapes, is_digit = _shapes(characters)
-    examples, codes = examples_of(shapes)
-    whole = np.zeros(characters.shape[1])
-    for row, is_one in zip(characters, is_digit):
-        whole = np.where(is_one, whole * 10 + (row - _ZERO), whole)
-    spelled = spell(examples)
-    if spelled is None:
-        return None
-
-    divisors = []
-    for text, digits in zip(spelled, is_digit[:, examples].sum(axis=0).tolist()):
-        parts = re.fullmatch(r"(-?)([0-9]*)\.?([0-9]*)", text)
-        if text != "nan" and not (parts and len(parts[2] + parts[3]) == digits <= _EXACT_DIGITS):
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> Self | None:
+        characters = characters_of(cells)
+        if characters is None:
             return None
-        divisors.append(float(f"{parts[1]}1e{len(parts[3])}") if parts else math.nan)
-    return whole / np.array(divisors)[codes]
+        is_digit = (characters >= _ZERO) & (characters <= _NINE)
+        whole = np.zeros(len(cells))
+        first, last = np.zeros((2, len(cells)), characters.dtype)
+        for row, is_one in zip(characters, is_digit):
+            whole = np.where(is_one, whole * 10 + (row - _ZERO), whole)
+            first = np.where(is_one & (first == 0), row, first)
+            last = np.where(is_one, row, last)
+        # Zeros count: 0,123 and 1.200 say more of the decimal mark than 1,123 and 1.234, and 0 needs no unit.
+        zeros = first == _ZERO, last == _ZERO, whole == 0
+        examples, codes = examples_of(np.vstack([np.where(is_digit, np.uint32(_ZERO), characters), *zeros]))
+        return cls(examples, codes, is_digit[:, examples].sum(axis=0), whole)
+
+    def numbers(self, spelled: Sequence[str]) -> Floats | None:
+        """From the examples, as Python writes numbers. None if any has other digits than its number."""
+        divisors = []
+        for text, digits in zip(spelled, self.digits.tolist()):
+            parts = re.fullmatch(r"(-?)([0-9]*)\.?([0-9]*)", text)
+            if text != "nan" and not (parts and len(parts[2] + parts[3]) == digits <= _EXACT_DIGITS):
+                return None
+            divisors.append(float(f"{parts[1]}1e{len(parts[3])}") if parts else math.nan)
+        return self.whole / np.array(divisors)[self.codes]
 
 
 def day_and_clock(characters: Array) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Ints]:

@@ -35,6 +35,7 @@ class Frame(ClosingBox):
         """`can_be_saved` is false on a page such as Voilà's, where it does not matter if the copy falls behind."""
         self._can_be_saved = can_be_saved
         self._dashboard = dashboard
+        self._first_analysis = dashboard.analysis
         self._copy = copy
         self._guard = Guard()
         self._pending_save: asyncio.TimerHandle | None = None
@@ -45,6 +46,12 @@ class Frame(ClosingBox):
         self._brief_the_guard()
         super().__init__([self._stage], _dom_classes=["corrmagic-frame"])
         dashboard.observe(self._save_soon, "on_screen")
+
+    def close(self) -> None:
+        """IPython keeps every cell's result, so one whose dashboard has gone should hold little."""
+        if getattr(self, "comm", None) is not None:
+            self._first_analysis.forget()
+        super().close()
 
     def _brief_the_guard(self) -> None:
         parts = sum(PART in getattr(widget, "_dom_classes", ()) for widget in on_stage(self._dashboard))

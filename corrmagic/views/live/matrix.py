@@ -44,7 +44,7 @@ class MatrixDashboard(PairsDashboard):
         matrix = self.analysis
         can_be_printed = len(matrix.names) <= _MOST_COPIED_COLUMNS
         if can_be_printed:
-            self._clipboard.show({"Copy table": page.copied_table(matrix, self._view.measure)})
+            self._clipboard.show({"Copy table": partial(page.copied_table, matrix, self._view.measure)})
         self._tools.children = [self._measure, self._clipboard] if can_be_printed else [self._measure]
         listed = self._marked_pairs() if self._view.lists_marked else self._list
         self._lists.children = [self._list_tabs, listed] if matrix.marked.any() else [self._list]

@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -61,11 +61,17 @@ class Clipboard(Part):
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
-        self.on("ask", lambda _: self.store.send(self.store.content))
+        self._texts: Mapping[str, str | Callable[[], str]] = {}
+        self.on("ask", lambda _: self.store.send({"entries": self.entries}))
 
-    def show(self, texts: dict[str, str]) -> None:
-        """A button for each label, which copies its text."""
-        self.store.content = {"entries": list(texts.items())}
+    @property
+    def entries(self) -> list[tuple[str, str]]:
+        return [(label, text() if callable(text) else text) for label, text in self._texts.items()]
+
+    def show(self, texts: Mapping[str, str | Callable[[], str]]) -> None:
+        """A button for each label, which copies its text. One that is costly is written only when it is asked for."""
+        self._texts = texts
+        self.store.content = {"entries": [(label, "" if callable(text) else text) for label, text in texts.items()]}
 
 
 class SlopeChart(Part):

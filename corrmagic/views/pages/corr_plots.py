@@ -42,7 +42,7 @@ def _model_marks(canvas: PairCanvas, band: Trace) -> list[Mark]:
         marks += [Line("summary", *segments(x, shares.low, shares.high)), Points("summary", x, shares.observed, label)]
     elif not pair.is_plain_line:
         marks.append(canvas.line("faint", trace_of(pair, pair, pair.line), "least-squares line"))
-    if pair.rows_flagged_as("influential") and pair.review.without_flagged and pair.model_kind.name != "robust":
+    if pair.review.rows_flagged_as("influential") and pair.review.without_flagged and pair.model_kind.name != "robust":
         rest = trace_of(pair.review.without_flagged, pair)
         marks.append(canvas.line("alternative", rest, f"{noun} without the flagged rows"))
     elif pair.excluded:
