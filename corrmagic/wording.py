@@ -48,7 +48,7 @@ def signed(value: float) -> str:
 
 def rounded_if_wide(low: float, high: float) -> tuple[float, float]:
     """The ends of a coefficient's interval. In one so wide, no end can be taken for a perfect fit."""
-    return (round(low, 2), round(high, 2)) if high - low > 0.5 else (low, high)
+    return (round(low, 2), round(high, 2)) if high - low > 0.1 else (low, high)
 
 
 def interval(low: float, high: float) -> str:

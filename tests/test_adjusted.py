@@ -118,7 +118,7 @@ def test_all_the_steps_together_keep_their_rows_and_their_groups(lag):
     used = steps.dropna().drop(index=11, errors="ignore")
     assert result.fit.slope == approx(smf.wls("y ~ x + C(firm)", used, weights=used["size"]).fit().params["x"])
     assert result.influence().index.tolist() == used.index.tolist()
-    assert set(finding(result, "dropped-rows").rows) == set(data.index) - set(steps.dropna().index)
+    assert set(finding(result, "dropped-rows").rows) == set(data.index) - set(steps.dropna().index) - {11}
     assert "changes in y against changes in log₁₀(x)" in str(result).splitlines()[0]
 
 

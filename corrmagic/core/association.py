@@ -102,7 +102,7 @@ class Association(ABC):
             return 1.0, 1.0
         level = 1 - confidence
 
-        def chance_of_more(shift: float) -> float:
+        def chance_of_more(shift: float, statistic: float = statistic) -> float:
             scale = (self.df + 2 * shift) / (self.df + shift)
             return self._tail(statistic / scale, (self.df + shift) / scale)
 
@@ -110,7 +110,9 @@ class Association(ABC):
             return level / 2 * -math.expm1(-shift / 4)
 
         low = _root(lambda shift: chance_of_more(shift) - level + lower_tail(shift), statistic)
-        high = _root(lambda shift: chance_of_more(shift) - 1 + lower_tail(shift) - 1e-12, statistic)
+        # A statistic below what chance alone usually gives is luck, and no proof that there is no effect at all.
+        usual = max(statistic, self.df - math.sqrt(self.df))
+        high = _root(lambda shift: chance_of_more(shift, usual) - 1 + lower_tail(shift) - 1e-12, usual)
         return self._value_of(low / self.n), self._value_of(high / self.n)
 
 

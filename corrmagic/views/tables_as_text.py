@@ -10,7 +10,7 @@ from corrmagic.views.text import printable
 if TYPE_CHECKING:
     import pandas as pd
 
-_MARKDOWN = re.compile(r"[\\`*_\[\]<|&$~!@#]")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<|&$~]")
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",

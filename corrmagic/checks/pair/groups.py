@@ -89,7 +89,9 @@ class Split:
         if len(self.x) >= _ROWS_FOR_RANKS and not self._shows_in_the_ranks():
             return ""
         could_be_a_cut = not self.reverses and abs(self.r_within) < abs(self.r) + 0.1
-        if _restates(self.y, self.codes) or (could_be_a_cut and _restates(self.x, self.codes)):
+        # Cutting y into ranges weakens r within them, and may turn it by chance, but not far.
+        turns_clearly = self.reverses and abs(self.r_within) > 0.4
+        if (not turns_clearly and _restates(self.y, self.codes)) or (could_be_a_cut and _restates(self.x, self.codes)):
             return ""
         return "simpson" if is_paradox else "clusters"
 

@@ -74,7 +74,7 @@ def _of_quality(board: LeaderboardAnalysis, width: int) -> list[str]:
         else "It clearly leads all others"
     )
     return [
-        f"{names[best]} has the highest {measure}, {fixed(means[best].value)}{doubt}.",
+        f"{names[best]} has the highest {measure.rstrip(',')}, {fixed(means[best].value)}{doubt}.",
         *_with_doubt(board, quality, f"{lead} ({runner_up})", names, best, others[0]),
     ]
 

@@ -74,7 +74,8 @@ def _of_quality(runs: RunsAnalysis, width: int) -> list[str]:
         low, high = gain.mean.ci
         sizes = [gains.signed(end).lstrip("+−") for end in sorted((low, high), key=abs)]
         ends = " to ".join(dict.fromkeys(sizes if low * high > 0 else map(gains.signed, (low, high))))
-        details.append(f"by {ends}, with {wording.level(quality.confidence)} confidence")
+        change_of = "by" if low * high > 0 else "a change of"
+        details.append(f"{change_of} {ends}, with {wording.level(quality.confidence)} confidence")
     if runs.picked_from and not math.isnan(pvalue):
         details.append(f"adjusted for {runs.picked_from.size:,} pairs, {wording.p_value(pvalue)}")
     evidence = f" ({'; '.join(details)})" if details else ""
