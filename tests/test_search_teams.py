@@ -50,6 +50,8 @@ RESPONSES = {
     "rising pairs": lambda ids: [(SimpleNamespace(metadata={"id": i}), n / 50) for n, i in enumerate(ids)],
     "shuffled ranks": lambda ids: [{"id": i, "rank": n} for n, i in enumerate(ids)][::-1],
     "one list": lambda ids: {"retrieved": ids},
+    "echo": lambda ids: {"header": {"params": {"fq": ["a", "b"]}}, "response": {"docs": [{"id": i} for i in ids]}},
+    "whole scores": lambda ids: [[i, 1 / n if n > 1 else 1] for n, i in enumerate(ids, 1)],
 }
 
 
@@ -58,7 +60,7 @@ def test_hits_are_found_by_shape_and_keep_their_order(ip, form):
     served = {query: RESPONSES[form](items) for query, items in NEW.items()}
     ip.variables.update(old=OLD, served=served, qrels=QRELS)
     assert_as_expected(ip.ok("%rankcompare --static old served --qrels qrels"))
-    if form not in ("objects", "one list"):  # alone, a mapping with one list is a run of one query
+    if form not in ("objects", "one list", "whole scores"):  # alone, a mapping with one list is a run of one query
         assert cm.rankcompare(served["q1"], NEW["q1"]).rbo == approx(1)
 
 
@@ -215,3 +217,31 @@ def test_the_report_lists_only_losers_and_says_where_a_rerankers_top_came_from()
     assert "★ d0: 1 → 3" in losers
     assert "won" not in losers
     assert ["below", "50", "2", "1"] in [line.split() for line in text.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("run", "cause"),
+    [
+        ([{"qid": "q1", "retrieved": ["d1", "d2"], "gold_ids": ["d2"]}], "retrieved and gold_ids"),
+        ([{"qid": "q1", "retrieved": ["d1", "d2"], "doc_ids": ["d2"]}], "retrieved and doc_ids"),
+        (pd.DataFrame({"qid": [1, 2, 2], "results": [["d1"], ["d2"], ["d3"]]}), "repeat a qid"),
+        ({f"q{n}": list(zip("abc", [0.1, 0.2, 0.3] if n else [0.1, 0.3, 0.2])) for n in range(3)}, "mostly rise"),
+        (pd.DataFrame({"qid": "q1", "docid": ["d1", "d2"], "score": 1.0, "model": ["A", "B"]}), "may name systems"),
+    ],
+)
+def test_what_fits_two_readings_is_refused(run, cause):
+    with pytest.raises(cm.CorrmagicError, match=cause):
+        cm.leaderboard({"a": run}, qrels=QRELS)
+
+
+@pytest.mark.parametrize(
+    "qrels",
+    [
+        pd.DataFrame({"qid": "q", "docid": list("abc"), "judge_id": 7, "rel_level": [0, 0, 1]}),
+        pd.DataFrame({"qid": "q", "docid": list("abc"), "score": 0.5, "relevant": [0, 0, 1]}),
+        {"q": [{"id": item, "relevant": item == "c"} for item in "abc"]},
+    ],
+)
+def test_the_grade_is_told_from_its_neighbours(qrels):
+    log = pd.DataFrame({"qid": ["q"], "results": [str([("a", 0.9), ("b", 0.5), ("c", 0.1)])]})
+    assert cm.leaderboard({"a": log}, qrels=qrels, measures="RR").means.iloc[0, 0] == approx(1 / 3)

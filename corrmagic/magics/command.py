@@ -49,6 +49,10 @@ class _ColumnsAndFiles(Scope):
         return False
 
     def value(self, text: str) -> Any:
+        if stretch := re.fullmatch(r"range\((\d{1,9}), ?(\d{1,9})\)", text):
+            return range(*map(int, stretch.groups()))
+        if re.fullmatch(r"[\d.]+%", text):
+            raise CorrmagicError(f"Write {text} as a share, such as 0.95.")
         with suppress(ValueError, SyntaxError):
             if _NUMBERS.fullmatch(text) and not os.path.isfile(text):
                 return ast.literal_eval(text)
@@ -119,7 +123,8 @@ def _as_tokens(arguments: list[str], options: Sequence[Option]) -> Iterator[str]
         elif option and option.takes in (ValueKind.NAMES, ValueKind.COVARIATES):
             yield ",".join(part if _NEEDS_NO_QUOTES.fullmatch(part) else quote(part) for part in argument.split(","))
         elif option and option.placeholder:
-            yield argument if _NUMBERS.fullmatch(argument) else quote(argument)
+            is_a_number = option.takes in (ValueKind.VALUE, ValueKind.ROWS) and re.fullmatch(r"[\w.,%()+-]+", argument)
+            yield argument if is_a_number or _NUMBERS.fullmatch(argument) else quote(argument)
         elif argument == os.path.expanduser("~"):
             yield "~"
         else:

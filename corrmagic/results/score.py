@@ -81,7 +81,9 @@ class ScoreResult(Result, OfRows, face_of=ScoreAnalysis):
         return frame([_numbers(self)], index=[self._analysis.name])
 
     def _fields(self) -> dict[str, Any]:
-        return fields_of(self, *_NUMBERS, "auc", "auc_ci", "brier", "dropped", "excluded", *COEFFICIENTS, "groups")
+        coefficients = {name: self._analysis.pair.coefficient(name) for name in COEFFICIENTS}
+        numbers = fields_of(self, *_NUMBERS, "auc", "auc_ci", "brier", "dropped", "excluded")
+        return numbers | coefficients | {"groups": self.groups}
 
 
 def _numbers(score: ScoreResult) -> dict[str, Any]:

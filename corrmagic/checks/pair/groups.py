@@ -161,7 +161,7 @@ def _candidates(evidence: Evidence) -> Iterator[tuple[str, Bools, Ints]]:
 
 def _splits(evidence: Evidence) -> Iterator[tuple[str, Split]]:
     candidates = list(_candidates(evidence))
-    all_rows = (standardised(evidence.x.values), standardised(evidence.y.values)) if candidates else ()
+    all_rows = [standardised(one.values) for one in (evidence.x, evidence.y) if candidates]
     for name, known, sparse_codes in candidates:
         sizes = np.bincount(sparse_codes)
         codes, sizes = np.cumsum(sizes > 0)[sparse_codes] - 1, sizes[sizes > 0]

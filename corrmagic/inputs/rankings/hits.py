@@ -24,12 +24,16 @@ _USUAL_NAMES = {
         *("docno", "docid", "itemid", "corpusid", "documentid", "item", "doc", "document", "pid", "id"),
         *("productid", "chunkid", "objectid", "uuid", "sku"),
     ),
-    "system": ("system", "run", "runid", "runname", "tag", "ranker", "retriever"),
+    "system": ("system", "run", "runid", "runname", "ranker", "retriever"),
     "score": ("score", "distance", "dist", "similarity"),
     "rank": ("rank", "position"),
-    "grade": ("relevance", "rel", "grade", "label", "judgment", "judgement", "gain", "rating", "verdict", "score"),
+    "grade": (
+        *("relevance", "rel", "relevant", "isrelevant", "relevancescore", "relevancegrade", "grade", "label"),
+        *("judgment", "judgement", "assessment", "gain", "rating", "verdict", "score"),
+    ),
     "text": ("title", "text", "query", "question", "name"),
 }
+_FEW_STEPS = 4  # which may rise by chance
 _DISTANCE = re.compile(r"(?<![a-z])dist(ances?)?(?![a-z])", re.IGNORECASE)
 
 
@@ -67,13 +71,20 @@ class Hits:
 def split_hits(name: str, entries: Sequence[Any], reading: Reading, lengths: Ints | None = None) -> Hits:
     """The items apart from their scores. Plain items stay as they are. `lengths` parts the lists of a run."""
     first = entries[0] if len(entries) else None
-    score_place = _place_of_score(first)
-    is_in_pairs = score_place is not None and all(_place_of_score(entry) == score_place for entry in entries)
-    if score_place is not None and is_in_pairs:
+    score_place = _place_of_scores(entries)
+    if score_place is not None:
         hits = split_hits(name, [entry[1 - score_place] for entry in entries], replace(reading, score=None))
         return _from_pairs(name, hits, [entry[score_place] for entry in entries], reading, lengths)
     path = path_to_id(first, reading.item)
     return _from_records(name, entries, path, reading) if path else Hits(entries)
+
+
+def _place_of_scores(entries: Sequence[Any]) -> int | None:
+    """If all are pairs of an item and a number. JSON may write some of the floats as whole numbers."""
+    place = next((place for place in map(_place_of_score, entries[:50]) if place is not None), None)
+    if place is None or not all(type(entry) in (tuple, list) and len(entry) == 2 for entry in entries):
+        return None
+    return place if all(isinstance(entry[place], float | int | np.number) for entry in entries) else None
 
 
 def is_pair_with_score(entry: object) -> bool:
@@ -140,6 +151,11 @@ def _from_records(name: str, entries: Sequence[Any], path: Sequence[str], readin
 def _from_pairs(name: str, hits: Hits, scores: list[float], reading: Reading, lengths: Ints | None) -> Hits:
     """Scores that rise down every list are distances. Pairs in no order are a mapping's, and are sorted."""
     steps = steps_within(np.array(scores), np.array([len(scores)]) if lengths is None else lengths)
+    if not reading.lowest_first and 0 < 3 * np.count_nonzero(steps < 0) < np.count_nonzero(steps > 0) > _FEW_STEPS:
+        raise CorrmagicError(
+            f"In {name} the scores mostly rise down the lists, but not always. If they are distances, add "
+            f"{spell('lowest_first', True)}. To keep the order as it is, give just the items."
+        )
     if reading.lowest_first or (steps < 0).any() or not (steps > 0).any():
         return Hits(hits.items, scores)
     message = f"In {name} the scores rise down each list, so they were taken for distances, and the order was kept."

@@ -1,11 +1,14 @@
 """An evaluation log: a table with one row for each query, and a list in a cell."""
 
+import ast
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
+from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.pairing import index_of
 from corrmagic.inputs.columns.variables import is_missing, pick
@@ -49,7 +52,9 @@ class Log:
         return dict(zip(self.queries, map(_as_list, cells) if column in self.lists else cells))
 
     def only_list(self, name: str, wanted: str | None) -> dict[str, Any]:
-        """Where the log is one run, or the judgments."""
+        """Where the log is one run, or the judgments. Its queries must then match those of another source."""
+        if self.query_column and texts_of(pick(self.table[self.query_column])) != self.queries:
+            raise CorrmagicError(f"In {name}, some rows repeat a {self.query_column} or lack one. Give each its own.")
         if wanted in self.lists:
             return self.by_query(wanted)
         try:
@@ -83,7 +88,10 @@ def _as_list(cell: Any) -> Any:
     """A text file holds a list as JSON or as Python prints it."""
     if not (isinstance(cell, str) and _WRITTEN_LIST.fullmatch(cell)):
         return cell
-    try:
+    with suppress(ValueError, RecursionError):
         return json.loads(cell)
-    except (ValueError, RecursionError):
-        return [item.strip("'") for item in listed_values(cell.strip()) if item]
+    if cell.strip()[1:2] in "({[":
+        with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
+            return ast.literal_eval(cell.strip())  # it reads literals, and runs nothing
+        raise CorrmagicError(f"The cell {wording.quoted(cell)} is no list of plain values. Save the log as JSON Lines.")
+    return [item.strip("'") for item in listed_values(cell.strip()) if item]

@@ -25,7 +25,10 @@ from corrmagic.spec.spec import Spec
 
 NO_QUERY = ""  # the one key of a table without a column of queries
 _LIKE_A_GRADE = re.compile(r"rel(?!eas)|grade|label|judg|gain|rat(ing|e)|stars?|score|click|weight|target", re.I)
-_GRADE_WORD = re.compile(r"relevan|exact|partial|perfect|excellent|^(good|fair|bad|yes|no|true|false)$", re.I)
+_GRADE_WORD = re.compile(
+    r"relevan|exact|partial|perfect|excellent|^(good|fair|bad|correct|wrong|yes|no|true|false)$", re.I
+)
+_NAMES_A_JUDGE = re.compile(r"(id|rater|label+er|grader|judge|name)$", re.I)
 _MOST_WORDED_GRADES = 8
 
 
@@ -147,14 +150,28 @@ def judgments_in(table: Table, names: ColumnNames, words: Collection[str]) -> En
     others = [name for name in table.names if name not in (query, item)]
     worded = [name for name in others if words and not _words_in(table, name).isdisjoint(words)]
     grade = next(iter(worded), None) or usual_name(others, "grade")
-    grade = grade or next((name for name in others if _holds_grades(table, name)), None)
+    others = [name for name in others if not _NAMES_A_JUDGE.search(name)]
+    likely = [grade] if grade else [name for name in others if _holds_grades(table, name)]
+    if len(likely) > 1:
+        raise CorrmagicError(
+            f"In the judgments, {wording.listing(likely)} could each be the grade. Name one relevance."
+        )
+    grade = next(iter(likely), None)
     grades: Array = np.ones(len(table[item]))
     if grade:
         is_text = table.roles[grade] == "text" or grade in worded
         grades = np.array(pick(table[grade]), object) if is_text else table.column(grade).absolute
     message = f"In the judgments: queries in {query}, items in {item}, "
     message += f"grades in {grade}." if grade else "each one relevant."
-    doubtful = [] if grade else [name for name in others if table.roles[name] == "number"]
+    doubtful = (
+        []
+        if grade
+        else [
+            name
+            for name in others
+            if table.roles[name] == "number" or 1 < len(_words_in(table, name)) <= _MOST_WORDED_GRADES
+        ]
+    )
     if doubtful:
         message += f" If {wording.listing(doubtful, 3, 'or')} holds grades, rename it to relevance."
     note = Finding("read-as", "warning" if doubtful else "note", message)

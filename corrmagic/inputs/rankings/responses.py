@@ -17,13 +17,16 @@ from corrmagic.spec.option import Source, came_across
 
 Path = tuple[Any, ...]  # the keys that lead to a part of a response
 
-_IDS = re.compile(r"(?:.*[\W_])?ids|.*[a-z]Ids")
+_IDS = re.compile(r"(?:(?:doc|document|item|chunk|product)_?)?ids", re.IGNORECASE)
+_NAMED_AS_IDS = 3
 _DEEPEST = 5
 _SAMPLED = 200
 
 
 def _parts(response: Any) -> Mapping[Any, Any]:
     """Empty for a list, a Series or a plain value."""
+    if hasattr(response, "keys") and not (isinstance(response, Mapping) or hasattr(response, "ndim")):
+        return dict(response)  # a client's wrapper around the JSON
     return {} if is_many(response) and not isinstance(response, Mapping) else fields_of(response)
 
 
@@ -54,18 +57,29 @@ def _likelihood(path: Path, hits: Any, wanted: str | None) -> int:
         came_across(Source.LONG_TABLE)
         return 4
     if _IDS.fullmatch(str(path[-1])):
-        return 3
+        return _NAMED_AS_IDS
     if path_to_id(hits[0], wanted) or is_pair_with_score(hits[0]):
         return 3
     return int(isinstance(hits[0], str | int | np.integer))
+
+
+def _is_in_a_log(response: Any) -> bool:
+    """An engine's own columns include some that are no plain lists."""
+    return all(isinstance(part, list) and not (part and is_many(part[0])) for part in _parts(response).values())
 
 
 def path_to_hits(name: str, responses: Sequence[Any], wanted: str | None) -> Path | None:
     """None if these are no responses. `wanted` is a field that the user named."""
     found: dict[Path, int] = {}
     for response in responses[:: len(responses) // _SAMPLED + 1]:
-        for path, hits in _lists_in(response):
-            found[path] = max(found.get(path, 0), _likelihood(path, hits, wanted))
+        lists = dict(_lists_in(response))
+        sizes_of_ids = {len(_unwrapped(hits)) for path, hits in lists.items() if _IDS.fullmatch(str(path[-1]))}
+        for path, hits in lists.items():
+            likelihood = _likelihood(path, hits, wanted)
+            # Beside the ids, a plain list of their length describes them. One of another length is a rival.
+            if likelihood == 1 and len(path) == 1 and sizes_of_ids - {len(_unwrapped(hits))} and _is_in_a_log(response):
+                likelihood = _NAMED_AS_IDS
+            found[path] = max(found.get(path, 0), likelihood)
     likeliest = [path for path, likelihood in found.items() if likelihood == max(found.values())]
     if len(likeliest) > 1 and any(found.values()):
         names = wording.listing((".".join(map(str, path)) for path in likeliest), 4)
@@ -90,8 +104,9 @@ def is_one_response(value: Any) -> bool:
         return True
     if not all(is_many(part) or _parts(part) for part in parts):
         return any(_lists_in(value))
-    with_lists = [part for part in parts if any(_lists_in(part))]
-    return len(with_lists) == 1 < len(parts) and all(map(_parts, parts))
+    keys = [key for part in parts for key in _parts(part)]
+    share_no_field = len(parts) > 1 and all(map(_parts, parts)) and len(set(keys)) == len(keys)
+    return share_no_field and any(_lists_in(value))
 
 
 def is_by_query(value: Any) -> bool:

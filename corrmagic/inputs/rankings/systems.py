@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -22,6 +23,8 @@ from corrmagic.inputs.rankings.responses import is_by_query, is_one_response
 from corrmagic.inputs.rankings.sources import TextFile, long_table
 from corrmagic.inputs.rows.grouping import any_grouping, level_name
 from corrmagic.inputs.table import Table
+
+_LIKE_A_SYSTEM = re.compile(r"model|method|variant|version|experiment|config|^(arm|tag)$", re.IGNORECASE)
 
 
 def runs_in(value: Any, columns: ColumnNames, name: str) -> dict[str, Any] | None:
@@ -76,15 +79,27 @@ def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] 
     def parts_systems(column: str) -> bool:
         if not 1 < distinct(column) <= limits.RUNS or distinct(query, column) == distinct(query):
             return False
-        is_named_so = bool(usual_name([column], "system"))
-        slot = rank or (item if table.roles[column] == "text" and not is_named_so else None)
-        if slot is None or distinct(slot) == 1:
-            return is_named_so
-        return distinct(query, slot) < distinct(query, slot, column) and (
-            is_named_so or distinct(query, slot, column) == len(codes(query))
-        )
+        lists = distinct(query, column)
+        if rank and distinct(rank) > 1:  # then each system's list has a first place
+            ranks = table.column(rank).values
+            return bool(np.count_nonzero(ranks == np.nanmin(ranks)) > 0.9 * lists > 0.9 * distinct(query))
+        if usual_name([column], "system"):
+            return True
+        may_be_so = bool(_LIKE_A_SYSTEM.search(column))
+        if item and distinct(query, item) < distinct(query, item, column) == len(codes(query)):
+            return may_be_so or table.roles[column] == "text"
+        if may_be_so and lists == distinct(query) * distinct(column):
+            raise CorrmagicError(
+                f"In {name}, {column} may name systems, or describe the items of one. "
+                "Rename it to system, or leave it out."
+            )
+        return False
+
+    def repeats_no_place(column: str) -> bool:
+        return not rank or distinct(rank) == 1 or distinct(query, rank, column) == len(codes(query))
 
     found = list(filter(parts_systems, others))
+    found = list(filter(repeats_no_place, found)) or [one for one in found if usual_name([one], "system")]
     if not found:
         return None
     if distinct(*found) > distinct(found[0]):

@@ -83,7 +83,8 @@ class Shapes:
             if text != "nan" and not (parts and len(parts[2] + parts[3]) == digits <= _EXACT_DIGITS):
                 return None
             divisors.append(float(f"{parts[1]}1e{len(parts[3])}") if parts else math.nan)
-        return self.whole / np.array(divisors)[self.codes]
+        values: Floats = self.whole / np.array(divisors)[self.codes]
+        return values
 
 
 def day_and_clock(characters: Array) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Ints]:
