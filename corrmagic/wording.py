@@ -65,7 +65,7 @@ def span(low: float, high: float) -> str:
         return "–"
     if math.isinf(high):
         return "unbounded"
-    if low > 0 and high > 20 * low:  # a ratio, whose lower end must not read as zero
+    if low > 0 and high > 8 * low:  # a ratio, whose lower end must not read as zero
         return f"[{number(low, 2)}, {number(high, 2)}]"
     places = 1 - math.floor(math.log10(high - low)) if 0 < high - low < math.inf else math.inf
     if places > 6 or math.isinf(low) or max(-low, high) >= 1e15:

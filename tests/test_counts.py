@@ -77,3 +77,10 @@ def test_weights_that_look_like_a_tally_are_asked_about():
     table = pd.DataFrame({"g": list("aaabbbccc"), "h": list("uvw" * 3), "people": [90, 20, 7, 30, 80, 9, 5, 6, 70]})
     remedy = finding(cm.corr("g", "h", data=table, weights="people"), "tally").remedy
     assert cm.corr("g", "h", data=table, **remedy).n == 317
+
+
+def test_a_tally_without_its_counts_is_pointed_out():
+    tally = {"hair": list("aabbcc"), "eye": list("xyxyxy"), "Freq": [50, 3, 20, 22, 4, 60]}
+    result = cm.corr("hair", "eye", data=tally)
+    assert "tally" in result.verdict
+    assert cm.corr("hair", "eye", data=tally, **result.findings[0].remedy).n == 159

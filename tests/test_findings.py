@@ -64,7 +64,7 @@ def test_a_reversal_names_the_column_without_being_asked(n):
     x, y = correlated(n, 0.6)
     kind = np.arange(n) % 3
     data = {"x": x + 3 * kind, "y": y - 3 * kind, "noise": np.arange(n) % 2, "species": np.array(list("abc"))[kind]}
-    assert "within each species" in finding(cm.corr("x", "y", data=data), "simpson").message
+    assert "groups of species" in finding(cm.corr("x", "y", data=data), "simpson").message
 
 
 def test_a_column_cut_from_y_is_no_explanation():

@@ -16,7 +16,9 @@ _MOST_LEVELS = 30
 def weights_that_count(observations: Observations) -> Finding | None:
     """They are whole numbers, and are named as counts, or stand beside combinations of levels that do not repeat."""
     weights = observations.extras.get("weights")
-    if weights is None or np.nanmax(weights.values) < 2 or np.nanmax(weights.values % 1):
+    if weights is None:
+        return None if observations.counts else _unused_counts(observations)
+    if np.nanmax(weights.values) < 2 or np.nanmax(weights.values % 1):
         return None
     if not _NAMED_AS_COUNTS.fullmatch(weights.name):
         if len(observations) > PROBED_ROWS:
@@ -33,3 +35,17 @@ def weights_that_count(observations: Observations) -> Finding | None:
     )
     is_a_column = observations.table is not None and weights.name in observations.table
     return Finding("tally", "warning", message, remedy={"weights": None, "counts": weights.name} if is_a_column else {})
+
+
+def _unused_counts(observations: Observations) -> Finding | None:
+    """Each combination of levels has one row, and a column that was not asked for says how many cases it has."""
+    counts = next((one for one in observations.other_numbers if _NAMED_AS_COUNTS.fullmatch(one.name)), None)
+    has_only_levels = all(column.is_category or column.is_yes_or_no for column in observations.columns)
+    if counts is None or not has_only_levels or len(observations) > PROBED_ROWS or np.nanmax(counts.values % 1):
+        return None
+    columns = [column.values for column in observations.columns]
+    columns += [one.codes * 1.0 for one in observations.other_groupings if one.name != counts.name]
+    if np.unique(np.nan_to_num(columns), axis=1).shape[1] < len(observations):
+        return None
+    message = f"The table looks like a tally of {np.nansum(counts.values):,.0f} cases, but each row counted once. "
+    return Finding("tally", "warning", f"{message}Add {spell('counts', counts.name)}.", remedy={"counts": counts.name})

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -72,7 +72,7 @@ class MagicCall:
         except CorrmagicError as error:
             raise CorrmagicError(f"In {flag(option.name)}: {error}") from None
 
-    def save_and_gate(self, result: Result) -> None:
+    def save_and_gate(self, result: Result, write: Callable[[str], None] = print) -> None:
         """The file comes first, as it tells why a gate failed."""
         if path := self.spec["save"]:
             inputs = [*self.line.operands, *(text for name, text in self.line.options.items() if name != "save")]
@@ -83,6 +83,7 @@ class MagicCall:
             if not isinstance(result, OfRuns):
                 raise CorrmagicError("--gate needs runs of many queries, and --qrels to say which is better.")
             result.gate(self.spec["gate"])
+            write(f"The gate of {self.spec['gate']:g} passes.")
 
     def _files(self, texts: Iterable[str]) -> Iterator[str]:
         """That these name, directly or through a variable."""

@@ -106,7 +106,7 @@ def _run(arguments: list[str]) -> None:
         end_progress()
         _print(report)
         try:
-            return call.save_and_gate(result_of(analysis))
+            return call.save_and_gate(result_of(analysis), _print)
         except AssertionError as failure:
             raise _GateFailed(failure) from None
 

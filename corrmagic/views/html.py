@@ -42,18 +42,18 @@ def element(classes: str, *content: str, tag: str = "div") -> str:
 
 
 def saved_copy(report: Report, classes: str = "", picture: str = "") -> str:
-    """The findings and numbers that stand under the static picture. Or `picture`, as HTML, follows the verdict."""
+    """The findings and numbers that stand under the static picture. Or `picture`, as HTML, stands between them."""
     parts = []
     for section in report.sections:
-        if section is not report:
+        if section is not report or picture:
             parts.append(element("title", escape(section.title)))
-        parts.append(element("verdict", escape(section.verdict)) + picture)
+        parts.append(element("verdict", escape(section.verdict)))
         for finding in section.findings:
             parts.append(element(f"finding {finding.level}", escape(f"{marker(finding)} {finding.message}")))
         if section.checked:
             parts.append(element("finding note", escape(section.checked)))
         columns = [element("column", blocks(listed)) for listed in (section.blocks, section.more) if listed]
-        parts.append(element("columns", *columns))
+        parts.append(picture + element("columns", *columns))
     return element("static", f'<div class="{classes}">', *parts, "</div>")
 
 

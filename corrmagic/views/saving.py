@@ -74,7 +74,7 @@ def _content(result: Result, suffix: str) -> str | bytes:
 
 def _page(analysis: Analysis) -> str:
     report = report_of(analysis)
-    parts = [static.as_one_page(report)]
+    parts = [static.as_one_page(report, for_phones=True)]
     for heading, opened in _worth_opening(analysis).items():
         parts += [f"<h2>{heading}</h2>", *(_folded(report_of(one)) for one in opened)] if opened else []
     line = shorten(analysis.code().partition("\n")[0], 600)  # without a paste, whose other columns may be private
@@ -87,7 +87,8 @@ def _page(analysis: Analysis) -> str:
 
 
 def _folded(report: Report) -> str:
-    return f"<details><summary>{html.escape(report.title)}</summary>{static.as_one_page(report)}</details>"
+    page = static.as_one_page(report, for_phones=True)
+    return f"<details><summary>{html.escape(report.title)}</summary>{page}</details>"
 
 
 def _worth_opening(analysis: Analysis) -> Mapping[str, Sequence[Analysis]]:

@@ -2,6 +2,7 @@
 
 import base64
 import secrets
+from dataclasses import replace
 from typing import Any
 
 from IPython.display import DisplayHandle
@@ -19,14 +20,19 @@ def _picture(report: Report) -> tuple[str, dict[str, Any]]:
     return base64.b64encode(image).decode(), {"width": width, "alt": text.printable(alt)}
 
 
-def as_one_page(report: Report) -> str:
-    """For a file, and for front ends that take a single piece of HTML."""
-    image, attributes = _picture(report)
-    alt = html.attribute(attributes["alt"])
+def _image(report: Report) -> str:
+    """Without the words, which stand beside it as text."""
+    image, attributes = _picture(replace(report, title="", verdict="", caption="", key_numbers=()))
     size = f"width:{attributes['width']}px;max-width:100%"
-    picture = (
-        f'<div class="corrmagic-picture"><img src="data:image/png;base64,{image}" alt="{alt}" style="{size}"></div>'
-    )
+    return f'<img src="data:image/png;base64,{image}" alt="{html.attribute(attributes["alt"])}" style="{size}">'
+
+
+def as_one_page(report: Report, *, for_phones: bool = False) -> str:
+    """For a file, and for front ends that take a single piece of HTML. page.css shows a phone the plots one by one."""
+    picture = f"<div>{_image(report)}</div>"
+    if for_phones and len(report.pictures) > 1:
+        apart = [_image(replace(report, pictures=[one], leads_with_overview=False)) for one in report.pictures[:2]]
+        picture += f'<div class="corrmagic-apart">{"".join(apart)}</div>'
     return html.saved_copy(report, picture=picture)
 
 

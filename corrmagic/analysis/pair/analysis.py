@@ -18,7 +18,6 @@ from corrmagic.analysis.pair.inference import PairInference
 from corrmagic.analysis.pair.odds import Odds, auc_of
 from corrmagic.analysis.pair.review import PairReview
 from corrmagic.analysis.pair.source import PairSource, RowSource
-from corrmagic.checks.constant import is_constant
 from corrmagic.core.association import Association
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Kendall
 from corrmagic.core.log_odds import LogOdds
@@ -87,7 +86,7 @@ class PairAnalysis(TableAnalysis):
                 f"A table of two categories cannot hold a column fixed. To read each group apart, use {spell('by')}."
             )
         for before, after in zip(sample.uncontrolled, sample.columns) if self.observations.controls else ():
-            if len(after) > 1 and self.has_distances and not after.values.any() and not is_constant(before):
+            if len(after) > 1 and self.has_distances and not after.values.any() and not before.is_constant:
                 raise CorrmagicError(
                     f"No variation is left in {after.name}: what is held fixed determines it. Hold less fixed."
                 )

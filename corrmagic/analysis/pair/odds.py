@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from corrmagic.analysis.pair.source import PairSource
-from corrmagic.checks.constant import is_constant
 from corrmagic.core.coefficients import Coefficient, Inference, Interval, Kendall, Robust
 from corrmagic.core.distributions import normal_critical, normal_two_sided
 from corrmagic.core.log_odds import LogisticRegression
@@ -36,7 +35,7 @@ class Odds:
         """x comes first, and then the controls. None where the rows do not determine x's slope."""
         sample = self.sample
         x, y = sample.uncontrolled
-        if len(x) < 2 or is_constant(x) or is_constant(y):
+        if len(x) < 2 or x.is_constant or y.is_constant:
             return None
         factors, numbers = sample.used_control_columns
         dummies = [(codes == code) * 1.0 for codes in factors for code in np.unique(codes)[1 : _MOST_DUMMIES + 2]]

@@ -13,7 +13,6 @@ from corrmagic import wording
 from corrmagic.analysis.pair.analysis import STRENGTH
 from corrmagic.analysis.pair.categories import plain_association
 from corrmagic.analysis.tables.many_pairs import Cell, Estimate, ManyPairs
-from corrmagic.checks.constant import is_constant
 from corrmagic.checks.quick_look import risks
 from corrmagic.checks.subsets import PHRASES
 from corrmagic.core.all_pairs import Matrix
@@ -260,7 +259,7 @@ class MatrixAnalysis(ManyPairs):
 
     def _undefined_pairs(self) -> Iterator[Finding]:
         columns = self.sample.pairwise_columns
-        flat = [column.name for column in columns if is_constant(column.take(np.isfinite(column.values)))]
+        flat = [column.name for column in columns if column.take(np.isfinite(column.values)).is_constant]
         if flat:
             yield Finding("constant", "note", f"Constant, so without a correlation: {wording.listing(flat)}.")
         undefined = np.isnan(self.values(STRENGTH))

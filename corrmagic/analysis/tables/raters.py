@@ -14,7 +14,6 @@ from corrmagic.analysis.base import TableAnalysis
 from corrmagic.analysis.pair.categories import cross_table_of
 from corrmagic.analysis.tables.many_pairs import Cell
 from corrmagic.checks.codes import missing_code
-from corrmagic.checks.constant import is_constant
 from corrmagic.checks.dropped import dropped_rows
 from corrmagic.checks.small_n import FEWEST_ROWS, small_n
 from corrmagic.core.arrays import Floats, Ints
@@ -137,7 +136,7 @@ class RatersAnalysis(TableAnalysis):
     def _check(self) -> Iterator[Finding | None]:
         yield missing_code(self.sample)
         yield self._backwards()
-        flat = [column.name for column in self.sample.columns if is_constant(column)]
+        flat = [column.name for column in self.sample.columns if column.is_constant]
         if flat:
             yield Finding(
                 "constant", "warning", f"{wording.listing(flat)} gave every row the same, which tells nothing."

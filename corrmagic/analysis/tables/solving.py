@@ -3,7 +3,6 @@
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.constant import is_constant
 from corrmagic.core.log_odds import LogisticRegression
 from corrmagic.core.regression import Regression
 from corrmagic.errors import CorrmagicError
@@ -35,7 +34,7 @@ def solved(sample: Sample, design: Design, is_logistic: bool) -> Regression:
         raise _too_large()
     if not is_logistic:
         return fit
-    if is_constant(y):
+    if y.is_constant:
         raise CorrmagicError(f"{y.name} is {y.spell(y.values[0])} in every row used, so it has no odds to explain.")
     return LogisticRegression(y.values, columns, design.weights, groups, sample.counts)
 
@@ -76,5 +75,5 @@ def refuse_unfit_columns(y: Column, design: Design, intercepts: int) -> None:
         raise CorrmagicError(
             "A predictor is called intercept, as the fit's own constant is. Rename it or leave it out."
         )
-    if flat := [column.name for column in columns if len(column) < 2 or is_constant(column)]:
+    if flat := [column.name for column in columns if len(column) < 2 or column.is_constant]:
         raise CorrmagicError(f"{flat[0]} is constant, so it is collinear with the intercept. Leave it out.")

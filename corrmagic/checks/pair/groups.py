@@ -117,6 +117,11 @@ class Split:
         return self.r_within * self.r < 0 and min(abs(self.r_within), abs(self.r)) > 0.1
 
     @property
+    def reverses_clearly(self) -> bool:
+        is_sure = t_test(self.r_within**2, 1 - self.r_within**2, self._df + 2) < 0.05
+        return self.reverses and (is_sure or abs(self.r_within) > 0.3)
+
+    @property
     def _vanishes(self) -> bool:
         is_real = abs(self.r) > 0.2 and t_test(self.r**2, 1 - self.r**2, len(self.x)) < 0.01
         return is_real and abs(self.r_within) < abs(self.r) / 3
@@ -192,8 +197,9 @@ def named_groups(evidence: Evidence) -> tuple[Diagnosis, Split] | None:
     advice = "Read the groups' numbers, not the overall ones." if is_shown else "Read the groups apart."
     if code == "simpson":
         message = (
-            f"The relation {'reverses' if split.reverses else 'all but vanishes'} within each {split.name}: r is "
-            f"{evidence.about}{wording.signed(split.r_within)} inside the groups, "
+            f"The relation {'reverses' if split.reverses_clearly else 'all but vanishes'} within the groups of "
+            f"{split.name}: r is "
+            f"{evidence.about}{wording.signed(split.r_within)} inside them, "
             f"but {wording.signed(evidence.r)} overall."
         )
         remedy = {} if evidence.sample.observations.within else {"within": split.name}

@@ -89,7 +89,7 @@ def about_unjudged(shares: Mapping[str, float], measure: str, *, is_against_exac
         return None
     message = f"Nobody judged {wording.percent(shares[worst])} of the results of {worst} that {measure} looks at"
     message += f", against {wording.percent(shares[best])} for {best}. " if is_uneven else ". "
-    message += "They count as not relevant, which can undersell a run that finds new items."
+    message += "They count as not relevant, which can undersell a run that finds new items; .unjudged lists them."
     return Finding("low-overlap", "warning" if is_uneven else "note", message)
 
 

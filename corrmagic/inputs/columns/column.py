@@ -116,6 +116,11 @@ class Column:
         return self.kind == "category"
 
     @cached_property
+    def is_constant(self) -> bool:
+        values = self.values
+        return len(values) > 1 and values[0] == values[-1] and values.min() == values.max()
+
+    @cached_property
     def is_yes_or_no(self) -> bool:
         """Whether it holds 0 and 1, and nothing else."""
         if self.kind != "number" or self.logged or self.origin or (np.abs(self.values[:20] - 0.5) > 0.5).any():

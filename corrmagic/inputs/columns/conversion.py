@@ -17,7 +17,7 @@ from corrmagic.inputs.columns.column import TICKS_A_DAY, WHOLE_FLOATS_END, Colum
 from corrmagic.inputs.columns.variables import is_missing, is_ordered_in_arrow, is_pandas
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.cells import TextCells, as_answers, kind_of, spelt_dates
-from corrmagic.inputs.text.numbers import yes_and_no
+from corrmagic.inputs.text.numbers import parse_number, yes_and_no
 from corrmagic.spec.language import spell
 
 
@@ -128,7 +128,8 @@ def _from_objects(name: str, values: Sequence[Any]) -> Column:
         if answers := as_answers(name, texts):
             return answers
     if expected is None or set(kinds.values()) - {expected}:
-        row = next(i for i, v in enumerate(values) if not missing[i] and kinds[type(v)] != (expected or ""))
+        rows = [i for i, v in enumerate(values) if not missing[i] and kinds[type(v)] != (expected or "")]
+        row = next((row for row in rows[:10_000] if not parse_number(str(values[row]))), rows[0])  # the likely culprit
         odd = values[row]
         what = "text" if isinstance(odd, str | bytes) else f"a {type(odd).__name__}"
         raise CorrmagicError(

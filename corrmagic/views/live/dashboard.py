@@ -53,6 +53,7 @@ class Dashboard(ClosingBox):
     result: Any = traitlets.Any()
     on_screen: Any = traitlets.Any()  # the Report, with that of whatever is opened in it
     draws_rows = False  # its points are rows, so a finding can point at them
+    marks_its_warnings = False  # in its picture, so that the list of them may be folded
 
     def __init__(self, result: Any, view: Any) -> None:
         """`view` is a frozen dataclass: the choices that change what is shown of the result."""
@@ -184,7 +185,8 @@ class Dashboard(ClosingBox):
             "findings": [
                 {
                     "level": finding.level,
-                    "isAlwaysShown": is_always_shown(finding),
+                    "isAlwaysShown": is_always_shown(finding)
+                    and not (self.marks_its_warnings and finding.level == "warning"),
                     "message": printable(finding.message),
                     "actions": [*self._remedies(finding)],
                     "ids": _drawn_among(finding.rows, report) if self.draws_rows else [],

@@ -20,6 +20,7 @@ _MOST_COPIED_COLUMNS = 60
 
 class MatrixDashboard(PairsDashboard):
     analysis: MatrixAnalysis
+    marks_its_warnings = True
 
     def __init__(self, result: MatrixResult, report: Report) -> None:
         super().__init__(result, cast(MatrixAnalysis, analysis_of(result)).measures[0])

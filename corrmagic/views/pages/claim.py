@@ -14,7 +14,6 @@ from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.comparison import GroupComparison
 from corrmagic.analysis.pair.prediction import predict
 from corrmagic.analysis.pair.view import prediction_point
-from corrmagic.checks.constant import is_constant
 from corrmagic.core.coefficients import Coefficient, CoefficientKind
 from corrmagic.inputs.columns.column import Column
 from corrmagic.names import shorten, shorten_apart
@@ -50,7 +49,16 @@ class Claim:
             return [self._undefined]
         if self._groups:
             return [self._by_group, *self._caveats_of_groups, self._overall]
-        return [self._answer, *self._caveats, *self._prediction, *self._doubt]
+        drift = ["Both series drift, so their rows count for too few independent ones to tell."]
+        return [self._answer, *(drift if self._drifts else ()), *self._caveats, *self._prediction, *self._doubt]
+
+    @property
+    def _drifts(self) -> bool:
+        """Whether it is for that reason that nothing is clear."""
+        pair = self.pair
+        if self._is_clear or not (pair.sample.is_series and pair.inference.is_robust and pair.has_distances):
+            return False
+        return pair.inference.sensitivity.independent_share * pair.n < min(10, pair.n / 4)
 
     @property
     def _x(self) -> str:
@@ -72,7 +80,7 @@ class Claim:
 
     @property
     def _undefined(self) -> str:
-        flat = [spoken(column, self.width) for column in self.pair.sample.uncontrolled if is_constant(column)]
+        flat = [spoken(column, self.width) for column in self.pair.sample.uncontrolled if column.is_constant]
         why = f"{flat[0]} does not vary" if flat else "too few rows have both values"
         if self.pair.n > 2 and not flat:
             why = "no variation is left"
@@ -109,7 +117,7 @@ class Claim:
             return sentence(self._opening, self._curve)
         if not self._is_clear:
             is_bent = any(found.code in ("curved", "structure") for found in pair.review.shape_warnings)
-            along = " along a straight line" if is_bent else ""
+            along = " along a straight line" if is_bent and not self._drifts else ""
             said = f"there is no clear relation{along} between {self._y} and {self._x} ({self.evidence()})"
             return sentence(self._opening, said, starts_with_a_name=False)
         return sentence(self._opening, f"{self.relation} ({self.evidence()})")
@@ -169,6 +177,8 @@ class Claim:
 
     @property
     def _caveats(self) -> list[str]:
+        if any(found.code == "tally" for found in self.pair.findings):
+            return ["But the rows look like a tally, and were not counted as one."]
         return caveats(self.pair.review.shape_findings, (column.title for column in self.pair.sample.columns))
 
     @property
@@ -190,7 +200,8 @@ class Claim:
             return [f"With only {pair.n} rows, nothing can be ruled out."]
         largest = max(-low, high)
         if largest < 0.3:
-            return [f"Any relation is at most {strength_of(largest)}."]
+            between = " between changes of one step" if pair.spec["changes"] else ""
+            return [f"Any relation{between} is at most {strength_of(largest)}."]
         if pair.association:
             return [f"A {strength_of(largest)} relation cannot be ruled out."]
         is_open = strength_of(low) == strength_of(high) and low < 0 < high

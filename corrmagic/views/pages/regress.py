@@ -73,6 +73,7 @@ def _claim(model: RegressAnalysis, width: int) -> list[str]:
     names = [spoken(column, width) for column in model.design.predictors]
     subject = wording.listing(names, width=width + 20) if len(names) <= 3 else f"the {len(names)} predictors"
     share = f"explain{'s' if len(names) == 1 else ''} {wording.percent(model.fit.r2)} of the variation in {y}"
+    share += f" ({r2_name(model)})" if model.is_logistic else ""
     pvalues = np.nan_to_num(model.tests["pvalue"], nan=1)
     clear = [
         term for term in sorted(drawable_terms(model), key=pvalues.__getitem__) if pvalues[term] < 1 - model.confidence
@@ -186,9 +187,9 @@ def _robust_note(model: RegressAnalysis) -> Note:
     with np.errstate(invalid="ignore", divide="ignore"):
         slope = 1 + int(np.argmax(np.nan_to_num(model.coefficients["se"] / textbook["se"])[1:]))
     why = "asked" if model.spec["intervals"] == "robust" else "the textbook's promise too much for these rows"
-    numbers = (
-        f"{wording.span(textbook['ci_low'][slope], textbook['ci_high'][slope])}, {p_value(textbook['pvalue'][slope])}"
-    )
+    low, high = textbook["ci_low"][slope], textbook["ci_high"][slope]
+    interval = wording.span(*np.exp(np.minimum([low, high], 700))) if model.is_logistic else wording.span(low, high)
+    numbers = f"{interval}, {p_value(textbook['pvalue'][slope])}"
     name = shorten(model.coefficient_names[slope], 40)
     return Note(f"These are robust intervals ({model.robust_method}), as {why}. The textbook gives {name} {numbers}.")
 

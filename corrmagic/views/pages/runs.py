@@ -84,12 +84,15 @@ def _of_quality(runs: RunsAnalysis, width: int) -> list[str]:
     else:
         answer = f"There is no clear difference between {b} and {a}: {change}{evidence}."
     record = f"wins {wording.count(gain.wins, 'query', 'queries')} and loses {gain.losses:,}"
-    caveats = [_OVERTURNED[one.code] for one in runs.findings if one.level == "warning" and one.code in _OVERTURNED]
-    caveats += _segments_against(runs, gain.mean.value, width)
     leading, trailing = quality.best_first
+    unanswered = [np.count_nonzero(run.lengths_of(quality.judgments.queries) == 0) for run in runs.runs]
+    codes = [one.code for one in runs.findings if one.level == "warning" and one.code in _OVERTURNED]
+    codes = [code for code in codes if code != "missing-queries" or unanswered[trailing] > unanswered[leading]]
+    caveats = [_OVERTURNED[code] for code in codes]
+    caveats += _segments_against(runs, gain.mean.value, width)
     is_clear = pvalue < 1 - quality.confidence
     if runs.unjudged and runs.unjudged.could_put_ahead(trailing, leading, clearly=not is_clear):
-        caveats = [" and ".join([*caveats[:1], f"unjudged results could put {(a, b)[trailing]} ahead"])]
+        caveats = [", and ".join([*caveats[:1], f"unjudged results could put {(a, b)[trailing]} ahead"])]
     return [
         answer,
         *(f"{opening} {caveat}." for caveat in caveats[:1] for opening in (f"{b} {record}, but", "But")),
@@ -121,7 +124,10 @@ def _why(runs: RunsAnalysis, place: int) -> str:
     before, after = (
         rank_texts(side, item)[0].replace("–", "absent") for side in (lists.true_moves.a, lists.true_moves.b)
     )
-    return f"★ {shorten(item_names(lists, item)[0], 24)}: {before} → {after}"
+    why = f"★ {shorten(item_names(lists, item)[0], 24)}: {before} → {after}"
+    is_unjudged = np.isnan(lists.grades) if lists.grades is not None else False
+    old, new = (np.count_nonzero(is_unjudged & (side.first <= runs.depth)) for side in (lists.moves.a, lists.moves.b))
+    return f"{why}; {new - old} more unjudged" if gain < 0 and new > old + 1 else why
 
 
 def query_listing(runs: RunsAnalysis, *, with_reasons: bool = True) -> Listing:

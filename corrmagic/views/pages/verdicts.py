@@ -107,7 +107,7 @@ def round_step(x: Column) -> tuple[float, str]:
     if x.logged:
         return math.log10(2), "each doubling of {}"
     if x.is_yes_or_no:
-        return 1.0, f"a {{}} of {x.level_names[1].replace('{', '{{').replace('}', '}}')}"
+        return 1.0, f"rows where {{}} is {x.level_names[1].replace('{', '{{').replace('}', '}}')}"
     spread = x.spread
     if x.kind != "number":
         step, unit = next(((days, unit) for days, unit in _UNITS_OF_TIME if spread > days), _UNITS_OF_TIME[-1])

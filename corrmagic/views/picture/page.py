@@ -29,7 +29,7 @@ def _arrange(report: Report) -> tuple[float, float, list[Box]]:
         side = max(4.6, 1.7 + _INCHES_A_NAME * min(names, MOST_NAMES))
         small = [(side + 0.1 + i % 2 * 2.35, i // 2 * 2.3, 2.35, 2.3) for i in range(n - 1)]
         return side + 0.1 + 2.35 * min(n - 1, 2), side, [(0, 0, side + 0.1, side), *small]
-    tall = max(4.1, *(0.7 + _INCHES_A_LEVEL * plot.named_rows for plot in report.plots))
+    tall = max(4.1, *(0.7 + _INCHES_A_LEVEL * plot.named_rows for plot in report.plots), 0)
     if n == 1:
         return 7.0, tall, [(0, 0, 7.0, tall)]
     aside = pictures[1]
@@ -71,9 +71,10 @@ def draw(report: Report, new_sheet: Callable[[float, float], AnySheet], *, with_
         colour = WARNING if finding.level == "warning" else QUIET
         above += [(line, colour) for line in wrapped(f"{marker(finding)} {finding.message}", room)]
     above += [(line, QUIET) for line in wrapped(report.checked, room) if line and with_findings]
+    above = [(line, colour) for line, colour in above if line]
     plots = report.plots
     axis_labels = [axis.label for plot in plots for axis in (plot.x, plot.y)]
-    title = wrapped(report.title, int(width * 9.5))
+    title = list(filter(None, wrapped(report.title, int(width * 9.5))))
     title_height = _TITLE_LINE * len(title)
     below = [line for note in list(dict.fromkeys(p.note for p in plots if p.note))[:1] for line in wrapped(note, room)]
     keys = {mark.label for plot in plots for mark in plot.legend}
