@@ -15,6 +15,7 @@ from corrmagic.finding import Finding
 _LEVEL = 0.003
 _GAIN = 0.1
 _LEAST_BETTER = 0.015  # in R²
+_CHANGES_THE_ANSWER = 0.04
 NEARLY_ALL = 0.99  # above this R², a bend is only a note
 _LOG_MAY_LOSE = 0.05  # of R², against the line
 _LOG_MUST_REACH = 0.7  # of the curve's R²
@@ -59,7 +60,9 @@ def curved(evidence: Evidence) -> Diagnosis | None:
         f"The relation bends: a curve explains {evidence.about}{wording.percent(curve_r2)}, "
         f"the line {wording.percent(line_r2)}. {advice}"
     )
-    return Diagnosis(Finding("curved", "warning", message, remedy=remedy), math.sqrt(curve_r2) - abs(evidence.r))
+    is_slight = curve_r2 - line_r2 < _CHANGES_THE_ANSWER
+    found = Finding("curved", "note" if is_slight else "warning", message, remedy=remedy)
+    return Diagnosis(found, math.sqrt(curve_r2) - abs(evidence.r))
 
 
 def _advice(evidence: Evidence, curve: Curve, curve_r2: float) -> tuple[str, Remedy]:

@@ -17,7 +17,7 @@ _LIKELIHOOD_GAIN = 6.5
 _RANKS_DIFFER = 0.1
 _TAIL = 0.05  # the share of the rows that count as the tail
 # The share of a column's variation that its tail may hold, with one long tail and with two. A normal one holds 0.28.
-_TAIL_HOLDS = {1: 0.7, 2: 0.35}
+_TAIL_HOLDS = {1: 0.6, 2: 0.35}
 _LOG_MAY_LOSE = 0.1  # of r, against Spearman, which no log scale changes
 _SHIFTS = np.geomspace(0.02, 10, 12)[:, None]
 

@@ -82,6 +82,8 @@ class BasisCurve(Model):
             root_weights = None if scatter.weights is None else np.sqrt(scatter.weights)
             rows = _Rows(self.inner_x(scatter.x), (scatter.y - self.y_shift) / self.y_scale, root_weights)
             self._fit(rows)
+        if not np.isfinite(self.estimates[0]).all():
+            raise NoFit("has parameters too large to write")
 
     def inner_x(self, x: Floats) -> Floats:
         """By default from −1 to 1."""

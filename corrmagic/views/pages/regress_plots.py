@@ -74,7 +74,9 @@ def observed_against_fitted(model: RegressAnalysis) -> Plot:
 
 
 def r2_name(model: RegressAnalysis) -> str:
-    return "within R²" if model.observations.within and not model.is_logistic else "R²"
+    if model.is_logistic:
+        return "Efron's R²"
+    return "within R²" if model.observations.within else "R²"
 
 
 def drawable_terms(model: RegressAnalysis) -> list[int]:
