@@ -1,6 +1,6 @@
 """corrmagic beside its peers, in one process. Every answer is checked against the peer's.
 
-uv run python benchmarks/run.py [four] [matrix] [cell] [table] [options] [screen] [start] [top] [queries] [measures]
+uv run python benchmarks/run.py [any of the sections that the last lines name]
 """
 
 import compileall
@@ -39,8 +39,8 @@ def columns(n: int, kind: str = "continuous") -> tuple[np.ndarray, np.ndarray]:
     return KINDS[kind](x, 0.6 * x + 0.8 * noise)
 
 
-def our_four(x: np.ndarray, y: np.ndarray) -> list[float]:
-    result = cm.corr(x, y)
+def our_four(x: np.ndarray, y: np.ndarray, intervals: str = "textbook") -> list[float]:
+    result = cm.corr(x, y, intervals=intervals)
     coefficients = (result.pearson, result.spearman, result.kendall)
     return [result.fit.slope, *(c.value for c in coefficients), *(c.pvalue for c in coefficients)]
 
@@ -74,6 +74,16 @@ def four() -> None:
                 f"{peaks} MB",
             ]
         )
+
+
+def choice() -> None:
+    heading("The four with the robust choice, which is the default", "Rows", "scipy", "numpy only", "`fast`")
+    for n in (100, 10**6):
+        x, y = columns(n)
+        ours = partial(our_four, x, y, "auto")
+        times, answers = race(partial(scipy_four, x, y), without_numba(ours), ours)
+        assert_allclose(answers[1][:4], answers[0][:4], rtol=1e-8)
+        row([f"{n:,}", duration(times[0]), *(against(t, times[0]) for t in times[1:])])
 
 
 def matrix() -> None:
@@ -276,6 +286,6 @@ def measures() -> None:
 if __name__ == "__main__":
     print(machine())
     assert kernels.load_compiled(), "the benchmark needs the extra `fast`"
-    for section in (four, matrix, cell, table, options, screen, start, top, queries, measures):
+    for section in (four, choice, matrix, cell, table, options, screen, start, top, queries, measures):
         if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             section()

@@ -7,6 +7,7 @@ import gc
 import io
 import sys
 import tempfile
+import timeit
 import tracemalloc
 from functools import partial
 from pathlib import Path
@@ -102,10 +103,11 @@ def exports() -> None:
     runs, qrels = some_runs(50, 200, 100)
     works = {
         "`to_frame()` of 200 columns × 1,000 rows": lambda: cm.matrix(wide).to_frame(),
+        'The same with `intervals="textbook"`': lambda: cm.matrix(wide, intervals="textbook").to_frame(),
         "The report of 50 runs × 200 queries × 100 items": lambda: str(cm.leaderboard(runs, qrels=qrels)),
     }
     for name, work in works.items():
-        row([name, duration(race(work, seconds=0)[0][0])])
+        row([name, duration(timeit.timeit(work, number=1))])
 
 
 def memory() -> None:

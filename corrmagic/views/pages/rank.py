@@ -165,9 +165,10 @@ def _relevant_changes(lists: RankAnalysis) -> Block | None:
 
 def _to_be_found(lists: RankAnalysis) -> Iterator[Block]:
     """The exact list, with what each run misses of it. Of judged items, those that neither list has."""
-    query, moves = lists.query, lists.relevant_moves
+    query = lists.query
     if query is None:
         return
+    moves = lists.relevant_moves
     names = [lists.titles.get(item) or item for item in moves.items]
     if query.is_against_exact:
         places = np.arange(len(names))
