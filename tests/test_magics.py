@@ -212,3 +212,10 @@ def test_colab_names_its_cell_in_the_request(ip, monkeypatch):
     assert set(alive) > before
     ip.ok("1")
     assert set(alive) <= before
+
+
+def test_completion_ignores_case_and_a_typo_of_another_tools_word_finds_the_option(ip):
+    ip.variables["df"] = {"Price": [1, 2, 4], "size": [2, 1, 3]}
+    with provisionalcompleter():
+        assert [one.text for one in ip.shell.Completer.completions("%corr -d df pr", 14)] == ["Price"]
+    assert "'--by'" in ip.refusal("%corr df --grup size")

@@ -3,6 +3,7 @@ import json
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 import pytest
 import shapes
 from bqplot import Scatter
@@ -289,3 +290,10 @@ def test_the_button_for_a_missing_code_drops_its_rows_and_is_in_the_copied_code(
 def test_long_lists_are_shaded_on_their_reversed_axes(ip):
     ip.ok("a = list(range(3000))\n%rankcompare --static a, a[::-1]")
     assert len(ip.shown("image/png")) == 1
+
+
+def test_ticks_part_their_thousands_alike_and_dates_have_enough():
+    days = pd.date_range("2019", periods=50, freq="20D")
+    axes = cm.corr(days, np.linspace(0, 21_000, 50)).figure().axes[0]
+    assert {"5,000", "10,000"} <= {label.get_text() for label in axes.get_yticklabels()}
+    assert len(axes.get_xticklabels()) >= 4

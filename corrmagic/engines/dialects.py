@@ -124,10 +124,10 @@ class Spark(Dialect):
             kind = native.dtypes[place][1]
             if not time:
                 return f"p{place}"
-            if kind.startswith("interval"):
-                return f"CAST(CAST(CAST(p{place} AS INTERVAL SECOND) AS DECIMAL(30, 6)) * 1000000 AS BIGINT)"
-            if kind == "timestamp_ntz":  # a cast would read it in the session's time zone
-                return f"timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', p{place})"
+            if kind.startswith("interval") or kind == "timestamp_ntz":
+                # A cast, and so timestampdiff, would read a time without a zone in that of the session.
+                span = f"p{place}" if kind != "timestamp_ntz" else f"(p{place} - TIMESTAMP_NTZ '1970-01-01 00:00:00')"
+                return f"CAST(CAST(CAST({span} AS INTERVAL SECOND) AS DECIMAL(30, 6)) * 1000000 AS BIGINT)"
             return f"unix_date(p{place}) * 86400000000" if kind == "date" else f"unix_micros(p{place})"
 
         numbered = native.toDF(*(f"p{place}" for place in range(len(native.columns))))
