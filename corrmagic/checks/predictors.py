@@ -58,7 +58,7 @@ def about_residuals(fit: Regression, sample: Sample, *, is_robust: bool) -> Iter
         return
     fitted = Column("fitted values", y.values - fit.residuals)
     left = Column("residuals", fit.scaled_residuals.copy())
-    numbers = [column for column in predictors if column.kind != "category"]
+    numbers = [column for column in predictors if not column.is_category]
     along = [*numbers[:_CHECKED_PREDICTORS], fitted]
     plots = [Evidence.of(Sample(Observations((column, left))), 0.0) for column in along]
     plots = [plot for plot in plots if len(plot.x.distinct) > 1 and len(plot.y.distinct) > 1]
@@ -72,7 +72,7 @@ def _decisive_rows(fit: Regression, sample: Sample) -> Ints:
     cooks = np.nan_to_num(fit.cooks)
     fits_itself = fit.leverage > 1 - 1e-9
     within = sample.observations.within
-    factors = [column.values.astype(int) for column in sample.uncontrolled[1:] if column.kind == "category"]
+    factors = [column.values.astype(int) for column in sample.uncontrolled[1:] if column.is_category]
     for codes in [*factors, *([sample.of_used_rows(within.codes)] if within else [])]:
         fits_itself &= np.bincount(codes)[codes] > 1  # a level's only row sets that level's term, and no other
     if len(factors) > 1:  # and so does the only row of a combination
@@ -138,7 +138,7 @@ def _memory(sample: Sample, residuals: Floats, is_robust: bool) -> Finding | Non
         message += f" {spell('time', neighbours.time_column)} allows for that."
     elif sample.is_series or remedy:
         message += " Any two trends correlate: fit the changes from one time to the next."
-        can_change = not sample.spec["changes"] and all(column.kind != "category" for column in sample.uncontrolled)
+        can_change = not sample.spec["changes"] and all(not column.is_category for column in sample.uncontrolled)
         remedy |= {"changes": True} if can_change else {}
     elif group := neighbours.grouping_column(left):
         message += f" They come in groups by {group}."

@@ -23,11 +23,9 @@ def weights_that_count(observations: Observations) -> Finding | None:
     if not _NAMED_AS_COUNTS.fullmatch(weights.name):
         if len(observations) > PROBED_ROWS:
             return None
-        columns = [column.values for column in observations.columns]
-        if any(len(np.unique(values)) > min(_MOST_LEVELS, len(values) / 2) for values in columns):
+        if any(len(np.unique(one.values)) > min(_MOST_LEVELS, len(one) / 2) for one in observations.columns):
             return None
-        columns += [one.codes * 1.0 for one in observations.other_groupings if one.name != weights.name]
-        if np.unique(np.nan_to_num(columns), axis=1).shape[1] < len(observations):
+        if _repeats_a_combination(observations, weights.name):
             return None
     message = (
         f"{weights.name} looks like a tally of {np.nansum(weights.values):,.0f} cases. As weights, its rows count as "
@@ -43,9 +41,14 @@ def _unused_counts(observations: Observations) -> Finding | None:
     has_only_levels = all(column.is_category or column.is_yes_or_no for column in observations.columns)
     if counts is None or not has_only_levels or len(observations) > PROBED_ROWS or np.nanmax(counts.values % 1):
         return None
-    columns = [column.values for column in observations.columns]
-    columns += [one.codes * 1.0 for one in observations.other_groupings if one.name != counts.name]
-    if np.unique(np.nan_to_num(columns), axis=1).shape[1] < len(observations):
+    if _repeats_a_combination(observations, counts.name):
         return None
     message = f"The table looks like a tally of {np.nansum(counts.values):,.0f} cases, but each row counted once. "
     return Finding("tally", "warning", f"{message}Add {spell('counts', counts.name)}.", remedy={"counts": counts.name})
+
+
+def _repeats_a_combination(observations: Observations, counts_name: str) -> bool:
+    """Whether two rows have the same levels in every column but the counts, which a tally's rows never do."""
+    columns = [column.values for column in observations.columns]
+    columns += [one.codes * 1.0 for one in observations.other_groupings if one.name != counts_name]
+    return bool(np.unique(np.nan_to_num(columns), axis=1).shape[1] < len(observations))

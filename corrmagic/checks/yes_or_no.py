@@ -10,7 +10,7 @@ from corrmagic.core.arrays import Floats, seeded_rows
 from corrmagic.core.distributions import chi2_tail
 from corrmagic.core.log_odds import LogisticRegression
 from corrmagic.core.moments import standardised
-from corrmagic.core.regression import Regression
+from corrmagic.core.regression import determines_every_slope
 from corrmagic.core.splines import knots_for, natural_basis
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
@@ -63,10 +63,7 @@ def bend_in_log_odds(sample: Sample, y: Column, columns: Sequence[Floats], numbe
 
 
 def _is_fit_to_use(y: Floats, columns: Sequence[Floats]) -> bool:
-    if len(y) <= len(columns) or not np.isfinite(columns).all():
-        return False
-    plain = Regression(y, columns)
-    return not (len(plain.flat) or len(plain.dependent))
+    return bool(np.isfinite(columns).all()) and determines_every_slope(y, columns)
 
 
 def decisive_outcome(sample: Sample, fit: LogisticRegression) -> Finding | None:

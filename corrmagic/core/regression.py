@@ -229,3 +229,11 @@ class Regression:
         with np.errstate(invalid="ignore"):
             partial: Floats = own / np.sqrt(own * own + self._sse)
         return partial
+
+
+def determines_every_slope(y: Floats, columns: Sequence[Floats]) -> bool:
+    """Whether there are more rows than columns, and no column is constant or follows from the others."""
+    if len(y) <= len(columns):
+        return False
+    fit = Regression(y, columns)
+    return not (len(fit.flat) or len(fit.dependent))

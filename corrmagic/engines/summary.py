@@ -8,7 +8,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from corrmagic.core.arrays import Array, Floats
-from corrmagic.core.association import LevelSums
+from corrmagic.core.association import CrossTable, LevelSums
 from corrmagic.core.density import CELLS, GridAxis, Histogram
 from corrmagic.core.moments import Centre, Moments, moments_of, unit_for
 from corrmagic.core.scores import Errors, r2_from
@@ -166,7 +166,7 @@ class Summary:
 
     def cross_counts(self, shape: tuple[int, int], group: int | None) -> Floats:
         cells = self._of_group(self._cross_counts, group)
-        return np.bincount(cells["x"] * shape[1] + cells["y"], cells["len"], math.prod(shape)).reshape(shape) * 1.0
+        return CrossTable.of(cells["x"], cells["y"], cells["len"], shape).counts
 
     def level_sums(self, axis: int, levels: int, centre: Centre, group: int | None) -> LevelSums:
         """Of the other column's deviations from a centre, by the levels of the one on this axis."""

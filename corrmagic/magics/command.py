@@ -64,13 +64,16 @@ class _ColumnsAndFiles(Scope):
         return super()._unknown(name, None, was_quoted=True)
 
 
+class _GateFailed(Exception):
+    """Unlike an AssertionError, it cannot come from a fault of ours."""
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
-        try:
-            _run(list(sys.argv[1:] if arguments is None else arguments))
-        except _GateFailed as failure:
-            print(failure, file=sys.stderr)
-            return 1
+        _run(list(sys.argv[1:] if arguments is None else arguments))
+    except _GateFailed as failure:
+        print(failure, file=sys.stderr)
+        return 1
     except CorrmagicError as error:
         print(f"corrmagic: {error}", file=sys.stderr)
         return 2
@@ -80,10 +83,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         traceback.print_exc()
         return 70
     return 0
-
-
-class _GateFailed(Exception):
-    pass
 
 
 def _run(arguments: list[str]) -> None:

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 
-from corrmagic.errors import CorrmagicError
+from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs import limits
 from corrmagic.names import shorten
 from corrmagic.spec.option import Option
@@ -117,9 +116,7 @@ def _filled(parts: list[Text], between: str) -> list[str]:
 
 def _likely_flag(typed: str, flags: Collection[str]) -> str:
     """Other tools have other words for the same options."""
-    meant = {flag: flag for flag in flags} | {word: flag for word, flag in _OTHER_WORDS.items() if flag in flags}
-    close = get_close_matches(typed.lower()[:200], meant, n=1)
-    return f" Did you mean {meant[close[0]]!r}?" if close else ""
+    return did_you_mean(typed, flags, {word: flag for word, flag in _OTHER_WORDS.items() if flag in flags})
 
 
 def _take_options(text: Text, known: Sequence[Option]) -> tuple[dict[str, str], Text]:

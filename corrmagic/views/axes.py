@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC
 from decimal import Decimal
 from fractions import Fraction
@@ -128,6 +128,11 @@ class Ruler:
             shift = start // grain * grain
         power = _magnitude(max(abs(start - shift), spread) or Fraction(1))
         return cls(column, shift, power if abs(power) > 20 else 0)
+
+    @classmethod
+    def in_units_of(cls, column: Column, low: float, high: float) -> "Ruler":
+        """For predictions or means, which have the column's units but are not its levels, nor a yes or no."""
+        return cls.of(replace(column, values=np.empty(0), levels=()), low, high)
 
     def place(self, values: Floats) -> Floats:
         offset = float(self.column.origin - self.shift)

@@ -141,11 +141,8 @@ def _block(block: Block) -> list[str]:
     lines = ["  ".join(map(padded, row, widths, block.columns)).rstrip() for row in rows]
     if block.columns[-1].style == "quiet":  # a remark gives way to a narrow page, and a number never
         room = max(_page_width.get() + 2, sum(widths[:-1]) + 2 * len(widths) + 10)
-        lines = (
-            [line if width_of(line) <= room else f"{line[: room - 1]}…" for line in lines]
-            if room < USUAL_WIDTH
-            else lines
-        )
+        if room < USUAL_WIDTH:
+            lines = [line if width_of(line) <= room else f"{line[: room - 1]}…" for line in lines]
     return [block.title, *lines] if block.title else lines
 
 

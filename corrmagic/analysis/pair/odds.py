@@ -10,7 +10,7 @@ from corrmagic.analysis.pair.source import PairSource
 from corrmagic.core.coefficients import Coefficient, Inference, Interval, Kendall, Robust
 from corrmagic.core.distributions import normal_critical, normal_two_sided
 from corrmagic.core.log_odds import LogisticRegression
-from corrmagic.core.regression import Regression
+from corrmagic.core.regression import determines_every_slope
 from corrmagic.core.reweighting import Sides, Uncertainty
 from corrmagic.inputs.rows.sample import Sample
 
@@ -43,8 +43,7 @@ class Odds:
         if len(columns) > 1:
             if len(dummies) > min(_MOST_DUMMIES, sample.size / 20):  # so many intercepts would inflate the slope
                 return None
-            plain = Regression(y.values, columns) if len(x) > len(columns) else None
-            if plain is None or len(plain.flat) or len(plain.dependent):
+            if not determines_every_slope(y.values, columns):
                 return None
         return LogisticRegression(y.values, columns, sample.weights, counts=sample.counts)
 

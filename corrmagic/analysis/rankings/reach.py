@@ -67,9 +67,11 @@ class Coverage:
 
 def coverage(runs: Sequence[Run], collection: SearchCollection, depth: int) -> Coverage | None:
     """None unless the same items recur from query to query, as a recommender's do."""
+    if len(runs[0].queries) < _GLIMPSE / 2:
+        return None
     tops = [run.items[run.lists.top < depth].tolist() for run in runs]
     shown = [len(set(top)) for top in tops]
-    if len(runs[0].queries) < _GLIMPSE / 2 or all(2 * count > len(top) for count, top in zip(shown, tops)):
+    if all(2 * count > len(top) for count, top in zip(shown, tops)):
         return None
     judged = collection.qrels.by_query.values() if collection.qrels else ()
     catalogue = set(collection.titles).union(*(run.texts for run in runs), *judged)

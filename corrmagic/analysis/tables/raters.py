@@ -52,10 +52,6 @@ class RatersAnalysis(TableAnalysis):
         columns = self.sample.columns
         return np.array([columns[0].measure(column) for column in columns])
 
-    @property
-    def _cases(self) -> Floats:
-        return np.ones(len(self.sample)) if self.sample.counts is None else self.sample.counts
-
     @cached_property
     def _grades(self) -> tuple[Floats, Ints] | None:
         """The values that occur, and each score's place among them. None for scores that are no grades or labels."""
@@ -69,11 +65,11 @@ class RatersAnalysis(TableAnalysis):
             return Coefficient(name="kappa")
         values, codes = self._grades
         distances = (values[:, None] - values) ** 2 if weighted else 1 - np.eye(len(values))
-        return kappa(codes[list(raters)], distances, self._cases, self.confidence)
+        return kappa(codes[list(raters)], distances, self.sample.cases, self.confidence)
 
     @cached_property
     def reliability(self) -> Reliability | None:
-        return Reliability(self.scores, self._cases) if self.sample.x.is_ordered and self.n > 1 else None
+        return Reliability(self.scores, self.sample.cases) if self.sample.x.is_ordered and self.n > 1 else None
 
     @cached_property
     def coefficients(self) -> dict[str, Coefficient]:
@@ -93,7 +89,7 @@ class RatersAnalysis(TableAnalysis):
     def share_alike(self) -> float:
         """Of the times that two raters judge the same row."""
         alike = np.mean([a == b for a, b in combinations(self.scores, 2)], axis=0)
-        return float(np.average(alike, weights=self._cases)) if self.n else math.nan
+        return float(np.average(alike, weights=self.sample.cases)) if self.n else math.nan
 
     @cached_property
     def with_the_others(self) -> Floats:
@@ -121,7 +117,7 @@ class RatersAnalysis(TableAnalysis):
             return None
         is_backwards = self.reliability.backwards()
         names = np.array(self.names)[is_backwards].tolist()
-        turned = Reliability(np.where(is_backwards[:, None], -self.scores, self.scores), self._cases)
+        turned = Reliability(np.where(is_backwards[:, None], -self.scores, self.scores), self.sample.cases)
         alpha = turned.alpha(self.confidence)
         if not names or not (
             alpha.pvalue < 0.01 and alpha.value > np.fmax(self.coefficients["alpha"].value, -9) + 0.02

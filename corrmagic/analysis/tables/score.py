@@ -81,17 +81,17 @@ class ScoreAnalysis(OfOnePair):
         return auc_of(self.pair.source, cast(Kendall, self.pair.coefficient("kendall")), high - low)
 
     @property
-    def _random_rows(self) -> slice:
+    def random_rows(self) -> slice:
         return slice(self.pair.summary.random_rows if self.pair.summary else None)
 
     @cached_property
     def _placements(self) -> Floats:
-        rows = self._random_rows
+        rows = self.random_rows
         return placements(self.sample.x.values[rows], self._events[rows] == 1, self.sample.weights)
 
     def auc_reach(self, other: "ScoreAnalysis | None" = None) -> float:
         """Half of DeLong's 95% interval: for the AUC, or for its gap to another model's on the same rows."""
-        is_event = self._events[self._random_rows] == 1 if self._classes else np.zeros(0, bool)
+        is_event = self._events[self.random_rows] == 1 if self._classes else np.zeros(0, bool)
         if is_event.all() or not is_event.any():
             return math.nan
         placed = self._placements - (other._placements if other else 0)  # noqa: SLF001
@@ -114,7 +114,7 @@ class ScoreAnalysis(OfOnePair):
 
     @cached_property
     def calibration(self) -> Calibration:
-        rows, sample = self._random_rows, self.sample
+        rows, sample = self.random_rows, self.sample
         return Calibration.of(sample.x.absolute[rows], self._events[rows], sample.weights, sample.counts is not None)
 
     @cached_property
@@ -165,7 +165,7 @@ class ModelsAnalysis(Analysis):
 
 def _gaps(first: ScoreAnalysis, other: ScoreAnalysis) -> dict[str, float]:
     summary = first.pair.summary
-    rows = slice(summary.random_rows if summary else None)
+    rows = first.random_rows
     truth = first.pair.sample.y.values[rows]
     weights, is_a_tally = first.sample.weights, first.sample.counts is not None
     intervals = gap_intervals(truth, first.misses[rows], other.misses[rows], 0.95, weights, is_a_tally)

@@ -119,7 +119,7 @@ class ScreenAnalysis(ManyPairs):
         places = (0, first + 1, second + 1)
         observations = self.observations.with_columns(places)
         for column in observations.columns:
-            if column.kind == "category":
+            if column.is_category:
                 raise CorrmagicError(f"{column.name} holds categories, which have no Pearson's r to compare.")
         logged = tuple(self.names[place] for place in places if place in self.sample.logged)
         sample = Sample(observations, self.spec.but(log=logged or None), self.group)

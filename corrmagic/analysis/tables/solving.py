@@ -48,7 +48,7 @@ def _too_large() -> CorrmagicError:
 
 def refuse_unfit_columns(y: Column, design: Design, intercepts: int) -> None:
     columns = design.predictors
-    if y.kind == "category":
+    if y.is_category:
         raise CorrmagicError(
             f"{y.name} holds {len(y.levels)} categories, and a fit needs a number or a yes or no. "
             f"Pick one level, as in ({y.name} == {y.levels[0]!r}), or relate each predictor alone: {y.name} ~ a, b."

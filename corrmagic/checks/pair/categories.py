@@ -39,7 +39,7 @@ def decisive_part(sample: Sample, whole: Association, without: Without) -> Findi
 
 
 def _candidates(sample: Sample, whole: Association) -> Iterator[tuple[str, Ints]]:
-    cases = np.ones(len(sample)) if sample.counts is None else sample.counts
+    cases = sample.cases
     for place, column in enumerate(sample.columns):
         if not column.is_category:
             continue

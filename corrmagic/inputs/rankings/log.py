@@ -34,10 +34,12 @@ class Log:
     def of(cls, table: Table, query: str | None) -> Self | None:
         """None if the table is of another kind. Queries without distinct ids go by the index, or by their rows."""
         lists = [name for name in table.names if _holds_lists(table, name)]
-        query = table.checked(query) if query and lists else usual_name(table.names, "query")
+        if not lists:
+            return None
+        query = table.checked(query) if query else usual_name(table.names, "query")
         item = usual_name(set(table.names).difference(lists), "item")
         has_a_row_for_each_item = query and item and not _are_distinct(pick(table[query]))
-        if not lists or has_a_row_for_each_item:
+        if has_a_row_for_each_item:
             return None
 
         cells = table[lists[0]]

@@ -18,7 +18,8 @@ from corrmagic.spec.option import Source, came_across
 Path = tuple[Any, ...]  # the keys that lead to a part of a response
 
 _IDS = re.compile(r"(?:(?:doc|document|item|chunk|product)_?)?ids", re.IGNORECASE)
-_NAMED_AS_IDS = 3
+# How likely a list is to be the one with the hits.
+_PLAIN_VALUES, _LIKE_HITS, _NAMED_BY_THE_USER = 1, 3, 4
 _DEEPEST = 5
 _SAMPLED = 200
 
@@ -55,12 +56,10 @@ def _likelihood(path: Path, hits: Any, wanted: str | None) -> int:
         return 0
     if path[-1] == wanted:
         came_across(Source.LONG_TABLE)
-        return 4
-    if _IDS.fullmatch(str(path[-1])):
-        return _NAMED_AS_IDS
-    if path_to_id(hits[0], wanted) or is_pair_with_score(hits[0]):
-        return 3
-    return int(isinstance(hits[0], str | int | np.integer))
+        return _NAMED_BY_THE_USER
+    if _IDS.fullmatch(str(path[-1])) or path_to_id(hits[0], wanted) or is_pair_with_score(hits[0]):
+        return _LIKE_HITS
+    return _PLAIN_VALUES if isinstance(hits[0], str | int | np.integer) else 0
 
 
 def _is_in_a_log(response: Any) -> bool:
@@ -77,8 +76,9 @@ def path_to_hits(name: str, responses: Sequence[Any], wanted: str | None) -> Pat
         for path, hits in lists.items():
             likelihood = _likelihood(path, hits, wanted)
             # Beside the ids, a plain list of their length describes them. One of another length is a rival.
-            if likelihood == 1 and len(path) == 1 and sizes_of_ids - {len(_unwrapped(hits))} and _is_in_a_log(response):
-                likelihood = _NAMED_AS_IDS
+            is_plain = likelihood == _PLAIN_VALUES and len(path) == 1
+            if is_plain and sizes_of_ids - {len(_unwrapped(hits))} and _is_in_a_log(response):
+                likelihood = _LIKE_HITS
             found[path] = max(found.get(path, 0), likelihood)
     likeliest = [path for path, likelihood in found.items() if likelihood == max(found.values())]
     if len(likeliest) > 1 and any(found.values()):

@@ -34,7 +34,7 @@ def runs_in(value: Any, columns: ColumnNames, name: str) -> dict[str, Any] | Non
     if found := long_table(value, columns, "score"):
         return _by_system(*found, name)
     is_a_mapping_of_runs = isinstance(value, Mapping) and value and not is_one_response(value)
-    if is_a_mapping_of_runs and all(_is_a_run(one, columns) for one in value.values()):
+    if is_a_mapping_of_runs and all(map(_is_a_run, value.values())):
         return {str(key): run for key, run in value.items()}
     return None
 
@@ -47,7 +47,7 @@ def files_matching(value: Any) -> dict[str, Any] | None:
     return dict(zip(names if len(set(names)) == len(names) else paths, paths)) or None
 
 
-def _is_a_run(value: Any, columns: ColumnNames) -> bool:
+def _is_a_run(value: Any) -> bool:
     if is_path(value):
         return os.path.isfile(os.path.expanduser(value))
     is_many_rows = len(getattr(value, "shape", ())) == 2 and min(value.shape) > 1
@@ -70,6 +70,7 @@ def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] 
     def codes(column: str) -> Ints:
         return any_grouping(Named(column, table[column])).codes
 
+    @cache
     def distinct(*names: str) -> int:
         combined = np.zeros(len(codes(query)), int)
         for column in names:

@@ -61,14 +61,13 @@ class Design:
     weights: Floats | None = None
 
     def is_factor(self, place: int) -> bool:
-        return self.predictors[place].kind == "category"
+        return self.predictors[place].is_category
 
     @cached_property
     def codes(self) -> list[list[int]]:
         """For each factor, the levels that the rows have."""
         return [
-            np.unique(column.values).astype(int).tolist() if column.kind == "category" else []
-            for column in self.predictors
+            np.unique(column.values).astype(int).tolist() if column.is_category else [] for column in self.predictors
         ]
 
     def levels(self, place: int) -> list[str]:

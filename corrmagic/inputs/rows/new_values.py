@@ -47,7 +47,7 @@ def new_rows(data: Any, predictors: Sequence[Column]) -> tuple[list[Column], Any
     names = table.names if goes_by_place else [predictor.name for predictor in predictors]
     variables, _ = pair_up([Named(name, table[name]) for name in names])
     columns = [
-        levels_like(like, pick(variable.value)) if like.kind == "category" else new_values(variable.value, like)[1]
+        levels_like(like, pick(variable.value)) if like.is_category else new_values(variable.value, like)[1]
         for variable, like in zip(variables, predictors)
     ]
     return columns, index_of(variables[0].value)

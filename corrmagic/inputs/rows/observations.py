@@ -211,7 +211,7 @@ class Observations:
         """The first column is the truth. Each other one as x against it, on the rows that all of them have."""
         truth, *models = self.columns
         for column in self.columns:
-            if column.kind == "category":
+            if column.is_category:
                 raise CorrmagicError(f"{column.name} holds categories, so no error can be measured. Give numbers.")
             if column.kind != truth.kind:
                 raise CorrmagicError(

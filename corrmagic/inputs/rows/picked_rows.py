@@ -42,7 +42,7 @@ def _of_table(table: Table, name: str, rows: Ints) -> Any:
 
 
 def _in_user_units(column: Column, rows: Ints) -> Any:
-    if column.kind == "category":
+    if column.is_category:
         return [None if np.isnan(code) else column.levels[int(code)] for code in column.values[rows]]
     if column.exact is not None and column.kind == "number" and np.isfinite(column.values[rows]).all():
         return column.exact[rows]

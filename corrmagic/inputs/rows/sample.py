@@ -168,6 +168,11 @@ class Sample:
     def counts(self) -> Floats | None:
         return self.weights if self.observations.counts else None
 
+    @property
+    def cases(self) -> Floats:
+        """How many each used row stands for: its count in a tally, and otherwise 1."""
+        return np.ones(len(self)) if self.counts is None else self.counts
+
     def cases_in(self, rows: Ints) -> int:
         """In a tally, the sum of their counts. A row without a count is one unknown."""
         counts = self.observations.counts

@@ -65,7 +65,7 @@ def changes(columns: Columns, observations: Observations, spec: Spec) -> Columns
     if not spec["changes"]:
         return columns
     for column in columns:
-        if column.kind == "category":
+        if column.is_category:
             raise CorrmagicError(f"{column.name} holds categories, which have no distances and so no changes.")
     _refuse_unfit_series(observations, spec, "changes")
     previous = observations.timeline.previous

@@ -40,7 +40,7 @@ class AgreeDashboard(UndoableDashboard):
         self._numbers.show(report.blocks)
         self._groups.show(report.more)
         measured = self.analysis
-        self._clipboard.show({"Copy as code": measured.code(), "Copy sentence": page.paper_sentence(measured)})
+        self._clipboard.offer(measured.code(), page.paper_sentence(measured))
 
     def _chips(self) -> dict[str, dict[str, Any]]:
         pair = self.analysis.pair

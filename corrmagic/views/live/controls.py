@@ -118,9 +118,8 @@ def remedies(pair: PairAnalysis, finding: Finding) -> dict[str, dict[str, Any]]:
     remedy = finding.remedy
     if not remedy or (pair.group is not None and remedy.keys() & set(COLUMN_ROLES)):
         return {}
-    if (
-        "within" in remedy and finding.code == "simpson" and pair.observations.by is None
-    ):  # to see them is an answer too
+    if "within" in remedy and finding.code == "simpson" and pair.observations.by is None:
+        # To see the groups is an answer too.
         column = remedy["within"]
         return {wording.sentence_case(_in_words(option, column)): {option: column} for option in ("within", "by")}
     buttons = {label_of(finding): remedy}

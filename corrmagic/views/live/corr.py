@@ -80,7 +80,7 @@ class CorrDashboard(UndoableDashboard):
         self._chart.overlay.ring(self._selected)
         self._numbers.show(report.blocks)
         self._beside.children = [self._numbers, *self._draw_forest(report), self._clipboard]
-        self._clipboard.show({"Copy as code": pair.code(), "Copy sentence": paper_sentence(pair)})
+        self._clipboard.offer(pair.code(), paper_sentence(pair))
         if pair.source.has_rows:
             unfolded = self._controls_for(_FOLDED) if self._more.value else []
             self._tools.children = [*self._controls_for(_IN_VIEW), self._undo, self._more, *unfolded]

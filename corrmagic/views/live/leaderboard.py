@@ -1,11 +1,12 @@
 """The dashboard of any number of runs: their standings, or whichever pair was clicked in them."""
 
-from typing import Any
+from typing import Any, cast
 
 import ipywidgets as widgets
 
 from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
 from corrmagic.names import shorten
+from corrmagic.results.base import analysis_of
 from corrmagic.results.leaderboard import LeaderboardResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
@@ -24,7 +25,8 @@ class LeaderboardDashboard(OverviewDashboard):
     analysis: LeaderboardAnalysis
 
     def __init__(self, result: LeaderboardResult, report: Report) -> None:
-        super().__init__(result, "All runs" if len(result.rbo) > 1 else "All queries", with_settings=True)
+        runs = cast(LeaderboardAnalysis, analysis_of(result)).runs
+        super().__init__(result, "All runs" if len(runs) > 1 else "All queries", with_settings=True)
         self._chart = Chart(report.plots[0])
         self._standings = ClickableTable(layout=self._plain)
         self._heatmap = HeatmapChart(layout=self._plain)

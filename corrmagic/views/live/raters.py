@@ -41,9 +41,7 @@ class RatersDashboard(UndoableDashboard):
     def _draw(self, report: Report) -> None:
         self._chart.draw(report.plots[0])
         self._numbers.show(report.blocks)
-        self._clipboard.show(
-            {"Copy as code": self.analysis.code(), "Copy sentence": page.paper_sentence(self.analysis)}
-        )
+        self._clipboard.offer(self.analysis.code(), page.paper_sentence(self.analysis))
 
 
 build = RatersDashboard

@@ -105,7 +105,7 @@ def paper_sentence(measured: AgreeAnalysis) -> str:
 def _against_each_other(measured: AgreeAnalysis) -> Plot:
     a, b = measured.pair.sample.columns
     span = span_of(a.values, a.measure(b))
-    ruler = Ruler.of(replace(a, values=np.empty(0), levels=()), *span)
+    ruler = Ruler.in_units_of(a, *span)
     ends = ruler.place(np.array(span))
     flagged = measured.rows_flagged_as("influential")
     left_out, their_a, their_b = measured.excluded_rows
@@ -129,7 +129,7 @@ def _bland_altman(measured: AgreeAnalysis) -> Plot:
     found = measured.agreement
     levels = np.array([0, found.bias, *found.limits])
     means = measured.means
-    across = Ruler.of(replace(a, values=np.empty(0), levels=()), *span_of(means))
+    across = Ruler.in_units_of(a, *span_of(means))
     unit = Column("", np.empty(0), "number" if a.kind == "number" else "duration", logged=a.logged)
     up = Ruler.of(unit, *span_of(measured.differences, levels))
     x = across.place(means)

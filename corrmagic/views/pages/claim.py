@@ -24,6 +24,7 @@ from corrmagic.views.pages.verdicts import (
     chance_in_words,
     conditions,
     factor_on_the_odds,
+    outcome_in_words,
     round_step,
     sentence,
     spoken,
@@ -70,9 +71,7 @@ class Claim:
 
     @property
     def _outcome(self) -> str:
-        """What rises or falls."""
-        y = self.pair.sample.transformed[1]
-        return f"the {chance_in_words(y, self.width)}" if y.is_yes_or_no else self._y
+        return outcome_in_words(self.pair.sample.transformed[1], self.width)
 
     @property
     def _opening(self) -> str:

@@ -10,7 +10,7 @@ from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.categories import Categories
 from corrmagic.analysis.pair.inference import ODDS_RATIO
 from corrmagic.names import shorten, shorten_apart
-from corrmagic.views.pages.verdicts import amount_of, chance_in_words, spoken, strength_of
+from corrmagic.views.pages.verdicts import amount_of, outcome_in_words, spoken, strength_of
 from corrmagic.views.report import Block, Note, TableBlock, TableColumn
 from corrmagic.wording import fixed
 
@@ -35,7 +35,7 @@ def relation(pair: PairAnalysis, width: int, seems: bool) -> str:
         f"{_mean(categories, found.means[code])} for {shorten(category.levels[code], width)}"
         for code in codes[np.argsort(found.means[codes])[[0, -1]]]
     )
-    subject = f"the {chance_in_words(number, width)}" if number.is_yes_or_no else spoken(number, width)
+    subject = outcome_in_words(number, width)
     average = "" if number.is_yes_or_no else f", {'as geometric means' if number.logged else 'on average'}"
     verb = "seems to differ" if seems else f"differs {how}"
     return f"{subject} {verb} by {spoken(category, width)}: from {low} to {high}{average}"
@@ -69,7 +69,7 @@ def between_two_levels(pair: PairAnalysis, width: int, seems: bool) -> str:
         no, yes = map(wording.percent, pair.categories.means.means)
         outcome = f"{spoken(y, width)} is {shorten(y.level_names[1], width)}"
         return f"{outcome} in {yes} of the rows {where}, and in {no} of the others: {how}"
-    subject = f"the {chance_in_words(y, width)}" if y.is_yes_or_no else spoken(y, width)
+    subject = outcome_in_words(y, width)
     course = f"{'seems' if seems else 'is'} {'higher' if pair.strength.value > 0 else 'lower'}"
     return f"{subject} {course} {where}, by {amount_of(y, pair.fit.slope)} on average: {how}"
 

@@ -18,8 +18,8 @@ from corrmagic.views.pages import corr_plots
 from corrmagic.views.pages.corr import subject_of
 from corrmagic.views.pages.verdicts import (
     caveats,
-    chance_in_words,
     conditions,
+    outcome_in_words,
     sentence,
     short_enough,
     spoken,
@@ -84,7 +84,7 @@ def course_of(pair: PairAnalysis, kind: CoefficientKind, width: int) -> str:
     value = pair.coefficient(kind.name).value
     if kind.name not in COEFFICIENTS:
         return f"{spoken(y, width)} goes {strength_of(pair.beyond_chance)}ly with {spoken(x, width)}"
-    subject = f"the {chance_in_words(y, width)}" if y.is_yes_or_no else spoken(y, width)
+    subject = outcome_in_words(y, width)
     if x.is_yes_or_no:
         where = f"where {spoken(x, width)} is {shorten(x.level_names[1], width)}"
         return f"{subject} is {'higher' if value > 0 else 'lower'} {where}"
@@ -194,7 +194,7 @@ def paper_table(matrix: MatrixAnalysis, coefficient: str) -> TableBlock:
         texts[cell] = "–" if np.isnan(value) else stated
     means, deviations = [], []
     for column, (mean, deviation) in zip(matrix.sample.pairwise_columns, matrix.spreads):
-        has_distances = column.kind != "category" and not np.isnan(deviation)
+        has_distances = not column.is_category and not np.isnan(deviation)
         means.append(replace(column, logged=False).spell(mean, 4) if has_distances else "–")
         deviations.append(wording.number(deviation, 3) if has_distances else "–")
     places = range(len(matrix.names)) if coefficient == STRENGTH else matrix.ranked

@@ -9,7 +9,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.analysis.rankings.likeness import top_weight
 from corrmagic.analysis.rankings.moves import Standing
-from corrmagic.analysis.rankings.rank import RankAnalysis
+from corrmagic.analysis.rankings.rank import Query, RankAnalysis
 from corrmagic.core.arrays import Ints
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.spec.spec import Spec
@@ -163,27 +163,37 @@ def _relevant_changes(lists: RankAnalysis) -> Block | None:
     return TableBlock([grades, *_item_columns(lists, places)], "Relevant items whose move counts most")
 
 
-def _to_be_found(lists: RankAnalysis) -> Iterator[Block]:
-    """The exact list, with what each run misses of it. Of judged items, those that neither list has."""
-    query = lists.query
-    if query is None:
+def _details(lists: RankAnalysis) -> Iterator[Block]:
+    if lists.query and lists.query.is_against_exact:
+        yield _exact_neighbours(lists, lists.query)
         return
+    yield _relevant_changes(lists) or _changes(lists)
+    if lists.query:
+        moves = lists.relevant_moves
+        if missed := list(compress(_relevant_names(lists), np.isnan(moves.a.first) & np.isnan(moves.b.first))):
+            yield Note(f"Relevant, but in neither list: {wording.listing(missed, 5, width=34)}.")
+
+
+def _relevant_names(lists: RankAnalysis) -> list[str]:
+    return [lists.titles.get(item) or item for item in lists.relevant_moves.items]
+
+
+def _exact_neighbours(lists: RankAnalysis, query: Query) -> TableBlock:
+    """With their ranks in each run. If there is no room for all, those that a run misses are kept."""
     moves = lists.relevant_moves
-    names = [lists.titles.get(item) or item for item in moves.items]
-    if query.is_against_exact:
-        places = np.arange(len(names))
-        is_missed = ~(np.fmax(moves.a.first, moves.b.first) <= len(names)) | np.isnan(moves.a.first + moves.b.first)
-        places = np.sort(places[np.argsort(~is_missed, kind="stable")][:_STATIC_DEPTH])
-        columns = [
-            TableColumn("exact", [f"{place + 1:,}" for place in places]),
-            TableColumn("", shorten_apart([names[place] for place in places], 34), "text"),
-        ]
-        for name, side in zip(shorten_apart([lists.a.name, lists.b.name], 16), (moves.a, moves.b)):
-            columns.append(TableColumn(name, [rank.replace("–", "missed") for rank in rank_texts(side, places)]))
-        is_first_the_exact = any(math.isnan(a) for a, _ in query.measures.values())
-        yield TableBlock([*columns[:2], *columns[2 + is_first_the_exact :]], "The exact neighbours, and their ranks")
-    elif missed := list(compress(names, np.isnan(moves.a.first) & np.isnan(moves.b.first))):
-        yield Note(f"Relevant, but in neither list: {wording.listing(missed, 5, width=34)}.")
+    names = _relevant_names(lists)
+    is_in_both = np.maximum(moves.a.first, moves.b.first) <= len(names)
+    places = np.sort(np.argsort(is_in_both, kind="stable")[:_STATIC_DEPTH])
+    columns = [
+        TableColumn("exact", [f"{place + 1:,}" for place in places]),
+        TableColumn("", shorten_apart([names[place] for place in places], 34), "text"),
+    ]
+    runs = [
+        TableColumn(name, [rank.replace("–", "missed") for rank in rank_texts(side, places)])
+        for name, side in zip(shorten_apart([lists.a.name, lists.b.name], 16), (moves.a, moves.b))
+    ]
+    is_first_the_exact = any(math.isnan(a) for a, _ in query.measures.values())  # which is not itself scored
+    return TableBlock(columns + (runs[1:] if is_first_the_exact else runs), "The exact neighbours, and their ranks")
 
 
 def _quality(lists: RankAnalysis) -> Iterator[Headline]:
@@ -229,9 +239,6 @@ def report(lists: RankAnalysis, by_depth: bool = False) -> Report:
         [rank_plots.rank_scatter(lists), beside],
         [*_quality(lists), *_measures(lists), _pair_counts(lists)],
         caption(lists),
-        more=[
-            *([] if lists.query and lists.query.is_against_exact else [_relevant_changes(lists) or _changes(lists)]),
-            *_to_be_found(lists),
-        ],
+        more=list(_details(lists)),
         key_numbers=[f"{block.text} {block.aside}" for block in _quality(lists)],
     )

@@ -23,7 +23,13 @@ from corrmagic.views.report import Block, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed
 
 _MOST_DRAWN = 6
-_AGREEMENT = ((0.2, "hardly"), (0.4, "poorly"), (0.6, "moderately"), (0.8, "well"), (math.inf, "very well"))
+_AGREEMENT = (
+    (0.2, "hardly agree"),
+    (0.4, "agree poorly"),
+    (0.6, "agree moderately"),
+    (0.8, "agree well"),
+    (math.inf, "agree very well"),
+)
 
 
 def label_of(raters: RatersAnalysis, name: str) -> str:
@@ -64,14 +70,9 @@ def _claim(raters: RatersAnalysis, width: int) -> list[str]:
             label_of(raters, name).replace("Weighted", "weighted"), one.value, one.ci, raters.confidence
         )
 
-    how = next(word for limit, word in _AGREEMENT if found.value < limit)
-    agree = (
-        "do not clearly agree beyond chance"
-        if found.ci[0] <= 0
-        else "hardly agree"
-        if how == "hardly"
-        else f"agree {how}"
-    )
+    agree = next(words for limit, words in _AGREEMENT if found.value < limit)
+    if found.ci[0] <= 0:
+        agree = "do not clearly agree beyond chance"
     seconds = [f"But {one.message.rpartition('. ')[0]}." for one in raters.findings if one.code == "backwards"]
     if raters.has_labels:
         who = "They" if len(raters.names) == 2 else "Any two"
@@ -101,9 +102,8 @@ def _plot(raters: RatersAnalysis, which: Any, width: int) -> Plot:
         plot = level_plots.grid(sample, which, raters.cross_table(*which), (present, present), (), width)
         return replace(plot, title=f"κ {fixed(raters.pair_kappas[which], 2)}")
     x, y = raters.mean_of_the_others(which), raters.scores[which]
-    scale = replace(sample.x, values=np.empty(0), levels=())
     span = span_of(x, y)
-    ruler = Ruler.of(scale, *span)
+    ruler = Ruler.in_units_of(sample.x, *span)
     ends = ruler.place(np.array(span))
     points = cloud_of(swarm_of(sample, ruler.place(x), ruler.place(y)))
     return Plot(

@@ -103,7 +103,7 @@ def against_truth(score: ScoreAnalysis, all_scores: Sequence[ScoreAnalysis]) -> 
     """On equal axes, which all the models share."""
     predicted, truth = score.pair.sample.columns
     span = span_of(truth.values, *(truth.measure(each.pair.sample.x) for each in all_scores))
-    ruler = Ruler.of(replace(truth, values=np.empty(0), levels=()), *span)  # the predictions are no yes or no
+    ruler = Ruler.in_units_of(truth, *span)
     ends = ruler.place(np.array(span))
     counted = score.pair.source.histogram
     if counted:

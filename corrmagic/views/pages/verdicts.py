@@ -66,6 +66,11 @@ def chance_in_words(y: Column, width: int) -> str:
     return f"chance that {shorten(y.name, width)} is {shorten(y.level_names[1], width)}"
 
 
+def outcome_in_words(y: Column, width: int) -> str:
+    """What rises or falls: the column itself or, of a yes or no, its chance."""
+    return f"the {chance_in_words(y, width)}" if y.is_yes_or_no else spoken(y, width)
+
+
 def conditions(sample: Sample, width: int) -> str:
     """What the answer holds under, to go before it: "With wt held fixed, "."""
     observations = sample.observations
