@@ -167,6 +167,13 @@ def test_each_segment_counts_once():
     assert cm.leaderboard({"new": NEW}, qrels=QRELS, by=segments).macro.iloc[0, 0] == approx(expected)
 
 
+@pytest.mark.parametrize("exact", [["a", "c"], ["a#2", "c#1"]], ids=["documents", "chunks"])
+def test_an_exact_search_may_list_documents_or_chunks(exact):
+    parents = {"a#1": "a", "a#2": "a", "b#1": "b", "c#1": "c"}
+    board = cm.leaderboard({"index": {"q": ["a#1", "a#2", "b#1"]}}, truth={"q": exact}, documents=parents)
+    assert board.to_frame()["R@2"].tolist() == [0.5]
+
+
 def test_chunks_count_as_their_documents():
     chunks = {query: [f"{item}#{n}" for item in items for n in (0, 1)] for query, items in NEW.items()}
     with pytest.raises(cm.CorrmagicError, match="judgments match no result"):

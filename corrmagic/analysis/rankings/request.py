@@ -118,12 +118,13 @@ class ListRequest:
 
     def _collection(self, runs: Sequence[Run]) -> tuple[Sequence[Run], SearchCollection]:
         """With the runs as they are to be measured."""
-        documents = self._options.get("documents")
-        if documents is not None:
-            runs = load_documents(documents, runs, self._reading)
         qrels, truth = self._options.get("qrels"), self._options.get("truth")
         if qrels is not None and truth is not None:
             raise CorrmagicError(f"{spell('qrels')} and {spell('truth')} both say what is relevant. Keep one.")
+        searches = [*runs] if truth is None else [*runs, self._run(_named_run(truth, "truth"))]
+        if (documents := self._options.get("documents")) is not None:
+            searches = load_documents(documents, searches, self._reading)
+        runs = searches[: len(runs)]
         collection = SearchCollection()
         judged: Sequence[str] = ()
         if qrels is not None:
@@ -131,10 +132,8 @@ class ListRequest:
             judged = judgments.queries
             collection = SearchCollection(qrels=judgments)
         elif truth is not None:
-            exact = self._run(_named_run(truth, "truth"))
-            exact = exact if documents is None else load_documents(documents, [*runs, exact], self._reading)[-1]
-            judged = exact.queries
-            collection = SearchCollection(exact=exact)
+            judged = searches[-1].queries
+            collection = SearchCollection(exact=searches[-1])
         elif needing := next((name for name in ("measures", "relevant") if self._spec[name] is not None), None):
             raise CorrmagicError(f"{spell(needing)} needs to know what is relevant. Add {spell('qrels')}.")
         if qrels is not None or truth is not None:

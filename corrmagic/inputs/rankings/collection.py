@@ -89,7 +89,7 @@ def load_documents(given: Any, runs: Sequence[Run], reading: Reading) -> list[Ru
     document_of = given if callable(given) else _by_id(given, "documents", reading).get
     if all(is_missing(document_of(item)) for run in runs for item in run.texts):
         raise CorrmagicError(
-            f"{spell('documents')} names none of the chunks, such as {wording.quoted(runs[-1].texts[0])}. "
+            f"{spell('documents')} names none of the chunks, such as {wording.quoted(runs[0].texts[0])}. "
             "It maps each chunk's id to its document's."
         )
     return [run.as_documents(document_of) for run in runs]
