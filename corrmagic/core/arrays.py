@@ -1,6 +1,7 @@
 """Array types, and the block size that keeps a pass over long columns in the cache."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,20 +13,33 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 
+_ONE_BLAS_THREAD = 10_000  # past so many products it wakes more, which costs more than a block's worth of them
+
+
 def blocks(n: int, size: int = 1 << 15) -> Iterator[slice]:
-    return (slice(start, min(start + size, n)) for start in range(0, n, size))
+    for start in range(0, n, size):
+        yield slice(start, min(start + size, n))
 
 
 def dot(a: Array, b: Array) -> float:
-    # Not BLAS: waking its threads costs more than a block's worth of products.
-    return float(np.einsum("i,i", a, b))
+    return float(a.dot(b) if len(a) <= _ONE_BLAS_THREAD else np.einsum("i,i", a, b))
+
+
+def quantile(values: Floats, share: float) -> float:
+    """As np.quantile, which takes ten times as long on a short column."""
+    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
 
 
 def seeded_rows(n: int, most: int) -> Ints:
     """Up to `most` of the positions 0..n-1, ascending, and the same on every call."""
-    if n <= most:
-        return np.arange(n)
-    return np.sort(np.random.default_rng(0).choice(n, most, replace=False))
+    return np.arange(n) if n <= most else _drawn_rows(n, most)
+
+
+@lru_cache(16)
+def _drawn_rows(n: int, count: int) -> Ints:
+    rows = np.sort(np.random.default_rng(0).choice(n, count, replace=False))
+    rows.flags.writeable = False
+    return rows
 
 
 def locate(sorted_rows: Ints, wanted: Ints) -> Ints:

@@ -1,63 +1,68 @@
 """An ellipse around the bulk of the points that no group of outliers can pull towards itself."""
 
 import math
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from corrmagic.core.arrays import Bools, Floats
+from corrmagic.core.arrays import Bools, Floats, quantile
 
 _BULK = 0.7
 _STARTS = 24
 _SEARCHED_ROWS = 500
+_ABOVE_ROUNDING = 1 + 1e-13  # so that no variance, being a difference of sums, comes out negative
 
 
-@dataclass(frozen=True)
-class Ellipse:
-    """x's mean and variance, and the line and residual variance of y on x. Fields may be columns of many."""
+class Ellipse(NamedTuple):
+    """x's mean and variance, and the line and residual variance of y on x. Fields may be arrays of many."""
 
     x: Floats
-    y: Floats
     x_variance: Floats
+    intercept: Floats
     slope: Floats
     residual_variance: Floats
 
     @classmethod
-    def around(cls, x: Floats, y: Floats, inside: Bools, steps: tuple[float, float]) -> "Ellipse":
+    def around(cls, terms: Floats, inside: Bools, steps: tuple[float, float]) -> "Ellipse":
         """Rounding to a step hides a variance of step² / 12, without which a lattice looks like a line."""
-        weights = inside.astype(float)
-        size = weights.sum(axis=-1, keepdims=True)
-
-        def total(values: Floats) -> Floats:
-            sums: Floats = np.einsum("...i,...i", values, weights)[..., None]
-            return sums
-
-        mean_x, mean_y = total(x) / size, total(y) / size
-        dx, dy = x - mean_x, y - mean_y
+        size, sum_x, sum_y, sum_xx, sum_xy, sum_yy = terms @ inside.T
         floor_x, floor_y = (step * step / 12 + 1e-18 for step in steps)
-        x_variance = total(dx * dx) / (size - 1) + floor_x
-        slope = total(dx * dy) / (size - 1) / x_variance
-        residual_variance = total((dy - slope * dx) ** 2) / (size - 1) + floor_y + slope * slope * floor_x
-        return cls(mean_x, mean_y, x_variance, slope, residual_variance)
+        mean_x, mean_y = sum_x / size, sum_y / size
+        df = size - 1
+        x_variance = (sum_xx * _ABOVE_ROUNDING - sum_x * mean_x) / df + floor_x
+        y_variance = (sum_yy * _ABOVE_ROUNDING - sum_y * mean_y) / df + floor_y
+        covariance = (sum_xy - sum_x * mean_y) / df
+        slope = covariance / x_variance
+        return cls(mean_x, x_variance, mean_y - slope * mean_x, slope, y_variance - slope * covariance)
 
     def squared_distances(self, x: Floats, y: Floats) -> Floats:
-        dx = x - self.x
-        return dx * dx / self.x_variance + (y - self.y - self.slope * dx) ** 2 / self.residual_variance
+        """A row for each ellipse, if there are many."""
+        centre, x_variance, intercept, slope, residual_variance = np.array(self)[..., None]
+        distances: Floats = (x - centre) ** 2 / x_variance + (y - intercept - slope * x) ** 2 / residual_variance
+        return distances
 
 
-def _tightest_bulk(x: Floats, y: Floats, steps: tuple[float, float]) -> Floats:
-    """Squared distances from a minimum covariance determinant fit (Rousseeuw and Van Driessen, 1999)."""
-    sx, sy = x[:_SEARCHED_ROWS], y[:_SEARCHED_ROWS]
-    size = math.ceil(_BULK * len(sx))
-    scores = np.random.default_rng(0).random((_STARTS, len(sx)))
-    inside = scores <= np.partition(scores, 2)[:, 2:3]
-    inside[0] = (central := sx * sx + sy * sy) <= np.median(central)
+@lru_cache(16)
+def _random_starts(n: int) -> Bools:
+    """Three rows for each."""
+    scores = np.random.default_rng(0).random((_STARTS, n))
+    starts: Bools = scores <= np.partition(scores, 2)[:, 2:3]
+    return starts
+
+
+def _tightest_bulk(terms: Floats, steps: tuple[float, float]) -> Ellipse:
+    """A minimum covariance determinant fit (Rousseeuw and Van Driessen, 1999)."""
+    _, x, y, xx, _, yy = terms
+    size = math.ceil(_BULK * len(x))
+    inside = _random_starts(len(x)).copy()
+    inside[0] = xx + yy <= quantile(xx + yy, 0.5)
     for _ in range(5):
-        distances = Ellipse.around(sx, sy, inside, steps).squared_distances(sx, sy)
+        distances = Ellipse.around(terms, inside, steps).squared_distances(x, y)
         inside = distances <= np.partition(distances, size - 1)[:, size - 1 : size]
-    fits = Ellipse.around(sx, sy, inside, steps)
-    best = inside[np.argmin(np.log(fits.x_variance) + np.log(fits.residual_variance))]
-    return Ellipse.around(sx, sy, best, steps).squared_distances(x, y)
+    fits = Ellipse.around(terms, inside, steps)
+    best = np.argmin(np.log(fits.x_variance) + np.log(fits.residual_variance))
+    return Ellipse(*np.array(fits)[:, best])
 
 
 def bulk_and_limit(
@@ -67,12 +72,13 @@ def bulk_and_limit(
 
     x and y are centred on their medians, scaled robustly and in random order.
     """
-    distances = _tightest_bulk(x, y, steps)
-    consistency = max(float(np.quantile(distances, _BULK - 0.1)) / (-2 * math.log(1.1 - _BULK)), 1.0)
+    terms = np.array([np.ones(len(x)), x, y, x * x, x * y, y * y])
+    distances = _tightest_bulk(terms[:, :_SEARCHED_ROWS], steps).squared_distances(x, y)
+    consistency = max(quantile(distances, _BULK - 0.1) / (-2 * math.log(1.1 - _BULK)), 1.0)
     inside = distances <= 9.21 * consistency  # the 99% ellipse proposes the suspects
     while True:
-        size = int(inside.sum())
-        ellipse = Ellipse.around(x, y, inside, steps)
+        size = int(np.count_nonzero(inside))
+        ellipse = Ellipse.around(terms, inside, steps)
         # Hotelling's T² of a new row against the rest, with a Bonferroni correction.
         limit = (size * size - 1) / size * math.expm1(2 * math.log(rows / level) / (size - 2))
         cleared = ~inside & (ellipse.squared_distances(x, y) <= limit)

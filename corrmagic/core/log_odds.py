@@ -8,11 +8,26 @@ import numpy as np
 from corrmagic.core.arrays import Bools, Floats, Ints, dot
 from corrmagic.core.distributions import chance_of, chi2_tail, normal_critical
 from corrmagic.core.models.base import Model, NoFit, Scatter
+from corrmagic.core.moments import standardised
 from corrmagic.core.regression import Regression
 
 _MOST_ROUNDS = 40
 _FARTHEST = 32  # in log odds: beyond, a chance rounds to 0 or 1
 _STILL_MOVING = 0.01  # in log odds across a predictor's range
+
+
+def _newton_step(design: Floats, misses: Floats, precisions: Floats, groups: Ints | None) -> tuple[Floats, Floats]:
+    """What a weighted fit to the misses adds to each row's log odds, and to each slope."""
+    columns = np.concatenate([design, misses[None]])
+    if groups is None:
+        means = (columns @ precisions)[:, None] / precisions.sum()
+    else:
+        sums = np.array([np.bincount(groups, column * precisions) for column in columns])
+        means = (sums / np.maximum(np.bincount(groups, precisions), 1e-300))[:, groups]
+    columns -= means
+    weighted = columns * np.sqrt(precisions)
+    slopes = np.linalg.lstsq(weighted[:-1].T, weighted[-1], rcond=0)[0]
+    return means[-1] + slopes @ columns[:-1], slopes
 
 
 class LogisticRegression(Regression):
@@ -29,34 +44,36 @@ class LogisticRegression(Regression):
         """y is 0 or 1, and has both. `weights` add up to the number of rows that they are worth."""
         self._outcomes = y
         self._prior = np.ones(len(y)) if weights is None else weights
-        self.share = float(np.average(y, weights=self._prior))
+        self.share = dot(y, self._prior) / float(self._prior.sum())
+        self._signs = 2 * y - 1
         log_odds: Floats = np.full(len(y), math.log(self.share / (1 - self.share)))
         self.null_deviance = self.deviance = self._deviance(log_odds)
-        slopes: Floats = np.zeros(len(predictors))
+        design = np.array(list(map(standardised, predictors)))
+        typical_weight = float(self._prior.mean())
         for _ in range(_MOST_ROUNDS):  # Newton's method
-            bounded = np.clip(log_odds, -_FARTHEST, _FARTHEST)
-            chances, rest = chance_of(bounded), chance_of(-bounded)
-            precisions = self._prior * chances * rest
-            self.working = log_odds + np.where(y == 1, 1 / chances, -1 / rest)
-            vars(self).pop("_inverse", None)
-            super().__init__(self.working, predictors, precisions, groups, counts)
-            last_step, slopes = self.slopes - slopes, self.slopes
-            step = self.working - self.residuals - log_odds
-            while self._deviance(log_odds + step) > self.deviance * (1 + 1e-12) and np.abs(step).max() > 1e-9:
+            bounded = (self._signs * log_odds).clip(-_FARTHEST, _FARTHEST)
+            chances = chance_of(bounded)  # of what each row has
+            precisions = self._prior * chances * chance_of(-bounded)
+            misses = self._signs / chances
+            self.working = log_odds + misses
+            step, slope_steps = _newton_step(design, misses, precisions, groups)
+            limit = self.deviance * (1 + 1e-12)
+            while (deviance := self._deviance(log_odds + step)) > limit and np.abs(step).max() > 1e-9:
                 step /= 2
             log_odds = log_odds + step
-            self.deviance = self._deviance(log_odds)
-            if precisions @ step**2 < 1e-16 * self._prior.mean():
+            self.deviance = deviance
+            if dot(precisions, step * step) < 1e-16 * typical_weight:
                 break
+        super().__init__(self.working, predictors, precisions, groups, counts)
         self.log_odds = log_odds
         self._sigma = math.sqrt(self.n / precisions.sum())  # the spread of a yes or no follows from its chance
         self.test_df = math.inf
         # Where a predictor separates the classes, its slope grows with every round, and the fit hardly changes.
-        is_perfect = self.deviance < 1e-6 * self._prior.mean()
-        self.separating: Bools = (np.abs(last_step) * list(map(np.ptp, predictors)) > _STILL_MOVING) | is_perfect
+        is_perfect = self.deviance < 1e-6 * typical_weight
+        self.separating: Bools = (np.abs(slope_steps) * np.ptp(design, axis=1) > _STILL_MOVING) | is_perfect
 
     def _deviance(self, log_odds: Floats) -> float:
-        return 2 * dot(self._prior, np.logaddexp(0, np.where(self._outcomes == 1, -log_odds, log_odds)))
+        return 2 * dot(self._prior, np.logaddexp(0, -self._signs * log_odds))
 
     def score_pvalue(self, predictors: Sequence[Floats], further: Sequence[Floats]) -> float:
         """Rao's test of adding further columns to the predictors."""

@@ -1,6 +1,7 @@
 """How much better than the line a smooth curve fits."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,14 @@ class Curve:
     pvalue: float  # against the line
     gain: float  # the share of the line's residual variance that the curve removes
     r2: float
-    residuals: Floats
+    basis: Floats  # a column for each function
+    y: Floats
+
+    @cached_property
+    def residuals(self) -> Floats:
+        orthonormal = np.linalg.qr(self.basis)[0]
+        residuals: Floats = self.y - orthonormal @ (orthonormal.T @ self.y)
+        return residuals
 
 
 def knots_for(distinct: Floats, df: int) -> Floats:
@@ -26,31 +34,35 @@ def knots_for(distinct: Floats, df: int) -> Floats:
 def natural_basis(x: Floats, knots: Floats) -> Floats:
     """Cubic between the knots and straight outside them. Each row is one function, and the first two are a line."""
     span = knots[-1] - knots[0]
-    u = np.clip((x - knots[0]) / span, -1e6, 1e6)
     places = (knots[:, None] - knots[0]) / span
-    beyond = np.maximum(u - places, 0)
+    basis = np.ones((len(knots), len(x)))
+    basis[1] = ((x - knots[0]) / span).clip(-1e6, 1e6)
+    beyond = np.maximum(basis[1] - places, 0)
     cubes = beyond * beyond * beyond
     ramps = (cubes[:-1] - cubes[-1]) / (1 - places[:-1])
-    return np.vstack([np.ones_like(u), u, ramps[:-1] - ramps[-1]])
+    basis[2:] = ramps[:-1] - ramps[-1]
+    return basis
 
 
 def best_curve(x: Floats, y: Floats, weights: Floats | None = None) -> Curve | None:
     """The most significant of the natural splines with 2, 4 and 7 degrees of freedom."""
     n, distinct, curves = len(x), np.unique(x), []
-    scale = np.ones(n) if weights is None else weights
     for df in (2, 4, 7):
         if len(distinct) <= df or n < 3 * df:
             break
         knots = knots_for(distinct, df)
         if not (knots[-2] - knots[0]) / (knots[-1] - knots[0]) < 1:  # beside a wild row, they fall together
             break
-        basis = np.linalg.qr(natural_basis(x, knots).T * scale[:, None])[0]
-        parts = basis.T @ (y * scale)
-        residuals = y * scale - basis @ parts
-        left, removed = float(residuals @ residuals), float(parts[2:] @ parts[2:])
-        total = left + removed + parts[1] ** 2
+        columns = np.concatenate([natural_basis(x, knots), y[None]])
+        columns = (columns if weights is None else columns * weights).T
+        # With y as the last column, R ends in y's coordinates and the length of its residuals. So Q is not needed.
+        parts = np.linalg.qr(columns, "raw")[0][-1, : df + 2]
+        _, by_line, *by_bends, left = (parts * parts).tolist()
+        removed = sum(by_bends)
+        total = by_line + removed + left
         if left + removed <= 1e-12 * total:  # a straight line, up to rounding
             return None
         gain = 1 - (left / (n - df - 1)) / ((left + removed) / (n - 2))
-        curves.append(Curve(f_tail(removed, df - 1, left, n - df - 1), gain, 1 - left / total, residuals))
+        pvalue = f_tail(removed, df - 1, left, n - df - 1)
+        curves.append(Curve(pvalue, gain, 1 - left / total, columns[:, :-1], columns[:, -1]))
     return min(curves, key=lambda curve: (curve.pvalue, -curve.gain), default=None)

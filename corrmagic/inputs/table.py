@@ -1,6 +1,7 @@
 """Named columns, whichever library or file they came from."""
 
 import copy
+import operator
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -43,6 +44,7 @@ class Table:
         self.decimal_mark = decimal_mark  # as its text was written, and so as the user will type further values
         self._fetch, self._leads_with_index = fetch, leads_with_index
         self._series: dict[str, Any] = {}
+        self._comes_in_runs: dict[str, bool] = {}
 
     def as_declared(self, reading: Reading) -> "Table":
         """With the user's marks for missing values, and order of dates."""
@@ -92,6 +94,14 @@ class Table:
             if roles[self.names[0]] == "number" and getattr(first, "kind", "number") != "date":
                 roles[self.names[0]] = "index"
         return roles
+
+    def comes_in_runs(self, name: str) -> bool:
+        """Whether a row often has the value of the one before. Judged from a sample, once for all pairs."""
+        if name not in self._comes_in_runs:
+            rows = seeded_rows(len(self[name]) - 1, 200)
+            earlier, later = (map(str, pick(self[name], some)) for some in (rows, rows + 1))
+            self._comes_in_runs[name] = sum(map(operator.eq, earlier, later)) >= 0.45 * len(rows)
+        return self._comes_in_runs[name]
 
     def example(self, name: str) -> object:
         series = self[name]

@@ -44,6 +44,15 @@ class Estimate(NamedTuple):
     beyond_chance: float = math.nan  # the value, less what a category's number of levels adds to it
 
 
+def _estimate(pair: PairAnalysis, coefficient: str) -> Estimate:
+    name = pair.leading.name if coefficient == STRENGTH else coefficient
+    if name not in (kind.name for kind in pair.inference.kinds):
+        return Estimate()
+    found = pair.coefficient(name)
+    beyond_chance = pair.beyond_chance if coefficient == STRENGTH else found.value
+    return Estimate(found.value, *found.ci, found.pvalue, pair.inference.is_robust, beyond_chance)
+
+
 @dataclass(frozen=True, eq=False)
 class ManyPairs(TableAnalysis):
     """Each pair has its own complete rows. Arrays by pair follow the order of `cells`."""
@@ -129,21 +138,23 @@ class ManyPairs(TableAnalysis):
     def _estimates(self) -> dict[Cell, dict[str, Estimate]]:
         return {}
 
-    def estimate(self, cell: Cell, coefficient: str, pair: PairAnalysis | None = None) -> Estimate:
+    def estimate(self, cell: Cell, coefficient: str) -> Estimate:
         """As the opened pair shows it."""
-        if cell not in self._estimates:
-            pair = pair or self.pair(*cell)
-            self._estimates[cell] = {
-                kind.name: Estimate(found.value, *found.ci, found.pvalue, pair.inference.is_robust, found.value)
-                for kind, found in pair.coefficients.items()
-            }
-            leading = self._estimates[cell][pair.leading.name]
-            self._estimates[cell][STRENGTH] = leading._replace(beyond_chance=pair.beyond_chance)
-        return self._estimates[cell].get(coefficient, Estimate())
+        known = self._estimates.setdefault(cell, {})
+        if coefficient not in known:
+            known[coefficient] = _estimate(self.pair(*cell), coefficient)
+        return known[coefficient]
+
+    def _estimate_in_full(self, cell: Cell, pair: PairAnalysis) -> None:
+        """While the pair's rows are at hand."""
+        self._estimates[cell] = {name: _estimate(pair, name) for name in (*COEFFICIENTS, STRENGTH)}
 
     def _all_estimates(self, coefficient: str) -> list[Estimate]:
+        lacking = [cell for cell in self.cells if coefficient not in self._estimates.get(cell, ())]
         with working("Relating the columns"):
-            return [self.estimate(cell, coefficient) for cell in tracked(self.cells, "Relating the columns")]
+            for cell in tracked(lacking, "Relating the columns"):
+                self._estimate_in_full(cell, self.pair(*cell))
+        return [self._estimates[cell][coefficient] for cell in self.cells]
 
     def inference(self, coefficient: str) -> dict[str, Floats]:
         """By pair: the "value", its interval's "low" and "high", its "pvalue", and that p "adjusted"."""

@@ -46,7 +46,7 @@ class ScreenAnalysis(ManyPairs):
         with working("Relating the columns"):
             for cell in tracked(self.cells, "Relating the columns"):
                 pair = self.pair(*cell)
-                self.estimate(cell, "pearson", pair)  # while its rows are at hand
+                self._estimate_in_full(cell, pair)
                 x, y = pair.sample.columns
                 is_numbers = pair.has_distances and pair.sample.counts is None
                 found.append((pair.n, turning_strength(x.values, y.values, len(self.cells)) if is_numbers else 0.0))

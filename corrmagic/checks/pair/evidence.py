@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,10 @@ import numpy as np
 from corrmagic.core.arrays import Bools, Floats, Ints, locate, seeded_rows
 from corrmagic.core.models.base import Model
 from corrmagic.core.models.line import residuals
-from corrmagic.core.moments import Moments, moments_of
+from corrmagic.core.moments import Moments, moments_of, standardised, variance
 from corrmagic.core.ranks import average_ranks
 from corrmagic.core.splines import Curve, best_curve
+from corrmagic.core.tails import LongTail, long_tail
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.rows.grouping import PROBED_ROWS
@@ -59,12 +60,13 @@ class Scaling:
 
     @classmethod
     def of(cls, values: Floats) -> "Scaling":
-        ends = np.sort(values)[(np.array([0, 0.2, 0.5, 0.8, 1]) * (len(values) - 1)).astype(int)] / 2
+        ordered = np.sort(values)
+        ends = [float(ordered[int(share * (len(values) - 1))]) / 2 for share in (0, 0.2, 0.5, 0.8, 1)]
         return cls(ends[2], (ends[3] - ends[1]) or (ends[4] - ends[0]) or 1.0)
 
     def __call__(self, values: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            return np.clip((values / 2 - self.half_middle) / self.half_spread, -1e50, 1e50)
+            return ((values / 2 - self.half_middle) / self.half_spread).clip(-1e50, 1e50)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +92,20 @@ class Variable:
         """What the values were rounded to; 0 if too few repeat for that to matter."""
         if not 1 < len(self.distinct) < 0.9 * len(self.values):
             return 0.0
-        return float(np.quantile(np.diff(self.distinct), 0.4, method="lower"))
+        gaps = np.sort(np.diff(self.distinct))
+        return float(gaps[int(0.4 * (len(gaps) - 1))])
+
+    @cached_property
+    def standard(self) -> Floats:
+        return standardised(self.values)
+
+    @cached_property
+    def long_tail(self) -> LongTail | None:
+        return None if self.is_scale else long_tail(self.standard, self.values)
 
     def unrounded(self, seed: int) -> Floats:
+        if not self.step:
+            return self.values
         return self.values + self.step * (np.random.default_rng(seed).random(len(self.values)) - 0.5)
 
 
@@ -113,7 +126,7 @@ class Evidence:
     def of(cls, sample: Sample, r: float, model: Model | None = None, trial: Trial = no_trial) -> "Evidence":
         places = np.arange(len(sample)) if len(sample) <= PROBED_ROWS else _probe(sample)
         places = places[np.lexsort((sample.y.values[places], sample.x.values[places]))]
-        places = np.random.default_rng(0).permutation(places)
+        places = places[_shuffled(len(places))]
         x, y = (_variable(column, places) for column in (sample.x, sample.y))
         return cls(sample, places, x, y, r, np.zeros(len(places), bool), model, trial)
 
@@ -145,13 +158,18 @@ class Evidence:
             return self.y.values - self.y.scaling(self.model.predict(self.sample.x.values[self.places]))
         return residuals(moments_of(self.x.values, self.y.values), self.x.values, self.y.values)
 
-    @property
+    @cached_property
     def is_exact_line(self) -> bool:
-        return not self.residuals.std() > 1e-6 * self.y.values.std()
+        return not variance(self.residuals) > 1e-12 * variance(self.y.values)
 
     @cached_property
     def curve(self) -> Curve | None:
         return best_curve(self.x.values, self.residuals if self.model else self.y.values)
+
+
+@lru_cache(16)
+def _shuffled(n: int) -> Ints:
+    return np.random.default_rng(0).permutation(n)
 
 
 def _probe(sample: Sample) -> Ints:

@@ -1,7 +1,7 @@
 """`simpson` and `clusters`: a column whose groups have lines that tell another story."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,14 +9,15 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.checks.pair.evidence import Diagnosis, Evidence
-from corrmagic.core.arrays import Bools, Floats, Ints, seeded_rows
+from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.concordance import cosine
 from corrmagic.core.distributions import f_tail
-from corrmagic.core.moments import standardised
+from corrmagic.core.moments import standardised, variance
 from corrmagic.core.ranks import average_ranks
 from corrmagic.core.significance import t_test
+from corrmagic.core.within import Within, within_groups
 from corrmagic.finding import Finding
-from corrmagic.inputs.rows.grouping import PROBED_ROWS
+from corrmagic.inputs.rows.grouping import among_probed
 
 _LEVEL = 0.001
 _LEVEL_OF_RANKS = 0.01
@@ -32,59 +33,66 @@ class Split:
     name: str
     x: Floats
     y: Floats
-    codes: Ints  # from 0, without gaps
+    r: float
+    sparse_codes: Ints  # some groups may have no row
+    within: Within
+
+    @classmethod
+    def each(cls, x: Floats, y: Floats, groupings: Mapping[str, Ints]) -> list["Split"]:
+        x, y = standardised(x), standardised(y)
+        r = dot(x, y) / len(x)
+        sums = within_groups(x, y, np.array(list(groupings.values())))
+        return [cls(name, x, y, r, codes, within) for (name, codes), within in zip(groupings.items(), sums)]
 
     @cached_property
-    def sizes(self) -> Ints:
-        return np.bincount(self.codes)
+    def codes(self) -> Ints:
+        """From 0, without gaps."""
+        codes: Ints = np.cumsum(np.bincount(self.sparse_codes) > 0)[self.sparse_codes] - 1
+        return codes
 
-    def _within(self, values: Floats) -> Floats:
-        deviations: Floats = values - (np.bincount(self.codes, values) / self.sizes)[self.codes]
+    @property
+    def count(self) -> int:
+        return len(self.within.sizes)
+
+    @property
+    def has_enough_rows(self) -> bool:
+        return self.count >= 2 and len(self.x) >= 4 * self.count and self.within.sizes[1] >= 4
+
+    def _less_the_means(self, values: Floats) -> Floats:
+        deviations: Floats = values - (np.bincount(self.codes, values) / np.bincount(self.codes))[self.codes]
         return deviations
 
     @cached_property
-    def _dx(self) -> Floats:
-        return self._within(self.x)
-
-    @cached_property
-    def _dy(self) -> Floats:
-        return self._within(self.y)
-
-    @cached_property
-    def r(self) -> float:
-        return float(self.x @ self.y) / len(self.x)
-
-    @cached_property
     def r_within(self) -> float:
-        return cosine(float(self._dx @ self._dy), float(self._dx @ self._dx), float(self._dy @ self._dy))
+        return self.within.r
 
-    def _left_by_own_lines(self, across: Floats, up: Floats) -> Floats:
-        slopes = np.bincount(self.codes, across * up) / np.maximum(np.bincount(self.codes, across * across), 1e-12)
-        left: Floats = up - slopes[self.codes] * across
-        return left
+    def _share(self, sum_of_squares: float) -> float:
+        """Of what the one line leaves."""
+        return sum_of_squares / len(self.x) / (1 - self.r**2)
 
-    def _share_left(self, across: Floats, up: Floats) -> float:
-        return float(np.mean(self._left_by_own_lines(across, up) ** 2)) / (1 - self.r**2)
-
-    @cached_property
+    @property
     def left(self) -> float:
         """The share of the one line's residual sum of squares that a line for each group leaves."""
-        return self._share_left(self._dx, self._dy)
+        return self._share(self.within.left_in_y)
+
+    @property
+    def _left_either_way(self) -> float:
+        return self._share(min(self.within.left_in_y, self.within.left_in_x))
 
     @property
     def _df(self) -> int:
-        return len(self.x) - 2 * len(self.sizes)
+        return len(self.x) - 2 * self.count
 
     def code(self, level: float) -> str:
         """That of the warning that the groups deserve, if any."""
-        if min(self._dx.var(), self._dy.var(), 1 - self.r**2) < _NOTHING:
+        if min(self.within.sxx / len(self.x), self.within.syy / len(self.x), 1 - self.r**2) < _NOTHING:
             return ""
         is_paradox = self.reverses or self._vanishes
         # A paradox reads the same whichever column is x, so either direction may prove it.
-        left = min(self.left, self._share_left(self._dy, self._dx)) if is_paradox else self.left
-        if f_tail(1 - left, 2 * len(self.sizes) - 2, left, self._df) > level:
-            return ""
+        left = self._left_either_way if is_paradox else self.left
         if not (is_paradox or left / self._df < 1 / (len(self.x) - 2) / 2):
+            return ""
+        if f_tail(1 - left, 2 * self.count - 2, left, self._df) > level:
             return ""
         if len(self.x) >= _ROWS_FOR_RANKS and not self._shows_in_the_ranks():
             return ""
@@ -97,19 +105,19 @@ class Split:
 
     def _shows_in_the_ranks(self) -> bool:
         """In a long tail, any group that happens to hold the far rows seems to have a line of its own."""
-        ranked = Split(self.name, standardised(average_ranks(self.x)), standardised(average_ranks(self.y)), self.codes)
+        (ranked,) = Split.each(average_ranks(self.x), average_ranks(self.y), {self.name: self.sparse_codes})
         return ranked.is_better_than_one_line(_LEVEL_OF_RANKS)
 
     def is_better_than_one_line(self, level: float) -> bool:
         if 1 - self.r**2 < _NOTHING:  # one order in both columns leaves no room for groups to show
             return True
-        left = min(self.left, self._share_left(self._dy, self._dx))
-        return f_tail(1 - left, 2 * len(self.sizes) - 2, left, self._df) < level
+        left = self._left_either_way
+        return f_tail(1 - left, 2 * self.count - 2, left, self._df) < level
 
     @property
     def has_one_slope(self) -> bool:
         """Whether parallel lines do nearly as well as a line for each group."""
-        left_by_parallel_lines = self._dy.var() * (1 - self.r_within**2) / (1 - self.r**2)
+        left_by_parallel_lines = self._share(self.within.syy * (1 - self.r_within**2))
         return bool(self.left > 0.75 * left_by_parallel_lines)
 
     @property
@@ -123,17 +131,17 @@ class Split:
 
     @property
     def _vanishes(self) -> bool:
-        is_real = abs(self.r) > 0.2 and t_test(self.r**2, 1 - self.r**2, len(self.x)) < 0.01
-        return is_real and abs(self.r_within) < abs(self.r) / 3
+        has_shrunk = abs(self.r) > 0.2 and abs(self.r_within) < abs(self.r) / 3
+        return has_shrunk and t_test(self.r**2, 1 - self.r**2, len(self.x)) < 0.01
 
     @property
     def bends_within(self) -> bool:
         """Whether a bend is there inside the groups too, and is not just the step from one to the next."""
-        squares = self._within(self.x * self.x)
-        bend = squares - self._dx * (squares @ self._dx) / (self._dx @ self._dx)
-        left = self._dy - self._dx * (self._dy @ self._dx) / (self._dx @ self._dx)
+        dx, dy, squares = map(self._less_the_means, (self.x, self.y, self.x * self.x))
+        bend = squares - dx * (squares @ dx) / (dx @ dx)
+        left = dy - dx * (dy @ dx) / (dx @ dx)
         gain = cosine(float(bend @ left), float(bend @ bend), float(left @ left)) ** 2
-        return gain > 0.05 and f_tail(gain, 1, 1 - gain, len(self.x) - len(self.sizes) - 2) < 0.02
+        return gain > 0.05 and f_tail(gain, 1, 1 - gain, len(self.x) - self.count - 2) < 0.02
 
 
 def _restates(values: Floats, codes: Ints) -> bool:
@@ -151,30 +159,23 @@ def _restates(values: Floats, codes: Ints) -> bool:
     return bool(crowding[cuts].mean() < 3 * max(np.median(crowding), 2 * gaps[gaps > 0].min()))
 
 
-def _candidates(evidence: Evidence) -> Iterator[tuple[str, Bools, Ints]]:
-    """Each column's name, the checked rows for which its value is known, and their codes."""
+def _candidates(evidence: Evidence) -> Iterator[Split]:
     observations = evidence.sample.observations
+    x, y = evidence.x.values, evidence.y.values
     rows = evidence.rows
     if observations.by:
-        yield observations.by.name, np.ones(len(rows), bool), observations.by.codes[rows]
-    probed = seeded_rows(len(observations), PROBED_ROWS)
-    known = np.isin(rows, probed)
-    places = np.searchsorted(probed, rows[known])
-    for grouping in observations.other_groupings:
-        yield grouping.name, known, grouping.codes[places]
+        yield from Split.each(x, y, {observations.by.name: observations.by.codes[rows]})
+    if observations.other_groupings:
+        known, places = among_probed(rows, len(observations))
+        if len(places):
+            codes = {grouping.name: grouping.codes[places] for grouping in observations.other_groupings}
+            yield from Split.each(x[known], y[known], codes)
 
 
 def _splits(evidence: Evidence) -> Iterator[tuple[str, Split]]:
     candidates = list(_candidates(evidence))
-    all_rows = [standardised(one.values) for one in (evidence.x, evidence.y) if candidates]
-    for name, known, sparse_codes in candidates:
-        sizes = np.bincount(sparse_codes)
-        codes, sizes = np.cumsum(sizes > 0)[sparse_codes] - 1, sizes[sizes > 0]
-        if len(sizes) < 2 or len(codes) < 4 * len(sizes) or np.sort(sizes)[-2] < 4:
-            continue
-        x, y = all_rows if known.all() else (standardised(one.values[known]) for one in (evidence.x, evidence.y))
-        split = Split(name, x, y, codes)
-        code = split.code(_LEVEL / math.sqrt(len(candidates)))
+    for split in candidates:
+        code = split.code(_LEVEL / math.sqrt(len(candidates))) if split.has_enough_rows else ""
         if code == "simpson" or (code and _is_news(evidence, split)):
             yield code, split
 
@@ -184,7 +185,7 @@ def _is_news(evidence: Evidence, split: Split) -> bool:
         return False
     # Groups that sit along one bend fit it too, only worse.
     by_curve = evidence.curve.residuals if evidence.curve else evidence.residuals
-    return bool(split.left * (1 - split.r**2) < by_curve.var() / evidence.y.values.var())
+    return bool(split.left * (1 - split.r**2) < variance(by_curve) / variance(evidence.y.values))
 
 
 def named_groups(evidence: Evidence) -> tuple[Diagnosis, Split] | None:
@@ -205,7 +206,7 @@ def named_groups(evidence: Evidence) -> tuple[Diagnosis, Split] | None:
         remedy = {} if evidence.sample.observations.within else {"within": split.name}
     else:
         message = (
-            f"The rows fall into {wording.count(len(split.sizes), 'group', spell=True)} by {split.name}: a line for "
+            f"The rows fall into {wording.count(split.count, 'group', spell=True)} by {split.name}: a line for "
             f"each leaves {evidence.about}{wording.percent(split.left)} of the scatter that one line leaves."
         )
         remedy = {} if is_shown else {"by": split.name}

@@ -1,7 +1,6 @@
 """Rows that stand next to each other, and the columns that say why they would be alike."""
 
 import math
-import operator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from corrmagic.core.arrays import Floats, Ints, seeded_rows
-from corrmagic.core.moments import moments_of
-from corrmagic.inputs.columns.variables import Named, pick
-from corrmagic.inputs.rows.grouping import any_grouping
+from corrmagic.core.moments import moments_of, variance
+from corrmagic.inputs.rows.grouping import grouping_at
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.inputs.rows.timeline import times_in
 
@@ -70,14 +68,14 @@ class Neighbours:
 
     def grouping_column(self, left: Floats) -> str | None:
         """The column that comes in runs of one value, and whose groups explain much of why neighbours are alike."""
+        table = self.sample.observations.table
         own = {column.name for column in self.sample.observations.columns}
-        shares = {}
         rows = self.sample.rows[self.places]
-        first_neighbours = rows.reshape(2, -1)[:, :200].ravel()
-        for name, series in self._other_columns.items():
-            glimpse = list(map(str, pick(series, first_neighbours)))
-            if name not in own and np.mean(list(map(operator.eq, glimpse, glimpse[len(glimpse) // 2 :]))) >= 0.45:
-                shares[name] = _share_between(left, any_grouping(Named(name, pick(series, rows))).codes)
+        shares = {
+            name: _share_between(left, grouping_at(table, name, rows).codes)
+            for name in self._other_columns
+            if table and name not in own and table.comes_in_runs(name)
+        }
         best = max(shares, key=shares.__getitem__, default=None)
         return best if best and shares[best] > 0.4 * autocorrelation(left) else None
 
@@ -85,9 +83,9 @@ class Neighbours:
 def _share_between(values: Floats, codes: Ints) -> float:
     """The share of the variance that lies between the groups, beyond what so many groups take by chance."""
     sizes = np.bincount(codes)
-    within = values - (np.bincount(codes, values) / sizes)[codes]
+    within = values - (np.bincount(codes, values) / np.maximum(sizes, 1))[codes]
     rows = len(values) / 2  # most rows stand twice among the neighbours
-    return 1 - float(within.var() / values.var()) * (rows - 1) / max(rows - len(sizes), 1)
+    return 1 - variance(within) / variance(values) * (rows - 1) / max(rows - len(sizes), 1)
 
 
 def autocorrelation(values: Floats) -> float:

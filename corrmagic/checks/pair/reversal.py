@@ -10,10 +10,11 @@ from corrmagic.checks.pair.evidence import Remedy
 from corrmagic.checks.small_n import FEW
 from corrmagic.core.all_pairs import cosines
 from corrmagic.core.arrays import Floats, Ints, locate, seeded_rows
-from corrmagic.core.moments import moments_of, standardised
+from corrmagic.core.moments import standardised
 from corrmagic.core.significance import t_test
+from corrmagic.core.within import within_groups
 from corrmagic.finding import Finding
-from corrmagic.inputs.rows.grouping import PROBED_ROWS
+from corrmagic.inputs.rows.grouping import PROBED_ROWS, among_probed
 from corrmagic.inputs.rows.sample import Sample
 
 _CLEAR = 0.01  # the p of a relation that is worth turning around
@@ -38,40 +39,42 @@ def reversal(sample: Sample, x: Floats, y: Floats) -> Finding | None:
     if observations.controls or sample.spec["changes"] or sample.spec["lag"] or sample.size < FEW:
         return None
     has_levels = any(column.is_category or column.is_yes_or_no for column in sample.transformed)
-    probed = seeded_rows(len(observations), PROBED_ROWS)
-    places = locate(sample.rows, probed)
-    among_probed = locate(probed, sample.rows[places])
+    places = locate(sample.rows, seeded_rows(len(observations), PROBED_ROWS))
+    if len(places) <= 3:
+        return None
+    _, probed = among_probed(sample.rows[places], len(observations))
     weights = np.ones(len(places)) if sample.weights is None else sample.weights[places]
     x, y = standardised(x[places]), standardised(y[places])
-    found = list(_by_numbers(x, y, weights, _numbers(sample, among_probed))) if len(places) > 3 else []
+    found = list(_by_numbers(x, y, weights, _numbers(sample, probed)))
     if has_levels:  # two numbers have a finer check for groups
-        groupings = [(one.name, one.codes[among_probed]) for one in observations.other_groupings]
+        groupings = {one.name: one.codes[probed] for one in observations.other_groupings}
         if observations.by and sample.group is None:
-            groupings.insert(0, (observations.by.name, observations.by.codes[sample.rows[places]]))
-        found += filter(None, (_by_groups(x, y, weights, name, codes) for name, codes in groupings))
-    turned = [one for one in found if _is_clear(one) and _is_turned(one, sample, len(found))]
+            groupings = {observations.by.name: observations.by.codes[sample.rows[places]]} | groupings
+        found += _by_groups(x, y, weights, groupings)
+    turned = [one for one in found if one.r and _is_turned(one, sample, len(found)) and _is_clear(one)]
     return _finding(sample, min(turned, key=lambda one: one.held * np.sign(one.r))) if turned else None
 
 
 def _numbers(sample: Sample, rows: Ints) -> dict[str, Floats]:
     in_use = {column.name for column in sample.further_columns}
-    return {one.name: one.values[rows] for one in sample.observations.other_numbers if one.name not in in_use}
+    return {one.name: one.standard[rows] for one in sample.observations.other_numbers if one.name not in in_use}
 
 
 def _by_numbers(x: Floats, y: Floats, weights: Floats, others: Mapping[str, Floats]) -> Iterator[_Reversal]:
-    """All columns at once, each on the rows that it has."""
+    """All columns at once, each on the rows that it has. They are standardised."""
     if not others:
         return
     z = np.array(list(others.values()))
-    has = np.isfinite(z) * weights
-    n = np.maximum(has.sum(axis=1), 1e-300)
-    z = np.where(has > 0, z, 0)
-    z /= np.maximum(np.abs(z).max(axis=1, keepdims=True), 1e-300)
-    z -= ((has * z).sum(axis=1) / n)[:, None]
-    weighted = has * z
-    sx, sy, xx, yy, xy = (has @ np.array([x, y, x * x, y * y, x * y]).T).T
-    xx, yy, zz = xx - sx * sx / n, yy - sy * sy / n, (weighted * z).sum(axis=1)
-    r, with_x, with_y = cosines(xy - sx * sy / n, xx, yy), cosines(weighted @ x, xx, zz), cosines(weighted @ y, yy, zz)
+    is_there = np.isfinite(z)
+    z[~is_there] = 0
+    terms = np.array([np.ones(len(x)), x, y, x * x, y * y, x * y]) * weights
+    n, sx, sy, xx, yy, xy = np.einsum("ti,ci->tc", terms, is_there.astype(float))
+    sz, xz, yz = np.einsum("ti,ci->tc", terms[:3], z)
+    zz = np.einsum("i,ci->c", weights, z * z)
+    n = np.maximum(n, 1e-300)
+    xx, yy, zz = xx - sx * sx / n, yy - sy * sy / n, zz * (1 - 1e-12) - sz * sz / n  # a constant must leave nothing
+    products = np.array([xy - sx * sy / n, xz - sx * sz / n, yz - sy * sz / n])
+    r, with_x, with_y = cosines(products, np.array([xx, xx, yy]), np.array([yy, zz, zz]))
     held = cosines(r - with_x * with_y, 1 - with_x**2, 1 - with_y**2)
     is_made_of_both = with_x**2 + with_y**2 - 2 * r * with_x * with_y > _DETERMINED * (1 - r * r)
     is_its_own = (np.maximum(np.abs(with_x), np.abs(with_y)) < _RESTATES) & ~is_made_of_both & (n > weights.sum() / 2)
@@ -80,14 +83,14 @@ def _by_numbers(x: Floats, y: Floats, weights: Floats, others: Mapping[str, Floa
         yield _Reversal(names[place], float(r[place]), float(held[place]), float(n[place]))
 
 
-def _by_groups(x: Floats, y: Floats, weights: Floats, name: str, codes: Ints) -> _Reversal | None:
-    sizes = np.bincount(codes, weights)
-    if not len(x) or weights.sum() < _ROWS_A_GROUP * np.count_nonzero(sizes):
-        return None
-    dx, dy = (values - (np.bincount(codes, weights * values) / np.maximum(sizes, 1e-300))[codes] for values in (x, y))
-    whole, within = moments_of(x, y, weights), moments_of(dx, dy, weights)
-    is_its_own = within.sxx > (1 - _RESTATES**2) * whole.sxx and within.syy > (1 - _RESTATES**2) * whole.syy
-    return _Reversal(name, whole.r, within.r, whole.n) if is_its_own else None
+def _by_groups(x: Floats, y: Floats, weights: Floats, groupings: Mapping[str, Ints]) -> Iterator[_Reversal]:
+    codes = np.array([np.zeros(len(x), int), *groupings.values()])
+    whole, *each = within_groups(x, y, codes, weights)
+    (n,) = whole.sizes
+    for name, within in zip(groupings, each):
+        is_its_own = within.sxx > (1 - _RESTATES**2) * whole.sxx and within.syy > (1 - _RESTATES**2) * whole.syy
+        if is_its_own and n >= _ROWS_A_GROUP * len(within.sizes):
+            yield _Reversal(name, whole.r, within.r, n)
 
 
 def _is_clear(found: _Reversal) -> bool:
@@ -100,8 +103,8 @@ def _is_turned(found: _Reversal, sample: Sample, tried: int) -> bool:
         return kept < _VANISHES
     if any(column.is_category or column.is_yes_or_no for column in sample.transformed):
         return kept < 0
-    is_clear = abs(found.held) < 1 and t_test(found.held**2, 1 - found.held**2, found.n - 1) < _CLEAR / tried
-    return kept < 0 and is_clear and abs(found.held) > _OF_TWO_NUMBERS
+    is_large = _OF_TWO_NUMBERS < abs(found.held) < 1
+    return kept < 0 and is_large and t_test(found.held**2, 1 - found.held**2, found.n - 1) < _CLEAR / tried
 
 
 def _finding(sample: Sample, found: _Reversal) -> Finding:

@@ -7,25 +7,19 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.checks.pair.evidence import Diagnosis, Evidence, Variable
 from corrmagic.checks.pair.remedies import best_log_scale, cure
-from corrmagic.core.arrays import Bools, Floats
-from corrmagic.core.moments import standardised
 from corrmagic.finding import Finding
 
-_SKEWNESS = 1.1
-_LOG_SPREAD = 0.55
-_LIKELIHOOD_GAIN = 6.5
 _RANKS_DIFFER = 0.1
 _TAIL = 0.05  # the share of the rows that count as the tail
 # The share of a column's variation that its tail may hold, with one long tail and with two. A normal one holds 0.28.
 _TAIL_HOLDS = {1: 0.6, 2: 0.35}
 _LOG_MAY_LOSE = 0.1  # of r, against Spearman, which no log scale changes
-_SHIFTS = np.geomspace(0.02, 10, 12)[:, None]
 
 
 def skewed_axes(evidence: Evidence) -> dict[str, float]:
     """The skewness of each skewed column."""
-    found = {axis: _long_tail(variable, evidence.outliers) for axis, variable in zip("xy", (evidence.x, evidence.y))}
-    return {axis: skewness for axis, skewness in found.items() if skewness}
+    tails = {"x": evidence.x.long_tail, "y": evidence.y.long_tail}
+    return {axis: tail.skewness for axis, tail in tails.items() if tail and tail.beats_outliers(evidence.outliers)}
 
 
 def skewed(evidence: Evidence) -> Diagnosis | None:
@@ -56,36 +50,9 @@ def _consequence(evidence: Evidence, variables: list[Variable]) -> str:
     if abs(evidence.r - evidence.rho) > _RANKS_DIFFER:
         return f"r is {wording.signed(evidence.r)}, but the ranks give {about}{wording.signed(evidence.rho)}"
     far = math.ceil(_TAIL * len(evidence))
-    shares = [float(np.sort(standardised(variable.values) ** 2)[-far:].sum()) / len(evidence) for variable in variables]
+    shares = [float(np.sort(variable.standard**2)[-far:].sum()) / len(evidence) for variable in variables]
     if max(shares) > _TAIL_HOLDS[len(variables)]:
         rows = f"{wording.percent(_TAIL)} of the rows hold" if about or far == 1 else f"{far} rows hold"
         held = f"{about}{wording.percent(max(shares))} of the variation in {variables[np.argmax(shares)].name}"
         return f"{'one row holds' if far == 1 else rows} {held}, so Pearson rests on few rows"
     return ""
-
-
-def _long_tail(variable: Variable, outliers: Bools) -> float:
-    """The skewness, if a lognormal describes the column better than a normal with or without outliers; else 0."""
-    values = standardised(variable.values)
-    skewness = float(np.mean(values * values * values))
-    if variable.is_scale or len(values) < 12 or abs(skewness) < _SKEWNESS:
-        return 0.0
-    values = math.copysign(1, skewness) * variable.values
-    values -= values.min()
-    logs = np.log(values + _SHIFTS * (np.median(values) or values.mean()))
-    likelihoods = -len(values) * np.log(logs.std(axis=1)) - logs.sum(axis=1)
-    best = int(np.argmax(likelihoods))
-    significant = likelihoods[best] > -len(values) * math.log(values.std()) + _LIKELIHOOD_GAIN
-    long = logs[best].std() > _LOG_SPREAD
-    return skewness if significant and long and likelihoods[best] > _normal_with_outliers(values, outliers) else 0.0
-
-
-def _normal_with_outliers(values: Floats, outliers: Bools) -> float:
-    """The log-likelihood, on the same footing, when each outlier may fall anywhere in the range."""
-    bulk, k, n = values[~outliers], int(outliers.sum()), len(values)
-    if not k:
-        return -math.inf
-    if not bulk.std() > 0:
-        return math.inf if 10 * k < n else -math.inf
-    anywhere = math.log(k / n / values.max()) + 0.5 * math.log(2 * math.pi * math.e)
-    return (n - k) * (math.log(1 - k / n) - math.log(bulk.std())) + k * anywhere

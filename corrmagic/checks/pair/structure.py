@@ -7,11 +7,11 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.checks.pair.evidence import Diagnosis, Evidence
+from corrmagic.core import kernels
 from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.concordance import cosine
 from corrmagic.core.distributions import chi2_tail
-from corrmagic.core.models.line import residuals
-from corrmagic.core.moments import moments_of, standardised
+from corrmagic.core.moments import standardised
 from corrmagic.core.splines import best_curve
 from corrmagic.core.valleys import deepest_valley
 from corrmagic.finding import Finding
@@ -26,6 +26,8 @@ _BLUR = 0.05  # in standard deviations: what is finer than this, the eye does no
 _SHUFFLES = 12
 _SIDEWAYS_GAIN = 0.3
 _BAND_LEVEL = 0.00005
+
+Score = Callable[[Floats], float]  # of the residuals
 
 
 def structure(evidence: Evidence, around: Floats | None = None) -> Diagnosis | None:
@@ -42,7 +44,8 @@ def structure(evidence: Evidence, around: Floats | None = None) -> Diagnosis | N
     x = _blurred(evidence.x.unrounded(1), 3)[once]
     y = _blurred(evidence.y.unrounded(2), 4)[once] - (0 if around is None else around[once])
     if _beats_shuffles(_unevenness, x, y) or _beats_shuffles(_agreement, x[:_NEIGHBOUR_ROWS], y[:_NEIGHBOUR_ROWS]):
-        shape = "a pattern that the line does not describe"
+        fitted = "curve" if evidence.model and not evidence.model.is_straight else "line"
+        shape = f"a pattern that the {fitted} does not describe"
     elif around is None and _beats_shuffles(_bands, x, y):
         shape = "separate bands along the line"
     else:
@@ -68,7 +71,9 @@ def _sideways_bend(evidence: Evidence) -> Diagnosis | None:
 
 def _without_duplicates(evidence: Evidence) -> Ints:
     """A repeated row is its own nearest neighbour, which proves no shape."""
-    return np.sort(np.unique(evidence.x.values + 1j * evidence.y.values, return_index=True)[1])
+    x, y = (np.unique(variable.values, return_inverse=True)[1] for variable in (evidence.x, evidence.y))
+    rows, repeats = kernels.order(x * len(evidence) + y)
+    return np.sort(rows[~repeats])
 
 
 def _blurred(values: Floats, seed: int) -> Floats:
@@ -76,60 +81,79 @@ def _blurred(values: Floats, seed: int) -> Floats:
     return blurred
 
 
-def _left_by_line(x: Floats, y: Floats) -> Floats:
-    return residuals(moments_of(x, y), x, y)
-
-
-def _beats_shuffles(score: Callable[[Floats, Floats], float], x: Floats, y: Floats) -> bool:
+def _beats_shuffles(score_along: Callable[[Floats], Score], x: Floats, y: Floats) -> bool:
     """A score above 1 passes its test. Ties and tails can do that alone, so it must also beat y shuffled against x."""
-    found = score(x, _left_by_line(x, y))
+    score = score_along(x)
+    across = standardised(x)
+    y = y - y.mean()
+
+    def of_residuals(up: Floats) -> float:
+        return score(up - across * (dot(across, up) / len(x)))
+
+    found = of_residuals(y)
     if found <= 1:
         return False
     random = np.random.default_rng(0)
-    by_chance = np.array([score(x, _left_by_line(x, random.permutation(y))) for _ in range(_SHUFFLES)])
+    by_chance = np.array([of_residuals(random.permutation(y)) for _ in range(_SHUFFLES)])
     return bool(found > by_chance.mean() + 3 * by_chance.std())
 
 
-def _bands(_: Floats, left: Floats) -> float:
-    return 0.0 if deepest_valley(left, _BAND_LEVEL) is None else 2.0
+def _bands(_: Floats) -> Score:
+    return lambda left: 0.0 if deepest_valley(left, _BAND_LEVEL) is None else 2.0
 
 
-def _unevenness(x: Floats, left: Floats) -> float:
+def _unevenness(x: Floats) -> Score:
     """Unrelated, the ranks of x and of the residuals fill a grid evenly."""
     n = len(x)
-    ranks = np.argsort(np.argsort(left[np.argsort(x)]))
-    scores = [0.0]
-    for side in (3, 4, 6, 9):
-        if n < 3 * side * side:
-            break
-        counts = np.bincount(np.arange(n) * side // n * side + ranks * side // n, minlength=side * side)
-        expected = n / side**2
-        df = (side - 1) ** 2
-        statistic = float(((counts - expected) ** 2).sum() / expected)
-        if chi2_tail(statistic, df) < _LEVEL:
-            scores.append((statistic - df) / n / _GRID_EFFECT)
-    return max(scores)
+    places = np.arange(n)
+    x_ranks = np.argsort(np.argsort(x))
+    grids = [(side, x_ranks * side // n, places * side // n * side) for side in (3, 4, 6, 9) if n >= 3 * side * side]
+
+    def score(left: Floats) -> float:
+        order = np.argsort(left)
+        scores = [0.0]
+        for side, columns, starts_of_rows in grids:
+            expected = n / side**2
+            excess = np.bincount(columns[order] + starts_of_rows, minlength=side * side) - expected
+            df = (side - 1) ** 2
+            statistic = dot(excess, excess) / expected
+            if chi2_tail(statistic, df) < _LEVEL:
+                scores.append((statistic - df) / n / _GRID_EFFECT)
+        return max(scores)
+
+    return score
 
 
 def _closeness(values: Floats, bandwidth: float) -> Floats:
     """How near each two values are, U-centred (Székely and Rizzo, 2014)."""
     n = len(values)
-    scaled = (standardised(values) / bandwidth).astype(np.float32)
-    near = np.exp(-0.5 * np.minimum((scaled[:, None] - scaled) ** 2, 60))
+    scaled = (values / bandwidth).astype(np.float32)
+    near = scaled[:, None] - scaled
+    near *= near
+    near *= -0.5
+    np.exp(np.maximum(near, -30, out=near), out=near)
     np.fill_diagonal(near, 0)
     sums = near.sum(axis=0)
-    near -= (sums[:, None] + sums) / (n - 2) - sums.sum() / ((n - 1) * (n - 2))
+    margins = sums / (n - 2) - sums.sum() / (2 * (n - 1) * (n - 2))
+    near -= margins
+    near -= margins[:, None]
     np.fill_diagonal(near, 0)
     return near.ravel()
 
 
-def _agreement(x: Floats, left: Floats) -> float:
+def _agreement(x: Floats) -> Score:
     """On curves and in clumps, rows that are near in x are near in their residuals too."""
     # Over all shuffles, the agreement has mean 0 and variance 2 / (n(n − 3)).
     least = max(_NEIGHBOUR_Z / math.sqrt(len(x) * (len(x) - 3) / 2), _NEIGHBOUR_EFFECT)
-    agreements = []
-    for bandwidth in (0.1, 0.3):
-        across = _closeness(x, bandwidth)
-        up = _closeness(left, bandwidth)
-        agreements.append(cosine(dot(across, up), dot(across, across), dot(up, up)))
-    return max(agreements) / least
+    along_x = {bandwidth: _closeness(standardised(x), bandwidth) for bandwidth in (0.1, 0.3)}
+    squares = {bandwidth: dot(across, across) for bandwidth, across in along_x.items()}
+
+    def score(left: Floats) -> float:
+        left = standardised(left)
+        agreements = []
+        for bandwidth, across in along_x.items():
+            up = _closeness(left, bandwidth)
+            agreements.append(cosine(dot(across, up), squares[bandwidth], dot(up, up)))
+        return max(agreements) / least
+
+    return score

@@ -11,6 +11,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools, Floats, Ints, seeded_rows
+from corrmagic.core.moments import standardised
 from corrmagic.core.scores import standard_deviation
 from corrmagic.finding import Finding
 
@@ -110,6 +111,14 @@ class Column:
     def spread(self) -> float:
         """The standard deviation; of a long column, that of a sample."""
         return standard_deviation(self.values[seeded_rows(len(self), 5000)])
+
+    @cached_property
+    def standard(self) -> Floats:
+        """With mean 0 and variance 1, and NaN where a value is missing."""
+        is_there = np.isfinite(self.values)
+        values = np.full(len(self), np.nan)
+        values[is_there] = standardised(self.values[is_there])
+        return values
 
     @property
     def is_category(self) -> bool:

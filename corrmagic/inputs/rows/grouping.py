@@ -72,6 +72,22 @@ def grouping_of(variable: Named) -> Grouping:
     return grouping
 
 
+def among_probed(rows: Ints, n: int) -> tuple[Bools, Ints]:
+    """Which of these rows, out of n, were probed, and the places of those among the probed ones."""
+    if n <= PROBED_ROWS:
+        return np.ones(len(rows), bool), rows
+    probed = seeded_rows(n, PROBED_ROWS)
+    places = np.minimum(np.searchsorted(probed, rows), PROBED_ROWS - 1)
+    is_probed = probed[places] == rows
+    return is_probed, places[is_probed]
+
+
+def grouping_at(table: Table, name: str, rows: Ints) -> Grouping:
+    """Of just these rows."""
+    series = table[name]
+    return _grouping(name, series.iloc[rows] if is_pandas(series, "Series") else pick(series, rows))
+
+
 def possible_groupings(table: Table, used: set[str], n: int) -> tuple[Grouping, ...]:
     """The table's other columns with few values, on the probed rows only."""
     rows = seeded_rows(n, PROBED_ROWS)

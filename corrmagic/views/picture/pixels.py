@@ -2,13 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
-from matplotlib.font_manager import FontProperties
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
@@ -19,6 +17,7 @@ from corrmagic.views.cloud import segments
 from corrmagic.views.palette import Style
 from corrmagic.views.picture import surface
 from corrmagic.views.picture.fonts import FAINT, Font
+from corrmagic.views.picture.lettering import Lettering, width_in_pixels
 from corrmagic.views.picture.surface import DPI, Align, Box, Panel, Side, Span
 from corrmagic.views.plot import Area, Line, Mark, Points, Ticks
 
@@ -30,18 +29,6 @@ _DASHES = (3.7, 1.6)  # in line widths
 _KEY_WIDTH = 0.24  # in inches
 _KEY_GAPS = (0.05, 0.17)  # before and after its label
 _AS_IS = Affine2D()
-
-
-@cache
-def _properties(families: tuple[str, ...], font: Font) -> FontProperties:
-    return FontProperties(family=list(families), size=font.size, weight=font.weight)
-
-
-@lru_cache(1000)
-def _width_of(text: str, font: Font) -> float:
-    """In pixels. Most tick labels have been measured before."""
-    ruler: Any = RendererAgg(1, 1, DPI)  # type: ignore[no-untyped-call]
-    return float(ruler.get_text_width_height_descent(text, _properties(font.families(text), font), False)[0])
 
 
 def _text_height(font: Font) -> float:
@@ -56,9 +43,13 @@ class PixelSheet:
         self._agg: Any = RendererAgg(*self._size, DPI)  # type: ignore[no-untyped-call]
         self._pixels = np.asarray(self._agg.buffer_rgba())  # type: ignore[no-untyped-call]
         self._pixels.fill(255)
+        self._texts: list[Lettering] = []
 
     def image(self) -> Image.Image:
-        return Image.frombytes("RGB", self._size, self._pixels.data, "raw", "RGBX")
+        image = Image.frombytes("RGB", self._size, self._pixels.data, "raw", "RGBX")
+        for text in self._texts:
+            text.paint(image)
+        return image
 
     def _pixel(self, x: float, y: float) -> tuple[float, float]:
         return x * DPI, self._size[1] - y * DPI
@@ -74,13 +65,12 @@ class PixelSheet:
         """The baseline lies `drop` times the text's height under the place, in the text's own direction."""
         if not text.strip():
             return
-        back = _width_of(text, font) * _SHARE_BEFORE[align] if align != "left" else 0
+        back = width_in_pixels(text, font) * _SHARE_BEFORE[align] if align != "left" else 0
         down = drop * _text_height(font)
         cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         x += down * sin - back * cos
         y -= down * cos + back * sin
-        properties = _properties(font.families(text), font)
-        self._agg.draw_text(self._pen(font.colour), x, self._size[1] - round(y), text, properties, angle)
+        self._texts.append(Lettering(x, self._size[1] - y, text, font, angle))
 
     def paste(self, pixels: Array, place: Bbox, clip: Bbox | None) -> None:
         """Only the part inside the clip is enlarged, as a zoom can make the whole of it huge."""
@@ -143,7 +133,7 @@ class PixelSheet:
                 middle = top + (row + 0.4) * surface.LEGEND_ROW
                 self._draw_key(key, *self._pixel(x, middle))
                 self.letter(*self._pixel(label_x, middle), label, font, "left", 0.5)
-            x = label_x + max(_width_of(label, font) for _, label in column) / DPI + _KEY_GAPS[1]
+            x = label_x + max(width_in_pixels(label, font) for _, label in column) / DPI + _KEY_GAPS[1]
 
     def _draw_key(self, key: tuple[Mark, Style, float], left: float, middle: float) -> None:
         mark, style, shrink = key

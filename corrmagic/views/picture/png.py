@@ -1,10 +1,8 @@
 """The picture that a notebook shows and saves."""
 
 import io
-import warnings
 from functools import cache
 
-import matplotlib
 import numpy as np
 from PIL import Image
 
@@ -22,10 +20,7 @@ _PAPER_AS_MATCHED = 252  # Pillow matches colours by their upper six bits
 
 def png(report: Report) -> tuple[bytes, int]:
     """The file, and its width on screen. A palette keeps it small."""
-    # At this resolution, fitting letters to the pixel grid only costs time.
-    with matplotlib.rc_context({"text.hinting": "none"}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        image = _stacked([draw(section, PixelSheet, with_findings=False).image() for section in report.sections])
+    image = _stacked([draw(section, PixelSheet, with_findings=False).image() for section in report.sections])
     screen_width = round(image.width / DPI * _CSS_PIXELS_AN_INCH)
     while True:
         packed = io.BytesIO()
