@@ -33,22 +33,28 @@ def separation(y: Column, names: Sequence[str]) -> Finding | None:
     return Finding("separation", "warning", message)
 
 
-def bend_in_log_odds(sample: Sample, y: Column, columns: Sequence[Floats], numbers: Sequence[Column]) -> Finding | None:
+def bend_in_log_odds(
+    sample: Sample, y: Column, fit: LogisticRegression, columns: Sequence[Floats], numbers: Sequence[Column]
+) -> Finding | None:
     """`columns` are all that was fitted. For each of the `numbers`, a spline is held against the line."""
     some = seeded_rows(len(y), PROBED_ROWS)
     weights = None if sample.weights is None else sample.weights[some]
     outcomes = y.values[some]
     fitted = [column[some] for column in columns]
-    if np.bincount(outcomes.astype(int), weights, 2).min() < _FEWEST_OF_A_CLASS or not _is_fit_to_use(outcomes, fitted):
+    if np.bincount(outcomes.astype(int), weights, 2).min() < _FEWEST_OF_A_CLASS:
         return None
-    straight = LogisticRegression(outcomes, fitted, weights)
+    is_the_same_fit = len(some) == len(y) == fit.n and fit.intercepts == 1
+    if not (is_the_same_fit or _is_fit_to_use(outcomes, fitted)):
+        return None
+    straight = fit if is_the_same_fit else LogisticRegression(outcomes, fitted, weights)
     for number in numbers:
         values = standardised(number.values[some])
         if len(distinct := np.unique(values)) < _FEWEST_VALUES:
             continue
         bends = list(natural_basis(values, knots_for(distinct, 3))[2:])
         # The score test needs no fit, and spares most columns one.
-        if not _is_fit_to_use(outcomes, [*fitted, *bends]) or straight.score_pvalue(fitted, bends) > 10 * _BEND_LEVEL:
+        is_promising = np.isfinite(bends).all() and straight.score_pvalue(fitted, bends) <= 10 * _BEND_LEVEL
+        if not (is_promising and _is_fit_to_use(outcomes, [*fitted, *bends])):
             continue
         bent = LogisticRegression(outcomes, [*fitted, *bends], weights)
         gain = straight.deviance - bent.deviance

@@ -41,7 +41,7 @@ def centre_of(values: Floats, weights: Array | None = None) -> Centre:
         mean = float((scaled * weights).sum()) / total
         return Centre(unit, mean, float(((scaled - mean) * weights).sum()) / total)
     mean = float(scaled.sum()) / len(scaled)
-    return Centre(unit, mean, math.fsum((scaled[b] - mean).sum() for b in blocks(len(scaled))) / len(scaled))
+    return Centre(unit, mean, math.fsum([(scaled[block] - mean).sum() for block in blocks(len(scaled))]) / len(scaled))
 
 
 @dataclass(frozen=True)

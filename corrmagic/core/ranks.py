@@ -13,7 +13,8 @@ from corrmagic.core.kernels.threads import in_parallel
 
 def run_lengths(tied: Bools) -> Ints:
     """The sizes of the groups of equal values, in order."""
-    return np.diff(np.flatnonzero(~tied), append=len(tied))
+    starts = np.concatenate([~tied, [True]]).nonzero()[0]
+    return starts[1:] - starts[:-1]
 
 
 def tie_sizes(tied: Bools) -> Ints:
@@ -41,9 +42,19 @@ def centred_ranks_by_position(tied: Bools) -> Ints:
 def average_ranks(values: Array) -> Floats:
     """1 for the smallest; equal values share the mean of their places."""
     rows, tied = kernels.order(values)
+    sizes = run_lengths(tied)
     ranks = np.empty(len(values))
-    ranks[rows] = (centred_ranks_by_position(tied) + (len(values) + 1)) / 2
+    ranks[rows] = (sizes.cumsum() - (sizes - 1) / 2).repeat(sizes)
     return ranks
+
+
+def distinct_and_codes(values: Array) -> tuple[Array, Ints]:
+    """As np.unique with its inverse, on a quicker sort."""
+    rows, tied = kernels.order(values)
+    is_first = ~tied
+    codes = np.empty(len(values), int)
+    codes[rows] = is_first.cumsum() - 1
+    return values[rows[is_first]], codes
 
 
 def dense_codes(tied: Bools) -> Ints:

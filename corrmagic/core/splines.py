@@ -1,12 +1,14 @@
 """How much better than the line a smooth curve fits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from corrmagic.core.arrays import Floats
+from corrmagic.core.arrays import Floats, dot
 from corrmagic.core.distributions import f_tail
+from corrmagic.core.ranks import distinct_and_codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,14 +16,11 @@ class Curve:
     pvalue: float  # against the line
     gain: float  # the share of the line's residual variance that the curve removes
     r2: float
-    basis: Floats  # a column for each function
-    y: Floats
+    find_residuals: Callable[[], Floats]  # which few curves are asked for
 
     @cached_property
     def residuals(self) -> Floats:
-        orthonormal = np.linalg.qr(self.basis)[0]
-        residuals: Floats = self.y - orthonormal @ (orthonormal.T @ self.y)
-        return residuals
+        return self.find_residuals()
 
 
 def knots_for(distinct: Floats, df: int) -> Floats:
@@ -46,23 +45,37 @@ def natural_basis(x: Floats, knots: Floats) -> Floats:
 
 def best_curve(x: Floats, y: Floats, weights: Floats | None = None) -> Curve | None:
     """The most significant of the natural splines with 2, 4 and 7 degrees of freedom."""
-    n, distinct, curves = len(x), np.unique(x), []
+    n = len(x)
+    # Rows with the same x count as one, at their mean. Their scatter around that is left by every curve.
+    distinct, codes = distinct_and_codes(x)
+    scale = np.ones(n) if weights is None else weights
+    sizes = np.bincount(codes, scale * scale)
+    means = np.bincount(codes, scale * scale * y) / sizes
+    scatter = (y - means[codes]) * scale
+    roots = np.sqrt(sizes)
+
+    def residuals_of(columns: Floats) -> Floats:
+        basis = np.linalg.qr(columns[:, :-1])[0]
+        heights = basis @ (columns[:, -1] @ basis) / roots
+        residuals: Floats = (y - heights[codes]) * scale
+        return residuals
+
+    curves = []
     for df in (2, 4, 7):
         if len(distinct) <= df or n < 3 * df:
             break
         knots = knots_for(distinct, df)
         if not (knots[-2] - knots[0]) / (knots[-1] - knots[0]) < 1:  # beside a wild row, they fall together
             break
-        columns = np.concatenate([natural_basis(x, knots), y[None]])
-        columns = (columns if weights is None else columns * weights).T
+        columns = (np.concatenate([natural_basis(distinct, knots), means[None]]) * roots).T
         # With y as the last column, R ends in y's coordinates and the length of its residuals. So Q is not needed.
-        parts = np.linalg.qr(columns, "raw")[0][-1, : df + 2]
-        _, by_line, *by_bends, left = (parts * parts).tolist()
-        removed = sum(by_bends)
-        total = by_line + removed + left
+        squares = (np.linalg.qr(columns, "raw")[0][-1, : df + 2] ** 2).tolist()
+        removed = sum(squares[2 : df + 1])
+        left = sum(squares[df + 1 :]) + dot(scatter, scatter)
+        total = squares[1] + removed + left
         if left + removed <= 1e-12 * total:  # a straight line, up to rounding
             return None
         gain = 1 - (left / (n - df - 1)) / ((left + removed) / (n - 2))
         pvalue = f_tail(removed, df - 1, left, n - df - 1)
-        curves.append(Curve(pvalue, gain, 1 - left / total, columns[:, :-1], columns[:, -1]))
+        curves.append(Curve(pvalue, gain, 1 - left / total, partial(residuals_of, columns)))
     return min(curves, key=lambda curve: (curve.pvalue, -curve.gain), default=None)

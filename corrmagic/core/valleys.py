@@ -14,11 +14,12 @@ def deepest_valley(values: Floats, level: float) -> float | None:
     valley, smallest = None, level
     for stretches in (3, 5, 9, 17):
         width = (high - low) / stretches
-        starts = low + width / 4 * np.arange(-3, 4 * stretches)
-        counts = np.searchsorted(ordered, starts + width) - np.searchsorted(ordered, starts)
+        starts = low + width / 4 * np.arange(-3, 4 * stretches + 4)
+        below = ordered.searchsorted(starts)
+        counts = below[4:] - below[:-4]
         left, right = np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1]
         peaks, middles = np.minimum(left[:-8], right[8:]), counts[4:-4]
-        place = int(np.argmax((peaks - middles) / np.sqrt(peaks + middles + 1)))
+        place = int(((peaks - middles) / np.sqrt(peaks + middles + 1)).argmax())
         middle, peak = int(middles[place]), int(peaks[place])
         if 2 * middle < peak and peak > len(values) / 25:
             chance = binomial_at_most(middle, middle + 2 * peak, 1 / 3)

@@ -111,7 +111,7 @@ class PairReview:
         turned = reversal(sample, x.values, y.values)
         if pair.odds.is_separated:
             return [turned, separation(y, [x.name])]
-        bend = bend_in_log_odds(sample, y, [x.values], [x])
+        bend = bend_in_log_odds(sample, y, pair.odds.fit, [x.values], [x])
         return [
             turned,
             bend and self._straightened(bend, trial),

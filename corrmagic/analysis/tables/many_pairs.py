@@ -30,6 +30,8 @@ from corrmagic.progress import tracked, working
 Cell = tuple[int, int]  # the places of x and y among the columns
 _ENOUGH_ROWS = 20
 _KEPT_PAIRS = 12
+_KEPT_SHORT_PAIRS = 100
+_SHORT = 1000  # rows
 _ROWS_OF_KEPT_PAIRS = 200_000
 
 
@@ -111,7 +113,8 @@ class ManyPairs(TableAnalysis):
     def pair(self, i: int, j: int) -> PairAnalysis:
         """As a request for just these two columns would be, with every option of the table."""
         pair = self._first_pairs.get((i, j)) or self._new_pair(i, j)
-        if len(self._first_pairs) < _KEPT_PAIRS and self.row_count <= _ROWS_OF_KEPT_PAIRS:
+        most = _KEPT_SHORT_PAIRS if self.row_count <= _SHORT else _KEPT_PAIRS
+        if len(self._first_pairs) < most and self.row_count <= _ROWS_OF_KEPT_PAIRS:
             self._first_pairs[i, j] = pair
         return pair
 

@@ -302,7 +302,8 @@ class RegressAnalysis(TableAnalysis):
         else:
             yield decisive_outcome(self.sample, self.fit)
             numbers = [column for column in design.predictors if not column.is_category]
-            yield bend_in_log_odds(self.sample, self.y, design.columns(design.values), numbers[:_CHECKED_FOR_A_BEND])
+            columns = design.columns(design.values)
+            yield bend_in_log_odds(self.sample, self.y, self.fit, columns, numbers[:_CHECKED_FOR_A_BEND])
 
     def _check(self) -> Iterator[Finding | None]:
         fit = self.fit

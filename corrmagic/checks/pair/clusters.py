@@ -8,7 +8,7 @@ from corrmagic import wording
 from corrmagic.checks.pair.evidence import Diagnosis, Evidence
 from corrmagic.core.arrays import Bools, Floats
 from corrmagic.core.concordance import cosine
-from corrmagic.core.moments import moments_of, standardised
+from corrmagic.core.moments import moments_of, standardised, variance
 from corrmagic.core.valleys import deepest_valley
 from corrmagic.finding import Finding
 
@@ -68,14 +68,14 @@ def bands(evidence: Evidence) -> Diagnosis | None:
 def pile(evidence: Evidence) -> Diagnosis | None:
     """A measured column in which many rows share one value, such as zero or a cap."""
     for variable in (evidence.y, evidence.x):
-        values, firsts, counts = np.unique(variable.values, return_index=True, return_counts=True)
+        values, counts = np.unique(variable.values, return_counts=True)
         top = counts.argmax()
         least = _PILE_ON_A_SCALE if variable.is_scale else _PILE
         if len(values) < 3 or counts[top] < max(least * len(evidence), 3 * np.sort(counts)[-2], 8):
             continue
         others = variable.values != values[top]
         r = moments_of(evidence.x.values[others], evidence.y.values[others]).r
-        value = variable.column.spell(variable.column.values[evidence.places[firsts[top]]], 4)
+        value = variable.column.spell(variable.column.values[evidence.places[others.argmin()]], 4)
         share = f"{evidence.about}{wording.percent(counts[top] / len(evidence))}"
         if abs(r - evidence.r) < _MOVES_R and counts[top] < _MOST * len(evidence):
             continue
@@ -151,4 +151,5 @@ def _holds_apart(values: Floats, upper: Bools, least: float = _DISTINCT_HUMPS) -
     """Whether the two means are `least` of their own standard deviations apart, beyond chance."""
     high = values[upper]
     low = values[~upper]
-    return bool(abs(high.mean() - low.mean()) > (least + 5 / math.sqrt(len(values))) * (high.std() + low.std()) / 2)
+    spread = (math.sqrt(variance(high)) + math.sqrt(variance(low))) / 2
+    return bool(abs(high.mean() - low.mean()) > (least + 5 / math.sqrt(len(values))) * spread)

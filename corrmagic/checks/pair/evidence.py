@@ -11,7 +11,7 @@ from corrmagic.core.arrays import Bools, Floats, Ints, locate, seeded_rows
 from corrmagic.core.models.base import Model
 from corrmagic.core.models.line import residuals
 from corrmagic.core.moments import Moments, moments_of, standardised, variance
-from corrmagic.core.ranks import average_ranks
+from corrmagic.core.ranks import Arrangement, average_ranks
 from corrmagic.core.splines import Curve, best_curve
 from corrmagic.core.tails import LongTail, long_tail
 from corrmagic.finding import Finding
@@ -96,6 +96,10 @@ class Variable:
         return float(gaps[int(0.4 * (len(gaps) - 1))])
 
     @cached_property
+    def ranks(self) -> Floats:
+        return average_ranks(self.values)
+
+    @cached_property
     def standard(self) -> Floats:
         return standardised(self.values)
 
@@ -104,9 +108,7 @@ class Variable:
         return None if self.is_scale else long_tail(self.standard, self.values)
 
     def unrounded(self, seed: int) -> Floats:
-        if not self.step:
-            return self.values
-        return self.values + self.step * (np.random.default_rng(seed).random(len(self.values)) - 0.5)
+        return self.values + self.step * _rounding_errors(seed, len(self.values)) if self.step else self.values
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +127,7 @@ class Evidence:
     @classmethod
     def of(cls, sample: Sample, r: float, model: Model | None = None, trial: Trial = no_trial) -> "Evidence":
         places = np.arange(len(sample)) if len(sample) <= PROBED_ROWS else _probe(sample)
-        places = places[np.lexsort((sample.y.values[places], sample.x.values[places]))]
+        places = places[Arrangement.of(sample.x.values[places], sample.y.values[places]).rows]
         places = places[_shuffled(len(places))]
         x, y = (_variable(column, places) for column in (sample.x, sample.y))
         return cls(sample, places, x, y, r, np.zeros(len(places), bool), model, trial)
@@ -150,7 +152,7 @@ class Evidence:
 
     @cached_property
     def rho(self) -> float:
-        return moments_of(average_ranks(self.x.values), average_ranks(self.y.values)).r
+        return moments_of(self.x.ranks, self.y.ranks).r
 
     @cached_property
     def residuals(self) -> Floats:
@@ -165,6 +167,11 @@ class Evidence:
     @cached_property
     def curve(self) -> Curve | None:
         return best_curve(self.x.values, self.residuals if self.model else self.y.values)
+
+
+@lru_cache(16)
+def _rounding_errors(seed: int, n: int) -> Floats:
+    return np.random.default_rng(seed).random(n) - 0.5
 
 
 @lru_cache(16)

@@ -9,7 +9,7 @@ import numpy as np
 
 from corrmagic.core.arrays import Floats, Ints, seeded_rows
 from corrmagic.core.moments import moments_of, variance
-from corrmagic.inputs.rows.grouping import grouping_at
+from corrmagic.inputs.rows.grouping import codes_at
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.inputs.rows.timeline import times_in
 
@@ -72,8 +72,8 @@ class Neighbours:
         own = {column.name for column in self.sample.observations.columns}
         rows = self.sample.rows[self.places]
         shares = {
-            name: _share_between(left, grouping_at(table, name, rows).codes)
-            for name in self._other_columns
+            name: _share_between(left, codes_at(series, rows))
+            for name, series in self._other_columns.items()
             if table and name not in own and table.comes_in_runs(name)
         }
         best = max(shares, key=shares.__getitem__, default=None)
@@ -83,7 +83,7 @@ class Neighbours:
 def _share_between(values: Floats, codes: Ints) -> float:
     """The share of the variance that lies between the groups, beyond what so many groups take by chance."""
     sizes = np.bincount(codes)
-    within = values - (np.bincount(codes, values) / np.maximum(sizes, 1))[codes]
+    within = values - (np.bincount(codes, values) / sizes)[codes]
     rows = len(values) / 2  # most rows stand twice among the neighbours
     return 1 - variance(within) / variance(values) * (rows - 1) / max(rows - len(sizes), 1)
 

@@ -68,9 +68,9 @@ def _by_numbers(x: Floats, y: Floats, weights: Floats, others: Mapping[str, Floa
     is_there = np.isfinite(z)
     z[~is_there] = 0
     terms = np.array([np.ones(len(x)), x, y, x * x, y * y, x * y]) * weights
-    n, sx, sy, xx, yy, xy = np.einsum("ti,ci->tc", terms, is_there.astype(float))
-    sz, xz, yz = np.einsum("ti,ci->tc", terms[:3], z)
-    zz = np.einsum("i,ci->c", weights, z * z)
+    n, sx, sy, xx, yy, xy = terms @ is_there.T.astype(float)
+    sz, xz, yz = terms[:3] @ z.T
+    zz = (z * z) @ weights
     n = np.maximum(n, 1e-300)
     xx, yy, zz = xx - sx * sx / n, yy - sy * sy / n, zz * (1 - 1e-12) - sz * sz / n  # a constant must leave nothing
     products = np.array([xy - sx * sy / n, xz - sx * sz / n, yz - sy * sz / n])

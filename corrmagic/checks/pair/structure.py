@@ -7,11 +7,11 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.checks.pair.evidence import Diagnosis, Evidence
-from corrmagic.core import kernels
 from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.concordance import cosine
 from corrmagic.core.distributions import chi2_tail
 from corrmagic.core.moments import standardised
+from corrmagic.core.ranks import Arrangement
 from corrmagic.core.splines import best_curve
 from corrmagic.core.valleys import deepest_valley
 from corrmagic.finding import Finding
@@ -23,6 +23,7 @@ _NEIGHBOUR_Z = 4.2
 _NEIGHBOUR_EFFECT = 0.035
 _NEIGHBOUR_ROWS = 250
 _BLUR = 0.05  # in standard deviations: what is finer than this, the eye does not see either
+_BANDWIDTHS = (0.1, 0.3)
 _SHUFFLES = 12
 _SIDEWAYS_GAIN = 0.3
 _BAND_LEVEL = 0.00005
@@ -71,9 +72,8 @@ def _sideways_bend(evidence: Evidence) -> Diagnosis | None:
 
 def _without_duplicates(evidence: Evidence) -> Ints:
     """A repeated row is its own nearest neighbour, which proves no shape."""
-    x, y = (np.unique(variable.values, return_inverse=True)[1] for variable in (evidence.x, evidence.y))
-    rows, repeats = kernels.order(x * len(evidence) + y)
-    return np.sort(rows[~repeats])
+    arranged = Arrangement.of(evidence.x.values, evidence.y.values)
+    return np.sort(arranged.rows[~arranged.tied_in_both])
 
 
 def _blurred(values: Floats, seed: int) -> Floats:
@@ -106,7 +106,8 @@ def _unevenness(x: Floats) -> Score:
     """Unrelated, the ranks of x and of the residuals fill a grid evenly."""
     n = len(x)
     places = np.arange(n)
-    x_ranks = np.argsort(np.argsort(x))
+    x_ranks = np.empty(n, int)
+    x_ranks[np.argsort(x)] = places
     grids = [(side, x_ranks * side // n, places * side // n * side) for side in (3, 4, 6, 9) if n >= 3 * side * side]
 
     def score(left: Floats) -> float:
@@ -124,36 +125,39 @@ def _unevenness(x: Floats) -> Score:
     return score
 
 
-def _closeness(values: Floats, bandwidth: float) -> Floats:
-    """How near each two values are, U-centred (Székely and Rizzo, 2014)."""
-    n = len(values)
-    scaled = (values / bandwidth).astype(np.float32)
-    near = scaled[:, None] - scaled
-    near *= near
-    near *= -0.5
-    np.exp(np.maximum(near, -30, out=near), out=near)
-    np.fill_diagonal(near, 0)
-    sums = near.sum(axis=0)
-    margins = sums / (n - 2) - sums.sum() / (2 * (n - 1) * (n - 2))
-    near -= margins
-    near -= margins[:, None]
-    np.fill_diagonal(near, 0)
-    return near.ravel()
+class _Closeness:
+    """How near each two values are."""
+
+    def __init__(self, squared_gaps: Floats, bandwidth: float) -> None:
+        near = squared_gaps * np.float32(-0.5 / bandwidth**2)
+        np.exp(np.maximum(near, -30, out=near), out=near)
+        np.fill_diagonal(near, 0)
+        self.near = near.ravel()
+        self.sums = near.sum(axis=0).astype(float)
+        self.squares = self.product(self)
+
+    @classmethod
+    def each(cls, values: Floats) -> list["_Closeness"]:
+        standard = standardised(values).astype(np.float32)
+        gaps = standard[:, None] - standard
+        gaps *= gaps
+        return [cls(gaps, bandwidth) for bandwidth in _BANDWIDTHS]
+
+    def product(self, other: "_Closeness") -> float:
+        """Once both are U-centred (Székely and Rizzo, 2014)."""
+        n = len(self.sums)
+        of_rows = 2 * dot(self.sums, other.sums) / (n - 2)
+        return dot(self.near, other.near) - of_rows + float(self.sums.sum() * other.sums.sum()) / (n - 1) / (n - 2)
 
 
 def _agreement(x: Floats) -> Score:
     """On curves and in clumps, rows that are near in x are near in their residuals too."""
     # Over all shuffles, the agreement has mean 0 and variance 2 / (n(n − 3)).
     least = max(_NEIGHBOUR_Z / math.sqrt(len(x) * (len(x) - 3) / 2), _NEIGHBOUR_EFFECT)
-    along_x = {bandwidth: _closeness(standardised(x), bandwidth) for bandwidth in (0.1, 0.3)}
-    squares = {bandwidth: dot(across, across) for bandwidth, across in along_x.items()}
+    along_x = _Closeness.each(x)
 
     def score(left: Floats) -> float:
-        left = standardised(left)
-        agreements = []
-        for bandwidth, across in along_x.items():
-            up = _closeness(left, bandwidth)
-            agreements.append(cosine(dot(across, up), squares[bandwidth], dot(up, up)))
-        return max(agreements) / least
+        pairs = zip(along_x, _Closeness.each(left))
+        return max(cosine(across.product(up), across.squares, up.squares) for across, up in pairs) / least
 
     return score

@@ -5,6 +5,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.checks.pair.evidence import Diagnosis, Evidence
 from corrmagic.checks.pair.remedies import best_log_scale
+from corrmagic.core import kernels
 from corrmagic.core.arrays import Floats
 from corrmagic.core.moments import moments_of
 from corrmagic.core.ranks import average_ranks
@@ -20,10 +21,12 @@ def _thirds(x: Floats, residuals: Floats) -> Floats | None:
     if len(x) < 15:
         return None
     sizes = np.abs(residuals)
-    trend = moments_of(average_ranks(x), sizes)
-    thirds = np.array([part.mean() for part in np.array_split(sizes[np.argsort(x, kind="stable")], 3)])
+    thirds = np.array([part.sum() / len(part) for part in np.array_split(sizes[kernels.order(x).rows], 3)])
     narrow, wide = sorted(thirds[::2])
-    return thirds if wide > _RATIO * narrow > 0 and t_test(trend.ssr, trend.sse, len(x)) < _LEVEL else None
+    if not wide > _RATIO * narrow > 0:
+        return None
+    trend = moments_of(average_ranks(x), sizes)
+    return thirds if t_test(trend.ssr, trend.sse, len(x)) < _LEVEL else None
 
 
 def spread_weights(x: Floats, residuals: Floats) -> Floats | None:

@@ -18,7 +18,7 @@ class Ordering(NamedTuple):
 def order(values: Array) -> Ordering:
     """Order finite floats or integers."""
     if len(values) < _PACKING_PAYS_FROM or values.dtype.itemsize <= 2:
-        rows = np.argsort(values, kind="stable")
+        rows = values.argsort(kind="stable")
         return Ordering(rows, repeats(values[rows]))
     # Sorting one integer that holds the value above the row number is much faster than argsort.
     row_bits = (len(values) - 1).bit_length()

@@ -82,10 +82,13 @@ def among_probed(rows: Ints, n: int) -> tuple[Bools, Ints]:
     return is_probed, places[is_probed]
 
 
-def grouping_at(table: Table, name: str, rows: Ints) -> Grouping:
-    """Of just these rows."""
-    series = table[name]
-    return _grouping(name, series.iloc[rows] if is_pandas(series, "Series") else pick(series, rows))
+def codes_at(series: Any, rows: Ints) -> Ints:
+    """A number from 0 for each distinct value in these rows."""
+    import pandas as pd
+
+    values = series.array[rows] if is_pandas(series, "Series") else np.fromiter(pick(series, rows), object)
+    codes: Ints = pd.factorize(values, use_na_sentinel=False)[0]
+    return codes
 
 
 def possible_groupings(table: Table, used: set[str], n: int) -> tuple[Grouping, ...]:

@@ -42,6 +42,23 @@ def width_in_pixels(text: str, font: Font) -> float:
     return sum(face.getlength(run) for run, face in _runs(text, font))
 
 
+def _height_in_pixels(font: Font) -> int:
+    return math.ceil(font.size * DPI / POINTS_AN_INCH)
+
+
+@lru_cache(256)
+def _stencil(text: str, font: Font, angle: float) -> Image.Image:
+    """The middle of the text's baseline is at its centre. Ticks and a heat map's numbers recur."""
+    margin = _height_in_pixels(font)
+    stencil = Image.new("L", (round(width_in_pixels(text, font)) + 2 * margin, 2 * margin))
+    pen = ImageDraw.Draw(stencil)
+    start = float(margin)
+    for run, face in _runs(text, font):
+        pen.text((round(start), margin), run, "white", face, "ls")
+        start += width_in_pixels(run, font)
+    return stencil.rotate(angle, Image.Resampling.BICUBIC, expand=True) if angle else stencil
+
+
 @dataclass(frozen=True)
 class Lettering:
     x: float  # where its baseline starts, in pixels from the upper left corner
@@ -51,19 +68,8 @@ class Lettering:
     angle: float
 
     def paint(self, image: Image.Image) -> None:
-        if not self.angle:
-            self._set(ImageDraw.Draw(image), self.x, self.y, self.font.colour)
-            return
-        room = math.ceil(self.font.size * DPI / POINTS_AN_INCH)  # on each side of the baseline
-        width = math.ceil(width_in_pixels(self.text, self.font))
-        level = Image.new("L", (width, 2 * room))
-        self._set(ImageDraw.Draw(level), 0, room, "white")
-        turned = level.rotate(self.angle, Image.Resampling.BICUBIC, expand=True)
-        middle_x = self.x + width / 2 * math.cos(math.radians(self.angle))
-        middle_y = self.y - width / 2 * math.sin(math.radians(self.angle))
-        image.paste(self.font.colour, (round(middle_x - turned.width / 2), round(middle_y - turned.height / 2)), turned)
-
-    def _set(self, pen: ImageDraw.ImageDraw, x: float, y: float, colour: str) -> None:
-        for run, face in _runs(self.text, self.font):
-            pen.text((round(x), round(y)), run, colour, face, "ls")
-            x += width_in_pixels(run, self.font) if run != self.text else 0
+        stencil = _stencil(self.text, self.font, self.angle)
+        half = width_in_pixels(self.text, self.font) / 2
+        left = self.x + half * math.cos(math.radians(self.angle)) - stencil.width / 2
+        top = self.y - half * math.sin(math.radians(self.angle)) - stencil.height / 2
+        image.paste(self.font.colour, (round(left), round(top)), stencil)
