@@ -24,9 +24,11 @@ _STANDARD = Centre(1.0, 0.0)
 
 def cosines(products: Array, squares_a: Array, squares_b: Array) -> Floats:
     """NaN where either side does not vary."""
-    defined = (squares_a > 0) & (squares_b > 0)
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.where(defined, np.clip(products / np.sqrt(squares_a * squares_b), -1, 1), np.nan)
+        found = np.asarray(products / np.sqrt(squares_a * squares_b))
+    found.clip(-1, 1, out=found)
+    np.copyto(found, np.nan, where=(squares_a <= 0) | (squares_b <= 0))
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +110,11 @@ class Matrix:
         return [_Sorted.of(self._keys[j], self.present[:, j]) for j in tracked(range(self.size), "Sorting")]
 
     @cached_property
+    def codes(self) -> Ints:
+        """A row for each column, with its dense ranks, and −1 where a value is missing."""
+        return np.array([column.codes for column in self._sorted])
+
+    @cached_property
     def spearman(self) -> Floats:
         if (self.present == self.present[:, :1]).all():  # every pair has the same rows
             ranks = self._tile(slice(None), slice(1))[0][:, :, 0]
@@ -138,7 +145,7 @@ class Matrix:
     @cached_property
     def _pair_counts(self) -> Floats:
         """Above the diagonal: the discordant pairs, and those tied in the row's column, in the other, and in both."""
-        codes = np.array([column.codes for column in self._sorted])
+        codes = self.codes
         counts = np.zeros((4, self.size, self.size))
         work = self._rows * self.size * (self.size - 1) // 2
         for i in tracked(range(self.size), "Kendall"):

@@ -11,6 +11,7 @@ Array = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+OneOrMany = Any  # a float for one pair, or an array with one for each of many
 
 
 _ONE_BLAS_THREAD = 10_000  # past so many products it wakes more, which costs more than a block's worth of them

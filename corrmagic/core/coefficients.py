@@ -227,9 +227,8 @@ def spearman(statistics: Statistics, confidence: float) -> Coefficient:
 
 def kendall(statistics: Statistics, confidence: float) -> Kendall:
     counts = statistics.concordance
-    if counts is None or math.isnan(counts.tau_b):
+    if counts is None or math.isnan(tau := counts.tau_b):
         return Kendall()
-    tau = counts.tau_b
     has_ties = counts.x_ties.pairs or counts.y_ties.pairs
     has_weights = not isinstance(counts.n, int)
     if rows := statistics.permutable:

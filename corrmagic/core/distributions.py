@@ -1,11 +1,16 @@
 """Tail probabilities. scipy.special is imported on first use, to keep loading the extension quick."""
 
 import math
+from functools import cache
 from types import ModuleType
+from typing import Any
 
-from corrmagic.core.arrays import Array, Floats
+import numpy as np
+
+from corrmagic.core.arrays import Array, Floats, OneOrMany
 
 
+@cache
 def _special() -> ModuleType:
     import scipy.special
 
@@ -21,17 +26,23 @@ def normal_critical(confidence: float) -> float:
     return float(_special().ndtri(0.5 + confidence / 2))
 
 
-def t_two_sided(t: float, df: float) -> float:
-    return float(2 * _special().stdtr(df, -abs(t)))
+def _plain(found: Any) -> Any:
+    """Python's float in place of numpy's."""
+    return found if isinstance(found, np.ndarray) else float(found)
 
 
-def t_critical(df: float, confidence: float) -> float:
-    return float(_special().stdtrit(df, 0.5 + confidence / 2)) if df > 0 else math.nan
+def t_two_sided(t: OneOrMany, df: OneOrMany) -> Any:
+    return _plain(2 * _special().stdtr(df, -abs(t)))
 
 
-def t_of(pvalue: float, df: float) -> float:
+def t_critical(df: OneOrMany, confidence: float) -> Any:
+    """NaN without degrees of freedom."""
+    return _plain(_special().stdtrit(df, 0.5 + confidence / 2))
+
+
+def t_of(pvalue: OneOrMany, df: OneOrMany) -> Any:
     """The size of t that has this two-sided p."""
-    return abs(float(_special().stdtrit(df, max(pvalue, 1e-100) / 2)))
+    return _plain(abs(_special().stdtrit(df, np.maximum(pvalue, 1e-100) / 2)))
 
 
 def f_tail(removed: float, df_removed: float, left: float, df_left: float) -> float:

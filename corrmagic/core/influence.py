@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from corrmagic.core.adjusted import AdjustedPair, kendall_reweighted
 from corrmagic.core.all_pairs import cosines
-from corrmagic.core.arrays import Floats, Ints, dot
-from corrmagic.core.concordance import Concordance
+from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.kernels.inversions import inversions_per_item
 from corrmagic.core.kernels.weighted import discordant_weight_per_item
 from corrmagic.core.models.line import leverage
@@ -33,7 +33,10 @@ def influence_of(pair: Pair) -> Influence:
         return Influence(*np.full((6, len(pair.x)), np.nan))
     with np.errstate(divide="ignore", invalid="ignore"):
         pearson, slope, cooks, hat = _linear(pair)
-        (spearman,), (kendall,) = ranks_reweighted(pair.arrangement, pair.concordance, DROP)
+        ranks = ranks_reweighted(pair.arrangement, DROP)
+    spearman, kendall = np.empty((2, len(pair.x)))
+    spearman[pair.arrangement.rows] = ranks["spearman"].reweighted
+    kendall[pair.arrangement.rows] = ranks["kendall"].reweighted
     return Influence(pearson, spearman, kendall, slope, cooks, hat)
 
 
@@ -82,53 +85,80 @@ def _linear(pair: Pair) -> tuple[Floats, Floats, Floats, Floats]:
     return pearson, slope, cooks, hat
 
 
-def _above_less_below(values: Floats, sizes: Ints) -> Floats:
+class Moved(NamedTuple):
+    value: Floats  # with all rows as they are
+    reweighted: Floats  # for each step and row
+
+
+def _above_less_below(values: Floats, runs: Ints) -> Floats:
     """For each of the sorted rows, the sum of `values` over larger rows less that over smaller rows."""
-    running = np.concatenate([[0], np.cumsum(values)])
-    ends = np.cumsum(sizes)
-    return np.repeat(running[-1] - running[ends] - running[ends - sizes], sizes)
+    running = np.zeros(values.size + 1)
+    values.cumsum(out=running[1:])
+    ends = runs.cumsum()
+    at_the_ends = running[:: values.shape[-1]]
+    of_each_pair = (at_the_ends[1:] + at_the_ends[:-1]).reshape(*values.shape[:-1], 1)
+    found: Floats = of_each_pair - (running[ends] + running[ends - runs]).repeat(runs).reshape(values.shape)
+    return found
 
 
-def _rank_squares(sizes: Floats, own: Floats, steps: Floats) -> Floats:
+def _group_sizes(cases: Floats, runs: Ints) -> Floats:
+    """For each of the sorted rows, the cases that tie with it."""
+    if len(runs) == cases.size:
+        return cases
+    return np.add.reduceat(cases.ravel(), runs.cumsum() - runs).repeat(runs).reshape(cases.shape)
+
+
+def _total(values: Floats, cases: Floats) -> Floats:
+    total: Floats = (values * cases).sum(axis=-1, keepdims=True)
+    return total
+
+
+def _rank_squares(own: Floats, cases: Floats, n: Floats, steps: Floats) -> Floats:
     """Σ(centred doubled rank)² = (n³ − Σt³) / 3, after one row leaves or joins a group of size `own`."""
-    n = float(sizes.sum())
-    total = float((sizes * (n - sizes) * (n + sizes)).sum()) / 3
-    is_left_constant = (len(sizes) == 2) & (own + steps == 0)
-    return np.where(is_left_constant, 0, total + steps * (n - own) * (n + own + steps))
+    others = n - own
+    squares: Floats = _total(others * (n + own), cases) / 3 + steps * others * (n + own + steps)
+    if (own.max(axis=-1, keepdims=True) == n - 1).any():  # rounding must not hide that a constant is left
+        squares[(own + steps == 0) & (own.max(axis=-1, keepdims=True) == others)] = 0
+    return squares
 
 
 def ranks_reweighted(
-    arranged: Arrangement, c: Concordance, steps: Floats, counts: Floats | None = None
-) -> tuple[Floats, Floats]:
-    """Spearman and Kendall, for each step and row. In a tally, for one of the row's `counts` cases."""
-    y_places = arranged.then_x.rows
-    cases = np.ones(len(y_places)) if counts is None else counts[arranged.rows]
-    cases_by_y = np.empty_like(cases)
-    cases_by_y[y_places] = cases
+    arranged: Arrangement, steps: Floats, counts: Floats | None = None, pairs: tuple[int, ...] = ()
+) -> dict[str, Moved]:
+    """Spearman and Kendall, with the rows in their arranged order. In a tally, a step is for one of a row's cases.
+
+    With `pairs`, so many pairs of equal length are arranged end to end, and each gets a row of every array.
+    """
+    y_places = arranged.then_x.rows.reshape(*pairs, -1)
+
+    def by_y(values: Floats) -> Floats:
+        in_order = np.empty(values.size)
+        in_order[y_places] = values
+        return in_order.reshape(values.shape)
+
+    cases = np.ones(y_places.shape) if counts is None else counts[arranged.rows]
+    cases_by_y = cases if counts is None else by_y(cases)
+    n = cases.sum(axis=-1, keepdims=True)
     x_runs, y_runs, both_runs = map(run_lengths, (arranged.then_x.tied, arranged.by_y.tied, arranged.tied_in_both))
-    x_sizes, y_sizes, both_sizes = (
-        np.add.reduceat(own, np.cumsum(runs) - runs)
-        for own, runs in ((cases, x_runs), (cases_by_y, y_runs), (cases, both_runs))
-    )
-    x_group = np.repeat(x_sizes, x_runs)
-    y_group = np.repeat(y_sizes, y_runs)[y_places]
-    untied = c.n - x_group - y_group + np.repeat(both_sizes, both_runs)
-    order = arranged.permutation
+    x_group = _group_sizes(cases, x_runs)
+    y_group = _group_sizes(cases_by_y, y_runs).take(y_places)
+    order = arranged.permutation.reshape(y_places.shape)
+    order = order - order.min(axis=-1, keepdims=True)
     discordant = inversions_per_item(order) if counts is None else discordant_weight_per_item(order, cases)
-    score = untied - 2 * discordant  # concordant less discordant partners
-    kendall = cosines(
-        c.concordant - c.discordant + steps * score,
-        c.pairs - c.x_ties.pairs + steps * (c.n - x_group),
-        c.pairs - c.y_ties.pairs + steps * (c.n - y_group),
-    )
+    untied_in_x, untied_in_y = n - x_group, n - y_group
+    score = untied_in_x - y_group + _group_sizes(cases, both_runs) - 2 * discordant  # concordant less discordant
+    terms = (score, untied_in_x, untied_in_y)
+    totals = [_total(term, cases) / 2 for term in terms]
+    kendall = Moved(cosines(*totals), cosines(*(total + steps * term for total, term in zip(totals, terms))))
+
     # With a step for row i, a doubled centred rank moves by step × sgn(x_j − x_i); expand the product of two.
     a = -_above_less_below(cases, x_runs)
-    a_by_y = np.empty_like(a)
-    a_by_y[y_places] = a
-    b = -_above_less_below(cases_by_y, y_runs)[y_places]
-    through_ranks = _above_less_below(b * cases, x_runs) + _above_less_below(a_by_y * cases_by_y, y_runs)[y_places]
-    products = dot(a * cases, b) + score + steps * (a * b + through_ranks)
-    spearman = cosines(products, _rank_squares(x_sizes, x_group, steps), _rank_squares(y_sizes, y_group, steps))
-    by_row = np.empty((2, len(steps), len(cases)))
-    by_row[:, :, arranged.rows] = spearman, kendall
-    return by_row[0], by_row[1]
+    b = -_above_less_below(cases_by_y, y_runs).take(y_places)
+    through_ranks = _above_less_below(b * cases, x_runs) + _above_less_below(by_y(a * cases), y_runs).take(y_places)
+    product = _total(a * b, cases)
+    squares = (_rank_squares(own, cases, n, steps) for own in (x_group, y_group))
+    rho = cosines(product, _total(a * a, cases), _total(b * b, cases))
+    return {
+        "spearman": Moved(rho, cosines(product + score + steps * (a * b + through_ranks), *squares)),
+        "kendall": kendall,
+    }

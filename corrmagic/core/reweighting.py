@@ -6,12 +6,12 @@ that it makes doubtful.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from corrmagic.core.arrays import Floats, Ints, blocks
+from corrmagic.core.arrays import Floats, Ints, OneOrMany, blocks
 from corrmagic.core.distributions import t_critical, t_of, t_two_sided
 from corrmagic.core.moments import Moments
 
@@ -21,23 +21,17 @@ ALMOST_ONE = 1 - 1e-12
 _LEAST_DF = 6
 
 
-@dataclass(frozen=True)
-class Uncertainty:
+class Uncertainty(NamedTuple):
     """The variance of an estimate, and the degrees of freedom of that variance."""
 
-    variance: float = math.nan
-    df: float = math.nan
+    variance: OneOrMany
+    df: OneOrMany
 
-    def half_width(self, confidence: float) -> float:
-        return t_critical(self.df, confidence) * math.sqrt(self.variance)
+    def half_width(self, confidence: float) -> OneOrMany:
+        return t_critical(self.df, confidence) * self.variance**0.5
 
-    def pvalue(self, estimate: float) -> float:
-        if self.variance == 0:
-            return float(estimate == 0)
-        return t_two_sided(estimate / math.sqrt(self.variance), self.df)
-
-    def scaled(self, factor: float, most_df: float = math.inf) -> "Uncertainty":
-        return Uncertainty(self.variance * factor, min(self.df, most_df))
+    def scaled(self, factor: float, most_df: OneOrMany = math.inf) -> "Uncertainty":
+        return Uncertainty(self.variance * factor, np.minimum(self.df, most_df))
 
 
 class Sides(NamedTuple):
@@ -46,59 +40,104 @@ class Sides(NamedTuple):
     below: Uncertainty
     above: Uncertainty
 
-    def pvalue(self, distance: float) -> float:
-        """`distance` is the estimate's from zero, on the scale of its changes."""
-        return (self.below if distance > 0 else self.above).pvalue(distance)
+    def times(self, scale: float) -> "Sides":
+        """Of an estimate that is so many times as large."""
+        return Sides(*(side.scaled(scale * scale) for side in self))
 
-    def reaches(self, distance: float, pvalue: float, confidence: float) -> tuple[float, float]:
+    def _towards_zero(self, distance: OneOrMany) -> Uncertainty:
+        return Uncertainty(*np.where(distance > 0, self.below, self.above))
+
+    def pvalue(self, distance: OneOrMany) -> OneOrMany:
+        """`distance` is the estimate's from zero, on the scale of its changes."""
+        variance, df = self._towards_zero(distance)
+        return t_two_sided(distance / np.maximum(variance**0.5, 1e-200), df)
+
+    def reaches(self, distance: OneOrMany, pvalue: OneOrMany, confidence: float) -> tuple[OneOrMany, OneOrMany]:
         """How far the interval reaches down and up. Its end towards zero passes zero exactly when p says so."""
-        reaches = [side.half_width(confidence) for side in self]
-        towards_zero = 0 if distance > 0 else 1
-        if distance and (reaches[towards_zero] < abs(distance)) != (pvalue < 1 - confidence):
-            df = self[towards_zero].df
-            t = t_of(pvalue, df)
-            reaches[towards_zero] = abs(distance) * t_critical(df, confidence) / t if t else math.inf
-        return reaches[0], reaches[1]
+        down, up = (side.half_width(confidence) for side in self)
+        is_clear = pvalue < 1 - confidence
+        mends_down = (distance > 0) & ((down < distance) != is_clear)
+        mends_up = (distance < 0) & ((up < -distance) != is_clear)
+        if not np.count_nonzero(mends_down | mends_up):
+            return down, up
+        df = self._towards_zero(distance).df
+        with np.errstate(divide="ignore", invalid="ignore"):
+            mended = np.divide(abs(distance) * t_critical(df, confidence), t_of(pvalue, df))
+        return np.where(mends_down, mended, down)[()], np.where(mends_up, mended, up)[()]
+
+    def around(
+        self, correlation: OneOrMany, least_pvalue: OneOrMany, confidence: float
+    ) -> tuple[OneOrMany, OneOrMany, OneOrMany]:
+        """A correlation's interval and its p, from its changes on the scale of t."""
+        z = np.arctanh(correlation)
+        pvalue = np.fmax(self.pvalue(np.sinh(z)), least_pvalue)
+        down, up = self.reaches(np.sinh(z), pvalue, confidence)
+        return np.tanh(z - np.arcsinh(down)), np.tanh(z + np.arcsinh(up)), pvalue
 
 
 class Changes:
     """Sums up the changes that the units make to an estimate. They may arrive in blocks."""
 
     def __init__(self) -> None:
-        self._squares = np.zeros(2)
-        self._fourths = np.zeros(2)
+        self._squares: OneOrMany = 0.0
+        self._fourths: OneOrMany = 0.0
 
     def add(
         self, moves: Floats, leverage: Floats | float, drawn_with: Floats | None = None, copies: Floats | None = None
     ) -> "Changes":
-        """`moves` has the estimate's change on dropping each unit, and then on doubling it.
+        """`moves` has the estimate's change on dropping each unit, and then on doubling it. Units are the last axis.
 
         `drawn_with` is each unit's chance of being here, if the units are a sample of more. In a tally,
         each stands for so many `copies`.
         """
         dropped = moves[0] * (-1 - leverage / 2)
-        squares = np.array([np.maximum(dropped, moves[1]), np.minimum(dropped, moves[1])]) ** 2
+        squares = np.empty_like(moves)
+        np.maximum(dropped, moves[1], out=squares[0])
+        np.minimum(dropped, moves[1], out=squares[1])
+        squares *= squares
         if drawn_with is not None:
             # A sampled unit stands for 1/chance others, each of which would change the estimate chance times as much.
             squares *= drawn_with
         of_all_copies = squares if copies is None else squares * copies
-        self._squares += of_all_copies.sum(axis=1)
+        self._squares += of_all_copies.sum(axis=-1)
         with np.errstate(over="ignore"):
-            self._fourths += np.einsum("ij,ij->i", of_all_copies, squares)
+            self._fourths += np.einsum("...i,...i", of_all_copies, squares)
         return self
 
     def sides(self) -> Sides:
         """Where a few units carry the variance, it is itself uncertain, and so gets few degrees of freedom."""
-        sums = zip(self._squares.tolist(), self._fourths.tolist())
-        return Sides(*(Uncertainty(s, _LEAST_DF + (2 * s * (s / f) if 0 < f < math.inf else 0)) for s, f in sums))
+        shares = np.zeros_like(self._squares)
+        np.divide(self._squares, self._fourths, out=shares, where=(self._fourths > 0) & (self._fourths < math.inf))
+        with np.errstate(invalid="ignore"):
+            df = _LEAST_DF + np.fmax(2 * self._squares * shares, 0)
+        return Sides(*map(Uncertainty, self._squares, df))
 
 
-def moves_in_t(value: float, reweighted: Floats) -> Floats:
+def moves_in_t(value: OneOrMany, reweighted: Floats) -> Floats:
     """The sinh of the change in Fisher's z, which is the scale of the t statistic. No r at all counts as 0."""
-    moved = np.clip(np.where(np.isnan(reweighted), 0, reweighted), -ALMOST_ONE, ALMOST_ONE)
-    value = min(max(value, -ALMOST_ONE), ALMOST_ONE)
+    moved = reweighted.clip(-ALMOST_ONE, ALMOST_ONE)
+    moved[np.isnan(moved)] = 0
+    value = np.where(np.isnan(value), 0, value).clip(-ALMOST_ONE, ALMOST_ONE)
     moves: Floats = (moved - value) / np.sqrt((1 - moved * moved) * (1 - value * value))
     return moves
+
+
+def sides_of(
+    value: OneOrMany, reweighted: Floats, chances: Floats | None = None, copies: Floats | None = None
+) -> Sides:
+    """Of a rank coefficient, in which every unit has the same leverage."""
+    units = reweighted.shape[-1] if copies is None else copies.sum()
+    return Changes().add(moves_in_t(value, reweighted), 1 / units, chances, copies).sides()
+
+
+class Line(NamedTuple):
+    """The sums that a step changes, as `Moments` has them."""
+
+    n: OneOrMany
+    sxx: OneOrMany
+    syy: OneOrMany
+    sse: OneOrMany
+    gradient: OneOrMany
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,10 +145,16 @@ class Reweighted:
     """For each step and unit, what it does to the line. The changes are in the units of the moments."""
 
     r: Floats
-    slope_change: Floats
-    level_change: Floats  # of the line's height at the mean of x
+    slope_change: Floats  # 0 where no line is left, as r then shows the doubt
+    mean_change: tuple[Floats, Floats]  # of x, and of the residual
     leverage: Floats  # of each unit: the mean of that in x and that in y
-    block: slice  # which units these are
+    block: slice | None = None  # which units these are
+
+    @property
+    def level_change(self) -> Floats:
+        """Of the line's height at the mean of x."""
+        of_x, of_residual = self.mean_change
+        return np.where(np.isfinite(of_x), of_residual - self.slope_change * of_x, 0)
 
 
 def reweighted(
@@ -128,23 +173,25 @@ def reweighted(
         if units is not None:
             terms = [np.bincount(units, np.broadcast_to(term, len(x))) for term in terms]
         own_steps = steps if steps.shape[1] == 1 else steps[:, block]
-        yield Reweighted(*_with_steps(moments, own_steps, *terms), block)
+        yield replace(with_steps(moments, own_steps, *terms), block=block)
 
 
-def _with_steps(moments: Moments, steps: Floats, *terms: Floats | float) -> tuple[Floats, Floats, Floats, Floats]:
+def with_steps(line: Moments | Line, steps: Floats, *terms: Floats | float) -> Reweighted:
     """The terms are each unit's weight, and its weighted sums of x, e, x², x·e, e² and y², where e is the residual."""
     weight, sum_x, sum_e, sum_xx, sum_xe, sum_ee, sum_yy = map(np.asarray, terms)
-    leverage = weight / moments.n + sum_xx * (0.5 / moments.sxx) + sum_yy * (0.5 / moments.syy)
+    leverage = weight / line.n + sum_xx * (0.5 / line.sxx) + sum_yy * (0.5 / line.syy)
     with np.errstate(divide="ignore", invalid="ignore"):
-        share = steps / (moments.n + steps * weight)
+        share = steps / (line.n + steps * weight)
         mean_x = share * sum_x
         mean_e = share * sum_e
-        sxx = moments.sxx + steps * (sum_xx - sum_x * mean_x)
-        sxx[sxx < 1e-13 * moments.sxx] = np.nan
+        sxx = line.sxx + steps * (sum_xx - sum_x * mean_x)
+        sxx[sxx < 1e-13 * line.sxx] = np.nan
         sxe = steps * (sum_xe - sum_x * mean_e)
         slope_change = sxe / sxx
-        left = np.maximum(moments.sse + steps * (sum_ee - sum_e * mean_e) - slope_change * sxe, 0)
-        explained = (moments.gradient + slope_change) * np.sqrt(sxx)
+        left = np.maximum(line.sse + steps * (sum_ee - sum_e * mean_e) - slope_change * sxe, 0)
+        explained = (line.gradient + slope_change) * np.sqrt(sxx)
         syy = explained * explained + left
-        syy[syy < 1e-13 * moments.syy] = np.nan
-        return explained / np.sqrt(syy), slope_change, mean_e - slope_change * mean_x, leverage
+        syy[syy < 1e-13 * line.syy] = np.nan
+        r = explained / np.sqrt(syy)
+    slope_change[~np.isfinite(slope_change)] = 0
+    return Reweighted(r, slope_change, (mean_x, mean_e), leverage)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from corrmagic.analysis.pair.source import PairSource, RowSource
 from corrmagic.checks.small_n import FEWEST_ROWS
 from corrmagic.core.arrays import Floats
 from corrmagic.core.association import Association
-from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Interval, Robust, widened
+from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Inference, Interval, Robust, widened
 from corrmagic.core.distributions import t_critical
 from corrmagic.core.reweighting import ALMOST_ONE
 from corrmagic.inputs.rows.observations import Observations
@@ -92,11 +93,8 @@ class PairInference:
         sides = self.sensitivity.of_coefficient(COEFFICIENTS[name]) if self._sample.size >= FEWEST_ROWS else None
         if sides is None:
             return Robust(**vars(textbook))
-        z = math.atanh(value)
-        pvalue = float(np.fmax(sides.pvalue(math.sinh(z)), textbook.pvalue))
-        down, up = map(math.asinh, sides.reaches(math.sinh(z), pvalue, self._confidence))
-        ci = widened((math.tanh(z - down), math.tanh(z + up)), value, found.bounds)
-        return Robust(ci, pvalue, self.sensitivity.method)
+        low, high, pvalue = map(float, sides.around(value, textbook.pvalue, self._confidence))
+        return Robust(widened((low, high), value, found.bounds), pvalue, self.sensitivity.method)
 
     @cached_property
     def is_robust(self) -> bool:
@@ -118,13 +116,9 @@ class PairInference:
             textbook = self.textbook(kind.name).textbook
             if kind.name not in COEFFICIENTS and not textbook.pvalue < level:  # η or V then promises nothing
                 continue
-            robust = self.robust(kind.name)
-            if textbook.pvalue < level <= robust.pvalue:
-                return "too sure", kind
-            if _width(robust.ci) > kind.too_narrow * _width(textbook.ci):
-                return "too narrow", kind
-            if _width(textbook.ci) > 0 and (textbook.pvalue < level) == (textbook.ci[0] <= 0 <= textbook.ci[1]):
-                return "at odds", kind
+            for reason, applies in objections(kind, textbook, self.robust(kind.name), level).items():
+                if applies:
+                    return reason, kind
         first = self.kinds[0]
         r = self.textbook("pearson")
         if abs(r.value) <= ALMOST_ONE and sum(self._robust_reaches) > first.too_narrow * sum(self._textbook_reaches):
@@ -145,7 +139,8 @@ class PairInference:
         if not abs(self.textbook("pearson").value) <= ALMOST_ONE:
             return self._textbook_reaches
         pvalue = self.robust("pearson").pvalue
-        return self.sensitivity.of_slope.reaches(self._source.moments.gradient, pvalue, self._confidence)
+        down, up = self.sensitivity.of_slope.reaches(self._source.moments.gradient, pvalue, self._confidence)
+        return float(down), float(up)
 
     @property
     def slope_ci(self) -> Interval:
@@ -162,6 +157,17 @@ class PairInference:
         squares = from_level**2 + 2 * correlation * from_level * from_slope + from_slope**2
         half_widths: Floats = np.sqrt(np.maximum(squares, 0)) * moments.y.unit
         return half_widths
+
+
+def objections(kind: CoefficientKind, textbook: Inference, robust: Inference, level: float) -> dict[str, Any]:
+    """Whether each reason against the textbook's numbers applies. They may be arrays, for many pairs."""
+    low, high = textbook.ci
+    is_clear = textbook.pvalue < level
+    return {
+        "too sure": is_clear & (level <= robust.pvalue),
+        "too narrow": _width(robust.ci) > kind.too_narrow * _width(textbook.ci),
+        "at odds": (high > low) & (is_clear == ((low <= 0) & (high >= 0))),
+    }
 
 
 def coefficients_for(observations: Observations) -> list[CoefficientKind]:

@@ -1,7 +1,7 @@
 """How far a pair's numbers move when each unit is dropped or doubled, and what its design adds to that."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -15,23 +15,22 @@ from corrmagic.core.influence import ranks_reweighted
 from corrmagic.core.models import line
 from corrmagic.core.moments import Moments
 from corrmagic.core.pair import Pair
-from corrmagic.core.reweighting import DROP_AND_DOUBLE, Changes, Sides, Uncertainty, moves_in_t, reweighted
+from corrmagic.core.reweighting import (
+    DROP_AND_DOUBLE,
+    Changes,
+    Reweighted,
+    Sides,
+    Uncertainty,
+    moves_in_t,
+    reweighted,
+    sides_of,
+)
 from corrmagic.core.series import autocorrelation, independent_share
 from corrmagic.inputs.rows.sample import Sample
 
-_FIRST_SAMPLE = 4000
+FIRST_SAMPLE = 4000
 _ENOUGH_DF = 300
 _NEIGHBOURS = 20_000
-
-
-@dataclass(frozen=True)
-class _OfTheLine:
-    """The slope and the level, which is its height at the mean of x, are in the units of the moments."""
-
-    r: Sides
-    slope: Sides
-    level: Sides
-    correlation: float  # between the errors of the slope and the level
 
 
 class Sensitivity:
@@ -66,17 +65,18 @@ class Sensitivity:
 
     def of_coefficient(self, kind: CoefficientKind) -> Sides | None:
         """On the scale of t. None for a coefficient that has no robust interval."""
-        own = self._line.r if kind.name == "pearson" else self._of_ranks(kind.name)
+        own = self._line[0] if kind.name == "pearson" else self._of_ranks(kind.name)
         return own and self._allowing_for_the_design(own, kind.z_variance / max(self._moments.df - 1, 1))
 
     @property
     def of_slope(self) -> Sides:
-        return self._allowing_for_the_design(self._line.slope, self._residual_variance / self._moments.sxx)
+        return self._allowing_for_the_design(self._line[1], self._residual_variance / self._moments.sxx)
 
     def of_level(self, confidence: float) -> tuple[float, float]:
         """Half its interval, and the correlation of its error with the slope's."""
-        sides = self._allowing_for_the_design(self._line.level, self._residual_variance / self._moments.n)
-        return sum(side.half_width(confidence) for side in sides) / 2, self._line.correlation
+        own, correlation = self._level
+        sides = self._allowing_for_the_design(own, self._residual_variance / self._moments.n)
+        return float(sum(side.half_width(confidence) for side in sides) / 2), correlation
 
     @property
     def _residual_variance(self) -> float:
@@ -96,82 +96,85 @@ class Sensitivity:
             if share == 1:
                 return side
             # On a drifting series, changing one row at a time sees too little.
-            side = replace(side, variance=max(side.variance, textbook_variance))
+            side = Uncertainty(max(side.variance, textbook_variance), side.df)
             return side.scaled(1 / share, max(share * n - 2, 1))
 
         return Sides(*map(allowed, own))
 
-    @cached_property
-    def _line(self) -> _OfTheLine:
+    def _reweighted_lines(self) -> Iterator[tuple[Reweighted, Floats | None]]:
+        """Block by block. In a tally the unit is one case, so each row comes with its number of copies."""
         sample = self._rows.sample
-        moments = self._rows.moments
-        r, slope, level = Changes(), Changes(), Changes()
-        products = np.zeros((2, 2))
-        # An engine's sample may have other units than all its rows.
-        y_scale = moments.y.unit / self._moments.y.unit
-        slope_scale = y_scale / (moments.x.unit / self._moments.x.unit)
-        counts = sample.counts if self.groups is None else None  # then the unit is one case, and not its row
+        counts = sample.counts if self.groups is None else None
         weights = sample.weights if counts is None else None
-        for part in reweighted(sample.x.values, sample.y.values, moments, DROP_AND_DOUBLE, weights, self.groups):
-            copies = None if counts is None else counts[part.block]
-            changes = np.array([part.slope_change * slope_scale, part.level_change * y_scale])
-            changes[~np.isfinite(changes)] = 0  # where no line is left, r shows the doubt
-            r.add(moves_in_t(moments.r, part.r), part.leverage, copies=copies)
-            slope.add(changes[0], part.leverage, copies=copies)
-            level.add(changes[1], 0, copies=copies)
-            products += np.einsum("ai,bi->ab", changes[:, 0] * (1 if copies is None else copies), changes[:, 0])
+        x, y = sample.x.values, sample.y.values
+        for part in reweighted(x, y, self._rows.moments, DROP_AND_DOUBLE, weights, self.groups):
+            yield part, None if counts is None else counts[part.block]
+
+    @property
+    def _scales(self) -> tuple[float, float]:
+        """For x and y, from the units of an engine's sample to those of all its rows."""
+        own = self._rows.moments
+        return own.x.unit / self._moments.x.unit, own.y.unit / self._moments.y.unit
+
+    @cached_property
+    def _line(self) -> tuple[Sides, Sides]:
+        """Of r, and of the slope in the units of the moments."""
+        r, slope = Changes(), Changes()
+        for part, copies in self._reweighted_lines():
+            r.add(moves_in_t(self._rows.moments.r, part.r), part.leverage, copies=copies)
+            slope.add(part.slope_change, part.leverage, copies=copies)
+        x_scale, y_scale = self._scales
+        return r.sides(), slope.sides().times(y_scale / x_scale)
+
+    @cached_property
+    def _level(self) -> tuple[Sides, float]:
+        """Of the line's height at the mean of x, with the correlation of its error with the slope's."""
+        level = Changes()
+        products = np.zeros((2, 2))
+        for part, copies in self._reweighted_lines():
+            changes = part.level_change
+            level.add(changes, 0, copies=copies)
+            on_dropping = np.array([part.slope_change[0], changes[0]])
+            products += np.einsum("ai,bi->ab", on_dropping * (1 if copies is None else copies), on_dropping)
         correlation = cosine(products[0, 1], products[0, 0], products[1, 1])
-        return _OfTheLine(r.sides(), slope.sides(), level.sides(), 0.0 if math.isnan(correlation) else correlation)
+        return level.sides().times(self._scales[1]), 0.0 if math.isnan(correlation) else correlation
 
     def _of_ranks(self, name: str) -> Sides | None:
         adjusted = self._rows.adjusted
         if adjusted is None:
             return self._of_plain_ranks.get(name)
         counts = self._rows.sample.counts if self.groups is None else None
-        if counts is not None and (concordance := adjusted.concordance):
-            spearman, kendall = ranks_reweighted(adjusted.arrangement, concordance, DROP_AND_DOUBLE, counts)
-            found = {"spearman": (concordance.rho, spearman), "kendall": (concordance.tau_b, kendall)}
-            return _sides(*found[name], copies=counts) if name in found else None
+        if counts is not None and adjusted.concordance:
+            found = ranks_reweighted(adjusted.arrangement, DROP_AND_DOUBLE, counts)
+            return sides_of(*found[name], copies=counts[adjusted.arrangement.rows]) if name in found else None
         if name == "spearman":
-            return _sides(adjusted.rho, adjusted.spearman_reweighted(DROP_AND_DOUBLE, self.groups), copies=counts)
+            return sides_of(adjusted.rho, adjusted.spearman_reweighted(DROP_AND_DOUBLE, self.groups), copies=counts)
         if name != "kendall" or adjusted.weights is None:
             return None
-        if len(adjusted.weights) <= 2 * _FIRST_SAMPLE:
-            return _sides(*kendall_reweighted(*adjusted.keys, adjusted.weights, DROP_AND_DOUBLE))
+        if len(adjusted.weights) <= 2 * FIRST_SAMPLE:
+            return sides_of(*kendall_reweighted(*adjusted.keys, adjusted.weights, DROP_AND_DOUBLE))
         # Heavy rows decide a weighted coefficient, so they are the likeliest to be drawn.
-        chances = np.minimum(adjusted.weights * (2 * _FIRST_SAMPLE / adjusted.moments.n), 1)
+        chances = np.minimum(adjusted.weights * (2 * FIRST_SAMPLE / adjusted.moments.n), 1)
         drawn = np.flatnonzero(np.random.default_rng(0).random(len(chances)) < chances)
         x, y = (keys[drawn] for keys in adjusted.keys)
         weights = adjusted.weights[drawn] / chances[drawn]
-        return _sides(*kendall_reweighted(x, y, weights, DROP_AND_DOUBLE), chances[drawn])
+        return sides_of(*kendall_reweighted(x, y, weights, DROP_AND_DOUBLE), chances[drawn])
 
     @cached_property
     def _of_plain_ranks(self) -> dict[str, Sides]:
         """No row can move a rank coefficient far, so a sample tells the variance. Rare values need a larger one."""
         pair = self._rows.pair
         n = len(pair.x)
-        size = _FIRST_SAMPLE
+        size = FIRST_SAMPLE
         while True:
             some = seeded_rows(n, size)
             part = pair if size >= n else Pair(pair.x_keys[some], pair.y_keys[some])
             chances = None if size >= n else np.full(size, size / n)
-            spearman, kendall = ranks_reweighted(part.arrangement, part.concordance, DROP_AND_DOUBLE)
-            counts = part.concordance
-            found = {
-                "spearman": _sides(counts.rho, spearman, chances),
-                "kendall": _sides(counts.tau_b, kendall, chances),
-            }
+            moved = ranks_reweighted(part.arrangement, DROP_AND_DOUBLE)
+            found = {name: sides_of(*one, chances) for name, one in moved.items()}
             if size >= n or min(side.df for sides in found.values() for side in sides) > _ENOUGH_DF:
                 return found
             size *= 8
-
-
-def _sides(
-    value: float, reweighted_values: Floats, chances: Floats | None = None, copies: Floats | None = None
-) -> Sides:
-    moves = moves_in_t(0 if math.isnan(value) else value, reweighted_values)  # a sample may have no variation
-    units = moves.shape[1] if copies is None else copies.sum()
-    return Changes().add(moves, 1 / units, chances, copies).sides()
 
 
 def share_in_order(sample: Sample, moments: Moments) -> float:

@@ -1,5 +1,7 @@
 """Counting the pairs that stand in the wrong order."""
 
+import math
+
 import numpy as np
 
 from corrmagic.core.arrays import Array, Ints, blocks
@@ -7,6 +9,7 @@ from corrmagic.core.arrays import Array, Ints, blocks
 _DIRECT_UP_TO = 256  # runs this short fit in bytes, where comparing every pair is fastest
 _SQUARE_UP_TO = 1200  # for a single run this short, one table of all comparisons is fastest
 _DIGIT_BITS = 7
+_ITEM_DIGIT_BITS = 5
 _CACHED_ITEMS = 1 << 17
 
 
@@ -84,22 +87,42 @@ def inversions_per_segment(values: Ints, lengths: Ints) -> Ints:
     return totals
 
 
-def inversions_per_item(permutation: Ints) -> Ints:
-    """For each position, the number of inversions it takes part in.
-
-    One stable partition per bit, from the top: a 0 moves left past exactly the larger values before
-    it that share its higher bits.
-    """
-    n = len(permutation)
-    places = np.arange(n, dtype=np.int32)
-    values, larger_before = permutation.astype(np.int32), np.zeros(n, np.int32)
-    for bit in reversed(range(max(n - 1, 0).bit_length())):
-        ones = (values >> bit) & 1
-        start = places >> (bit + 1) << (bit + 1)
-        # Every earlier group is full, so it holds as many ones as zeros.
-        ones_before = np.cumsum(ones, dtype=np.int32) - ones - (start >> 1)
-        larger_before += ones_before * (1 - ones)
-        target = np.where(ones, start + (1 << bit) + ones_before, places - ones_before)
-        values[target], larger_before[target] = values.copy(), larger_before.copy()
-    both_ways: Ints = 2 * larger_before[permutation].astype(np.int64) + permutation - places
+def inversions_per_item(permutations: Ints) -> Ints:
+    """For each position, the number of inversions it takes part in. The last axis runs along one permutation."""
+    n = permutations.shape[-1]
+    shift = 0 if n <= _DIRECT_UP_TO else ((n - 1).bit_length() - 1) // _ITEM_DIGIT_BITS * _ITEM_DIGIT_BITS
+    padded = np.empty((math.prod(permutations.shape[:-1]), -(-n >> shift) << shift), np.int32)
+    padded[:, :n] = permutations
+    padded[:, n:] = np.arange(n, padded.shape[1])
+    larger_before = _larger_before(padded, shift)[:, :n].reshape(permutations.shape)
+    both_ways: Ints = 2 * larger_before + permutations - np.arange(n)
     return both_ways
+
+
+def _larger_before(groups: Array, shift: int) -> Ints:
+    """As `_within_groups`, but for each item."""
+    if shift == 0:
+        return _larger_before_directly(groups.astype(np.uint8))
+    digits = (groups >> shift).astype(np.uint8)
+    chunks = digits.reshape(-1, 1 << _ITEM_DIGIT_BITS)
+    radix = groups.shape[1] >> shift
+    keys = chunks + np.arange(0, len(chunks) * radix, radix)[:, None]
+    counts = np.bincount(keys.ravel(), minlength=len(chunks) * radix).reshape(len(groups), -1, radix)
+    earlier = (counts.cumsum(axis=1) - counts).cumsum(axis=2)
+    found: Ints = ((earlier[..., -1:] - earlier).take(keys) + _larger_before_directly(chunks)).ravel()
+    by_digit = (digits.argsort(kind="stable") + np.arange(0, groups.size, groups.shape[1])[:, None]).ravel()
+    regrouped = groups.take(by_digit) & ((1 << shift) - 1)
+    found[by_digit] += _larger_before(regrouped.reshape(-1, 1 << shift), shift - _ITEM_DIGIT_BITS).ravel()
+    return found.reshape(groups.shape)
+
+
+def _larger_before_directly(runs: Array) -> Ints:
+    found = np.empty(runs.shape, np.int32)
+    width = runs.shape[1]
+    is_before = ~np.tri(width, dtype=bool)[:, :, None]
+    for batch in blocks(len(runs), _CACHED_ITEMS * 8 // max(width * width, 1)):
+        columns = np.ascontiguousarray(runs[batch].T)
+        is_larger = columns[:, None] > columns
+        is_larger &= is_before
+        found[batch] = is_larger.view(np.uint8).sum(axis=0, dtype=np.uint8).T
+    return found

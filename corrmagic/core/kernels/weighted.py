@@ -69,7 +69,8 @@ def _across_chunks(digits: Array, weights: Array) -> float:
 def discordant_weight_per_item(permutation: Ints, weights: Floats) -> Floats:
     """For each position, the weight of the others that it stands in the wrong order with.
 
-    One stable partition per bit, from the top, as in `inversions_per_item`.
+    One stable partition per bit, from the top: a 0 moves left past exactly the larger values before it that share its
+    higher bits.
     """
     n = len(permutation)
     places = np.arange(n)

@@ -1,0 +1,112 @@
+"""Many plain pairs of numbers at once. They get the intervals that `PairInference` gives each one alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corrmagic.analysis.pair.inference import objections
+from corrmagic.core.arrays import Bools, Floats, Ints, blocks
+from corrmagic.core.coefficients import COEFFICIENTS, Inference
+from corrmagic.core.distributions import t_critical
+from corrmagic.core.influence import ranks_reweighted
+from corrmagic.core.kernels.threads import mapped_in_parallel
+from corrmagic.core.ranks import Arrangement
+from corrmagic.core.reweighting import (
+    DROP_AND_DOUBLE,
+    Changes,
+    Line,
+    Sides,
+    Uncertainty,
+    moves_in_t,
+    sides_of,
+    with_steps,
+)
+from corrmagic.progress import tracked
+
+BATCHED = ("pearson", "spearman", "kendall")
+_ROWS_AT_ONCE = 64_000  # with fewer, the two threads mostly wait for the interpreter
+_WORKING_BYTES = 30_000_000
+_STEPS = DROP_AND_DOUBLE[:, :, None]
+
+
+@dataclass(frozen=True, eq=False)
+class PlainPairs:
+    """Without weights, controls or an order in time."""
+
+    values: Floats  # a row for each column of the table
+    codes: Ints  # their dense ranks, with −1 for a missing value
+    cells: Ints  # a row for each pair, with the places of x and y
+    n: Ints  # of each pair
+
+    def robust(self, values: Floats, textbook: Sequence[Inference], confidence: float) -> tuple[list[Inference], Bools]:
+        """For each of `BATCHED`, the robust intervals, and for each pair whether the textbook's promise too much."""
+        *of_coefficients, of_slope = self._sides()
+        robust = []
+        reasons = []
+        for name, value, usual, sides in zip(BATCHED, values, textbook, of_coefficients):
+            low, high, pvalue = sides.around(value, usual.pvalue, confidence)
+            robust.append(Inference((low, high), pvalue))
+            reasons += objections(COEFFICIENTS[name], usual, robust[-1], 1 - confidence).values()
+        r = values[0]  # which between standardised columns is the slope
+        width = sum(of_slope.reaches(r, robust[0].pvalue, confidence))
+        textbook_width = 2 * t_critical(self.n - 2, confidence) * np.sqrt((1 - r * r) / (self.n - 2))
+        return robust, np.any([*reasons, width > COEFFICIENTS["pearson"].too_narrow * textbook_width], axis=0)
+
+    def _sides(self) -> list[Sides]:
+        batches = list(self._batches())
+        # Once it has freed so large a block, glibc keeps a batch's memory for the next. That halves the time.
+        np.empty(_WORKING_BYTES, np.uint8)
+        found = np.empty((len(BATCHED) + 1, 2, 2, len(self.n)))
+        for places, sides in zip(tracked(batches, "Relating the columns"), mapped_in_parallel(self._sides_of, batches)):
+            found[..., places] = sides
+        return [Sides(*(Uncertainty(*side).scaled(1, most_df=self.n - 2) for side in sides)) for sides in found]
+
+    def _batches(self) -> Iterator[Ints]:
+        """The places of pairs that have equally many rows."""
+        for n in np.unique(self.n).tolist():
+            places = np.flatnonzero(self.n == n)
+            yield from (places[block] for block in blocks(len(places), max(_ROWS_AT_ONCE // n, 1)))
+
+    def _sides_of(self, places: Ints) -> list[Sides]:
+        """Of each coefficient, and then of the slope."""
+        of_x, of_y = self.cells[places].T
+        columns = [self.values[of_x], self.values[of_y], self.codes[of_x], self.codes[of_y]]
+        if self.n[places[0]] < self.codes.shape[1]:
+            is_complete = (columns[2] >= 0) & (columns[3] >= 0)
+            columns = [column[is_complete].reshape(len(places), -1) for column in columns]
+        x, y, x_codes, y_codes = columns
+        of_r, of_slope = _of_lines(_standardised(x), _standardised(y))
+        ranks = ranks_reweighted(_end_to_end(x_codes, y_codes), _STEPS, pairs=(len(places),))
+        return [of_r, sides_of(*ranks["spearman"]), sides_of(*ranks["kendall"]), of_slope]
+
+
+def _sums_of_products(a: Floats, b: Floats) -> Floats:
+    sums: Floats = np.einsum("ij,ij->i", a, b)[:, None]
+    return sums
+
+
+def _standardised(rows: Floats) -> Floats:
+    """With a sum of squares of 1."""
+    # A power of two keeps the squares from overflowing, and the first row takes a huge offset away. Both are exact.
+    deviations: Floats = rows * np.ldexp(1.0, -np.frexp(np.abs(rows).max(axis=1, keepdims=True))[1].clip(-1000))
+    deviations -= deviations[:, :1].copy()
+    deviations -= deviations.mean(axis=1, keepdims=True)
+    deviations /= np.sqrt(_sums_of_products(deviations, deviations))
+    return deviations
+
+
+def _of_lines(x: Floats, y: Floats) -> tuple[Sides, Sides]:
+    r = _sums_of_products(x, y)
+    residual = y - r * x
+    line = Line(x.shape[1], 1.0, 1.0, _sums_of_products(residual, residual), r)
+    moved = with_steps(line, _STEPS, 1.0, x, residual, x * x, x * residual, residual * residual, y * y)
+    of_r = Changes().add(moves_in_t(r, moved.r), moved.leverage)
+    return of_r.sides(), Changes().add(moved.slope_change, moved.leverage).sides()
+
+
+def _end_to_end(x_codes: Ints, y_codes: Ints) -> Arrangement:
+    size = int(max(x_codes.max(), y_codes.max())) + 1
+    offsets = np.arange(0, len(x_codes) * size, size)[:, None]
+    smallest_type = np.min_scalar_type(len(x_codes) * size)  # short integers sort fastest
+    return Arrangement.of(*((codes + offsets).astype(smallest_type).ravel() for codes in (x_codes, y_codes)))
