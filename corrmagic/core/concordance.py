@@ -62,7 +62,7 @@ def from_ties(n: int, rho: float, discordant: int, x_sizes: Ints, y_sizes: Ints,
     return Concordance(n, rho, untied - discordant, discordant, x_ties, y_ties)
 
 
-def from_arrangement(arranged: Arrangement) -> Concordance:
+def from_arrangement(arranged: Arrangement, discordant: int | None = None) -> Concordance:
     x_ranks, y_ranks = arranged.x_ranks, arranged.y_ranks
     sums = np.zeros(3)
     for block in blocks(len(x_ranks)):
@@ -71,7 +71,7 @@ def from_arrangement(arranged: Arrangement) -> Concordance:
     return from_ties(
         len(x_ranks),
         cosine(*sums.tolist()),
-        kernels.count_inversions(arranged.permutation),
+        kernels.count_inversions(arranged.permutation) if discordant is None else discordant,
         tie_sizes(arranged.then_x.tied),
         tie_sizes(arranged.by_y.tied),
         tie_sizes(arranged.tied_in_both),

@@ -5,11 +5,14 @@ from functools import cached_property
 import numpy as np
 
 from corrmagic.core import concordance
-from corrmagic.core.arrays import Array, Floats
+from corrmagic.core.arrays import Array, Bools, Floats
 from corrmagic.core.contingency import Contingency, tabulate
+from corrmagic.core.kernels.inversions import inversions_involving
 from corrmagic.core.moments import Moments, moments_of
 from corrmagic.core.ranks import Arrangement
 from corrmagic.core.significance import PERMUTE_UP_TO
+
+_FEW_LEFT_OUT = 100
 
 
 class Pair:
@@ -39,6 +42,14 @@ class Pair:
         if table := self._table:
             return concordance.from_table(table.counts)
         return concordance.from_arrangement(self.arrangement)
+
+    def start_from(self, whole: "Pair", is_kept: Bools) -> None:
+        """If these are all but a few rows of a pair that has been counted, takes those out of its order and counts."""
+        is_counted = {"arrangement", "concordance"} <= vars(whole).keys()
+        if is_counted and len(whole.x) - len(self.x) <= _FEW_LEFT_OUT:
+            self.arrangement, stays = whole.arrangement.only(is_kept)
+            lost = inversions_involving(whole.arrangement.permutation, np.flatnonzero(~stays))
+            self.concordance = concordance.from_arrangement(self.arrangement, int(whole.concordance.discordant) - lost)
 
     @property
     def size(self) -> int:

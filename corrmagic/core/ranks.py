@@ -77,6 +77,15 @@ def _gathered(values: Array, rows: Ints) -> Array:
     return gathered
 
 
+def _only(ordering: kernels.Ordering, is_kept: Bools) -> tuple[kernels.Ordering, Bools]:
+    """The order of the kept rows, numbered anew, and for each old position whether it stays."""
+    stays = is_kept.take(ordering.rows)
+    numbers = np.cumsum(is_kept, dtype=np.int32)
+    rows = numbers.take(ordering.rows[stays]) - 1
+    tied = repeats(dense_codes(ordering.tied)[stays]) if ordering.tied.any() else ordering.tied[: len(rows)]
+    return kernels.Ordering(rows, tied), stays
+
+
 @dataclass(frozen=True, eq=False)
 class Arrangement:
     """A pair's rows ordered by y, then stably by x. Its arrays run along that final order."""
@@ -88,6 +97,12 @@ class Arrangement:
     def of(cls, x: Array, y: Array) -> "Arrangement":
         by_y = kernels.order(y)
         return cls(by_y, kernels.order(_gathered(x, by_y.rows)))
+
+    def only(self, is_kept: Bools) -> tuple["Arrangement", Bools]:
+        """That of some rows, without a sort, and for each old position whether it stays."""
+        by_y, stays = _only(self.by_y, is_kept)
+        then_x, stays = _only(self.then_x, stays)
+        return Arrangement(by_y, then_x), stays
 
     @property
     def rows(self) -> Ints:

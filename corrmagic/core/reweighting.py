@@ -7,7 +7,7 @@ that it makes doubtful.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -146,15 +146,15 @@ class Reweighted:
 
     r: Floats
     slope_change: Floats  # 0 where no line is left, as r then shows the doubt
-    mean_change: tuple[Floats, Floats]  # of x, and of the residual
+    mean_change: tuple[Floats, Floats, Floats]  # the means move by this share of the unit's own x and residual
     leverage: Floats  # of each unit: the mean of that in x and that in y
     block: slice | None = None  # which units these are
 
     @property
     def level_change(self) -> Floats:
         """Of the line's height at the mean of x."""
-        of_x, of_residual = self.mean_change
-        return np.where(np.isfinite(of_x), of_residual - self.slope_change * of_x, 0)
+        share, x, residual = self.mean_change
+        return np.where(np.isfinite(share), share, 0) * (residual - self.slope_change * x)
 
 
 def reweighted(
@@ -164,34 +164,50 @@ def reweighted(
     for block in blocks(len(x), len(x) if units is not None else 1 << 13):
         dx = moments.x.deviations(x[block])
         dy = moments.y.deviations(y[block])
-        # Residuals, not y itself: near an exact line, subtracting from y's sums would cancel.
-        residual = dy - moments.gradient * dx
-        weight = 1.0 if weights is None else weights[block]
-        sum_x = dx if weights is None else weight * dx
-        sum_residual = residual if weights is None else weight * residual
-        terms = [weight, sum_x, sum_residual, sum_x * dx, sum_x * residual, sum_residual * residual, weight * dy * dy]
-        if units is not None:
-            terms = [np.bincount(units, np.broadcast_to(term, len(x))) for term in terms]
+        weight: Any = 1.0 if weights is None else weights[block]
         own_steps = steps if steps.shape[1] == 1 else steps[:, block]
-        yield replace(with_steps(moments, own_steps, *terms), block=block)
+        scatter = None
+        if units is not None:
+            weight, dx, dy, scatter = _as_units(units, weight * np.ones(len(x)), dx, dy, moments.gradient)
+        yield replace(with_steps(moments, own_steps, weight, dx, dy, scatter), block=block)
 
 
-def with_steps(line: Moments | Line, steps: Floats, *terms: Floats | float) -> Reweighted:
-    """The terms are each unit's weight, and its weighted sums of x, e, x², x·e, e² and y², where e is the residual."""
-    weight, sum_x, sum_e, sum_xx, sum_xe, sum_ee, sum_yy = map(np.asarray, terms)
-    leverage = weight / line.n + sum_xx * (0.5 / line.sxx) + sum_yy * (0.5 / line.syy)
+def _as_units(
+    units: Ints, weights: Floats, dx: Floats, dy: Floats, gradient: float
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """Each group's weight, its two means, and the scatter around them that `with_steps` asks for."""
+    sizes = np.bincount(units, weights)
+    mean_x, mean_y = (np.bincount(units, weights * values) / np.maximum(sizes, 1e-300) for values in (dx, dy))
+    x, y = dx - mean_x[units], dy - mean_y[units]
+    residual = y - gradient * x
+    products = (x * x, x * residual, residual * residual, y * y)
+    return sizes, mean_x, mean_y, np.array([np.bincount(units, weights * product) for product in products])
+
+
+def with_steps(
+    line: Moments | Line, steps: Floats, weight: OneOrMany, x: Floats, y: Floats, scatter: Floats | None = None
+) -> Reweighted:
+    """x and y are each unit's deviations from the means.
+
+    A unit of several rows also has a `scatter`: its own sums of x², x·e, e² and y², where e is the residual.
+    """
+    residual = y - line.gradient * x  # and not y itself: near an exact line, subtracting from y's sums would cancel
+    xx = x * x
+    leverage = weight * (1 / line.n + xx * (0.5 / line.sxx) + y * y * (0.5 / line.syy))
     with np.errstate(divide="ignore", invalid="ignore"):
-        share = steps / (line.n + steps * weight)
-        mean_x = share * sum_x
-        mean_e = share * sum_e
-        sxx = line.sxx + steps * (sum_xx - sum_x * mean_x)
+        share = steps * weight / (line.n + steps * weight)
+        pull = share * line.n
+        sxx = line.sxx + pull * xx
+        sxe = pull * (x * residual)
+        see = line.sse + pull * (residual * residual)
+        if scatter is not None:
+            sxx, sxe, see = (total + steps * own for total, own in zip((sxx, sxe, see), scatter))
+            leverage += scatter[0] * (0.5 / line.sxx) + scatter[3] * (0.5 / line.syy)
         sxx[sxx < 1e-13 * line.sxx] = np.nan
-        sxe = steps * (sum_xe - sum_x * mean_e)
         slope_change = sxe / sxx
-        left = np.maximum(line.sse + steps * (sum_ee - sum_e * mean_e) - slope_change * sxe, 0)
         explained = (line.gradient + slope_change) * np.sqrt(sxx)
-        syy = explained * explained + left
+        syy = explained * explained + np.maximum(see - slope_change * sxe, 0)
         syy[syy < 1e-13 * line.syy] = np.nan
         r = explained / np.sqrt(syy)
     slope_change[~np.isfinite(slope_change)] = 0
-    return Reweighted(r, slope_change, (mean_x, mean_e), leverage)
+    return Reweighted(r, slope_change, (share, x, residual), leverage)

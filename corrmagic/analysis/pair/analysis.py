@@ -34,6 +34,7 @@ from corrmagic.spec.language import spell
 from corrmagic.spec.spec import Spec
 
 STRENGTH = "strength"  # stands for r, η or V, whichever a pair has
+_LONG = 1000  # rows, from which sorting them again takes longer than taking some out
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,12 @@ class PairAnalysis(TableAnalysis):
             return pair.changed(**{name: value for name, value in changes.items() if name not in switched})
         changed = super().changed(**changes)
         if list(changes) == ["exclude"]:
-            vars(changed)["_unexcluded"] = self.all_rows  # so that a click does not compute it again
+            # So that a click computes again only what it must.
+            whole = vars(changed)["_unexcluded"] = self.all_rows
+            if len(changed.sample) > _LONG and not changed.sample.is_adjusted:
+                changed.rows_at_hand.pair.start_from(
+                    whole.rows_at_hand.pair, whole.sample.of_used_rows(changed.sample.used)
+                )
         return changed
 
     def shown_as(self, **changes: Any) -> Self:

@@ -98,9 +98,7 @@ def _standardised(rows: Floats) -> Floats:
 
 def _of_lines(x: Floats, y: Floats) -> tuple[Sides, Sides]:
     r = _sums_of_products(x, y)
-    residual = y - r * x
-    line = Line(x.shape[1], 1.0, 1.0, _sums_of_products(residual, residual), r)
-    moved = with_steps(line, _STEPS, 1.0, x, residual, x * x, x * residual, residual * residual, y * y)
+    moved = with_steps(Line(x.shape[1], 1.0, 1.0, (1 - r) * (1 + r), r), _STEPS, 1.0, x, y)
     of_r = Changes().add(moves_in_t(r, moved.r), moved.leverage)
     return of_r.sides(), Changes().add(moved.slope_change, moved.leverage).sides()
 

@@ -8,7 +8,7 @@ from corrmagic.core.arrays import Array, Ints, blocks
 
 _DIRECT_UP_TO = 256  # runs this short fit in bytes, where comparing every pair is fastest
 _SQUARE_UP_TO = 1200  # for a single run this short, one table of all comparisons is fastest
-_DIGIT_BITS = 7
+_DIGIT_BITS = 7  # at most
 _ITEM_DIGIT_BITS = 5
 _CACHED_ITEMS = 1 << 17
 
@@ -23,29 +23,31 @@ def inversions(permutation: Ints) -> int:
     if n <= _SQUARE_UP_TO:
         values, places = permutation.astype(np.int16), np.arange(n, dtype=np.int16)
         return int(np.count_nonzero((values[:, None] > values) & (places[:, None] < places)))
-    shift = ((n - 1).bit_length() - 1) // _DIGIT_BITS * _DIGIT_BITS
+    all_bits = (n - 1).bit_length()
+    digits = math.ceil(all_bits / _DIGIT_BITS)
+    bits = math.ceil(all_bits / digits)  # the shorter a digit, the fewer pairs are compared directly
+    shift = (digits - 1) * bits
     padded = np.arange(-(-n >> shift) << shift, dtype=np.int32)  # an ascending tail adds no inversion
     padded[:n] = permutation
-    return _within_groups(padded[None, :], shift)
+    return _within_groups(padded[None, :], shift, bits)
 
 
-def _within_groups(groups: Array, shift: int) -> int:
+def _within_groups(groups: Array, shift: int, bits: int) -> int:
     """Each row is a permutation whose length is a multiple of 2**shift."""
     if shift == 0:
         return int(_direct(groups.astype(np.uint8)).sum())
     total = 0
     for batch in blocks(len(groups), max(_CACHED_ITEMS // groups.shape[1], 1)):
         digits = (groups[batch] >> shift).astype(np.uint8)
-        total += _between_digits(digits, groups.shape[1] >> shift)
+        total += _between_digits(digits, groups.shape[1] >> shift, 1 << bits)
         regrouped = np.take_along_axis(groups[batch], np.argsort(digits, kind="stable"), axis=1)
         regrouped &= (1 << shift) - 1
-        total += _within_groups(regrouped.reshape(-1, 1 << shift), shift - _DIGIT_BITS)
+        total += _within_groups(regrouped.reshape(-1, 1 << shift), shift - bits, bits)
     return total
 
 
-def _between_digits(digits: Array, radix: int) -> int:
+def _between_digits(digits: Array, radix: int, width: int) -> int:
     """Inversions in each row of digits: directly inside chunks, by a table of counts across them."""
-    width = 1 << _DIGIT_BITS
     chunks = digits.reshape(len(digits), -1, width)
     total = int(_direct(chunks.reshape(-1, width)).sum())
     seen = np.zeros((len(digits), 1, radix), np.int64)
@@ -72,6 +74,15 @@ def _direct(runs: Array) -> Ints:
             larger_before[place + 1 :] += (columns[place] > columns[place + 1 :]).view(np.uint8)
         totals[batch] = larger_before.sum(axis=0, dtype=np.uint16)
     return totals
+
+
+def inversions_involving(permutation: Ints, places: Ints) -> int:
+    """Those in which any of a few places takes part. The places ascend."""
+    total = -inversions(permutation[places].argsort().argsort())  # which two places would each count
+    for place in places.tolist():
+        value = permutation[place]
+        total += int(np.count_nonzero(permutation[:place] > value) + np.count_nonzero(permutation[place:] < value))
+    return total
 
 
 def inversions_per_segment(values: Ints, lengths: Ints) -> Ints:

@@ -121,7 +121,7 @@ class Sample:
         return np.flatnonzero(self._in_scope)
 
     @cached_property
-    def _used(self) -> Bools:
+    def used(self) -> Bools:
         used = self.usable.copy()
         used[list(self.excluded)] = False
         return used
@@ -144,19 +144,19 @@ class Sample:
 
     @cached_property
     def rows(self) -> Ints:
-        return np.flatnonzero(self._used)
+        return np.flatnonzero(self.used)
 
     def of_used_rows(self, values: Array) -> Array:
-        return values if self._uses_all else values[self._used]
+        return values if self._uses_all else values[self.used]
 
     @cached_property
     def _uses_all(self) -> bool:
-        return bool(self._used.all())
+        return bool(self.used.all())
 
     @cached_property
     def weights(self) -> Floats | None:
         """Of the used rows. They add up to the number of rows that they are worth."""
-        return self.weights_at(self._used)
+        return self.weights_at(self.used)
 
     def weights_at(self, rows: Ints | Bools) -> Floats | None:
         observations = self.observations
@@ -206,14 +206,14 @@ class Sample:
     @cached_property
     def uncontrolled(self) -> tuple[Column, ...]:
         """The used rows, before the controls are taken out."""
-        return self.transformed if self._uses_all else tuple(column.take(self._used) for column in self.transformed)
+        return self.transformed if self._uses_all else tuple(column.take(self.used) for column in self.transformed)
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
         """The used rows, as they are drawn and computed with."""
         if not self.observations.controls:
             return self.uncontrolled
-        return self.drawable if self._uses_all else tuple(column.take(self._used) for column in self.drawable)
+        return self.drawable if self._uses_all else tuple(column.take(self.used) for column in self.drawable)
 
     def control_columns(self, rows: Bools) -> tuple[list[Ints], list[Floats]]:
         """The controls that are groups, and those that are numbers."""
@@ -224,12 +224,12 @@ class Sample:
 
     @property
     def used_control_columns(self) -> tuple[list[Ints], list[Floats]]:
-        return self.control_columns(self._used)
+        return self.control_columns(self.used)
 
     @cached_property
     def controls(self) -> Controls | None:
         """Fitted to the used rows. Excluded ones come along without weight, so that they get a place in the plot."""
-        if not self.observations.controls or not self._used.any():
+        if not self.observations.controls or not self.used.any():
             return None
         factors, numbers = self.control_columns(self.usable)
         n = int(np.count_nonzero(self.usable))
@@ -244,7 +244,7 @@ class Sample:
         if not self.excluded:
             return self.weights
         weights = np.zeros(np.count_nonzero(self.usable))
-        weights[self._used[self.usable]] = 1.0 if self.weights is None else self.weights
+        weights[self.used[self.usable]] = 1.0 if self.weights is None else self.weights
         return weights
 
     @property
@@ -274,7 +274,7 @@ class Sample:
 
     def among_usable(self, values: Floats) -> Floats:
         """Those of the used rows, from one for each usable row."""
-        used: Floats = values[self._used[self.usable]]
+        used: Floats = values[self.used[self.usable]]
         return used
 
     def _with_the_controls_at_their_means(self, column: Column) -> Column:
