@@ -37,13 +37,17 @@ def mean_of(values: Floats, confidence: float, weights: Floats | None = None) ->
     if n < 2:
         return Mean(float(values[0]) if n else math.nan, n=n)
 
-    mean = float(np.average(values, weights=weights[counts]))
+    mean = _average(values, weights[counts])
     if np.ptp(values) <= _ROUNDING:  # there is no t, but the sign test still holds
         return Mean(mean, (mean, mean), 2.0 ** (1 - n) if mean else 1.0, n)
     error = math.sqrt(np.sum((shares * (values - mean)) ** 2 / np.maximum(1 - shares, _ROUNDING)))
     df = max(effective_size(shares) - 1, 1)
     half_width = t_critical(df, confidence) * error
     return Mean(mean, (mean - half_width, mean + half_width), t_two_sided(mean / error, df), n)
+
+
+def _average(values: Floats, weights: Floats | None) -> float:
+    return float(values.mean() if weights is None else (values * weights).sum() / weights.sum())
 
 
 def effective_size(weights: Floats) -> float:
@@ -67,7 +71,7 @@ class Gain:
         has_no_spread = mean.ci[0] == mean.ci[1] != 0
         if has_no_spread and mean.pvalue > 1 - confidence:  # a few equal gains prove nothing
             mean = replace(mean, ci=_NO_INTERVAL)
-        return cls(mean_of(a, confidence, weights).value, mean_of(b, confidence, weights).value, gains, mean)
+        return cls(_average(a, weights), _average(b, weights), gains, mean)
 
     @property
     def test(self) -> str:

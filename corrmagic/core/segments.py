@@ -33,7 +33,7 @@ class Segments:
 
     def sums_to_depth(self, values: Floats, k: int | None) -> Floats:
         """Of each segment's first k values."""
-        return self.sums(values if k is None else values * (self.places < k))
+        return self.sums(values if k is None or k >= self.lengths.max(initial=0) else values * (self.places < k))
 
     def running(self, counts: Ints) -> Ints:
         """Cumulative sums that start again with each segment."""
@@ -77,6 +77,10 @@ class Lists(Segments):
     def sum_of_tie(self, values: Array) -> Array:
         """For each item, the sum over all that tie with it, itself included."""
         return np.bincount(self.first_of_tie, values)[self.first_of_tie] if self.has_ties else values
+
+    def mean_of_tie(self, values: Array) -> Floats:
+        means: Floats = self.sum_of_tie(values) / (self.size_of_tie if self.has_ties else 1)
+        return means
 
 
 @dataclass(frozen=True, eq=False)

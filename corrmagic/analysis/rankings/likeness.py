@@ -14,7 +14,7 @@ from corrmagic.inputs.rankings.run import Run, match_runs
 from corrmagic.progress import tracked
 from corrmagic.spec.spec import Spec
 
-_ITEMS_AT_ONCE = 15_000  # so that a batch's arrays stay in the processor's cache
+_ITEMS_AT_ONCE = 30_000  # so that a batch's arrays stay in the processor's cache
 COUNTS = ("n_shared", "n_union", "concordant", "discordant", "undecided")
 NAMES = (*COUNTS, "kendall", "kendall_shared", "spearman", "spearman_reranked", "rbo")
 # The lowest value of each measure that is averaged over queries.

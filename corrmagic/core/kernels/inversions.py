@@ -87,13 +87,13 @@ def inversions_involving(permutation: Ints, places: Ints) -> int:
 
 def inversions_per_segment(values: Ints, lengths: Ints) -> Ints:
     """Strict inversions within consecutive segments, each of which holds values below its own length."""
-    run = np.repeat(np.arange(len(lengths)), lengths)
     starts = np.cumsum(lengths) - lengths
-    short = (lengths <= _DIRECT_UP_TO)[run]
-    padded = np.full((len(lengths), min(int(lengths.max()), _DIRECT_UP_TO)), 255, np.uint8)
-    padded[run[short], (np.arange(len(values)) - starts[run])[short]] = values[short]
-    totals = _direct(padded)
-    for long in np.flatnonzero(lengths > _DIRECT_UP_TO):
+    is_short = lengths <= _DIRECT_UP_TO
+    places = np.arange(min(int(lengths.max()), _DIRECT_UP_TO))
+    padded = np.full((len(lengths), len(places)), 255, np.uint8)
+    padded[places < (lengths * is_short)[:, None]] = values[is_short.repeat(lengths)]
+    totals: Ints = _larger_before_directly(padded).sum(axis=1)
+    for long in np.flatnonzero(~is_short):
         totals[long] = inversions(np.argsort(values[starts[long] :][: lengths[long]], kind="stable"))
     return totals
 

@@ -66,7 +66,7 @@ class JudgedLists:
 
     def expected_in_top(self, values: Array, k: int | None) -> Floats:
         """For each query, the sum of the items' values down to depth k."""
-        return self.lists.sums_to_depth(self.lists.sum_of_tie(values) / self.lists.size_of_tie, k)
+        return self.lists.sums_to_depth(self.lists.mean_of_tie(values), k)
 
 
 def share(part: Floats, whole: Array) -> Floats:

@@ -9,10 +9,11 @@ from corrmagic.core.segments import Segments
 
 def ndcg(run: JudgedLists, k: int | None) -> Floats:
     """Tied items share their gains evenly."""
-    gains = run.lists.sum_of_tie(np.fmax(run.grades, 0)) / run.lists.size_of_tie
+    gains = run.lists.mean_of_tie(np.fmax(run.grades, 0))
     best = _discounted(run.judged, np.maximum(run.ideal_grades, 0), k)
     return share(_discounted(run.lists, gains, k), best)
 
 
 def _discounted(segments: Segments, gains: Floats, k: int | None) -> Floats:
-    return segments.sums_to_depth(gains / np.log2(segments.places + 2), k)
+    discounts = np.log2(np.arange(segments.lengths.max(initial=0)) + 2)
+    return segments.sums_to_depth(gains / discounts.take(segments.places), k)

@@ -67,7 +67,7 @@ def _if_tied(scores: Sequence[Any] | None) -> Sequence[Any] | None:
 
 
 def is_score(value: object) -> bool:
-    return isinstance(value, numbers.Real | Decimal)
+    return isinstance(value, (float, int, numbers.Real, Decimal))  # the first two spare most a slow test
 
 
 def counts_places(values: Sequence[float]) -> bool:
@@ -88,13 +88,11 @@ def refuse_ranks_as_scores(name: str, lists: Iterable[Sequence[Any]]) -> None:
         if not all(is_score(value) and 0 <= value <= len(values) and 2 * value % 1 == 0 for value in values):
             return
         # A handful of small scores with a tie fits some ranking by chance.
-        ties = len(values) - len(set(values))
-        if ties > (len(values) // 4 if min(values) and len(values) > 5 else 0) or not counts_places(
-            list(map(float, values))
-        ):
+        if len(values) - len(set(values)) > (len(values) // 4 if min(values) and len(values) > 5 else 0):
             return
-        judged.append(values)
-    if sum(map(len, judged)) > 2 and any(a < b for values in judged for a, b in pairwise(values)):
+        judged.append(list(map(float, values)))
+    rises = any(a < b for values in judged for a, b in pairwise(values))
+    if rises and sum(map(len, judged)) > 2 and all(map(counts_places, judged)):
         raise CorrmagicError(
             f"The numbers of {name} count 1, 2, 3 …, so they could be ranks or scores. If 1 is best, add "
             f"{spell('lowest_first', True)}. If the highest is, sort the items by them, highest first."

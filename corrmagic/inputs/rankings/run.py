@@ -1,5 +1,6 @@
 """A ranked list for each of many queries, laid end to end so that numpy can work on all at once."""
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -60,7 +61,7 @@ class Run:
         """`as_trec` breaks ties as trec_eval does."""
         types = set(map(type, entries.items))
         items, is_kept, notes = _clean_ids(name, entries.items, types)
-        owners: Ints = np.repeat(np.arange(len(entries.queries)), entries.lengths)
+        owners: Ints = np.repeat(np.arange(len(entries.queries), dtype=np.int32), entries.lengths)
         scores = None if entries.numbers is None else _scores(name, entries, as_trec)
         blank = 0 if notes else int(np.count_nonzero(~is_kept))
         if scores is not None:
@@ -69,17 +70,19 @@ class Run:
         order: Ints = np.flatnonzero(is_kept)
         if scores is not None:
             order = _best_first(order, owners, scores, items, as_trec)
-        is_as_given = scores is None and types == {str}  # each pass over millions of ids counts
+        # Each pass over millions of ids counts.
+        is_as_given = types == {str} and len(order) == len(items) and bool((order[1:] > order[:-1]).all())
         if not is_as_given:
             items, owners = items[order], owners[order]
         repeated = np.empty(0, int)
         if entries.may_repeat:
-            repeated = _repeated(name, entries.items if is_as_given else items.tolist(), owners)
+            listed = Segments(entries.lengths if is_as_given else np.bincount(owners))
+            repeated = _repeated(name, entries.items if is_as_given else items.tolist(), listed)
         irregular = Irregularities(name, items[repeated].tolist(), blank, by_rank=entries.by_rank)
         if len(repeated):
             items, owners, order = (np.delete(values, repeated) for values in (items, owners, order))
         tied = np.zeros(len(order), bool) if scores is None or as_trec else _ties(owners, scores[order])
-        lists = Lists(np.bincount(owners, minlength=len(entries.queries)), tied)
+        lists = Lists(np.diff(owners.searchsorted(np.arange(len(entries.queries) + 1, dtype=np.int32))), tied)
         return cls(name, entries.queries, lists, items, irregular, entries.notes + notes, entries.table, types == {str})
 
     def __getstate__(self) -> dict[str, Any]:
@@ -92,6 +95,8 @@ class Run:
 
     def _places_of(self, queries: Sequence[str]) -> Ints:
         """−1 for a query that the run lacks."""
+        if queries == self.queries:
+            return np.arange(len(queries))
         return np.fromiter(map(self._places.get, queries, repeat(-1)), int, len(queries))
 
     def lengths_of(self, queries: Sequence[str]) -> Ints:
@@ -100,7 +105,7 @@ class Run:
 
     def select(self, queries: Sequence[str], k: int | None = None) -> Self:
         """These queries' lists, each down to depth k and whatever ties there. One that the run lacks is empty."""
-        if k is None and queries == self.queries:
+        if (k is None or k >= self.lists.lengths.max(initial=0)) and queries == self.queries:
             return self
         places = self._places_of(queries)
         starts = np.append(self.lists.starts, 0)[places]
@@ -109,7 +114,8 @@ class Run:
             is_cut = lengths > k
             lengths[is_cut] = self.lists.bottom[starts[is_cut] + k - 1]
         chosen = Segments(lengths)
-        rows = chosen.spread(starts) + chosen.places
+        is_one_stretch = len(starts) > 0 and (starts - chosen.starts == starts[0]).all()
+        rows = slice(starts[0], starts[0] + lengths.sum()) if is_one_stretch else chosen.spread(starts) + chosen.places
         return replace(self, queries=queries, lists=Lists(lengths, self.lists.tied[rows]), items=self.items[rows])
 
     def only(self, queries: Sequence[str]) -> Self:
@@ -199,7 +205,7 @@ def match_runs(a: Run, b: Run) -> Matched:
         place_in_a = np.full(highest - lowest + 1, -1)
         place_in_a[a.items - lowest] = a.lists.places
         return Matched.of(a.lists, b.lists, place_in_a[b.items - lowest])
-    places = range(int(a.lists.lengths.max()))
+    places = list(range(int(a.lists.lengths.max())))
     found = (map(dict(zip(of_a, places)).get, of_b, repeat(-1)) for of_a, of_b in zip(a.each_list(), b.each_list()))
     return Matched.of(a.lists, b.lists, np.fromiter(chain.from_iterable(found), np.int64, len(b.items)))
 
@@ -228,12 +234,14 @@ def _scores(name: str, entries: Entries, as_trec: bool) -> Floats:
     """The highest is best, and a missing one is NaN."""
     given = entries.numbers
     assert given is not None
-    if not isinstance(given, np.ndarray) and not set(map(type, given)) <= {float, int}:
+    try:
+        scores = np.array(given, float) if isinstance(given, np.ndarray) else np.frombuffer(array("d", given))
+    except TypeError:  # unlike numpy, array takes no text for a number
         given = [np.nan if is_missing(score) else score for score in given]
         for item, score in zip(entries.items, given):
             if not is_score(score):
-                raise no_score(name, item, score)
-    scores = np.array(given, float)
+                raise no_score(name, item, score) from None
+        scores = np.array(given, float)
     if not isinstance(given, np.ndarray) and (np.abs(scores) >= WHOLE_FLOATS_END).any():  # floats would tie them
         is_there = ~np.isnan(scores)
         scores[is_there] = np.unique(_objects(given)[is_there], return_inverse=True)[1]
@@ -259,9 +267,8 @@ def _best_first(rows: Ints, owners: Ints, scores: Floats, items: Array, as_trec:
     return rows
 
 
-def _repeated(name: str, items: Sequence[Any], owners: Ints) -> Ints:
+def _repeated(name: str, items: Sequence[Any], lists: Segments) -> Ints:
     """The places of the items that stand higher in their list too."""
-    lists = Segments(np.bincount(owners))
     try:
         distinct = np.fromiter(map(len, map(set, split(items, lists.lengths))), int)
     except TypeError as error:

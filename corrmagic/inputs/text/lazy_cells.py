@@ -28,14 +28,16 @@ class LazyCells(Sequence[str]):
         return [cell.strip() if type(cell) is str else _text(cell) for cell in self._column.iloc[rows].tolist()]
 
     def matching(self, pattern: str) -> list[int]:
-        """The rows in which the pattern is found, in either case."""
+        """The rows in which the pattern is found, in either case. It must not tell one digit from another."""
         column = self._column
+        search = re.compile(pattern, re.IGNORECASE).search
+        if (shapes := vars(self).get("shapes")) and not any(map(search, self.take(shapes.examples))):
+            return []
         if column.dtype != object:  # pandas' own strings, which Arrow searches quickly
             glimpse = column.iloc[:: len(column) // 200 + 1]
             searched = column.drop_duplicates() if 2 * glimpse.nunique() < len(glimpse) else column
             found = searched[searched.str.contains(pattern, case=False, na=False)].tolist()
         else:
-            search = re.compile(pattern, re.IGNORECASE).search
             found = [
                 cell for cell in set(column.tolist()) if isinstance(cell, str) and not _NUMERAL(cell) and search(cell)
             ]

@@ -25,9 +25,15 @@ def characters_of(cells: Sequence[str]) -> Array | None:
     if len(cells) < _FEWEST_CELLS:
         return None
     listed = cells[:]
-    if set(map(type, listed)) != {str} or not 0 < (width := max(map(len, listed))) <= _WIDEST:
+    if set(map(type, listed)) != {str}:
         return None
-    return np.array(listed, f"U{width}").view(np.uint32).reshape(-1, width).T.copy()
+    joined = np.frombuffer("\0".join([*listed, ""]).encode("utf-32-le", "surrogatepass"), np.uint32)
+    joined = joined.astype(np.min_scalar_type(joined.max()))
+    ends = np.flatnonzero(joined == 0)
+    starts = np.append(0, ends[:-1] + 1)
+    if len(ends) != len(listed) or not 0 < (width := int((ends - starts).max())) <= _WIDEST:
+        return None
+    return np.array([joined.take(np.minimum(starts + place, ends)) for place in range(width)])
 
 
 def examples_of(characters: Array) -> tuple[Ints, Ints]:
@@ -65,15 +71,14 @@ class Shapes:
             return None
         is_digit = (characters >= _ZERO) & (characters <= _NINE)
         whole = np.zeros(len(cells))
-        first, last = np.zeros((2, len(cells)), characters.dtype)
         for row, is_one in zip(characters, is_digit):
-            whole = np.where(is_one, whole * 10 + (row - _ZERO), whole)
-            first = np.where(is_one & (first == 0), row, first)
-            last = np.where(is_one, row, last)
+            whole *= is_one * np.uint8(9) + np.uint8(1)
+            whole += (row - _ZERO) * is_one
+        digits = is_digit.sum(axis=0, dtype=np.uint8)
         # Zeros count: 0,123 and 1.200 say more of the decimal mark than 1,123 and 1.234, and 0 needs no unit.
-        zeros = first == _ZERO, last == _ZERO, whole == 0
-        examples, codes = examples_of(np.vstack([np.where(is_digit, np.uint32(_ZERO), characters), *zeros]))
-        return cls(examples, codes, is_digit[:, examples].sum(axis=0), whole)
+        zeros = whole < (10.0 ** np.arange(-1, _WIDEST))[digits], np.rint(whole / 10) * 10 == whole, whole == 0
+        examples, codes = examples_of(np.vstack([characters - (characters - _ZERO) * is_digit, *zeros]))
+        return cls(examples, codes, digits[examples], whole)
 
     def numbers(self, spelled: Sequence[str]) -> Floats | None:
         """From the examples, as Python writes numbers. None if any has other digits than its number."""
