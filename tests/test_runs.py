@@ -247,3 +247,37 @@ def test_a_runs_lines_may_end_in_remarks_but_not_run_together(tmp_path):
         path.write_text(lines + bad)
         with pytest.raises(cm.CorrmagicError, match="Line 4"):
             cm.compare_runs(path, {"1": list("abc")})
+
+
+AROUND = {
+    "a title": ("Results of the run of last night, in full\n", "", "above the entries (line 1)"),
+    "a dated title": ("BM25, 2024-01-05\n\n", "", "above the entries (line 1)"),
+    "a footer": ("", "\nSource: the cluster in the second basement\n", "below the entries (line 62)"),
+}
+RECORDS = {
+    "run": "{query} Q0 d{rank} {rank} -{rank}.5 tag",
+    "three fields": "{query} d{rank} {rank}",
+    "judgments": "{query} 0 d{rank} 1",
+}
+
+
+@pytest.mark.parametrize("separator", " \t,;")
+@pytest.mark.parametrize("around", AROUND)
+@pytest.mark.parametrize("record", RECORDS)
+def test_text_around_the_entries_is_left_out_and_named(tmp_path, record, around, separator):
+    above, below, said = AROUND[around]
+    lines = [RECORDS[record].format(query=query, rank=rank) for query in range(20) for rank in (1, 2, 3)]
+    (path := tmp_path / "a.txt").write_text(above + "\n".join(lines).replace(" ", separator) + "\n" + below)
+    run = {query: ["d1", "d2", "d3"] for query in range(20)}
+    result = cm.compare_runs(run, run, qrels=path) if record == "judgments" else cm.compare_runs(run, path)
+    assert result.queries["nDCG@10_a" if record == "judgments" else "kendall"].tolist() == [1] * 20
+    assert any(said in found.message for found in result.findings)
+
+
+@pytest.mark.parametrize("place", [0, 30, 59])
+def test_a_broken_entry_is_not_taken_for_a_title_or_a_footer(tmp_path, place):
+    lines = [f"q{query} Q0 d{rank} {rank} -{rank}.5 tag" for query in range(20) for rank in (1, 2, 3)]
+    lines[place] = "q7 Q0 d9 9 oops tag"
+    (path := tmp_path / "a.run").write_text("\n".join(lines))
+    with pytest.raises(cm.CorrmagicError, match=f"Line {place + 1} .*'oops'"):
+        cm.compare_runs(path, {"q1": ["d1"]})

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.arrays import blocks
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
@@ -19,7 +18,8 @@ from corrmagic.inputs.rankings.ranking import counts_places
 from corrmagic.inputs.rankings.run import Entries, split
 from corrmagic.inputs.rankings.sources import TextFile
 from corrmagic.inputs.reading import Reading
-from corrmagic.progress import tracked
+from corrmagic.inputs.text.layout import lines_in_words
+from corrmagic.inputs.text.records import Records
 
 _RUN = ("query", "Q0", "item", "rank", "score", "tag")
 _QRELS = ("query", "0", "item", "grade")
@@ -39,34 +39,31 @@ def _number(text: str) -> float:
 class _Format:
     fields: tuple[str, ...]
     number: str  # the field that is read as the score or the grade
-    separator: str | None = None  # None is any white space
+    records: Records
     further_fields: int = 0
-    header_line: int = 0
     has_words: bool = False  # in place of the numbers, as grades may be
 
-    def read(self, lines: list[str], name: str) -> Entries:
+    def read(self) -> Entries:
         item_place = self.fields.index("item")
         number_place = self.fields.index(self.number)
         width = len(self.fields) + self.further_fields
         convert: Callable[[str], Any] = str if self.has_words else _number
         by_query: dict[str, tuple[list[str], list[Any]]] = {}
-        for block in tracked(list(blocks(len(lines))), f"Reading {name}"):
-            for line_number, line in enumerate(lines[block], block.start + 1):
-                fields = _fields(line, self.separator)
-                is_whole = len(fields) == width or self._ends_in_a_remark(fields)
-                value = convert(fields[number_place]) if is_whole else math.nan
-                if value == value:
-                    items, values = by_query.get(fields[0]) or by_query.setdefault(fields[0], ([], []))
-                    items.append(fields[item_place])
-                    values.append(value)
-                elif fields and line_number != self.header_line:
-                    raise self._bad_line(fields, line_number, name)
+        for line, fields in self.records:
+            is_whole = len(fields) == width or self._ends_in_a_remark(fields)
+            value = convert(fields[number_place]) if is_whole else math.nan
+            if value != value:
+                raise self._bad_line(fields, line)
+            items, values = by_query.get(fields[0]) or by_query.setdefault(fields[0], ([], []))
+            items.append(fields[item_place])
+            values.append(value)
         if not by_query:
-            raise CorrmagicError(f"{name} is empty. Each line should read: {' '.join(self.fields)}.")
+            raise CorrmagicError(f"{self.records.source} is empty. Each line should read: {' '.join(self.fields)}.")
         lengths = np.array([len(items) for items, _ in by_query.values()])
         all_items = list(chain.from_iterable(items for items, _ in by_query.values()))
         numbers = chain.from_iterable(values for _, values in by_query.values())
-        return Entries(list(by_query), lengths, all_items, np.fromiter(numbers, object if self.has_words else float))
+        found = np.fromiter(numbers, object if self.has_words else float)
+        return Entries(list(by_query), lengths, all_items, found, notes=_about_other_lines(self.records))
 
     def _ends_in_a_remark(self, fields: list[str]) -> bool:
         """Of any length. An id that holds a space, or two lines run together, would make a line longer too."""
@@ -78,51 +75,57 @@ class _Format:
         is_text = len(fields) == len(self.fields) or (math.isnan(_number(rest[0])) and "Q0" not in rest)
         return are_in_place and is_text
 
-    def _bad_line(self, fields: list[str], line_number: int, name: str) -> CorrmagicError:
+    def _bad_line(self, fields: list[str], line: int) -> CorrmagicError:
         width = len(self.fields) + self.further_fields
         fault = f"has {wording.count(len(fields), 'field')}, not {width}"
         if len(fields) == width:
             fault = f"has {wording.quoted(fields[self.fields.index(self.number)])} where the {self.number} belongs"
-        return CorrmagicError(f"Line {line_number} of {name} {fault}. Each line should read: {' '.join(self.fields)}.")
+        where = f"Line {line} of {self.records.source}"
+        return CorrmagicError(f"{where} {fault}. Each line should read: {' '.join(self.fields)}.")
 
 
-def _fields(line: str, separator: str | None) -> list[str]:
-    """Without a comment."""
-    if "#" in line:
-        line = "" if line.lstrip().startswith("#") else line.partition(" # ")[0]
-    if separator is None or not line.strip():
-        return line.split()
-    return [field.strip(' "') for field in line.rstrip(f"{separator} ").split(separator)]
+def _about_other_lines(records: Records) -> tuple[Finding, ...]:
+    around = {"above": records.above, "below": records.below}
+    parts = [
+        f"the text {where} the entries ({lines_in_words([row.line for row in rows])})"
+        for where, rows in around.items()
+        if rows
+    ]
+    return (Finding("read-as", "note", f"In {records.source}, left out {wording.listing(parts)}."),) if parts else ()
 
 
-def _head(file: TextFile, separator: str | None = None) -> list[tuple[int, list[str]]]:
-    """The first lines that hold something, with their numbers."""
-    split_lines = ((number, _fields(line, separator)) for number, line in enumerate(file.lines, 1))
-    return list(islice(((number, fields) for number, fields in split_lines if fields), _JUDGED_LINES))
+def _has_header(records: Records) -> bool:
+    return any(usual_name(fields, "item") for fields in records.fields_above)
 
 
-def _full_format(file: TextFile, fields: tuple[str, ...], number: str) -> _Format | None:
-    """If the first line of data is in it. A header may stand above, and further fields may follow."""
-    head = _head(file)
-    has_header = len(head) > 1 and usual_name(head[0][1], "item") and head[1][1][1:2] in (["Q0"], ["0"])
-    first = head[1 if has_header else 0][1] if head else []
+def _could_have_names(records: Records) -> bool:
+    """Whether a line above the records has a word for each field. Such names may give the fields another order."""
+    return any(len(fields) == len(records.head[0]) for fields in records.fields_above)
+
+
+def _full_format(records: Records, fields: tuple[str, ...], number: str) -> _Format | None:
+    """If the first record is in it. Further fields may follow."""
     place = fields.index(number)
-    has_number = len(first) > place and not math.isnan(_number(first[place]))
-    is_marked = first[1:2] == ["Q0"] or (has_number and first[1] == "0")
-    if not (is_marked or (has_number and len(first) == len(fields))):
-        return None
-    further_fields = max(len(first) - len(fields), 0)
-    return _Format(fields, number, None, further_fields, head[0][0] if has_header else 0)
+    for split_so in (replace(records, separator=None), records):  # an id may hold any separator but white space
+        first = split_so.head[0] if split_so.head else []
+        has_number = len(first) > place and not math.isnan(_number(first[place]))
+        is_marked = first[1:2] == ["Q0"] or (has_number and first[1] == "0")
+        is_spaced = split_so.separator is None
+        fits = is_marked or (is_spaced and has_number and len(first) == len(fields))
+        has_trec_header = is_spaced and is_marked and (first[1] == "Q0" or _has_header(split_so))
+        if fits and (has_trec_header or not _could_have_names(split_so)):
+            return _Format(fields, number, split_so, max(len(first) - len(fields), 0))
+    return None
 
 
-def _short_format(file: TextFile, formats: dict[int, tuple[str, ...]]) -> _Format | None:
-    """If there is no header, and the lines have a query, an item and then numbers."""
-    for separator in ("\t", ";", ",", None):
-        head = [fields for _, fields in _head(file, separator)[:20]]
+def _short_format(records: Records, formats: dict[int, tuple[str, ...]]) -> _Format | None:
+    """If there is no header, and the records have a query, an item and then numbers."""
+    for split_so in (records, replace(records, separator=None)):
+        head = split_so.head[:20]
         fields = formats.get(len(head[0])) if head else None
         if fields and all(len(one) == len(fields) and not np.isnan(list(map(_number, one[2:]))).any() for one in head):
             is_marked = all(one[1] in ("0", "Q0") for one in head) and len(fields) > 3
-            return None if is_marked else _Format(fields, fields[-1], separator)
+            return None if is_marked or _could_have_names(split_so) else _Format(fields, fields[-1], split_so)
     return None
 
 
@@ -134,9 +137,8 @@ def split_by_tag(file: TextFile) -> dict[str, Any] | None:
     if len({fields[5] for fields in ends if len(fields) == len(_RUN)}) < 2:
         return None
     lines_by_tag = defaultdict(list)
-    for line in file.lines:
-        if fields := _fields(line, None):
-            lines_by_tag[fields[-1]].append(line)
+    for line, fields in replace(Records.of(file.lines, file.name), separator=None):
+        lines_by_tag[fields[-1]].append(file.lines[line - 1])
     first_queries = {lines[0].split()[0] for lines in lines_by_tag.values()}
     if len(first_queries) > 1 or len(lines_by_tag) > limits.RUNS or min(map(len, lines_by_tag.values())) < 2:
         return None
@@ -145,24 +147,27 @@ def split_by_tag(file: TextFile) -> dict[str, Any] | None:
 
 def read_run(file: TextFile, *, by_rank: bool, reading: Reading) -> Entries | None:
     """None if the file is in no such format."""
-    found = _short_format(file, _SHORT_RUNS)
-    if found and len({fields[0] for _, fields in _head(file, found.separator)}) == len(_head(file)):
+    records = Records.of(file.lines, file.name)
+    found = _short_format(records, _SHORT_RUNS)
+    if found and len({fields[0] for fields in found.records.head}) == len(found.records.head):
         found = None  # no query has two results, so this is some other table
-    found = found or _full_format(file, _RUN, "score")
-    if found is None and file.suffix in (".run", ".trec"):
-        found = _Format(_RUN, "score")
+    found = found or _full_format(records, _RUN, "score")
+    if found is None and file.suffix in (".run", ".trec") and not _has_header(records):
+        found = _Format(_RUN, "score", records)
     if found is None:
         return None
     if "number" in found.fields:
-        return _with_ranks_or_scores(found.read(file.lines, file.name), file.name, by_rank, reading.lowest_first)
-    is_opposed = not (by_rank or reading.lowest_first or reading.score) and _ranks_oppose_scores(file, found)
+        return _with_ranks_or_scores(found.read(), file.name, by_rank, reading.lowest_first)
+    is_opposed = not (by_rank or reading.lowest_first or reading.score) and _ranks_oppose_scores(found)
     if not by_rank and (reading.ties == "trec" or not is_opposed):
-        entries = found.read(file.lines, file.name)
         message = f"In {file.name} the best ranks have the lowest scores, but trec_eval puts the highest first."
-        return replace(entries, notes=(Finding("read-as", "warning", message),) if is_opposed else ())
-    entries = replace(found, number="rank").read(file.lines, file.name)
-    notes = (ranks_lead_note(file.name, "rank", "score"),) if is_opposed else ()
-    return replace(entries, lowest_first=True, by_rank=True, notes=notes)
+        return _noting(found.read(), Finding("read-as", "warning", message) if is_opposed else None)
+    entries = replace(replace(found, number="rank").read(), lowest_first=True, by_rank=True)
+    return _noting(entries, ranks_lead_note(file.name, "rank", "score") if is_opposed else None)
+
+
+def _noting(entries: Entries, note: Finding | None) -> Entries:
+    return replace(entries, notes=(*entries.notes, note)) if note else entries
 
 
 def _with_ranks_or_scores(entries: Entries, name: str, by_rank: bool, lowest_first: bool) -> Entries:
@@ -170,24 +175,24 @@ def _with_ranks_or_scores(entries: Entries, name: str, by_rank: bool, lowest_fir
     by_rank = by_rank or all(map(counts_places, islice(split(numbers.tolist(), entries.lengths), _JUDGED_LINES)))
     how = ordering("rank" if by_rank else "score", by_rank or lowest_first)
     note = Finding("read-as", "note", f"In {name}: a query, an item and a number on each line, {how}.")
-    return replace(entries, lowest_first=by_rank, by_rank=by_rank, notes=(note,))
+    return _noting(replace(entries, lowest_first=by_rank, by_rank=by_rank), note)
 
 
-def _ranks_oppose_scores(file: TextFile, found: _Format) -> bool:
+def _ranks_oppose_scores(found: _Format) -> bool:
     rank, score = (found.fields.index(name) for name in ("rank", "score"))
-    results = sorted((f[0], _number(f[rank]), _number(f[score])) for _, f in _head(file, found.separator))
+    whole = [fields for fields in found.records.head if len(fields) > score]
+    results = sorted((fields[0], _number(fields[rank]), _number(fields[score])) for fields in whole)
     steps = [b[2] - a[2] for a, b in pairwise(results) if a[0] == b[0] and a[1] < b[1]]
     return len(steps) > 2 and sum(step > 0 for step in steps) > 0.9 * len(steps)
 
 
 def read_judgments(file: TextFile) -> Entries | None:
     """None if the file is in no such format."""
-    found = _short_format(file, {len(_SHORT_QRELS): _SHORT_QRELS}) or _full_format(file, _QRELS, "grade")
-    head = _head(file)
-    has_header = bool(head) and usual_name(head[0][1], "item") is not None
-    first = head[0][1] if head else []
-    if len(first) == len(_QRELS) and first[1] in ("0", "Q0") and math.isnan(_number(first[-1])) and not has_header:
-        found = _Format(_QRELS, "grade", has_words=True)
-    if found is None and file.suffix in (".qrels", ".qrel") and not has_header:
-        found = _Format(_QRELS, "grade")
-    return found.read(file.lines, file.name) if found else None
+    records = Records.of(file.lines, file.name)
+    found = _short_format(records, {len(_SHORT_QRELS): _SHORT_QRELS}) or _full_format(records, _QRELS, "grade")
+    first = records.head[0] if records.head and not _has_header(records) else []
+    if len(first) == len(_QRELS) and first[1] in ("0", "Q0") and math.isnan(_number(first[-1])):
+        found = _Format(_QRELS, "grade", records, has_words=True)
+    if found is None and file.suffix in (".qrels", ".qrel") and not _has_header(records):
+        found = _Format(_QRELS, "grade", records)
+    return found.read() if found else None

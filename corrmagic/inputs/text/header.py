@@ -55,7 +55,7 @@ def find_top(rows: list[Row], kinds: Kinds, header: int | None = None) -> Top:
     if header is None:
         header = _row_of_names(rows, kinds)
     if header is None:
-        first = next((place for place, row in enumerate(rows) if not _is_title(row, rows[place + 1 :])), 0)
+        first = next((place for place, row in enumerate(rows) if not _is_title(row, rows[place + 1 :], kinds)), 0)
         if kinds:
             return Top(None, first)
         header = first  # a table of text alone
@@ -119,8 +119,9 @@ def _blank_line_follows(row: Row, rest: list[Row]) -> bool:
     return bool(rest) and rest[0].is_set_apart_from(row)
 
 
-def _is_title(row: Row, rest: list[Row]) -> bool:
-    if any(kind_of(cell) != "text" for cell in row.filled):
+def _is_title(row: Row, rest: list[Row], kinds: Kinds) -> bool:
+    """It may hold a date or a number, but none that belongs to a column."""
+    if "text" not in map(kind_of, row.filled) or count_values(row, kinds):
         return False
     return len(row.filled) == 1 or (_blank_line_follows(row, rest) and len(row.cells) < len(rest[0].cells))
 

@@ -44,7 +44,7 @@ class Layout:
             top = Top(None, top.data if top.header is None else top.header)
         above = table[: top.data if top.header is None else top.header]
         header_lines = table[len(above) : top.data]
-        rows, below = _split_footer(table[top.data :], kinds)
+        rows, below = split_footer(table[top.data :], kinds)
         repeats = {row.line for row in rows if header_lines and row.cells == header_lines[0].cells}
         rows = [row for row in rows if row.line not in repeats]
         if not rows:
@@ -79,7 +79,7 @@ class Layout:
     def in_words(self, decimal_mark: str, rows: int) -> str:
         header = f"header on line {self.header_line}" if self.header_line else "no header"
         said = f"Read as {self.style}, {header}, {decimal_mark}, {wording.count(rows, 'row')}."
-        parts = [f"{what} ({_lines_in_words(lines)})" for what, lines in self.left_out.items() if lines]
+        parts = [f"{what} ({lines_in_words(lines)})" for what, lines in self.left_out.items() if lines]
         return f"{said} Left out {wording.listing(parts, len(parts))}." if parts else said
 
 
@@ -87,7 +87,7 @@ def _lines(rows: list[Row]) -> list[int]:
     return [row.line for row in rows]
 
 
-def _lines_in_words(lines: Sequence[int]) -> str:
+def lines_in_words(lines: Sequence[int]) -> str:
     return f"{'line' if len(lines) == 1 else 'lines'} {wording.listing(lines, 4)}"
 
 
@@ -125,7 +125,7 @@ def _known_header(rows: list[Row], grid: Grid, reading: Reading, source: str) ->
     return None
 
 
-def _split_footer(rows: list[Row], kinds: Kinds) -> tuple[list[Row], list[Row]]:
+def split_footer(rows: list[Row], kinds: Kinds) -> tuple[list[Row], list[Row]]:
     """Below the last row that agrees with the block, notes start after a blank line, or as notes do."""
     end = len(rows)
     for place in reversed(range(1, len(rows))):
