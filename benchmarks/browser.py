@@ -11,7 +11,7 @@ from pathlib import Path
 from harness import duration, heading, machine, row
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "browser"))
-from jupyterlab import jupyterlab
+from jupyterlab import jupyterlab, web_browser
 
 # Both start the clock, act, and stop it on the frame after the page shows the outcome.
 TIMED = """async () => {
@@ -38,7 +38,7 @@ DATA = "x, noise = np.random.default_rng(0).normal(size=(2, {})); r = cm.corr(x,
 if __name__ == "__main__":
     print(machine())
     heading("In the browser, median of 5", "Rows", "First paint, once calculated", "Answer to a click")
-    with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
+    with tempfile.TemporaryDirectory() as folder, web_browser() as browser, jupyterlab(Path(folder), browser) as lab:
         for n in (200, 2000, 1_000_000):
             page, medians = lab.run(DATA.format(n), "r"), []
             page.locator(".jp-CodeCell .cm-content").nth(2).click()

@@ -11,11 +11,11 @@ import nbformat
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests" / "browser"))
-from jupyterlab import jupyterlab  # noqa: E402
+from jupyterlab import jupyterlab, web_browser  # noqa: E402
 
 if __name__ == "__main__":
     sources = [cell.source for cell in nbformat.read(ROOT / "notebooks" / "tour.ipynb", 4).cells]
-    with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
+    with tempfile.TemporaryDirectory() as folder, web_browser() as browser, jupyterlab(Path(folder), browser) as lab:
         for magic, theme, part in (("corr", "Light", ".jp-OutputArea"), ("rankcompare", "Dark", ":scope")):
             page = lab.run(
                 next(source for source in sources if source.startswith(f"%%{magic}")), "", size=(1250, 1500), scale=1.5

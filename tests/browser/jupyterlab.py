@@ -33,13 +33,34 @@ def find_browser():
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
+_FIRST_CELL = "%reload_ext corrmagic\nimport numpy as np, pandas as pd, corrmagic as cm"
+_FORGET = """
+import unittest.mock, ipywidgets
+unittest.mock.patch.stopall()
+ipywidgets.Widget.close_all()
+%reset -f
+"""
+_NEW_CELLS = """(sources) => {
+    const notebook = jupyterapp.shell.currentWidget.content.model.sharedModel;
+    const old = notebook.cells.length;
+    notebook.insertCells(old, sources.map((source) => ({cell_type: "code", source, metadata: {trusted: true}})));
+    notebook.deleteCellRange(0, old);
+}"""
+
+
 class JupyterLab:
+    """One page and one kernel serve many notebooks in turn, as starting them takes longer than most tests."""
+
     def __init__(self, folder, address, token, browser):
         self.folder, self._address, self._token, self._browser = folder, address, token, browser
         self.page, self.errors = None, []
+        self._scale = None  # of the open page; None if it cannot serve again
+
+    def url(self, path):
+        return f"{self._address}/{path}?token={self._token}"
 
     def request(self, path, method="GET"):
-        request = urllib.request.Request(f"{self._address}/api/{path}?token={self._token}", method=method)
+        request = urllib.request.Request(self.url(f"api/{path}"), method=method)
         with urllib.request.urlopen(request, timeout=30) as response:
             return json.loads(response.read() or "null")
 
@@ -54,12 +75,16 @@ class JupyterLab:
             viewport=viewport, permissions=permissions, device_scale_factor=scale
         ).new_page()
         self._devtools = self.page.context.new_cdp_session(self.page)
-        self.errors = []
+        self.name, self.errors, self._scale = name, [], scale
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.goto(f"{self._address}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self._token}")
+        self.page.goto(self.url(f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}"))
         self.wait_until_idle()
         self.page.evaluate("jupyterapp.shell.collapseLeft()")
         return self.page
+
+    def start_afresh(self):
+        """The next notebook gets a new page and a new kernel."""
+        self._scale = None
 
     def write(self, *cells):
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
@@ -67,10 +92,18 @@ class JupyterLab:
         nbformat.write(notebook, self.folder / (name := f"{secrets.token_hex(4)}.ipynb"))
         return name
 
-    def run(self, *cells, throttle=1, before="", **window):
-        """`before` is JavaScript to run before the cells."""
-        self.name = self.write("%load_ext corrmagic\nimport numpy as np, pandas as pd, corrmagic as cm", *cells)
-        self.open(self.name, **window)
+    def run(self, *cells, throttle=1, before="", size=(1250, 1100), scale=1):
+        """`before` is JavaScript to run before the cells. Patches that `unittest.mock` started are undone."""
+        if scale == self._scale:
+            self.throttle(1)
+            self.wait_until_idle()
+            self.page.evaluate(_NEW_CELLS, [_FIRST_CELL, *cells])
+            assert self.printed(_FORGET) == ""
+            self.page.set_viewport_size({"width": size[0], "height": size[1]})
+            self.page.mouse.move(0, 0)
+            self.errors = []
+        else:
+            self.open(self.write(_FIRST_CELL, *cells), size, scale)
         self.throttle(throttle)
         self.page.evaluate(before or "null")
         self.command("notebook:run-all-cells")
@@ -135,7 +168,7 @@ def server(command, folder: Path):
 
 
 @contextmanager
-def jupyterlab(folder: Path, without=()):
+def jupyterlab(folder: Path, browser, without=()):
     """`without` names extensions that the server shall lack."""
     settings = {
         f"lab/user-settings/{plugin.replace(':', '/')}.jupyterlab-settings": values
@@ -147,5 +180,9 @@ def jupyterlab(folder: Path, without=()):
         path.parent.mkdir(parents=True)
         path.write_text(json.dumps(values))
     command = [sys.executable, "-m", "jupyterlab", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
-    with server(command, folder) as (address, token), web_browser() as browser:
-        yield JupyterLab(folder, address, token, browser)
+    command.append("--JupyterNotebookApp.expose_app_in_browser=True")
+    with server(command, folder) as (address, token):
+        lab = JupyterLab(folder, address, token, browser)
+        yield lab
+        if lab.page:
+            lab.page.context.close()

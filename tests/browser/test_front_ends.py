@@ -3,12 +3,11 @@
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
 import pytest
-from browser.jupyterlab import KERNEL, jupyterlab, server, web_browser
+from browser.jupyterlab import KERNEL, jupyterlab, server
 from browser.pages import DECIDED, LIVE, PICTURES, PLOTS
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter, LatexExporter, MarkdownExporter
@@ -34,10 +33,9 @@ def executed():
 
 
 @pytest.mark.parametrize("sanitised", [True, False], ids=["sanitised", "as it is"])
-def test_an_html_export_shows_the_static_copy_once(executed, chromium, sanitised):
+def test_an_html_export_shows_the_static_copy_once(executed, browser, sanitised):
     exported, _ = HTMLExporter(sanitize_html=sanitised).from_notebook_node(executed)
-    with web_browser() as browser:
-        page = browser.new_page()
+    with browser.new_page() as page:
         page.set_content(exported)
         expect(page.locator(PICTURES)).to_have_count(2)
         expect(page.locator(".corrmagic-static table").first).to_contain_text("0.942")
@@ -62,8 +60,8 @@ def test_no_output_is_empty_and_the_widget_state_holds_no_table(executed):
 
 
 @pytest.mark.parametrize("lacking", ["@jupyter-widgets/jupyterlab-manager", "bqplot"])
-def test_a_server_without_an_extension_shows_the_static_copy_and_what_to_install(tmp_path, chromium, lacking):
-    with jupyterlab(tmp_path, without=[lacking]) as lab:
+def test_a_server_without_an_extension_shows_the_static_copy_and_what_to_install(tmp_path, browser, lacking):
+    with jupyterlab(tmp_path, browser, without=[lacking]) as lab:
         page = lab.run(DECIDED, "%corr u v")
         expect(page.locator(".corrmagic-install:visible")).to_contain_text("pip install")
         expect(page.locator(PICTURES)).to_have_count(1)
@@ -72,7 +70,7 @@ def test_a_server_without_an_extension_shows_the_static_copy_and_what_to_install
     assert "error" not in shown.lower()
 
 
-def test_both_magics_run_live_beside_the_pins_of_colab(tmp_path, chromium, unavailable):
+def test_both_magics_run_live_beside_the_pins_of_colab(tmp_path, browser, unavailable):
     """In the classic Notebook, whose page has none of JupyterLab's class names."""
     if not shutil.which("uv"):
         unavailable("installing the pinned versions needs uv")
@@ -85,8 +83,7 @@ def test_both_magics_run_live_beside_the_pins_of_colab(tmp_path, chromium, unava
     completing += "    print([one.text for one in get_ipython().Completer.completions(line, len(line))])"
     assert b"'Price'" in subprocess.check_output([python, "-m", "IPython", "-c", completing])
     nbformat.write(notebook_of(BOTH_MAGICS), tmp_path / "pinned.ipynb")
-    with server([python, "-m", "notebook"], tmp_path) as (address, token), web_browser() as browser:
-        page = browser.new_page()
+    with server([python, "-m", "notebook"], tmp_path) as (address, token), browser.new_page() as page:
         page.goto(f"{address}/notebooks/pinned.ipynb?token={token}")
         page.wait_for_function(
             "window.Jupyter?.notebook?.kernel?.widget_manager && Jupyter.notebook.kernel.info_reply.status"
@@ -101,17 +98,14 @@ def test_both_magics_run_live_beside_the_pins_of_colab(tmp_path, chromium, unava
         expect(page.locator(PICTURES)).to_have_count(0)
 
 
-def test_a_click_changes_the_numbers_in_notebook_7_and_in_voila(tmp_path, chromium):
-    nbformat.write(notebook_of(BOTH_MAGICS[:2]), tmp_path / "one.ipynb")
-    notebook = [sys.executable, "-m", "notebook", "--expose-app-in-browser"]
-    with server(notebook, tmp_path) as (address, token), web_browser() as browser:
-        for place in ("notebooks", "voila/render"):
-            page = browser.new_page()
-            page.goto(f"{address}/{place}/one.ipynb?token={token}")
-            if place == "notebooks":
-                page.wait_for_function(f"{KERNEL}?.status === 'idle'", timeout=120_000)
-                page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
-            page.get_by_role("button", name="Exclude it").click(timeout=120_000)
-            expect(page.locator(".corrmagic-title:visible")).to_contain_text("9 rows (1 excluded)")
-            expect(page.locator(".corrmagic-numbers:visible")).to_contain_text("−0.0")
-            expect(page.locator(PICTURES)).to_have_count(0)
+@pytest.mark.parametrize("place", ["notebooks", "voila/render"], ids=["Notebook 7", "Voila"])
+def test_a_click_changes_the_numbers_in_other_front_ends(shared_lab, browser, place):
+    with browser.new_page() as page:
+        page.goto(shared_lab.url(f"{place}/{shared_lab.write(*BOTH_MAGICS[:2])}"))
+        if place == "notebooks":
+            page.wait_for_function(f"{KERNEL}?.status === 'idle'", timeout=120_000)
+            page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+        page.get_by_role("button", name="Exclude it").click(timeout=120_000)
+        expect(page.locator(".corrmagic-title:visible")).to_contain_text("9 rows (1 excluded)")
+        expect(page.locator(".corrmagic-numbers:visible")).to_contain_text("−0.0")
+        expect(page.locator(PICTURES)).to_have_count(0)

@@ -35,7 +35,11 @@ EVERY_KIND = {
     "%rankcompare old new": {".corrmagic-pickable tr[data-id]": 3, ".dot": 3},
 }
 # anywidget gives a module two seconds to load. This makes every one of ours miss them.
-LATE_START = "{ const timeout = AbortSignal.timeout; AbortSignal.timeout = (ms) => timeout(ms === 2000 ? 0 : ms); }"
+LATE_START = """{
+    const timeout = AbortSignal.timeout;
+    AbortSignal.timeout = (ms) => timeout(ms === 2000 && window.startsLate ? 0 : ms);
+    window.startsLate = true;
+}"""
 TICKS = """() => [...document.querySelectorAll(".bqplot .axis")].map((axis) =>
     [...axis.querySelectorAll(".tick text")].map((tick) => tick.textContent))"""
 
@@ -44,6 +48,7 @@ def test_run_all_on_a_busy_machine_shows_every_part_and_still_follows_a_click(la
     page = lab.run(DECIDED + DATA, *EVERY_KIND, "%corr u v", throttle=6, before=LATE_START)
     expect(page.locator(LIVE)).to_have_count(len(EVERY_KIND) + 1, timeout=180_000)
     lab.throttle(1)
+    page.evaluate("window.startsLate = false")
     assert any("Failed to initialize model" in error for error in lab.errors)
     for dashboard, parts in zip(page.locator(LIVE).all(), EVERY_KIND.values()):
         for selector, count in {**parts, ".corrmagic-top": None}.items():
@@ -59,7 +64,8 @@ def test_run_all_on_a_busy_machine_shows_every_part_and_still_follows_a_click(la
 
 
 def test_the_static_copy_stays_while_a_part_cannot_draw(lab):
-    broken = "from corrmagic.views.live import parts\nparts.Clipboard._esm = 'throw Error(\"broken\")'\n"
+    broken = "from unittest.mock import patch\n"
+    broken += "patch('corrmagic.views.live.parts.Clipboard._esm', 'throw Error(\"broken\")').start();"
     page = lab.run(DECIDED + broken, "%corr u v", "%rankcompare list('abc') list('bca')")
     expect(page.locator(LIVE)).to_have_count(1)
     page.wait_for_timeout(1000)
@@ -137,8 +143,8 @@ def test_the_saved_copy_follows_the_screen_until_a_reload_and_a_dead_dashboard_s
 def test_a_refused_or_interrupted_change_leaves_its_control_as_it_was(lab):
     slow = """
 import time
-from corrmagic.core.all_pairs import Matrix
-Matrix.kendall = property(lambda self: [time.sleep(0.05) for _ in range(1200)])
+from unittest.mock import patch
+patch("corrmagic.core.all_pairs.Matrix.kendall", property(lambda _: [time.sleep(0.05) for _ in range(1200)])).start()
 """
     page = lab.run(DATA, "%rankcompare list('abc') list('bcd')", "%corr table")
     expect(page.locator(LIVE)).to_have_count(2)

@@ -74,7 +74,9 @@ def test_a_zoom_is_one_step_back_and_a_refusal_comes_into_view(lab):
     page.get_by_label("predict at").fill("many")
     page.keyboard.press("Enter")
     expect(page.locator(".corrmagic-refusal")).to_be_in_viewport()
-    lab.printed("from corrmagic.analysis.pair import view\nview.changed = lambda *_: 1 / 0")
+    lab.printed(
+        "from unittest.mock import patch\npatch('corrmagic.analysis.pair.view.changed', lambda *_: 1 / 0).start()"
+    )
     page.get_by_label("log y").click()
     expect(page.locator(".corrmagic-refusal")).to_contain_text("ZeroDivisionError")
 
@@ -87,7 +89,7 @@ def test_a_point_of_two_measurements_can_be_excluded(lab):
 
 def test_a_leaderboard_is_sorted_and_goes_back_to_where_it_was_left(lab):
     notice = "document.querySelector('.corrmagic-notice')?.textContent"
-    watch = f"window.said = ''; void setInterval(() => {{ said += {notice} ?? '' }}, 50)"
+    watch = f"window.said = ''; window.watching = setInterval(() => {{ said += {notice} ?? '' }}, 50)"
     page = lab.run(RUNS, "%rankcompare runs --qrels gold", before=watch, size=(1250, 760), throttle=2)
     standings = page.locator(".corrmagic-beside tr[data-id]")
     expect(standings.first).to_contain_text("retriever-number-12")
@@ -117,7 +119,7 @@ def test_a_leaderboard_is_sorted_and_goes_back_to_where_it_was_left(lab):
     page.keyboard.press("Tab")
     expect(page.locator(TITLE)).to_contain_text("top 3")
     expect(page.locator(".corrmagic-verdict:visible").first).to_contain_text("nDCG@10")
-    assert page.evaluate("said") == ""
+    assert page.evaluate("clearInterval(watching), said") == ""
 
 
 def test_a_query_of_one_index_opens_with_its_missed_neighbours(lab):
