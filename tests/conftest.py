@@ -1,3 +1,4 @@
+import gc
 import importlib
 import os
 
@@ -13,6 +14,21 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=120, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # The workers fill the cores already. They start after this, and inherit it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a browser, or Spark, go to one worker."""
+    for item in items:
+        if "browser" in item.path.parts[-2:]:
+            item.add_marker(pytest.mark.xdist_group("browser"))
+        elif "spark" in item.name:
+            item.add_marker(pytest.mark.xdist_group("spark"))
 
 
 class Session:
@@ -50,6 +66,7 @@ def ip(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / ".ipython"))
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    gc.freeze()  # or each reset would search all the imported libraries for garbage
     shell.reset()
     session = Session(shell)
     session.ok("%reload_ext corrmagic\nimport numpy as np, pandas as pd, corrmagic as cm")

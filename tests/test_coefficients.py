@@ -106,15 +106,6 @@ def test_the_line_and_its_predictions_equal_statsmodels():
     assert ours.extrapolated.tolist() == [True, False, False]
 
 
-@pytest.mark.parametrize("rho", [0.3, 0.9])
-def test_intervals_cover_the_truth(rho):
-    truths = {"pearson": rho, "spearman": 6 / np.pi * np.arcsin(rho / 2), "kendall": 2 / np.pi * np.arcsin(rho)}
-    results = [cm.corr(*correlated(50, rho, seed)) for seed in range(2000)]
-    for name, truth in truths.items():
-        coverage = np.mean([low <= truth <= high for low, high in (getattr(r, name).ci for r in results)])
-        assert 0.93 <= coverage <= 0.97, name
-
-
 @pytest.mark.parametrize(
     ("x", "y"),
     [

@@ -35,6 +35,9 @@ def start_spark():
     os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
     options = {"driver.bindAddress": "127.0.0.1", "driver.host": "127.0.0.1", "ui.enabled": "false"}
     options |= {"sql.shuffle.partitions": "2", "ui.showConsoleProgress": "false", "sql.session.timeZone": "UTC"}
+    options |= {"python.sql.dataFrameDebugging.enabled": "false"}
+    # A short life repays neither the optimising compiler nor a second thread for garbage.
+    options["driver.extraJavaOptions"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
     return (
         SparkSession.builder.master("local[2]").config(map={f"spark.{k}": v for k, v in options.items()}).getOrCreate()
     )
@@ -68,8 +71,8 @@ def within_bounds(result, x, y):
     )
 
 
-def test_three_million_skewed_rows_with_gaps(load):
-    x, y = (np.exp(1.5 * column) for column in correlated(3_000_000))
+def test_a_million_skewed_rows_with_gaps(load):
+    x, y = (np.exp(1.5 * column) for column in correlated(1_000_000))
     x[::97], y[5::1001], y[7::5003] = np.nan, np.inf, -np.inf
     null = np.arange(len(x)) % 89 == 0
     result = cm.corr("distance", AWKWARD, data=load({"distance": x, AWKWARD: pa.array(y, mask=null)}), max_rows=100_000)

@@ -67,9 +67,7 @@ class JupyterLab:
     def open(self, name, size=(1250, 1100), scale=1):
         """In a new page, with a new kernel."""
         if self.page:
-            self.page.context.close()
-            for session in self.request("sessions"):
-                self.request(f"sessions/{session['id']}", "DELETE")
+            self.close()
         viewport, permissions = {"width": size[0], "height": size[1]}, ["clipboard-read", "clipboard-write"]
         self.page = self._browser.new_context(
             viewport=viewport, permissions=permissions, device_scale_factor=scale
@@ -81,6 +79,27 @@ class JupyterLab:
         self.wait_until_idle()
         self.page.evaluate("jupyterapp.shell.collapseLeft()")
         return self.page
+
+    def close(self):
+        """The page, and every kernel."""
+        if self.page:
+            self.page.context.close()
+            self.page = self._scale = None
+        for session in self.request("sessions"):
+            self.request(f"sessions/{session['id']}", "DELETE")
+
+    @contextmanager
+    def lacking(self, extension):
+        """Gives another page, for which the server has no such extension."""
+        settings = self.folder / ".home" / "config" / "labconfig" / "page_config.json"
+        settings.parent.mkdir(exist_ok=True)
+        settings.write_text(json.dumps({"disabledExtensions": {extension: True}}))
+        other = JupyterLab(self.folder, self._address, self._token, self._browser)
+        try:
+            yield other
+        finally:
+            settings.unlink()
+            other.page.context.close()
 
     def start_afresh(self):
         """The next notebook gets a new page and a new kernel."""
@@ -168,15 +187,9 @@ def server(command, folder: Path):
 
 
 @contextmanager
-def jupyterlab(folder: Path, browser, without=()):
-    """`without` names extensions that the server shall lack."""
-    settings = {
-        f"lab/user-settings/{plugin.replace(':', '/')}.jupyterlab-settings": values
-        for plugin, values in _SETTINGS.items()
-    }
-    settings["labconfig/page_config.json"] = {"disabledExtensions": dict.fromkeys(without, True)}
-    for name, values in settings.items():
-        path = folder / ".home" / "config" / name
+def jupyterlab(folder: Path, browser):
+    for plugin, values in _SETTINGS.items():
+        path = folder / ".home" / "config" / "lab" / "user-settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
         path.parent.mkdir(parents=True)
         path.write_text(json.dumps(values))
     command = [sys.executable, "-m", "jupyterlab", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
@@ -184,5 +197,4 @@ def jupyterlab(folder: Path, browser, without=()):
     with server(command, folder) as (address, token):
         lab = JupyterLab(folder, address, token, browser)
         yield lab
-        if lab.page:
-            lab.page.context.close()
+        lab.close()

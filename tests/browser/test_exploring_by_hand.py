@@ -33,15 +33,17 @@ def test_a_lasso_takes_a_whole_cluster_and_a_zoom_shows_its_points(lab):
     page.get_by_role("button", name="Pan").click()
     area = page.locator(".corrmagic-area").bounding_box()
     drag(page, at(0.2, 0.5), at(0.35, 0.5))
-    page.wait_for_timeout(4000)
+    page.wait_for_timeout(1500)
+    lab.wait_until_idle()
     page.get_by_role("button", name="Copy as code").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     left, right, lower, upper = map(float, page.evaluate("navigator.clipboard.readText()").split()[-1].split(","))
     x, y = np.random.default_rng(0).normal(size=(2, 20_000))[:, 600:]
     in_view = (left <= x) & (x <= right) & (lower <= y) & (y <= upper)
     assert (left + right) / 2 < 2.4 < right  # it moved left from the middle
-    painted = int(page.locator(".corrmagic-crowd").get_attribute("data-points"))
-    assert painted + page.locator(".bqplot .dot").count() == in_view.sum() > 100
+    assert in_view.sum() > 100
+    painted = "Number(document.querySelector('.corrmagic-crowd').dataset.points)"
+    page.wait_for_function(f"{painted} + document.querySelectorAll('.bqplot .dot').length === {in_view.sum()}")
     assert lab.errors == []
 
 

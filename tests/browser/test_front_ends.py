@@ -7,7 +7,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from browser.jupyterlab import KERNEL, jupyterlab, server
+from browser.jupyterlab import KERNEL, server
 from browser.pages import DECIDED, LIVE, PICTURES, PLOTS
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter, LatexExporter, MarkdownExporter
@@ -60,8 +60,8 @@ def test_no_output_is_empty_and_the_widget_state_holds_no_table(executed):
 
 
 @pytest.mark.parametrize("lacking", ["@jupyter-widgets/jupyterlab-manager", "bqplot"])
-def test_a_server_without_an_extension_shows_the_static_copy_and_what_to_install(tmp_path, browser, lacking):
-    with jupyterlab(tmp_path, browser, without=[lacking]) as lab:
+def test_a_server_without_an_extension_shows_the_static_copy_and_what_to_install(shared_lab, lacking):
+    with shared_lab.lacking(lacking) as lab:
         page = lab.run(DECIDED, "%corr u v")
         expect(page.locator(".corrmagic-install:visible")).to_contain_text("pip install")
         expect(page.locator(PICTURES)).to_have_count(1)

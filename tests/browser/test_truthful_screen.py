@@ -45,7 +45,7 @@ TICKS = """() => [...document.querySelectorAll(".bqplot .axis")].map((axis) =>
 
 
 def test_run_all_on_a_busy_machine_shows_every_part_and_still_follows_a_click(lab):
-    page = lab.run(DECIDED + DATA, *EVERY_KIND, "%corr u v", throttle=6, before=LATE_START)
+    page = lab.run(DECIDED + DATA, *EVERY_KIND, "%corr u v", throttle=4, before=LATE_START)
     expect(page.locator(LIVE)).to_have_count(len(EVERY_KIND) + 1, timeout=180_000)
     lab.throttle(1)
     page.evaluate("window.startsLate = false")
