@@ -161,3 +161,15 @@ def test_an_interval_below_zero_for_a_positive_column_is_pointed_out():
     x, y = range(8), [40, 9, 25, 4, 8, 2, 3, 1]
     assert "reaches below zero" in str(cm.corr(x, y, predict=6))
     assert "reaches below zero" not in str(cm.corr(x, y, predict=6, log="y"))
+
+
+def test_clicks_on_a_long_table_give_the_numbers_of_the_rows_that_are_left():
+    x, y = correlated(3000)
+    x[5] = np.nan
+    board = cm.corr(x, y.round(1)).dashboard()
+    for row in (7, 2999, 40, 7):
+        board._exclude_or_include(row)
+    x, y = (np.delete(values, [5, 40, 2999]) for values in (x, y.round(1)))
+    shown = board.result
+    assert (shown.spearman.value, shown.kendall.value) == approx((stats.spearmanr(x, y)[0], stats.kendalltau(x, y)[0]))
+    assert shown.kendall.textbook.pvalue == approx(stats.kendalltau(x, y).pvalue, rel=1e-9, abs=0)

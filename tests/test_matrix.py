@@ -86,6 +86,33 @@ def test_the_export_has_each_pairs_own_interval_and_p(rows, missing, name):
     assert found[f"{name}_adjusted"].tolist() == approx(multipletests(found[f"{name}_pvalue"], method="holm")[1])
 
 
+@pytest.mark.parametrize("options", [{}, {"intervals": "robust"}, {"confidence": 0.8, "exclude": [2], "log": ["tail"]}])
+@pytest.mark.parametrize("rows", [9, 60, 300])
+def test_pairs_that_are_computed_together_equal_the_opened_ones(rows, options):
+    random = np.random.default_rng(rows)
+    base, *noise = random.normal(size=(9, rows))
+    columns = {
+        "plain": base + noise[0],
+        "tail": np.exp(base + noise[1]),
+        "scale": (base + noise[2]).round(),
+        "yes": (base > noise[3]) * 1.0,
+        "far": 1e12 + noise[4].round(2),
+        "tiny": 1e-200 * (0.2 * base + noise[5]),
+        "fan": base * noise[6],
+        "all but constant": np.where(np.arange(rows) == 4, 7.0, 3.0),
+        "twin": base + noise[0] + 1e-9 * noise[7],
+    }
+    frame = pd.DataFrame(columns).mask(random.random((rows, 9)) < [0.1, 0.1, 0.1, 0, 0, 0, 0, 0, 0])
+    table = cm.matrix(frame, **options)
+    found = table.to_frame()
+    opened = [table[x, y] for x, y in zip(found.x, found.y)]
+    assert "robust" in {pair.intervals for pair in opened}
+    for name in ("pearson", "spearman", "kendall"):
+        alone = [(one.value, *one.ci, one.pvalue) for one in (getattr(pair, name) for pair in opened)]
+        together = found[[name, f"{name}_low", f"{name}_high", f"{name}_pvalue"]].to_numpy()
+        assert together == approx(np.array(alone), rel=1e-8, abs=1e-12, nan_ok=True)
+
+
 def test_a_thin_column_is_not_the_strongest_and_an_empty_one_is_not_marked():
     frame = gappy(400, 0).assign(thin=lambda d: d.a.where(d.index < 3), empty=np.nan)
     report = cm.matrix(frame).dashboard().on_screen

@@ -10,6 +10,7 @@ from test_snapshots import CASES
 
 from corrmagic.results.base import analysis_of
 from corrmagic.views.picture import page
+from corrmagic.views.picture.fonts import Font
 from corrmagic.views.picture.pixels import PixelSheet
 from corrmagic.views.picture.png import png
 from corrmagic.views.picture.surface import DPI
@@ -89,3 +90,14 @@ def test_two_lists_are_joined_by_lines():
     slopes = report.pictures[1]
     unjoined = replace(slopes, items=tuple(replace(item, role="same") for item in slopes.items))
     assert (pixels_of(report) != pixels_of(with_picture(report, 1, unjoined))).any(axis=2).sum() > 200
+
+
+@pytest.mark.parametrize(("angle", "direction"), [(0, (1, 0)), (45, (0.707, -0.707)), (90, (0, -1))])
+def test_text_runs_from_its_place_in_its_direction(angle, direction):
+    sheet = PixelSheet(3, 3)
+    sheet.letter(100, 100, "wwwwwwww", Font(9), "left", 0, angle)
+    rows, columns = np.nonzero(np.asarray(sheet.image()).min(axis=2) < 128)
+    offsets = np.column_stack([columns - 100, rows - (3 * DPI - 100)])
+    along, above = offsets @ direction, offsets @ (direction[1], -direction[0])
+    # In DejaVu Sans, w is 0.82 of the size wide and 0.55 high. Nine points are 18 pixels.
+    assert [along.min(), along.max(), above.min(), above.max()] == pytest.approx([0, 8 * 0.82 * 18, 0, 10], abs=3)

@@ -176,7 +176,7 @@ def _as_units(
     units: Ints, weights: Floats, dx: Floats, dy: Floats, gradient: float
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """Each group's weight, its two means, and the scatter around them that `with_steps` asks for."""
-    sizes = np.bincount(units, weights)
+    sizes = np.bincount(units, weights).astype(float)
     mean_x, mean_y = (np.bincount(units, weights * values) / np.maximum(sizes, 1e-300) for values in (dx, dy))
     x, y = dx - mean_x[units], dy - mean_y[units]
     residual = y - gradient * x

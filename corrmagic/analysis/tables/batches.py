@@ -1,11 +1,15 @@
 """Many plain pairs of numbers at once. They get the intervals that `PairInference` gives each one alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from corrmagic.analysis.pair.analysis import STRENGTH
 from corrmagic.analysis.pair.inference import objections
+from corrmagic.analysis.pair.sensitivity import FIRST_SAMPLE
+from corrmagic.analysis.tables.many_pairs import Estimate
+from corrmagic.checks.small_n import FEWEST_ROWS
 from corrmagic.core.arrays import Bools, Floats, Ints, blocks
 from corrmagic.core.coefficients import COEFFICIENTS, Inference
 from corrmagic.core.distributions import t_critical
@@ -22,28 +26,58 @@ from corrmagic.core.reweighting import (
     sides_of,
     with_steps,
 )
+from corrmagic.inputs.rows.sample import Sample
 from corrmagic.progress import tracked
+from corrmagic.spec.spec import Spec
 
 BATCHED = ("pearson", "spearman", "kendall")
 _ROWS_AT_ONCE = 64_000  # with fewer, the two threads mostly wait for the interpreter
 _WORKING_BYTES = 30_000_000
+_NEARLY_EXACT = 0.995  # beyond this r, only the residuals hold the last digits
 _STEPS = DROP_AND_DOUBLE[:, :, None]
+
+
+def can_be_batched(sample: Sample, cells: Ints, n: Ints, coefficients: Floats) -> Bools:
+    """Of a table without weights or controls. The other pairs need the care that a pair alone gets."""
+    columns = sample.transformed
+    is_a_number = np.array([not column.is_category for column in columns])
+    has_odds = np.array([column.is_yes_or_no for column in columns])
+    is_plain = is_a_number[cells].all(axis=1) & ~has_odds[cells[:, 1]] & (n >= FEWEST_ROWS)
+    can_be: Bools = is_plain & (np.abs(coefficients) < _NEARLY_EXACT).all(axis=0)
+    return can_be
+
+
+def suits_batches(sample: Sample) -> bool:
+    """In a longer table, each pair's ranks are reweighted on a sample of its own."""
+    return sample.spec["intervals"] != "textbook" and not sample.is_series and len(sample.pairwise_rows) <= FIRST_SAMPLE
 
 
 @dataclass(frozen=True, eq=False)
 class PlainPairs:
-    """Without weights, controls or an order in time."""
-
     values: Floats  # a row for each column of the table
     codes: Ints  # their dense ranks, with −1 for a missing value
     cells: Ints  # a row for each pair, with the places of x and y
     n: Ints  # of each pair
 
-    def robust(self, values: Floats, textbook: Sequence[Inference], confidence: float) -> tuple[list[Inference], Bools]:
-        """For each of `BATCHED`, the robust intervals, and for each pair whether the textbook's promise too much."""
+    def estimates(self, textbook: Floats, spec: Spec) -> Iterator[dict[str, Estimate]]:
+        """As each pair shows them. `textbook` has, for each of `BATCHED`, the pairs' values, lows, highs and p."""
+        usual = [Inference((low, high), pvalue) for _, low, high, pvalue in textbook]
+        values = textbook[:, 0]
+        robust, is_robust = self._robust(values, usual, spec["confidence"])
+        is_robust |= spec["intervals"] == "robust"
+        shown = np.where(is_robust, np.array([[*one.ci, one.pvalue] for one in robust]), textbook[:, 1:])
+        by_coefficient = [
+            map(Estimate, value, *numbers, is_robust.tolist(), value)
+            for value, numbers in zip(values.tolist(), shown.tolist())
+        ]
+        for of_one_pair in zip(*by_coefficient):
+            yield dict(zip(BATCHED, of_one_pair)) | {STRENGTH: of_one_pair[0]}
+
+    def _robust(self, values: Floats, textbook: list[Inference], confidence: float) -> tuple[list[Inference], Bools]:
+        """For each coefficient the robust intervals, and for each pair whether the textbook's promise too much."""
         *of_coefficients, of_slope = self._sides()
         robust = []
-        reasons = []
+        reasons: list[Bools] = []
         for name, value, usual, sides in zip(BATCHED, values, textbook, of_coefficients):
             low, high, pvalue = sides.around(value, usual.pvalue, confidence)
             robust.append(Inference((low, high), pvalue))

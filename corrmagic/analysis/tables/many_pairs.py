@@ -29,10 +29,8 @@ from corrmagic.progress import tracked, working
 
 Cell = tuple[int, int]  # the places of x and y among the columns
 _ENOUGH_ROWS = 20
-_KEPT_PAIRS = 12
-_KEPT_SHORT_PAIRS = 100
-_SHORT = 1000  # rows
-_ROWS_OF_KEPT_PAIRS = 200_000
+_KEPT_PAIRS = 100
+_ROWS_OF_KEPT_PAIRS = 2_000_000  # in all
 
 
 class Estimate(NamedTuple):
@@ -113,8 +111,7 @@ class ManyPairs(TableAnalysis):
     def pair(self, i: int, j: int) -> PairAnalysis:
         """As a request for just these two columns would be, with every option of the table."""
         pair = self._first_pairs.get((i, j)) or self._new_pair(i, j)
-        most = _KEPT_SHORT_PAIRS if self.row_count <= _SHORT else _KEPT_PAIRS
-        if len(self._first_pairs) < most and self.row_count <= _ROWS_OF_KEPT_PAIRS:
+        if len(self._first_pairs) < min(_KEPT_PAIRS, _ROWS_OF_KEPT_PAIRS // max(self.row_count, 1)):
             self._first_pairs[i, j] = pair
         return pair
 
@@ -148,15 +145,17 @@ class ManyPairs(TableAnalysis):
             known[coefficient] = _estimate(self.pair(*cell), coefficient)
         return known[coefficient]
 
-    def _estimate_in_full(self, cell: Cell, pair: PairAnalysis) -> None:
-        """While the pair's rows are at hand."""
+    def _estimate_in_full(self, cell: Cell) -> PairAnalysis:
+        """For a pass over all pairs, which keeps none of them."""
+        pair = self._first_pairs.get(cell) or self._new_pair(*cell)
         self._estimates[cell] = {name: _estimate(pair, name) for name in (*COEFFICIENTS, STRENGTH)}
+        return pair
 
     def _all_estimates(self, coefficient: str) -> list[Estimate]:
         lacking = [cell for cell in self.cells if coefficient not in self._estimates.get(cell, ())]
         with working("Relating the columns"):
             for cell in tracked(lacking, "Relating the columns"):
-                self._estimate_in_full(cell, self.pair(*cell))
+                self._estimate_in_full(cell)
         return [self._estimates[cell][coefficient] for cell in self.cells]
 
     def inference(self, coefficient: str) -> dict[str, Floats]:

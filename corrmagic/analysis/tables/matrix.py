@@ -12,16 +12,14 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import STRENGTH
 from corrmagic.analysis.pair.categories import plain_association
-from corrmagic.analysis.pair.sensitivity import FIRST_SAMPLE
-from corrmagic.analysis.tables.batches import BATCHED, PlainPairs
+from corrmagic.analysis.tables.batches import BATCHED, PlainPairs, can_be_batched, suits_batches
 from corrmagic.analysis.tables.many_pairs import Cell, Estimate, ManyPairs
 from corrmagic.checks.quick_look import risks
-from corrmagic.checks.small_n import FEWEST_ROWS
 from corrmagic.checks.subsets import PHRASES
 from corrmagic.core.all_pairs import Matrix
 from corrmagic.core.arrays import Bools, Floats, Ints
 from corrmagic.core.association import CRAMERS_V, Association
-from corrmagic.core.coefficients import COEFFICIENTS, Inference
+from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.core.moments import moments_of
 from corrmagic.core.multiplicity import holm
 from corrmagic.finding import Finding
@@ -33,7 +31,6 @@ _LEAST_COST = 10_000  # in rows: a review of fewer takes about as long
 _REVIEWED_BEYOND_THE_BUDGET = 60
 _SOME_RISK = 0.05
 _UNSEEN = 0.0005  # every p below this is written alike
-_NEARLY_EXACT = 0.995  # beyond this r, only the residuals hold the last digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,13 +129,6 @@ class MatrixAnalysis(ManyPairs):
         found = COEFFICIENTS[coefficient].of(self._matrix.statistics(*cell, value), self.confidence).textbook
         return Estimate(value, *found.ci, found.pvalue)
 
-    def _textbook_of(self, coefficient: str, cells: list[Cell]) -> Inference:
-        """With arrays by pair."""
-        estimates = self._by_the_textbook(coefficient)
-        _, low, high, pvalue, *_ = zip(*(estimates[self._places[cell]] for cell in cells))
-        arrays: Any = np.array([low, high, pvalue])
-        return Inference((arrays[0], arrays[1]), arrays[2])
-
     def _all_estimates(self, coefficient: str) -> list[Estimate]:
         needs_each_pair = coefficient == STRENGTH and self.has_categories
         if self.spec["intervals"] == "textbook" and self._has_shortcut(coefficient) and not needs_each_pair:
@@ -148,34 +138,22 @@ class MatrixAnalysis(ManyPairs):
 
     def _estimate_in_batches(self, cells: list[Cell], coefficient: str) -> None:
         """Those of the pairs that need no special care. The others are left to be opened one by one."""
-        sample = self.sample
         cells = [cell for cell in cells if coefficient not in self._estimates.get(cell, ())]
-        is_plain_table = self._has_shortcut(coefficient) and not sample.is_series and self.row_count <= FIRST_SAMPLE
-        if self.spec["intervals"] == "textbook" or not is_plain_table or not cells:
+        if not (cells and self._has_shortcut(coefficient) and suits_batches(self.sample)):
             return
-        columns = sample.pairwise_columns
         i, j = np.array(cells).T
         values = np.array([self.values(name)[i, j] for name in BATCHED])
-        is_a_number = np.array([not column.is_category for column in sample.transformed])
-        has_odds = np.array([column.is_yes_or_no for column in sample.transformed])
-        is_plain = is_a_number[i] & is_a_number[j] & ~has_odds[j] & (self.n[i, j] >= FEWEST_ROWS)
-        is_plain &= (np.abs(values) < _NEARLY_EXACT).all(axis=0)
-        cells, values = list(compress(cells, is_plain)), values[:, is_plain]
-        if not cells:
+        is_plain = can_be_batched(self.sample, np.array(cells), self.n[i, j], values)
+        if not (cells := list(compress(cells, is_plain))):
             return
-        numbers = np.array([column.values for column in columns])
-        pairs = PlainPairs(numbers, self._matrix.codes, np.array(cells), self.n[i, j][is_plain])
-        textbook = [self._textbook_of(name, cells) for name in BATCHED]
+        textbook = [
+            [self._textbook_estimate(name, cell, value)[:4] for cell, value in zip(cells, own.tolist())]
+            for name, own in zip(BATCHED, values[:, is_plain])
+        ]
+        columns = np.array([column.values for column in self.sample.pairwise_columns])
+        pairs = PlainPairs(columns, self._matrix.codes, np.array(cells), self.n[i, j][is_plain])
         with working("Relating the columns"):
-            robust, is_robust = pairs.robust(values, textbook, self.confidence)
-        is_robust |= self.spec["intervals"] == "robust"
-        for name, value, *choices in zip(BATCHED, values, robust, textbook):
-            shown = np.where(is_robust, *([*one.ci, one.pvalue] for one in choices))
-            estimates = map(Estimate, value.tolist(), *shown.tolist(), is_robust.tolist(), value.tolist())
-            for cell, estimate in zip(cells, estimates):
-                self._estimates.setdefault(cell, {})[name] = estimate
-        for cell in cells:
-            self._estimates[cell][STRENGTH] = self._estimates[cell]["pearson"]
+            self._estimates.update(zip(cells, pairs.estimates(np.array(textbook).transpose(0, 2, 1), self.spec)))
 
     def _corrected(self, pvalues: Floats) -> Floats:
         return holm(pvalues)

@@ -45,8 +45,7 @@ class ScreenAnalysis(ManyPairs):
         found = []
         with working("Relating the columns"):
             for cell in tracked(self.cells, "Relating the columns"):
-                pair = self.pair(*cell)
-                self._estimate_in_full(cell, pair)
+                pair = self._estimate_in_full(cell)
                 x, y = pair.sample.columns
                 is_numbers = pair.has_distances and pair.sample.counts is None
                 found.append((pair.n, turning_strength(x.values, y.values, len(self.cells)) if is_numbers else 0.0))
