@@ -4,7 +4,6 @@ import math
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
-from contextvars import ContextVar
 from itertools import accumulate, chain
 from typing import Any
 
@@ -18,7 +17,6 @@ from corrmagic.views.plot import Axis, Heatmap, Line, Mark, Picture, Plot, Point
 from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, TableColumn, is_always_shown, marker
 
 USUAL_WIDTH = 96
-_page_width = ContextVar("page_width", default=USUAL_WIDTH)
 _LINES = 14
 _MOST_LINES = 60
 _FOR_THE_NUMBERS = 12  # lines that no finding takes
@@ -36,22 +34,16 @@ def wrapped(text: str, width: int) -> list[str]:
     return list(wrap(printable(text), width, break_on_hyphens=False)) or [""]
 
 
-def render(report: Report, width: int = USUAL_WIDTH) -> str:
-    token = _page_width.set(max(width - 2, 30) if width != USUAL_WIDTH else width)
-    try:
-        return _one_page(report)
-    finally:
-        _page_width.reset(token)
-
-
-def _one_page(report: Report) -> str:
+def render(report: Report, terminal_width: int = USUAL_WIDTH) -> str:
     """For a terminal, on one page. The main plot and numbers always get room, and then whatever else fits."""
-    plots = [lines for picture in report.pictures if (lines := _picture(picture))]
-    numbers = [["", *_block(block)] for block in (*report.blocks, *report.more)]
+    width = USUAL_WIDTH if terminal_width == USUAL_WIDTH else max(terminal_width - 2, 30)
+    plots = [lines for picture in report.pictures if (lines := _picture(picture, width))]
+    numbers = [["", *_block(block, width)] for block in (*report.blocks, *report.more)]
     if plots and isinstance(report.pictures[0], Heatmap):  # a table of numbers, so a scatter plot must follow
         plots[:2] = [list(chain(*plots[:2]))]
-    heading = _heading(report, _MOST_LINES - sum(map(len, plots[:1])) - min(sum(map(len, numbers)), _FOR_THE_NUMBERS))
-    room = _MOST_LINES - len(heading) - sum(map(len, plots[:1]))
+    room = _MOST_LINES - sum(map(len, plots[:1]))
+    heading = _heading(report, width, room - min(sum(map(len, numbers)), _FOR_THE_NUMBERS))
+    room -= len(heading)
     shown = _as_far_as_they_fit(numbers, room)
     further = next((lines for lines in plots[1:2] if len(lines) <= room - len(shown)), [])
     return _joined([*heading, *chain(*plots[:1]), *further, *shown])
@@ -73,25 +65,25 @@ def _as_far_as_they_fit(blocks: list[list[str]], room: int) -> list[str]:
 def pictures(report: Report) -> str:
     """What stands in for the picture where there are no images."""
     drawn = (picture for section in report.sections for picture in section.pictures)
-    return _joined(chain.from_iterable(map(_picture, drawn))).strip("\n")
+    return _joined(line for picture in drawn for line in _picture(picture, USUAL_WIDTH)).strip("\n")
 
 
 def without_pictures(report: Report) -> str:
-    return "\n\n".join(_joined([*_heading(section), *_numbers(section)]) for section in report.sections)
+    return "\n\n".join(_joined([*_heading(section, USUAL_WIDTH), *_numbers(section)]) for section in report.sections)
 
 
 def _joined(lines: Iterable[str]) -> str:
     return "\n".join(printable(line).rstrip() for line in lines)
 
 
-def _heading(report: Report, room: float = math.inf) -> list[str]:
+def _heading(report: Report, width: int, room: float = math.inf) -> list[str]:
     """Past its room, the last findings are only counted."""
-    opening = [*wrapped(report.title, _page_width.get()), *wrapped(report.verdict, _page_width.get())]
+    opening = [*wrapped(report.title, width), *wrapped(report.verdict, width)]
     findings = {}
     for finding in report.findings:
-        first, *rest = wrapped(finding.message, _page_width.get())
+        first, *rest = wrapped(finding.message, width)
         findings[finding] = [f"{marker(finding)} {first}", *(f"  {line}" for line in rest)]
-    closing = wrapped(report.checked, _page_width.get()) if report.checked else []
+    closing = wrapped(report.checked, width) if report.checked else []
     last_first = report.findings[::-1]
     for finding in sorted(last_first, key=is_always_shown):
         if len(opening) + sum(map(len, findings.values())) + len(closing) > room:
@@ -100,20 +92,22 @@ def _heading(report: Report, room: float = math.inf) -> list[str]:
     return [*opening, *chain(*findings.values()), *closing]
 
 
-def _picture(picture: Picture) -> list[str]:
+def _picture(picture: Picture, width: int) -> list[str]:
     if isinstance(picture, Plot) and not picture.is_aside:
-        return ["", *_scatter(picture)]
-    return ["", *_block(_as_table(picture))] if isinstance(picture, Heatmap) and len(picture.names) <= 12 else []
+        return ["", *_scatter(picture, width)]
+    if isinstance(picture, Heatmap) and len(picture.names) <= 12:
+        return ["", *_block(_as_table(picture, width), width)]
+    return []
 
 
 def _numbers(report: Report) -> Iterator[str]:
     for block in (*report.blocks, *report.more):
-        yield from ["", *_block(block)]
+        yield from ["", *_block(block, USUAL_WIDTH)]
 
 
-def _as_table(heat: Heatmap) -> TableBlock:
+def _as_table(heat: Heatmap, width: int) -> TableBlock:
     places = range(len(heat.names))
-    headers = shorten_apart(heat.names, max(_page_width.get() // (len(heat.names) + 2), 8))
+    headers = shorten_apart(heat.names, max(width // (len(heat.names) + 2), 8))
     columns = [
         TableColumn(
             header, [heat.written(i, j) + ("!" if heat.marked[i, j] else " ") if i != j else "" for i in places]
@@ -123,24 +117,24 @@ def _as_table(heat: Heatmap) -> TableBlock:
     return TableBlock([TableColumn("", shorten_apart(heat.names, 40), "text"), *columns], heat.title)
 
 
-def _block(block: Block) -> list[str]:
+def _block(block: Block, width: int) -> list[str]:
     match block:
         case Headline(text, aside):
             return [f"{text}     {aside}"]
         case Note(text, warns):
-            return wrapped(f"⚠ {text}" if warns else text, _page_width.get())
+            return wrapped(f"⚠ {text}" if warns else text, width)
         case Bar(parts):
             return [" + ".join(label for _, label, _ in parts)]
     rows = [row for row in (block.headers, *block.rows) if any(row)]
     widths = [max(map(width_of, column)) for column in zip(*rows)]
 
-    def padded(cell: str, width: int, column: TableColumn) -> str:
-        gap = " " * (width - width_of(cell))
+    def padded(cell: str, room: int, column: TableColumn) -> str:
+        gap = " " * (room - width_of(cell))
         return gap + cell if column.aligns_right else cell + gap
 
     lines = ["  ".join(map(padded, row, widths, block.columns)).rstrip() for row in rows]
     if block.columns[-1].style == "quiet":  # a remark gives way to a narrow page, and a number never
-        room = max(_page_width.get() + 2, sum(widths[:-1]) + 2 * len(widths) + 10)
+        room = max(width + 2, sum(widths[:-1]) + 2 * len(widths) + 10)
         if room < USUAL_WIDTH:
             lines = [line if width_of(line) <= room else f"{line[: room - 1]}…" for line in lines]
     return [block.title, *lines] if block.title else lines
@@ -158,10 +152,10 @@ def _symbol(mark: Mark) -> str:
     return _SYMBOLS.get(mark.role, "●" if mark.series is None else "abcdefghi"[mark.series])
 
 
-def _scatter(plot: Plot) -> Iterator[str]:
+def _scatter(plot: Plot, width: int) -> Iterator[str]:
     # A plot with a row for each name needs a line for each.
     height = min(max(len(plot.y.ticks), _LINES), 20)
-    columns = _page_width.get() * 2 // 3
+    columns = width * 2 // 3
     canvas = np.full((height, columns), " ")
     drawn = [m for m in plot.marks if isinstance(m, Points) or (m.role in ("fit", "guide") and len(m.x))]
     for mark in drawn:
@@ -185,6 +179,6 @@ def _scatter(plot: Plot) -> Iterator[str]:
     yield under
     yield " " * margin + plot.x.label.center(columns)
     if key := [f"{_symbol(mark)} {mark.label}" for mark in plot.legend if isinstance(mark, Points)]:
-        yield from wrapped("   ".join(key), _page_width.get())
+        yield from wrapped("   ".join(key), width)
     if plot.density:
         yield "A sample of the rows is drawn; the numbers use them all."

@@ -1,6 +1,5 @@
 """Any number of runs: how good each is, and how alike they are."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -65,7 +64,7 @@ class LeaderboardAnalysis(OverQueries):
         if self.collection.exact:
             best = self.collection.exact.list_of(query)
         place = quality.places_of([query])[0]
-        measures = {name: (math.nan, scores[0, place]) for name, scores in quality.scores.items()}
+        measures = {name: (scores[0, place],) for name, scores in quality.scores.items()}
         return self._opened(query, best, self.runs[0].list_of(query), measures)
 
     @property

@@ -70,7 +70,7 @@ class OverQueries(Analysis):
         return coverage(self.runs, self.collection, self.depth)
 
     def _opened(
-        self, query: str, a: GivenList, b: GivenList, measures: Mapping[str, tuple[float, float]]
+        self, query: str, a: GivenList, b: GivenList, measures: Mapping[str, tuple[float, ...]]
     ) -> RankAnalysis:
         """One query's two lists, with all that is known of it."""
         if silent := dict.fromkeys(given.name for given in (a, b) if not len(given)):

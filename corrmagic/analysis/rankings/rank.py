@@ -29,7 +29,8 @@ class Query:
     id: str
     text: str = ""
     grades: Mapping[str, float] = field(default_factory=dict)  # by the item's id, as text
-    measures: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # of each of the two lists
+    # The scores of the two lists, or of the second alone where the first is the ideal that it is held against.
+    measures: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     leading: Measure = field(default_factory=lambda: Measure("nDCG"))
     least_grade: float = 0
     is_against_exact: bool = False  # then the grades are those of the exact neighbours, the nearest first

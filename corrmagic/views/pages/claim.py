@@ -50,7 +50,8 @@ class Claim:
             return [self._undefined]
         if self._groups:
             return [self._by_group, *self._caveats_of_groups, self._overall]
-        drift = ["Both series drift, so their rows count for too few independent ones to tell."]
+        way_out = "" if pair.spec["changes"] else ": compare their changes"
+        drift = [f"Both series drift, so their rows count for too few independent ones to tell{way_out}."]
         return [self._answer, *(drift if self._drifts else ()), *self._caveats, *self._prediction, *self._doubt]
 
     @property

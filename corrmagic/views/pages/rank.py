@@ -1,6 +1,5 @@
 """What is said about two ranked lists."""
 
-import math
 from collections.abc import Iterator
 from itertools import compress
 
@@ -56,8 +55,8 @@ def verdict(lists: RankAnalysis) -> str:
         answer += f"{fixed(numbers['rbo'], 2)}), and share {shared}."
         measures = list(lists.query.measures.items()) if lists.query else []
         seconds = [
-            f"{name} is {fixed(new)}." if math.isnan(old) else f"{name} goes from {fixed(old)} to {fixed(new)}."
-            for name, (old, new) in measures[:1]
+            f"{name} {'goes from' if len(scores) > 1 else 'is'} {' to '.join(map(fixed, scores))}."
+            for name, scores in measures[:1]
         ]
         if len(furthest := moves.furthest_first[:1]):
             ranks = " to ".join(rank_texts(side, furthest)[0].lstrip("=") for side in (moves.a, moves.b))
@@ -192,13 +191,13 @@ def _exact_neighbours(lists: RankAnalysis, query: Query) -> TableBlock:
         TableColumn(name, [rank.replace("–", "missed") for rank in rank_texts(side, places)])
         for name, side in zip(shorten_apart([lists.a.name, lists.b.name], 16), (moves.a, moves.b))
     ]
-    is_first_the_exact = any(math.isnan(a) for a, _ in query.measures.values())  # which is not itself scored
-    return TableBlock(columns + (runs[1:] if is_first_the_exact else runs), "The exact neighbours, and their ranks")
+    scored = len(query.measures[query.leading.name])
+    return TableBlock(columns + runs[-scored:], "The exact neighbours, and their ranks")
 
 
 def _quality(lists: RankAnalysis) -> Iterator[Headline]:
-    for name, (a, b) in lists.query.measures.items() if lists.query else ():
-        yield Headline(name, fixed(b) if math.isnan(a) else f"{fixed(a)} → {fixed(b)}")
+    for name, scores in lists.query.measures.items() if lists.query else ():
+        yield Headline(name, " → ".join(map(fixed, scores)))
 
 
 def item_listing(lists: RankAnalysis) -> Listing:
