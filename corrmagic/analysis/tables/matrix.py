@@ -139,7 +139,8 @@ class MatrixAnalysis(ManyPairs):
     def _estimate_in_batches(self, cells: list[Cell], coefficient: str) -> None:
         """Those of the pairs that need no special care. The others are left to be opened one by one."""
         cells = [cell for cell in cells if coefficient not in self._estimates.get(cell, ())]
-        if not (cells and self._has_shortcut(coefficient) and suits_batches(self.sample)):
+        repays_the_squares = 8 * len(cells) > self.pair_count  # which are found for all pairs
+        if not (repays_the_squares and self._has_shortcut(coefficient) and suits_batches(self.sample)):
             return
         i, j = np.array(cells).T
         values = np.array([self.values(name)[i, j] for name in BATCHED])

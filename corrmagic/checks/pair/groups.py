@@ -1,9 +1,9 @@
 """`simpson` and `clusters`: a column whose groups have lines that tell another story."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -34,6 +34,7 @@ class Split:
     x: Floats
     y: Floats
     r: float
+    ranks: Callable[[], list[Floats]]  # of x and y, found once for all splits of the same rows
     sparse_codes: Ints  # some groups may have no row
     within: Within
 
@@ -42,7 +43,8 @@ class Split:
         x, y = standardised(x), standardised(y)
         r = dot(x, y) / len(x)
         sums = within_groups(x, y, np.array(list(groupings.values())))
-        return [cls(name, x, y, r, codes, within) for (name, codes), within in zip(groupings.items(), sums)]
+        ranks = cache(lambda: [average_ranks(x), average_ranks(y)])
+        return [cls(name, x, y, r, ranks, codes, within) for (name, codes), within in zip(groupings.items(), sums)]
 
     @cached_property
     def codes(self) -> Ints:
@@ -105,7 +107,8 @@ class Split:
 
     def _shows_in_the_ranks(self) -> bool:
         """In a long tail, any group that happens to hold the far rows seems to have a line of its own."""
-        (ranked,) = Split.each(average_ranks(self.x), average_ranks(self.y), {self.name: self.sparse_codes})
+        x, y = self.ranks()
+        (ranked,) = Split.each(x, y, {self.name: self.sparse_codes})
         return ranked.is_better_than_one_line(_LEVEL_OF_RANKS)
 
     def is_better_than_one_line(self, level: float) -> bool:

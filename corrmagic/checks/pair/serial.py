@@ -29,18 +29,18 @@ def serial(evidence: Evidence, known_groups: set[str]) -> Diagnosis | None:
     """Groups that are shown or warned of already are no news, so neither are the alike neighbours that they make."""
     sample = evidence.sample
     neighbours = Neighbours.in_order_of(sample)
-    if neighbours is None or evidence.is_exact_line or evidence.y.is_scale:
+    if neighbours is None or evidence.y.is_scale:
         return None
     x = evidence.x.scaling(sample.x.values[neighbours.places])
-    y = evidence.y.scaling(sample.y.values[neighbours.places])
     if not autocorrelation(x) > LEAST_AUTOCORRELATION:  # then the textbook's intervals hold, whatever y does
         return None
+    if evidence.is_exact_line:
+        return None
+    y = evidence.y.scaling(sample.y.values[neighbours.places])
     # Sorting by y puts similar residuals next to each other, and so does sorting by y within equal x.
     is_just_sorted = is_sorted(sample.y.values) or (evidence.x.step and _sorted_within_ties(x, y))
     if is_just_sorted and not (sample.is_series or neighbours.time_column):
         return None
-    r_of_changes = moments_of(changes(x), changes(y)).r
-    shift = abs(evidence.r) - abs(r_of_changes)
     curve = best_curve(x, y)  # where neighbours are alike in x, a bend looks like memory
     left = curve.residuals if curve and curve.gain > 0.1 else residuals(moments_of(x, y), x, y)
     memory = autocorrelation(left)
@@ -53,6 +53,8 @@ def serial(evidence: Evidence, known_groups: set[str]) -> Diagnosis | None:
     both_drift = shares_a_trend or min(autocorrelation(x), autocorrelation(y)) > _WANDERS
     is_unordered_panel = sample.observations.within and not sample.is_series
     can_differ = not (sample.spec["changes"] or group or is_unordered_panel or is_sorted(sample.x.values))
+    r_of_changes = moments_of(changes(x), changes(y)).r
+    shift = abs(evidence.r) - abs(r_of_changes)
     if both_drift and can_differ and shift > 0.15:
         return Diagnosis(_about_drift(evidence, neighbours, r_of_changes), shift)
     if not memory > neighbours.beyond_chance:

@@ -8,10 +8,9 @@ from corrmagic.core.kernels.ordering import order, repeats
 
 
 def _tied_pairs(tied: Bools) -> int:
-    if not tied.any():
-        return 0
-    sizes = np.diff(np.flatnonzero(~tied), append=len(tied))
-    return int((sizes * (sizes - 1) // 2).sum())
+    """Each value makes a pair with every equal one before it."""
+    places = np.arange(len(tied))
+    return int((places - np.maximum.accumulate(places * ~tied)).sum()) if tied.any() else 0
 
 
 def pair_counts(rows: Ints, codes: Ints, others: Ints) -> Ints:
