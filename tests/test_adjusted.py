@@ -221,3 +221,20 @@ def test_a_code_for_missing_is_found_in_a_control():
     found = finding(cm.corr("x", "y", data=table, control="age"), "missing-code")
     assert found.rows == (3, 50, 90)
     assert cm.corr("x", "y", data=table, control="age", **found.remedy).n == 117
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_constant_has_no_weighted_kendall(seed):
+    random = np.random.default_rng(seed)
+    columns = np.ones(30), random.normal(size=30)
+    weights = random.integers(1, 6, 30)
+    assert np.isnan([cm.corr(*pair, weights=weights).kendall.value for pair in (columns, columns[::-1])]).all()
+
+
+@pytest.mark.parametrize("fit", ["line", "quadratic"])
+def test_groups_on_one_exact_line_do_not_differ(fit):
+    random = np.random.default_rng(0)
+    x, group = random.normal(size=40), random.integers(0, 3, 40)
+    same, apart = (cm.corr(x, (3 + gap * group) * x + 1, by=group, fit=fit).comparison for gap in (0, 1e-6))
+    assert (same.slope_pvalue, same.model_pvalue) == (1, 1)
+    assert max(apart.slope_pvalue, apart.model_pvalue) < 1e-9

@@ -250,9 +250,9 @@ def test_a_runs_lines_may_end_in_remarks_but_not_run_together(tmp_path):
 
 
 AROUND = {
-    "a title": ("Results of the run of last night, in full\n", "", "above the entries (line 1)"),
-    "a dated title": ("BM25, 2024-01-05\n\n", "", "above the entries (line 1)"),
-    "a footer": ("", "\nSource: the cluster in the second basement\n", "below the entries (line 62)"),
+    "a title": ("Results of the run of last night, in full\n", "", "1 line above the entries ('Results of"),
+    "a dated title": ("BM25, 2024-01-05\n\n", "", "1 line above the entries ('BM25"),
+    "a footer": ("", "\nSource: the cluster in the second basement\n", "1 line below the entries ('Source"),
 }
 RECORDS = {
     "run": "{query} Q0 d{rank} {rank} -{rank}.5 tag",
@@ -281,3 +281,33 @@ def test_a_broken_entry_is_not_taken_for_a_title_or_a_footer(tmp_path, place):
     (path := tmp_path / "a.run").write_text("\n".join(lines))
     with pytest.raises(cm.CorrmagicError, match=f"Line {place + 1} .*'oops'"):
         cm.compare_runs(path, {"q1": ["d1"]})
+
+
+@pytest.mark.parametrize(
+    ("run", "qrels"),
+    [
+        ("qid,docid,distance,note\n1,7,0.1,\n1,8,0.5,\n2,7,0.2,\n2,8,0.7,\n", None),
+        ("qid,docid,score,rank,note\n1,7,9,1,\n1,8,5,2,\n2,7,9,1,\n2,8,5,2,\n", None),
+        ("qid Q0 docid rank score tag\n1 Q0 7 1 8 bm25(k=1,b=4)\n1 Q0 8 2 7 bm25(k=1,b=4)\n2 Q0 7 1 8 x|1\n", None),
+        ("qid Q0 docid rank score tag\n1 Q0 7 1 8 t\n1 Q0 8 2 7 t\n2 Q0 7 1 8 t\n", None),
+        ("1\tQ0\t8\t2\t1\tt\n2\tQ0\t8\t2\t1\tt\n2\tQ0\t7\t1\t2\tt\n\n1 Q0 7 1 2 t\n", None),
+        (None, "docid,qid,rel,comment\n7,1,1,\n7,2,1,\n8,1,0,\n"),
+        (None, "doc id   query id   relevance\n7        1          1\n7        2          1\n8        1          0\n"),
+        (None, "1 0 7 1\n1\t0\t8\t0\n2\t0\t8\t0\n2\t0\t9\t0\n2 0 7 1\n"),
+        (None, "1 7 1\n1\t8\t0\n2\t8\t0\n2\t9\t0\n2 7 1\n"),
+    ],
+)
+def test_neither_a_header_nor_an_entry_in_other_white_space_is_taken_for_a_title(tmp_path, run, qrels):
+    given = {"run": {1: [7, 8], 2: [7, 8]}, "qrels": {1: [7], 2: [7]}}
+    for name, text in {"run": run, "qrels": qrels}.items():
+        if text:
+            given[name] = tmp_path / f"{name}.txt"
+            given[name].write_text(text)
+    result = cm.compare_runs(given["run"], {1: [9], 2: [9]}, qrels=given["qrels"], measures="AP")
+    assert result.queries["AP_a"].to_dict() == {"1": 1, "2": 1}
+
+
+def test_an_entry_with_another_separator_is_refused(tmp_path):
+    (path := tmp_path / "a.txt").write_text("".join(f"{query},0,a,1\n" for query in range(30)) + "\nq 0 b 1\n")
+    with pytest.raises(cm.CorrmagicError, match="Line 32"):
+        cm.compare_runs({0: ["a"]}, {0: ["b"]}, qrels=path)

@@ -147,6 +147,8 @@ class AdjustedPair:
         """Kendall has no partial form that tests could rest on, so with controls there is none."""
         if self._has_controls or self.weights is None or not len(self.x):
             return None
+        if any(ordering.tied[1:].all() for ordering in self.orderings):  # rounding would leave a constant some pairs
+            return None
         arranged = self.arrangement
         by_x, by_y = self.orderings
         in_order = self.weights[by_x.rows]

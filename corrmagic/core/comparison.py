@@ -28,7 +28,13 @@ def one_slope_pvalue(groups: Sequence[Moments]) -> float:
     slopes = np.array([moments.gradient for moments in lined]) * y_scales / x_scales
     left = float(np.array([moments.sse for moments in lined]) @ y_scales**2)
     removed = float(sxx @ (slopes - np.average(slopes, weights=sxx)) ** 2)
-    return f_tail(removed, len(lined) - 1, left, df)
+    total = float(np.array([moments.syy for moments in lined]) @ y_scales**2)
+    return f_tail(beyond_rounding(removed, total), len(lined) - 1, left, df)
+
+
+def beyond_rounding(removed: float, total: float) -> float:
+    """On an exact line or curve, the groups' own fits differ in their last digits. That is no difference."""
+    return removed if removed > 1e-20 * total else 0.0
 
 
 def _fisher(coefficient: Coefficient, moments: Moments) -> tuple[float, float]:

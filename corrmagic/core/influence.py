@@ -123,13 +123,13 @@ def _rank_squares(own: Floats, cases: Floats, n: Floats, steps: Floats) -> Float
 
 
 def ranks_reweighted(
-    arranged: Arrangement, steps: Floats, counts: Floats | None = None, pairs: tuple[int, ...] = ()
+    arranged: Arrangement, steps: Floats, counts: Floats | None = None, pairs: int | None = None
 ) -> dict[str, Moved]:
     """Spearman and Kendall, with the rows in their arranged order. In a tally, a step is for one of a row's cases.
 
     With `pairs`, so many pairs of equal length are arranged end to end, and each gets a row of every array.
     """
-    y_places = arranged.then_x.rows.reshape(*pairs, -1)
+    y_places = arranged.then_x.rows if pairs is None else arranged.then_x.rows.reshape(pairs, -1)
 
     def by_y(values: Floats) -> Floats:
         in_order = np.empty(values.size)

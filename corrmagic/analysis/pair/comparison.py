@@ -7,7 +7,7 @@ from typing import Any
 
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.core.arrays import Floats
-from corrmagic.core.comparison import one_correlation_pvalue, one_slope_pvalue, pairwise_differences
+from corrmagic.core.comparison import beyond_rounding, one_correlation_pvalue, one_slope_pvalue, pairwise_differences
 from corrmagic.core.distributions import chi2_tail, f_tail
 from corrmagic.core.log_odds import LogOdds
 from corrmagic.core.models.base import Model
@@ -50,7 +50,8 @@ class GroupComparison:
         common = whole.model.sse * _total_weight(whole) / whole.source.moments.n
         df = sum(model.df for model in models)
         added = sum(_parameters(model) for model in models) - _parameters(whole.model)
-        return f_tail(common - left, added, left, df) if df > 0 and added > 0 else math.nan
+        total = whole.source.moments.syy * _total_weight(whole) / whole.source.moments.n
+        return f_tail(beyond_rounding(common - left, total), added, left, df) if df > 0 and added > 0 else math.nan
 
     @property
     def pearson_pvalue(self) -> float:

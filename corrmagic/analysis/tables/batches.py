@@ -111,7 +111,7 @@ class PlainPairs:
             columns = [column[is_complete].reshape(len(places), -1) for column in columns]
         x, y, x_codes, y_codes = columns
         of_r, of_slope = _of_lines(_standardised(x), _standardised(y))
-        ranks = ranks_reweighted(_end_to_end(x_codes, y_codes), _STEPS, pairs=(len(places),))
+        ranks = ranks_reweighted(_end_to_end(x_codes, y_codes), _STEPS, pairs=len(places))
         return [of_r, sides_of(*ranks["spearman"]), sides_of(*ranks["kendall"]), of_slope]
 
 

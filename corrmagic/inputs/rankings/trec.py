@@ -18,13 +18,13 @@ from corrmagic.inputs.rankings.ranking import counts_places
 from corrmagic.inputs.rankings.run import Entries, split
 from corrmagic.inputs.rankings.sources import TextFile
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.text.layout import lines_in_words
 from corrmagic.inputs.text.records import Records
 
 _RUN = ("query", "Q0", "item", "rank", "score", "tag")
 _QRELS = ("query", "0", "item", "grade")
 _SHORT_RUNS = {3: ("query", "item", "number"), 4: ("query", "item", "rank", "score")}  # MS MARCO's, and ColBERT's
 _SHORT_QRELS = ("query", "item", "grade")
+_MARKS = ("Q0", "0")
 _JUDGED_LINES = 500
 
 
@@ -85,47 +85,48 @@ class _Format:
 
 
 def _about_other_lines(records: Records) -> tuple[Finding, ...]:
-    around = {"above": records.above, "below": records.below}
     parts = [
-        f"the text {where} the entries ({lines_in_words([row.line for row in rows])})"
-        for where, rows in around.items()
+        f"{wording.count(len(rows), 'line')} {where} the entries ({wording.quoted(records.lines[rows[0].line - 1])})"
+        for where, rows in {"above": records.above, "below": records.below}.items()
         if rows
     ]
     return (Finding("read-as", "note", f"In {records.source}, left out {wording.listing(parts)}."),) if parts else ()
 
 
-def _has_header(records: Records) -> bool:
-    return any(usual_name(fields, "item") for fields in records.fields_above)
+def _records_of(file: TextFile) -> Records:
+    """TREC's own formats are known by their second field. Their ids and tags may hold any other separator."""
+    head = [words for line in file.lines[:_JUDGED_LINES] if (words := line.split()) and line[0] != "#"]
+    marked = sum(len(words) >= len(_QRELS) and words[1] in _MARKS for words in head)
+    return Records.of(file.lines, file.name, is_spaced=bool(marked) and 2 * marked >= len(head))
 
 
-def _could_have_names(records: Records) -> bool:
-    """Whether a line above the records has a word for each field. Such names may give the fields another order."""
-    return any(len(fields) == len(records.head[0]) for fields in records.fields_above)
+def _has_names(records: Records) -> bool:
+    """Whether a line above may name the fields, and so give them another order or meaning."""
+    width = len(records.head[0]) if records.head else 2
+    words = [word for row in records.above for cell in row.cells for word in (cell, *cell.split())]
+    return any(len(row.cells) >= width for row in records.above) or usual_name(words, "item") is not None
 
 
 def _full_format(records: Records, fields: tuple[str, ...], number: str) -> _Format | None:
     """If the first record is in it. Further fields may follow."""
+    first = records.head[0] if records.head else []
     place = fields.index(number)
-    for split_so in (replace(records, separator=None), records):  # an id may hold any separator but white space
-        first = split_so.head[0] if split_so.head else []
-        has_number = len(first) > place and not math.isnan(_number(first[place]))
-        is_marked = first[1:2] == ["Q0"] or (has_number and first[1] == "0")
-        is_spaced = split_so.separator is None
-        fits = is_marked or (is_spaced and has_number and len(first) == len(fields))
-        has_trec_header = is_spaced and is_marked and (first[1] == "Q0" or _has_header(split_so))
-        if fits and (has_trec_header or not _could_have_names(split_so)):
-            return _Format(fields, number, split_so, max(len(first) - len(fields), 0))
-    return None
+    has_number = len(first) > place and not math.isnan(_number(first[place]))
+    is_marked = first[1:2] == ["Q0"] or (has_number and first[1] == "0")
+    if records.separator is None:
+        fits = is_marked or (has_number and len(first) == len(fields) and not _has_names(records))
+    else:
+        fits = is_marked and not _has_names(records)
+    return _Format(fields, number, records, max(len(first) - len(fields), 0)) if fits else None
 
 
 def _short_format(records: Records, formats: dict[int, tuple[str, ...]]) -> _Format | None:
     """If there is no header, and the records have a query, an item and then numbers."""
-    for split_so in (records, replace(records, separator=None)):
-        head = split_so.head[:20]
-        fields = formats.get(len(head[0])) if head else None
-        if fields and all(len(one) == len(fields) and not np.isnan(list(map(_number, one[2:]))).any() for one in head):
-            is_marked = all(one[1] in ("0", "Q0") for one in head) and len(fields) > 3
-            return None if is_marked or _could_have_names(split_so) else _Format(fields, fields[-1], split_so)
+    head = records.head[:20]
+    fields = formats.get(len(head[0])) if head and not _has_names(records) else None
+    if fields and all(len(one) == len(fields) and not np.isnan(list(map(_number, one[2:]))).any() for one in head):
+        is_marked = all(one[1] in _MARKS for one in head) and len(fields) > 3
+        return None if is_marked else _Format(fields, fields[-1], records)
     return None
 
 
@@ -137,22 +138,24 @@ def split_by_tag(file: TextFile) -> dict[str, Any] | None:
     if len({fields[5] for fields in ends if len(fields) == len(_RUN)}) < 2:
         return None
     lines_by_tag = defaultdict(list)
-    for line, fields in replace(Records.of(file.lines, file.name), separator=None):
+    records = _records_of(file)
+    for line, fields in records:
         lines_by_tag[fields[-1]].append(file.lines[line - 1])
     first_queries = {lines[0].split()[0] for lines in lines_by_tag.values()}
-    if len(first_queries) > 1 or len(lines_by_tag) > limits.RUNS or min(map(len, lines_by_tag.values())) < 2:
+    are_runs = len(first_queries) == 1 and min(map(len, lines_by_tag.values())) > 1
+    if not (are_runs and 1 < len(lines_by_tag) <= limits.RUNS):
         return None
-    return {tag: TextFile(file.name, file.suffix, "\n".join(lines), None) for tag, lines in lines_by_tag.items()}
+    return {tag: TextFile(file.name, file.suffix, records.text_of(lines), None) for tag, lines in lines_by_tag.items()}
 
 
 def read_run(file: TextFile, *, by_rank: bool, reading: Reading) -> Entries | None:
     """None if the file is in no such format."""
-    records = Records.of(file.lines, file.name)
+    records = _records_of(file)
     found = _short_format(records, _SHORT_RUNS)
-    if found and len({fields[0] for fields in found.records.head}) == len(found.records.head):
+    if found and len({fields[0] for fields in records.head}) == len(records.head):
         found = None  # no query has two results, so this is some other table
     found = found or _full_format(records, _RUN, "score")
-    if found is None and file.suffix in (".run", ".trec") and not _has_header(records):
+    if found is None and file.suffix in (".run", ".trec") and not _has_names(records):
         found = _Format(_RUN, "score", records)
     if found is None:
         return None
@@ -188,11 +191,11 @@ def _ranks_oppose_scores(found: _Format) -> bool:
 
 def read_judgments(file: TextFile) -> Entries | None:
     """None if the file is in no such format."""
-    records = Records.of(file.lines, file.name)
+    records = _records_of(file)
     found = _short_format(records, {len(_SHORT_QRELS): _SHORT_QRELS}) or _full_format(records, _QRELS, "grade")
-    first = records.head[0] if records.head and not _has_header(records) else []
-    if len(first) == len(_QRELS) and first[1] in ("0", "Q0") and math.isnan(_number(first[-1])):
+    first = records.head[0] if records.head and not _has_names(records) else []
+    if len(first) == len(_QRELS) and first[1] in _MARKS and math.isnan(_number(first[-1])):
         found = _Format(_QRELS, "grade", records, has_words=True)
-    if found is None and file.suffix in (".qrels", ".qrel") and not _has_header(records):
+    if found is None and file.suffix in (".qrels", ".qrel") and not _has_names(records):
         found = _Format(_QRELS, "grade", records)
     return found.read() if found else None

@@ -79,7 +79,7 @@ class Layout:
     def in_words(self, decimal_mark: str, rows: int) -> str:
         header = f"header on line {self.header_line}" if self.header_line else "no header"
         said = f"Read as {self.style}, {header}, {decimal_mark}, {wording.count(rows, 'row')}."
-        parts = [f"{what} ({lines_in_words(lines)})" for what, lines in self.left_out.items() if lines]
+        parts = [f"{what} ({_lines_in_words(lines)})" for what, lines in self.left_out.items() if lines]
         return f"{said} Left out {wording.listing(parts, len(parts))}." if parts else said
 
 
@@ -87,7 +87,7 @@ def _lines(rows: list[Row]) -> list[int]:
     return [row.line for row in rows]
 
 
-def lines_in_words(lines: Sequence[int]) -> str:
+def _lines_in_words(lines: Sequence[int]) -> str:
     return f"{'line' if len(lines) == 1 else 'lines'} {wording.listing(lines, 4)}"
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Self
 
 from corrmagic.core.arrays import blocks
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.text.grid import Row
+from corrmagic.inputs.text.cells import is_value
+from corrmagic.inputs.text.grid import Grid, Row
 from corrmagic.inputs.text.header import find_top, kinds_of_columns
 from corrmagic.inputs.text.layout import split_footer
 from corrmagic.inputs.text.splitting import split_text
@@ -29,23 +30,31 @@ class Records:
     body: range  # of line numbers
 
     @classmethod
-    def of(cls, lines: list[str], source: str) -> Self:
+    def of(cls, lines: list[str], source: str, *, is_spaced: bool = False) -> Self:
+        """`is_spaced` says that white space parts the fields, whatever else they hold."""
         head_end = min(len(lines), _FIRST_LINES)
         tail_start = max(len(lines) - _LAST_LINES, head_end)
-        ends = "\n".join(map(_without_comment, [*lines[:head_end], *lines[tail_start:]]))
-        # Without a header, no line can be taken for a variable's name and values.
-        grid = split_text(ends, Reading(header="none", identifiers=True))
+        grid = _grid_of(list(map(_without_comment, [*lines[:head_end], *lines[tail_start:]])), is_spaced)
         rows = [Row(line + (tail_start - head_end) * (line > head_end), cells) for line, cells in grid.rows]
         kinds = kinds_of_columns(rows)
-        start = find_top(rows, kinds).data if rows and kinds else 0
+        start = find_top(rows, kinds).data if kinds else 0
         data, below = split_footer(rows[start:], kinds)
-        # What the two ends do not show to be outside the records counts as one.
-        first = min(data[0].line, head_end + 1) if data else head_end + 1
-        last = max(data[-1].line if data else 0, tail_start if tail_start > head_end else 0)
         separator = None if grid.separator == " " else grid.separator
-        return cls(source, lines, separator, rows[:start], below, range(first, last + 1))
 
-    def fields(self, line: str) -> list[str]:
+        def is_no_record(row: Row) -> bool:
+            """One that is written unlike the others must be refused, and not left out."""
+            words = lines[row.line - 1].split()
+            return not (len(words) == len(data[0].cells) and any(map(is_value, words[2:])))
+
+        above = list(takewhile(is_no_record, rows[:start]))
+        below = list(takewhile(is_no_record, reversed(below)))[::-1]
+        inside = rows[len(above) : len(rows) - len(below)]
+        # What the two ends do not show to be outside the records counts as one.
+        first = min(inside[0].line, head_end + 1) if inside else head_end + 1
+        last = max(inside[-1].line if inside else 0, tail_start if tail_start > head_end else 0)
+        return cls(source, lines, separator, above, below, range(first, last + 1))
+
+    def _fields(self, line: str) -> list[str]:
         if "#" in line:
             line = _without_comment(line)
         if self.separator is None or not line.strip():
@@ -57,18 +66,28 @@ class Records:
         for block in tracked(list(blocks(len(self.body))), f"Reading {self.source}"):
             numbers = self.body[block]
             for number, line in zip(numbers, self.lines[numbers.start - 1 : numbers.stop - 1]):
-                if fields := self.fields(line):
+                if fields := self._fields(line):
                     yield number, fields
-
-    @property
-    def fields_above(self) -> list[list[str]]:
-        return [self.fields(self.lines[row.line - 1]) for row in self.above]
 
     @cached_property
     def head(self) -> list[list[str]]:
         """The fields of the first records."""
         lines = islice(self.lines, self.body.start - 1, self.body.stop - 1)
-        return list(islice(filter(None, map(self.fields, lines)), _JUDGED_RECORDS))
+        return list(islice(filter(None, map(self._fields, lines)), _JUDGED_RECORDS))
+
+    def text_of(self, records: list[str]) -> str:
+        """With only these records, and all that stands around them."""
+        return "\n".join([*self.lines[: self.body.start - 1], *records, *self.lines[self.body.stop - 1 :]])
+
+
+def _grid_of(lines: list[str], is_spaced: bool) -> Grid:
+    """Where no field holds a space, tabs and spaces are alike, as they are in files that were joined."""
+    tabbed = [line.strip() for line in lines if "\t" in line.strip() and any(map(is_value, line.split()))]
+    is_spaced |= bool(tabbed) and all(line.split("\t") == line.split() for line in tabbed)
+    if is_spaced:
+        lines = [" ".join(line.split()) for line in lines]
+    # Without a header, no line can be taken for a variable's name and values.
+    return split_text("\n".join(lines), Reading(sep=" " if is_spaced else None, header="none", identifiers=True))
 
 
 def _without_comment(line: str) -> str:
