@@ -295,6 +295,7 @@ def test_a_broken_entry_is_not_taken_for_a_title_or_a_footer(tmp_path, place):
         (None, "doc id   query id   relevance\n7        1          1\n7        2          1\n8        1          0\n"),
         (None, "1 0 7 1\n1\t0\t8\t0\n2\t0\t8\t0\n2\t0\t9\t0\n2 0 7 1\n"),
         (None, "1 7 1\n1\t8\t0\n2\t8\t0\n2\t9\t0\n2 7 1\n"),
+        (None, "1 sp|1|a 0\n1 7 1\n1 sp|2|a 0\n2 sp|1|a 0\n2 7 1\n2 sp|3|a 0\n"),
     ],
 )
 def test_neither_a_header_nor_an_entry_in_other_white_space_is_taken_for_a_title(tmp_path, run, qrels):

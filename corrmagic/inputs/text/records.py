@@ -1,5 +1,6 @@
 """A text with one record a line, whose fields are known by their order. The layout is found from its two ends."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,8 +44,8 @@ class Records:
 
         def is_no_record(row: Row) -> bool:
             """One that is written unlike the others must be refused, and not left out."""
-            words = lines[row.line - 1].split()
-            return not (len(words) == len(data[0].cells) and any(map(is_value, words[2:])))
+            words = re.split(r"[\s,;]+", lines[row.line - 1].strip())
+            return bool(data) and not (len(words) == len(data[0].cells) and any(map(is_value, words[2:])))
 
         above = list(takewhile(is_no_record, rows[:start]))
         below = list(takewhile(is_no_record, reversed(below)))[::-1]
@@ -87,7 +88,8 @@ def _grid_of(lines: list[str], is_spaced: bool) -> Grid:
     if is_spaced:
         lines = [" ".join(line.split()) for line in lines]
     # Without a header, no line can be taken for a variable's name and values.
-    return split_text("\n".join(lines), Reading(sep=" " if is_spaced else None, header="none", identifiers=True))
+    grid = split_text("\n".join(lines), Reading(sep=" " if is_spaced else None, header="none", identifiers=True))
+    return _grid_of(lines, is_spaced=True) if grid.separator == "|" else grid  # a bar is a part of an id
 
 
 def _without_comment(line: str) -> str:
