@@ -23,6 +23,7 @@ from run import quiet_shell
 import corrmagic as cm
 
 RNG = np.random.default_rng(0)
+MEMORY_CAP = 500e6  # bytes, for each job at ten times the usual size
 
 
 def cell() -> None:
@@ -149,6 +150,7 @@ def growth() -> None:
     for name in small:
         times, _ = race(*(lambda job=job: str(job()) for job in (small[name], large[name])), seconds=0)
         peak = peak_bytes(lambda job=large[name]: str(job()))
+        assert peak < MEMORY_CAP, name
         row([name, *map(duration, times), f"{times[1] / times[0]:.1f}", f"{peak / 1e6:.0f} MB"])
 
 

@@ -42,10 +42,13 @@ class Records:
         data, below = split_footer(rows[start:], kinds)
         separator = None if grid.separator == " " else grid.separator
 
+        def words_of(row: Row) -> list[str]:
+            return re.split(r"[\s,;]+", lines[row.line - 1].strip())
+
         def is_no_record(row: Row) -> bool:
             """One that is written unlike the others must be refused, and not left out."""
-            words = re.split(r"[\s,;]+", lines[row.line - 1].strip())
-            return bool(data) and not (len(words) == len(data[0].cells) and any(map(is_value, words[2:])))
+            words = words_of(row)
+            return bool(data) and not (len(words) == len(words_of(data[0])) and any(map(is_value, words[2:])))
 
         above = list(takewhile(is_no_record, rows[:start]))
         below = list(takewhile(is_no_record, reversed(below)))[::-1]
