@@ -39,7 +39,15 @@ class Ellipse(NamedTuple):
     def squared_distances(self, x: Floats, y: Floats) -> Floats:
         """A row for each ellipse, if there are many."""
         centre, x_variance, intercept, slope, residual_variance = np.array(self)[..., None]
-        distances: Floats = (x - centre) ** 2 / x_variance + (y - intercept - slope * x) ** 2 / residual_variance
+        across = x - centre
+        across *= across
+        across *= 1 / x_variance
+        up = slope * x
+        up += intercept
+        up -= y
+        up *= up
+        up *= 1 / residual_variance
+        distances: Floats = np.add(across, up, out=up)
         return distances
 
 

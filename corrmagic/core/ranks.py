@@ -49,9 +49,9 @@ def average_ranks(values: Array) -> Floats:
 
 
 def distinct_and_codes(values: Array) -> tuple[Array, Ints]:
-    """As np.unique with its inverse, on a quicker sort."""
-    rows, tied = kernels.order(values)
-    is_first = ~tied
+    """As np.unique with its inverse, with less to do around the sort."""
+    rows = values.argsort()
+    is_first = ~repeats(values[rows])
     codes = np.empty(len(values), int)
     codes[rows] = is_first.cumsum() - 1
     return values[rows[is_first]], codes

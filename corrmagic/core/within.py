@@ -28,10 +28,10 @@ class Within(NamedTuple):
 def within_groups(x: Floats, y: Floats, codes: Ints, weights: Floats | None = None) -> list[Within]:
     """x and y are standardised. Each row of `codes` is one way to group them."""
     ways, width = len(codes), int(codes.max()) + 1
-    cells = (codes + np.arange(0, ways * width, width)[:, None]).ravel()
-    terms = np.array([np.ones(len(x)), x, y, x * x, y * y, x * y])
-    terms = np.concatenate([terms if weights is None else terms * weights] * ways, axis=1)
-    sums = np.array([np.bincount(cells, term, ways * width) for term in terms]).reshape(-1, ways, width)
+    # Row by row, so that one sum need not wait for the last, as it would along a run of one group.
+    cells = (codes.T + np.arange(0, ways * width, width)).ravel()
+    terms = np.array([np.ones(len(x)), x, y, x * x, y * y, x * y]) * (1 if weights is None else weights)
+    sums = np.array([np.bincount(cells, term.repeat(ways), ways * width) for term in terms]).reshape(-1, ways, width)
     sizes, sum_x, sum_y, sum_xx, sum_yy, sum_xy = sums
     mean_x, mean_y = sums[1:3] / np.maximum(sizes, 1e-300)
     sxx = sum_xx - sum_x * mean_x

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence
+from corrmagic.checks.pair.evidence import Diagnosis, Evidence, once
 from corrmagic.core.arrays import Bools, Floats
 from corrmagic.core.concordance import cosine
 from corrmagic.core.moments import moments_of, standardised, variance
@@ -24,6 +24,7 @@ _MOVES_R = 0.1
 _BAND_LEVEL = 0.00005
 
 
+@once
 def two_clouds(evidence: Evidence) -> Diagnosis | None:
     """With a gap between them that makes the correlation, along the main direction of the data or along an axis."""
     if len(evidence) < _FEWEST_ROWS or evidence.x.is_scale or evidence.y.is_scale:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence, Remedy
+from corrmagic.checks.pair.evidence import Diagnosis, Evidence, Remedy, once
 from corrmagic.checks.pair.remedies import best_log_scale, cure
 from corrmagic.checks.pair.structure import structure
 from corrmagic.checks.pair.uneven_spread import spread_weights
@@ -25,6 +25,7 @@ def _is_clear(curve: Curve | None, level: float = _LEVEL, gain: float = _GAIN) -
     return curve is not None and curve.pvalue < level and curve.gain > gain
 
 
+@once
 def bend_of(evidence: Evidence) -> Curve | None:
     """The curve, if it is neither chance, nor the work of far rows, nor noise at the wide end of a fan."""
     curve = evidence.curve

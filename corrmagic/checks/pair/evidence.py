@@ -1,9 +1,9 @@
 """The rows that the checks look at, in a form that no scale, offset or row order affects."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from corrmagic.inputs.rows.sample import Sample
 
 SCALE_LEVELS = 7  # a column with no more distinct values is a rating scale
 Remedy = dict[str, Any]  # keyword arguments
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,7 @@ class Evidence:
     outliers: Bools
     model: Model | None  # if it is not the least-squares line
     trial: Trial
+    found: dict[Any, Any] = field(default_factory=dict, init=False)  # by the checks that run `once`
 
     @classmethod
     def of(cls, sample: Sample, r: float, model: Model | None = None, trial: Trial = no_trial) -> "Evidence":
@@ -167,6 +169,18 @@ class Evidence:
     @cached_property
     def curve(self) -> Curve | None:
         return best_curve(self.x.values, self.residuals if self.model else self.y.values)
+
+
+def once(check: Callable[[Evidence], Found]) -> Callable[[Evidence], Found]:
+    """For a check that others consult too."""
+
+    @wraps(check)
+    def remembered(evidence: Evidence) -> Found:
+        if check not in evidence.found:
+            evidence.found[check] = check(evidence)
+        return cast(Found, evidence.found[check])
+
+    return remembered
 
 
 @lru_cache(16)

@@ -68,9 +68,10 @@ def _by_numbers(x: Floats, y: Floats, weights: Floats, others: Mapping[str, Floa
     is_there = np.isfinite(z)
     z[~is_there] = 0
     terms = np.array([np.ones(len(x)), x, y, x * x, y * y, x * y]) * weights
-    n, sx, sy, xx, yy, xy = terms @ is_there.T.astype(float)
-    sz, xz, yz = terms[:3] @ z.T
-    zz = (z * z) @ weights
+    # Not a matrix product: that wakes threads, which takes ten times as long while the browser has the other core.
+    n, sx, sy, xx, yy, xy = np.vecdot(terms[:, None], is_there.astype(float))
+    sz, xz, yz = np.vecdot(terms[:3, None], z)
+    zz = np.vecdot(z * weights, z)
     n = np.maximum(n, 1e-300)
     xx, yy, zz = xx - sx * sx / n, yy - sy * sy / n, zz * (1 - 1e-12) - sz * sz / n  # a constant must leave nothing
     products = np.array([xy - sx * sy / n, xz - sx * sz / n, yz - sy * sz / n])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from corrmagic.checks.pair.evidence import Diagnosis, Evidence
 from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.concordance import cosine
 from corrmagic.core.distributions import chi2_tail
-from corrmagic.core.moments import standardised
+from corrmagic.core.moments import standardised, variance
 from corrmagic.core.ranks import Arrangement
 from corrmagic.core.splines import best_curve
 from corrmagic.core.valleys import deepest_valley
@@ -76,8 +77,13 @@ def _without_duplicates(evidence: Evidence) -> Ints:
     return np.sort(arranged.rows[~arranged.tied_in_both])
 
 
+@lru_cache(16)
+def _noise(seed: int, n: int) -> Floats:
+    return np.random.default_rng(seed).normal(size=n)
+
+
 def _blurred(values: Floats, seed: int) -> Floats:
-    blurred: Floats = values + np.random.default_rng(seed).normal(0, _BLUR * values.std(), len(values))
+    blurred: Floats = values + _BLUR * math.sqrt(variance(values)) * _noise(seed, len(values))
     return blurred
 
 
@@ -132,7 +138,7 @@ class _Closeness:
         near = squared_gaps * np.float32(-0.5 / bandwidth**2)
         np.exp(np.maximum(near, -30, out=near), out=near)
         np.fill_diagonal(near, 0)
-        self.near = near.ravel()
+        self.near = near
         self.sums = near.sum(axis=0).astype(float)
         self.squares = self.product(self)
 
@@ -147,7 +153,8 @@ class _Closeness:
         """Once both are U-centred (Székely and Rizzo, 2014)."""
         n = len(self.sums)
         of_rows = 2 * dot(self.sums, other.sums) / (n - 2)
-        return dot(self.near, other.near) - of_rows + float(self.sums.sum() * other.sums.sum()) / (n - 1) / (n - 2)
+        of_all = float(self.sums.sum() * other.sums.sum()) / (n - 1) / (n - 2)
+        return float(np.vecdot(self.near, other.near).sum(dtype=float)) - of_rows + of_all
 
 
 def _agreement(x: Floats) -> Score:

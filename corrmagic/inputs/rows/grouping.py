@@ -100,7 +100,8 @@ def possible_groupings(table: Table, used: set[str], n: int) -> tuple[Grouping, 
             continue
         glimpse = {value for value in pick(table[name], rows[:: max(len(rows) // 60, 1)]) if not is_missing(value)}
         if len(glimpse) <= _MOST_LEVELS_TO_SUSPECT and len(found) < _MOST_COLUMNS_TO_SUSPECT:
-            grouping = _grouping(name, pick(table[name], rows))
+            series = table[name]
+            grouping = _grouping(name, series.iloc[rows] if is_pandas(series, "Series") else pick(series, rows))
             if 2 <= len(grouping.levels) <= _MOST_LEVELS_TO_SUSPECT:
                 found.append(grouping)
     return tuple(found)
