@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -136,8 +136,9 @@ class Run:
         notes = (Finding("read-as", "note", f"{message}."),) if len(unmapped) < len(documents) else ()
         return replace(merged, irregular=self.irregular, notes=self.notes + notes, table=self.table)
 
-    def each_list(self) -> Iterator[list[Any]]:
-        return split(self.items.tolist(), self.lists.lengths)
+    def each_list(self) -> Iterator[Iterator[Any]]:
+        """Each must be read to its end before the next."""
+        return _in_turn(self.items.tolist(), self.lists.lengths)
 
     def list_of(self, query: str) -> GivenList:
         one = self.select([query])
@@ -159,6 +160,11 @@ def texts_of(ids: Sequence[Any]) -> list[str]:
 def split(values: Sequence[Any], lengths: Ints) -> Iterator[Any]:
     ends = np.cumsum(lengths)
     return map(values.__getitem__, map(slice, (ends - lengths).tolist(), ends.tolist()))
+
+
+def _in_turn(values: Sequence[Any], lengths: Ints) -> Iterator[Iterator[Any]]:
+    """As `split`, without copying."""
+    return map(islice, repeat(iter(values)), lengths.tolist())
 
 
 def with_matching_ids(runs: Sequence[Run]) -> list[Run]:
@@ -270,7 +276,7 @@ def _best_first(rows: Ints, owners: Ints, scores: Floats, items: Array, as_trec:
 def _repeated(name: str, items: Sequence[Any], lists: Segments) -> Ints:
     """The places of the items that stand higher in their list too."""
     try:
-        distinct = np.fromiter(map(len, map(set, split(items, lists.lengths))), int)
+        distinct = np.fromiter(map(len, map(set, _in_turn(items, lists.lengths))), int)
     except TypeError as error:
         raise uncomparable(name, error) from None
     places = []
