@@ -17,6 +17,7 @@ if __name__ == "__main__":
     sources = [cell.source for cell in nbformat.read(ROOT / "notebooks" / "tour.ipynb", 4).cells]
     with tempfile.TemporaryDirectory() as folder, web_browser() as browser, jupyterlab(Path(folder), browser) as lab:
         for magic, theme, part in (("corr", "Light", ".jp-OutputArea"), ("rankcompare", "Dark", ":scope")):
+            lab.start_afresh()
             page = lab.run(
                 next(source for source in sources if source.startswith(f"%%{magic}")), "", size=(1250, 1500), scale=1.5
             )
