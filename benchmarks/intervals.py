@@ -61,6 +61,17 @@ KINDS = {
 }
 
 
+def check_normal_data() -> None:
+    """Here the truth is known exactly, and every interval must hold it about as often as it says."""
+    for rho in (0.3, 0.9):
+        truths = dict(zip(NAMES, (rho, 6 / np.pi * np.arcsin(rho / 2), 2 / np.pi * np.arcsin(rho))))
+        draws = (np.random.default_rng(seed).normal(size=(2, 50)) for seed in range(2000))
+        results = [cm.corr(x, rho * x + np.sqrt(1 - rho**2) * noise) for x, noise in draws]
+        for name, truth in truths.items():
+            share = np.mean([low <= truth <= high for low, high in (getattr(result, name).ci for result in results)])
+            assert 0.93 <= share <= 0.97, (name, rho, share)
+
+
 def coverage(samples: int) -> None:
     headers = [f"{name.title()}, {n}" for name in NAMES for n in SIZES]
     heading("Intervals that hold the truth: as shown (textbook)", "Data", *headers)
@@ -133,6 +144,7 @@ def false_alarms(samples: int) -> None:
 
 
 if __name__ == "__main__":
+    check_normal_data()
     samples_per_cell = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
     coverage(samples_per_cell)
     false_alarms(samples_per_cell)

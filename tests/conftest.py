@@ -23,9 +23,9 @@ def pytest_configure():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share a browser, or Spark, go to one worker."""
+    """Tests that share JupyterLab, or Spark, go to one worker."""
     for item in items:
-        if "browser" in item.path.parts[-2:]:
+        if "shared_lab" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("browser"))
         elif "spark" in item.name:
             item.add_marker(pytest.mark.xdist_group("spark"))

@@ -304,6 +304,7 @@ def test_a_column_means_the_same_on_both_sides_of_the_limit(tmp_path_factory, ki
     pq.write_table(pa.table({"typed": typed, "plain": values + random.normal(0, 9, 200)}), path)
     names = ("typed", "plain") if is_x else ("plain", "typed")
     loaded = cm.corr(*names, data=path)
+    drawn = loaded.figure()
     for other in (cm.corr(*names, data=path, max_rows=20), cm.corr(*names, data=path, max_rows=199)):
         assert (other.n, other.dropped) == (loaded.n, loaded.dropped)
         ours, theirs = (dataclasses.astuple(result.fit) for result in (other, loaded))
@@ -312,7 +313,7 @@ def test_a_column_means_the_same_on_both_sides_of_the_limit(tmp_path_factory, ki
             exact, (low, high) = getattr(loaded, name).value, getattr(other, name).bounds
             assert np.isnan([exact, low, high]).all() or low - 1e-9 <= exact <= high + 1e-9
         assert ("constant" in codes(other)) == ("constant" in codes(loaded))
-        for ours, theirs in zip(other.figure().axes, loaded.figure().axes):
+        for ours, theirs in zip(other.figure().axes, drawn.axes):
             assert (ours.get_xlabel(), ours.get_ylabel()) == (theirs.get_xlabel(), theirs.get_ylabel())
 
 

@@ -114,12 +114,3 @@ def test_one_swapped_pair_leaves_no_doubt_about_the_direction(name, sign):
     assert found.robust.pvalue < 0.02
     at_its_p = getattr(cm.corr(np.arange(12), y, confidence=1 - found.robust.pvalue), name).robust
     assert min(map(abs, at_its_p.ci)) == approx(0, abs=1e-6)
-
-
-@pytest.mark.parametrize("rho", [0.3, 0.9])
-def test_intervals_cover_the_truth(rho):
-    truths = {"pearson": rho, "spearman": 6 / np.pi * np.arcsin(rho / 2), "kendall": 2 / np.pi * np.arcsin(rho)}
-    results = [cm.corr(*correlated(50, rho, seed)) for seed in range(2000)]
-    for name, truth in truths.items():
-        coverage = np.mean([low <= truth <= high for low, high in (getattr(r, name).ci for r in results)])
-        assert 0.93 <= coverage <= 0.97, name

@@ -96,7 +96,7 @@ def test_tick_labels_follow_a_walk_of_thirty_changes(lab):
                 rng.choice(["Values", "Ranks", "Residuals", "Influence"])
             )
         if step % 3:  # some changes come in a burst, before the last has drawn
-            page.wait_for_timeout(500)
+            page.wait_for_timeout(200)
             for _ in range(20):
                 if page.evaluate(TICKS) == json.loads(lab.printed(described)):
                     break
