@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corrmagic.core.arrays import Bools, Floats, quantile
+from corrmagic.core.moments import terms_of_a_line
 
 _BULK = 0.7
 _STARTS = 24
@@ -26,7 +27,7 @@ class Ellipse(NamedTuple):
     @classmethod
     def around(cls, terms: Floats, inside: Bools, steps: tuple[float, float]) -> "Ellipse":
         """Rounding to a step hides a variance of step² / 12, without which a lattice looks like a line."""
-        size, sum_x, sum_y, sum_xx, sum_xy, sum_yy = terms @ inside.T
+        size, sum_x, sum_y, sum_xx, sum_yy, sum_xy = terms @ inside.T
         floor_x, floor_y = (step * step / 12 + 1e-18 for step in steps)
         mean_x, mean_y = sum_x / size, sum_y / size
         df = size - 1
@@ -61,10 +62,11 @@ def _random_starts(n: int) -> Bools:
 
 def _tightest_bulk(terms: Floats, steps: tuple[float, float]) -> Ellipse:
     """A minimum covariance determinant fit (Rousseeuw and Van Driessen, 1999)."""
-    _, x, y, xx, _, yy = terms
+    _, x, y, xx, yy, _ = terms
     size = math.ceil(_BULK * len(x))
     inside = _random_starts(len(x)).copy()
-    inside[0] = xx + yy <= quantile(xx + yy, 0.5)
+    from_the_middle = xx + yy
+    inside[0] = from_the_middle <= quantile(from_the_middle, 0.5)
     for _ in range(5):
         distances = Ellipse.around(terms, inside, steps).squared_distances(x, y)
         inside = distances <= np.partition(distances, size - 1)[:, size - 1 : size]
@@ -80,7 +82,7 @@ def bulk_and_limit(
 
     x and y are centred on their medians, scaled robustly and in random order.
     """
-    terms = np.array([np.ones(len(x)), x, y, x * x, x * y, y * y])
+    terms = terms_of_a_line(x, y)
     distances = _tightest_bulk(terms[:, :_SEARCHED_ROWS], steps).squared_distances(x, y)
     consistency = max(quantile(distances, _BULK - 0.1) / (-2 * math.log(1.1 - _BULK)), 1.0)
     inside = distances <= 9.21 * consistency  # the 99% ellipse proposes the suspects

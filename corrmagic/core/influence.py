@@ -117,8 +117,9 @@ def _rank_squares(own: Floats, cases: Floats, n: Floats, steps: Floats) -> Float
     """Σ(centred doubled rank)² = (n³ − Σt³) / 3, after one row leaves or joins a group of size `own`."""
     others = n - own
     squares: Floats = _total(others * (n + own), cases) / 3 + steps * others * (n + own + steps)
-    if (own.max(axis=-1, keepdims=True) == n - 1).any():  # rounding must not hide that a constant is left
-        squares[(own + steps == 0) & (own.max(axis=-1, keepdims=True) == others)] = 0
+    largest = own.max(axis=-1, keepdims=True)
+    if (largest == n - 1).any():  # rounding must not hide that a constant is left
+        squares[(own + steps == 0) & (largest == others)] = 0
     return squares
 
 

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from corrmagic.core.arrays import Array, Floats, blocks, dot
 
 
@@ -103,6 +105,11 @@ def moments_of(x: Floats, y: Floats, weights: Array | None = None) -> Moments:
             residuals = centre_y.deviations(y[block]) - sxy / sxx * centre_x.deviations(x[block])
             sse += total(block, residuals, residuals)
     return Moments(n, centre_x, centre_y, sxx, syy, sxy, sse)
+
+
+def terms_of_a_line(x: Floats, y: Floats) -> Floats:
+    """A row each of 1, x, y, x², y² and x·y. Their sums over some of the rows give those rows' line."""
+    return np.array([np.ones(len(x)), x, y, x * x, y * y, x * y])
 
 
 def standardised(values: Floats) -> Floats:

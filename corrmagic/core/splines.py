@@ -51,7 +51,8 @@ def best_curve(x: Floats, y: Floats, weights: Floats | None = None) -> Curve | N
     scale = np.ones(n) if weights is None else weights
     sizes = np.bincount(codes, scale * scale)
     means = np.bincount(codes, scale * scale * y) / sizes
-    scatter = (y - means[codes]) * scale
+    from_the_means = (y - means[codes]) * scale
+    scatter = dot(from_the_means, from_the_means)
     roots = np.sqrt(sizes)
 
     def residuals_of(columns: Floats) -> Floats:
@@ -71,7 +72,7 @@ def best_curve(x: Floats, y: Floats, weights: Floats | None = None) -> Curve | N
         # With y as the last column, R ends in y's coordinates and the length of its residuals. So Q is not needed.
         squares = (np.linalg.qr(columns, "raw")[0][-1, : df + 2] ** 2).tolist()
         removed = sum(squares[2 : df + 1])
-        left = sum(squares[df + 1 :]) + dot(scatter, scatter)
+        left = sum(squares[df + 1 :]) + scatter
         total = squares[1] + removed + left
         if left + removed <= 1e-12 * total:  # a straight line, up to rounding
             return None

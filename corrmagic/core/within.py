@@ -6,6 +6,7 @@ import numpy as np
 
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.concordance import cosine
+from corrmagic.core.moments import terms_of_a_line
 
 _ROUNDING = 1e-9  # a smaller sum of squares is what a constant leaves
 
@@ -25,12 +26,18 @@ class Within(NamedTuple):
         return cosine(self.sxy, self.sxx, self.syy)
 
 
+def less_the_means(values: Floats, codes: Ints) -> Floats:
+    """Each value less the mean of its group. The codes have no gaps."""
+    deviations: Floats = values - (np.bincount(codes, values) / np.bincount(codes))[codes]
+    return deviations
+
+
 def within_groups(x: Floats, y: Floats, codes: Ints, weights: Floats | None = None) -> list[Within]:
     """x and y are standardised. Each row of `codes` is one way to group them."""
     ways, width = len(codes), int(codes.max()) + 1
     # Row by row, so that one sum need not wait for the last, as it would along a run of one group.
     cells = (codes.T + np.arange(0, ways * width, width)).ravel()
-    terms = np.array([np.ones(len(x)), x, y, x * x, y * y, x * y]) * (1 if weights is None else weights)
+    terms = terms_of_a_line(x, y) * (1 if weights is None else weights)
     sums = np.array([np.bincount(cells, term.repeat(ways), ways * width) for term in terms]).reshape(-1, ways, width)
     sizes, sum_x, sum_y, sum_xx, sum_yy, sum_xy = sums
     mean_x, mean_y = sums[1:3] / np.maximum(sizes, 1e-300)

@@ -47,10 +47,11 @@ class GroupComparison:
         shares = [_total_weight(group) / group.source.moments.n for group in groups]
         units = [(group.source.moments.y.unit / whole.source.moments.y.unit) ** 2 for group in groups]
         left = sum(model.sse * share * unit for model, share, unit in zip(models, shares, units))
-        common = whole.model.sse * _total_weight(whole) / whole.source.moments.n
+        share_of_whole = _total_weight(whole) / whole.source.moments.n
+        common = whole.model.sse * share_of_whole
         df = sum(model.df for model in models)
         added = sum(_parameters(model) for model in models) - _parameters(whole.model)
-        total = whole.source.moments.syy * _total_weight(whole) / whole.source.moments.n
+        total = whole.source.moments.syy * share_of_whole
         return f_tail(beyond_rounding(common - left, total), added, left, df) if df > 0 and added > 0 else math.nan
 
     @property

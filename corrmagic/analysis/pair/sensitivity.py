@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,6 +32,11 @@ from corrmagic.inputs.rows.sample import Sample
 FIRST_SAMPLE = 4000
 _ENOUGH_DF = 300
 _NEIGHBOURS = 20_000
+
+
+class _OfTheLine(NamedTuple):
+    r: Sides
+    slope: Sides  # in the units of the moments
 
 
 class Sensitivity:
@@ -65,12 +71,12 @@ class Sensitivity:
 
     def of_coefficient(self, kind: CoefficientKind) -> Sides | None:
         """On the scale of t. None for a coefficient that has no robust interval."""
-        own = self._line[0] if kind.name == "pearson" else self._of_ranks(kind.name)
+        own = self._line.r if kind.name == "pearson" else self._of_ranks(kind.name)
         return own and self._allowing_for_the_design(own, kind.z_variance / max(self._moments.df - 1, 1))
 
     @property
     def of_slope(self) -> Sides:
-        return self._allowing_for_the_design(self._line[1], self._residual_variance / self._moments.sxx)
+        return self._allowing_for_the_design(self._line.slope, self._residual_variance / self._moments.sxx)
 
     def of_level(self, confidence: float) -> tuple[float, float]:
         """Half its interval, and the correlation of its error with the slope's."""
@@ -117,14 +123,13 @@ class Sensitivity:
         return own.x.unit / self._moments.x.unit, own.y.unit / self._moments.y.unit
 
     @cached_property
-    def _line(self) -> tuple[Sides, Sides]:
-        """Of r, and of the slope in the units of the moments."""
+    def _line(self) -> _OfTheLine:
         r, slope = Changes(), Changes()
         for part, copies in self._reweighted_lines():
             r.add(moves_in_t(self._rows.moments.r, part.r), part.leverage, copies=copies)
             slope.add(part.slope_change, part.leverage, copies=copies)
         x_scale, y_scale = self._scales
-        return r.sides(), slope.sides().times(y_scale / x_scale)
+        return _OfTheLine(r.sides(), slope.sides().times(y_scale / x_scale))
 
     @cached_property
     def _level(self) -> tuple[Sides, float]:

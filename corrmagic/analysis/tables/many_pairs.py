@@ -151,10 +151,12 @@ class ManyPairs(TableAnalysis):
         self._estimates[cell] = {name: _estimate(pair, name) for name in (*COEFFICIENTS, STRENGTH)}
         return pair
 
+    def _not_yet_estimated(self, cells: list[Cell], coefficient: str) -> list[Cell]:
+        return [cell for cell in cells if coefficient not in self._estimates.get(cell, ())]
+
     def _all_estimates(self, coefficient: str) -> list[Estimate]:
-        lacking = [cell for cell in self.cells if coefficient not in self._estimates.get(cell, ())]
         with working("Relating the columns"):
-            for cell in tracked(lacking, "Relating the columns"):
+            for cell in tracked(self._not_yet_estimated(self.cells, coefficient), "Relating the columns"):
                 self._estimate_in_full(cell)
         return [self._estimates[cell][coefficient] for cell in self.cells]
 

@@ -138,7 +138,7 @@ class MatrixAnalysis(ManyPairs):
 
     def _estimate_in_batches(self, cells: list[Cell], coefficient: str) -> None:
         """Those of the pairs that need no special care. The others are left to be opened one by one."""
-        cells = [cell for cell in cells if coefficient not in self._estimates.get(cell, ())]
+        cells = self._not_yet_estimated(cells, coefficient)
         repays_the_squares = 8 * len(cells) > self.pair_count  # which are found for all pairs
         if not (repays_the_squares and self._has_shortcut(coefficient) and suits_batches(self.sample)):
             return

@@ -97,10 +97,6 @@ class Variable:
         return float(gaps[int(0.4 * (len(gaps) - 1))])
 
     @cached_property
-    def ranks(self) -> Floats:
-        return average_ranks(self.values)
-
-    @cached_property
     def standard(self) -> Floats:
         return standardised(self.values)
 
@@ -154,7 +150,7 @@ class Evidence:
 
     @cached_property
     def rho(self) -> float:
-        return moments_of(self.x.ranks, self.y.ranks).r
+        return moments_of(average_ranks(self.x.values), average_ranks(self.y.values)).r
 
     @cached_property
     def residuals(self) -> Floats:

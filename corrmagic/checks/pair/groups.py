@@ -15,7 +15,7 @@ from corrmagic.core.distributions import f_tail
 from corrmagic.core.moments import standardised, variance
 from corrmagic.core.ranks import average_ranks
 from corrmagic.core.significance import t_test
-from corrmagic.core.within import Within, within_groups
+from corrmagic.core.within import Within, less_the_means, within_groups
 from corrmagic.finding import Finding
 from corrmagic.inputs.rows.grouping import among_probed
 
@@ -59,10 +59,6 @@ class Split:
     @property
     def has_enough_rows(self) -> bool:
         return self.count >= 2 and len(self.x) >= 4 * self.count and self.within.sizes[1] >= 4
-
-    def _less_the_means(self, values: Floats) -> Floats:
-        deviations: Floats = values - (np.bincount(self.codes, values) / np.bincount(self.codes))[self.codes]
-        return deviations
 
     @cached_property
     def r_within(self) -> float:
@@ -140,7 +136,7 @@ class Split:
     @property
     def bends_within(self) -> bool:
         """Whether a bend is there inside the groups too, and is not just the step from one to the next."""
-        dx, dy, squares = map(self._less_the_means, (self.x, self.y, self.x * self.x))
+        dx, dy, squares = (less_the_means(values, self.codes) for values in (self.x, self.y, self.x * self.x))
         bend = squares - dx * (squares @ dx) / (dx @ dx)
         left = dy - dx * (dy @ dx) / (dx @ dx)
         gain = cosine(float(bend @ left), float(bend @ bend), float(left @ left)) ** 2

@@ -9,6 +9,7 @@ import numpy as np
 
 from corrmagic.core.arrays import Floats, Ints, seeded_rows
 from corrmagic.core.moments import moments_of, variance
+from corrmagic.core.within import less_the_means
 from corrmagic.inputs.rows.grouping import codes_at
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.inputs.rows.timeline import times_in
@@ -82,10 +83,10 @@ class Neighbours:
 
 def _share_between(values: Floats, codes: Ints) -> float:
     """The share of the variance that lies between the groups, beyond what so many groups take by chance."""
-    sizes = np.bincount(codes)
-    within = values - (np.bincount(codes, values) / sizes)[codes]
+    groups = int(codes.max()) + 1
+    within = less_the_means(values, codes)
     rows = len(values) / 2  # most rows stand twice among the neighbours
-    return 1 - variance(within) / variance(values) * (rows - 1) / max(rows - len(sizes), 1)
+    return 1 - variance(within) / variance(values) * (rows - 1) / max(rows - groups, 1)
 
 
 def autocorrelation(values: Floats) -> float:

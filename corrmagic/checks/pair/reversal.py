@@ -10,7 +10,7 @@ from corrmagic.checks.pair.evidence import Remedy
 from corrmagic.checks.small_n import FEW
 from corrmagic.core.all_pairs import cosines
 from corrmagic.core.arrays import Floats, Ints, locate, seeded_rows
-from corrmagic.core.moments import standardised
+from corrmagic.core.moments import standardised, terms_of_a_line
 from corrmagic.core.significance import t_test
 from corrmagic.core.within import within_groups
 from corrmagic.finding import Finding
@@ -67,7 +67,7 @@ def _by_numbers(x: Floats, y: Floats, weights: Floats, others: Mapping[str, Floa
     z = np.array(list(others.values()))
     is_there = np.isfinite(z)
     z[~is_there] = 0
-    terms = np.array([np.ones(len(x)), x, y, x * x, y * y, x * y]) * weights
+    terms = terms_of_a_line(x, y) * weights
     # Not a matrix product: that wakes threads, which takes ten times as long while the browser has the other core.
     n, sx, sy, xx, yy, xy = np.vecdot(terms[:, None], is_there.astype(float))
     sz, xz, yz = np.vecdot(terms[:3, None], z)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence, Variable, once
+from corrmagic.checks.pair.evidence import Diagnosis, Evidence, Variable
 from corrmagic.checks.pair.remedies import best_log_scale, cure
 from corrmagic.finding import Finding
 
@@ -16,7 +16,6 @@ _TAIL_HOLDS = {1: 0.6, 2: 0.35}
 _LOG_MAY_LOSE = 0.1  # of r, against Spearman, which no log scale changes
 
 
-@once
 def skewed_axes(evidence: Evidence) -> dict[str, float]:
     """The skewness of each skewed column."""
     tails = {"x": evidence.x.long_tail, "y": evidence.y.long_tail}

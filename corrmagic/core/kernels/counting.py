@@ -9,8 +9,10 @@ from corrmagic.core.kernels.ordering import order, repeats
 
 def _tied_pairs(tied: Bools) -> int:
     """Each value makes a pair with every equal one before it."""
+    if not tied.any():
+        return 0
     places = np.arange(len(tied))
-    return int((places - np.maximum.accumulate(places * ~tied)).sum()) if tied.any() else 0
+    return int((places - np.maximum.accumulate(places * ~tied)).sum())
 
 
 def pair_counts(rows: Ints, codes: Ints, others: Ints) -> Ints:

@@ -163,9 +163,6 @@ class Column:
         if self.exact is not None and self.kind == "number" and largest > 1e10:
             # Each from its own origin, so that no digit is lost.
             return [(one := self.take(row)).spell(one.values[0]) for row in rows[:, None]]
-        is_plain = self.kind == "number" and not (self.levels or self.logged or self.origin) and largest < 1e9
-        if is_plain:  # the usual case, in a third of the time
-            return "\n".join(map("{:.10g}".format, (values + 0.0).tolist())).replace("-", "−").splitlines()
         return list(map(self.spell, values.tolist()))
 
     def spell(self, value: float, digits: int = 10) -> str:

@@ -163,15 +163,7 @@ def judgments_in(table: Table, names: ColumnNames, words: Collection[str]) -> En
         grades = np.array(pick(table[grade]), object) if is_text else table.column(grade).absolute
     message = f"In the judgments: queries in {query}, items in {item}, "
     message += f"grades in {grade}." if grade else "each one relevant."
-    doubtful = (
-        []
-        if grade
-        else [
-            name
-            for name in others
-            if table.roles[name] == "number" or 1 < len(_words_in(table, name)) <= _MOST_WORDED_GRADES
-        ]
-    )
+    doubtful = [] if grade else [name for name in others if _could_be_grades(table, name)]
     if doubtful:
         message += f" If {wording.listing(doubtful, 3, 'or')} holds grades, rename it to relevance."
     note = Finding("read-as", "warning" if doubtful else "note", message)
@@ -181,6 +173,10 @@ def judgments_in(table: Table, names: ColumnNames, words: Collection[str]) -> En
 def _words_in(table: Table, name: str) -> set[str]:
     cells = pick(table[name]) if table.roles[name] != "other" else ()
     return {cell.strip().casefold() for cell in set(cells) if isinstance(cell, str)}
+
+
+def _could_be_grades(table: Table, name: str) -> bool:
+    return table.roles[name] == "number" or 1 < len(_words_in(table, name)) <= _MOST_WORDED_GRADES
 
 
 def _holds_grades(table: Table, name: str) -> bool:

@@ -91,6 +91,11 @@ def codes_at(series: Any, rows: Ints) -> Ints:
     return codes
 
 
+def _at_rows(series: Any, rows: Ints) -> Any:
+    """A Series stays one, and so keeps its type."""
+    return series.iloc[rows] if is_pandas(series, "Series") else pick(series, rows)
+
+
 def possible_groupings(table: Table, used: set[str], n: int) -> tuple[Grouping, ...]:
     """The table's other columns with few values, on the probed rows only."""
     rows = seeded_rows(n, PROBED_ROWS)
@@ -100,8 +105,7 @@ def possible_groupings(table: Table, used: set[str], n: int) -> tuple[Grouping, 
             continue
         glimpse = {value for value in pick(table[name], rows[:: max(len(rows) // 60, 1)]) if not is_missing(value)}
         if len(glimpse) <= _MOST_LEVELS_TO_SUSPECT and len(found) < _MOST_COLUMNS_TO_SUSPECT:
-            series = table[name]
-            grouping = _grouping(name, series.iloc[rows] if is_pandas(series, "Series") else pick(series, rows))
+            grouping = _grouping(name, _at_rows(table[name], rows))
             if 2 <= len(grouping.levels) <= _MOST_LEVELS_TO_SUSPECT:
                 found.append(grouping)
     return tuple(found)
@@ -117,7 +121,7 @@ def probed_numbers(table: Table, used: set[str], n: int) -> tuple[Column, ...]:
             if len(series) == n and isinstance(series, TextCells):
                 found.append(series.part(rows).column(name))
             elif len(series) == n:
-                found.append(to_column(name, series.iloc[rows] if is_pandas(series, "Series") else pick(series, rows)))
+                found.append(to_column(name, _at_rows(series, rows)))
     return tuple(column for column in found if not column.is_category)
 
 
