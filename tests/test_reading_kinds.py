@@ -12,7 +12,6 @@ from samples import pasted
 from scipy import stats
 
 import corrmagic as cm
-from corrmagic.inputs.files.merged_cells import merged_ranges
 
 
 @pytest.mark.parametrize("name", ["ΔCt", "µg", "Ψ", "é", "Δ²", "ǅ"])
@@ -144,17 +143,31 @@ def test_merged_cells_of_an_ods_file_count_in_each_row(tmp_path):
     assert cm.corr("x", "y", data=path).pearson.value == approx(stats.pearsonr([5, 5, 5, 8], [1, 2, 3, 9])[0])
 
 
-def test_the_merged_ranges_of_an_xlsb_file(tmp_path):
+def test_merged_cells_of_an_xlsb_file_count_in_each_row(tmp_path):
+    """The file is put together from the records of [MS-XLSB], as no Python library writes one."""
+
     def text(words):
         return struct.pack("<I", len(words)) + words.encode("utf-16-le")
 
+    def record(kind, body=b""):
+        return bytes([kind] if kind < 128 else [kind % 128 + 128, kind // 128]) + bytes([len(body)]) + body
+
+    def cell(column, value):
+        start = struct.pack("<2I", column, 0)
+        return record(6, start + text(value)) if isinstance(value, str) else record(5, start + struct.pack("<d", value))
+
+    rows = [["y", "x"], [1, 5], [2], [3], [9, 8]]
+    cells = b"".join(
+        record(0, struct.pack("<I13x", line)) + b"".join(map(cell, range(2), row)) for line, row in enumerate(rows)
+    )
+    merges = record(177, struct.pack("<I", 1)) + record(176, struct.pack("<4I", 1, 3, 1, 1)) + record(178)
+    sheet = record(129) + record(148, struct.pack("<4I", 0, 4, 0, 1)) + record(145) + cells + record(146) + merges
+    listed = record(156, struct.pack("<2I", 0, 1) + text("rId1") + text("Data"))
+    link = '<Relationships><Relationship Id="rId1" Target="{}" Type="{}"/></Relationships>'
+    types = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     with zipfile.ZipFile(path := tmp_path / "t.xlsb", "w") as archive:
-        archive.writestr("xl/workbook.bin", text("rId1") + text("Cover") + text("rId2") + text("Data"))
-        links = "".join(f'<Relationship Id="rId{n}" Target="worksheets/sheet{n}.bin"/>' for n in (1, 2))
-        archive.writestr("xl/_rels/workbook.bin.rels", f"<Relationships>{links}</Relationships>")
-        archive.writestr("xl/worksheets/sheet1.bin", b"")
-        merges = (
-            b"\xb1\x01\x04" + struct.pack("<I", 1) + b"\xb0\x01\x10" + struct.pack("<4I", 1, 3, 2, 2) + b"\xb2\x01\x00"
-        )
-        archive.writestr("xl/worksheets/sheet2.bin", b"\x92\x01\x00" + merges)
-    assert (merged_ranges(path, "Cover"), merged_ranges(path, "Data")) == ([], [((1, 2), (3, 2))])
+        archive.writestr("_rels/.rels", link.format("xl/workbook.bin", f"{types}/officeDocument"))
+        archive.writestr("xl/workbook.bin", record(131) + record(143) + listed + record(144) + record(132))
+        archive.writestr("xl/_rels/workbook.bin.rels", link.format("worksheets/sheet1.bin", f"{types}/worksheet"))
+        archive.writestr("xl/worksheets/sheet1.bin", sheet + record(130))
+    assert cm.corr("x", "y", data=path).pearson.value == approx(stats.pearsonr([5, 5, 5, 8], [1, 2, 3, 9])[0])

@@ -15,7 +15,7 @@ from corrmagic.core.arrays import Array
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.column import WHOLE_FLOATS_END
-from corrmagic.inputs.files.merged_cells import CellRange, merged_ranges
+from corrmagic.inputs.files.merged_cells import CellRange, merged_in_ods
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.data_rows import DataRows
@@ -47,6 +47,7 @@ def read_workbook(path: Path, reading: Reading) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     came_across(Source.WORKBOOK, Source.TEXT)
+    is_ods = path.suffix.lower() == ".ods"
     try:
         _refuse_oversized(path)
         with CalamineWorkbook.from_path(path) as book:
@@ -55,8 +56,8 @@ def read_workbook(path: Path, reading: Reading) -> Table:
             name = ""
             rows: dict[int, Cells] = {}
             for name in visible if reading.sheet is None else [_sheet_named(reading.sheet, sheets)]:
-                sheet = book.get_sheet_by_name(name)
-                rows = _filled_rows(sheet, sheet.merged_cell_ranges or merged_ranges(path, name))
+                sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+                rows = _filled_rows(sheet, merged_in_ods(path, name) if is_ods else sheet.merged_cell_ranges)
                 if sum(len(row) - row.count("") > 1 for row in islice(rows.values(), _END_ROWS)) > 1:
                     break  # not a cover sheet
     except (CalamineError, zipfile.BadZipFile) as error:
