@@ -1,4 +1,7 @@
-"""The public functions. Each turns its call into a Spec, and wraps the analysis that answers it."""
+"""The public functions. Each turns its call into a Spec, and wraps the analysis that answers it.
+
+The package takes all its public names from this module, so it imports the public classes too.
+"""
 
 import functools
 import inspect
@@ -7,12 +10,18 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ParamSpec, TypeVar, cast
 
 from corrmagic.analysis.request import analyse
-from corrmagic.errors import did_you_mean
+from corrmagic.core.coefficients import Coefficient, Inference, Kendall, Robust
+from corrmagic.core.comparison import Difference
+from corrmagic.core.models.line import Fit
+from corrmagic.errors import CorrmagicError, did_you_mean
+from corrmagic.finding import Finding
 from corrmagic.results.agree import AgreeResult, RatersResult
-from corrmagic.results.base import result_of
+from corrmagic.results.base import Result, result_of
+from corrmagic.results.comparison import Comparison
 from corrmagic.results.corr import CorrResult
 from corrmagic.results.leaderboard import LeaderboardResult
 from corrmagic.results.matrix import MatrixResult
+from corrmagic.results.model import FittedModel
 from corrmagic.results.rank import RankMatrixResult, RankResult
 from corrmagic.results.regress import RegressResult
 from corrmagic.results.runs import RunsResult

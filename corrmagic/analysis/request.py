@@ -34,7 +34,7 @@ from corrmagic.inputs.rows.observations import Observations, observe
 from corrmagic.inputs.rows.several import holds_named_series, observe_table, several
 from corrmagic.inputs.table import Table
 from corrmagic.progress import working
-from corrmagic.spec.option import Source, ValueKind, came_across, noting_sources
+from corrmagic.spec.option import Source, ValueKind, came_across, logging_inputs
 from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
 
@@ -44,12 +44,13 @@ def analyse(
 ) -> Analysis:
     """`options` holds the keyword arguments, data included. A magic, which has read its table, brings `reading`."""
     reading = reading or Reading.of(spec)
-    with noting_sources() as sources:
+    with logging_inputs() as log:
+        spec = replace(spec, files_read=log.files)
         if spec.function in _BUILDERS:
             analysis = _BUILDERS[spec.function](_Request(spec, operands, options, reading), *operands)
         else:
             analysis = getattr(ListRequest(spec, options, reading), spec.function)(*operands)
-    unused = spec.unused_options(sources)
+    unused = spec.unused_options(log.sources)
     return replace(analysis, notes=(*analysis.notes, *unused)) if unused else analysis
 
 

@@ -1,5 +1,6 @@
 """The little that narwhals cannot say alike to every engine. Columns go by position, never by their names."""
 
+import re
 import secrets
 import sys
 from abc import ABC, abstractmethod
@@ -8,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from threading import Event
 from typing import Any
+from urllib.parse import unquote, urlparse
 
 import narwhals.stable.v2 as nw
 
@@ -38,6 +40,10 @@ class Dialect(ABC):
         return {}
 
     @abstractmethod
+    def paths(self, native: Any) -> list[str]:
+        """The texts in the table's plan that may be the paths or globs of its files."""
+
+    @abstractmethod
     def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
         """The columns at these places as c0, c1 …; those with a unit in `times` ("us" or "ns") as counts of it."""
 
@@ -61,6 +67,9 @@ class DuckDB(Dialect):
     def counted_types(self, native: Any) -> dict[str, Any]:
         return {name: nw.Duration("us") for name, kind in zip(native.columns, native.types) if kind.id == "interval"}
 
+    def paths(self, native: Any) -> list[str]:
+        return [text.replace("''", "'") for _, text in re.findall(r"""(['"])((?:''|.)*?)\1""", native.sql_query())]
+
     def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
         names, types = native.columns, native.types
 
@@ -70,6 +79,8 @@ class DuckDB(Dialect):
                 return f"epoch_us({source}) + datepart('year', {source}) * {_DAYS_BEYOND_TWELVE_MONTHS_IN_US}"
             if types[place].id.startswith(("date", "timestamp")):  # an infinite one is left out as a missing one is
                 source = f"CASE WHEN isfinite({source}) THEN {source} END"
+            if types[place].id == "varchar":  # a collation would join spellings, which is for us to decide
+                source = f"{source} COLLATE C"
             return f"epoch_{time}({source})" if time else source
 
         return native.project(", ".join(f"{column(*pair)} AS c{i}" for i, pair in enumerate(zip(places, times))))
@@ -89,6 +100,10 @@ class Polars(Dialect):
 
     def __init__(self) -> None:
         self._is_cancelled = Event()
+
+    def paths(self, native: Any) -> list[str]:
+        scans = re.findall(r"SCAN \[(.*)\]", native.explain(optimized=False))
+        return [*scans, *(path for scan in scans for path in scan.split(", "))]
 
     def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
         pl, types = sys.modules["polars"], native.collect_schema().dtypes()
@@ -118,6 +133,9 @@ class Polars(Dialect):
 
 class Spark(Dialect):
     name = "Spark"
+
+    def paths(self, native: Any) -> list[str]:
+        return [unquote(urlparse(address).path) for address in native.inputFiles()]
 
     def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
         def column(place: int, time: str) -> str:

@@ -14,6 +14,7 @@ from corrmagic.errors import CorrmagicError, require
 from corrmagic.inputs import limits
 from corrmagic.inputs.files.parquet import PARQUET_SUFFIXES, files_of, parquet_file, period_frequency, periods
 from corrmagic.spec.language import spell
+from corrmagic.spec.option import log_files
 
 
 def open_parquet(path: str, max_rows: int) -> EngineTable | None:
@@ -25,6 +26,7 @@ def open_parquet(path: str, max_rows: int) -> EngineTable | None:
         files = files_of(path) if is_parquet or os.path.isdir(path) else []
     if not files:
         return None
+    log_files(files)
     purpose = f"Scanning several Parquet files, or one of more than {max_rows:,} rows ({spell('max_rows')}),"
     for module in ("duckdb", "pyarrow"):
         require(module, extra="duckdb", purpose=purpose)

@@ -1,5 +1,6 @@
 """A table that lives in an engine."""
 
+import glob
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -14,6 +15,7 @@ from corrmagic.inputs.table import Table
 from corrmagic.names import shorten
 from corrmagic.progress import working
 from corrmagic.spec.language import spell
+from corrmagic.spec.option import log_files
 
 
 def _was_interrupted(error: BaseException | None) -> bool:
@@ -118,4 +120,8 @@ def open_engine(data: Any, max_rows: int) -> EngineTable | None:
     dialect = dialect_of(data)
     if dialect and not isinstance(dialect, Polars):
         require("pyarrow", extra=dialect.name.lower(), purpose=f"Fetching from {dialect.name}")
-    return EngineTable(data, dialect, max_rows) if dialect else None
+    if dialect is None:
+        return None
+    with running(dialect, "reading the columns"):
+        log_files(file for path in dialect.paths(data) for file in (path, *glob.glob(path)))
+    return EngineTable(data, dialect, max_rows)

@@ -1,16 +1,13 @@
 """One use of a magic: its parsed line, its body and the names it can see. It reads every option by the table."""
 
-import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.request import analyse
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.files.opening import is_path
-from corrmagic.inputs.rankings.systems import files_matching
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.rows.factors import unmarked
 from corrmagic.magics.caller import MagicCaller
@@ -75,22 +72,12 @@ class MagicCall:
     def save_and_gate(self, result: Result, write: Callable[[str], None] = print) -> None:
         """The file comes first, as it tells why a gate failed."""
         if path := self.spec["save"]:
-            inputs = [*self.line.operands, *(text for name, text in self.line.options.items() if name != "save")]
-            if os.path.realpath(os.path.expanduser(path)) in {os.path.realpath(file) for file in self._files(inputs)}:
-                raise CorrmagicError(f"{path} holds the data, which --save would overwrite. Choose another name.")
             result.save(path)
         if self.spec["gate"] is not None:
             if not isinstance(result, OfRuns):
                 raise CorrmagicError("--gate needs runs of many queries, and --qrels to say which is better.")
             result.gate(self.spec["gate"])
             write(f"The gate of {self.spec['gate']:g} passes.")
-
-    def _files(self, texts: Iterable[str]) -> Iterator[str]:
-        """That these name, directly or through a variable."""
-        for text in texts:
-            value = self.scope.variables.get(text, plain(text))
-            if is_path(value):
-                yield from (files_matching(value) or {"": os.path.expanduser(value)}).values()
 
     def analyse(
         self,

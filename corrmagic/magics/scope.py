@@ -18,13 +18,14 @@ from corrmagic import wording
 from corrmagic.core.arrays import Array, Floats
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs.columns.variables import Named, named, pick
-from corrmagic.inputs.files.opening import existing_file
+from corrmagic.inputs.files.opening import existing_file, is_path
 from corrmagic.inputs.rows.factors import as_marked_factor, unmarked
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.magics.parsing import plain, unquote
 from corrmagic.names import shorten
 from corrmagic.spec.language import quote
+from corrmagic.spec.option import log_files
 
 _LOOKS_LIKE_A_FILE = re.compile(r".*\.(csv|tsv|txt|xls[xmb]?|ods|parquet|pq|jsonl?|run|trec|qrels|gz)", re.IGNORECASE)
 
@@ -56,6 +57,11 @@ def _is_caret_power(node: ast.AST) -> bool:
 def _is_file(text: str) -> bool:
     path = os.path.expanduser(text) if "\0" not in text and text.strip("./~*") else ""
     return os.path.exists(path) or ("*" in path and any(glob.iglob(path, recursive=True)))
+
+
+def names_a_file(text: str) -> bool:
+    """Whether the text is a file's name, or is meant as one."""
+    return _is_file(text) or bool(_LOOKS_LIKE_A_FILE.fullmatch(text))
 
 
 @dataclass(frozen=True)
@@ -127,6 +133,9 @@ class Scope:
         for name in _free_names(tree):
             if self.table and (column := aliases.get(name, name)) in self.table:
                 namespace[name] = _for_arithmetic(self.table[column])
+        # The expression may read a file itself, as pd.read_csv("cars.csv") does.
+        constants = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+        log_files(filter(is_path, [*constants, *map(namespace.get, _free_names(tree))]))
         try:
             return eval(compile(tree, "<your expression>", "eval"), namespace)
         except Exception as error:

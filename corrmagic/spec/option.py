@@ -1,9 +1,10 @@
 """What an option is. The table of them is in options.py."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
@@ -61,24 +62,37 @@ class Source(Enum):
     WORDED_GRADES = "judgments in words"
 
 
-_came_across: ContextVar[set[Source] | None] = ContextVar("sources", default=None)
+@dataclass(frozen=True)
+class InputLog:
+    """What the readers came across while they read one request."""
+
+    sources: set[Source] = field(default_factory=set)
+    files: set[str] = field(default_factory=set)  # by their real paths
+
+
+_input_log: ContextVar[InputLog | None] = ContextVar("input log", default=None)
 
 
 @contextmanager
-def noting_sources() -> Iterator[set[Source]]:
-    """Collects the kinds of input that the readers come across. Inside another such block, it is that one's set."""
-    outer = _came_across.get()
-    found = set() if outer is None else outer
-    token = _came_across.set(found)
+def logging_inputs() -> Iterator[InputLog]:
+    """The readers write to the log that this gives. Inside another such block, it is that one's log."""
+    log = _input_log.get() or InputLog()
+    token = _input_log.set(log)
     try:
-        yield found
+        yield log
     finally:
-        _came_across.reset(token)
+        _input_log.reset(token)
 
 
 def came_across(*sources: Source) -> None:
-    if (found := _came_across.get()) is not None:
-        found.update(sources)
+    if log := _input_log.get():
+        log.sources.update(sources)
+
+
+def log_files(paths: Iterable[str | os.PathLike[str]]) -> None:
+    """These files hold the request's data, so no save may replace them."""
+    if log := _input_log.get():
+        log.files.update(os.path.realpath(path) for path in map(os.path.expanduser, paths) if os.path.isfile(path))
 
 
 @dataclass(frozen=True)

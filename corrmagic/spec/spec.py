@@ -20,6 +20,7 @@ class Spec:
     values: Mapping[str, Any] = field(default_factory=dict)
     caller: Caller = field(default_factory=Caller)
     changed: tuple[str, ...] = ()  # options and operands that are no longer as the caller wrote them
+    files_read: Collection[str] = ()  # by their real paths
 
     @classmethod
     def of(cls, function: str, arguments: Mapping[str, Any], caller: Caller) -> Self:

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -28,7 +28,7 @@ _FOLDED = 5  # of each sort: flagged pairs, strongest pairs, worst queries, best
 
 
 def save(result: Result, given: str | os.PathLike[str]) -> None:
-    path = Path(given).expanduser()
+    path = Path(os.path.expanduser(given))
     suffix = path.suffix.lower()
     if suffix not in SAVED_FORMATS:
         raise CorrmagicError(
@@ -36,12 +36,21 @@ def save(result: Result, given: str | os.PathLike[str]) -> None:
         )
     if not path.parent.is_dir():
         raise CorrmagicError(f"There is no folder {path.parent} to save {path.name} in. Make it first.")
+    if path.exists():
+        _refuse_to_replace(path, analysis_of(result).spec.files_read)
     with working("Saving"):
         content = _content(result, suffix)
     try:
         _replace(path.resolve(), content if isinstance(content, bytes) else content.encode(errors="replace"))
     except OSError as error:
         raise CorrmagicError(f"{path} could not be written: {error.strerror}.") from None
+
+
+def _refuse_to_replace(path: Path, files_read: Iterable[str]) -> None:
+    if any(os.path.exists(file) and path.samefile(file) for file in files_read):
+        raise CorrmagicError(f"{path} holds the data, which saving would overwrite. Choose another name.")
+    if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):  # the mode speaks for root too
+        raise CorrmagicError(f"{path} is read-only. Choose another name.")
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -1,6 +1,7 @@
 """A table as text for another program, in which the user's words stay words."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,8 @@ from corrmagic.views.text import printable
 if TYPE_CHECKING:
     import pandas as pd
 
-_MARKDOWN = re.compile(r"[\\`*_\[\]<|&$~]")
+# At the start of a line, a few more signs would open a quotation, a heading or a list.
+_MARKDOWN = re.compile(r"[\\`*_\[\]<|&$~]|^[>#+]|^-(?= )")
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -20,10 +22,34 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "|": r"\textbar{}",
     "[": "{[}",  # after a row's end it would start an argument, as a star would
     "*": "{*}",
-    "−": "$-$",
     "–": "--",
-    "η": r"$\eta$",
 }
+# pdfTeX reads Latin letters from UTF-8, but has these signs only in its mathematics.
+_LATEX_MATH = dict(
+    zip(
+        "−≥≤≠≈∞√∑∆′‰",
+        [
+            r"-",
+            r"\geq",
+            r"\leq",
+            r"\neq",
+            r"\approx",
+            r"\infty",
+            r"\surd",
+            r"\Sigma",
+            r"\Delta",
+            r"'",
+            r"{}^0\!/\!{}_{00}",
+        ],
+    )
+)
+_LATEX_MATH |= {sign: f"^{{{plain}}}" for sign, plain in zip("⁰⁴⁵⁶⁷⁸⁹⁺⁻", "0456789+-")}
+_LATEX_MATH |= {sign: f"_{{{plain}}}" for sign, plain in zip("₀₁₂₃₄₅₆₇₈₉", "0123456789")}
+_LATEX_MATH |= {"ο": "o", "ς": r"\varsigma", "λ": r"\lambda", "Λ": r"\Lambda"}
+_LATEX_MATH |= {greek: rf"\mathrm{{{latin}}}" for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX")}
+_GREEK = {letter: unicodedata.name(letter).split()[-1] for letter in "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΥΦΨΩ"}
+_LATEX_MATH |= {letter: "\\" + (name.lower() if letter.islower() else name.title()) for letter, name in _GREEK.items()}
+_LATEX |= {sign: f"${command}$" for sign, command in _LATEX_MATH.items()}
 
 
 def for_a_spreadsheet(cell: Any) -> Any:
@@ -51,7 +77,7 @@ def as_markdown(table: "pd.DataFrame") -> str:
 
 
 def as_latex(table: "pd.DataFrame") -> str:
-    """It needs no package."""
+    """The table needs no package, as long as its names are in Latin or Greek letters."""
 
     def escape(text: str) -> str:
         return text.translate(str.maketrans(_LATEX))

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs import limits
@@ -22,7 +22,7 @@ from corrmagic.inputs.text.long_file import LONG_BYTES, LongText, Size, chunks, 
 from corrmagic.inputs.text.reader import PASTE, read_text, refuse_oversized_paste
 from corrmagic.names import shorten
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, came_across, log_files
 
 _MARKUP = re.compile(r"\s*<(html|table|meta|!doctype|\?xml)\b", re.IGNORECASE)  # some exports named .xls are
 _OTHER_FORMATS = "json jsonl zip bz2 xz feather arrow pkl npy dta sav rds"
@@ -33,7 +33,7 @@ class NotATable(CorrmagicError):
     pass
 
 
-def is_path(value: object) -> bool:
+def is_path(value: object) -> "TypeGuard[str | os.PathLike[str]]":
     return isinstance(value, str | os.PathLike)
 
 
@@ -89,12 +89,18 @@ def existing_file(given: Any) -> Path:
     path = Path(os.path.expanduser(given))
     if os.path.isdir(path):
         raise CorrmagicError(f"{path} is a folder. Name a file in it.")
-    if not os.path.isfile(path):
+    if not (os.path.isfile(path) or is_pipe(path)):
         nearby = os.listdir(path.parent) if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []
         hint = did_you_mean(path.name, nearby) or f" Paths start from {Path.cwd()}."
         raise CorrmagicError(f"There is no file {shorten(str(path), 200)!r}.{hint}")
     limits.enforce(path.stat().st_size, limits.FILE_BYTES, path.name, "bytes", _TOO_LARGE)
+    log_files([path])
     return path
+
+
+def is_pipe(path: Path) -> bool:
+    """A pipe, such as /dev/stdin or what the shell makes of <(…), can be read only once."""
+    return os.path.exists(path) and path.is_fifo()
 
 
 @contextmanager
@@ -135,10 +141,11 @@ def file_text(path: Path, reading: Reading) -> str:
 
 @contextmanager
 def _plain_file(path: Path) -> Iterator[tuple[Path, int]]:
-    """The file and its number of line breaks. A packed one is unpacked to disk, so that a refusal costs no memory."""
+    """The file and its number of line breaks. A pipe or a packed file goes to disk, so a refusal costs no memory."""
     size = Size(path.name)
+    is_packed = path.suffix.lower() == ".gz"
     with _reading(path):
-        if path.suffix.lower() != ".gz":
+        if not (is_packed or is_pipe(path)):
             with path.open("rb") as file:
                 for chunk in chunks(file):
                     size.add(chunk)
@@ -146,8 +153,8 @@ def _plain_file(path: Path) -> Iterator[tuple[Path, int]]:
             return
         with tempfile.TemporaryDirectory() as folder:
             plain = Path(folder, "unpacked")
-            with gzip.open(path) as packed, plain.open("wb") as file:
-                for chunk in chunks(packed):
+            with gzip.open(path) if is_packed else path.open("rb") as source, plain.open("wb") as file:
+                for chunk in chunks(source):
                     size.add(chunk)
                     file.write(chunk)
                     limits.enforce(

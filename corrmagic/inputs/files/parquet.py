@@ -73,6 +73,14 @@ def files_of(pattern: str) -> list[str]:
 
     def is_data(path: Path) -> bool:
         is_hidden = any(part.startswith(("_", ".")) and "=" not in part for part in path.parts[len(root) :])
-        return path.suffix.lower() in PARQUET_SUFFIXES and path.is_file() and not is_hidden
+        return path.is_file() and not is_hidden and _is_parquet(path)
 
     return sorted(found for found in glob.glob(pattern, recursive=True) if is_data(Path(found)))
+
+
+def _is_parquet(path: Path) -> bool:
+    """Hive and Athena write their files without a suffix, so the first bytes count too."""
+    if path.suffix.lower() in PARQUET_SUFFIXES:
+        return True
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1"

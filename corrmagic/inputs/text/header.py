@@ -10,6 +10,7 @@ from corrmagic.inputs.text.grid import Row
 JUDGED_ROWS = 200
 Kinds = dict[int, str]  # the places of the columns that hold values, with their kind
 _YEAR = re.compile(r"(19|20)\d\d")
+_RESPONDENT = re.compile(r"respondent[ _]?id", re.IGNORECASE)
 _SPOILT_NUMBER = re.compile(r"([<>≤≥~≈]=? ?)?-?[\d.,]+( \w{1,3})?")  # censored or flagged
 TYPE_OR_UNIT = re.compile(
     r"|<\w+>|\(\D+\)|\[\D+\]|[fiu](8|16|32|64|128)|u?(tiny|small|big|huge)?int(eger)?\d*|float\d*|double|str(ing)?"
@@ -59,7 +60,7 @@ def find_top(rows: list[Row], kinds: Kinds, header: int | None = None) -> Top:
         if kinds:
             return Top(None, first)
         header = first  # a table of text alone
-    data = header + 1
+    data = header + 1 + (len(rows) > header + 2 and _is_a_surveys_second_line(rows[header + 1], rows[header]))
     while data < len(rows) - 1 and _continues_the_header(rows[data], rows[data + 1 :], kinds):
         data += 1
     return Top(header, data)
@@ -100,6 +101,13 @@ def _continues_the_header(row: Row, rest: list[Row], kinds: Kinds) -> bool:
     names = names_in(row, kinds)
     fills_the_row = 2 * len(names) > len(kinds) or names == row.filled
     return bool(names) and fills_the_row and not count_values(row, kinds) and not _is_spoilt_data(row, rest, kinds)
+
+
+def _is_a_surveys_second_line(row: Row, header: Row) -> bool:
+    """SurveyMonkey writes "Response" under each question, or else its parts, and nothing under the respondent's id."""
+    if _RESPONDENT.fullmatch(header.cell(0)) and not row.cell(0):
+        return True
+    return bool(row.filled) and {"Response", "Open-Ended Response"}.issuperset(row.filled) and len(row.filled) > 1
 
 
 def _is_type_row(row: Row) -> bool:
@@ -148,6 +156,19 @@ def names_of(header: Row, further_lines: list[Row]) -> list[str]:
         if len(line.cells) == 1 and names[0]:  # pandas names the index on a line of its own
             names[0] = line.cells[0]
             continue
+        if _is_a_surveys_second_line(line, header):
+            names = _with_the_parts_of_questions(names, line)
+            continue
         counts = Counter(filter(None, names))
         names = [f"{name} {line.cell(place)}".strip() if counts[name] > 1 else name for place, name in enumerate(names)]
+    return names
+
+
+def _with_the_parts_of_questions(questions: list[str], parts: Row) -> list[str]:
+    """A question of several parts stands only over the first. Each of its columns goes by its part."""
+    names = questions + [""] * (len(parts.cells) - len(questions))
+    later_parts = [place for place, question in enumerate(names) if place and not question and parts.cell(place)]
+    for place in {*later_parts, *(place - 1 for place in later_parts)}:
+        if "Response" not in parts.cell(place):
+            names[place] = parts.cell(place) or names[place]
     return names

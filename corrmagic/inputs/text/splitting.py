@@ -30,12 +30,15 @@ _ROWS_LEFT_OUT = re.compile(
     r"# \W* ?(ℹ |i |with )?[\d,]+ more rows?\b|\[ reached .{0,80}omitted \d+ rows|only showing top \d+ rows?$"
 )
 _SPACES = re.compile("[ \t\u3000]+")  # a no-break space groups digits instead
+_ARFF = re.compile(r"^\s?@(relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
 _COMMENT = re.compile(r"#(?![/\w]{2,12}[!?]|N/?[ABDV]\b)")  # but no spreadsheet error
 
 
 def split_text(text: str, reading: Reading, *, of_lists: bool = False) -> Grid:
     """In a table `of_lists` a number is just an item, and says nothing about the layout."""
     came_across(Source.SEPARATED, Source.TEXT)
+    if _ARFF.search(text, endpos=100_000):
+        raise CorrmagicError("This is an ARFF file. Load it with scipy.io.arff.loadarff, or save its rows as CSV.")
     lines = lines_of(text)
     separator = reading.separator
     if declared := re.fullmatch(r'"?sep=([\t|;,])"?[,;\s]*', lines[0]):  # Excel's hint
