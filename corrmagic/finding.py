@@ -28,6 +28,9 @@ class Finding:
     message: str
     rows: tuple[int, ...] = ()
     remedy: dict[str, Any] = field(default_factory=dict, hash=False)
+    # The others serve the views, and are not public.
+    is_prominent: bool = field(default=False, repr=False)  # a note that is never folded, as it changed the numbers
+    on_screen: str = field(default="", repr=False, compare=False)  # the message with guessed labels, if it has any
 
     def __str__(self) -> str:
         """Give the message."""

@@ -78,7 +78,11 @@ def pasted(text, **options):
     """The columns of numbers in a paste, with None for missing, and how it was read."""
     reading = Reading(**options)
     table = read_paste(text, reading).as_declared(reading)
-    columns = {name: table.column(name).absolute.tolist() for name in table.named_as("number")}
+    columns = {
+        name: table.column(name).absolute.tolist()
+        for name in table.holding("number")
+        if name != "column 1" or not table.leads_with_index
+    }
     return {name: [v if v == v else None for v in values] for name, values in columns.items()}, table.findings[
         0
     ].message

@@ -104,17 +104,27 @@ def test_a_yes_or_no_gets_a_logistic_curve():
     assert cm.corr("age", "left", data=TABLE, control=["x", "region"]).odds_ratio.value == approx(np.exp(adjusted))
 
 
-@pytest.mark.parametrize(("options", "more"), [({}, ""), ({"within": "team"}, " + team")])
-def test_several_predictors_of_a_yes_or_no_give_odds_ratios(options, more):
-    theirs = smf.logit(f"is_gone ~ age + region{more}", TABLE).fit(disp=False)
-    got = cm.regress("left", ["age", "region"], data=TABLE, intervals="textbook", **options)
+def test_several_predictors_of_a_yes_or_no_give_odds_ratios():
+    theirs = smf.logit("is_gone ~ age + region", TABLE).fit(disp=False)
+    got = cm.regress("left", ["age", "region"], data=TABLE, intervals="textbook")
     own = "region[T.south]"
     expected = theirs.params[own], theirs.bse[own], theirs.pvalues[own]
     assert tuple(got.to_frame().loc["region[south]", ["coef", "se", "pvalue"]]) == approx(expected)
     assert tuple(got.odds_ratios.loc["age"]) == approx(np.exp([theirs.params["age"], *theirs.conf_int().loc["age"]]))
     assert got.terms.pvalue["region"] == approx(theirs.wald_test_terms(scalar=True).table.pvalue["region"])
-    line = cm.regress("left", ["age", "region"], data=TABLE, fit="line", **options)
-    assert line.coef["age"] == approx(smf.ols(f"is_gone ~ age + region{more}", TABLE).fit().params["age"])
+    line = cm.regress("left", ["age", "region"], data=TABLE, fit="line")
+    assert line.coef["age"] == approx(smf.ols("is_gone ~ age + region", TABLE).fit().params["age"])
+
+
+def test_within_groups_a_yes_or_no_gets_the_line_and_the_groups_share_is_not_the_predictors():
+    got = cm.regress("left", ["age", "x"], data=TABLE, within="team")
+    left = TABLE[["is_gone", "age", "x"]] - TABLE.groupby("team")[["is_gone", "age", "x"]].transform("mean")
+    theirs = smf.ols("is_gone ~ age + x", left).fit()
+    assert (got.coef["age"], got.r2) == approx((theirs.params["age"], theirs.rsquared))
+    assert "percentage points" in got.verdict
+    assert np.isnan(cm.corr("age", "left", data=TABLE, within="team").odds_ratio.value)
+    with pytest.raises(cm.CorrmagicError, match="inflate"):
+        cm.regress("left", ["age", "x"], data=TABLE, within="team", fit="logistic")
 
 
 def test_where_the_classes_do_not_overlap_there_is_no_odds_ratio():

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from dashboards import act, control, copied, drawn, refusal, remove
 from pytest import approx
-from samples import correlated, finding, shop_table
+from samples import correlated, shop_table
 from scipy import stats
 
 import corrmagic as cm
@@ -130,12 +130,6 @@ def test_each_chip_takes_away_its_own_option():
 def test_what_cannot_be_shown_is_refused_at_once(options, cause):
     with pytest.raises(cm.CorrmagicError, match=cause):
         cm.corr("ads", "sales", data=pl.LazyFrame(shop_table()[["ads", "sales"]]), **options)
-
-
-def test_a_dropped_row_is_named_by_its_label():
-    shops = shop_table()
-    shops.loc[5, "ads"] = np.nan
-    assert f"row 5 ({shops.shop[5]})" in finding(cm.corr("ads", "sales", data=shops), "dropped-rows").message
 
 
 @pytest.mark.parametrize(

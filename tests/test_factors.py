@@ -104,7 +104,7 @@ def test_one_text_column_of_a_paste_is_a_factor(ip):
         (".", r"y ~ \*"),
         ("x + y", "its own predictors"),
         ("x + name", "120 levels.*--within name"),
-        ("x + digits", "as text"),
+        ("x + digits", r"C\(digits\)"),
     ],
 )
 def test_a_refusal_points_to_what_does_the_job(ip, terms, hint):

@@ -11,8 +11,8 @@ from typing import Any, ClassVar, Self
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding, warnings_first
 from corrmagic.inputs.columns.declared import codes_among
+from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.rows.grouping import level_name
 from corrmagic.inputs.rows.observations import Observations
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.spec.language import speaking, spell
@@ -34,7 +34,10 @@ class Analysis(ABC):
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         with speaking(self.spec.caller.language):
-            return warnings_first(dict.fromkeys([*self._check(), *self.notes]))
+            return tuple(map(self._for_the_screen, warnings_first(dict.fromkeys([*self._check(), *self.notes]))))
+
+    def _for_the_screen(self, finding: Finding) -> Finding:
+        return finding
 
     def changed(self, **changes: Any) -> Self:
         """The same request with other options. Columns are given by name."""
@@ -88,6 +91,9 @@ class TableAnalysis(Analysis):
     @property
     def confidence(self) -> float:
         return float(self.spec["confidence"])
+
+    def _for_the_screen(self, finding: Finding) -> Finding:
+        return self.observations.with_guessed_labels(finding)
 
     def validated(self) -> Self:
         """Refuses a request that has no answer. A group or a table's pair without one just gets no numbers."""

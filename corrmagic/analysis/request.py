@@ -16,23 +16,26 @@ from corrmagic.analysis.tables.agree import AgreeAnalysis
 from corrmagic.analysis.tables.matrix import MatrixAnalysis
 from corrmagic.analysis.tables.raters import RatersAnalysis
 from corrmagic.analysis.tables.regress import RegressAnalysis
-from corrmagic.analysis.tables.score import ModelsAnalysis, ScoreAnalysis
+from corrmagic.analysis.tables.score import ModelsAnalysis, ScoreAnalysis, refuse_a_doubtful_event
 from corrmagic.analysis.tables.screen import ScreenAnalysis
 from corrmagic.engines.parquet import open_parquet
 from corrmagic.engines.source import open_engine
 from corrmagic.engines.summary import Summary
 from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.declared import as_declared
-from corrmagic.inputs.columns.variables import Named, as_series, named
+from corrmagic.inputs.columns.variables import Named, named
 from corrmagic.inputs.files.opening import is_path, open_table
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.rows.categories import on_one_scale, with_two_levels_as_numbers
+from corrmagic.inputs.rows.chosen_columns import UnnamedColumns
 from corrmagic.inputs.rows.design import Interaction, Term, in_model_order, interaction_in, products_of
 from corrmagic.inputs.rows.factors import MarkedFactor, as_predictor, with_mark_read
 from corrmagic.inputs.rows.observations import Observations, observe
 from corrmagic.inputs.rows.several import holds_named_series, observe_table, several
-from corrmagic.inputs.table import Table
+from corrmagic.inputs.rows.tally import EVERY_COLUMN, refuse_a_two_way_table, stacked
+from corrmagic.inputs.table import Table, from_frame
 from corrmagic.progress import working
 from corrmagic.spec.option import Source, ValueKind, came_across, logging_inputs
 from corrmagic.spec.options import OPTIONS
@@ -81,15 +84,7 @@ class _Request:
         listed = {}
         for name, value in self._named_columns.items():
             listed[name] = self._several(value, name) if OPTIONS[name].takes is ValueKind.COVARIATES else [value]
-        return {name: [self._extra(name, one) for one in columns] for name, columns in listed.items() if columns}
-
-    def _extra(self, option: str, value: Any) -> Any:
-        """Only among the controls does C() change anything: the other options take groups, or numbers, anyway."""
-        value = self.declared(value)
-        if not isinstance(value, MarkedFactor):
-            return value
-        is_control = OPTIONS[option].takes is ValueKind.COVARIATES
-        return Named(f"C({value.name})", value.value) if is_control else Named(value.name, value.as_given)
+        return {name: list(map(self.declared, columns)) for name, columns in listed.items() if columns}
 
     def _several(self, value: Any, option: str) -> list[Any]:
         if isinstance(value, str):
@@ -107,7 +102,8 @@ class _Request:
             return None
         as_typed = [value for name, value in self._named_columns.items() if OPTIONS[name].takes.is_verbatim]
         reading = replace(self.reading, wanted=_names(self.operands), verbatim=_names(as_typed))
-        return open_data(data, reading, self.spec["max_rows"])
+        table = data if isinstance(data, Table) else open_data(data, reading, self.spec["max_rows"])
+        return stacked(table) if _names([self.options.get("counts")]) == (EVERY_COLUMN,) else table
 
     def observe(self, variables: Sequence[tuple[Any, str]], **how: bool) -> Observations:
         declared = [(self.declared(value), name) for value, name in variables]
@@ -124,11 +120,11 @@ class _Request:
     def declared(self, value: Any) -> Any:
         """A variable with the user's marks for missing values taken out. A table sees to its own columns."""
         value = with_mark_read(value, self.table)
-        if isinstance(value, str | int | MarkedFactor) or not (self.reading.missing_marks or self.reading.dates):
+        if isinstance(value, str | int) or not self.reading.declares_values:
             return value
         variable = named(value, "")
-        series = as_declared(as_series(variable), self.reading)
-        return Named(variable.name, series) if variable.name else series
+        series = as_declared(variable, self.reading)
+        return replace(variable, value=series) if variable.name else series
 
     def declared_each(self, columns: Any) -> Any:
         return list(map(self.declared, columns)) if isinstance(columns, list) else columns
@@ -166,8 +162,11 @@ def _corr(request: _Request, x: Any, y: Any) -> Analysis:
 def _matrix(request: _Request, columns: Any) -> Analysis:
     table = request.table
     assert table is not None
+    if columns is None and "counts" not in request.extras:
+        refuse_a_two_way_table(table)
     given = request.observe_table(columns)
-    in_words = frozenset(table.named_as("text") if columns is None else ())
+    scales = {column.name for column in given.columns if column.is_category and column.is_ordered}
+    in_words = frozenset(table.holding("text") if columns is None else ()) - scales
     return MatrixAnalysis(request.spec_for(given), given, table.keys, in_words).validated()
 
 
@@ -180,22 +179,32 @@ def _screen(request: _Request, y: Any, columns: Any) -> Analysis:
 
 
 def _agree(request: _Request, *raters: Any) -> Analysis:
+    note = None
     if len(raters) == 1:
-        raters = tuple(several(raters[0], request.table, "rater"))
+        raters, note = _raters_in(raters[0], request)
     if len(raters) < 2:
         raise CorrmagicError("Agreement needs two or more columns.")
     limits.enforce(len(raters), limits.CONTROLLED_COLUMNS, "The comparison", "columns", "Name those that you need.")
     unnamed = "ab" if len(raters) == 2 else [f"rater {place + 1}" for place in range(len(raters))]
     given = request.observe(list(zip(raters, unnamed)), keeps_levels=True)
     columns = on_one_scale(given.columns)
+    given = replace(given, findings=(*given.findings, *columns[0].notes, *filter(None, [note])))
     if columns[0].is_category:
-        return RatersAnalysis(
-            request.spec_for(given), replace(given, columns=columns, findings=(*given.findings, *columns[0].notes))
-        ).validated()
+        return RatersAnalysis(request.spec_for(given), replace(given, columns=columns)).validated()
     pairs = replace(given, columns=columns[::-1]).against_truth()  # refuses kinds that differ
     if len(pairs) > 1:
         return RatersAnalysis(request.spec_for(given), given).validated()
     return AgreeAnalysis(request.spec_for(given), given).validated()
+
+
+def _raters_in(given: Any, request: _Request) -> tuple[tuple[Named, ...], Finding | None]:
+    """The columns of one argument. Of a data frame, they are those that a magic would take."""
+    table = from_frame(given) if hasattr(given, "columns") else None
+    if table is None:
+        return tuple(several(given, request.table, "rater")), None
+    taken = {named(one, "").name for columns in request.extras.values() for one in columns}
+    unnamed = UnnamedColumns(table.as_declared(request.reading), taken)
+    return tuple(Named(name, table[name]) for name in unnamed.raters), unnamed.note(unnamed.raters)
 
 
 def _regress(request: _Request, y: Any, x: Any) -> Analysis:
@@ -239,6 +248,7 @@ def _score(request: _Request, truth: Any, predicted: Any) -> Analysis:
         asked = [(model, model) for model in (predicted if isinstance(predicted, list | tuple) else [predicted])]
     pairs = _pairs_to_score(request, truth, predicted, asked)
     scores = tuple(ScoreAnalysis(pair.spec, pair.observations, pair.summary) for pair in pairs)
+    refuse_a_doubtful_event(scores)
     return ModelsAnalysis(scores[0].spec, scores) if are_named or len(scores) > 1 else scores[0]
 
 

@@ -34,9 +34,7 @@ def about_differences(sample: Sample, means: Floats, differences: Floats, found:
     if len(far):
         rows = sample.rows[far]
         width = standard_deviation(np.delete(differences, far)) / found.sd
-        where = (
-            wording.listing(sample.observations.row_names(rows)) if len(rows) <= 4 else wording.count(len(rows), "row")
-        )
+        where = _where(sample, rows)
         message = (
             f"The measurements are far apart in {where}. "
             f"Without {'it' if len(rows) == 1 else 'them'}, the limits are {wording.percent(width)} as wide."
@@ -57,6 +55,33 @@ def about_differences(sample: Sample, means: Floats, differences: Floats, found:
         yield _with_ratios(sample, "biased", message)
     elif spread:
         yield _with_ratios(sample, "uneven-spread", f"{spread} One pair of limits does not hold for all.")
+
+
+def far_scores(sample: Sample, scores: Floats) -> Finding | None:
+    """Rows in which one of three or more raters lies far from the others. `scores` has a row for each rater."""
+    if sample.size < _FEWEST_ROWS or sample.x.kind != "number":
+        return None
+    unbiased = scores - np.median(scores - np.median(scores, axis=0), axis=1, keepdims=True)
+    # Each score against the mean of the others. A wild one moves their residuals too, but by less.
+    residuals = unbiased - unbiased.mean(axis=0)
+    worst = np.abs(residuals).argmax(axis=0)
+    largest = np.abs(residuals).max(axis=0)
+    usual = np.sqrt(np.average(np.minimum(largest, np.quantile(largest, 0.9)) ** 2, weights=sample.counts))
+    far = np.flatnonzero(largest > _FAR * usual) if usual > 0 else np.empty(0, int)
+    squares = (residuals**2).sum(axis=0) * sample.cases
+    if not len(far) or squares.sum() < _WIDENS**2 * np.delete(squares, far).sum():
+        return None
+    rows = sample.rows[far]
+    raters = wording.listing(dict.fromkeys(sample.observations.columns[rater].name for rater in worst[far]), 3, "or")
+    message = f"{raters} lies far from the others in {_where(sample, rows)}. Check the data there."
+    return Finding("influential", "warning", message, tuple(rows.tolist()), exclusion(sample, rows.tolist()))
+
+
+def _where(sample: Sample, rows: Ints) -> str:
+    observations = sample.observations
+    return (
+        observations.row_list(rows.tolist()) if observations.numbered else wording.count(*observations.how_many(rows))
+    )
 
 
 def _far_rows(differences: Floats, sd: float) -> Ints:

@@ -26,7 +26,11 @@ def missing_code(sample: Sample) -> Finding | None:
     for column in (
         one for one in (*observations.columns, *observations.controls, observations.weights) if isinstance(one, Column)
     ):
-        if column.kind == "number" and not column.origin and (codes := _codes_in(sample.of_used_rows(column.values))):
+        if (
+            column.kind == "number"
+            and not column.origin
+            and (codes := _codes_in(sample.of_used_rows(column.values), sample.counts))
+        ):
             coded[column.name] = codes
             is_coded |= np.isin(column.values, codes)
     if not coded:
@@ -37,25 +41,28 @@ def missing_code(sample: Sample) -> Finding | None:
     piles = [
         f"{name} is {' or '.join(f'{code:.15g}'.replace('-', '−') for code in own)}" for name, own in coded.items()
     ]
+    how_many = wording.count(*observations.how_many(rows))
     message = (
-        f"In {wording.count(len(rows), 'row')}, {wording.listing(piles, 4, 'or')}, far from the other values. "
+        f"In {how_many}, {wording.listing(piles, 4, 'or')}, far from the other values. "
         f"If that is a code for missing, add {spell('missing', marks)}."
     )
     return Finding("missing-code", "warning", message, tuple(rows.tolist()), {"missing": marks})
 
 
-def _codes_in(values: Floats) -> list[float]:
+def _codes_in(values: Floats, counts: Floats | None) -> list[float]:
     """Codes are peeled from either end, as there may be several: 97, 98 and 99."""
     codes: list[float] = []
+    inner = values
     for extreme in (np.min, np.max):
         found: list[float] = []
-        rest = values
+        rest = inner
         while len(rest) and _USUAL_CODE.fullmatch(f"{extreme(rest):.15g}"):
             found.append(float(extreme(rest)))
             rest = rest[rest != found[-1]]
-            if _lies_apart(found[-1], len(values) - len(rest), rest):
+            cases = len(inner) - len(rest) if counts is None else int(counts[np.isin(values, found)].sum())
+            if _lies_apart(found[-1], cases, rest):
                 codes += found
-                values = rest
+                inner = rest
                 break
     return codes
 

@@ -44,7 +44,6 @@ def collinear(inflation: Mapping[str, float]) -> Finding | None:
 
 
 def about_residuals(fit: Regression, sample: Sample, *, is_robust: bool) -> Iterator[Finding | None]:
-    y, *predictors = sample.uncontrolled
     if fit.df < 3 or not fit.r2 < 1 - 1e-12:
         return
     if (places := _decisive_rows(fit, sample)).size:
@@ -54,8 +53,16 @@ def about_residuals(fit: Regression, sample: Sample, *, is_robust: bool) -> Iter
             "their joint uncertainty (Cook's distance above 1). Check the data there."
         )
         yield Finding("influential", "warning", message, tuple(rows.tolist()), exclusion(sample, rows.tolist()))
-    if fit.n < FEWEST_ROWS or sample.counts is not None:  # a tally's rows are no sample of its residuals
-        return
+    if fit.n >= FEWEST_ROWS and sample.counts is None:
+        yield from about_shapes(fit, sample, is_robust=is_robust)
+        yield _memory(sample, fit.scaled_residuals, is_robust)
+
+
+def about_shapes(fit: Regression, sample: Sample, *, is_robust: bool) -> list[Finding]:
+    """A bend or a fan in the residuals, if there is one."""
+    y, *predictors = sample.uncontrolled
+    if fit.df < 3 or not fit.r2 < 1 - 1e-12:
+        return []
     fitted = Column("fitted values", y.values - fit.residuals)
     left = Column("residuals", fit.scaled_residuals.copy())
     numbers = [column for column in predictors if not column.is_category]
@@ -63,8 +70,8 @@ def about_residuals(fit: Regression, sample: Sample, *, is_robust: bool) -> Iter
     plots = [Evidence.of(Sample(Observations((column, left))), 0.0) for column in along]
     plots = [plot for plot in plots if len(plot.x.distinct) > 1 and len(plot.y.distinct) > 1]
     is_scale = len(np.unique(y.values[:3000])) <= SCALE_LEVELS  # whose residuals always lie in stripes
-    yield _bend(plots, y) or (None if is_scale else _fan(plots, is_robust))
-    yield _memory(sample, fit.scaled_residuals, is_robust)
+    found = _bend(plots, y) or (None if is_scale else _fan(plots, is_robust))
+    return [found] if found else []
 
 
 def _decisive_rows(fit: Regression, sample: Sample) -> Ints:

@@ -1,16 +1,28 @@
-"""`tally`: weights that look like counts of cases."""
+"""Tallies: weights that look like counts of cases, and findings that were made on some of the cases."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
+from corrmagic.checks.pair.remedies import exclusion
+from corrmagic.core.arrays import Ints
 from corrmagic.finding import Finding
-from corrmagic.inputs.rows.grouping import PROBED_ROWS
 from corrmagic.inputs.rows.observations import Observations
+from corrmagic.inputs.rows.other_columns import PROBED_ROWS
+from corrmagic.inputs.rows.sample import Sample
 from corrmagic.spec.language import spell
 
 _NAMED_AS_COUNTS = re.compile(r"freq\w*|counts?|cases", re.IGNORECASE)
 _MOST_LEVELS = 30
+
+
+def in_the_tally(found: Finding, sample: Sample, rows_of_cases: Ints) -> Finding:
+    """A finding about `sample.some_cases`, with the tally's rows in place of those cases."""
+    rows = tuple(np.unique(rows_of_cases[list(found.rows)]).tolist())
+    remedy = exclusion(sample, rows) if "exclude" in found.remedy else found.remedy
+    seen = " (Seen in a sample of the cases.)" if len(rows_of_cases) < sample.size else ""
+    return replace(found, message=found.message + seen, rows=rows, remedy=remedy)
 
 
 def weights_that_count(observations: Observations) -> Finding | None:

@@ -14,7 +14,7 @@ from corrmagic.core.regression import determines_every_slope
 from corrmagic.core.splines import knots_for, natural_basis
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
-from corrmagic.inputs.rows.grouping import PROBED_ROWS
+from corrmagic.inputs.rows.other_columns import PROBED_ROWS
 from corrmagic.inputs.rows.sample import Sample
 
 _BEND_LEVEL = 0.003

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corrmagic.core.arrays import Bools, Floats, Ints, dot
+from corrmagic.core.arrays import Bools, Floats, dot
 from corrmagic.core.distributions import chance_of, chi2_tail, normal_critical
 from corrmagic.core.models.base import Model, NoFit, Scatter
 from corrmagic.core.moments import standardised
@@ -16,14 +16,10 @@ _FARTHEST = 32  # in log odds: beyond, a chance rounds to 0 or 1
 _STILL_MOVING = 0.01  # in log odds across a predictor's range
 
 
-def _newton_step(design: Floats, misses: Floats, precisions: Floats, groups: Ints | None) -> tuple[Floats, Floats]:
+def _newton_step(design: Floats, misses: Floats, precisions: Floats) -> tuple[Floats, Floats]:
     """What a weighted fit to the misses adds to each row's log odds, and to each slope."""
     columns = np.concatenate([design, misses[None]])
-    if groups is None:
-        means = (columns @ precisions)[:, None] / precisions.sum()
-    else:
-        sums = np.array([np.bincount(groups, column * precisions) for column in columns])
-        means = (sums / np.maximum(np.bincount(groups, precisions), 1e-300))[:, groups]
+    means = (columns @ precisions)[:, None] / precisions.sum()
     columns -= means
     weighted = columns * np.sqrt(precisions)
     slopes = np.linalg.lstsq(weighted[:-1].T, weighted[-1], rcond=0)[0]
@@ -38,7 +34,6 @@ class LogisticRegression(Regression):
         y: Floats,
         predictors: Sequence[Floats],
         weights: Floats | None = None,
-        groups: Ints | None = None,
         counts: Floats | None = None,
     ) -> None:
         """y is 0 or 1, and has both. `weights` add up to the number of rows that they are worth."""
@@ -56,7 +51,7 @@ class LogisticRegression(Regression):
             precisions = self._prior * chances * chance_of(-bounded)
             misses = self._signs / chances
             self.working = log_odds + misses
-            step, slope_steps = _newton_step(design, misses, precisions, groups)
+            step, slope_steps = _newton_step(design, misses, precisions)
             limit = self.deviance * (1 + 1e-12)
             while (deviance := self._deviance(log_odds + step)) > limit and np.abs(step).max() > 1e-9:
                 step /= 2
@@ -64,13 +59,17 @@ class LogisticRegression(Regression):
             self.deviance = deviance
             if dot(precisions, step * step) < 1e-16 * typical_weight:
                 break
-        super().__init__(self.working, predictors, precisions, groups, counts)
+        super().__init__(self.working, predictors, precisions, counts=counts)
         self.log_odds = log_odds
         self._sigma = math.sqrt(self.n / precisions.sum())  # the spread of a yes or no follows from its chance
         self.test_df = math.inf
         # Where a predictor separates the classes, its slope grows with every round, and the fit hardly changes.
         is_perfect = self.deviance < 1e-6 * typical_weight
         self.separating: Bools = (np.abs(slope_steps) * np.ptp(design, axis=1) > _STILL_MOVING) | is_perfect
+
+    @property
+    def is_exact(self) -> bool:
+        return False
 
     def _deviance(self, log_odds: Floats) -> float:
         return 2 * dot(self._prior, np.logaddexp(0, -self._signs * log_odds))

@@ -14,6 +14,7 @@ from corrmagic.core.sandwich import FITTED_EXACTLY
 
 _LARGEST = 1e305
 _SINGULAR = 1e-10
+_ROUNDING = 8 * np.finfo(float).eps
 
 
 class Regression:
@@ -52,6 +53,7 @@ class Regression:
         self._syy, self._sse = dot(deviations, deviations), dot(self._residuals, self._residuals)
         self._sigma = math.sqrt(self._sse / self.df) * self._y_unit if self.df > 0 else math.nan
         self.test_df: float = self.df
+        self._y_length = math.hypot(math.sqrt(self._syy), math.sqrt(self.n) * self._y_centre.mean / self._y_unit)
 
     def _prepared(self, deviations: Floats) -> Floats:
         """Less the groups' means, and weighted."""
@@ -85,6 +87,26 @@ class Regression:
         inflation: Floats = (self._inverse**2).sum(axis=1)
         return inflation
 
+    @cached_property
+    def _rounding_error(self) -> float:
+        """The length of the residuals that rounding alone can leave: that of y, and of each predictor's part in it."""
+        means = np.array([centre.mean / centre.unit for centre in self._centres])
+        parts = (self._inverse @ self._projection) * np.hypot(1, math.sqrt(self.n) * means / self._lengths)
+        return _ROUNDING * (self._y_length + float(np.abs(parts).sum()))
+
+    @property
+    def is_exact(self) -> bool:
+        return math.sqrt(self._sse) < self._rounding_error
+
+    def _beyond_rounding(self, parts: Floats) -> Floats:
+        """What predictors add to the fit. In an exact one, an idle predictor adds rounding error, which counts as 0."""
+        return np.where(np.abs(parts) < self._rounding_error, 0.0, parts) if self.is_exact else parts
+
+    @property
+    def _own_parts(self) -> Floats:
+        """What each predictor adds to the others."""
+        return self._beyond_rounding(self._inverse @ self._projection / np.sqrt(self.vif))
+
     def joint_vif(self, terms: slice) -> float:
         """Fox and Monette's (1992) generalised factor, per term. It does not depend on a factor's base."""
         own = self._r[:, terms]
@@ -104,7 +126,9 @@ class Regression:
         count = directions.shape[1]
         if self.df <= 0 or not self._syy > 0:
             return math.nan, math.nan
-        parts = self._projection @ directions
+        parts = self._beyond_rounding(self._projection @ directions)
+        if not parts.any():
+            return 0.0, 1.0
         if covariance is None:
             f = (dot(parts, parts) / count) / (self._sigma / self._y_unit) ** 2 if self._sigma else math.inf
         else:
@@ -153,7 +177,7 @@ class Regression:
     @property
     def slopes(self) -> Floats:
         found: Floats = np.linalg.solve(self._r, self._projection) * self._y_unit / self._units
-        return found
+        return np.where(self._own_parts == 0, 0.0, found)
 
     @property
     def slope_errors(self) -> Floats:
@@ -225,7 +249,7 @@ class Regression:
 
     @property
     def partial_correlations(self) -> Floats:
-        own = self._inverse @ self._projection / np.sqrt(self.vif)
+        own = self._own_parts
         with np.errstate(invalid="ignore"):
             partial: Floats = own / np.sqrt(own * own + self._sse)
         return partial

@@ -2,9 +2,9 @@
 
 import operator
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any
@@ -18,8 +18,10 @@ from corrmagic.engines.source import EngineTable, running
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.column import TICKS_A_DAY, Column, Kind
-from corrmagic.inputs.columns.variables import Named
-from corrmagic.inputs.rows.grouping import Grouping, grouping_of
+from corrmagic.inputs.columns.grouping import Grouping, few_enough, grouping_of
+from corrmagic.inputs.columns.levels import Levels, levels_of
+from corrmagic.inputs.columns.variables import Named, is_missing
+from corrmagic.inputs.rows.categories import as_category, with_two_levels_as_numbers
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import majority_kind
 
@@ -32,7 +34,8 @@ _UNKNOWN_LEVEL = -1
 class Census:
     """By group: counts of rows, and each column's usable ends as the engine holds them."""
 
-    groups: Grouping | None
+    groups: Grouping | None  # of the spellings
+    spellings: list[Any]  # the different values in the column of groups
     rows: Ints
     complete: Ints
     usable: Ints  # complete, and positive where a logarithm is taken
@@ -40,11 +43,33 @@ class Census:
     highs: list[list[Any]]
 
 
-def _level_codes(alias: str, levels: Sequence[str]) -> nw.Expr:
-    """Each value's place among the ordered levels."""
+def _level_codes(alias: str, code_of: Mapping[str, int]) -> nw.Expr:
+    """Each value's place among the levels, by its spelling."""
     text = nw.col(alias).cast(nw.String)
-    codes = text.replace_strict(list(levels), list(range(len(levels))), default=_UNKNOWN_LEVEL, return_dtype=nw.Int64)
+    codes = text.replace_strict(list(code_of), list(code_of.values()), default=_UNKNOWN_LEVEL, return_dtype=nw.Int64)
     return nw.when(~text.is_null()).then(codes).alias(alias)
+
+
+def _levels_of(table: EngineTable, name: str) -> tuple[Levels, list[str]] | None:
+    """A column's levels and the spellings that their codes belong to, or None for a column of numbers."""
+    dtype = table.types[name]
+    if table.contents[name] == "text":
+        if (found := table.levels(name)) is None:
+            raise CorrmagicError(
+                f"{name} holds text with over {limits.LEVELS:,} values. Cast it in the engine, or join the rare ones."
+            )
+        if found[0].is_ordered or majority_kind(table.spellings(name)) == "text":
+            return found[0], list(table.spellings(name))
+    elif dtype == nw.Enum:
+        declared = list(dtype.categories)
+        asked = levels_of(name, declared, [1] * len(declared), asked=table.reading.asked_levels)
+        as_declared = Levels(tuple(declared), tuple(range(len(declared))), is_ordered=True)
+        return asked if asked.is_asked else as_declared, declared
+    elif table.contents[name] == "number":
+        return None
+    raise CorrmagicError(
+        f"{name} holds {dtype} values where numbers or categories are needed. Cast it in the engine first."
+    )
 
 
 class Scan:
@@ -55,22 +80,14 @@ class Scan:
     ) -> None:
         self.table, self.names, self.titles, self.by, self.log = table, list(names), list(titles), by, log
         self._types = [table.types[table.checked(name)] for name in names]
-        self._is_ordered = [table.roles[name] != "text" for name in names]
         self._aliases = [f"c{place}" for place in range(len(names))]
         self._group = f"c{len(names)}"
-        for place, (name, dtype) in enumerate(zip(names, self._types)):
-            levels = table.levels_of(name) if table.roles[name] == "text" else []
-            if levels and majority_kind(levels) == "text":
-                self._types[place] = nw.Enum(levels)
-            elif table.roles[name] != "number":
-                raise CorrmagicError(
-                    f"{name} holds {dtype} values where numbers or categories are needed. Cast it in the engine first."
-                )
+        self._levels_by_place = {place: found for place, name in enumerate(names) if (found := _levels_of(table, name))}
 
     def kind(self, place: int) -> Kind:
-        dtype = self._types[place]
-        if dtype == nw.Enum:
+        if place in self._levels_by_place:
             return "category"
+        dtype = self._types[place]
         return "date" if dtype in (nw.Date, nw.Datetime) else "duration" if dtype == nw.Duration else "number"
 
     def _is_exact(self, place: int) -> bool:
@@ -106,7 +123,8 @@ class Scan:
         times = ["" if name in self.table.stored else self._time_unit(place) for place, name in enumerate(self.names)]
         frame = self.table.columns([*self.names, *others], [*times, *[""] * len(others)])
         casts = [nw.col(a).cast(nw.Float64) for place, a in enumerate(self._aliases) if not self._is_exact(place)]
-        casts += [_level_codes(a, dtype.categories) for a, dtype in zip(self._aliases, self._types) if dtype == nw.Enum]
+        for place, (levels, spellings) in self._levels_by_place.items():
+            casts.append(_level_codes(self._aliases[place], dict(zip(spellings, levels.codes))))
         return frame.with_columns(casts) if casts else frame
 
     @cached_property
@@ -133,9 +151,10 @@ class Scan:
             sums = {"rows": nw.len(), "complete": nw.col("complete").count(), "usable": nw.col("c0").count()}
             sums |= {f"{end}{a}": getattr(nw.col(a), end)() for a in self._aliases for end in ("min", "max")}
             found = self.collect(
-                frame.group_by(self._group).agg(**sums).head(limits.GROUPS + 2) if self.by else frame.select(**sums)
+                frame.group_by(self._group).agg(**sums).head(limits.LEVELS + 1) if self.by else frame.select(**sums)
             )
-        groups = grouping_of(Named(self.by, found[self._group].to_list())) if self.by else None
+        spellings = found[self._group].to_list() if self.by else []
+        groups = self._grouping(spellings, found["rows"].to_list()) if self.by else None
         codes = groups.codes if groups else np.zeros(1, int)
 
         def ends(end: str, pick: Any) -> list[list[Any]]:
@@ -149,7 +168,17 @@ class Scan:
         lows = ends("min", min)
         for place, name in enumerate(self.names):
             self.table.require_known_levels(name, self.kind(place) != "category" or _UNKNOWN_LEVEL not in lows[place])
-        return Census(groups, rows, complete, usable, lows, ends("max", max))
+        return Census(groups, spellings, rows, complete, usable, lows, ends("max", max))
+
+    def _grouping(self, spellings: list[Any], sizes: list[int]) -> Grouping:
+        assert self.by is not None
+        limits.enforce(len(spellings), limits.LEVELS, self.by, "different values or more", "Group by another column.")
+        present = [place for place, one in enumerate(spellings) if not is_missing(one)]
+        values = [spellings[place] for place in present]
+        levels = levels_of(self.by, values, [sizes[place] for place in present], asked=self.table.reading.asked_levels)
+        codes = np.full(len(spellings), -1)
+        codes[present] = range(len(present))
+        return few_enough(Grouping.of(self.by, codes, levels))
 
     def fetch(self, others: Sequence[str]) -> tuple[Table, dict[Any, int]]:
         """The needed columns, and by group how many incomplete rows were too many to fetch along with them."""
@@ -162,6 +191,7 @@ class Scan:
                 frame = frame.filter(self._complete) if census.complete.any() else frame.head(1)
             found = self.collect(frame.drop(*self._aliases))
         table = Table(names, lambda place: self.table.restored(names[place], found[f"c{len(self.names) + place}"]))
+        table = table.as_declared(self.table.reading)
         if whole:
             return table, {}
         left_behind = Counter(dict(zip(self._levels, (census.rows - census.complete).tolist())))
@@ -195,12 +225,12 @@ class Scan:
 
     def column(self, place: int, values: Floats) -> Column:
         """From values in `rows`."""
+        if place in self._levels_by_place:
+            levels = self._levels_by_place[place][0]
+            category = as_category(self.titles[place], values, levels)
+            return with_two_levels_as_numbers(category, range(2)) if len(levels.names) == 2 else category
         ticks = self._ticks(place)
-        origin = Fraction(self._offset(place)) / ticks
-        levels = tuple(getattr(self._types[place], "categories", ()))
-        ordered = self._is_ordered[place]
-        column = Column(self.titles[place], values / ticks, self.kind(place), origin, levels=levels, is_ordered=ordered)
-        return replace(column, kind="number", is_ordered=True) if len(levels) == 2 else column
+        return Column(self.titles[place], values / ticks, self.kind(place), Fraction(self._offset(place)) / ticks)
 
     def measured(self, place: int) -> nw.Expr:
         """What the moments are taken of: the counterpart of `column`, after any logarithm."""
@@ -219,8 +249,10 @@ class Scan:
         for place, alias in enumerate(self._aliases):  # numpy could not hold the wide ones
             values[f"exact{place}"] = values[alias] if self._types[place] in _WIDE else nw.col(alias)
         code = nw.lit(len(self._levels) - 1)
-        for place, level in enumerate(self._levels[:-1]):
-            code = nw.when(nw.col(self._group) == nw.lit(level)).then(nw.lit(place)).otherwise(code)
+        groups = self.census.groups
+        for spelling, place in zip(self.census.spellings, groups.codes.tolist() if groups else ()):
+            if place < len(self._levels) - 1:
+                code = nw.when(nw.col(self._group) == nw.lit(spelling)).then(nw.lit(place)).otherwise(code)
         return self._frame.filter(self._usable).select(**values, group=code.cast(nw.Int64))
 
     @cached_property

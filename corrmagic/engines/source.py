@@ -11,6 +11,10 @@ import narwhals.stable.v2 as nw
 from corrmagic.engines.dialects import Dialect, Polars, dialect_of
 from corrmagic.errors import CorrmagicError, require
 from corrmagic.inputs import limits
+from corrmagic.inputs.columns.declared import as_declared
+from corrmagic.inputs.columns.levels import Levels, levels_of
+from corrmagic.inputs.columns.variables import Named
+from corrmagic.inputs.roles import JUDGED_ROWS
 from corrmagic.inputs.table import Table
 from corrmagic.names import shorten
 from corrmagic.progress import working
@@ -53,6 +57,7 @@ class EngineTable(Table):
         """`stored` has the types that the files declare, where the engine sees only plain counts or text."""
         self.native, self.dialect, self.max_rows = native, dialect, max_rows
         self.stored = {**(stored or {}), **dialect.counted_types(native)}
+        self._spellings: dict[str, dict[str, int]] = {}
         with running(dialect, "reading the columns"):
             names = list(native.collect_schema() if isinstance(dialect, Polars) else native.columns)
             super().__init__(names, lambda place: self.restored(self.names[place], self._fetched[f"c{place}"]))
@@ -74,25 +79,35 @@ class EngineTable(Table):
         if not are_known:
             raise CorrmagicError(f"The files order different categories of {name}. Save them all with the same ones.")
 
+    def _content(self, name: str) -> str:
+        dtype = self.types[name]
+        if dtype.is_numeric() or dtype in (nw.Boolean, nw.Date, nw.Datetime, nw.Duration, nw.Enum):
+            return "number"
+        return "text" if dtype in (nw.String, nw.Categorical) else "other"
+
+    def head(self, name: str, rows: int) -> Any:
+        first = self.restored(name, self._head[f"c{self.names.index(name)}"].head(rows))
+        return as_declared(Named(name, first), self.reading)
+
     @cached_property
-    def roles(self) -> dict[str, str]:
-        def role(dtype: Any) -> str:
-            if dtype.is_numeric() or dtype in (nw.Boolean, nw.Date, nw.Datetime, nw.Duration, nw.Enum):
-                return "number"
-            return "text" if dtype in (nw.String, nw.Categorical) else "other"
+    def _head(self) -> "nw.DataFrame[Any]":
+        with running(self.dialect, "reading the first rows"):
+            return self.dialect.collected(self.columns(self.names).head(JUDGED_ROWS))
 
-        return {name: role(dtype) for name, dtype in self.types.items()}
+    def spellings(self, name: str) -> dict[str, int]:
+        """The different values of a column as text, each with its number of rows. One past the limit is enough."""
+        if name not in self._spellings:
+            with running(self.dialect, f"listing the levels of {name}"):
+                texts = self.columns([name]).select(nw.col("c0").cast(nw.String)).drop_nulls()
+                found = self.dialect.collected(texts.group_by("c0").agg(nw.len()).head(limits.LEVELS + 1))
+            self._spellings[name] = dict(zip(found["c0"].to_list(), found["len"].to_list()))
+        return self._spellings[name]
 
-    def levels_of(self, name: str) -> list[str]:
-        """Of a column of text, sorted."""
-        with running(self.dialect, f"listing the levels of {name}"):
-            distinct = self.columns([name]).select(nw.col("c0").cast(nw.String)).drop_nulls().unique()
-            levels = self.dialect.collected(distinct.head(limits.LEVELS + 1))["c0"].to_list()
-        if len(levels) > limits.LEVELS:
-            raise CorrmagicError(
-                f"{name} holds text with over {limits.LEVELS:,} values. Cast it in the engine, or join the rare ones."
-            )
-        return sorted(levels)
+    def levels(self, name: str) -> tuple[Levels, int] | None:
+        sizes = self.spellings(name)
+        if len(sizes) > limits.LEVELS:
+            return None
+        return levels_of(name, list(sizes), list(sizes.values()), asked=self.reading.asked_levels), sum(sizes.values())
 
     def columns(self, names: Sequence[str], times: Sequence[str] = ()) -> "nw.LazyFrame[Any]":
         """As c0, c1 …"""

@@ -16,7 +16,7 @@ from corrmagic.engines.bins import number
 from corrmagic.engines.counts import BinTable, by_group, count_all, count_groups
 from corrmagic.engines.scan import Scan
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.rows.grouping import Grouping
+from corrmagic.inputs.columns.grouping import Grouping
 from corrmagic.inputs.rows.observations import Observations
 
 _MOST_LONE_ROWS = 40
@@ -214,4 +214,5 @@ class Summary:
             self.scan.column(p, np.append(self._sample[axis], extremes[:, axis])) for axis, p in enumerate(self._places)
         ]
         by: Grouping | None = groups and replace(groups, codes=np.append(self._codes, extremes[:, 2].astype(int)))
-        return Observations(tuple(columns), {"by": by} if by else {}, numbered=False)
+        notes = (*columns[0].notes, *columns[1].notes, *(by.notes if by else ()))
+        return Observations(tuple(columns), {"by": by} if by else {}, findings=notes, numbered=False)

@@ -20,6 +20,7 @@ class Reading:
     header: int | str | None = None
     table: int | str | None = None
     missing: Any = ()
+    levels: Any = ()
     keep_totals: bool = False
     ties: str = "average"
     lowest_first: bool = False
@@ -47,6 +48,15 @@ class Reading:
     @property
     def missing_marks(self) -> list[str]:
         return [str(mark) for mark in marks_in(self.missing)]
+
+    @property
+    def asked_levels(self) -> list[Any]:
+        return marks_in(self.levels)
+
+    @property
+    def declares_values(self) -> bool:
+        """Whether an option says how to take the values, wherever they come from."""
+        return bool(self.missing_marks or self.dates or self.asked_levels)
 
     @property
     def about_encoding(self) -> str:

@@ -4,7 +4,6 @@ import copy
 import operator
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -14,10 +13,20 @@ from corrmagic import wording
 from corrmagic.core.arrays import Ints, seeded_rows
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.finding import Finding
+from corrmagic.inputs import limits
 from corrmagic.inputs.columns.column import Column
-from corrmagic.inputs.columns.conversion import spells_values, to_column
+from corrmagic.inputs.columns.conversion import spells_dates, to_column
 from corrmagic.inputs.columns.declared import as_declared
-from corrmagic.inputs.columns.variables import Named, as_series, is_missing, is_ordered_in_arrow, is_pandas, pick
+from corrmagic.inputs.columns.grouping import levels_in, spellings_in
+from corrmagic.inputs.columns.levels import Levels
+from corrmagic.inputs.columns.variables import (
+    Named,
+    is_missing,
+    is_ordered_in_arrow,
+    is_pandas,
+    part_of,
+    pick,
+)
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.cells import TextCells
 
@@ -30,11 +39,13 @@ class Table:
         findings: Sequence[Finding] = (),
         *,
         leads_with_index: bool = False,
+        across: str = "",
         decimal_mark: str = ".",
         hint: str = "",
     ) -> None:
         """`fetch` gives the column at a position. `leads_with_index`: the first column had no name.
 
+        `across` names what the columns are levels of, if the source shows itself as a two-way table.
         `hint` says what to try if a column is not found.
         """
         self.hint = hint
@@ -42,17 +53,30 @@ class Table:
         self.names = list(self.keys)
         self.findings = tuple(findings)
         self.decimal_mark = decimal_mark  # as its text was written, and so as the user will type further values
-        self._fetch, self._leads_with_index = fetch, leads_with_index
+        self.leads_with_index, self.across = leads_with_index, across
+        self._fetch = fetch
+        self.reading = Reading()  # what the user declared about the values
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
         self._series: dict[str, Any] = {}
+        self._contents: dict[str, str] = {}
         self._comes_in_runs: dict[str, bool] = {}
+        self._levels: dict[str, tuple[Levels, int] | None] = {}
 
     def as_declared(self, reading: Reading) -> "Table":
-        """With the user's marks for missing values, and order of dates."""
-        if not (reading.missing_marks or reading.dates):
+        """The table with the user's marks for missing values, order of dates and levels."""
+        if not reading.declares_values:
             return self
         table = copy.copy(self)
-        vars(table).pop("roles", None)
-        vars(table).update(_series={}, _fetch=lambda place: as_declared(self[self.names[place]], reading))
+        table.reading = reading
+        table._start_afresh()  # noqa: SLF001
+        return table
+
+    def noting(self, finding: Finding | None) -> "Table":
+        """The table with one more finding."""
+        table = copy.copy(self)
+        table.findings += (finding,) if finding else ()
         return table
 
     def rows(self, rows: Ints) -> "Table":
@@ -75,7 +99,7 @@ class Table:
 
     def __getitem__(self, name: str) -> Any:
         if self.checked(name) not in self._series:
-            self._series[name] = as_series(Named(name, self._fetch(self.names.index(name))))
+            self._series[name] = as_declared(Named(name, self._fetch(self.names.index(name))), self.reading)
         return self._series[name]
 
     def column(self, name: str) -> Column:
@@ -85,15 +109,25 @@ class Table:
         """A name becomes its column; anything else is left as it is."""
         return Named(str(given), self[str(given)]) if isinstance(given, str | int) else given
 
-    @cached_property
-    def roles(self) -> dict[str, str]:
-        """What each column holds, judged from a sample: "number", "text", "empty" or "other"."""
-        roles = {name: self._role(name) for name in self.names}
-        if self._leads_with_index and list(roles.values())[1:].count("number") >= 2:
-            first = self[self.names[0]]
-            if roles[self.names[0]] == "number" and getattr(first, "kind", "number") != "date":
-                roles[self.names[0]] = "index"
-        return roles
+    @property
+    def contents(self) -> dict[str, str]:
+        """How each column is stored, judged from a sample: "number", "text", "empty" or "other". See also roles.py."""
+        self._contents = self._contents or {name: self._content(name) for name in self.names}
+        return self._contents
+
+    def head(self, name: str, rows: int) -> Any:
+        """The first rows of a column."""
+        return part_of(self[name], np.arange(min(len(self[name]), rows)))
+
+    def levels(self, name: str) -> tuple[Levels, int] | None:
+        """A column's levels, and the number of rows that have one. None if it has too many to draw."""
+        if name not in self._levels:
+            variable = Named(name, self[name])
+            codes, spellings = spellings_in(variable)
+            is_drawable = len(spellings) <= limits.LEVELS
+            rows = int(np.count_nonzero(codes >= 0))
+            self._levels[name] = (levels_in(variable, codes, spellings), rows) if is_drawable else None
+        return self._levels[name]
 
     def comes_in_runs(self, name: str) -> bool:
         """Whether a row often has the value of the one before. Judged from a sample, once for all pairs."""
@@ -107,18 +141,18 @@ class Table:
         series = self[name]
         return next((value for value in pick(series, np.arange(min(len(series), 50))) if not is_missing(value)), "")
 
-    def named_as(self, role: str) -> list[str]:
-        return [name for name, found in self.roles.items() if found == role]
+    def holding(self, content: str) -> list[str]:
+        return [name for name, found in self.contents.items() if found == content]
 
-    def _role(self, name: str) -> str:
+    def _content(self, name: str) -> str:
         try:
             series = self[name]
         except CorrmagicError:
             return "other"
-        return role_of(series)
+        return content_of(series)
 
 
-def role_of(series: Any) -> str:
+def content_of(series: Any) -> str:
     if isinstance(series, TextCells):
         return series.kind if series.kind in ("text", "empty") else "number"
     dtype: Any = getattr(series, "dtype", None)
@@ -135,9 +169,9 @@ def role_of(series: Any) -> str:
     return "other" if isinstance(values[0], list | dict | tuple | bytes | np.ndarray) else "number"
 
 
-def holds_values_as_text(series: Any) -> bool:
-    """Judged from a sample."""
-    return spells_values(pick(series, seeded_rows(len(series), 200)))
+def holds_dates_as_text(series: Any) -> bool:
+    """Whether a sample of the series is text that spells dates."""
+    return spells_dates(pick(series, seeded_rows(len(series), 200)))
 
 
 def distinct_names(names: list[str]) -> list[str]:
@@ -158,7 +192,8 @@ def from_frame(data: Any, findings: Sequence[Finding] = ()) -> Table | None:
     """A table over a data frame, a mapping of columns or a two-dimensional array; else None."""
     if is_pandas(data, "DataFrame"):
         frame = data.copy(deep=False)
-        return Table(list(frame.columns), lambda place: frame.iloc[:, place], findings)
+        across = "" if None in (frame.columns.name, frame.index.name) else str(frame.columns.name)
+        return Table(list(frame.columns), lambda place: frame.iloc[:, place], findings, across=across)
     if isinstance(data, Mapping):
         columns = list(data.values())
         return Table(list(data), columns.__getitem__)

@@ -6,11 +6,13 @@ from corrmagic import wording
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.request import open_data
 from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
 from corrmagic.inputs.columns.variables import Named
 from corrmagic.inputs.files.opening import NotATable, read_paste
+from corrmagic.inputs.rows.chosen_columns import UnnamedColumns
 from corrmagic.inputs.rows.design import Interaction
-from corrmagic.inputs.rows.several import unrelatable_columns
-from corrmagic.inputs.table import Table, holds_values_as_text
+from corrmagic.inputs.rows.tally import EVERY_COLUMN, refuse_a_two_way_table, stacked
+from corrmagic.inputs.table import Table
 from corrmagic.magics.call import MagicCall
 from corrmagic.magics.formula import predictor, term_of
 from corrmagic.magics.parsing import plain, scan
@@ -35,10 +37,15 @@ def run(call: MagicCall) -> Analysis:
         return call.analyse("matrix", [operands], expressions=_expressions(operands, line.operands))
     if operands or call.scope.table is None:
         raise CorrmagicError(_USAGE)
-    names = _columns_to_relate(call, call.scope.table)
-    if len(names) == 2:
-        return call.analyse("corr", names, f"{quote(names[1])} ~ {quote(names[0])}")
-    return call.analyse("matrix", [None])
+    unnamed = _unnamed_columns(call, call.scope.table)
+    if not (names := unnamed.pair):
+        if len(unnamed.relatable) < 2:
+            raise _too_few_columns(unnamed)
+        return call.analyse("matrix", [None])
+    if "counts" not in line.options:
+        refuse_a_two_way_table(call.scope.table)
+    call = _noting(call, unnamed.note(names, is_a_pair=True))
+    return call.analyse("corr", list(names), f"{quote(names[1])} ~ {quote(names[0])}")
 
 
 def _with_table(call: MagicCall) -> MagicCall:
@@ -62,28 +69,29 @@ def _with_table(call: MagicCall) -> MagicCall:
             raise CorrmagicError(message) from None
     else:
         return call
+    if plain(line.options.get("counts", "")) == EVERY_COLUMN:
+        table = stacked(table)
     return replace(call, line=line, scope=call.scope.with_table(table))
 
 
-def _columns_to_relate(call: MagicCall, table: Table) -> list[str]:
-    """Those of numbers. If there are fewer than two, also those of yes and no or dates, and then the categories."""
-    taken = {column for _, column in call.named_columns}
-    names = [name for name in table.named_as("number") if name not in taken]
-    if len(names) < 2:
-        answers = [name for name in table.named_as("text") if name not in taken and holds_values_as_text(table[name])]
-        names = [name for name in table.names if name in names + answers]
-    if len(names) < 2:
-        unfit = taken | unrelatable_columns(table, taken, True, "counts" in call.line.options).keys()
-        names = [name for name in table.names if name in names or name not in unfit]
-    if len(names) >= 2:
-        return names
+def _unnamed_columns(call: MagicCall, table: Table, *operands: object) -> UnnamedColumns:
+    taken = {column for _, column in call.named_columns} | {one for one in operands if isinstance(one, str)}
+    return UnnamedColumns(table, taken, is_a_tally="counts" in call.line.options)
+
+
+def _noting(call: MagicCall, note: Finding | None) -> MagicCall:
+    assert call.scope.table is not None
+    return replace(call, scope=call.scope.with_table(call.scope.table.noting(note)))
+
+
+def _too_few_columns(unnamed: UnnamedColumns) -> CorrmagicError:
+    table, names = unnamed.table, unnamed.relatable
     found = f"only {wording.quoted(names[0])} does" if names else "none does"
     said = [f"Two columns must hold numbers or categories, but {found}."]
-    texts = [name for name in table.named_as("text") if name not in taken]
-    if texts:
+    if texts := [name for name in table.holding("text") if name in unnamed.roles]:
         said.append(f"{wording.quoted(texts[-1])} holds text such as {wording.quoted(table.example(texts[-1]))}.")
     said += [finding.message for finding in table.findings]
-    raise CorrmagicError(" ".join(said))
+    return CorrmagicError(" ".join(said))
 
 
 def _formula(call: MagicCall, response: str) -> Analysis:
@@ -117,7 +125,9 @@ def _agree(call: MagicCall) -> Analysis:
     texts = [*line.operands, line.response] if line.response else line.operands
     operands = [call.scope.resolve(text) for text in texts]
     if call.scope.table and not operands:
-        operands += _columns_to_relate(call, call.scope.table)
+        unnamed = _unnamed_columns(call, call.scope.table)
+        operands += unnamed.raters
+        call = _noting(call, unnamed.note(unnamed.raters))
     if len(operands) < 2 or "truth" in line.options:
         raise CorrmagicError("--agree takes two or more measurements of the same thing: %corr scale_a scale_b --agree.")
     return call.analyse("agree", operands, ", ".join(texts))
@@ -132,7 +142,9 @@ def _score(call: MagicCall) -> Analysis:
     truth = call.scope.resolve(call.line.options["truth"])
     models = [call.scope.resolve(text) for text in call.line.operands]
     if call.scope.table and not models:
-        models = [name for name in _columns_to_relate(call, call.scope.table) if name != truth]
+        unnamed = _unnamed_columns(call, call.scope.table, truth)
+        models += unnamed.models
+        call = _noting(call, unnamed.note(unnamed.models))
     if call.line.response is not None or not models:
         raise CorrmagicError("Name the predictions after the truth: %corr --truth y_test ridge, forest.")
     return call.analyse("score", [truth, models[0] if len(models) == 1 else models])

@@ -117,7 +117,7 @@ def _operands(
     elif table and not given and not (log or columns.item) and _is_one_long_table(table):
         given = [Named(plain(call.line.options.get("data", PASTE)), table)]
     elif table and not given:
-        scored = table.named_as("number") if columns.item else table.names
+        scored = table.holding("number") if columns.item else table.names
         not_lists = (columns.item, columns.query, *(plain(call.line.options.get(name, "")) for name in _BY_QUERY))
         given = [name for name in scored if name not in not_lists]
     names = distinct_names([one if isinstance(one, str) else one.name for one in given])

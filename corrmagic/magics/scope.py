@@ -19,7 +19,7 @@ from corrmagic.core.arrays import Array, Floats
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs.columns.variables import Named, named, pick
 from corrmagic.inputs.files.opening import existing_file, is_path
-from corrmagic.inputs.rows.factors import as_marked_factor, unmarked
+from corrmagic.inputs.rows.factors import MarkedFactor, unmarked
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.magics.parsing import plain, unquote
@@ -85,7 +85,8 @@ class Scope:
             return self.table.checked(name)
         if self.is_marked_as_factor(name):
             found = self.resolve(unmarked(name))
-            return as_marked_factor(named(self.table.variable(found) if self.table else found, unmarked(name)))
+            variable = named(self.table.variable(found) if self.table else found, unmarked(name))
+            return MarkedFactor(variable.name, variable.value)
         code, columns = self._without_backticks(text)
         tree = _parsed(code) if unquote(text) is None else None
         if tree and self._starts_with_a_defined_name(tree, columns) and not self._only_a_file(text):

@@ -31,7 +31,9 @@ class RegressResult(Result, OfRows, face_of=RegressAnalysis):
     def odds_ratios(self) -> "pd.DataFrame":
         """For a yes-or-no response, each term's factor on its odds: `value`, `ci_low` and `ci_high`."""
         if not self._analysis.is_logistic:
-            raise CorrmagicError("There are odds ratios only for a logistic fit, of a response that is yes or no.")
+            raise CorrmagicError(
+                "There are odds ratios only for a logistic fit: of a yes or no, and not within groups."
+            )
         return frame(self._analysis.odds_ratios, index=self._analysis.coefficient_names[1:])
 
     @property

@@ -53,7 +53,7 @@ class ScoreResult(Result, OfRows, face_of=ScoreAnalysis):
 
     @property
     def auc_ci(self) -> tuple[float, float]:
-        """DeLong's 95% interval for `auc`."""
+        """DeLong's interval for `auc`."""
         return self._analysis.auc_ci
 
     @property
@@ -108,7 +108,7 @@ class ModelsResult(Result, face_of=ModelsAnalysis):
 
     @property
     def gaps(self) -> "pd.DataFrame":
-        """Each later model's R² and RMSE less the first's, with 95% paired intervals. For two classes, its AUC too."""
+        """Each later model's R² and RMSE less the first's, with paired intervals. For two classes, its AUC too."""
         return frame(list(self._analysis.gaps.values()), index=list(self._analysis.gaps))
 
     def __getitem__(self, name: str) -> ScoreResult:

@@ -54,6 +54,7 @@ class Source(Enum):
     SEPARATED = "a paste or a text file"
     TEXT = "a paste, a text file or a workbook"
     MISSING_MARK = "columns that hold one of its marks"
+    LEVELS = "columns that hold only those levels"
     TEXT_DATES = "dates that are written as text, or as digits such as 20241231"
     ENGINE = "Parquet, DuckDB, Polars or Spark"
     INDEXES = "Series that have indexes"

@@ -38,10 +38,15 @@ def _is_a_window(value: Any) -> bool:
 
 
 def marks_in(value: Any) -> list[Any]:
-    """What `missing` names: one mark, a list of them, or several between commas."""
+    """What `missing` or `levels` names: one mark, a list of them, or several between commas."""
     if isinstance(value, str):
         return [mark.strip() for mark in value.split(",")]
     return list(value) if isinstance(value, list | tuple | set) else [value]
+
+
+def _are_levels(value: Any) -> bool:
+    names = list(map(str, marks_in(value)))
+    return not isinstance(value, set) and all(names) and len(set(names)) == len(names) > 1
 
 
 def grades_in(value: Any) -> dict[str, float]:
@@ -76,6 +81,9 @@ _TABLE = (
            Ability.GROUPS, works_on_summaries=True),
     Option("label", ValueKind.LABELS, "COLUMN", "name the points",
            Ability.ROWS),
+    Option("levels", ValueKind.TEXT, "low,mid,high", "the order of the levels; of two, the last is the event",
+           Ability.ROWS, needs=Source.LEVELS, accepts=_are_levels,
+           expects="two or more different levels, such as low,medium,high"),
     Option("exclude", ValueKind.ROWS, "3,7", "leave out these rows, counted from 0",
            Ability.ROWS, default=()),
     Option("log", ValueKind.NAMES, "y,price", "use a log scale for x, y or xy, or for the columns of these names",
@@ -89,7 +97,7 @@ _TABLE = (
            Ability.FIXED_EFFECTS),
     Option("weights", ValueKind.WEIGHTS, "COLUMN", "let each row or query count by its size",
            Ability.WEIGHTS),
-    Option("counts", ValueKind.COUNTS, "COLUMN", "each row stands for so many cases, as in a tally",
+    Option("counts", ValueKind.COUNTS, "COLUMN", "each row stands for so many cases; * reads a two-way table",
            Ability.ROWS),
     Option("time", ValueKind.TIMES, "COLUMN", "the rows are a series in this order",
            Ability.SERIES),

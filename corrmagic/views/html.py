@@ -12,7 +12,7 @@ from functools import cache
 from corrmagic.views.assets import asset
 from corrmagic.views.palette import GLYPHS, STYLES, style_of
 from corrmagic.views.plot import Area, Mark, Plot, Points
-from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, marker
+from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, marker, wording_of
 from corrmagic.views.text import printable
 
 _RULE = re.compile(r"^\.corrmagic-([\w-]+) \{ (.*) \}$", re.MULTILINE)
@@ -49,7 +49,7 @@ def saved_copy(report: Report, classes: str = "", picture: str = "") -> str:
             parts.append(element("title", escape(section.title)))
         parts.append(element("verdict", escape(section.verdict)))
         for finding in section.findings:
-            parts.append(element(f"finding {finding.level}", escape(f"{marker(finding)} {finding.message}")))
+            parts.append(element(f"finding {finding.level}", escape(f"{marker(finding)} {wording_of(finding)}")))
         if section.checked:
             parts.append(element("finding note", escape(section.checked)))
         columns = [element("column", blocks(listed)) for listed in (section.blocks, section.more) if listed]

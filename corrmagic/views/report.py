@@ -1,10 +1,12 @@
 """What to say about a result, apart from how it is rendered."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from corrmagic.core.arrays import Ints
 from corrmagic.finding import Finding
+from corrmagic.inputs.rows.observations import Observations
 from corrmagic.views.plot import Picture, Plot
 
 CellStyle = Literal["number", "bold", "text", "quiet"]  # the first two align to the right
@@ -27,6 +29,12 @@ class TableColumn:
     header: str
     cells: Sequence[str]
     style: CellStyle = "number"
+    in_a_file: Sequence[str] | None = None  # the cells without guessed labels, where they have any
+
+    @classmethod
+    def of_rows(cls, header: str, observations: Observations, rows: Ints) -> "TableColumn":
+        """The column that names some rows."""
+        return cls(header, observations.row_names(rows, on_screen=True), "text", observations.row_names(rows))
 
     @property
     def aligns_right(self) -> bool:
@@ -79,6 +87,21 @@ class Report:
     leads_with_overview: bool = False  # the first picture sums up many pairs, and small plots of some follow
     opened: "Report | None" = None  # the pair or query that was opened from this overview
 
+    def for_a_file(self) -> "Report":
+        """The report without guessed labels, since a file is sent to others."""
+
+        def without_guesses(block: Block) -> Block:
+            if not isinstance(block, TableBlock):
+                return block
+            return replace(block, columns=[replace(one, cells=one.in_a_file or one.cells) for one in block.columns])
+
+        return replace(
+            self,
+            findings=[replace(finding, on_screen="") for finding in self.findings],
+            blocks=list(map(without_guesses, self.blocks)),
+            more=list(map(without_guesses, self.more)),
+        )
+
     @property
     def sections(self) -> list["Report"]:
         return [self, *self.opened.sections] if self.opened else [self]
@@ -89,8 +112,12 @@ class Report:
 
 
 def is_always_shown(finding: Finding) -> bool:
-    """Other notes may be folded away, but never the news that rows were left out."""
-    return finding.level == "warning" or finding.code == "dropped-rows" or "Left out" in finding.message
+    """Whether a finding is never folded away, as the news that rows were left out must not be."""
+    return finding.level == "warning" or finding.code == "dropped-rows" or finding.is_prominent
+
+
+def wording_of(finding: Finding) -> str:
+    return finding.on_screen or finding.message
 
 
 def marker(finding: Finding) -> str:

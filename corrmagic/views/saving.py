@@ -82,10 +82,10 @@ def _content(result: Result, suffix: str) -> str | bytes:
 
 
 def _page(analysis: Analysis) -> str:
-    report = report_of(analysis)
+    report = report_of(analysis).for_a_file()
     parts = [static.as_one_page(report, for_phones=True)]
     for heading, opened in _worth_opening(analysis).items():
-        parts += [f"<h2>{heading}</h2>", *(_folded(report_of(one)) for one in opened)] if opened else []
+        parts += [f"<h2>{heading}</h2>", *(_folded(report_of(one).for_a_file()) for one in opened)] if opened else []
     line = shorten(analysis.code().partition("\n")[0], 600)  # without a paste, whose other columns may be private
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'

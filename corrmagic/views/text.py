@@ -14,7 +14,18 @@ from corrmagic import wording
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.names import shorten_apart, width_of
 from corrmagic.views.plot import Axis, Heatmap, Line, Mark, Picture, Plot, Points
-from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, TableColumn, is_always_shown, marker
+from corrmagic.views.report import (
+    Bar,
+    Block,
+    Headline,
+    Note,
+    Report,
+    TableBlock,
+    TableColumn,
+    is_always_shown,
+    marker,
+    wording_of,
+)
 
 USUAL_WIDTH = 96
 _LINES = 14
@@ -81,7 +92,7 @@ def _heading(report: Report, width: int, room: float = math.inf) -> list[str]:
     opening = [*wrapped(report.title, width), *wrapped(report.verdict, width)]
     findings = {}
     for finding in report.findings:
-        first, *rest = wrapped(finding.message, width)
+        first, *rest = wrapped(wording_of(finding), width)
         findings[finding] = [f"{marker(finding)} {first}", *(f"  {line}" for line in rest)]
     closing = wrapped(report.checked, width) if report.checked else []
     last_first = report.findings[::-1]

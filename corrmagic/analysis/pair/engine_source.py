@@ -22,7 +22,9 @@ from corrmagic.engines.source import EngineTable
 from corrmagic.engines.summary import Summary
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.inputs.columns.declared import codes_among
 from corrmagic.inputs.columns.variables import Named
+from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.rows.factors import unmarked
 from corrmagic.inputs.rows.observations import Observations, observe
 from corrmagic.inputs.rows.sample import Sample
@@ -39,7 +41,9 @@ def scan_of(
     """`columns` pairs each title with what it stands for. None unless all are plain columns of an engine's table."""
     names = [name for _, name in columns]
     are_plain = all(isinstance(name, str) and name == unmarked(name) for name in chain(names, *extras.values()))
-    if not (isinstance(table, EngineTable) and are_plain) or spec["missing"] is not None:
+    # Codes among numbers are matched only on fetched rows.
+    names_codes = spec["missing"] is not None or codes_among(list(map(str, Reading.of(spec).asked_levels)))
+    if not (isinstance(table, EngineTable) and are_plain) or names_codes:
         return None
     titles = [str(title) for title, _ in columns]
     return Scan(table, names, titles, extras["by"][0] if "by" in extras else None, _axes(spec, titles))
@@ -61,7 +65,11 @@ def fetch(scan: Scan, extras: Mapping[str, list[str]]) -> Observations:
     if not unfetched:
         return observations
     message = f"{wording.count(unfetched, 'unusable row')} left in the engine. Row numbers count the fetched rows."
-    return replace(observations, left_behind=left_behind, findings=(Finding("dropped-rows", "note", message),))
+    return replace(
+        observations,
+        left_behind=left_behind,
+        findings=(*observations.findings, Finding("dropped-rows", "note", message)),
+    )
 
 
 def check_request(scan: Scan, spec: Spec, options: Mapping[str, Any]) -> None:
@@ -171,7 +179,7 @@ class EngineSource:
         return self._summary.errors(self._group)
 
     def findings(self) -> list[Finding | None]:
-        return [self._approximate(), self._dropped_rows()]
+        return [self._approximate(), self._dropped_rows(), *self._summary.observations.findings]
 
     def _approximate(self) -> Finding | None:
         groups = self._summary.scan.census.groups

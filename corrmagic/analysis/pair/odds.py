@@ -32,10 +32,13 @@ class Odds:
 
     @cached_property
     def fit(self) -> LogisticRegression | None:
-        """x comes first, and then the controls. None where the rows do not determine x's slope."""
+        """x comes first, and then the controls. None where the rows do not determine x's slope.
+
+        There is none within groups either, as an intercept for each would inflate it.
+        """
         sample = self.sample
         x, y = sample.uncontrolled
-        if len(x) < 2 or x.is_constant or y.is_constant:
+        if len(x) < 2 or x.is_constant or y.is_constant or sample.observations.within:
             return None
         factors, numbers = sample.used_control_columns
         dummies = [(codes == code) * 1.0 for codes in factors for code in np.unique(codes)[1 : _MOST_DUMMIES + 2]]

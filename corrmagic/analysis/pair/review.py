@@ -6,27 +6,23 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-import numpy as np
-
 from corrmagic import wording
 from corrmagic.analysis.pair.source import RowSource
 from corrmagic.checks.codes import dates_as_numbers, missing_code
 from corrmagic.checks.constant import constant
 from corrmagic.checks.pair.categories import decisive_part, sparse_table
 from corrmagic.checks.pair.evidence import Diagnosis, Outcome, Remedy, Trial, no_trial
-from corrmagic.checks.pair.remedies import exclusion
 from corrmagic.checks.pair.reversal import reversal
 from corrmagic.checks.pair.review import SHAPE_CODES, review
 from corrmagic.checks.small_n import FEW, FEWEST_ROWS, few_heavy_rows, small_n
 from corrmagic.checks.subsets import in_groups
-from corrmagic.checks.tally import weights_that_count
+from corrmagic.checks.tally import in_the_tally, weights_that_count
 from corrmagic.checks.ties import ties
 from corrmagic.checks.yes_or_no import bend_in_log_odds, decisive_outcome, separation
 from corrmagic.core.arrays import Ints
 from corrmagic.core.association import Association, CrossTable
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.inputs.rows.sample import Sample
 from corrmagic.spec.language import speaking, spell
 
 if TYPE_CHECKING:
@@ -76,10 +72,12 @@ class PairReview:
         model = None if pair.is_plain_line else pair.model
         if sample.counts is None:
             found = review(sample, pair.source.moments, model, trial, in_order=pair.observations.numbered)
+        elif coded := missing_code(sample):  # it may be too rare to show among some of the cases
+            found = [Diagnosis(coded, shift=1.0)]
         else:
             cases, rows = sample.some_cases
             of_cases = review(cases, RowSource(cases).moments, model, no_trial, in_order=False)
-            found = [_in_the_tally(diagnosis, sample, rows) for diagnosis in of_cases]
+            found = [replace(one, finding=in_the_tally(one.finding, sample, rows)) for one in of_cases]
         if math.isnan(pair.source.moments.r) or any(one.finding.code in _EXPLAIN_A_REVERSAL for one in found):
             return found
         turned = reversal(sample, sample.x.values, sample.y.values)
@@ -195,15 +193,6 @@ class PairReview:
         if pair.model_kind.name == "curve":
             return Finding("no-fit", "warning", message)
         return Finding("no-fit", "warning", f"{message} Try {spell('fit', 'curve')}.", remedy={"fit": "curve"})
-
-
-def _in_the_tally(diagnosis: Diagnosis, sample: Sample, rows_of_cases: Ints) -> Diagnosis:
-    """With the tally's rows in place of its cases."""
-    found = diagnosis.finding
-    rows = tuple(np.unique(rows_of_cases[list(found.rows)]).tolist())
-    remedy = exclusion(sample, rows) if "exclude" in found.remedy else found.remedy
-    seen = " (Seen in a sample of the cases.)" if len(rows_of_cases) < sample.size else ""
-    return replace(diagnosis, finding=replace(found, message=found.message + seen, rows=rows, remedy=remedy))
 
 
 def _seen_in_a_sample(finding: Finding) -> Finding:

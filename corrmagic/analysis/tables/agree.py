@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -12,6 +12,7 @@ from corrmagic.analysis.tables.raters import RatersAnalysis
 from corrmagic.checks.agreement import about_differences
 from corrmagic.checks.codes import missing_code
 from corrmagic.checks.small_n import FEW
+from corrmagic.checks.tally import in_the_tally
 from corrmagic.core.agreement import Agreement
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.errors import CorrmagicError
@@ -65,6 +66,11 @@ class AgreeAnalysis(OfOnePair):
     def _check(self) -> Iterator[Finding | None]:
         if self.sample.counts is None:
             yield from about_differences(self.pair.sample, self.means, self.differences, self.agreement)
+        else:
+            cases, rows = self.sample.some_cases
+            some = replace(self, spec=cases.spec, observations=cases.observations)
+            found = about_differences(cases, some.means, some.differences, some.agreement)
+            yield from (in_the_tally(finding, self.sample, rows) for finding in found)
         yield missing_code(self.pair.sample)
         if self.pair.n < FEW:
             yield Finding("small-n", "warning", f"With only {self.pair.n} rows, the limits are themselves uncertain.")

@@ -13,6 +13,7 @@ from corrmagic import wording
 from corrmagic.analysis.base import TableAnalysis
 from corrmagic.analysis.pair.categories import cross_table_of
 from corrmagic.analysis.tables.many_pairs import Cell
+from corrmagic.checks.agreement import far_scores
 from corrmagic.checks.codes import missing_code
 from corrmagic.checks.dropped import dropped_rows
 from corrmagic.checks.small_n import FEWEST_ROWS, small_n
@@ -46,6 +47,11 @@ class RatersAnalysis(TableAnalysis):
     def has_labels(self) -> bool:
         return self.observations.columns[0].is_category
 
+    @property
+    def _has_grades(self) -> bool:
+        """Whether one disagreement can be larger than another."""
+        return self.sample.x.is_ordered and not (self.has_labels and len(self.sample.x.levels) <= 2)
+
     @cached_property
     def scores(self) -> Floats:
         """A row for each rater, measured from the first one's origin."""
@@ -61,7 +67,7 @@ class RatersAnalysis(TableAnalysis):
         return (values, codes.reshape(self.scores.shape)) if self.has_labels or len(values) <= _MOST_GRADES else None
 
     def kappa_of(self, raters: Sequence[int], *, weighted: bool = False) -> Coefficient:
-        if self._grades is None or not self.n or (weighted and not self.sample.x.is_ordered):
+        if self._grades is None or not self.n or (weighted and not self._has_grades):
             return Coefficient(name="kappa")
         values, codes = self._grades
         distances = (values[:, None] - values) ** 2 if weighted else 1 - np.eye(len(values))
@@ -82,7 +88,7 @@ class RatersAnalysis(TableAnalysis):
     @property
     def leading(self) -> str:
         if self.has_labels:
-            return "weighted_kappa" if self.sample.x.is_ordered else "kappa"
+            return "weighted_kappa" if self._has_grades else "kappa"
         return "icc"
 
     @property
@@ -130,7 +136,7 @@ class RatersAnalysis(TableAnalysis):
         return Finding("backwards", "warning", message)
 
     def _check(self) -> Iterator[Finding | None]:
-        yield missing_code(self.sample)
+        yield missing_code(self.sample) or (far_scores(self.sample, self.scores) if len(self.names) > 2 else None)
         yield self._backwards()
         flat = [column.name for column in self.sample.columns if column.is_constant]
         if flat:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import Self
@@ -17,10 +17,10 @@ from corrmagic.analysis.tables.solving import solved
 from corrmagic.checks.codes import missing_code
 from corrmagic.checks.constant import constant
 from corrmagic.checks.dropped import dropped_rows
-from corrmagic.checks.predictors import about_residuals, collinear
+from corrmagic.checks.predictors import about_residuals, about_shapes, collinear
 from corrmagic.checks.small_n import small_n
 from corrmagic.checks.subsets import in_groups
-from corrmagic.checks.tally import weights_that_count
+from corrmagic.checks.tally import in_the_tally, weights_that_count
 from corrmagic.checks.yes_or_no import bend_in_log_odds, decisive_outcome, separation
 from corrmagic.core import sandwich
 from corrmagic.core.arrays import Bools, Floats, Ints, locate
@@ -32,12 +32,13 @@ from corrmagic.core.regression import Regression
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.inputs.rows.design import Design, Term
-from corrmagic.inputs.rows.grouping import level_name
 from corrmagic.spec.language import speaking, spell
 
 _TOO_NARROW = 1.3
 _CHECKED_FOR_A_BEND = 10
+_TIED_DECIMALS = 9  # log odds that differ by less are tied, but for rounding error
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,11 @@ class RegressAnalysis(TableAnalysis):
     def validated(self) -> Self:
         super().validated()
         asked = self.spec["fit"]
+        if asked == "logistic" and self.observations.within and self.sample.transformed[0].is_yes_or_no:
+            raise CorrmagicError(
+                f"An intercept for each group would inflate the odds ratios of a logistic fit. With "
+                f"{spell('within')}, leave out {spell('fit')} for the line, or use statsmodels' ConditionalLogit."
+            )
         if asked not in (None, "line") and not (asked == "logistic" and self.is_logistic):
             raise CorrmagicError(
                 f"With several predictors, {spell('fit')} takes line, or logistic for a yes or no. "
@@ -61,7 +67,9 @@ class RegressAnalysis(TableAnalysis):
 
     @property
     def is_logistic(self) -> bool:
-        return self.sample.transformed[0].is_yes_or_no and self.spec["fit"] != "line"
+        """Within groups, a yes or no gets the line: an intercept for each small group would inflate the odds ratios."""
+        is_yes_or_no = self.sample.transformed[0].is_yes_or_no
+        return is_yes_or_no and self.spec["fit"] != "line" and not self.observations.within
 
     @property
     def separating(self) -> Bools:
@@ -155,6 +163,8 @@ class RegressAnalysis(TableAnalysis):
     @cached_property
     def is_robust(self) -> bool:
         """One choice for the whole report: the textbook's numbers stand, unless they promise too much of a slope."""
+        if self.fit.is_exact:  # its residuals are rounding error, in which there is no spread to allow for
+            return False
         if self.spec["intervals"] != "auto" or not self.fit.r2 < 1 - 1e-12:
             return self.spec["intervals"] == "robust" and self.fit.df > 0
         textbook, robust = self.textbook, self._robust
@@ -245,7 +255,8 @@ class RegressAnalysis(TableAnalysis):
     def auc(self) -> float:
         if not self.is_logistic:
             return math.nan
-        placed = placements(self.fitted, self.y.values == 1, self.sample.weights)
+        assert isinstance(self.fit, LogisticRegression)
+        placed = placements(self.fit.log_odds.round(_TIED_DECIMALS), self.y.values == 1, self.sample.weights)
         return float(
             np.average(placed, weights=self.y.values * (1 if self.sample.weights is None else self.sample.weights))
         )
@@ -297,6 +308,7 @@ class RegressAnalysis(TableAnalysis):
         design = self.design
         if not isinstance(self.fit, LogisticRegression):
             yield from about_residuals(self.fit, self.sample, is_robust=self.is_robust)
+            yield from self._about_a_tallys_residuals()
         elif self.separating.any():
             yield separation(self.y, np.array(self.coefficient_names[1:])[self.separating].tolist())
         else:
@@ -304,6 +316,15 @@ class RegressAnalysis(TableAnalysis):
             numbers = [column for column in design.predictors if not column.is_category]
             columns = design.columns(design.values)
             yield bend_in_log_odds(self.sample, self.y, self.fit, columns, numbers[:_CHECKED_FOR_A_BEND])
+
+    def _about_a_tallys_residuals(self) -> Iterator[Finding]:
+        """A tally's rows are no sample of its residuals, so those of its cases are checked."""
+        if self.sample.counts is None:
+            return
+        cases, rows = self.sample.some_cases
+        of_cases = replace(self, spec=cases.spec, observations=cases.observations)
+        found = () if of_cases.failure else about_shapes(of_cases.fit, cases, is_robust=self.is_robust)
+        yield from (in_the_tally(finding, self.sample, rows) for finding in found)
 
     def _check(self) -> Iterator[Finding | None]:
         fit = self.fit

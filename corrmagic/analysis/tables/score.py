@@ -1,13 +1,14 @@
 """Predictions against the truth, of one model or several."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import cast
 
 import numpy as np
 
+from corrmagic import wording
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.pair.analysis import OfOnePair
 from corrmagic.analysis.pair.influence import largest
@@ -22,7 +23,11 @@ from corrmagic.core.calibration import Calibration
 from corrmagic.core.coefficients import Interval, Kendall
 from corrmagic.core.distributions import normal_critical
 from corrmagic.core.scores import Errors, gap_intervals
+from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.spec.language import spell
+
+_CLEARLY_REVERSED = 0.1  # in AUC, however few the rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,13 +95,17 @@ class ScoreAnalysis(OfOnePair):
         return placements(self.sample.x.values[rows], self._events[rows] == 1, self.sample.weights)
 
     def auc_reach(self, other: "ScoreAnalysis | None" = None) -> float:
-        """Half of DeLong's 95% interval: for the AUC, or for its gap to another model's on the same rows."""
+        """Half of DeLong's interval: for the AUC, or for its gap to another model's on the same rows."""
         is_event = self._events[self.random_rows] == 1 if self._classes else np.zeros(0, bool)
         if is_event.all() or not is_event.any():
             return math.nan
         placed = self._placements - (other._placements if other else 0)  # noqa: SLF001
         share_at_hand = len(placed) / self.n if self.pair.summary else 1
-        return normal_critical(0.95) * auc_error(placed, is_event, self.sample.weights) * math.sqrt(share_at_hand)
+        return (
+            normal_critical(self.confidence)
+            * auc_error(placed, is_event, self.sample.weights)
+            * math.sqrt(share_at_hand)
+        )
 
     @property
     def auc_ci(self) -> Interval:
@@ -163,12 +172,27 @@ class ModelsAnalysis(Analysis):
             yield from score.findings
 
 
+def refuse_a_doubtful_event(scores: Sequence[ScoreAnalysis]) -> None:
+    """We guessed which of two words is the event. If the sharpest model points the other way, so may the user."""
+    truth = scores[0].observations.columns[1]
+    if not (truth.is_order_guessed and scores[0].auc <= 1):
+        return
+    sharpest = max(scores, key=lambda score: abs(score.auc - 0.5))
+    if sharpest.auc < 0.5 - np.fmin(sharpest.auc_reach(), _CLEARLY_REVERSED):
+        other, event = truth.levels
+        raise CorrmagicError(
+            f"{sharpest.name} is higher for {wording.quoted(other)} than for {wording.quoted(event)}, so it is open "
+            f"which is the event. For {wording.quoted(other)}, add {spell('levels', [event, other])}; "
+            f"for {wording.quoted(event)}, {spell('levels', [other, event])}."
+        )
+
+
 def _gaps(first: ScoreAnalysis, other: ScoreAnalysis) -> dict[str, float]:
     summary = first.pair.summary
     rows = first.random_rows
     truth = first.pair.sample.y.values[rows]
     weights, is_a_tally = first.sample.weights, first.sample.counts is not None
-    intervals = gap_intervals(truth, first.misses[rows], other.misses[rows], 0.95, weights, is_a_tally)
+    intervals = gap_intervals(truth, first.misses[rows], other.misses[rows], first.confidence, weights, is_a_tally)
     gaps: dict[str, float] = {}
     for name, (low, high) in zip(("r2", "rmse"), intervals.tolist()):
         gap = getattr(other.errors, name) - getattr(first.errors, name)

@@ -36,7 +36,7 @@ def solved(sample: Sample, design: Design, is_logistic: bool) -> Regression:
         return fit
     if y.is_constant:
         raise CorrmagicError(f"{y.name} is {y.spell(y.values[0])} in every row used, so it has no odds to explain.")
-    return LogisticRegression(y.values, columns, design.weights, groups, sample.counts)
+    return LogisticRegression(y.values, columns, design.weights, sample.counts)
 
 
 def _too_large() -> CorrmagicError:

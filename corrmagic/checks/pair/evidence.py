@@ -16,7 +16,7 @@ from corrmagic.core.splines import Curve, best_curve
 from corrmagic.core.tails import LongTail, long_tail
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
-from corrmagic.inputs.rows.grouping import PROBED_ROWS
+from corrmagic.inputs.rows.other_columns import PROBED_ROWS
 from corrmagic.inputs.rows.sample import Sample
 
 SCALE_LEVELS = 7  # a column with no more distinct values is a rating scale

@@ -17,7 +17,7 @@ from corrmagic.core.ranks import average_ranks
 from corrmagic.core.significance import t_test
 from corrmagic.core.within import Within, less_the_means, within_groups
 from corrmagic.finding import Finding
-from corrmagic.inputs.rows.grouping import among_probed
+from corrmagic.inputs.rows.other_columns import among_probed
 
 _LEVEL = 0.001
 _LEVEL_OF_RANKS = 0.01

@@ -10,7 +10,7 @@ import numpy as np
 from corrmagic.core.arrays import Floats, Ints, seeded_rows
 from corrmagic.core.moments import moments_of, variance
 from corrmagic.core.within import less_the_means
-from corrmagic.inputs.rows.grouping import codes_at
+from corrmagic.inputs.rows.other_columns import codes_at
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.inputs.rows.timeline import times_in
 
@@ -53,7 +53,7 @@ class Neighbours:
         if observations.table is None:
             return {}
         table = observations.table
-        names = [name for name, role in table.roles.items() if role in ("number", "text", "index")]
+        names = [name for name, content in table.contents.items() if content in ("number", "text")]
         return {name: table[name] for name in names[:_MOST_COLUMNS] if len(table[name]) == len(observations)}
 
     @cached_property

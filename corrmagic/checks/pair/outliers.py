@@ -119,8 +119,9 @@ def about_outliers(evidence: Evidence, outliers: Outliers, whole: Moments) -> Di
     rest = outliers.rest
     if sample.observations.controls and (outcome := evidence.trial(remedy)):  # what the controls explain changes too
         rest = outcome.moments
-    is_one = len(rows) == 1
-    subject = wording.sentence_case(wording.count(len(rows), "row", spell=True))
+    count, noun = sample.observations.how_many(rows)
+    is_one = count == 1
+    subject = wording.sentence_case(wording.count(count, noun, spell=True))
     them = "it" if is_one else "them"
     which = _named(evidence, rows)
     change = _change(evidence, whole, rest)

@@ -14,7 +14,7 @@ from corrmagic.core.moments import standardised, terms_of_a_line
 from corrmagic.core.significance import t_test
 from corrmagic.core.within import within_groups
 from corrmagic.finding import Finding
-from corrmagic.inputs.rows.grouping import PROBED_ROWS, among_probed
+from corrmagic.inputs.rows.other_columns import PROBED_ROWS, among_probed
 from corrmagic.inputs.rows.sample import Sample
 
 _CLEAR = 0.01  # the p of a relation that is worth turning around

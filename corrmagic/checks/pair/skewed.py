@@ -52,7 +52,11 @@ def _consequence(evidence: Evidence, variables: list[Variable]) -> str:
     far = math.ceil(_TAIL * len(evidence))
     shares = [float(np.sort(variable.standard**2)[-far:].sum()) / len(evidence) for variable in variables]
     if max(shares) > _TAIL_HOLDS[len(variables)]:
-        rows = f"{wording.percent(_TAIL)} of the rows hold" if about or far == 1 else f"{far} rows hold"
+        rows = (
+            f"{wording.percent(_TAIL)} of the rows hold"
+            if about or not evidence.sample.observations.numbered
+            else f"{far} rows hold"
+        )
         held = f"{about}{wording.percent(max(shares))} of the variation in {variables[np.argmax(shares)].name}"
         return f"{'one row holds' if far == 1 else rows} {held}, so Pearson rests on few rows"
     return ""

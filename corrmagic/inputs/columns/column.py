@@ -33,6 +33,7 @@ class Column:
     ticks: int = 1  # exact units per unit of `values`
     levels: tuple[str, ...] = ()  # of a category, whose values are places in this order; or what 0 and 1 stand for
     is_ordered: bool = True  # false for a category whose levels are only sorted
+    is_order_guessed: bool = False  # the order of the levels, and so the event, is ours and not the user's
     logged: bool = False
     notes: tuple[Finding, ...] = ()  # on how its cells were read
 

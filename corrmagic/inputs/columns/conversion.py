@@ -16,8 +16,8 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.column import TICKS_A_DAY, WHOLE_FLOATS_END, Column, Kind, decimal_of
 from corrmagic.inputs.columns.variables import is_missing, is_ordered_in_arrow, is_pandas
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.text.cells import TextCells, as_answers, kind_of, spelt_dates
-from corrmagic.inputs.text.numbers import parse_number, yes_and_no
+from corrmagic.inputs.text.cells import TextCells, kind_of, spelt_dates, way_out_for
+from corrmagic.inputs.text.numbers import parse_number
 from corrmagic.spec.language import spell
 
 
@@ -34,10 +34,10 @@ def to_column(name: str, series: Any) -> Column:
     return _from_narwhals(name, series) if isinstance(series, nw.Series) else _from_pandas(name, series)
 
 
-def spells_values(texts: Sequence[Any]) -> bool:
-    """Whether they are yes and no, or dates. Such text can label and group, and also count as numbers."""
+def spells_dates(texts: Sequence[Any]) -> bool:
+    """Whether they are dates in text. Such text can label and group, and also count as numbers."""
     present = [text for text in texts if not is_missing(text) and kind_of(str(text)) != "empty"]
-    return bool(yes_and_no(present) or spelt_dates("", present, Reading()))
+    return spelt_dates("", present, Reading()) is not None
 
 
 def _from_list(name: str, values: list[Any]) -> Column:
@@ -86,7 +86,7 @@ def _from_pandas(name: str, series: Any) -> Column:
     if dtype.name == "category":
         if dtype.ordered:
             return _ordered(name, series.cat.codes.to_numpy(), dtype.categories)
-        if dtype.categories.dtype.kind not in "biufMm" and not spells_values(dtype.categories):
+        if dtype.categories.dtype.kind not in "biufMm" and not spells_dates(dtype.categories):
             raise CorrmagicError(
                 f"{name} holds categories without an order. Declare one (ordered=True), "
                 f"or group by it with {spell('by')}."
@@ -125,17 +125,16 @@ def _from_objects(name: str, values: Sequence[Any]) -> Column:
         texts = [None if gone else value for value, gone in zip(values, missing)]
         if dates := spelt_dates(name, texts, Reading()):
             return dates.column(name)
-        if answers := as_answers(name, texts):
-            return answers
     if expected is None or set(kinds.values()) - {expected}:
         rows = [i for i, v in enumerate(values) if not missing[i] and kinds[type(v)] != (expected or "")]
         row = next((row for row in rows[:10_000] if not parse_number(str(values[row]))), rows[0])  # the likely culprit
         odd = values[row]
+        are_codes = bool(parse_number(str(odd)))
+        way_out = f"write C({name}) if they are categories" if are_codes else way_out_for(str(odd), name)
         what = "text" if isinstance(odd, str | bytes) else f"a {type(odd).__name__}"
         raise CorrmagicError(
             f"{name} holds {what} where a {expected or 'number'} is needed: row {row} is {wording.quoted(odd)}. "
-            f"Convert it first, with pd.to_numeric or pd.to_datetime, or name it with {spell('missing')}. "
-            "If they are categories, write C(name)."
+            f"Convert it with pd.to_numeric or pd.to_datetime, or {way_out}."
         )
     if expected != "number":
         times = np.array([None if gone else _as_time(value) for value, gone in zip(values, missing)], _TIME[expected])

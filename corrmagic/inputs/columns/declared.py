@@ -1,4 +1,4 @@
-"""What the user's options say about values, wherever they came from: marks for missing, and dates in digits."""
+"""What the user's options say about values, wherever they came from: marks for missing, levels and dates."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -8,8 +8,10 @@ import numpy as np
 
 from corrmagic.core.arrays import Array, Bools, Floats
 from corrmagic.errors import CorrmagicError
+from corrmagic.inputs import limits
 from corrmagic.inputs.columns.conversion import to_column
-from corrmagic.inputs.columns.variables import is_missing, is_pandas, pick
+from corrmagic.inputs.columns.grouping import levels_in, spellings_in
+from corrmagic.inputs.columns.variables import Named, as_series, is_missing, is_pandas, pick
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.cells import TextCells, spelt_dates
 from corrmagic.inputs.text.data_rows import number_text
@@ -19,11 +21,27 @@ from corrmagic.spec.option import Source, came_across
 _FORMATS = {"ymd": "%Y%m%d", "dmy": "%d%m%Y", "mdy": "%m%d%Y"}
 
 
-def as_declared(series: Any, reading: Reading) -> Any:
-    """The user's own object is never changed. `series` is in one of the forms of as_series."""
+def as_declared(variable: Named, reading: Reading) -> Any:
+    """The variable's series as the options declare it. The user's own object is never changed."""
+    series = as_series(variable)
     if reading.missing_marks:
         series = _without_marks(series, reading)
+    if reading.asked_levels:
+        series = _with_levels(Named(variable.name, series), reading.asked_levels)
     return _with_dates(series, reading) if reading.dates else series
+
+
+def _with_levels(variable: Named, asked: list[Any]) -> Any:
+    """An ordered category, if the series holds only these levels."""
+    import pandas as pd
+
+    with suppress(CorrmagicError):
+        codes, spellings = spellings_in(variable)
+        levels = levels_in(variable, codes, spellings, asked) if len(spellings) <= limits.LEVELS else None
+        if levels and levels.is_asked:
+            category = pd.Categorical.from_codes(np.array([*levels.codes, -1])[codes], levels.names, ordered=True)
+            return _like(variable.value, category)
+    return variable.value
 
 
 def codes_among(marks: list[str]) -> list[float]:

@@ -1,5 +1,6 @@
 """Deciding which values belong to the same row."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ def is_default_index(index: Any) -> bool:
 
 def pair_up(variables: list[Named], align: str | None = None) -> tuple[list[Named], list[Finding]]:
     """The variables as series of one length, in the row order of the first that has labels."""
-    paired = [Named(variable.name, as_series(variable)) for variable in variables]
+    paired = [replace(variable, value=as_series(variable)) for variable in variables]
     labelled = [variable for variable in paired if index_of(variable.value) is not None]
     mismatched = [other for other in labelled[1:] if not other.value.index.equals(labelled[0].value.index)]
     findings = []
@@ -31,7 +32,7 @@ def pair_up(variables: list[Named], align: str | None = None) -> tuple[list[Name
         if len(labelled) < len(paired):
             _require_equal_lengths([labelled[0], *(v for v in paired if index_of(v.value) is None)])
         index = _common_index(labelled[0], mismatched, asked=align == "index")
-        paired = [v if index_of(v.value) is None else Named(v.name, _reindexed(v.value, index)) for v in paired]
+        paired = [v if index_of(v.value) is None else replace(v, value=_reindexed(v.value, index)) for v in paired]
         message = f"{labelled[0].name} and {mismatched[0].name} were paired by their index labels, not by position."
         findings.append(Finding("aligned", "note", message))
     _require_equal_lengths(paired)

@@ -128,3 +128,12 @@ def is_missing(value: object) -> bool:
 def is_ordered_in_arrow(series: Any) -> bool:
     """narwhals does not tell an ordered dictionary from another."""
     return isinstance(series, nw.Series) and getattr(getattr(series.to_native(), "type", None), "ordered", False)
+
+
+def part_of(series: Any, rows: Ints) -> Any:
+    """The series at these rows, in the form that it has."""
+    if isinstance(series, TextCells):
+        return series.part(rows)
+    if is_pandas(series, "Series"):
+        return series.iloc[rows]
+    return pick(series, rows) if isinstance(series, list) else series[rows]

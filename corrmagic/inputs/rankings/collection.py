@@ -13,6 +13,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.arrays import Floats
 from corrmagic.errors import CorrmagicError
+from corrmagic.inputs.columns.grouping import exact_grouping, few_enough
 from corrmagic.inputs.columns.pairing import is_default_index
 from corrmagic.inputs.columns.variables import Named, is_missing, is_pandas, named, pick
 from corrmagic.inputs.rankings.hits import fields_of, usual_name
@@ -20,7 +21,6 @@ from corrmagic.inputs.rankings.judgments import Judgments
 from corrmagic.inputs.rankings.run import Run, texts_of
 from corrmagic.inputs.rankings.sources import TextFile, by_query, is_mapping, opened
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.rows.grouping import grouping_of
 from corrmagic.inputs.table import Table, from_frame
 from corrmagic.spec.language import spell
 
@@ -138,7 +138,7 @@ def load_segments(given: Any, runs: Sequence[Run], queries: Sequence[str], readi
     segments: Any = [found.get(query) for query in queries]
     if is_pandas(variable.value, "Series") and variable.value.dtype.name == "category":  # keeps their order
         segments = type(variable.value)(segments, dtype=variable.value.dtype)
-    grouping = grouping_of(Named(variable.name, segments))
+    grouping = few_enough(exact_grouping(Named(variable.name, segments)))
     members = defaultdict(list)
     for query, code in zip(queries, grouping.codes.tolist()):
         members[code].append(query)

@@ -16,6 +16,7 @@ from corrmagic.core.segments import Segments
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.pairing import is_default_index
+from corrmagic.inputs.columns.scales import answer_of, are_answers
 from corrmagic.inputs.columns.variables import is_missing, is_pandas
 from corrmagic.inputs.rankings import trec
 from corrmagic.inputs.rankings.given_list import PADDING
@@ -25,7 +26,7 @@ from corrmagic.inputs.rankings.long_table import ColumnNames, judgments_in, name
 from corrmagic.inputs.rankings.run import Entries, Run, split, texts_of
 from corrmagic.inputs.rankings.sources import TextFile, by_query, is_mapping, long_table, numbered_rows, opened
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.text.numbers import parse_number, yes_and_no
+from corrmagic.inputs.text.numbers import parse_number
 from corrmagic.inputs.text.reader import read_text
 from corrmagic.names import shorten
 from corrmagic.spec.language import spell
@@ -158,9 +159,9 @@ def _where(entries: Entries, place: int) -> str:
 def _as_numbers(given: Sequence[Any] | Array, words: Mapping[str, float]) -> list[Any]:
     """Grades that are written as text become numbers."""
     spelt = {grade: grade.strip().casefold() for grade in given if isinstance(grade, str)}
-    answers = yes_and_no(spelt.values()) or ("true", "false")
+    answers = {word: answer_of(word) for word in spelt.values()} if are_answers(list(spelt.values())) else {}
     numbers = {word: float(number.point) for word in spelt.values() if (number := parse_number(word)) and number.point}
-    known = numbers | dict(zip(answers, (1, 0))) | dict(words)
+    known = numbers | answers | dict(words)
     if unknown := {word: grade for grade, word in spelt.items() if word not in known}:
         example = ",".join(f"{word}=…" for word in islice(unknown.values(), 3))
         raise CorrmagicError(

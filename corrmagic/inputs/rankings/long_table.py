@@ -12,12 +12,12 @@ from corrmagic import wording
 from corrmagic.core.arrays import Array, Floats
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.inputs.columns.grouping import exact_grouping
 from corrmagic.inputs.columns.variables import Named, is_missing, pick
 from corrmagic.inputs.rankings.hits import names_a_distance, ordering, ranks_lead_note, steps_within, usual_name
 from corrmagic.inputs.rankings.ranking import counts_places
 from corrmagic.inputs.rankings.run import Entries, split, texts_of
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.rows.grouping import any_grouping
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.spec.language import spell
@@ -94,10 +94,10 @@ def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) ->
 
 def _ranks_lead(table: Table, query: str | None, rank: str, score: str, name: str) -> bool:
     """Whether the scores run against the ranks throughout. If they do so in places, either could be the order."""
-    if table.roles[rank] != "number":
+    if table.contents[rank] != "number":
         return False
     ranks, scores = table.column(rank).values, table.column(score).values
-    owners = any_grouping(Named(query, table[query])).codes if query else np.zeros(len(ranks), int)
+    owners = exact_grouping(Named(query, table[query])).codes if query else np.zeros(len(ranks), int)
     order = np.lexsort((ranks, owners))
     lengths = np.bincount(owners)
     steps = steps_within(scores[order], lengths)[steps_within(ranks[order], lengths) > 0]
@@ -115,9 +115,9 @@ def _refuse_hidden_queries(table: Table, item: str, order_by: str, name: str) ->
     items = pick(table[item])
     steps = np.diff(table.column(order_by).values)
     for other in table.names:
-        if other in (item, order_by) or table.roles[other] == "other":
+        if other in (item, order_by) or table.contents[other] == "other":
             continue
-        grouping = any_grouping(Named(other, table[other]))
+        grouping = exact_grouping(Named(other, table[other]))
         if not 1 < len(grouping.levels) <= len(items) / 2:
             continue
         is_step_within = np.diff(grouping.codes) == 0
@@ -159,7 +159,7 @@ def judgments_in(table: Table, names: ColumnNames, words: Collection[str]) -> En
     grade = next(iter(likely), None)
     grades: Array = np.ones(len(table[item]))
     if grade:
-        is_text = table.roles[grade] == "text" or grade in worded
+        is_text = table.contents[grade] == "text" or grade in worded
         grades = np.array(pick(table[grade]), object) if is_text else table.column(grade).absolute
     message = f"In the judgments: queries in {query}, items in {item}, "
     message += f"grades in {grade}." if grade else "each one relevant."
@@ -171,21 +171,21 @@ def judgments_in(table: Table, names: ColumnNames, words: Collection[str]) -> En
 
 
 def _words_in(table: Table, name: str) -> set[str]:
-    cells = pick(table[name]) if table.roles[name] != "other" else ()
+    cells = pick(table[name]) if table.contents[name] != "other" else ()
     return {cell.strip().casefold() for cell in set(cells) if isinstance(cell, str)}
 
 
 def _could_be_grades(table: Table, name: str) -> bool:
-    return table.roles[name] == "number" or 1 < len(_words_in(table, name)) <= _MOST_WORDED_GRADES
+    return table.contents[name] == "number" or 1 < len(_words_in(table, name)) <= _MOST_WORDED_GRADES
 
 
 def _holds_grades(table: Table, name: str) -> bool:
-    if table.roles[name] == "text":
+    if table.contents[name] == "text":
         words = _words_in(table, name)
         is_all_that_is_left = len(table.names) == 3 and 1 < len(words) <= len(table[name]) / 2
         looks_so = is_all_that_is_left or _LIKE_A_GRADE.search(name) or any(map(_GRADE_WORD.search, words))
         return len(words) <= _MOST_WORDED_GRADES and bool(looks_so)
-    if table.roles[name] != "number":
+    if table.contents[name] != "number":
         return False
     column = table.column(name)
     is_yes_or_no = np.array_equal(np.unique(column.values), [0, 1])

@@ -13,6 +13,7 @@ from corrmagic import wording
 from corrmagic.core.arrays import Ints
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
+from corrmagic.inputs.columns.grouping import exact_grouping, level_name
 from corrmagic.inputs.columns.variables import Named
 from corrmagic.inputs.files.opening import is_path
 from corrmagic.inputs.rankings import trec
@@ -21,7 +22,6 @@ from corrmagic.inputs.rankings.long_table import ColumnNames
 from corrmagic.inputs.rankings.neighbours import neighbours_in
 from corrmagic.inputs.rankings.responses import is_by_query, is_one_response
 from corrmagic.inputs.rankings.sources import TextFile, long_table
-from corrmagic.inputs.rows.grouping import any_grouping, level_name
 from corrmagic.inputs.table import Table
 
 _LIKE_A_SYSTEM = re.compile(r"model|method|variant|version|experiment|config|^(arm|tag)$", re.IGNORECASE)
@@ -62,13 +62,13 @@ def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] 
     rank = columns.rank or usual_name(table.names, "rank")
     item = columns.item or usual_name(table.names, "item")
     taken = (query, item, rank, columns.score or usual_name(table.names, "score"))
-    others = [one for one in table.names if one not in taken and table.roles[one] in ("text", "number")]
+    others = [one for one in table.names if one not in taken and table.contents[one] in ("text", "number")]
     if not others:
         return None
 
     @cache
     def codes(column: str) -> Ints:
-        return any_grouping(Named(column, table[column])).codes
+        return exact_grouping(Named(column, table[column])).codes
 
     @cache
     def distinct(*names: str) -> int:
@@ -88,7 +88,7 @@ def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] 
             return True
         may_be_so = bool(_LIKE_A_SYSTEM.search(column))
         if item and distinct(query, item) < distinct(query, item, column) == len(codes(query)):
-            return may_be_so or table.roles[column] == "text"
+            return may_be_so or table.contents[column] == "text"
         if may_be_so and lists == distinct(query) * distinct(column):
             raise CorrmagicError(
                 f"In {name}, {column} may name systems, or describe the items of one. "
@@ -105,7 +105,7 @@ def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] 
         return None
     if distinct(*found) > distinct(found[0]):
         raise CorrmagicError(f"In {name}, {wording.listing(found)} could each name the systems. Keep one of them.")
-    systems = any_grouping(Named(found[0], table[found[0]]))
+    systems = exact_grouping(Named(found[0], table[found[0]]))
     first_rows = np.unique(systems.codes, return_index=True)[1]
     return {
         level_name(systems.levels[code]): table.rows(np.flatnonzero(systems.codes == code))

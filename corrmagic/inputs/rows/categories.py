@@ -1,91 +1,82 @@
 """Any column as one side of a pair: numbers stay numbers, two levels become 0 and 1, and more become a category."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.arrays import seeded_rows
+from corrmagic.core.arrays import Floats
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.conversion import to_column
-from corrmagic.inputs.columns.variables import Named, is_missing, pick
-from corrmagic.inputs.rows.factors import level_text
-from corrmagic.inputs.rows.grouping import any_grouping
-from corrmagic.inputs.table import role_of
-from corrmagic.inputs.text.cells import VALUE_KINDS, TextCells, kind_of
-from corrmagic.inputs.text.numbers import yes_and_no
+from corrmagic.inputs.columns.grouping import levels_in, spellings_in
+from corrmagic.inputs.columns.levels import Levels, level_text, levels_of
+from corrmagic.inputs.columns.scales import answer_of
+from corrmagic.inputs.columns.variables import Named
+from corrmagic.inputs.roles import holds_words
+from corrmagic.inputs.rows.factors import MarkedFactor
 from corrmagic.names import shorten
 from corrmagic.spec.language import spell
 
-_GLIMPSE = 200
+
+def any_column(variable: Named) -> Column:
+    if isinstance(variable, MarkedFactor) or holds_words(variable.value):
+        return _category_of(variable)
+    try:
+        return to_column(variable.name, variable.value)
+    except CorrmagicError:
+        # Text such as 3+ or "true" is no number, but may be a level of a scale.
+        codes, spellings = spellings_in(variable)
+        if len(spellings) > limits.LEVELS or not levels_in(variable, codes, spellings).is_ordered:
+            raise
+    return _category_of(variable)
 
 
-def holds_words(series: Any) -> bool:
-    """Whether it is text that is not mostly numbers or dates. A few words among those are a fault, and no levels."""
-    if isinstance(series, TextCells):
-        return series.kind == "text"
-    if role_of(series) != "text":
-        return False
-    glimpse = Counter(pick(series, seeded_rows(len(series), _GLIMPSE)))
-    kinds = Counter[str]()
-    for value, count in glimpse.items():
-        kinds["empty" if is_missing(value) else kind_of(str(value))] += count
-    return kinds["text"] > sum(kinds[kind] for kind in VALUE_KINDS)
+def _category_of(variable: Named) -> Column:
+    codes, spellings = spellings_in(variable)
+    levels = levels_in(variable, codes, spellings)
+    return as_category(variable.name, _with_gaps(levels.codes)[codes], levels)
 
 
-def category_of(variable: Named) -> Column:
-    """Its levels are sorted, or in their declared order."""
-    grouping = any_grouping(variable)
-    levels = tuple(level_text(level) for level in grouping.levels if level is not None)
-    codes = np.where(grouping.is_known, grouping.codes, np.nan)
+def _with_gaps(codes: Sequence[int]) -> Floats:
+    """The codes as floats, followed by one more gap for the index −1 to find."""
+    return np.array([np.nan if code < 0 else code for code in (*codes, -1)])
+
+
+def as_category(name: str, codes: Floats, levels: Levels) -> Column:
     return Column(
-        variable.name, codes, "category", levels=levels, is_ordered=False, notes=_alike(variable.name, levels)
+        name,
+        codes,
+        "category",
+        levels=tuple(map(level_text, levels.names)),
+        is_ordered=levels.is_ordered,
+        is_order_guessed=levels.is_order_guessed,
+        notes=levels.notes,
     )
 
 
-def _alike(name: str, levels: Sequence[str]) -> tuple[Finding, ...]:
-    first_spelling: dict[str, str] = {}
-    for level in levels:
-        first = first_spelling.setdefault(level.strip().casefold(), level)
-        if first != level:
-            message = f"In {name}, {wording.quoted(first)} and {wording.quoted(level)} count as different levels."
-            return (Finding("read-as", "warning", f"{message} If they are one, spell them alike."),)
-    return ()
-
-
-def any_column(variable: Named, is_marked: bool = False) -> Column:
-    """`is_marked`: it was written as C(name)."""
-    series = variable.value
-    if is_marked and not getattr(getattr(series, "dtype", None), "ordered", False):
-        return category_of(variable)
-    if not holds_words(series):
-        return to_column(variable.name, series)
-    found = category_of(variable)
-    return to_column(variable.name, series) if yes_and_no(found.levels) else found
-
-
-def with_two_levels_as_numbers(column: Column) -> Column:
+def with_two_levels_as_numbers(column: Column, present: Sequence[int] | None = None) -> Column:
+    """The later level becomes 1. `present` has the codes of the whole column, if its values are only a sample."""
     if not column.is_category:
         return column
-    codes = np.flatnonzero(np.bincount(column.values[np.isfinite(column.values)].astype(int)))
-    if len(codes) != 2:
+    if present is None:
+        present = np.flatnonzero(np.bincount(column.values[np.isfinite(column.values)].astype(int))).tolist()
+    names = [column.levels[code] for code in present] if len(present) <= 2 else []
+    answers = [answer_of(name.casefold()) for name in names]
+    if answers in ([0], [1]):  # a model may never say yes
+        levels = (names[0], "yes") if answers == [0] else ("no", names[0])
+        return Column(column.name, column.values * 0 + bool(answers[0]), levels=levels, notes=column.notes)
+    if len(names) != 2:
         return column
-    no, yes = (column.levels[code] for code in codes)
-    note = Finding("read-as", "note", f"In {column.name}, {shorten(yes)} is 1 and {shorten(no)} is 0.")
-    values = (column.values - codes[0]) / (codes[1] - codes[0])
-    return Column(column.name, values, levels=(no, yes), notes=(*column.notes, note))
-
-
-def only_names_the_rows(column: Column) -> bool:
-    """Whether most of its levels have a single row, or there are too many to draw."""
-    sizes = np.bincount(column.values[np.isfinite(column.values)].astype(int))
-    return not column.is_ordered and (len(sizes) > limits.LEVELS or 2 * len(sizes) > sizes.sum())
+    no, yes = present[::-1] if answers == [1, 0] and not column.is_ordered else present
+    levels = column.levels[no], column.levels[yes]
+    message = f"In {column.name}, {shorten(levels[1])} is 1 and {shorten(levels[0])} is 0."
+    notes = (*column.notes, Finding("read-as", "note", message))
+    values = (column.values - no) / (yes - no) + 0.0
+    return Column(column.name, values, levels=levels, is_order_guessed=column.is_order_guessed, notes=notes)
 
 
 def refuse_row_names(column: Column, is_a_tally: bool) -> None:
@@ -100,19 +91,24 @@ def refuse_row_names(column: Column, is_a_tally: bool) -> None:
 
 
 def on_one_scale(columns: Sequence[Column]) -> tuple[Column, ...]:
-    """Raters' labels, coded alike. Numbers stay as they are."""
+    """Raters' labels, coded alike. Numbers stay as they are, unless two raters give only 0 and 1."""
+    if len(columns) == 2 and all(column.is_yes_or_no for column in columns):
+        return tuple(Column(one.name, one.values, "category", levels=one.level_names) for one in columns)
     if not any(column.is_category for column in columns):
         return tuple(columns)
     for column in columns:
-        if not column.levels and not column.is_category:
+        if not column.is_category:
             raise CorrmagicError(f"{column.name} holds numbers, and others hold labels. Write C({column.name}).")
-    is_ordered = all(one.is_category and one.is_ordered and one.levels == columns[0].levels for one in columns)
-    levels = columns[0].levels if is_ordered else tuple(sorted({level for one in columns for level in one.levels}))
-    limits.enforce(len(levels), limits.LEVELS, "The list of labels", "levels", "Join the rare ones.")
+    if all(column.is_ordered and column.levels == columns[0].levels for column in columns):
+        return tuple(columns)
+    spellings = list(dict.fromkeys(level for column in columns for level in column.levels))
+    limits.enforce(len(spellings), limits.LEVELS, "The list of labels", "levels", "Join the rare ones.")
+    shared = levels_of("the labels", spellings, [sum(one in c.levels for c in columns) for one in spellings])
+    code_of = dict(zip(spellings, shared.codes))
 
     def recoded(column: Column) -> Column:
-        codes = np.array([*map(levels.index, column.levels), np.nan])[np.nan_to_num(column.values, nan=-1).astype(int)]
-        return Column(column.name, codes, "category", levels=levels, is_ordered=is_ordered)
+        codes = _with_gaps([code_of[level] for level in column.levels])
+        found = as_category(column.name, codes[np.nan_to_num(column.values, nan=-1).astype(int)], shared)
+        return replace(found, notes=(*column.notes, *found.notes))
 
-    first, *others = map(recoded, columns)
-    return replace(first, notes=_alike("the labels", levels)), *others
+    return tuple(map(recoded, columns))

@@ -7,11 +7,12 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.conversion import to_column
+from corrmagic.inputs.columns.grouping import Grouping, any_grouping
 from corrmagic.inputs.columns.variables import Named, is_missing, pick
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.rows.factors import holds_categories
-from corrmagic.inputs.rows.grouping import Grouping, any_grouping
-from corrmagic.inputs.table import role_of
+from corrmagic.inputs.rows.categories import any_column
+from corrmagic.inputs.rows.factors import MarkedFactor, holds_categories
+from corrmagic.inputs.table import content_of
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.spec.language import spell
 
@@ -61,7 +62,7 @@ def counts_of(variable: Named) -> Column:
 def times_of(variable: Named) -> Column:
     """Numbers, dates, ordered categories, or text that spells dates."""
     series = variable.value
-    if isinstance(series, TextCells) or role_of(series) != "text":
+    if isinstance(series, TextCells) or content_of(series) != "text":
         return to_column(variable.name, series)
     cells = ["" if is_missing(value) else str(value) for value in pick(series)]
     text = TextCells(variable.name, cells, range(1, len(cells) + 1), Reading(), ".")
@@ -77,6 +78,9 @@ def times_of(variable: Named) -> Column:
 def covariate_of(variable: Named) -> Column | Grouping:
     """Text, categories and booleans are groups; all else is a number."""
     series = variable.value
+    if isinstance(variable, MarkedFactor):
+        return any_grouping(Named(f"C({variable.name})", series))
     if holds_categories(series) or str(getattr(series, "dtype", "")).lower().startswith("bool"):
         return any_grouping(variable)
-    return to_column(variable.name, series)
+    column = any_column(variable)
+    return any_grouping(variable) if column.is_category else column

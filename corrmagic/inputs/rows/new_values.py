@@ -27,6 +27,8 @@ def new_values(given: Any, like: Column) -> tuple[list[Any], Column]:
     """One value or several to predict at, and their column. Dates may be written as text."""
     series = as_series(Named(like.name, one_or_many(given)))
     values = pick(series)
+    if like.levels and any(isinstance(value, str) for value in values):
+        return values, levels_like(like, values)
     if like.kind in ("date", "duration") and values and all(isinstance(value, str) for value in values):
         series = TextCells(like.name, values, range(1, len(values) + 1), Reading(), ".")
     column = to_column(like.name, series)

@@ -10,26 +10,19 @@ from typing import Any
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.core.arrays import Bools, Ints, seeded_rows
+from corrmagic.core.arrays import Bools, Floats, Ints, seeded_rows
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.columns.conversion import to_column
+from corrmagic.inputs.columns.grouping import Grouping, any_grouping, grouping_of, level_name
 from corrmagic.inputs.columns.pairing import index_of, is_default_index, pair_up
 from corrmagic.inputs.columns.variables import Named, is_pandas, named
 from corrmagic.inputs.rows.categories import any_column, with_two_levels_as_numbers
 from corrmagic.inputs.rows.covariates import counts_of, covariate_of, times_of, weights_of
-from corrmagic.inputs.rows.factors import MarkedFactor
-from corrmagic.inputs.rows.grouping import (
-    PROBED_ROWS,
-    Grouping,
-    Labels,
-    any_grouping,
-    grouping_of,
-    level_name,
-    natural_labels,
-    possible_groupings,
-    probed_numbers,
-)
+from corrmagic.inputs.rows.labels import Labels, natural_labels
+from corrmagic.inputs.rows.other_columns import PROBED_ROWS, possible_groupings, probed_numbers
+from corrmagic.inputs.rows.tally import margins_of, without_margins
 from corrmagic.inputs.rows.timeline import Timeline, times_in
 from corrmagic.inputs.table import Table
 from corrmagic.names import shorten_apart
@@ -63,6 +56,8 @@ class Observations:
     left_behind: Mapping[Any, int] = field(default_factory=dict)  # by group, unusable rows that stayed in an engine
     index: Any = None  # pandas' labels of the rows
     has_indexes: bool = False  # several variables brought an index, so there was a choice of how to pair them
+    tally_rows: Ints | None = None  # where these are some cases of a tally, the row that each comes from
+    tally_counts: Floats | None = None  # and the count of each of the tally's rows
     numbered: bool = True  # false for a sample, whose rows' places mean nothing to the user
 
     def __len__(self) -> int:
@@ -113,7 +108,7 @@ class Observations:
         """A column of the table that shows the newest row to stand first."""
         table = self.table
         for name in table.names[:_MOST_SEARCHED] if table and len(self) > 2 else ():
-            times = times_in(name, table[name]) if table and table.roles[name] != "other" else None
+            times = times_in(name, table[name]) if table and table.contents[name] != "other" else None
             previous = self.timeline.previous
             if times and len(times) == len(self) and (times.values < times.values[previous])[previous >= 0].all():
                 return name
@@ -193,8 +188,11 @@ class Observations:
             return one.take(which) if isinstance(one, Column) else replace(one, codes=one.codes[which])
 
         extras = {name: of_rows(extra) for name, extra in self.extras.items() if name not in ("counts", "label")}
+        counts = self.counts.values if self.counts else None
         groupings, numbers = ((), ()) if places is None else of_rows((self.other_groupings, self.other_numbers), places)
-        return Observations(of_rows(self.columns), extras, groupings, numbers, numbered=False)
+        return Observations(
+            of_rows(self.columns), extras, groupings, numbers, tally_rows=rows, tally_counts=counts, numbered=False
+        )
 
     def without_codes(self, codes: list[float]) -> "Observations":
         """With these values missing."""
@@ -222,23 +220,39 @@ class Observations:
 
     def describe(self, rows: Ints, columns: Sequence[Column]) -> list[tuple[str, ...]]:
         """For each row, its name and values, a line each."""
-        lines = [self.row_names(rows)] if self.numbered else []
+        lines = [self.row_names(rows, on_screen=True)] if self.numbered else []
         lines += [[f"{column.name}: {text}" for text in column.spell_rows(rows)] for column in columns[:10]]
         if by := self.by:
             lines.append([f"{by.name}: {level_name(by.levels[code])}" for code in by.codes[rows].tolist()])
         return list(zip(*lines))
 
-    def row_list(self, rows: Sequence[int]) -> str:
-        """The first few rows, by their labels where they have any."""
-        if not self.labels:
-            return wording.row_list(rows)
-        return wording.listing([*self.row_names(np.array(rows[:4])), *rows[4:]], 4)
+    def how_many(self, rows: Sequence[int] | Ints) -> tuple[int, str]:
+        """The number of these rows and the word for one. In a tally, it is the number of all their cases."""
+        indexes = np.asarray(rows, int)
+        if self.tally_rows is not None and self.tally_counts is not None:
+            return int(self.tally_counts[np.unique(self.tally_rows[indexes])].sum()), "case"
+        return (int(self.counts.values[indexes].sum()), "case") if self.counts else (len(rows), "row")
 
-    def row_names(self, rows: Ints) -> list[str]:
-        """'row 7', with its label where it has one."""
-        labels = self.labels.of(rows) if self.labels else [""] * len(rows)
-        labels = shorten_apart(labels, 40)
+    def row_list(self, rows: Sequence[int], *, on_screen: bool = False) -> str:
+        """The first few rows, by their labels where they have any."""
+        if not self.labels or (self.labels.is_guessed and not on_screen):
+            return wording.row_list(rows)
+        return wording.listing([*self.row_names(np.array(rows[:4]), on_screen=on_screen), *rows[4:]], 4)
+
+    def row_names(self, rows: Ints, *, on_screen: bool = False) -> list[str]:
+        """Each row as 'row 7', with its label where it has one. A guessed label is given only `on_screen`."""
+        if not self.labels or (self.labels.is_guessed and not on_screen):
+            return [f"row {row}" for row in rows.tolist()]
+        labels = shorten_apart(self.labels.of(rows), 40)
         return [f"row {row} ({label})" if label else f"row {row}" for row, label in zip(rows.tolist(), labels)]
+
+    def with_guessed_labels(self, finding: Finding) -> Finding:
+        """The finding with a second wording for the screen, in which its rows have their guessed labels."""
+        if not (finding.rows and self.labels and self.labels.is_guessed):
+            return finding
+        before, listed, after = finding.message.rpartition(self.row_list(finding.rows))
+        labelled = self.row_list(finding.rows, on_screen=True)
+        return replace(finding, on_screen=before + labelled + after) if listed else finding
 
 
 def observe(
@@ -258,32 +272,50 @@ def observe(
     extras = extras or {}
     wanted = [*variables, *((one, _UNNAMED.get(option, option)) for option, given in extras.items() for one in given)]
     found = [named(table.variable(given) if table else given, default) for given, default in wanted]
-    is_marked = [isinstance(variable, MarkedFactor) for variable in found]
-    paired, findings = pair_up([Named(v.name, v.as_given) if isinstance(v, MarkedFactor) else v for v in found], align)
+    paired, findings = pair_up(found, align)
+    # Once rows were reordered by label, the table's other columns no longer line up with them.
+    beside = None if findings else table
+    if "counts" in extras:
+        paired, margins = _without_margins(paired, [default for _, default in wanted].index("counts"), beside)
+        findings += margins
     main = paired[: len(variables)]
     n = len(main[0].value)
     if n == 0:
         raise CorrmagicError(f"{wording.listing(v.name for v in main)} are empty, so there is nothing to draw.")
-    columns = tuple(map(any_column, main, is_marked))
+    columns = tuple(map(any_column, main))
     columns = columns if keeps_levels else tuple(map(with_two_levels_as_numbers, columns))
     rest = iter(paired[len(variables) :])
     converted = {option: _extra(option, list(islice(rest, len(given)))) for option, given in extras.items()}
     used = {variable.name for variable in main}
-    # Once rows were reordered by label, the table's other columns no longer line up with them.
-    beside = None if findings else table
     if "label" not in converted and (labels := natural_labels(main[0].value, beside, used)):
         converted["label"] = labels
     indexes = [index for variable in paired if (index := index_of(variable.value)) is not None]
+    further = [one for extra in converted.values() for one in (extra if isinstance(extra, tuple) else [extra])]
+    notes = [note for one in (*columns, *further) if not isinstance(one, Labels) for note in one.notes]
     return Observations(
         columns,
         converted,
         other_groupings=possible_groupings(beside, used, n) if beside and search_groups else (),
         other_numbers=probed_numbers(beside, used, n) if beside and search_groups else (),
         table=beside,
-        findings=(*(table.findings if table else ()), *findings, *(note for one in columns for note in one.notes)),
+        findings=(*(table.findings if table else ()), *findings, *notes),
         index=next((index for variable in main if (index := index_of(variable.value)) is not None), None),
         has_indexes=len(indexes) > 1,
     )
+
+
+def _without_margins(variables: list[Named], counts_at: int, table: Table | None) -> tuple[list[Named], list[Finding]]:
+    """The variables of a tally, whose margins then count no case, and a note if it has any."""
+    counts = variables[counts_at]
+    values = to_column(counts.name, counts.value).absolute
+    texts = [table[name] for name in table.holding("text")[:_MOST_SEARCHED]] if table else []
+    is_margin = margins_of(values, [*(one.value for one in variables if one is not counts), *texts])
+    if not is_margin.any():
+        return variables, []
+    variables = [without_margins(one, is_margin) for one in variables]
+    variables[counts_at] = Named(counts.name, np.where(is_margin, 0, values))
+    message = f"Left out the totals: {wording.row_list(np.flatnonzero(is_margin).tolist())}."
+    return variables, [Finding("read-as", "note", message, is_prominent=True)]
 
 
 def _extra(option: str, variables: list[Named]) -> Any:

@@ -37,7 +37,7 @@ def _of_table(table: Table, name: str, rows: Ints) -> Any:
     series = table[name]
     if is_pandas(series, "Series"):
         return series.array.take(rows)
-    is_written_number = isinstance(series, TextCells) and table.roles[name] == "number"
+    is_written_number = isinstance(series, TextCells) and table.contents[name] == "number"
     return _in_user_units(table.column(name), rows) if is_written_number else pick(series, rows)
 
 

@@ -11,9 +11,11 @@ from corrmagic.core.arrays import Array, Bools, Floats, Ints
 from corrmagic.core.partial import Controls, LevelEffects, level_effects
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.column import Column, Kind
-from corrmagic.inputs.rows.grouping import PROBED_ROWS, Grouping, level_name
+from corrmagic.inputs.columns.grouping import Grouping, level_name
 from corrmagic.inputs.rows.observations import Observations
+from corrmagic.inputs.rows.other_columns import PROBED_ROWS
 from corrmagic.inputs.rows.steps import STEPS, as_axes, changes, logged_columns
+from corrmagic.inputs.rows.tally import EVERY_COLUMN
 from corrmagic.inputs.rows.timeline import Timeline
 from corrmagic.spec.spec import Spec
 
@@ -115,10 +117,6 @@ class Sample:
         if len(rows) == len(self.observations):
             return self.transformed
         return tuple(column.take(rows) for column in self.transformed)
-
-    @property
-    def rows_in_scope(self) -> Ints:
-        return np.flatnonzero(self._in_scope)
 
     @cached_property
     def used(self) -> Bools:
@@ -306,7 +304,7 @@ class Sample:
         """How the rows were taken, as far as the names of the columns do not say it."""
         observations = self.observations
         phrases = [self.held_fixed] if observations.controls else []
-        if observations.weights:
+        if observations.weights and observations.weights.name != EVERY_COLUMN:
             phrases.append(f"{'counted' if observations.counts else 'weighted'} by {observations.weights.name}")
         if time := observations.extras.get("time"):
             phrases.append(f"in order of {time.name}")

@@ -15,6 +15,8 @@ from corrmagic.spec.spec import Spec
 
 Columns = tuple[Column, ...]
 
+_LARGEST_CODE = 10**9
+
 
 def logged_places(spec: Spec, names: Sequence[str], are_numbers: Sequence[bool] = ()) -> list[int]:
     """The columns that `log` names. y is the response, and x every other column of numbers."""
@@ -46,6 +48,33 @@ def logged_columns(observations: Observations, spec: Spec) -> list[int]:
 def as_axes(places: Iterable[int]) -> str:
     """Of a pair's columns: "", "x", "y" or "xy"."""
     return "".join("xy"[place] for place in places)
+
+
+def outcome_as_yes_or_no(columns: Columns, observations: Observations, spec: Spec) -> Columns:
+    """For a logistic fit, a response of two codes, such as 1 and 2, is a yes or no. The higher one is the event."""
+    place = spec.kind.response
+    if spec["fit"] != "logistic" or place is None or columns[place].is_yes_or_no or columns[place].kind != "number":
+        return columns
+    y = columns[place]
+    values = np.unique(y.values[np.isfinite(y.values)])
+    if len(values) != 2 or (values % 1).any() or np.abs(values).max() > _LARGEST_CODE:
+        _refuse_shares_of_trials(y, observations)
+        return columns
+    events = np.where(np.isfinite(y.values), y.values == values[1], np.nan)
+    return (*columns[:place], Column(y.name, events, levels=tuple(map(y.spell, values))), *columns[place + 1 :])
+
+
+def _refuse_shares_of_trials(y: Column, observations: Observations) -> None:
+    """They would get the curve with four parameters, which is not the logistic regression that is meant."""
+    trials = observations.weights
+    if trials is None or (np.abs(y.absolute - 0.5) > 0.5).any():
+        return
+    hits = y.absolute * trials.values
+    if observations.counts or not (np.abs(hits - np.round(hits)) > 0.05).any():
+        raise CorrmagicError(
+            f"{y.name} holds shares of {trials.name}, and a logistic regression needs a yes or no in each row. "
+            f"Give each x one row for its yeses and one for its noes, and name their number with {spell('counts')}."
+        )
 
 
 def logarithm(columns: Columns, observations: Observations, spec: Spec) -> Columns:
@@ -111,4 +140,4 @@ def _refuse_unfit_series(observations: Observations, spec: Spec, option: str) ->
 
 
 # The order matters: a change in a logarithm is a rate of growth, and a lag pairs finished columns.
-STEPS: tuple[Callable[[Columns, Observations, Spec], Columns], ...] = (logarithm, changes, lag)
+STEPS: tuple[Callable[[Columns, Observations, Spec], Columns], ...] = (outcome_as_yes_or_no, logarithm, changes, lag)

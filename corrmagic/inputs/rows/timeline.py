@@ -1,6 +1,5 @@
 """The order of the rows in time, and which of them belong to one series."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,18 +14,17 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.conversion import to_column
 from corrmagic.inputs.columns.declared import compact_dates
-from corrmagic.inputs.rows.grouping import Grouping, level_name
-from corrmagic.inputs.table import holds_values_as_text, role_of
+from corrmagic.inputs.columns.grouping import Grouping, level_name
+from corrmagic.inputs.roles import NAMES_OF_TIME
+from corrmagic.inputs.table import content_of, holds_dates_as_text
 from corrmagic.spec.language import spell
-
-NAMES_OF_TIME = re.compile(r"time|date|year|quarter|month|week|day|hour|period", re.IGNORECASE)
 
 
 def times_in(name: str, series: Any) -> Column | None:
     """If a column or an index holds dates, or numbers under the name of a time."""
     is_named = bool(NAMES_OF_TIME.search(name))
     is_plain_number = getattr(getattr(series, "dtype", None), "kind", "O") in "biuf"
-    if (is_plain_number and not is_named) or (role_of(series) == "text" and not holds_values_as_text(series)):
+    if (is_plain_number and not is_named) or (content_of(series) == "text" and not holds_dates_as_text(series)):
         return None
     try:
         column = to_column(name, series)

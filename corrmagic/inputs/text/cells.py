@@ -18,13 +18,14 @@ from corrmagic.inputs.columns.column import TICKS_A_DAY, WHOLE_FLOATS_END, Colum
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.dates import ANY_ORDER, parse_date, parse_duration
 from corrmagic.inputs.text.lazy_cells import LazyCells
-from corrmagic.inputs.text.numbers import Missing, Number, is_missing, parse_number, plain_numbers, yes_and_no
+from corrmagic.inputs.text.numbers import Missing, Number, is_missing, parse_number, plain_numbers
 from corrmagic.inputs.text.shapes import characters_of, day_and_clock
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
 
 _WHOLE_WITH_POINT = re.compile(r"(\d+\.0+)?")
 _FLAGS = re.compile(r"(?<=\d) [bcdefnprsu]{1,3}$")  # Eurostat's: a break, estimated, provisional …
+_BOUND = re.compile(r"[<>≤≥].*\d.*|\d+(\+| - \D+)")
 VALUE_KINDS = ("number", "date", "duration")
 
 
@@ -80,7 +81,7 @@ class TextCells:
         return [None if is_missing(cell) else int(cell) if _is_plain_integer(cell) else str(cell) for cell in cells]
 
     def part(self, rows: Ints) -> "TextCells":
-        return self if len(rows) == len(self) else replace(self, cells=self._take(rows), lines=rows.tolist())
+        return self if np.array_equal(rows, np.arange(len(self))) else self._examples(rows)
 
     def _take(self, rows: Ints) -> list[str]:
         return self.cells.take(rows) if isinstance(self.cells, LazyCells) else [self.cells[row] for row in rows]
@@ -94,8 +95,6 @@ class TextCells:
             return replace(column, notes=tuple(self._about_hours()))
         if (plain := plain_numbers(self.cells, self.table_mark)) is not None:
             return Column(self.name, plain)
-        if self.kind == "text" and (answers := as_answers(self.name, self._present_cells())):
-            return answers
         if (shaped := self._numbers_by_example()) is not None:
             return Column(self.name, shaped)
         if (unflagged := self._without_flags()) is not None:
@@ -133,10 +132,6 @@ class TextCells:
         is_gap = np.array([value is None for value in found])[day_of]
         return Column.from_exact(self.name, by_day[day_of] + by_clock[clock_of], is_gap, "date", TICKS_A_DAY["us"])
 
-    def _present_cells(self) -> list[str | None]:
-        gaps = set(filter(is_missing, set(self.cells)))
-        return [None if cell in gaps else cell for cell in self.cells]
-
     def _without_flags(self) -> Column | None:
         """Letters could also be units. So they are flags only beside plain numbers, and then get a warning."""
         flagged = [row for row, cell in enumerate(self.cells) if cell[-1:].isalpha() and _FLAGS.search(cell)]
@@ -154,11 +149,9 @@ class TextCells:
 
     def _refuse(self, row: int, needed: str) -> NoReturn:
         cell = self.cells[row]
-        could_be_a_mark = len(cell) < 30 and "," not in cell
-        way_out = f"add {spell('missing', cell)}" if could_be_a_mark else "leave the cell empty"
         raise CorrmagicError(
             f"In column {wording.quoted(self.name)}, {self._where(row)} is not {needed}. "
-            f"Correct it, or if the value is missing, {way_out}."
+            f"Correct it, or {way_out_for(cell, self.name)}."
         )
 
     def _numbers(self) -> list[str]:
@@ -237,14 +230,12 @@ class TextCells:
         return Column.from_exact(self.name, exact, missing, kind, TICKS_A_DAY["us"])
 
 
-def as_answers(name: str, values: Sequence[object]) -> Column | None:
-    """Yes as 1 and no as 0, if there is nothing else but None."""
-    words = yes_and_no(value for value in values if value is not None)
-    if words is None:
-        return None
-    numbers = [np.nan if value is None else str(value).strip().lower() == words[0] for value in values]
-    note = Finding("read-as", "note", f"In {name}, {words[0]} is 1 and {words[1]} is 0.")
-    return Column(name, np.array(numbers, float), levels=(words[1], words[0]), notes=(note,))
+def way_out_for(cell: str, column: str) -> str:
+    """What else to do about text among numbers. A bound, such as <5 or 90+, is a value, and must not go missing."""
+    if _BOUND.fullmatch(cell):
+        return f"write C({column}) to take the column as categories"
+    could_be_a_mark = len(cell) < 30 and "," not in cell
+    return f"if the value is missing, {'add ' + spell('missing', cell) if could_be_a_mark else 'leave the cell empty'}"
 
 
 def spelt_dates(name: str, values: Sequence[object], reading: Reading) -> TextCells | None:

@@ -88,9 +88,12 @@ class Marks:
         found = self._ambiguous.get(other) or (self._ambiguous.get(".") if self._points_may_group else None)
         if self._asked or len(self._proven) == 2 or found is None:
             return ""
-        cell, number = found
+        # The cell itself may stand in a column that nobody asked for, so another of its form is quoted.
+        cell = f"1{',' if ',' in found[0] or '，' in found[0] else '.'}200"
+        number = parse_number(cell)
+        assert number is not None
         return (
-            f" {wording.quoted(cell)} was read as {number.under(self.mark)}; "
+            f" A number such as {cell} was read as {number.under(self.mark)}; "
             f"{spell('decimal', other)} reads it as {number.under(other)}."
         )
 

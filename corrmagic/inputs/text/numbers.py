@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,6 @@ _SAY_SOMETHING = frozenset("%‰\"'〃+=~^|")  # alone: a unit, a ditto mark or 
 _MISSING = frozenset(["", *_SPELLINGS_OF_MISSING.split()])
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d]{2,12}(/0)?[!?]")
 _OFFICIAL_GAP = re.compile(r"\.[a-z_]|: [a-z]{1,3}")  # as Stata and SAS write one, and Eurostat with its flags
-_YES_AND_NO = [("yes", "no"), ("y", "n"), ("ja", "nein"), ("oui", "non"), ("sí", "no"), ("はい", "いいえ")]
 _WORDS = {"true": "1", "false": "0", "inf": "inf", "+inf": "inf", "infinity": "inf", "∞": "inf"}
 _WORDS |= {"-inf": "-inf", "-infinity": "-inf", "-∞": "-inf"}
 
@@ -91,16 +90,6 @@ def is_missing(cell: str) -> bool:
     text = to_ascii(cell)
     is_a_mark = text.lower() in _MISSING or isinstance(cell, Missing) or _is_punctuation(text)
     return is_a_mark or bool(_SPREADSHEET_ERROR.fullmatch(text) or _OFFICIAL_GAP.fullmatch(text.lower()))
-
-
-def yes_and_no(values: Iterable[object]) -> tuple[str, str] | None:
-    """The two words, in lower case, if the values hold no others. A single cell cannot tell: No is also a name."""
-    found = set()
-    for value in values:
-        found.add(str(value).strip().lower())
-        if len(found) > 2:
-            return None
-    return next((words for words in _YES_AND_NO if found and found <= set(words)), None)
 
 
 def parse_number(cell: str) -> Number | None:

@@ -12,7 +12,7 @@ from corrmagic.inputs.text.grid import Grid
 from corrmagic.inputs.text.layout import Layout
 from corrmagic.inputs.text.marks import Marks
 from corrmagic.inputs.text.splitting import split_text
-from corrmagic.inputs.text.totals import Totals
+from corrmagic.inputs.text.totals import SUMMARY_WORDS, Totals
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
 
@@ -52,10 +52,11 @@ def table_of(layout: Layout, block: DataRows, reading: Reading) -> Table:
     marks = marks_of(layout, reading, block)
     marks.refuse_if_open()
     doubt = None
+    has_totals = False
     if not (reading.identifiers or reading.keep_totals):
         totals = Totals(block, layout.numeric, marks.mark)
         doubt = totals.doubt
-        if totals.rows:
+        if has_totals := bool(totals.rows):
             lines = block.frame.index[totals.rows].tolist()
             layout = layout.leaving_out("the totals row" if len(lines) == 1 else "the totals rows", lines)
             block = DataRows(block.frame.drop(lines))
@@ -71,10 +72,14 @@ def table_of(layout: Layout, block: DataRows, reading: Reading) -> Table:
         return TextCells(names[column], block.cells(place), block.frame.index, reading, marks.mark)
 
     report = layout.in_words(marks.name, len(block)) + marks.doubt + reading.about_encoding
-    findings = [Finding("read-as", "note", report), *filter(None, [doubt])]
+    findings = [Finding("read-as", "note", report, is_prominent=any(layout.left_out.values())), *filter(None, [doubt])]
     leads_with_index = layout.header_line is not None and bool(places) and not layout.names[places[0]]
+    has_both_margins = has_totals and bool(names) and names[-1].casefold() in SUMMARY_WORDS | {"all"}
+    across = "column" if has_both_margins else ""
     hint = reading.about_encoding or _where_the_names_are(layout)
-    return Table(names, fetch, findings, leads_with_index=leads_with_index, decimal_mark=marks.mark, hint=hint)
+    return Table(
+        names, fetch, findings, leads_with_index=leads_with_index, across=across, decimal_mark=marks.mark, hint=hint
+    )
 
 
 def _where_the_names_are(layout: Layout) -> str:

@@ -32,9 +32,9 @@ _STATISTICS: dict[str, tuple[Callable[[Floats], Any], ...]] = {
     "median": (np.median,),
 }
 # At the end of a table these need no proof. The others do: Average is also a grade, Max a person and SD a state.
-_TRUSTED = frozenset([*_SURE, *_TOTAL, *_TOTAL_IN_CJK])
+SURE_TOTALS = frozenset([*_SURE, *_TOTAL, *_TOTAL_IN_CJK])
 _MIDDLES = (*_AVERAGE, "median")
-SUMMARY_WORDS = _TRUSTED | set(_STATISTICS)
+SUMMARY_WORDS = SURE_TOTALS | set(_STATISTICS)
 _MENTION = r"\b(?:sub)?totals?\b|\bsum\b|^all\b|^overall\b|合計|小計|gesamt"
 _ANY_LABEL = rf"{_MENTION}|^[ :*.]*(?:{'|'.join(sorted(SUMMARY_WORDS))})[ :*.]*$"
 _FEWEST_TO_RULE_OUT_CHANCE = 4
@@ -198,7 +198,7 @@ class Totals:
             is_a_sum = label in _SUM and self._could_be_a_sum(row, slice(row))
             is_no_row = label in (*_MIDDLES, *_SUM) and 0 in self.columns  # the word stands in place of a number
             is_likely = (heads_statistics or is_a_sum or is_no_row) and not are_data
-            if label in _TRUSTED or is_likely or self._bears_out_its_label(row, slice(row)):
+            if label in SURE_TOTALS or is_likely or self._bears_out_its_label(row, slice(row)):
                 return row
         return size
 

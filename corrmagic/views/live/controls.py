@@ -31,12 +31,12 @@ def columns_for(pair: PairAnalysis, role: str) -> list[str]:
     table = pair.observations.table
     if table is None or pair.group is not None:
         return []
-    numeric = table.named_as("number")
+    numeric = table.holding("number")
     own = [column.name for column in pair.observations.columns]
     if role in ("x", "y"):
-        usable = [name for name, found in table.roles.items() if found in ("number", "text")]
+        usable = [name for name, found in table.contents.items() if found in ("number", "text")]
         return usable if all(name in usable for name in own) else []
-    others = [name for name, found in table.roles.items() if found in ("number", "text", "index")]
+    others = [name for name, found in table.contents.items() if found in ("number", "text")]
     if role in ("by", "label"):
         return others if len(others) > 2 else []
     if role == "time":

@@ -20,7 +20,7 @@ from corrmagic.views.cloud import MOST_POINTS
 from corrmagic.views.live.lifetime import close_all
 from corrmagic.views.live.parts import BlocksPanel, Heading
 from corrmagic.views.plot import Points
-from corrmagic.views.report import Report, is_always_shown
+from corrmagic.views.report import Report, is_always_shown, wording_of
 from corrmagic.views.text import printable
 
 Traits = Callable[[], dict[str, Any]]
@@ -187,7 +187,7 @@ class Dashboard(ClosingBox):
                     "level": finding.level,
                     "isAlwaysShown": is_always_shown(finding)
                     and not (self.marks_its_warnings and finding.level == "warning"),
-                    "message": printable(finding.message),
+                    "message": printable(wording_of(finding)),
                     "actions": [*self._remedies(finding)],
                     "ids": _drawn_among(finding.rows, report) if self.draws_rows else [],
                 }

@@ -11,7 +11,7 @@ from corrmagic import wording
 from corrmagic.analysis.pair.traces import Rows
 from corrmagic.analysis.tables.agree import AgreeAnalysis
 from corrmagic.inputs.columns.column import Column
-from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import Ruler, span_of
 from corrmagic.views.pages import raters

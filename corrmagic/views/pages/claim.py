@@ -34,6 +34,7 @@ from corrmagic.views.pages.verdicts import (
 from corrmagic.wording import fixed
 
 _MOST_NAMED = 3
+_MOSTLY = 0.8  # of η or V: so large a ρ shows that the relation is mostly a trend
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +49,26 @@ class Claim:
         pair = self.pair
         if math.isnan(pair.strength.value):
             return [self._undefined]
+        if trend := self._trend:
+            return [trend, *self._caveats]
         if self._groups:
             return [self._by_group, *self._caveats_of_groups, self._overall]
         way_out = "" if pair.spec["changes"] else ": compare their changes"
         drift = [f"Both series drift, so their rows count for too few independent ones to tell{way_out}."]
         return [self._answer, *(drift if self._drifts else ()), *self._caveats, *self._prediction, *self._doubt]
+
+    @property
+    def _trend(self) -> str:
+        """The answer by ρ, where ordered levels rise or fall together. η and V are blind to an order."""
+        pair = self.pair
+        rho = pair.coefficient("spearman") if pair.association and not self._groups else Coefficient()
+        if not (rho.pvalue < 1 - pair.confidence and abs(rho.value) > _MOSTLY * pair.beyond_chance):
+            return ""
+        if self._is_clear and pair.categories and pair.categories.has_means:  # the means say more
+            return ""
+        evidence = with_interval("ρ", rho.value, rho.ci, pair.confidence)
+        course = f"{'rises' if rho.value > 0 else 'falls'} {strength_of(rho.value)}ly"
+        return sentence(self._opening, f"{self._y} {course} as {self._x} rises ({evidence})")
 
     @property
     def _drifts(self) -> bool:

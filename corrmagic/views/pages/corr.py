@@ -115,7 +115,7 @@ def _explanation(pair: PairAnalysis) -> Iterator[Block]:
 def _most_influential(pair: PairAnalysis) -> TableBlock:
     rows = pair.sample.rows[influence.largest(influence.shifts_in_r(pair), 5)]
     without_each = [pair.without([row]) for row in rows.tolist()]
-    columns = [TableColumn("without", pair.observations.row_names(rows), "text")]
+    columns = [TableColumn.of_rows("without", pair.observations, rows)]
     for kind in pair.coefficients:
         columns.append(TableColumn(kind.symbol, [fixed(rest.coefficient(kind.name).value) for rest in without_each]))
     columns.append(TableColumn("slope", [number(rest.fit.slope, 3) for rest in without_each]))

@@ -10,7 +10,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
 from corrmagic.analysis.rankings.quality import Quality
-from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages import gains, standings

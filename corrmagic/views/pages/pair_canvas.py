@@ -10,7 +10,7 @@ from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.traces import NO_TRACE, Rows, Trace
 from corrmagic.core.arrays import Floats
 from corrmagic.core.density import Histogram
-from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.views.axes import Ruler, chance_axis, quantity_axis, span_of
 from corrmagic.views.cloud import MOST_POINTS, Cloud, Swarm, cloud_of, jitter, sample_pool

@@ -74,6 +74,8 @@ def _claim(raters: RatersAnalysis, width: int) -> list[str]:
     if found.ci[0] <= 0:
         agree = "do not clearly agree beyond chance"
     seconds = [f"But {one.message.rpartition('. ')[0]}." for one in raters.findings if one.code == "backwards"]
+    if raters.rows_flagged_as("influential"):
+        seconds.insert(0, "But a few scores lie far from those of the others, and lower that.")
     if raters.has_labels:
         who = "They" if len(raters.names) == 2 else "Any two"
         seconds.append(f"{who} give the same label to {wording.percent(raters.share_alike)} of the rows.")
@@ -105,7 +107,8 @@ def _plot(raters: RatersAnalysis, which: Any, width: int) -> Plot:
     span = span_of(x, y)
     ruler = Ruler.in_units_of(sample.x, *span)
     ends = ruler.place(np.array(span))
-    points = cloud_of(swarm_of(sample, ruler.place(x), ruler.place(y)))
+    swarm = swarm_of(sample, ruler.place(x), ruler.place(y))
+    points = cloud_of(replace(swarm, flagged=raters.rows_flagged_as("influential")))
     return Plot(
         ruler.axis(ends[0], ends[1], "mean of the others"),
         ruler.axis(ends[0], ends[1], raters.names[which]),

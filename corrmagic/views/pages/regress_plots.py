@@ -9,8 +9,8 @@ from corrmagic import wording
 from corrmagic.analysis.pair import traces
 from corrmagic.analysis.tables.regress import RegressAnalysis
 from corrmagic.core.arrays import Floats, Ints
+from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.inputs.rows.design import Design
-from corrmagic.inputs.rows.grouping import level_name
 from corrmagic.views.axes import Ruler, chance_axis, named_axis, quantity_axis, span_of
 from corrmagic.views.cloud import Cloud, Swarm, cloud_of, jitter, segments
 from corrmagic.views.pages.verdicts import chance_in_words

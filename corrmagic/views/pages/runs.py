@@ -10,7 +10,7 @@ from corrmagic import wording
 from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.analysis.rankings.runs import RunsAnalysis
 from corrmagic.errors import CorrmagicError
-from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Selection, Words
 from corrmagic.views.pages import gains, runs_plots, standings

@@ -3,7 +3,7 @@
 import numpy as np
 
 from corrmagic.analysis.rankings.runs import RunsAnalysis
-from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.views.axes import plain_axis, span_of
 from corrmagic.views.cloud import cloud, split_points
 from corrmagic.views.pages.strips import Strip, strip_plot

@@ -9,7 +9,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.tables.score import ModelsAnalysis, ScoreAnalysis
-from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.axes import Ruler, plain_axis, span_of
 from corrmagic.views.cloud import segments
@@ -46,6 +46,15 @@ def verdict(models: ScoreAnalysis | ModelsAnalysis) -> str:
     return short_enough(partial(_of_several_models, models))
 
 
+def _classes(score: ScoreAnalysis, width: int) -> str:
+    """The event above the other class, by their names where they have any."""
+    truth = score.sample.y
+    if truth.levels:
+        other, event = shorten_apart(truth.levels, width)
+        return f"the rows where {shorten(truth.name, width)} is {event} above those where it is {other}"
+    return f"the higher class of {shorten(truth.name, width)} above the lower"
+
+
 def _of_one_model(score: ScoreAnalysis, width: int) -> list[str]:
     name, truth = shorten_apart((column.name for column in score.sample.columns), width)
     opening = conditions(score.sample, width)
@@ -54,8 +63,8 @@ def _of_one_model(score: ScoreAnalysis, width: int) -> list[str]:
         return [sentence(opening, f"{name} cannot be scored, as no row has both values")]
     missed = f"misses by {number(errors.mae, 3)} on average"
     if not math.isnan(score.auc):
-        answer = f"{name} ranks the higher class of {truth} above the lower in {wording.percent(score.auc)} of pairs"
-        answer += f" ({with_interval('AUC', score.auc, score.auc_ci, 0.95)}; guessing gives 0.50)"
+        answer = f"{name} ranks {_classes(score, width)} in {wording.percent(score.auc)} of pairs"
+        answer += f" ({with_interval('AUC', score.auc, score.auc_ci, score.confidence)}; guessing gives 0.50)"
     elif errors.r2 < 0:
         answer = f"{name} predicts {truth} worse than its plain mean would, and {missed} (R² = {fixed(errors.r2, 2)})"
     elif math.isnan(errors.r2):
@@ -83,8 +92,8 @@ def _of_several_models(models: ModelsAnalysis, width: int) -> list[str]:
     truth = shorten(scores[0].sample.y.name, width)
     errors = scores[best].errors
     if by_auc:
-        evidence = with_interval("AUC", scores[best].auc, scores[best].auc_ci, 0.95)
-        answer = f"{names[best]} ranks the classes of {truth} best ({evidence})"
+        evidence = with_interval("AUC", scores[best].auc, scores[best].auc_ci, scores[0].confidence)
+        answer = f"{names[best]} is best at ranking {_classes(scores[best], width)} ({evidence})"
     elif errors.r2 < 0:
         answer = (
             f"even {names[best]}, the best, predicts {truth} worse than its mean would (R² = {fixed(errors.r2, 2)})"
@@ -94,7 +103,7 @@ def _of_several_models(models: ModelsAnalysis, width: int) -> list[str]:
         answer += f" and misses of {number(errors.mae, 3)} on average"
     key, label = ("auc", "AUC") if by_auc else ("r2", "R²")
     gap, low, high = (models.gap(runner_up, best)[key + end] for end in ("", "_low", "_high"))
-    doubt = f"{fixed(gap, 2)} in {label}, 95% interval {from_to(low, high)}"
+    doubt = f"{fixed(gap, 2)} in {label}, {wording.level(scores[0].confidence)} interval {from_to(low, high)}"
     lead = f"Its lead over {names[runner_up]} {'is clear' if low > 0 else 'could be chance'} ({doubt})."
     return [sentence(conditions(scores[0].sample, width), answer, by_auc or errors.r2 >= 0), lead]
 
@@ -152,7 +161,7 @@ def _worst_rows(score: ScoreAnalysis) -> TableBlock:
     predicted, truth = sample.columns
     places = score.worst(4)
     columns = [
-        TableColumn("", sample.observations.row_names(sample.rows[places]), "text"),
+        TableColumn.of_rows("", sample.observations, sample.rows[places]),
         TableColumn("truth", [truth.spell(value, 4) for value in truth.values[places]]),
         TableColumn("predicted", [predicted.spell(value, 4) for value in predicted.values[places]]),
         TableColumn("too high by", [number(miss, 3) for miss in score.misses[places]]),
@@ -212,7 +221,10 @@ def _several_models(models: ModelsAnalysis) -> Iterator[Block]:
     columns = [
         TableColumn("", names[1:], "text"),
         TableColumn("gap", [fixed(gap, signed=True) for gap, _, _ in gaps], "bold"),
-        TableColumn("95% paired interval", [wording.interval(low, high) for _, low, high in gaps]),
+        TableColumn(
+            f"{wording.level(models.scores[0].confidence)} paired interval",
+            [wording.interval(low, high) for _, low, high in gaps],
+        ),
         TableColumn("", ["could be chance" if low <= 0 <= high else "" for _, low, high in gaps], "quiet"),
     ]
     yield TableBlock(columns, f"{label} against {names[0]}, on the same rows")

@@ -7,7 +7,7 @@ import numpy as np
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.core.arrays import Ints
 from corrmagic.inputs.columns.column import Column
-from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers
 
@@ -20,7 +20,12 @@ def listing(pair: PairAnalysis, rows: Ints) -> Listing:
     """Each cell is written only when its page is shown, as a lasso can take a million rows."""
     observations = pair.observations
     columns = [
-        Numbers("Row", rows, lambda row: observations.row_names(np.array([row]))[0].removeprefix("row "), "text")
+        Numbers(
+            "Row",
+            rows,
+            lambda row: observations.row_names(np.array([row]), on_screen=True)[0].removeprefix("row "),
+            "text",
+        )
     ]
     for header, column in zip(
         shorten_apart([column.name for column in observations.columns], 20), observations.columns

@@ -10,7 +10,7 @@ from corrmagic.checks.subsets import PHRASES
 from corrmagic.core.coefficients import Interval
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
-from corrmagic.inputs.rows.grouping import level_name
+from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.names import shorten
 from corrmagic.views.text import printable
