@@ -84,3 +84,53 @@ def test_a_tally_without_its_counts_is_pointed_out():
     result = cm.corr("hair", "eye", data=tally)
     assert "tally" in result.verdict
     assert cm.corr("hair", "eye", data=tally, **result.findings[0].remedy).n == 159
+
+
+CELLS = pd.DataFrame({"No": [30, 44, 10, 25], "Yes": [10, 36, 40, 5]}, index=["East", "North", "South", "West"])
+CASES = CELLS.stack().rename_axis(["region", "buys"]).reset_index(name="n").loc[lambda t: t.index.repeat(t.n)]
+V = stats.contingency.association(CELLS)
+
+
+@pytest.mark.parametrize("word", ["Total", "All", "Sum"])
+def test_a_tallys_margins_are_no_cases(tmp_path, word):
+    with_margins = pd.crosstab(CASES.region.values, CASES.buys.values, margins=True, margins_name=word)
+    tally = with_margins.stack().rename_axis(["region", "buys"]).reset_index(name="n")
+    tally.to_csv(tmp_path / "t.csv", index=False)
+    for data in (tally, tmp_path / "t.csv"):
+        result = cm.corr("region", "buys", data=data, counts="n")
+        assert (result.n, result.strength.value) == (200, approx(V))
+
+
+def test_a_level_named_all_counts_unless_it_adds_up():
+    tally = pd.DataFrame({"took": ["None", "Some", "All"] * 2, "well": [0] * 3 + [1] * 3, "n": [9, 5, 2, 3, 6, 8]})
+    assert cm.corr("took", "well", data=tally, counts="n").n == 33
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "%corr crossed {}",
+        "%%corr {}\n" + CELLS.to_csv(sep="\t"),
+        "%%corr {}\nregion,A,B,Total\nEast,30,10,40\nNorth,44,36,80\nSouth,10,40,50\nWest,25,5,30\nTotal,109,91,200",
+    ],
+)
+def test_a_two_way_table_is_refused_with_the_option_that_reads_it(ip, cell):
+    ip.variables["crossed"] = pd.crosstab(CASES.region.values, CASES.buys.map({"No": "a", "Yes": "b"}).values)
+    assert '--counts "*"' in ip.refusal(cell.format("--static"))
+    result = ip.ok(cell.format('--static --counts "*"'))
+    assert (result.n, result.strength.value) == (200, approx(V))
+
+
+def test_a_tally_gets_the_warnings_of_its_cases():
+    tally = pd.DataFrame({"x": np.repeat(range(10), 3), "z": [0, 1, 2] * 10, "n": 100}).eval("y = (x - 3)**2 + z")
+    assert "curved" in [one.code for one in cm.regress("y", ["x", "z"], data=tally, counts="n").findings]
+    assert "biased" in [one.code for one in cm.agree(tally.x, 2 * tally.x + tally.z, counts=tally.n).findings]
+    coded = pd.DataFrame({"x": [1, 2, 3, 4, 5] * 2 + [3], "y": [1, 2, 3, 4, 5, 2, 3, 4, 5, 4, -999]})
+    warning = cm.corr("x", "y", data=coded, counts=[9000] * 10 + [12]).findings[0]
+    assert (warning.code, warning.rows, warning.message[:11]) == ("missing-code", (10,), "In 12 cases")
+
+
+@pytest.mark.parametrize("option", ["counts", "weights"])
+def test_shares_of_trials_do_not_get_the_curve_with_four_parameters(option):
+    with pytest.raises(cm.CorrmagicError, match="yes or no"):
+        cm.corr(range(6), np.array([2, 3, 9, 11, 17, 18]) / 20, fit="logistic", **{option: [20] * 6})

@@ -344,3 +344,12 @@ def test_times_without_a_zone_are_not_moved_by_sparks_session(reader, load):
             settings.set("spark.sql.session.timeZone", "UTC")
     first_day = np.datetime64("2024-03-09").astype(int)
     assert [(fit.slope, fit.intercept) for fit in fits] == [approx((24, -24 * first_day), rel=1e-9)] * 2
+
+
+def test_an_engine_finds_the_levels_that_memory_does(load):
+    x = np.random.default_rng(0).normal(size=300)
+    is_yes = x + np.sin(range(300)) > 0
+    table = load({"x": x, "y": np.where(is_yes, np.resize(["Yes", "Y"], 300), "no"), "g": ["oak", "Oak", "elm"] * 100})
+    result = cm.corr("x", "y", data=table, by="g", max_rows=100)
+    assert result.pearson.value == approx(stats.pearsonr(x, is_yes)[0])
+    assert sorted(group.n for group in result.groups.values()) == [100, 200]

@@ -16,6 +16,7 @@ from scipy import stats
 
 import corrmagic as cm
 from corrmagic.magics.command import main
+from corrmagic.views.tables_as_text import as_latex, as_markdown
 
 NASTY = "=<script>$a_b|&%</script>"
 RNG = np.random.default_rng(0)
@@ -130,3 +131,106 @@ def test_a_paste_comes_from_standard_input_without_any_widget_library():
     done = subprocess.run(command, input=b"x y\n1 2\n2 1\n3 5\n4 7\n", capture_output=True, check=True)
     assert "0.891" in done.stdout.decode()
     assert not any(name in done.stderr.decode() for name in ("ipywidgets", "bqplot", "IPython"))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        '%corr -d paths["data"] y kind --static --save data.csv',
+        '%corr -d pd.read_csv("data.csv") y kind --static --save data.csv',
+        'cm.corr("y", "kind", data="data.csv").save("link.csv")',
+        'cm.matrix("data.csv")["y", "kind"].save("data.csv")',
+        'cm.corr("y", "body mass", data="data.csv", by="kind").groups["a"].without(0).save("data.csv")',
+        'import duckdb; cm.corr("y", "kind", data=duckdb.read_csv("data.csv")).save("data.csv")',
+        'import polars; cm.corr("y", "kind", data=polars.scan_csv("data.csv")).save("data.csv")',
+        'cm.leaderboard({"a": "good.json", "b": "bad.json"}, qrels="qrels.json")["a", "b"].save("qrels.json")',
+        'cm.compare_runs("good.json", "bad.json")["0"].save("bad.json")',
+        'cm.corr([1, 2, 3], [1, 3, 2]).save("locked.csv")',
+    ],
+)
+def test_no_save_replaces_a_file_that_was_read_or_is_read_only(ip, files, code):
+    TABLE.to_csv("data.csv", index=False)
+    os.link("data.csv", "link.csv")
+    Path("locked.csv").touch(0o444)
+    before = {file: file.read_bytes() for file in Path().glob("*.*") if file.is_file()}
+    ip.variables["paths"] = {"data": Path("data.csv")}
+    ip.run(code)
+    assert "Choose another name" in str(ip.outcome.error_in_exec)
+    assert {file: file.read_bytes() for file in before} == before
+
+
+@pytest.mark.parametrize("kind", ["pair", "score", "regress", "matrix"])
+def test_a_guessed_label_shows_on_the_screen_and_in_no_file(tmp_path, kind):
+    table = pd.DataFrame({"x": RNG.normal(size=40), "z": RNG.normal(size=40)}).eval("y = x + z / 3")
+    table["email"] = [f"user{row}@example.org" for row in range(40)]
+    table.loc[5, ["x", "y"]], table.loc[7, "x"] = (9, -30), np.nan
+    answer = {
+        "pair": lambda **how: cm.corr("x", "y", view="influence", **how),
+        "score": lambda **how: cm.score("y", "x", **how),
+        "regress": lambda **how: cm.regress("y", ["x", "z"], **how),
+        "matrix": lambda **how: cm.matrix(**how),
+    }[kind]
+    guessed = answer(data=table)
+    assert "row 7 (user7@example.org)" in " ".join(str(guessed).split())
+    assert "example.org" not in f"{guessed.findings} {guessed.verdict}"
+    for suffix in ("html", "svg", "json", "csv"):
+        guessed.save(file := tmp_path / f"result.{suffix}")
+        assert "example.org" not in file.read_text()
+    assert "user7@example.org" in str(answer(data=table, label="email").to_dict())
+
+
+def test_a_name_that_starts_with_a_tilde_is_a_file(files):
+    RESULTS["pair"]().save("~draft.csv")
+    assert "pearson" in Path("~draft.csv").read_text()
+
+
+def test_a_paper_table_has_no_sign_that_pdftex_lacks_and_no_markdown_quotation():
+    table = pd.DataFrame([["1"]], index=["Δβ ≥ x₂"], columns=["a"])
+    table.attrs["note"] = "> names the rows that a run beats"
+    assert r"$\Delta$$\beta$ $\geq$ x$_{2}$" in as_latex(table)
+    assert as_markdown(table).splitlines()[-1].startswith(r"\>")
+
+
+def shell(line, **environment):
+    command = f"{sys.executable} -m corrmagic"
+    line = f"set -o pipefail; {line.replace('corrmagic', command)}"
+    return subprocess.run(
+        ["bash", "-c", line], capture_output=True, env=os.environ | environment, stdin=subprocess.DEVNULL
+    )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cat a,b.csv | corrmagic corr",
+        "cat a,b.csv | corrmagic corr -d /dev/stdin x y",
+        "corrmagic corr <(cat a,b.csv)",
+        "corrmagic corr a,b.csv",
+    ],
+)
+def test_the_command_reads_pipes_and_keeps_its_minus_signs(files, line):
+    Path("a,b.csv").write_text("x,y\n1,-2\n2,-1\n3,-5\n4,-7\n")
+    assert "−0.891" in shell(line, PYTHONIOENCODING="cp1252").stdout.decode()
+
+
+def test_the_status_of_a_refusal_survives_a_closed_pipe_and_a_bare_command_is_one(files):
+    assert shell("corrmagic corr no.csv 2>&1 | true").returncode == 2
+    assert shell("corrmagic corr").returncode == 2
+
+
+def test_an_interrupt_during_the_imports_prints_nothing():
+    interrupt = "lambda event, what: event == 'import' and what[0] == 'numpy' and signal.raise_signal(signal.SIGINT)"
+    code = f"import signal, sys; sys.addaudithook({interrupt}); from corrmagic.__main__ import main; main()"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
+def test_the_functions_for_rankings_take_a_log_as_data():
+    log = pd.DataFrame({"old": list(BAD.values()), "new": list(GOOD.values()), "gold": [["a"]] * 20})
+    log["kind"] = ["head", "tail"] * 10
+    expected = cm.compare_runs(BAD, GOOD, qrels=QRELS).measures
+    runs = cm.compare_runs("old", "new", data=log, qrels="gold", by="kind")
+    assert runs.measures.equals(expected)
+    assert list(runs.groups) == ["head", "tail"]
+    assert cm.leaderboard(["old", "new"], data=log, qrels="gold").means.iloc[1, 0] == expected.b.iloc[0]
+    assert cm.rankcompare("a", "b", data={"a": list("xyz"), "b": list("zyx")}).kendall == -1

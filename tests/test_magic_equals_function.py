@@ -97,6 +97,7 @@ def test_a_message_speaks_as_the_caller_does(ip):
 def test_the_keywords_are_those_of_the_table():
     parameters = inspect.signature(cm.rankcompare).parameters
     assert {name: parameters[name].default for name in list(parameters)[2:]} == {
+        "data": None,
         "k": None,
         "penalty": 0.5,
         "persistence": 0.9,

@@ -5,6 +5,7 @@ import statsmodels.api as sm
 from hypothesis import given
 from pytest import approx
 from samples import codes, correlated, finding, shop_table, tied_pairs
+from scipy import stats
 from sklearn import metrics
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
@@ -153,3 +154,30 @@ def test_any_two_values_are_classes(classes):
 
 def test_briers_score_needs_only_one_class():
     assert cm.score([1, 1, 1], [0.5, 0.9, 1]).brier == approx((0.25 + 0.01) / 3)
+
+
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_in_an_exact_fit_an_idle_predictor_has_no_effect(offset):
+    table = pd.DataFrame(np.random.default_rng(1).normal(offset, 1, (200, 3)), columns=["a", "b", "idle"])
+    for seed in range(20):
+        fit = cm.regress(
+            "total", ["a", "b", "idle"], data=table.eval("total = a + b").sample(frac=1, random_state=seed)
+        )
+        assert (fit.coef["idle"], fit.pvalue["idle"], fit.terms.pvalue["idle"]) == (0, 1, 1)
+        assert fit.pvalue["a"] < 1e-100
+
+
+def test_a_regressions_auc_counts_tied_fitted_values_as_half_in_any_order():
+    # The two predictors are mirror images, so (1, 0) and (0, 1) have the same fitted value.
+    cells = pd.DataFrame({"a": [0, 1, 0, 1] * 2, "b": [0, 0, 1, 1] * 2, "y": [0] * 4 + [1] * 4})
+    table = cells.loc[cells.index.repeat([30, 20, 20, 9, 7, 15, 15, 28])]
+    expected = stats.mannwhitneyu(*(table[table.y == y].eval("a + b") for y in (1, 0))).statistic / (79 * 65)
+    for seed in range(10):
+        assert cm.regress("y", ["a", "b"], data=table.sample(frac=1, random_state=seed)).auc == approx(expected)
+
+
+def test_a_score_takes_a_level_of_confidence():
+    random = np.random.default_rng(0)
+    truth = random.random(300) < 0.5
+    usual, lower = (np.ptp(cm.score(truth, truth + np.sin(range(300)), confidence=c).auc_ci) for c in (0.95, 0.8))
+    assert lower / usual == approx(stats.norm.ppf(0.9) / stats.norm.ppf(0.975))

@@ -68,3 +68,11 @@ def test_files_that_count_in_different_units_are_refused(tmp_path):
 def test_duckdbs_infinite_dates_and_intervals(max_rows, x, rows, slope):
     result = cm.corr("x", "y", data=duckdb.sql(f"SELECT {x} AS x, i AS y FROM range(20) t(i)"), max_rows=max_rows)
     assert (result.n, result.fit.slope) == (rows, approx(slope))
+
+
+def test_a_folders_files_need_no_suffix(tmp_path):
+    table = pd.DataFrame({"x": np.arange(40.0), "y": np.arange(40.0) ** 2})
+    table[:20].to_parquet(tmp_path / "a.parquet")
+    table[20:].to_parquet(tmp_path / "000000_0")
+    (tmp_path / "README").write_text("notes")
+    assert cm.corr("x", "y", data=tmp_path).n == 40

@@ -52,7 +52,7 @@ def analyse(
         if spec.function in _BUILDERS:
             analysis = _BUILDERS[spec.function](_Request(spec, operands, options, reading), *operands)
         else:
-            analysis = getattr(ListRequest(spec, options, reading), spec.function)(*operands)
+            analysis = ListRequest(spec, options, reading).answer(operands)
     unused = spec.unused_options(log.sources)
     return replace(analysis, notes=(*analysis.notes, *unused)) if unused else analysis
 

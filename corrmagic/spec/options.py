@@ -74,7 +74,7 @@ _BOTH_MAGICS = ("corr", "rankcompare")
 # fmt: off
 _TABLE = (
     Option("data", ValueKind.TABLE, "TABLE", "a data frame or a file; names are then its columns first",
-           Ability.ROWS, magics=_BOTH_MAGICS, works_on_summaries=True),
+           Ability.ROWS | Ability.LISTS, works_on_summaries=True),
 
     # Columns of numbers.
     Option("by", ValueKind.GROUPS, "COLUMN", "give each group of rows or of queries its own numbers",

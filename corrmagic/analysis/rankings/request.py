@@ -26,7 +26,8 @@ from corrmagic.inputs.rankings.collection import (
     load_texts,
     load_weights,
 )
-from corrmagic.inputs.rankings.given_list import given_list, tops_of
+from corrmagic.inputs.rankings.given_list import GivenList, given_list, tops_of
+from corrmagic.inputs.rankings.given_table import GivenTable, open_rankings
 from corrmagic.inputs.rankings.judgments import Judgments, load_judgments
 from corrmagic.inputs.rankings.loading import as_run, load_all, load_rankings
 from corrmagic.inputs.rankings.long_table import ColumnNames
@@ -34,18 +35,48 @@ from corrmagic.inputs.rankings.run import Run, refuse_if_apart, refuse_if_empty,
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import distinct_names, from_frame
 from corrmagic.progress import working
+from corrmagic.spec.kinds import Ability
 from corrmagic.spec.language import spell
 from corrmagic.spec.spec import Spec
 
 
 class ListRequest:
-    """Each public method answers the function of its name."""
+    """`answer` calls the method that has the name of the Spec's function."""
 
     def __init__(self, spec: Spec, options: Mapping[str, Any], reading: Reading) -> None:
         self._spec = spec
         self._options = options
         self._reading = replace(reading, identifiers=True)
         self._columns = ColumnNames.of(spec)
+
+    def answer(self, operands: Sequence[Any]) -> Analysis:
+        if self._options.get("data") is not None:
+            operands = self._with_columns_read(operands)
+        analysis: Analysis = getattr(self, self._spec.function)(*operands)
+        return analysis
+
+    def _with_columns_read(self, operands: Sequence[Any]) -> list[Any]:
+        """The operands, with the rankings in place of the names of their columns. The options get theirs too."""
+        wants_run = bool(self._spec.kind.abilities & Ability.RUNS)
+        is_long = bool(self._columns.item or self._columns.query or self._options.get("qrels") is not None)
+        table = open_rankings(self._options["data"], self._reading, is_long=is_long)
+        source = GivenTable.of(table, self._columns, self._reading)
+        loaded: list[GivenList | Run] = []
+
+        def read(given: Any) -> Any:
+            if isinstance(given, list) and len(operands) == 1:
+                return {name: read(name).value for name in given}
+            if not isinstance(given, str) or os.path.isfile(given):
+                return given
+            loaded.extend(source.load(given, table.checked(given), wants_run=wants_run))
+            return Named(given, loaded[-1])
+
+        operands, truth = list(map(read, operands)), read(self._options.get("truth"))
+        given = {option: value for option, value in self._options.items() if value is not None}
+        names = {option: value if isinstance(value, str) else "" for option, value in given.items()}
+        runs = [one for one in loaded if isinstance(one, Run)]
+        self._options = given | source.as_options(names, runs) | {"truth": truth}
+        return operands
 
     def rankcompare(self, a: Any, b: Any) -> Analysis:
         first = given_list(named(a, "a"), self._reading)

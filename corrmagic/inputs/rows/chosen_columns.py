@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from corrmagic import wording
 from corrmagic.finding import Finding
 from corrmagic.inputs.roles import Role, roles_of
 from corrmagic.inputs.table import Table
-from corrmagic.names import shorten_apart
 
 _MOST_NAMED = 12
 _IN_WORDS = (Role.YES_OR_NO, Role.SCALE, Role.CATEGORY)
@@ -47,7 +47,8 @@ class UnnamedColumns:
     @property
     def pair(self) -> list[str] | None:
         """The two columns that a table is about, if it is about two. Numbers come first, and row counters last."""
-        names: list[str] = []
+        has_a_scale_in_words = any(self.table.contents[name] == "text" for name in self._with_role(Role.SCALE))
+        names = self.relatable if has_a_scale_in_words else []  # a survey is about all its questions
         for more in (
             self.numbers + self._with_role(Role.SCALE),
             self._with_role(Role.YES_OR_NO, Role.TIME),
@@ -80,12 +81,9 @@ class UnnamedColumns:
 
     def note(self, chosen: Collection[str], *, is_a_pair: bool = False) -> Finding | None:
         """What was left out, and why. Beside a pair, text is no news: it labels and groups the points."""
-        is_news = (Role.IDENTIFIER, Role.UNREADABLE) if is_a_pair else Role
-        left = [name for name in self._with_role(*is_news) if name not in chosen]
-        said = [
-            f"{label} ({self.roles[name].value})" for label, name in zip(shorten_apart(left[:_MOST_NAMED], 60), left)
-        ]
-        if len(left) > _MOST_NAMED:
-            said.append(f"and {len(left) - _MOST_NAMED} more")
-        message = f"Columns left out: {'; '.join(said)}."
-        return Finding("read-as", "note", message, is_prominent=True) if said else None
+        left: dict[Role, list[str]] = {}
+        for name in self._with_role(*((Role.IDENTIFIER, Role.UNREADABLE) if is_a_pair else Role)):
+            if name not in chosen:
+                left.setdefault(self.roles[name], []).append(name)
+        said = "; ".join(f"{wording.listing(names, _MOST_NAMED)} ({role.value})" for role, names in left.items())
+        return Finding("read-as", "note", f"Columns left out: {said}.", is_prominent=True) if left else None

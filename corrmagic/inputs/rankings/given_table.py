@@ -1,0 +1,74 @@
+"""The table of -d or data=, whose columns are rankings, or say something of each query."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from corrmagic.inputs.columns.variables import Named
+from corrmagic.inputs.files.opening import existing_file, file_text, is_path, open_table
+from corrmagic.inputs.rankings.given_list import GivenList
+from corrmagic.inputs.rankings.loading import load_all
+from corrmagic.inputs.rankings.log import Log
+from corrmagic.inputs.rankings.long_table import ColumnNames, grouped
+from corrmagic.inputs.rankings.ranking import RANK_NAME
+from corrmagic.inputs.rankings.run import Run
+from corrmagic.inputs.rankings.sources import opened
+from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.table import Table
+from corrmagic.inputs.text.lists import read_lists
+from corrmagic.spec.option import Source, came_across
+
+BY_QUERY = ("qrels", "by", "weights", "topics")  # the options that a column of a log can stand for
+_LIST_IN_A_CELL = re.compile(r'[,;\t]"?\[')
+
+
+def open_rankings(data: Any, reading: Reading, *, is_long: bool) -> Table:
+    """A table with a list in each column, or in each cell. If it `is_long`, it has a row for each item."""
+    name = str(data).lower().removesuffix(".gz") if is_path(data) else ""
+    if name.endswith((".csv", ".tsv", ".txt")) and not is_long:
+        text = file_text(existing_file(data), reading)
+        if not _LIST_IN_A_CELL.search(text[:10_000]):
+            return read_lists(text, reading, str(data))
+    content = opened(data, reading) if name.endswith((".json", ".jsonl")) else data
+    return open_table(content, reading).as_declared(reading)
+
+
+@dataclass(frozen=True)
+class GivenTable:
+    table: Table | None  # of a log, just its runs
+    log: Log | None
+    columns: ColumnNames
+    reading: Reading
+
+    @classmethod
+    def of(cls, table: Table | None, columns: ColumnNames, reading: Reading) -> Self:
+        log = Log.of(table, columns.query) if table else None
+        if log is None:
+            return cls(table, None, columns, reading)
+        return cls(Table(log.lists, lambda place: log.by_query(log.lists[place])), log, ColumnNames(), reading)
+
+    def load(self, name: str, given: str | Named, *, wants_run: bool) -> list[GivenList | Run]:
+        """What a variable holds, or a column of the table."""
+        table, columns, reading = self.table, self.columns, self.reading
+        if isinstance(given, Named):
+            return load_all(Named(name, given.value), columns, reading, wants_run=wants_run)
+        assert table is not None
+        if columns.item:
+            is_rank = columns.rank or (RANK_NAME.search(given) and not columns.score)
+            ordering = replace(columns, rank=given) if is_rank else replace(columns, score=given)
+            return load_all(Named(name, table), ordering, reading, wants_run=wants_run)
+        if columns.query:
+            came_across(Source.LONG_TABLE)
+            return [Run.of(name, grouped(table, columns.query, given, None, name))]
+        return load_all(Named(name, table[given]), columns, reading, wants_run=wants_run)
+
+    def as_options(self, names: Mapping[str, str], runs: Sequence[Run]) -> dict[str, Any]:
+        """The values of the options that name a column: of the log, or of a run's own table."""
+        if log := self.log:
+            of_log = {option: names[option] for option in BY_QUERY if names.get(option) in log.table.names}
+            found: dict[str, Any] = {option: log.by_query(name) for option, name in of_log.items()}
+            found |= {option: Named(of_log[option], found[option]) for option in ("by", "weights") if option in found}
+            return found if "topics" in names else found | {"topics": log.topics}
+        in_tables = {name for run in runs if run.table for name in run.table[0].names}
+        return {option: names[option] for option in ("by", "weights") if names.get(option) in in_tables}
