@@ -134,3 +134,17 @@ def test_a_tally_gets_the_warnings_of_its_cases():
 def test_shares_of_trials_do_not_get_the_curve_with_four_parameters(option):
     with pytest.raises(cm.CorrmagicError, match="yes or no"):
         cm.corr(range(6), np.array([2, 3, 9, 11, 17, 18]) / 20, fit="logistic", **{option: [20] * 6})
+
+
+@pytest.mark.parametrize(
+    "paste", ["k,1,2,3\nM,30,20,4\nF,15,35,9", "k,a,b,c,n\n4,30,20,4,54\n6,15,35,9,59", "k,a,b,c\n1,30,20,4\n2,15,35,9"]
+)
+def test_a_two_way_table_may_have_numbers_for_levels_and_a_margin_of_any_name(ip, paste):
+    result = ip.ok(f'%%corr --counts "*" --static\n{paste}')
+    assert (result.n, result.strength.value) == (113, approx(stats.contingency.association([[30, 20, 4], [15, 35, 9]])))
+
+
+def test_a_level_named_total_counts_if_it_is_too_small_or_is_asked_for():
+    tally = pd.DataFrame({"loss": ["Total", "Partial", "None"] * 2, "paid": [0] * 3 + [1] * 3})
+    assert cm.corr("loss", "paid", data=tally, counts=[30, 12, 5, 10, 25, 40]).n == 122
+    assert cm.corr("loss", "paid", data=tally, counts=[3, 2, 1, 7, 3, 4], keep_totals=True).n == 20

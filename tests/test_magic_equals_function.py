@@ -74,7 +74,7 @@ def test_a_sheet_is_also_that_of_the_judgments(ip):
         ("%%corr --encoding utf-8 --dates dmy\nday,y\n01/02/2024,1\n02/02/2024,3", ["--encoding"]),
         ("%corr [1,2,3] [3,1,2] --align index", ["--align"]),
         ("%corr shops.ads shops.sales[::-1] --align index", []),
-        ("%rankcompare list('ab') list('ba') --item doc --encoding utf-8", ["--item", "--encoding"]),
+        ("%rankcompare list('ab') list('ba') --score doc --encoding utf-8", ["--score", "--encoding"]),
         ("%rankcompare -d shops --item shop ads sales", []),
         ("cm.corr('ads', 'sales', data=shops, sheet='a', encoding=None, max_rows=5_000_000)", ["sheet="]),
         ("cm.compare_runs({1: ['a']}, {1: ['a']}, query='q')", ["query="]),
@@ -103,6 +103,7 @@ def test_the_keywords_are_those_of_the_table():
         "persistence": 0.9,
         "titles": None,
         "lowest_first": False,
+        "item": None,
     }
     with pytest.raises(TypeError, match="unexpected keyword argument 'log'"):
         cm.rankcompare(["a"], ["a"], log="x")

@@ -266,3 +266,32 @@ def test_a_surveys_second_line_of_names_is_no_row(ip):
 
 def test_an_arff_file_is_refused(ip):
     assert "ARFF" in ip.refusal("%%corr\n@relation r\n@attribute a numeric\n@attribute b numeric\n@data\n1,2\n2,5\n3,4")
+
+
+def test_levels_reaches_every_column_of_a_file_that_holds_them(tmp_path):
+    sizes = np.array(list("SML"))
+    CLEAN[["x"]].assign(a=sizes[STEP % 3], b=sizes[STEP // 2]).to_csv(tmp_path / "t.csv", index=False)
+    whole = cm.matrix(tmp_path / "t.csv", levels="S,M,L")
+    assert whole.spearman.loc["a", "b"] == approx(stats.spearmanr(STEP % 3, STEP // 2)[0])
+
+
+def test_raters_may_write_yes_as_1_and_are_refused_if_they_share_no_label():
+    words = np.where(IS_YES, "yes", "no")
+    assert cm.agree(words, (X > 0) * 1).kappa.value == approx(cohen_kappa_score(IS_YES, X > 0))
+    with pytest.raises(cm.CorrmagicError, match="share no label"):
+        cm.agree(words, np.where(X > 0, "cat", "dog"))
+
+
+def test_a_judge_whose_ranks_order_the_rows_is_no_row_counter():
+    ranks = pd.DataFrame(
+        {
+            judge: stats.rankdata(np.arange(30) + RANDOM.normal(0, noise, 30)).astype(int)
+            for judge, noise in {"ann": 0, "bob": 3, "eve": 3}.items()
+        }
+    )
+    assert cm.agree(ranks).to_dict()["columns"] == ["ann", "bob", "eve"]
+
+
+def test_true_and_false_may_be_abbreviated_or_stand_beside_a_third_answer(tmp_path):
+    assert read(tmp_path, ["TRUE", "TRUE", "FALSE", "FALSE", "T", "F"]) == (["FALSE", "TRUE"], 6)
+    assert read(tmp_path, ["True", "False", "unknown"]) == (["False", "True", "unknown"], 3)

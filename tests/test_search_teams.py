@@ -60,7 +60,7 @@ def test_hits_are_found_by_shape_and_keep_their_order(ip, form):
     served = {query: RESPONSES[form](items) for query, items in NEW.items()}
     ip.variables.update(old=OLD, served=served, qrels=QRELS)
     assert_as_expected(ip.ok("%rankcompare --static old served --qrels qrels"))
-    if form not in ("objects", "one list", "whole scores"):  # alone, a mapping with one list is a run of one query
+    if form not in ("one list", "whole scores"):  # alone, a mapping with one list is a run of one query
         assert cm.rankcompare(served["q1"], NEW["q1"]).rbo == approx(1)
 
 
@@ -230,7 +230,7 @@ def test_the_report_lists_only_losers_and_says_where_a_rerankers_top_came_from()
     ("run", "cause"),
     [
         ([{"qid": "q1", "retrieved": ["d1", "d2"], "gold_ids": ["d2"]}], "retrieved and gold_ids"),
-        ([{"qid": "q1", "retrieved": ["d1", "d2"], "doc_ids": ["d2"]}], "retrieved and doc_ids"),
+        ([{"qid": "q1", "retrieved": ["d1", "d2"], "doc_ids": ["d2"]}], "doc_ids and retrieved"),
         (pd.DataFrame({"qid": [1, 2, 2], "results": [["d1"], ["d2"], ["d3"]]}), "repeat a qid"),
         ({f"q{n}": list(zip("abc", [0.1, 0.2, 0.3] if n else [0.1, 0.3, 0.2])) for n in range(3)}, "mostly rise"),
         (pd.DataFrame({"qid": "q1", "docid": ["d1", "d2"], "score": 1.0, "model": ["A", "B"]}), "may name systems"),

@@ -37,6 +37,7 @@ from corrmagic.inputs.rows.several import holds_named_series, observe_table, sev
 from corrmagic.inputs.rows.tally import EVERY_COLUMN, refuse_a_two_way_table, stacked
 from corrmagic.inputs.table import Table, from_frame
 from corrmagic.progress import working
+from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, ValueKind, came_across, logging_inputs
 from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
@@ -53,6 +54,8 @@ def analyse(
             analysis = _BUILDERS[spec.function](_Request(spec, operands, options, reading), *operands)
         else:
             analysis = ListRequest(spec, options, reading).answer(operands)
+    if spec["item"] is not None and Source.ITEM_FIELD not in log.sources:
+        raise CorrmagicError(f"{spell('item', spec['item'])} names nothing: it applies to {Source.ITEM_FIELD.value}.")
     unused = spec.unused_options(log.sources)
     return replace(analysis, notes=(*analysis.notes, *unused)) if unused else analysis
 
@@ -101,20 +104,31 @@ class _Request:
         if data is None and self.spec.function not in ("matrix", "screen"):
             return None
         as_typed = [value for name, value in self._named_columns.items() if OPTIONS[name].takes.is_verbatim]
-        reading = replace(self.reading, wanted=_names(self.operands), verbatim=_names(as_typed))
+        is_two_way = _names([self.options.get("counts")]) == (EVERY_COLUMN,)
+        reading = replace(
+            self.reading, wanted=_names(self.operands), verbatim=_names(as_typed), needs_header=is_two_way
+        )
         table = data if isinstance(data, Table) else open_data(data, reading, self.spec["max_rows"])
-        return stacked(table) if _names([self.options.get("counts")]) == (EVERY_COLUMN,) else table
+        return stacked(table) if is_two_way else table
 
     def observe(self, variables: Sequence[tuple[Any, str]], **how: bool) -> Observations:
         declared = [(self.declared(value), name) for value, name in variables]
-        return observe(declared, self.table, self.extras, align=self.spec["align"], **how)
+        return observe(
+            declared, self.table, self.extras, align=self.spec["align"], keep_totals=self.reading.keep_totals, **how
+        )
 
     def observe_table(self, columns: Any, response: Named | None = None) -> Observations:
         assert self.table is not None
         chosen = self.declared_each(columns)
         is_a_series = bool(self.spec["changes"])  # in which a category has no changes
         return observe_table(
-            self.table, chosen, self.extras, self.spec["align"], response, with_categories=not is_a_series
+            self.table,
+            chosen,
+            self.extras,
+            self.spec["align"],
+            response,
+            with_categories=not is_a_series,
+            keep_totals=self.reading.keep_totals,
         )
 
     def declared(self, value: Any) -> Any:

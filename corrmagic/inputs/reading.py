@@ -29,6 +29,7 @@ class Reading:
     item: str | None = None  # of search results: the field with the id, and one to order them by
     score: str | None = None
     grades: Any = None
+    needs_header: bool = False  # of a two-way table, whose first line holds levels even if they are numbers
     found_encoding: str = "utf-8"
     identifiers: bool = False  # a table of ids: cells stay as typed, and no row is a total
 

@@ -11,7 +11,7 @@ from corrmagic.core.arrays import seeded_rows
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.conversion import spells_dates, to_column
 from corrmagic.inputs.columns.scales import are_answers
-from corrmagic.inputs.columns.variables import is_missing, pick
+from corrmagic.inputs.columns.variables import is_missing, is_pandas, pick
 from corrmagic.inputs.table import Table, content_of
 from corrmagic.inputs.text.cells import VALUE_KINDS, TextCells, kind_of
 
@@ -25,10 +25,10 @@ _NAMED_AS_A_NUMBERING = re.compile(
 )
 # These may well count 1, 2, 3 … and still be what is measured. R calls a column of row names X.
 _NAMED_AS_AN_AMOUNT = re.compile(
-    r"^(?!X$)\w\d*$|^n[A-Z_]|(?i:^count$|age\b|dose|size|step|epoch|iter|trial|round|rank|depth)"
+    r"^(?!X$)\w\d*$|^n[A-Z_]|(?i:^count$|age\b|dose|size|step|epoch|iter|trial|round|rank|depth|temp|conc|cycle|position)"
 )
 JUDGED_ROWS = 1000
-_FEWEST_TO_COUNT = 10
+_FEWEST_TO_COUNT = 20
 _GLIMPSE = 200
 
 
@@ -73,10 +73,12 @@ def _role(table: Table, name: str, is_a_tally: bool) -> Role:
     if (found := table.levels(name)) is None:
         return Role.LABEL if are_words else Role.UNREADABLE
     levels, rows = found
+    if len(levels.names) == rows > 2 and not (is_a_tally or levels.is_asked):
+        return Role.LABEL if are_words else Role.UNREADABLE
     if levels.is_ordered:
         is_an_answer = are_answers([str(one).casefold() for one in levels.names])
         return Role.YES_OR_NO if is_an_answer and not levels.is_asked else Role.SCALE
-    if not are_words:
+    if not (are_words or levels.has_answers):
         return Role.UNREADABLE
     if 2 * len(levels.names) > rows and not is_a_tally:
         return Role.LABEL
@@ -104,7 +106,20 @@ def is_identifier(table: Table, name: str) -> bool:
         return not (repeats and _NAMED_AS_A_NUMBERING.fullmatch(name) and not NAMED_AS_AN_ID.search(name))
     if len(values) < _FEWEST_TO_COUNT or NAMES_OF_TIME.search(name) or _NAMED_AS_AN_AMOUNT.search(name):
         return False
-    return _counts_up(head) and _counts_up(table.head(name, JUDGED_ROWS))
+    return (
+        _counts_up(head) and _counts_up(table.head(name, JUDGED_ROWS)) and not _is_one_of_several_rankings(table, name)
+    )
+
+
+def _is_one_of_several_rankings(table: Table, name: str) -> bool:
+    """Whether another column holds the same numbers in another order, as a second judge's ranks do."""
+    own = pick(table.head(name, JUDGED_ROWS))
+    others = (
+        pick(table.head(other, JUDGED_ROWS))
+        for other in table.holding("number")
+        if not _is_named_as_an_id(table, other)
+    )
+    return any(values != own and set(values) == set(own) for values in others)
 
 
 def _is_named_as_an_id(table: Table, name: str) -> bool:
@@ -123,6 +138,8 @@ def holds_words(series: Any) -> bool:
         return series.kind == "text"
     if content_of(series) != "text":
         return False
+    if is_pandas(getattr(series, "dtype", None), "CategoricalDtype"):
+        return not spells_dates(series.dtype.categories)
     glimpse = Counter(pick(series, seeded_rows(len(series), _GLIMPSE)))
     kinds = Counter[str]()
     for value, count in glimpse.items():

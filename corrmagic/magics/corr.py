@@ -58,7 +58,8 @@ def _with_table(call: MagicCall) -> MagicCall:
         plain(text) for text in (*line.operands, line.response, line.options.get("truth")) if text and text != "*"
     )
     verbatim = tuple(column for option, column in call.named_columns if option.takes.is_verbatim)
-    reading = replace(call.reading, wanted=wanted, verbatim=verbatim)
+    is_two_way = plain(line.options.get("counts", "")) == EVERY_COLUMN
+    reading = replace(call.reading, wanted=wanted, verbatim=verbatim, needs_header=is_two_way)
     if call.body is not None:
         table = read_paste(call.body, reading).as_declared(reading)
     elif "data" in line.options:
@@ -69,7 +70,7 @@ def _with_table(call: MagicCall) -> MagicCall:
             raise CorrmagicError(message) from None
     else:
         return call
-    if plain(line.options.get("counts", "")) == EVERY_COLUMN:
+    if is_two_way:
         table = stacked(table)
     return replace(call, line=line, scope=call.scope.with_table(table))
 

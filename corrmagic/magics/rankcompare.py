@@ -27,7 +27,7 @@ def run(call: MagicCall) -> Analysis:
         raise CorrmagicError(f"~ has no meaning between ranked lists. {_USAGE}")
     reading = replace(call.reading, identifiers=True, wanted=tuple(map(plain, call.line.operands)))
     columns = ColumnNames.of(call.spec)
-    given = GivenTable.of(_table(call, reading, is_long=bool(columns.item or columns.query)), columns, reading)
+    given = GivenTable.of(_table(call, reading, is_long=columns != ColumnNames()), columns, reading)
     operands = _operands(call, given)
     loaded = list(chain.from_iterable(operands))
     loaded = [replace(one, name=name) for one, name in zip(loaded, distinct_names([one.name for one in loaded]))]
@@ -57,7 +57,7 @@ def run(call: MagicCall) -> Analysis:
 
 def _table(call: MagicCall, reading: Reading, *, is_long: bool) -> Table | None:
     """A paste or the -d table has a list in each column, or in each cell. With --item or --query, it is long."""
-    is_long = is_long or "qrels" in call.line.options
+    is_long = is_long or not call.line.options.keys().isdisjoint(BY_QUERY)
     if call.body is not None:
         refuse_oversized_paste(call.body)
         return read_paste(call.body, reading).as_declared(reading) if is_long else read_lists(call.body, reading, PASTE)
@@ -71,8 +71,8 @@ def _operands(call: MagicCall, source: GivenTable) -> list[list[GivenList | Run]
     table, columns = source.table, source.columns
     given = [call.scope.with_table(table).resolve(text) for text in call.line.operands]
     if table and (listed := columns.score or columns.rank):
-        if given or not columns.item:
-            raise CorrmagicError("In one table, write the columns in the option: --item team --rank 2023,2024.")
+        if given:
+            raise CorrmagicError("In one table, write the columns in the option: --rank 2023,2024.")
         given = [table.checked(name.strip()) for name in listed.split(",")]
     elif table and not given and not (source.log or columns.item) and _is_one_long_table(table):
         given = [Named(plain(call.line.options.get("data", PASTE)), table)]

@@ -10,7 +10,7 @@ from corrmagic import wording
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.rankings.quality import USUAL_DEPTH, Quality
 from corrmagic.analysis.rankings.rank import Query, RankAnalysis
-from corrmagic.analysis.rankings.reach import Coverage, coverage
+from corrmagic.analysis.rankings.reach import items_shown
 from corrmagic.analysis.rankings.unjudged import Unjudged
 from corrmagic.checks.rankings.concentrated import concentrated
 from corrmagic.checks.rankings.depth import short_lists, unequal_depth
@@ -66,8 +66,8 @@ class OverQueries(Analysis):
         return int((self.quality and self.quality.measures[0].depth) or self.spec["k"] or USUAL_DEPTH)
 
     @cached_property
-    def coverage(self) -> Coverage | None:
-        return coverage(self.runs, self.collection, self.depth)
+    def items_shown(self) -> list[int]:
+        return items_shown(self.runs, self.depth)
 
     def _opened(
         self, query: str, a: GivenList, b: GivenList, measures: Mapping[str, tuple[float, ...]]
@@ -93,9 +93,16 @@ class OverQueries(Analysis):
             raise CorrmagicError(f"A gate needs two or more runs, and {spell('qrels')} to say which is better.")
         if not (is_score(tolerance) and tolerance >= 0):
             raise CorrmagicError(f"A gate's tolerance is a loss from 0, such as 0.01, not {tolerance!r}.")
+        if incomplete := next((one for one in self.findings if one.code == "incomplete"), None):
+            raise CorrmagicError(f"A gate cannot judge incomplete responses. {incomplete}")
         if not quality.scores[quality.leading][0].any():
             raise CorrmagicError(
                 f"{self.names[0]} scores 0 on every query, so any run would pass. Check its ids against the judgments."
+            )
+        if tolerance >= (most_to_lose := quality.mean(quality.leading, 0).value):
+            raise CorrmagicError(
+                f"A gate of {tolerance:g} could never fail, as {self.names[0]} has only {wording.fixed(most_to_lose)} "
+                f"of {quality.leading} to lose. Give a loss in those units, such as {most_to_lose / 50:.1g}."
             )
         gains = {run: quality.gain(quality.leading, run) for run in range(1, len(self.runs))}
         return [run for run, gain in gains.items() if gain.by_query.any() and not gain.mean.ci[0] > -tolerance]
@@ -116,6 +123,7 @@ class OverQueries(Analysis):
     def _check(self) -> Iterator[Finding | None]:
         k = self.spec["k"]
         quality = self.quality
+        yield from (note for run in self.runs for note in run.notes if note.code == "incomplete")  # it comes first
         if quality:
             yield from quality.check()
         yield from self._check_likeness()

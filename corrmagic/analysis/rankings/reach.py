@@ -1,4 +1,4 @@
-"""How far runs reach: from how deep a reranker takes its top, and how much of the catalogue is ever shown."""
+"""How far runs reach: from how deep a reranker takes its top, and how many items are ever shown."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ import numpy as np
 
 from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.core.arrays import Floats
-from corrmagic.inputs.rankings.collection import SearchCollection
 from corrmagic.inputs.rankings.run import Run, match_runs
 
 _DEEP = 50
@@ -58,21 +57,10 @@ def origins(a: Run, b: Run, queries: Sequence[str], depth: int, quality: Quality
     ]
 
 
-@dataclass(frozen=True)
-class Coverage:
-    shown: list[int]  # by each run, in its top
-    catalogue: int
-    is_listed: bool  # by the titles; otherwise it is what the runs and the judgments name
-
-
-def coverage(runs: Sequence[Run], collection: SearchCollection, depth: int) -> Coverage | None:
-    """None unless the same items recur from query to query, as a recommender's do."""
+def items_shown(runs: Sequence[Run], depth: int) -> list[int]:
+    """How many distinct items each run has in its top. It is empty unless items recur, as a recommender's do."""
     if len(runs[0].queries) < _GLIMPSE / 2:
-        return None
+        return []
     tops = [run.items[run.lists.top < depth].tolist() for run in runs]
     shown = [len(set(top)) for top in tops]
-    if all(2 * count > len(top) for count, top in zip(shown, tops)):
-        return None
-    judged = collection.qrels.by_query.values() if collection.qrels else ()
-    catalogue = set(collection.titles).union(*(run.texts for run in runs), *judged)
-    return Coverage(shown, len(catalogue), len(catalogue) == len(collection.titles))
+    return [] if all(2 * count > len(top) for count, top in zip(shown, tops)) else shown

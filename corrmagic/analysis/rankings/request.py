@@ -27,7 +27,7 @@ from corrmagic.inputs.rankings.collection import (
     load_weights,
 )
 from corrmagic.inputs.rankings.given_list import GivenList, given_list, tops_of
-from corrmagic.inputs.rankings.given_table import GivenTable, open_rankings
+from corrmagic.inputs.rankings.given_table import BY_QUERY, GivenTable, open_rankings
 from corrmagic.inputs.rankings.judgments import Judgments, load_judgments
 from corrmagic.inputs.rankings.loading import as_run, load_all, load_rankings
 from corrmagic.inputs.rankings.long_table import ColumnNames
@@ -58,7 +58,9 @@ class ListRequest:
     def _with_columns_read(self, operands: Sequence[Any]) -> list[Any]:
         """The operands, with the rankings in place of the names of their columns. The options get theirs too."""
         wants_run = bool(self._spec.kind.abilities & Ability.RUNS)
-        is_long = bool(self._columns.item or self._columns.query or self._options.get("qrels") is not None)
+        is_long = bool(
+            self._columns.item or self._columns.query or any(self._options.get(one) is not None for one in BY_QUERY)
+        )
         table = open_rankings(self._options["data"], self._reading, is_long=is_long)
         source = GivenTable.of(table, self._columns, self._reading)
         loaded: list[GivenList | Run] = []
@@ -159,7 +161,7 @@ class ListRequest:
         collection = SearchCollection()
         judged: Sequence[str] = ()
         if qrels is not None:
-            judgments = load_judgments(qrels, self._columns, self._reading)
+            judgments = load_judgments(qrels, self._columns, self._reading).with_joined_ids_apart(runs)
             judged = judgments.queries
             collection = SearchCollection(qrels=judgments)
         elif truth is not None:

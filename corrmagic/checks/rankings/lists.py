@@ -14,6 +14,7 @@ from corrmagic.inputs.rankings.run import Run
 from corrmagic.spec.language import spell
 
 LOW_OVERLAP = 0.3
+_UNRANKED = "An item that a list lacks counts as ranked below all that it has."
 
 
 def about_lists(wholes: Sequence[GivenList], tops: Sequence[Ranking]) -> Iterator[Finding]:
@@ -73,7 +74,9 @@ def _about_irregular(all_lists: Sequence[Irregularities]) -> Iterator[Finding]:
         yield Finding("duplicates", "note", message)
     if lists := [one for one in all_lists if one.blank]:
         entries = wording.count(sum(one.blank for one in lists), "entry", "entries")
-        yield Finding("dropped-rows", "note", f"{entries} without an item or a score left out of {names(lists)}.")
+        yield Finding(
+            "dropped-rows", "note", f"{entries} without an item or a score left out of {names(lists)}. {_UNRANKED}"
+        )
     if lists := [one for one in all_lists if one.retyped]:
         message = (
             f'The ids in {names(lists)} are numbers and others are text, so 1 and "1" were taken as the same item.'

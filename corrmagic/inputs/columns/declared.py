@@ -40,7 +40,7 @@ def _with_levels(variable: Named, asked: list[Any]) -> Any:
         levels = levels_in(variable, codes, spellings, asked) if len(spellings) <= limits.LEVELS else None
         if levels and levels.is_asked:
             category = pd.Categorical.from_codes(np.array([*levels.codes, -1])[codes], levels.names, ordered=True)
-            return _like(variable.value, category)
+            return as_series(Named(variable.name, _like(variable.value, category)))
     return variable.value
 
 

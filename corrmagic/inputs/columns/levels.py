@@ -33,6 +33,11 @@ class Levels:
     notes: tuple[Finding, ...] = ()
     is_asked: bool = False  # whether the option `levels` gave the order
 
+    @property
+    def has_answers(self) -> bool:
+        """Whether a yes and a no are among them."""
+        return {0, 1} <= {scales.answer_of(str(name).casefold()) for name in self.names}
+
 
 def level_text(level: Any) -> str:
     """A level as text. A gap turns a column of codes into floats, and code 3 is still 3."""
@@ -119,7 +124,8 @@ def _marks_among(texts: Sequence[str]) -> set[str]:
 def _same_levels(texts: Sequence[str], indexes: Sequence[int]) -> list[list[int]]:
     """The indexes of the spellings, in a list for each level."""
     answers = [scales.answer_of(_word(texts[index])) for index in indexes]
-    has_answers = {0, 1} <= set(answers)  # N alone may be north
+    others = {_word(texts[index]) for index, answer in zip(indexes, answers) if answer is None}
+    has_answers = {0, 1} <= set(answers) and len(others) <= 2  # N may also be north, and Y an amino acid
     by_word: dict[str | int, list[int]] = defaultdict(list)
     for index, answer in zip(indexes, answers):
         by_word[answer if has_answers and answer is not None else _word(texts[index])].append(index)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 SortKeys = Sequence[float] | Sequence[tuple[float, float]]
 
-_ANSWERS = dict.fromkeys(["no", "n", "false", "nein", "non", "いいえ"], 0)
-_ANSWERS |= dict.fromkeys(["yes", "y", "true", "ja", "oui", "sí", "はい"], 1)
+_ANSWERS = dict.fromkeys(["no", "n", "false", "f", "nein", "non", "いいえ"], 0)
+_ANSWERS |= dict.fromkeys(["yes", "y", "true", "t", "ja", "oui", "sí", "はい"], 1)
 
 # Of two levels, these say that nothing is the matter. So the other level is the event.
 _BASELINES = {"normal", "healthy", "control", "placebo", "negative", "benign", "none", "-", "−"}

@@ -103,7 +103,7 @@ def _for_each_query(
     column = variable.value if isinstance(variable.value, str) else None
     tables = [run.table for run in runs if run.table and column in run.table[0].names]
     if column and tables:
-        variable = Named(column, _one_for_each_query(tables, column))
+        variable = Named(column, one_for_each_query(tables, column))
     found = _by_id(variable.value, option, reading)
     _refuse_places_as_ids(variable.value, option, found, queries)
     return variable, found
@@ -158,7 +158,7 @@ def _refuse_places_as_ids(given: Any, option: str, found: Mapping[str, Any], ids
         )
 
 
-def _one_for_each_query(tables: Iterable[tuple[Table, Sequence[Any]]], column: str) -> dict[str, Any]:
+def one_for_each_query(tables: Iterable[tuple[Table, Sequence[Any]]], column: str) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for table, queries in tables:
         for query, value in zip(texts_of(queries), pick(table[column])):

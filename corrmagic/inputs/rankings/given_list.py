@@ -13,7 +13,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.pairing import index_of, is_default_index
 from corrmagic.inputs.columns.variables import Named, as_series, is_missing, pick
-from corrmagic.inputs.rankings.hits import names_a_distance, ordering, split_hits
+from corrmagic.inputs.rankings.hits import lowest_is_best, ordering, split_hits
 from corrmagic.inputs.rankings.ranking import (
     RANK_NAME,
     Ranking,
@@ -23,7 +23,7 @@ from corrmagic.inputs.rankings.ranking import (
     refuse_ranks_as_scores,
     with_matching_ids,
 )
-from corrmagic.inputs.rankings.responses import hits_at, is_one_response, path_to_hits
+from corrmagic.inputs.rankings.responses import is_one_response, served
 from corrmagic.inputs.reading import Reading
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
@@ -79,6 +79,7 @@ def given_list(variable: Named, reading: Reading) -> GivenList:
     given = one_of_a_run(variable, reading)
     if given.scores is not None and not given.lowest_first and given is not variable.value:
         refuse_ranks_as_scores(given.name, [given.scores])
+        return replace(given, notes=(*given.notes, highest_first_note(is_prominent=True)))
     return given
 
 
@@ -100,6 +101,11 @@ def tops_of(lists: Sequence[GivenList], k: int | None) -> list[Ranking]:
     return with_matching_ids(rankings)
 
 
+def highest_first_note(*, is_prominent: bool = False) -> Finding:
+    message = f"The highest number ranks first. If the lowest is best, add {spell('lowest_first', True)}."
+    return Finding("read-as", "note", message, is_prominent=is_prominent)
+
+
 def padding_note(name: str) -> Finding:
     return Finding("read-as", "note", f"In {name}, the id −1 was read as the padding of a short list, not as an item.")
 
@@ -107,8 +113,9 @@ def padding_note(name: str) -> Finding:
 def _as_given(variable: Named, reading: Reading) -> GivenList:
     name = variable.name
     value = variable.value
-    if isinstance(value, Mapping) and is_one_response(value) and (path := path_to_hits(name, [value], reading.item)):
-        value = list(hits_at(value, path))
+    if is_one_response(value) and (found := served(name, [name], [value], reading.item)):
+        hits = split_hits(name, found.lists[0], replace(reading, item=found.item), were_served=True)
+        return GivenList(name, hits.items, hits.scores, hits.are_distances, (*found.notes, *hits.notes))
     if isinstance(value, Mapping):
         return GivenList(name, tuple(value), tuple(value.values()))
     if isinstance(value, str):
@@ -158,7 +165,7 @@ def _from_series(name: str, series: Any, scores: list[Any]) -> GivenList:
         )
     given = GivenList(name, index.tolist(), scores)
     is_rank = RANK_NAME.search(str(series.name)) and series.min() >= 0 and not (series.dropna() % 0.5).any()
-    if is_rank or names_a_distance(series.name):
-        note = Finding("read-as", "note", f"In {name}: {ordering(series.name, lowest_first=True)}.")
+    if is_rank or lowest_is_best(series.name):
+        note = Finding("read-as", "note", f"In {name}: {ordering(series.name, lowest_first=True)}.", is_prominent=True)
         return replace(given, lowest_first=True, notes=(note,))
     return given

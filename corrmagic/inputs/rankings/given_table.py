@@ -5,12 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from corrmagic.inputs.columns.variables import Named
+from corrmagic.inputs.columns.pairing import index_of
+from corrmagic.inputs.columns.variables import Named, pick
 from corrmagic.inputs.files.opening import existing_file, file_text, is_path, open_table
+from corrmagic.inputs.rankings.collection import one_for_each_query
 from corrmagic.inputs.rankings.given_list import GivenList
+from corrmagic.inputs.rankings.hits import usual_name
 from corrmagic.inputs.rankings.loading import load_all
 from corrmagic.inputs.rankings.log import Log
-from corrmagic.inputs.rankings.long_table import ColumnNames, grouped
+from corrmagic.inputs.rankings.long_table import ColumnNames, grouped, with_query_key
 from corrmagic.inputs.rankings.ranking import RANK_NAME
 from corrmagic.inputs.rankings.run import Run
 from corrmagic.inputs.rankings.sources import opened
@@ -43,6 +46,7 @@ class GivenTable:
 
     @classmethod
     def of(cls, table: Table | None, columns: ColumnNames, reading: Reading) -> Self:
+        table = table and with_query_key(table, columns)
         log = Log.of(table, columns.query) if table else None
         if log is None:
             return cls(table, None, columns, reading)
@@ -54,7 +58,7 @@ class GivenTable:
         if isinstance(given, Named):
             return load_all(Named(name, given.value), columns, reading, wants_run=wants_run)
         assert table is not None
-        if columns.item:
+        if columns.item or columns.score or columns.rank:
             is_rank = columns.rank or (RANK_NAME.search(given) and not columns.score)
             ordering = replace(columns, rank=given) if is_rank else replace(columns, score=given)
             return load_all(Named(name, table), ordering, reading, wants_run=wants_run)
@@ -64,11 +68,23 @@ class GivenTable:
         return load_all(Named(name, table[given]), columns, reading, wants_run=wants_run)
 
     def as_options(self, names: Mapping[str, str], runs: Sequence[Run]) -> dict[str, Any]:
-        """The values of the options that name a column: of the log, or of a run's own table."""
+        """The values of the options that name a column: of the log, of a run's own table, or of a table of queries."""
         if log := self.log:
             of_log = {option: names[option] for option in BY_QUERY if names.get(option) in log.table.names}
             found: dict[str, Any] = {option: log.by_query(name) for option, name in of_log.items()}
             found |= {option: Named(of_log[option], found[option]) for option in ("by", "weights") if option in found}
             return found if "topics" in names else found | {"topics": log.topics}
         in_tables = {name for run in runs if run.table for name in run.table[0].names}
-        return {option: names[option] for option in ("by", "weights") if names.get(option) in in_tables}
+        found = {option: names[option] for option in ("by", "weights") if names.get(option) in in_tables}
+        for option in ("by", "weights", "topics"):
+            if option not in found and self.table and (column := names.get(option, "")) in self.table:
+                query = self.columns.query or usual_name(self.table.names, "query")
+                index = index_of(self.table[column])
+                ids = (
+                    index.tolist()
+                    if query is None and index is not None
+                    else pick(self.table[query or self.table.names[0]])
+                )
+                found[option] = one_for_each_query([(self.table, ids)], column)
+                found[option] = found[option] if option == "topics" else Named(column, found[option])
+        return found

@@ -1,8 +1,9 @@
 """Search results that carry their own scores: pairs, dictionaries, named tuples and other records."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 from typing import Any, cast
 from uuid import UUID
 
@@ -13,13 +14,29 @@ from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.segments import Segments
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.inputs.rankings.ranking import counts_places
 from corrmagic.inputs.reading import Reading
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
 
 # The likeliest first. PyTerrier's docid is the index's own number, and its docno the document's.
 _USUAL_NAMES = {
-    "query": ("qid", "queryid", "questionid", "query", "topic", "topicid", "q", "userid", "user", "question"),
+    "query": (
+        "qid",
+        "queryid",
+        "questionid",
+        "query",
+        "topic",
+        "topicid",
+        "q",
+        "userid",
+        "user",
+        "question",
+        "searchterm",
+        "searchquery",
+        "querytext",
+        "keyword",
+    ),
     "item": (
         *("docno", "docid", "itemid", "corpusid", "documentid", "item", "doc", "document", "pid", "id"),
         *("productid", "chunkid", "objectid", "uuid", "sku"),
@@ -34,7 +51,14 @@ _USUAL_NAMES = {
     "text": ("title", "text", "query", "question", "name"),
 }
 _FEW_STEPS = 4  # which may rise by chance
-_DISTANCE = re.compile(r"(?<![a-z])dist(ances?)?(?![a-z])", re.IGNORECASE)
+_LOWEST_IS_BEST = re.compile(
+    r"(?!.*log)(.*[^a-z])?(dist(ances?)?|fdr|padj|[pq][._ -]?val(ue)?s?|p[._ -]?adj(ust(ed)?)?)([^a-z].*)?|p",
+    re.IGNORECASE,
+)
+_DEEPEST_ID = 3
+_JUDGED_ENTRIES = 50
+
+Path = tuple[Any, ...]  # the keys that lead to a part of a response or of a record
 
 
 def usual_name(names: Iterable[Any], role: str) -> str | None:
@@ -45,8 +69,13 @@ def usual_name(names: Iterable[Any], role: str) -> str | None:
     return next((simplified[name] for name in _USUAL_NAMES[role] if name in simplified), None)
 
 
-def names_a_distance(name: object) -> bool:
-    return bool(_DISTANCE.search(str(name)))
+def lowest_is_best(name: object) -> bool:
+    """Whether it is the name of a distance or of a p-value."""
+    return bool(_LOWEST_IS_BEST.fullmatch(str(name)))
+
+
+def dotted(path: Iterable[Any]) -> str:
+    return ".".join(map(str, path))
 
 
 def is_many(value: Any) -> bool:
@@ -54,10 +83,17 @@ def is_many(value: Any) -> bool:
 
 
 def fields_of(record: Any) -> Mapping[Any, Any]:
-    """Empty for what is no record."""
+    """The fields of a dictionary, a named tuple or an object. It is empty for a plain value, a list or a frame."""
     if isinstance(record, Mapping):
         return record
-    return record._asdict() if hasattr(record, "_asdict") else getattr(record, "__dict__", {})
+    if hasattr(record, "shape") or isinstance(record, Enum | UUID):
+        return {}
+    names = (
+        getattr(record, "_fields", None)
+        or getattr(record, "__struct_fields__", None)
+        or getattr(record, "__slots__", ())
+    )
+    return getattr(record, "__dict__", None) or {name: getattr(record, name, None) for name in names}
 
 
 @dataclass(frozen=True)
@@ -68,20 +104,35 @@ class Hits:
     notes: tuple[Finding, ...] = ()
 
 
-def split_hits(name: str, entries: Sequence[Any], reading: Reading, lengths: Ints | None = None) -> Hits:
-    """The items apart from their scores. Plain items stay as they are. `lengths` parts the lists of a run."""
+def split_hits(
+    name: str, entries: Sequence[Any], reading: Reading, lengths: Ints | None = None, *, were_served: bool = False
+) -> Hits:
+    """The items apart from their scores. Plain items stay as they are. `lengths` parts the lists of a run.
+
+    What `were_served` in a response keeps its order, whatever its fields are called.
+    """
     first = entries[0] if len(entries) else None
+    lengths = np.array([len(entries)]) if lengths is None else lengths
     score_place = _place_of_scores(entries)
     if score_place is not None:
         hits = split_hits(name, [entry[1 - score_place] for entry in entries], replace(reading, score=None))
         return _from_pairs(name, hits, [entry[score_place] for entry in entries], reading, lengths)
-    path = path_to_id(first, reading.item)
-    return _from_records(name, entries, path, reading) if path else Hits(entries)
+    if any(isinstance(entry, float | np.floating) and entry % 1 > 0 for entry in entries[:_JUDGED_ENTRIES]):
+        raise CorrmagicError(
+            f"{name} holds fractions, which are no ids. If they are scores, give each its item, as in "
+            f"dict(zip(items, {name})), or number them with dict(enumerate({name}))."
+        )
+    if path := path_to_id(first, reading.item):
+        return _from_records(name, entries, path, reading, None if were_served else lengths)
+    if reading.item and fields_of(first):
+        paths = wording.listing(map(dotted, _paths_of_ids(first)), 8, "or")
+        raise CorrmagicError(f"The hits of {name} have no {reading.item}. {spell('item')} takes {paths}.")
+    return Hits(entries)
 
 
 def _place_of_scores(entries: Sequence[Any]) -> int | None:
     """If all are pairs of an item and a number. JSON may write some of the floats as whole numbers."""
-    place = next((place for place in map(_place_of_score, entries[:50]) if place is not None), None)
+    place = next((place for place in map(_place_of_score, entries[:_JUDGED_ENTRIES]) if place is not None), None)
     if place is None or not all(type(entry) in (tuple, list) and len(entry) == 2 for entry in entries):
         return None
     return place if all(isinstance(entry[place], float | int | np.number) for entry in entries) else None
@@ -98,18 +149,23 @@ def _place_of_score(entry: object) -> int | None:
     return next((place for place in (1, 0) if isinstance(pair[place], float | np.floating)), None)
 
 
-def path_to_id(record: Any, wanted: str | None = None) -> tuple[str, ...]:
-    """The field that holds a record's id, or one of a record inside it. Empty if there is none."""
-    outer = fields_of(record)
-    places = [((), outer), *(((key,), fields_of(value)) for key, value in outer.items())]
-    plain = [(path, [key for key, value in fields.items() if _is_an_id(value)]) for path, fields in places]
-    named = [(*path, wanted) for path, keys in plain if wanted in keys]
-    usual = [(*path, key) for path, keys in plain if (key := _usual_id(keys))]
-    return next(iter(named or usual), ())
+def path_to_id(record: Any, wanted: str | None = None) -> Path:
+    """The path of a record's id: one that ends in `wanted`, or else has a usual name. It is empty if none does."""
+    paths = sorted(_paths_of_ids(record), key=len)
+    if wanted:
+        return next((path for path in paths if f".{dotted(path)}".endswith(f".{wanted}")), ())
+    for parent in dict.fromkeys(path[:-1] for path in paths if len(path) < _DEEPEST_ID):
+        if key := _usual_id([path[-1] for path in paths if path[:-1] == parent]):
+            return (*parent, key)
+    return ()
 
 
-def _is_an_id(value: object) -> bool:
-    return isinstance(value, str | int | np.integer | UUID)
+def _paths_of_ids(record: Any, path: Path = ()) -> Iterator[Path]:
+    for key, value in fields_of(record).items():
+        if isinstance(value, str | int | np.integer | UUID):
+            yield (*path, key)
+        elif len(path) + 1 < _DEEPEST_ID:
+            yield from _paths_of_ids(value, (*path, key))
 
 
 def _usual_id(keys: list[str]) -> str | None:
@@ -119,7 +175,7 @@ def _usual_id(keys: list[str]) -> str | None:
     )
 
 
-def values_at(name: str, records: Sequence[Any], path: Sequence[str]) -> list[Any]:
+def values_at(name: str, records: Sequence[Any], path: Sequence[Any]) -> list[Any]:
     values = list(records)
     for key in path:
         try:
@@ -130,27 +186,31 @@ def values_at(name: str, records: Sequence[Any], path: Sequence[str]) -> list[An
     return values
 
 
-def _from_records(name: str, entries: Sequence[Any], path: Sequence[str], reading: Reading) -> Hits:
-    """They keep the order in which they were served, unless the user asks for another."""
+def _from_records(name: str, entries: Sequence[Any], path: Path, reading: Reading, lengths: Ints | None) -> Hits:
+    """Records keep their order, unless the user asks for another, or they count their places in lists of `lengths`."""
     fields = fields_of(entries[0])
     items = values_at(name, entries, path)
     rank = usual_name(fields, "rank")
+    if (
+        rank is None
+        or lengths is None
+        or not counts_places(values_at(name, entries[: lengths[lengths > 0][0]], [rank]))
+    ):
+        rank = None  # a document may have a rank of its own, such as that of its sales
     order_by = reading.score if reading.score in fields else reading.lowest_first and usual_name(fields, "score")
     order_by = order_by or rank
-    if reading.item in path or reading.score in fields:
-        came_across(Source.LONG_TABLE)
-
-    lowest_first = reading.lowest_first or order_by == rank or names_a_distance(order_by)
+    came_across(Source.ITEM_FIELD, *[Source.LONG_TABLE] * (reading.score in fields))
+    lowest_first = reading.lowest_first or order_by == rank or lowest_is_best(order_by)
     how = ordering(order_by, lowest_first) if order_by else "in the order in which they were served"
-    note = Finding("read-as", "note", f"In {name}: items in {'.'.join(map(str, path))}, {how}.")
-    if not order_by:
-        return Hits(items, notes=(note,))
-    return Hits(items, values_at(name, entries, [order_by]), lowest_first, (note,))
+    note = Finding("read-as", "note", f"In {name}: items in {dotted(path)}, {how}.")
+    return Hits(
+        items, values_at(name, entries, [order_by]) if order_by else None, bool(order_by and lowest_first), (note,)
+    )
 
 
-def _from_pairs(name: str, hits: Hits, scores: list[float], reading: Reading, lengths: Ints | None) -> Hits:
+def _from_pairs(name: str, hits: Hits, scores: list[float], reading: Reading, lengths: Ints) -> Hits:
     """Scores that rise down every list are distances. Pairs in no order are a mapping's, and are sorted."""
-    steps = steps_within(np.array(scores), np.array([len(scores)]) if lengths is None else lengths)
+    steps = steps_within(np.array(scores), lengths)
     if not reading.lowest_first and 0 < 3 * np.count_nonzero(steps < 0) < np.count_nonzero(steps > 0) > _FEW_STEPS:
         raise CorrmagicError(
             f"In {name} the scores mostly rise down the lists, but not always. If they are distances, add "
@@ -159,7 +219,7 @@ def _from_pairs(name: str, hits: Hits, scores: list[float], reading: Reading, le
     if reading.lowest_first or (steps < 0).any() or not (steps > 0).any():
         return Hits(hits.items, scores)
     message = f"In {name} the scores rise down each list, so they were taken for distances, and the order was kept."
-    return Hits(hits.items, scores, True, (Finding("read-as", "note", message),))
+    return Hits(hits.items, scores, True, (Finding("read-as", "note", message, is_prominent=True),))
 
 
 def steps_within(values: Floats, lengths: Ints) -> Floats:

@@ -1,6 +1,7 @@
 """Relevance judgments: from a TREC file, a table, a mapping, an array, or an exact search."""
 
 import math
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,6 +24,7 @@ from corrmagic.inputs.rankings.given_list import PADDING
 from corrmagic.inputs.rankings.hits import fields_of, is_many, path_to_id, usual_name, values_at
 from corrmagic.inputs.rankings.log import Log
 from corrmagic.inputs.rankings.long_table import ColumnNames, judgments_in, names_columns
+from corrmagic.inputs.rankings.responses import served
 from corrmagic.inputs.rankings.run import Entries, Run, split, texts_of
 from corrmagic.inputs.rankings.sources import TextFile, by_query, is_mapping, long_table, numbered_rows, opened
 from corrmagic.inputs.reading import Reading
@@ -32,6 +34,8 @@ from corrmagic.names import shorten
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
 from corrmagic.spec.options import grades_in
+
+_SEPARATOR = re.compile(r"[,;|\s]+")
 
 Grades = dict[str, float]  # by the item's id, as text
 
@@ -67,6 +71,23 @@ class Judgments:
     def only(self, queries: Sequence[str]) -> Self:
         kept = {query: self.by_query[query] for query in queries if query in self.by_query}
         return replace(self, by_query=kept, notes=())
+
+    def with_joined_ids_apart(self, runs: Sequence[Run]) -> Self:
+        """A text such as "f, d" is several ids, if no result has such a separator and one is among its parts."""
+        if not _SEPARATOR.search("".join(chain.from_iterable(self.by_query.values()))):
+            return self
+        results = set().union(*(run.texts for run in runs))
+        joined = {one for grades in self.by_query.values() for one in grades if _SEPARATOR.search(one)}
+        if _SEPARATOR.search("".join(results)) or results.isdisjoint(chain(*map(_SEPARATOR.split, joined))):
+            return self
+        apart = {
+            query: {part: grade for item, grade in grades.items() for part in _SEPARATOR.split(item) if part}
+            for query, grades in self.by_query.items()
+        }
+        message = f"In the judgments, a text such as {wording.quoted(min(joined))} was read as a list of ids."
+        return replace(
+            self, by_query=apart, notes=(*self.notes, Finding("read-as", "note", message, is_prominent=True))
+        )
 
     @cached_property
     def _ideal(self) -> tuple[Segments, Floats]:
@@ -121,7 +142,9 @@ def _entries(value: Any, columns: ColumnNames, reading: Reading, words: Collecti
         log = Log.of(found[0], columns.query if columns.query in found[0].names else None)
         if log is None:
             return judgments_in(*found, words)
-        value = log.only_list("the judgments", columns.item)
+        value = log.responses("the judgments", columns.item)
+        if len(log.lists) > 1 and (hits := served("the judgments", log.queries, list(value.values()), None)):
+            value = dict(zip(log.queries, hits.lists))
     if isinstance(value, np.ndarray) and value.dtype.kind == "i":
         value = [row[row != PADDING] for row in value.reshape(len(value), -1)]
     value = numbered_rows(value) or value

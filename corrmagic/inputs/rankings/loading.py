@@ -1,5 +1,6 @@
 """Reading one ranked list, or a run of many: from TREC files, JSON, long tables, arrays or mappings."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
 from typing import Any, cast
@@ -7,18 +8,19 @@ from typing import Any, cast
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.core.arrays import Array
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.variables import Named, is_missing
 from corrmagic.inputs.rankings import trec
-from corrmagic.inputs.rankings.given_list import GivenList, given_list, one_of_a_run
+from corrmagic.inputs.rankings.given_list import GivenList, given_list, highest_first_note, one_of_a_run
 from corrmagic.inputs.rankings.hits import is_pair_with_score, split_hits, usual_name
 from corrmagic.inputs.rankings.log import Log
 from corrmagic.inputs.rankings.long_table import NO_QUERY, ColumnNames, names_columns, results_in
-from corrmagic.inputs.rankings.neighbours import neighbours_in
+from corrmagic.inputs.rankings.neighbours import distances_and_ids
 from corrmagic.inputs.rankings.ranking import refuse_ranks_as_scores
-from corrmagic.inputs.rankings.responses import hits_at, is_one_response, path_to_hits
+from corrmagic.inputs.rankings.responses import are_responses, is_one_response, served
 from corrmagic.inputs.rankings.run import Entries, Run, split
 from corrmagic.inputs.rankings.sources import TextFile, by_query, holds_lists, long_table, numbered_rows, opened
 from corrmagic.inputs.rankings.systems import files_matching, runs_in
@@ -57,22 +59,27 @@ def load_rankings(variable: Named, columns: ColumnNames, reading: Reading, *, wa
 
 
 def _load(name: str, value: Any, columns: ColumnNames, reading: Reading, wants_run: bool) -> GivenList | Run:
-    if is_one_response(value) and not names_columns(value, columns):
-        path = path_to_hits(name, [value], reading.item)
-        value = hits_at(value, path) if path else value
-    elif isinstance(value, list) and value and is_one_response(value[0]) and not _are_records(value):
+    if (
+        not isinstance(value, Entries)
+        and is_one_response(value)
+        and not names_columns(value if isinstance(value, Mapping) else (), columns)
+    ):
+        hits = served(name, [name], [value], reading.item)
+        if not (hits and numbered_rows(hits.lists[0]) and not all(map(is_pair_with_score, hits.lists[0]))):
+            return given_list(Named(name, value), reading)
+        value, reading = hits.lists[0], replace(reading, item=hits.item)  # one response to a batch of queries
+    elif are_responses(value):
         value = dict(enumerate(value))
-
     found = long_table(value, columns, "score")
     if found and (log := Log.of(found[0], columns.query)):
-        entries = _from_mapping(name, log.only_list(name, columns.item), reading)
+        entries = _from_mapping(name, log.responses(name, columns.item), log.reading_for_its_lists(reading))
         value = replace(entries, table=(log.table, log.queries))
     elif found:
         came_across(Source.LONG_TABLE)
         table, columns = found
         value = results_in(table.as_declared(reading), columns, name, reading)
-    elif neighbours := neighbours_in(value):
-        value = neighbours
+    elif neighbours := distances_and_ids(value):
+        value = _from_neighbours(name, *neighbours, reading)
     elif _is_one_row_or_column(value) and not wants_run:
         note = f"{name} has the shape {value.shape}, and was read as one list. For one list a row, add .tolist()."
         given = given_list(Named(name, value), reading)
@@ -83,6 +90,7 @@ def _load(name: str, value: Any, columns: ColumnNames, reading: Reading, wants_r
         value = _from_mapping(name, value, reading)
         if value.numbers is not None and not (value.lowest_first or reading.lowest_first):
             refuse_ranks_as_scores(name, split(cast(list[Any], value.numbers), value.lengths))
+            value = replace(value, notes=(*value.notes, highest_first_note()))
     if not isinstance(value, Entries):
         return given_list(Named(name, value), reading)
     if value.numbers is not None and not value.by_rank:
@@ -93,9 +101,12 @@ def _load(name: str, value: Any, columns: ColumnNames, reading: Reading, wants_r
     return Run.of(name, value, as_trec=reading.ties == "trec")
 
 
-def _are_records(values: list[Any]) -> bool:
-    """Of a query or an item each, though they may hold lists too."""
-    return bool(usual_name(values[0], "query") or usual_name(values[0], "item"))
+def _from_neighbours(name: str, distances: Array, ids: Array, reading: Reading) -> Entries:
+    """The ids keep their order, and equal distances tie."""
+    places = np.cumsum(distances != np.roll(distances, 1, axis=1), axis=1).ravel()
+    queries, lengths = list(map(str, range(len(ids)))), np.full(len(ids), ids.shape[1])
+    hits = split_hits(name, ids.ravel().tolist(), reading, lengths, were_served=True)
+    return Entries(queries, lengths, hits.items, places, lowest_first=True, by_rank=True)
 
 
 def as_run(given: GivenList, reading: Reading) -> Run:
@@ -135,16 +146,23 @@ def _rows_of_ids(name: str, value: Any) -> dict[int, Any] | None:
 
 def _from_mapping(name: str, mapping: Any, reading: Reading) -> Entries:
     queries, lists = by_query(name, mapping)
-    if path := path_to_hits(name, lists, reading.item):
-        lists = [list(hits_at(response, path)) for response in lists]
+    if found := served(name, queries, lists, reading.item):
+        lists, reading = found.lists, replace(reading, item=found.item)
     forms = set(map(type, lists))
     if forms == {dict}:
         scores = list(chain.from_iterable(map(dict.values, lists)))
         return Entries(queries, _lengths(lists), list(chain.from_iterable(lists)), scores, may_repeat=False)
     if forms <= {list, tuple}:
         lengths = _lengths(lists)
-        hits = split_hits(name, list(chain.from_iterable(lists)), reading, lengths)
-        return Entries(queries, lengths, hits.items, hits.scores, hits.are_distances, notes=hits.notes)
+        hits = split_hits(name, list(chain.from_iterable(lists)), reading, lengths, were_served=bool(found))
+        return Entries(
+            queries,
+            lengths,
+            hits.items,
+            hits.scores,
+            hits.are_distances,
+            notes=(*(found.notes if found else ()), *hits.notes),
+        )
     given = [one_of_a_run(Named(name, [] if is_missing(one) else one), reading) for one in lists]
     items = list(chain.from_iterable(one.items for one in given))
     notes = tuple(dict.fromkeys(note for one in given for note in one.notes))

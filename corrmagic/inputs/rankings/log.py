@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from corrmagic import wording
@@ -13,14 +13,16 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.pairing import index_of
 from corrmagic.inputs.columns.variables import is_missing, pick
 from corrmagic.inputs.rankings.hits import is_many, usual_name
-from corrmagic.inputs.rankings.responses import path_to_hits
+from corrmagic.inputs.rankings.responses import FAILURES
 from corrmagic.inputs.rankings.run import texts_of
+from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.by_line import listed_values
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
 
 _WRITTEN_LIST = re.compile(r"\s*\[.*\]\s*", re.DOTALL)
+_NUMPY_SCALAR = re.compile(r"np\.(?:u?int|float|str_)\d*\(('[^']*'|[^()]*)\)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,18 +55,24 @@ class Log:
         cells = pick(self.table[column])
         return dict(zip(self.queries, map(_as_list, cells) if column in self.lists else cells))
 
-    def only_list(self, name: str, wanted: str | None) -> dict[str, Any]:
-        """Where the log is one run, or the judgments. Its queries must then match those of another source."""
+    def responses(self, name: str, wanted: str | None) -> dict[str, Any]:
+        """The log as one run, or as the judgments. Where a row says more than one list, all of it is the response."""
         if self.query_column and texts_of(pick(self.table[self.query_column])) != self.queries:
-            raise CorrmagicError(f"In {name}, some rows repeat a {self.query_column} or lack one. Give each its own.")
-        if wanted in self.lists:
-            return self.by_query(wanted)
-        try:
-            rows = [dict(zip(self.lists, row)) for row in zip(*(self.by_query(one).values() for one in self.lists))]
-            path = path_to_hits(name, rows, wanted) if len(self.lists) > 1 else None
-        except CorrmagicError as error:
-            raise CorrmagicError(f"{error} To compare them, give {name} with {spell('data')}.") from None
-        return self.by_query(path[0] if path else self.lists[0])
+            way_out = f"Give each its own, or name a key of several columns with {spell('query')}."
+            raise CorrmagicError(f"In {name}, some rows repeat a {self.query_column} or lack one. {way_out}")
+        parts = [wanted] if wanted in self.lists else self.lists
+        parts = list(dict.fromkeys([*parts, *(path[0] for path in FAILURES if path[0] in self.table)]))
+        if len(parts) == 1:
+            return self.by_query(parts[0])
+        rows = zip(*(self.by_query(part).values() for part in parts))
+        return {query: dict(zip(parts, row)) for query, row in zip(self.queries, rows)}
+
+    def reading_for_its_lists(self, reading: Reading) -> Reading:
+        """If `item` names one of its columns, it has done its work."""
+        if reading.item not in self.lists:
+            return reading
+        came_across(Source.ITEM_FIELD)
+        return replace(reading, item=None)
 
     @property
     def topics(self) -> dict[str, Any] | None:
@@ -90,6 +98,7 @@ def _as_list(cell: Any) -> Any:
     """A text file holds a list as JSON or as Python prints it."""
     if not (isinstance(cell, str) and _WRITTEN_LIST.fullmatch(cell)):
         return cell
+    cell = _NUMPY_SCALAR.sub(r"\1", cell)
     with suppress(ValueError, RecursionError):
         return json.loads(cell)
     if cell.strip()[1:2] in "({[":

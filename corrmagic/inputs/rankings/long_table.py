@@ -14,13 +14,16 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.grouping import exact_grouping
 from corrmagic.inputs.columns.variables import Named, is_missing, pick
-from corrmagic.inputs.rankings.hits import names_a_distance, ordering, ranks_lead_note, steps_within, usual_name
-from corrmagic.inputs.rankings.ranking import counts_places
+from corrmagic.inputs.rankings.hits import lowest_is_best, ordering, ranks_lead_note, steps_within, usual_name
+from corrmagic.inputs.rankings.ranking import refuse_ranks_as_scores
 from corrmagic.inputs.rankings.run import Entries, split, texts_of
 from corrmagic.inputs.reading import Reading
+from corrmagic.inputs.roles import NAMED_AS_AN_ID
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.spec.language import spell
+from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.options import marks_in
 from corrmagic.spec.spec import Spec
 
 NO_QUERY = ""  # the one key of a table without a column of queries
@@ -41,7 +44,12 @@ class ColumnNames:
 
     @classmethod
     def of(cls, spec: Spec) -> "ColumnNames":
-        return cls(spec["query"], spec["item"], spec["score"], spec["rank"])
+        return cls(
+            ",".join(marks_in(spec["query"])) if isinstance(spec["query"], list | tuple) else spec["query"],
+            spec["item"],
+            spec["score"],
+            spec["rank"],
+        )
 
     def __post_init__(self) -> None:
         if self.score is not None and self.rank is not None:
@@ -56,13 +64,44 @@ def names_columns(keys: Iterable[Any], names: ColumnNames) -> bool:
     return any(name in texts for name in named) or bool(usual_name(texts, "item") and has_numbers)
 
 
+def with_query_key(table: Table, names: ColumnNames) -> Table:
+    """Where `query` names several columns, the table with one more, of that name, which joins them."""
+    parts = marks_in(names.query or "")
+    if len(parts) < 2 or names.query in table.names or not all(part in table for part in parts):
+        return table
+    keys = [
+        None if any(map(is_missing, row)) else "/".join(texts_of(row)) for row in zip(*(pick(table[p]) for p in parts))
+    ]
+    columns = [*(table[name] for name in table.names), keys]
+    return Table([*table.names, names.query], columns.__getitem__, table.findings)
+
+
+def item_column(table: Table, query: str | None, name: str) -> str | None:
+    """The column with a usual name for items. A column called id may be the row's own, beside that of the item."""
+    others = [one for one in table.names if one != query]
+    item = usual_name(others, "item")
+    if item is None or item.casefold() != "id":
+        return item
+    others.remove(item)
+    ids = pick(table[item])
+    counts_the_rows = all(isinstance(one, int) for one in ids) and bool((np.diff(ids) == 1).all())
+    named = [one for one in others if usual_name([one], "item") or (counts_the_rows and NAMED_AS_AN_ID.search(one))]
+    if named and not (counts_the_rows and len(named) == 1):
+        raise CorrmagicError(
+            f"In {name}, {wording.listing([item, *named])} could each hold the items. "
+            f"Name one, as in {spell('item', named[0])}."
+        )
+    return named[0] if named else item
+
+
 def _needs(table: Table, name: str, what: str) -> CorrmagicError:
     return CorrmagicError(f"Say which column of {name} holds {what}. It has {wording.listing(table.names, 12)}.")
 
 
 def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) -> Entries:
-    query = names.query or usual_name(table.names, "query")
-    item = names.item or usual_name(table.names, "item")
+    query = names.query or usual_name(set(table.names) - {names.item}, "query")
+    item = names.item or item_column(table, query, name)
+    came_across(Source.ITEM_FIELD)
     score = None if names.rank else names.score or usual_name(table.names, "score")
     order_by = score or names.rank or usual_name(table.names, "rank")
     left_over = [column for column in table.names if column not in (query, order_by, usual_name(table.names, "rank"))]
@@ -75,7 +114,7 @@ def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) ->
     numbers = table.column(order_by).values
     if query is None:
         _refuse_hidden_queries(table, item, order_by, name)
-    lowest_first = score is None or names_a_distance(score) or reading.lowest_first
+    lowest_first = score is None or lowest_is_best(score) or reading.lowest_first
     rank = usual_name(table.names, "rank")
     is_unasked = score and not (names.score or reading.lowest_first)
     if rank and is_unasked and _ranks_lead(table, query, rank, order_by, name):
@@ -84,11 +123,12 @@ def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) ->
 
     entries = grouped(table, query, item, numbers, name)
     queries = f"queries in {query}, " if query else ""
-    note = Finding("read-as", "note", f"In {name}: {queries}items in {item}, {ordering(order_by, lowest_first)}.")
-    lists = split(np.asarray(entries.numbers).tolist(), entries.lengths)
-    if not lowest_first and score != "score" and all(map(counts_places, lists)):
-        message = f"{score} counts 1, 2, 3 … and was read as scores, highest first. "
-        note = Finding("read-as", "warning", f"{message}If 1 is best, name it with {spell('rank')}.")
+    message = f"In {name}: {queries}items in {item}, {ordering(order_by, lowest_first)}."
+    is_a_guess = bool(score) and score != "score" and not (reading.score or reading.lowest_first)
+    if is_a_guess and not lowest_first:
+        lists = split(np.asarray(entries.numbers).tolist(), entries.lengths)
+        refuse_ranks_as_scores(order_by, lists, f"name the columns with {spell('score')}")
+    note = Finding("read-as", "note", message, is_prominent=is_a_guess)
     return replace(entries, lowest_first=lowest_first, by_rank=score is None, notes=(*table.findings, note))
 
 
@@ -101,7 +141,7 @@ def _ranks_lead(table: Table, query: str | None, rank: str, score: str, name: st
     order = np.lexsort((ranks, owners))
     lengths = np.bincount(owners)
     steps = steps_within(scores[order], lengths)[steps_within(ranks[order], lengths) > 0]
-    gains = -steps if names_a_distance(score) else steps
+    gains = -steps if lowest_is_best(score) else steps
     if (gains > 0).any() and (gains < 0).any():
         raise CorrmagicError(
             f"In {name}, {rank} and {score} give different orders. "
@@ -138,10 +178,9 @@ def _is_sorted(steps: Floats) -> bool:
 
 def judgments_in(table: Table, names: ColumnNames, words: Collection[str]) -> Entries:
     """`words` are those that the user gave numbers for."""
-    query, item = (
-        given if given and given in table else usual_name(table.names, role)
-        for role, given in (("query", names.query), ("item", names.item))
-    )
+    query = names.query if names.query in table.names else usual_name(table.names, "query")
+    item = names.item if names.item in table.names else item_column(table, query, "the judgments")
+    came_across(*[Source.ITEM_FIELD] * (item == names.item))
     left_over = [name for name in table.names if name not in (query, usual_name(table.names, "grade"))]
     if item is None and query and len(left_over) == 1:
         item = left_over[0]

@@ -4,17 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from corrmagic.inputs.rankings.run import Entries
+from corrmagic.core.arrays import Array
 
 
-def neighbours_in(value: Any) -> Entries | None:
-    """From an array of distances beside one of ids, in either order. They keep theirs, and equal distances tie."""
-    if not (isinstance(value, tuple) and len(value) == 2 and all(isinstance(one, np.ndarray) for one in value)):
+def distances_and_ids(value: Any) -> tuple[Array, Array] | None:
+    """The two arrays of a tuple, in whichever order it has them, as FAISS, hnswlib, bm25s and implicit return it."""
+    arrays = tuple(value) if isinstance(value, tuple) else ()
+    if len(arrays) != 2 or not all(isinstance(one, np.ndarray) for one in arrays):
         return None
-    distances, ids = sorted(map(np.atleast_2d, value), key=lambda array: array.dtype.kind != "f")
-    if distances.shape != ids.shape or ids.ndim != 2 or distances.dtype.kind != "f" or ids.dtype.kind not in "iu":
-        return None
-    places = np.cumsum(distances != np.roll(distances, 1, axis=1), axis=1)
-    queries = list(map(str, range(len(ids))))
-    lengths = np.full(len(ids), ids.shape[1])
-    return Entries(queries, lengths, ids.ravel().tolist(), places.ravel(), lowest_first=True, by_rank=True)
+    distances, ids = sorted(map(np.atleast_2d, arrays), key=lambda array: array.dtype.kind != "f")
+    are_such = distances.shape == ids.shape and ids.ndim == 2 and distances.dtype.kind == "f" != ids.dtype.kind
+    return (distances, ids) if are_such else None

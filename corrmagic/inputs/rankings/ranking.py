@@ -18,7 +18,7 @@ from corrmagic.finding import Finding
 from corrmagic.inputs.columns.variables import is_missing
 from corrmagic.spec.language import spell
 
-RANK_NAME = re.compile(r"(?<![a-z])(ranks?|position|pos|place)(?![a-z])|順位", re.IGNORECASE)
+RANK_NAME = re.compile(r"(?<![a-z])(rank(s|ing)?|position|pos|place)(?![a-z])|順位", re.IGNORECASE)
 _WHOLE = re.compile(r"-?[1-9]\d{0,40}|0", re.ASCII)
 _JUDGED_LISTS = 200
 
@@ -70,33 +70,40 @@ def is_score(value: object) -> bool:
     return isinstance(value, (float, int, numbers.Real, Decimal))  # the first two spare most a slow test
 
 
-def counts_places(values: Sequence[float]) -> bool:
-    """Whether they are ranks, from 0 or 1. Tied ones may skip places, or share their mean."""
-    ordered = np.sort(values)
-    places = np.arange(len(ordered)) + min(ordered[0], 1)
-    distinct, firsts, sizes = np.unique(ordered, return_index=True, return_counts=True)
-    is_among_its_places = (places[firsts] <= distinct) & (distinct <= places[firsts + sizes - 1])
-    is_dense = np.array_equal(distinct, places[: len(distinct)])
-    has_few_ties = 2 * len(distinct) > len(ordered)
-    return bool(places[0] in (0, 1) and has_few_ties and (is_dense or is_among_its_places.all()))
+def counts_places(values: Sequence[Any]) -> bool:
+    """Whether they look like ranks from 0 or 1. Some may be tied, share their mean, or be absent."""
+    present = [value for value in values if not is_missing(value)]
+    if not present or not all(is_score(one) and 0 <= one <= 2 * len(values) and 2 * one % 1 == 0 for one in present):
+        return False
+    distinct, firsts, sizes = np.unique(np.array(present, float), return_index=True, return_counts=True)
+    lasts = np.cumsum(sizes) - 1 + min(distinct[0], 1)
+    is_among_its_places = (lasts - sizes < distinct) & (distinct <= lasts)
+    is_dense = (np.diff(distinct) == 1).all()
+    only_lacks_some = distinct[0] == 1 and (np.diff(firsts) > 0).any() and (lasts - sizes < distinct).all()
+    only_lacks_some &= len(distinct) == len(present) or distinct[-1] <= 1.25 * len(values)  # or they are points
+    starts_at_the_top = distinct[0] in (0, 1) or is_among_its_places[0]
+    fits = is_dense or is_among_its_places.all() or only_lacks_some
+    return bool(starts_at_the_top and fits and 2 * len(distinct) > len(present))
 
 
-def refuse_ranks_as_scores(name: str, lists: Iterable[Sequence[Any]]) -> None:
+def refuse_ranks_as_scores(name: str, lists: Iterable[Sequence[Any]], way_out: str = "") -> None:
     """Numbers that count 1, 2, 3 … in every list may be ranks or points, unless they fall along it as scores do."""
-    judged = []
-    for values in islice(filter(len, lists), _JUDGED_LISTS):
-        if not all(is_score(value) and 0 <= value <= len(values) and 2 * value % 1 == 0 for value in values):
-            return
+    judged = [[one for one in values if not is_missing(one)] for values in islice(filter(len, lists), _JUDGED_LISTS)]
+    for values in judged:
         # A handful of small scores with a tie fits some ranking by chance.
-        if len(values) - len(set(values)) > (len(values) // 4 if min(values) and len(values) > 5 else 0):
+        most_ties = len(values) // 4 if len(values) > 5 and 0 not in values else 0
+        if not counts_places(values) or len(values) - len(set(values)) > most_ties:
             return
-        judged.append(list(map(float, values)))
-    rises = any(a < b for values in judged for a, b in pairwise(values))
-    if rises and sum(map(len, judged)) > 2 and all(map(counts_places, judged)):
+    if any(a < b for values in judged for a, b in pairwise(values)) and sum(map(len, judged)) > 2:
         raise CorrmagicError(
             f"The numbers of {name} count 1, 2, 3 …, so they could be ranks or scores. If 1 is best, add "
-            f"{spell('lowest_first', True)}. If the highest is, sort the items by them, highest first."
+            f"{spell('lowest_first', True)}. If the highest is, {way_out or 'sort the items by them, highest first'}."
         )
+
+
+def empty_place(name: str, place: int) -> str:
+    """What stands in for a missing id, so that the items below it keep their ranks."""
+    return f"(empty place {place + 1} in {name})"
 
 
 def no_score(name: str, item: Any, found: Any) -> CorrmagicError:
@@ -113,10 +120,10 @@ def uncomparable(name: str, error: TypeError) -> CorrmagicError:
 def from_items(name: str, items: Sequence[Any], scores: Sequence[Any] | None = None, blank: int = 0) -> Ranking:
     """`items` are in order already. A repeated item keeps its first place."""
     if not set(map(type, items)) <= {str, int}:
-        present = [place for place, item in enumerate(items) if not is_missing(item)]
-        blank += len(items) - len(present)
-        scores = scores and [scores[place] for place in present]
-        items = [items[place] for place in present]
+        end = max((place + 1 for place, item in enumerate(items) if not is_missing(item)), default=0)
+        blank += len(items) - end
+        scores = scores and scores[:end]
+        items = [empty_place(name, place) if is_missing(item) else item for place, item in enumerate(items[:end])]
         items = [item.item() if isinstance(item, np.number) else item for item in items]
     try:
         distinct = len(set(items))

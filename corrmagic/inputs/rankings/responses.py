@@ -1,120 +1,216 @@
-"""A search engine's whole response. Its list of hits is found by shape, so no vendor has code of its own."""
+"""A search engine's whole response: where its hits are, and whether it says that it failed."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from dataclasses import dataclass
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
 
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
 from corrmagic.inputs.columns.variables import is_missing
-from corrmagic.inputs.rankings.hits import fields_of, is_many, is_pair_with_score, path_to_id
+from corrmagic.inputs.rankings.hits import Path, dotted, fields_of, is_many, is_pair_with_score, path_to_id, usual_name
+from corrmagic.inputs.rankings.neighbours import distances_and_ids
 from corrmagic.inputs.rankings.ranking import is_score
+from corrmagic.inputs.table import Table
+from corrmagic.inputs.text.cells import TextCells
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, came_across
 
-Path = tuple[Any, ...]  # the keys that lead to a part of a response
-
+# Where an engine puts its hits, and the field of a hit that is its id.
+_KNOWN_FORMATS: dict[Path, str] = {
+    ("hits", "hits"): "_id",  # Elasticsearch and OpenSearch
+    ("response", "docs"): "id",  # Solr
+    ("root", "children"): "id",  # Vespa
+    ("results",): "index",  # the rerankers of Cohere and Jina
+}
+# A response is incomplete if one of these is true, or is not empty.
+FAILURES: tuple[Path, ...] = (
+    *(("error",), ("errors",), ("status", "error")),
+    *(("timed_out",), ("_shards", "failed")),  # Elasticsearch and OpenSearch
+    ("responseHeader", "partialResults"),  # Solr
+    *(("root", "coverage", "degraded"), ("root", "errors")),  # Vespa
+    ("search_cutoff",),  # Typesense
+)
+_BODIES = ("body", "raw_response", "json")  # where a client's object keeps the response
 _IDS = re.compile(r"(?:(?:doc|document|item|chunk|product)_?)?ids", re.IGNORECASE)
-# How likely a list is to be the one with the hits.
-_PLAIN_VALUES, _LIKE_HITS, _NAMED_BY_THE_USER = 1, 3, 4
 _DEEPEST = 5
 _SAMPLED = 200
 
 
-def _parts(response: Any) -> Mapping[Any, Any]:
-    """Empty for a list, a Series or a plain value."""
-    if hasattr(response, "keys") and not (isinstance(response, Mapping) or hasattr(response, "ndim")):
-        return dict(response)  # a client's wrapper around the JSON
-    return {} if is_many(response) and not isinstance(response, Mapping) else fields_of(response)
+@dataclass(frozen=True)
+class Served:
+    lists: list[list[Any]]  # the hits of each response, in the order in which they were served
+    item: str | None  # the path of a hit's id, where the user or the format gives one
+    notes: tuple[Finding, ...]
 
 
-def _holds_scores(value: Any) -> bool:
-    return isinstance(value, Mapping) and all(is_score(one) or is_missing(one) for one in islice(value.values(), 20))
+def served(name: str, queries: Sequence[str], responses: Sequence[Any], wanted: str | None) -> Served | None:
+    """The hits of these responses, or None if they are no responses. `wanted` is the path that the user gave."""
+    some = responses[:: len(responses) // _SAMPLED + 1]
+    if any(map(distances_and_ids, some)):
+        pairs = map(distances_and_ids, responses)
+        return Served([pair[1].ravel().tolist() if pair else [] for pair in pairs], wanted, ())
+    lists = [dict(_lists_in(_body(response))) for response in some]
+    if not any(lists) and not any(map(_has_failed, some)):
+        return None
+    bodies = list(map(_body, responses))
+    failed = [query for query, one in zip(queries, responses) if _has_failed(one)]
+    if not any(lists):
+        raise CorrmagicError(f"{name} holds responses that report an error and have no hits. Run the search again.")
+    path, item = _find_hits(name, lists, wanted)
+    hits: list[Any] = [_unwrapped(found) if _is_a_list(found := _at(body, path)) else [] for body in bodies]
+    return Served(list(map(list, hits)), item, (_incomplete(name, failed, len(queries)),) if failed else ())
 
 
-def _lists_in(response: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
-    for key, value in _parts(response).items():
-        if isinstance(value, list | tuple | np.ndarray):
-            yield (*path, key), value
+def _body(response: Any) -> Mapping[Any, Any]:
+    inner = next(filter(lambda one: isinstance(one, dict), (getattr(response, key, None) for key in _BODIES)), None)
+    return fields_of(inner or response)
+
+
+def _at(body: Any, path: Path) -> Any:
+    for key in path:
+        body = fields_of(body).get(key)
+    return body
+
+
+def _has_failed(response: Any) -> bool:
+    body = _body(response)
+    if isinstance(response, BaseException) or _holds_scores(body):  # an item may be called error
+        return isinstance(response, BaseException)
+    flags = (_at(body, path) for path in FAILURES if path[0] in body)
+    return any(any(flag.values()) if isinstance(flag, dict) else not is_missing(flag) and bool(flag) for flag in flags)
+
+
+def _incomplete(name: str, failed: Sequence[str], count: int) -> Finding:
+    which = f"{len(failed):,} of {count:,} responses ({wording.listing(failed, 4)})" if count > 1 else "the response"
+    message = f"In {name}, {which} timed out, failed or came back partial. The numbers rest on that: search again."
+    return Finding("incomplete", "warning", message)
+
+
+def _is_a_list(value: Any) -> bool:
+    return isinstance(value, list | tuple | np.ndarray)
+
+
+def _holds_scores(value: Mapping[Any, Any]) -> bool:
+    return all(is_score(one) or is_missing(one) for one in islice(value.values(), 20))
+
+
+def _lists_in(fields: Mapping[Any, Any], path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    for key, value in islice(fields.items(), _SAMPLED):
+        if _is_a_list(value):
+            yield (*path, key), _unwrapped(value)
         elif len(path) < _DEEPEST and not isinstance(value, str | int | float):
-            yield from _lists_in(value, (*path, key))
+            yield from _lists_in(fields_of(value), (*path, key))
 
 
 def _unwrapped(hits: Any) -> Any:
     """An engine that takes a batch of queries answers one with a list of one list."""
-    is_batch = len(hits) == 1 and isinstance(hits[0], list | np.ndarray) and not is_pair_with_score(hits[0])
-    return hits[0] if is_batch else hits
+    return hits[0] if len(hits) == 1 and _is_a_batch(hits) else hits
 
 
-def _likelihood(path: Path, hits: Any, wanted: str | None) -> int:
-    """That this list is the one with the hits: 0 if it cannot be."""
-    hits = _unwrapped(hits)
-    if not len(hits):
-        return 0
-    if path[-1] == wanted:
-        came_across(Source.LONG_TABLE)
-        return _NAMED_BY_THE_USER
-    if _IDS.fullmatch(str(path[-1])) or path_to_id(hits[0], wanted) or is_pair_with_score(hits[0]):
-        return _LIKE_HITS
-    return _PLAIN_VALUES if isinstance(hits[0], str | int | np.integer) else 0
+def _is_a_batch(hits: Any) -> bool:
+    return isinstance(hits[0], list | np.ndarray) and not is_pair_with_score(hits[0])
 
 
-def _is_in_a_log(response: Any) -> bool:
-    """An engine's own columns include some that are no plain lists."""
-    return all(isinstance(part, list) and not (part and is_many(part[0])) for part in _parts(response).values())
-
-
-def path_to_hits(name: str, responses: Sequence[Any], wanted: str | None) -> Path | None:
-    """None if these are no responses. `wanted` is a field that the user named."""
-    found: dict[Path, int] = {}
-    for response in responses[:: len(responses) // _SAMPLED + 1]:
-        lists = dict(_lists_in(response))
-        sizes_of_ids = {len(_unwrapped(hits)) for path, hits in lists.items() if _IDS.fullmatch(str(path[-1]))}
-        for path, hits in lists.items():
-            likelihood = _likelihood(path, hits, wanted)
-            # Beside the ids, a plain list of their length describes them. One of another length is a rival.
-            is_plain = likelihood == _PLAIN_VALUES and len(path) == 1
-            if is_plain and sizes_of_ids - {len(_unwrapped(hits))} and _is_in_a_log(response):
-                likelihood = _LIKE_HITS
-            found[path] = max(found.get(path, 0), likelihood)
-    likeliest = [path for path, likelihood in found.items() if likelihood == max(found.values())]
-    if len(likeliest) > 1 and any(found.values()):
-        names = wording.listing((".".join(map(str, path)) for path in likeliest), 4)
-        way_out = spell("item", str(likeliest[0][-1]))
+def _find_hits(name: str, lists: Sequence[Mapping[Path, Any]], wanted: str | None) -> tuple[Path, str | None]:
+    """The path of the hits in a response, and that of a hit's id. `lists` has those of each of some responses."""
+    firsts: dict[Path, Any] = {}  # an entry of each list, or None where it is always empty
+    for found in lists:
+        for path, hits in found.items():
+            if firsts.get(path) is None:
+                entries = hits[0] if len(hits) and _is_a_batch(hits) else hits
+                firsts[path] = entries[0] if len(entries) else None
+    if wanted:
+        return _find_the_named(name, firsts, wanted)
+    if known := _known_format(firsts):
+        return known
+    plain = [path for path, first in firsts.items() if isinstance(first, str | int | np.integer)]
+    ids = [path for path in plain if _IDS.fullmatch(str(path[-1]))]
+    if ids and ("included",) not in firsts:  # Chroma lists its own keys there
+        # A list of the same length describes the ids, and one of another length is their rival.
+        ids += [
+            one for one in plain if any(len(f.get(one, ())) != len(f.get(ids[0], ())) for f in lists) and not one[1:]
+        ]
+    records = [path for path, first in firsts.items() if path_to_id(first) or is_pair_with_score(first)]
+    others = [path for path, first in firsts.items() if not isinstance(first, float) and path not in FAILURES]
+    candidates = list(dict.fromkeys(ids or records or others))
+    if len(candidates) == 1 and (ids or records or (candidates == plain and len(plain[0]) == 1)):
+        return candidates[0], None
+    names = wording.listing(map(dotted, candidates or firsts), 4)
+    if ids or records or candidates == plain:
+        way_out = spell("item", dotted(candidates[0])) if candidates else spell("item")
         raise CorrmagicError(f"In {name}, {names} could each be the list of results. Name one with {way_out}.")
-    return likeliest[0] if any(found.values()) else None
+    raise CorrmagicError(
+        f"In {name}, no list has records with an id; there is {names}. Give the path of the ids with "
+        f"{spell('item')}, or just the list of ids."
+    )
 
 
-def hits_at(response: Any, path: Path) -> Any:
-    """A response without the list, such as an error, has no hits."""
-    for key in path:
-        response = _parts(response).get(key)
-    return _unwrapped(response) if is_many(response) else []
+def _known_format(firsts: Mapping[Path, Any]) -> tuple[Path, str | None] | None:
+    for path, id_field in _KNOWN_FORMATS.items():
+        has_its_id = id_field in fields_of(firsts.get(path))
+        if path in firsts and (has_its_id or len(path) > 1):
+            return path, id_field if has_its_id and not path_to_id(firsts[path]) else None
+    return None
+
+
+def _find_the_named(name: str, firsts: Mapping[Path, Any], wanted: str) -> tuple[Path, str | None]:
+    """`wanted` is the path of a list or its end, the path of the id in a hit, or the one and then the other."""
+    came_across(Source.ITEM_FIELD)
+    lists: list[tuple[Path, str | None]] = [
+        (path, None) for path in firsts if f".{dotted(path)}".endswith(f".{wanted}")
+    ]
+    fields = [(path, wanted.removeprefix(f"{dotted(path)}.")) for path in firsts]
+    found = lists or list(compress(fields, (path_to_id(firsts[path], item) for path, item in fields)))
+    found = [one for one in found if one[0] in _KNOWN_FORMATS] or found
+    if len(found) > 1:
+        paths = [dotted(filter(None, (*path, item))) for path, item in found]
+        raise CorrmagicError(
+            f"In {name}, {wording.listing(paths, 4)} could each be meant. Add {spell('item', paths[0])}."
+        )
+    return (
+        found[0] if found else (_find_hits(name, [{path: [first] for path, first in firsts.items()}], None)[0], wanted)
+    )
 
 
 def is_one_response(value: Any) -> bool:
-    """As against a mapping by query, whose values are all alike."""
-    if not isinstance(value, Mapping) or _holds_scores(value):
-        return False
-    parts = [part for part in islice(value.values(), _SAMPLED) if not is_missing(part)]
-    if any(_IDS.fullmatch(str(key)) for key in islice(value, 20)) and len(value) <= 20:
+    """Whether it is one response, as against a list, or a mapping by query, whose values are all alike."""
+    body = {} if isinstance(value, Table | TextCells) or distances_and_ids(value) else _body(value)
+    if _holds_scores(body) or not (lists := dict(_lists_in(body))):
+        return not _holds_scores(body) and _has_failed(value)
+    if not isinstance(value, Mapping) or any(len(path) > 1 and path in lists for path in _KNOWN_FORMATS):
         return True
-    if not all(is_many(part) or _parts(part) for part in parts):
-        return any(_lists_in(value))
-    keys = [key for part in parts for key in _parts(part)]
-    share_no_field = len(parts) > 1 and all(map(_parts, parts)) and len(set(keys)) == len(keys)
-    return share_no_field and any(_lists_in(value))
+    if len(body) <= 20 and any(_IDS.fullmatch(str(key)) for key in body):
+        return True
+    parts = [part for part in islice(body.values(), _SAMPLED) if not is_missing(part)]
+    if not all(
+        hasattr(part, "shape") or _is_a_list(part) or isinstance(part, Mapping) or _body(part) for part in parts
+    ):
+        return not any(isinstance(part, BaseException) for part in parts)
+    fields = [_body(part) for part in parts if not _has_failed(part)]
+    keys = [key for one in fields for key in one]
+    return len(fields) > 1 and all(fields) and len(set(keys)) == len(keys)
+
+
+def are_responses(values: Any) -> bool:
+    """Whether it is a list with a response for each query. A record of a query or of a hit may hold lists too."""
+    first = values[0] if isinstance(values, list) and values else None
+    if distances_and_ids(first):
+        return True
+    body = _body(first)
+    is_known = any(_is_a_list(_at(body, path)) for path in _KNOWN_FORMATS)
+    is_a_record = usual_name(body, "query") or (path_to_id(first) and not is_known)
+    return is_one_response(first) and not is_a_record
 
 
 def is_by_query(value: Any) -> bool:
     """Whether it maps several queries to rankings of one form."""
     if not isinstance(value, Mapping) or len(value) < 2 or is_one_response(value):
         return False
-    return all(is_many(one) and not _is_a_list_of_floats(one) for one in islice(value.values(), _SAMPLED))
-
-
-def _is_a_list_of_floats(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], float)
+    rankings = list(islice(value.values(), _SAMPLED))
+    holds_floats = any(isinstance(one, list) and one and isinstance(one[0], float) for one in rankings)
+    return not holds_floats and all(is_many(one) or is_one_response(one) for one in rankings)

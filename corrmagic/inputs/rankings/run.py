@@ -21,6 +21,7 @@ from corrmagic.inputs.rankings.given_list import PADDING, GivenList, padding_not
 from corrmagic.inputs.rankings.ranking import (
     Irregularities,
     as_text,
+    empty_place,
     is_score,
     mixes_numbers_and_digits,
     no_score,
@@ -61,6 +62,11 @@ class Run:
         """`as_trec` breaks ties as trec_eval does."""
         types = set(map(type, entries.items))
         items, is_kept, notes = _clean_ids(name, entries.items, types)
+        if not (notes or is_kept.all()):
+            lists = Segments(entries.lengths)
+            ends = lists.spread(np.maximum.reduceat(np.append(is_kept * lists.places, 0), lists.starts))
+            for row in np.flatnonzero(~is_kept & (lists.places < ends)).tolist():
+                items[row], is_kept[row] = empty_place(name, lists.places[row]), True
         owners: Ints = np.repeat(np.arange(len(entries.queries), dtype=np.int32), entries.lengths)
         scores = None if entries.numbers is None else _scores(name, entries, as_trec)
         blank = 0 if notes else int(np.count_nonzero(~is_kept))
@@ -82,8 +88,10 @@ class Run:
         if len(repeated):
             items, owners, order = (np.delete(values, repeated) for values in (items, owners, order))
         tied = np.zeros(len(order), bool) if scores is None or as_trec else _ties(owners, scores[order])
-        lists = Lists(np.diff(owners.searchsorted(np.arange(len(entries.queries) + 1, dtype=np.int32))), tied)
-        return cls(name, entries.queries, lists, items, irregular, entries.notes + notes, entries.table, types == {str})
+        ranked = Lists(np.diff(owners.searchsorted(np.arange(len(entries.queries) + 1, dtype=np.int32))), tied)
+        return cls(
+            name, entries.queries, ranked, items, irregular, entries.notes + notes, entries.table, types == {str}
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         """The table cannot be pickled."""

@@ -14,7 +14,8 @@ from corrmagic.inputs.files.opening import existing_file, file_text, is_path, op
 from corrmagic.inputs.files.parquet import PARQUET_SUFFIXES
 from corrmagic.inputs.files.workbook import is_workbook
 from corrmagic.inputs.rankings.hits import fields_of, is_many, usual_name
-from corrmagic.inputs.rankings.long_table import ColumnNames, names_columns
+from corrmagic.inputs.rankings.long_table import ColumnNames, names_columns, with_query_key
+from corrmagic.inputs.rankings.responses import is_one_response
 from corrmagic.inputs.rankings.run import texts_of
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table, from_frame
@@ -68,7 +69,7 @@ def _json(text: str, name: str) -> Any:
 def long_table(value: Any, columns: ColumnNames, numbers: str) -> tuple[Table, ColumnNames] | None:
     """If the value has a row for each query and item. `numbers` is what a Series' values are to be called."""
     if isinstance(value, Table):
-        return value, columns
+        return with_query_key(value, columns), columns
     if is_pandas(value, "Series") and value.index.nlevels == 2:
         value = value.rename_axis(["query", "item"]).reset_index(name=numbers)
         columns = ColumnNames()
@@ -77,7 +78,7 @@ def long_table(value: Any, columns: ColumnNames, numbers: str) -> tuple[Table, C
     elif not _may_be_a_table(value, columns):
         return None
     table = from_frame(value)
-    return (table, columns) if table and len(table.names) > 1 else None
+    return (with_query_key(table, columns), columns) if table and len(table.names) > 1 else None
 
 
 def _may_be_a_table(value: Any, columns: ColumnNames) -> bool:
@@ -93,7 +94,7 @@ def is_mapping(value: Any) -> bool:
 
 def holds_lists(value: Any) -> bool:
     first = next((one for _, one in value.items() if not is_missing(one)), None) if is_mapping(value) else None
-    return is_many(first) or any(map(is_many, fields_of(first).values()))  # a response may be any object
+    return is_many(first) or isinstance(first, BaseException) or is_one_response(first)
 
 
 def by_query(name: str, mapping: Any) -> tuple[list[str], list[Any]]:

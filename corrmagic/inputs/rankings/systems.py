@@ -19,11 +19,14 @@ from corrmagic.inputs.files.opening import is_path
 from corrmagic.inputs.rankings import trec
 from corrmagic.inputs.rankings.hits import usual_name
 from corrmagic.inputs.rankings.long_table import ColumnNames
-from corrmagic.inputs.rankings.neighbours import neighbours_in
+from corrmagic.inputs.rankings.neighbours import distances_and_ids
 from corrmagic.inputs.rankings.responses import is_by_query, is_one_response
 from corrmagic.inputs.rankings.sources import TextFile, long_table
 from corrmagic.inputs.table import Table
+from corrmagic.spec.language import spell
+from corrmagic.spec.options import marks_in
 
+_LIKE_A_DATA_SET = re.compile(r"data.?set|^(collection|corpus|benchmark|task)$", re.IGNORECASE)
 _LIKE_A_SYSTEM = re.compile(r"model|method|variant|version|experiment|config|^(arm|tag)$", re.IGNORECASE)
 
 
@@ -50,8 +53,9 @@ def files_matching(value: Any) -> dict[str, Any] | None:
 def _is_a_run(value: Any) -> bool:
     if is_path(value):
         return os.path.isfile(os.path.expanduser(value))
-    is_many_rows = len(getattr(value, "shape", ())) == 2 and min(value.shape) > 1
-    return is_many_rows or is_by_query(value) or (isinstance(value, tuple) and neighbours_in(value) is not None)
+    rows = pair[1] if (pair := distances_and_ids(value)) else value
+    is_many_rows = len(getattr(rows, "shape", ())) == 2 and min(rows.shape) > 1
+    return is_many_rows or is_by_query(value)
 
 
 def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] | None:
@@ -61,7 +65,7 @@ def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] 
         return None
     rank = columns.rank or usual_name(table.names, "rank")
     item = columns.item or usual_name(table.names, "item")
-    taken = (query, item, rank, columns.score or usual_name(table.names, "score"))
+    taken = (query, *marks_in(query), item, rank, columns.score or usual_name(table.names, "score"))
     others = [one for one in table.names if one not in taken and table.contents[one] in ("text", "number")]
     if not others:
         return None
@@ -77,17 +81,30 @@ def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] 
             combined = np.unique(combined * (codes(column).max() + 1) + codes(column), return_inverse=True)[1]
         return int(combined.max(initial=-1)) + 1
 
+    def starts_afresh(column: str) -> bool:
+        """Whether each query has a first place under each of its values or, without ranks, they stand in blocks."""
+        if rank and distinct(rank) > 1:
+            ranks = table.column(rank).values
+            return bool(np.count_nonzero(ranks == np.nanmin(ranks)) > 0.9 * distinct(query, column))
+        return bool(np.count_nonzero(np.diff(codes(column))) < distinct(column) and distinct(query) > 1)
+
     def parts_systems(column: str) -> bool:
         if not 1 < distinct(column) <= limits.RUNS or distinct(query, column) == distinct(query):
             return False
         lists = distinct(query, column)
-        if rank and distinct(rank) > 1:  # then each system's list has a first place
-            ranks = table.column(rank).values
-            return bool(np.count_nonzero(ranks == np.nanmin(ranks)) > 0.9 * lists > 0.9 * distinct(query))
+        is_named_so = bool(usual_name([column], "system") or _LIKE_A_SYSTEM.search(column))
+        items_recur = bool(item and distinct(query, item) < distinct(query, item, column))
+        if _LIKE_A_DATA_SET.search(column) or (item and starts_afresh(column) and not (is_named_so or items_recur)):
+            raise CorrmagicError(
+                f"In {name}, the same {query} stands under more than one {column}. If those are different queries, "
+                f"add {spell('query', [column, query])}. If they are systems, rename {column} to system."
+            )
+        if rank and distinct(rank) > 1:
+            return starts_afresh(column)
         if usual_name([column], "system"):
             return True
         may_be_so = bool(_LIKE_A_SYSTEM.search(column))
-        if item and distinct(query, item) < distinct(query, item, column) == len(codes(query)):
+        if item and items_recur and distinct(query, item, column) == len(codes(query)):
             return may_be_so or table.contents[column] == "text"
         if may_be_so and lists == distinct(query) * distinct(column):
             raise CorrmagicError(

@@ -30,7 +30,8 @@ def any_column(variable: Named) -> Column:
     except CorrmagicError:
         # Text such as 3+ or "true" is no number, but may be a level of a scale.
         codes, spellings = spellings_in(variable)
-        if len(spellings) > limits.LEVELS or not levels_in(variable, codes, spellings).is_ordered:
+        levels = levels_in(variable, codes, spellings) if len(spellings) <= limits.LEVELS else None
+        if not (levels and (levels.is_ordered or levels.has_answers)):
             raise
     return _category_of(variable)
 
@@ -96,15 +97,19 @@ def on_one_scale(columns: Sequence[Column]) -> tuple[Column, ...]:
         return tuple(Column(one.name, one.values, "category", levels=one.level_names) for one in columns)
     if not any(column.is_category for column in columns):
         return tuple(columns)
+    columns = [replace(one, kind="category", levels=("no", "yes")) if one.is_yes_or_no else one for one in columns]
     for column in columns:
         if not column.is_category:
-            raise CorrmagicError(f"{column.name} holds numbers, and others hold labels. Write C({column.name}).")
+            raise CorrmagicError(f"{column.name} holds numbers, and others hold labels. Write them all alike.")
     if all(column.is_ordered and column.levels == columns[0].levels for column in columns):
         return tuple(columns)
     spellings = list(dict.fromkeys(level for column in columns for level in column.levels))
     limits.enforce(len(spellings), limits.LEVELS, "The list of labels", "levels", "Join the rare ones.")
     shared = levels_of("the labels", spellings, [sum(one in c.levels for c in columns) for one in spellings])
     code_of = dict(zip(spellings, shared.codes))
+    if len(shared.names) == sum(len(column.levels) for column in columns) > len(columns):
+        examples = " and ".join(wording.quoted(column.levels[0]) for column in columns[:2])
+        raise CorrmagicError(f"The columns share no label, as with {examples}. Write them all alike.")
 
     def recoded(column: Column) -> Column:
         codes = _with_gaps([code_of[level] for level in column.levels])

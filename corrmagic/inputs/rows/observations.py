@@ -263,6 +263,7 @@ def observe(
     align: str | None = None,
     search_groups: bool = False,
     keeps_levels: bool = False,
+    keep_totals: bool = False,
 ) -> Observations:
     """`variables` pairs each value, or column name, with the name it gets if it has none.
 
@@ -275,7 +276,7 @@ def observe(
     paired, findings = pair_up(found, align)
     # Once rows were reordered by label, the table's other columns no longer line up with them.
     beside = None if findings else table
-    if "counts" in extras:
+    if "counts" in extras and not keep_totals:
         paired, margins = _without_margins(paired, [default for _, default in wanted].index("counts"), beside)
         findings += margins
     main = paired[: len(variables)]

@@ -58,6 +58,7 @@ def observe_table(
     response: Named | None = None,
     *,
     with_categories: bool = True,
+    keep_totals: bool = False,
 ) -> Observations:
     """The chosen columns, or all that can be related and that nothing else names. A response comes first."""
     first = [response] if response else []
@@ -78,7 +79,7 @@ def observe_table(
         raise CorrmagicError(
             f"{lacking or 'A matrix needs two or more columns of numbers or categories.'} {note or ''}".strip()
         )
-    given = observe([(variable, "x") for variable in variables], table, extras, align=align)
+    given = observe([(variable, "x") for variable in variables], table, extras, align=align, keep_totals=keep_totals)
     findings = (*_with_joined_codings(given), *filter(None, [note]))
     if given.table is None:
         return replace(given, findings=findings)

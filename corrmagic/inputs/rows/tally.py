@@ -9,11 +9,13 @@ import numpy as np
 
 from corrmagic.core.arrays import Bools, Floats
 from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
 from corrmagic.inputs.columns.grouping import spellings_in
+from corrmagic.inputs.columns.levels import level_text
 from corrmagic.inputs.columns.pairing import index_of, is_default_index
 from corrmagic.inputs.columns.scales import are_answers, scale_of
 from corrmagic.inputs.columns.variables import Named, is_pandas, part_of, pick
-from corrmagic.inputs.roles import Role, holds_words
+from corrmagic.inputs.roles import NAMES_OF_TIME, Role, holds_words
 from corrmagic.inputs.rows.chosen_columns import UnnamedColumns
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.totals import SURE_TOTALS
@@ -22,6 +24,7 @@ from corrmagic.spec.language import quote, spell
 EVERY_COLUMN = "*"  # as the value of `counts`, and then as the name of the one column that holds them
 
 _MAY_BE_A_MARGIN = re.compile(r"\(?(all|sum|overall|both)\)?")
+_NAMES_OF_MEASURES = ("variable", "measure", "metric")
 _MOST_ROWS = 30  # of a pivot that may be a table of counts
 _FEW_ROWS = 6
 
@@ -32,7 +35,9 @@ def _named_as_a_margin(value: object) -> bool:
 
 
 def margins_of(counts: Floats, columns: Iterable[Any]) -> Bools:
-    """The rows of a tally that add up others. A level such as All must bear that out, and Total need not."""
+    """The rows of a tally that add up others. All must equal their sum. Total may exceed it, as where small
+    counts were withheld.
+    """
     suspects = []
     for series in columns:
         if len(series) == len(counts) and getattr(getattr(series, "dtype", None), "kind", "O") == "O":
@@ -44,7 +49,8 @@ def margins_of(counts: Floats, columns: Iterable[Any]) -> Bools:
     cases = np.nansum(counts[named == 0])
     is_margin = np.zeros(len(counts), bool)
     for is_sure, rows in suspects if cases else ():
-        is_margin |= rows & (is_sure or np.nansum(counts[rows & (named == 1)]) == cases)
+        total = np.nansum(counts[rows & (named == 1)])
+        is_margin |= rows & (total == cases or (is_sure and total > 0.99 * cases))
     return is_margin
 
 
@@ -59,7 +65,9 @@ def _row_labels(table: Table) -> tuple[str, list[Any], list[str]] | None:
     """What the rows are levels of, those levels, and the other columns."""
     first = table.names[0]
     index = index_of(table[first])
-    if index is not None and index.nlevels == 1 and (index.name is not None or not is_default_index(index)):
+    if index is not None and index.nlevels > 1:
+        return ", ".join(map(str, index.names)), [", ".join(map(str, row)).strip(", ") for row in index], table.names
+    if index is not None and (index.name is not None or not is_default_index(index)):
         return str(index.name or "row"), index.tolist(), table.names
     if table.leads_with_index or holds_words(table[first]):
         return "row" if table.leads_with_index else first, pick(table[first]), table.names[1:]
@@ -68,14 +76,23 @@ def _row_labels(table: Table) -> tuple[str, list[Any], list[str]] | None:
 
 def stacked(table: Table) -> Table:
     """A two-way table as a tally, with a row for each of its cells."""
+    import pandas as pd
+
     if EVERY_COLUMN in table:
         return table
     first, *others = table.names
     down, labels, names = _row_labels(table) or (first, pick(table[first]), others)
     across = table.across if table.across not in ("", down) else "column"
-    counts = np.column_stack([table.column(name).absolute for name in names]).ravel()
-    columns = [[str(label) for label in labels for _ in names], names * len(labels), counts]
-    return Table([down, across, EVERY_COLUMN], columns.__getitem__, table.findings).as_declared(table.reading)
+    if flags := [name for name in names if isinstance(table.example(name), bool | np.bool_)]:
+        raise CorrmagicError(f"{flags[0]} holds no counts. A two-way table has one column of labels, and then counts.")
+    counts = np.column_stack([table.column(name).absolute for name in names])
+    notes = list(table.findings)
+    if len(names) > 2 and np.array_equal(np.nansum(counts[:, :-1], axis=1), counts[:, -1]):
+        notes.append(Finding("read-as", "note", f"Left out {names[-1]}, which adds up the rows.", is_prominent=True))
+        names, counts = names[:-1], counts[:, :-1]
+    cells = [[level_text(label) for label in labels for _ in names], names * len(labels)]
+    columns = [*map(pd.Categorical, cells), counts.ravel()]
+    return Table([down, across, EVERY_COLUMN], columns.__getitem__, notes).as_declared(table.reading)
 
 
 def refuse_a_two_way_table(table: Table) -> None:
@@ -92,7 +109,8 @@ def refuse_a_two_way_table(table: Table) -> None:
     levels = [name.casefold() for name in names if not _named_as_a_margin(name)]
     are_levels = are_answers(levels) or (len(levels) > 2 and scale_of(levels) is not None)
     has_a_bare_corner = table.leads_with_index and len(labels) <= _FEW_ROWS and holds_words(labels)
-    if table.across or are_levels or has_a_bare_corner or len(labels) == 2:
+    is_a_pivot = bool(table.across) and not (table.across in _NAMES_OF_MEASURES or NAMES_OF_TIME.search(table.across))
+    if is_a_pivot or are_levels or has_a_bare_corner or len(labels) == 2:
         raise CorrmagicError(
             f"This looks like a two-way table of counts. To relate its rows to its columns, add "
             f"{spell('counts', EVERY_COLUMN)}. If the columns are measurements, name them: "

@@ -40,6 +40,8 @@ class Layout:
         header = _known_header(table, grid, reading, source)
         kinds = kinds_of_columns(table if header is None else table[header + 1 :])
         top = find_top(table, kinds, header)
+        if reading.needs_header and top.header is None:
+            top = Top(top.data, top.data + 1)
         if reading.header == "none":
             top = Top(None, top.data if top.header is None else top.header)
         above = table[: top.data if top.header is None else top.header]

@@ -10,7 +10,7 @@ from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
-from corrmagic.inputs.rankings.hits import names_a_distance, usual_name
+from corrmagic.inputs.rankings.hits import lowest_is_best, usual_name
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.by_line import listed_values
@@ -212,7 +212,7 @@ def _scores(cells: list[str], start: int, reading: Reading) -> list[float]:
     """Where they rise down the list, the list is in order and they are distances or ranks."""
     scores = [float(number_text(cell, reading.decimal or ".")) for cell in cells[start:]]
     is_rising = all(a <= b for a, b in pairwise(scores))
-    is_lowest_first = is_rising or names_a_distance(cells[0]) or usual_name(cells[:1], "rank")
+    is_lowest_first = is_rising or lowest_is_best(cells[0]) or usual_name(cells[:1], "rank")
     return [-score for score in scores] if is_lowest_first and not reading.lowest_first else scores
 
 

@@ -65,17 +65,16 @@ def _of_quality(board: LeaderboardAnalysis, width: int) -> list[str]:
     if not others:
         return [f"{names[best]} has a mean {measure} of {fixed(means[best].value)}{doubt}."]
     pairs = [quality.pairwise_gains[quality.leading, min(best, run), max(best, run)] for run in others]
-    close = [names[run] for run, pair in zip(others, pairs) if not pair.adjusted < 1 - quality.confidence]
-    test = "" if math.isnan(pairs[0].adjusted) else f", adjusted {wording.p_value(pairs[0].adjusted)}"
-    runner_up = f"the runner-up has {fixed(means[others[0]].value)}{test}"
-    lead = (
-        f"Its lead over {wording.listing(close, 3, width=width)} could be chance"
-        if close
-        else "It clearly leads all others"
-    )
+    close = [(run, pair) for run, pair in zip(others, pairs) if not pair.adjusted < 1 - quality.confidence]
+    rival, pair = close[0] if close else (others[0], pairs[0])
+    test = "" if math.isnan(pair.adjusted) else f", adjusted {wording.p_value(pair.adjusted)}"
+    lead = "It clearly leads all others"
+    if close:
+        lead = f"Its lead over {wording.listing((names[run] for run, _ in close), 3, width=width)} could be chance"
+    evidence = f"{names[rival]} has {fixed(means[rival].value)}{test}"
     return [
         f"{names[best]} has the highest {measure.rstrip(',')}, {fixed(means[best].value)}{doubt}.",
-        *_with_doubt(board, quality, f"{lead} ({runner_up})", names, best, others[0]),
+        *_with_doubt(board, quality, f"{lead} ({evidence})", names, best, rival),
     ]
 
 
@@ -83,6 +82,8 @@ def _with_doubt(
     board: LeaderboardAnalysis, quality: Quality, said: str, names: list[str], leading: int, trailing: int
 ) -> list[str]:
     """Second sentences, which say so if unjudged results could reverse these two."""
+    if any(one.code == "incomplete" for one in board.findings):
+        return ["But some responses are incomplete."]
     is_clear = quality.clearly_beats(quality.leading, leading, trailing)
     if board.unjudged and board.unjudged.could_put_ahead(trailing, leading, clearly=not is_clear):
         doubt = f"unjudged results could put {names[trailing]} ahead"

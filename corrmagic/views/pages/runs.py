@@ -22,6 +22,7 @@ from corrmagic.wording import fixed, in_a_cell, percent
 
 _LISTED = 8
 _OVERTURNED = {
+    "incomplete": "some responses are incomplete",
     "unequal-depth": "the lists' unequal depth decides the result",
     "missing-queries": "unanswered queries, which score 0, are part of that",
 }

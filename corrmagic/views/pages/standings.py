@@ -10,7 +10,7 @@ from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.pages import gains
 from corrmagic.views.report import Note, TableBlock, TableColumn
-from corrmagic.wording import fixed, percent
+from corrmagic.wording import fixed
 
 
 def subject(analysis: OverQueries, names: str, queries: int) -> str:
@@ -34,14 +34,9 @@ def _weighted(name: str, width: int) -> str:
 
 
 def coverage_notes(analysis: OverQueries) -> Iterator[Note]:
-    if found := analysis.coverage:
-        names = shorten_apart(analysis.names, 24)
-        shares = [f"{percent(shown / found.catalogue)} for {name}" for name, shown in zip(names, found.shown)]
-        catalogue = "with a title" if found.is_listed else "that the runs and judgments name"
-        yield Note(
-            f"Of the {found.catalogue:,} items {catalogue}, the share ever shown in the top {analysis.depth:,} is "
-            f"{wording.listing(shares, 12)}."
-        )
+    if shown := analysis.items_shown:
+        counts = [f"{count:,} for {name}" for name, count in zip(shorten_apart(analysis.names, 24), shown)]
+        yield Note(f"The number of distinct items in the top {analysis.depth:,} is {wording.listing(counts, 12)}.")
 
 
 def in_order_of_standing(quality: Quality) -> list[int]:
