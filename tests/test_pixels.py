@@ -42,8 +42,10 @@ def pixel_at(box, x_ends, y_ends, x, y):
     return np.rint(down * DPI).astype(int), np.rint(across * DPI).astype(int)
 
 
-def has_ink_near(changed, rows, columns, reach=6):
-    return [changed[r - reach : r + reach, c - reach : c + reach].any() for r, c in zip(rows, columns)]
+def has_ink_near(changed, rows, columns, half_width=6):
+    return [
+        changed[r - half_width : r + half_width, c - half_width : c + half_width].any() for r, c in zip(rows, columns)
+    ]
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -15,7 +15,7 @@ from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.rows.observations import Observations
 from corrmagic.inputs.rows.sample import Sample
-from corrmagic.spec.language import speaking, spell
+from corrmagic.spec.language import spell, using_language
 from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
 
@@ -33,7 +33,7 @@ class Analysis(ABC):
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
-        with speaking(self.spec.caller.language):
+        with using_language(self.spec.caller.language):
             return tuple(map(self._for_the_screen, warnings_first(dict.fromkeys([*self._check(), *self.notes]))))
 
     def _for_the_screen(self, finding: Finding) -> Finding:

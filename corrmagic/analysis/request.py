@@ -38,7 +38,7 @@ from corrmagic.inputs.rows.tally import EVERY_COLUMN, refuse_a_two_way_table, st
 from corrmagic.inputs.table import Table, from_frame
 from corrmagic.progress import working
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, ValueKind, came_across, logging_inputs
+from corrmagic.spec.option import Source, ValueKind, log_sources, logging_inputs
 from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
 
@@ -65,7 +65,7 @@ def open_data(data: Any, reading: Reading, max_rows: int) -> Table:
         table = open_parquet(os.path.expanduser(data), max_rows) if is_path(data) else open_engine(data, max_rows)
         if table is None:
             return open_table(data, reading).as_declared(reading)
-    came_across(Source.ENGINE)
+    log_sources(Source.ENGINE)
     return table.as_declared(reading)
 
 
@@ -146,7 +146,7 @@ class _Request:
     def spec_for(self, given: Observations) -> Spec:
         """The Spec, with the rows to exclude as checked numbers."""
         if given.has_indexes:
-            came_across(Source.INDEXES)
+            log_sources(Source.INDEXES)
         excluded = given.row_numbers(self.options.get("exclude"))
         return self.spec.but(exclude=excluded) if excluded else self.spec
 
@@ -199,7 +199,7 @@ def _agree(request: _Request, *raters: Any) -> Analysis:
     if len(raters) < 2:
         raise CorrmagicError("Agreement needs two or more columns.")
     limits.enforce(len(raters), limits.CONTROLLED_COLUMNS, "The comparison", "columns", "Name those that you need.")
-    unnamed = "ab" if len(raters) == 2 else [f"rater {place + 1}" for place in range(len(raters))]
+    unnamed = "ab" if len(raters) == 2 else [f"rater {index + 1}" for index in range(len(raters))]
     given = request.observe(list(zip(raters, unnamed)), keeps_levels=True)
     columns = on_one_scale(given.columns)
     given = replace(given, findings=(*given.findings, *columns[0].notes, *filter(None, [note])))
@@ -237,7 +237,7 @@ def _predictors_and_terms(request: _Request, y: Any, x: Any) -> tuple[list[Named
     is_formula = isinstance(listed, list | tuple) and all(isinstance(one, str | Named | Interaction) for one in listed)
     if not (is_formula and listed):
         predictors = several(x, table, "x", y)
-        return predictors, tuple((place,) for place in range(len(predictors)))
+        return predictors, tuple((index,) for index in range(len(predictors)))
 
     def name_of(member: str | Named) -> str:
         return member if isinstance(member, str) else member.name
@@ -249,8 +249,8 @@ def _predictors_and_terms(request: _Request, y: Any, x: Any) -> tuple[list[Named
     ]
     # A column that stands both as a number and as C(column) is two predictors.
     members = {(name_of(one), isinstance(one, MarkedFactor)): one for one in chain(*products)}
-    places = {key: place for place, key in enumerate(members)}
-    terms = (tuple(places[name_of(one), isinstance(one, MarkedFactor)] for one in term) for term in products)
+    indexes = {key: index for index, key in enumerate(members)}
+    terms = (tuple(indexes[name_of(one), isinstance(one, MarkedFactor)] for one in term) for term in products)
     return several(list(members.values()), table, "x"), in_model_order(terms)
 
 
@@ -277,7 +277,7 @@ def _pairs_to_score(request: _Request, truth: Any, predicted: Any, asked: list[t
     else:
         engine_source.check_request(scan, request.spec, request.options)
         engine_source.without_rows(scan).against_truth()  # refuses kinds that differ
-        summaries = [Summary(scan, (place, 0), with_errors=True) for place in range(1, len(scan.names))]
+        summaries = [Summary(scan, (index, 0), with_errors=True) for index in range(1, len(scan.names))]
         return [PairAnalysis.in_engine(request.spec, summary) for summary in summaries]
     spec = request.spec_for(given)
     return [PairAnalysis(spec, pair) for pair in given.against_truth()]

@@ -46,11 +46,11 @@ def dropped_rows(sample: Sample, fate: str = "left out") -> Finding | None:
 
 def _faults(sample: Sample, rows: Ints) -> Iterator[tuple[str, str, Bools]]:
     """A column's name, something that can be wrong with it, and in which of the rows it is."""
-    for place, column in enumerate(sample.observations.columns):
+    for index, column in enumerate(sample.observations.columns):
         values = column.absolute[rows]
         yield column.name, "missing", np.isnan(values)
         yield column.name, "infinite", np.isinf(values)
-        if place in sample.logged:
+        if index in sample.logged:
             yield column.name, UNLOGGABLE, np.isfinite(values) & (values <= 0)
     for one in sample.further_columns:
         if isinstance(one, Column):

@@ -40,7 +40,7 @@ def biased(name: str, errors: Errors, m: Moments) -> Finding | None:
     causes = []
     if abs(errors.bias) > 0.3 * errors.rmse:
         causes.append(f"run {wording.number(abs(errors.bias), 3)} too {'high' if errors.bias > 0 else 'low'}")
-    stretch = m.x.unit / m.y.unit / m.gradient
+    stretch = m.x.unit / m.y.unit / m.slope
     if not 1 / _STRETCHED < stretch < _STRETCHED or not causes:
         causes.append(f"vary {wording.number(stretch, 2)} times as much as they should")
     message = (
@@ -62,11 +62,11 @@ def miscalibrated(name: str, calibration: Calibration) -> Finding | None:
     return Finding("biased", "warning", message)
 
 
-def carried_by_few(name: str, sample: Sample, misses: Floats, errors: Errors, m: Moments) -> Finding | None:
+def carried_by_few(name: str, sample: Sample, row_errors: Floats, errors: Errors, m: Moments) -> Finding | None:
     if len(sample) < FEWEST_ROWS or math.isnan(m.r) or not (outliers := find_outliers(Evidence.of(sample, m.r), m.n)):
         return None
     weights = None if sample.weights is None else np.delete(sample.weights, outliers.places)
-    rest = errors_of(np.delete(misses, outliers.places), outliers.rest, weights).r2
+    rest = errors_of(np.delete(row_errors, outliers.places), outliers.rest, weights).r2
     if abs(rest - errors.r2) <= _MATTERS * max(1, -errors.r2):
         return None
     rows = sample.rows[outliers.places].tolist()

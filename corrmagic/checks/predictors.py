@@ -46,8 +46,8 @@ def collinear(inflation: Mapping[str, float]) -> Finding | None:
 def about_residuals(fit: Regression, sample: Sample, *, is_robust: bool) -> Iterator[Finding | None]:
     if fit.df < 3 or not fit.r2 < 1 - 1e-12:
         return
-    if (places := _decisive_rows(fit, sample)).size:
-        rows = sample.rows[places]
+    if (indexes := _decisive_rows(fit, sample)).size:
+        rows = sample.rows[indexes]
         message = (
             f"Leaving out {sample.observations.row_list(rows.tolist())} would move the coefficients by more than "
             "their joint uncertainty (Cook's distance above 1). Check the data there."

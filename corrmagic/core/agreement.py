@@ -24,8 +24,8 @@ class Agreement:
         bias = centre_of(differences, counts).mean
         sd = standard_deviation(differences, counts)
         half_width = t_critical(n - 1, confidence) * sd / math.sqrt(max(n, 1))
-        reach = normal_critical(confidence) * sd
-        intervals = (bias - half_width, bias + half_width), (bias - reach, bias + reach)
+        to_a_limit = normal_critical(confidence) * sd
+        intervals = (bias - half_width, bias + half_width), (bias - to_a_limit, bias + to_a_limit)
         return cls(bias, sd, *intervals, _concordance(moments, bias) if n > 1 else math.nan)
 
 

@@ -138,8 +138,8 @@ class Matrix:
         present: Ints = np.zeros((self._rows, -(-width // 4) * 4), np.int16 if self._rows < 2**14 else np.int32)
         present[:, :width] = self.present[:, partners]
         ranks, squares = np.empty((len(columns), self._rows, width), present.dtype), np.empty((len(columns), width))
-        for place, column in enumerate(columns):
-            ranks[place], squares[place] = (part[..., :width] for part in column.ranks_within(present))
+        for index, column in enumerate(columns):
+            ranks[index], squares[index] = (part[..., :width] for part in column.ranks_within(present))
         return ranks.transpose(1, 0, 2), squares
 
     @cached_property

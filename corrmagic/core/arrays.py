@@ -45,7 +45,7 @@ def _drawn_rows(n: int, count: int) -> Ints:
 
 def locate(sorted_rows: Ints, wanted: Ints) -> Ints:
     """The positions in `sorted_rows` of those wanted rows that it holds."""
-    places = np.searchsorted(sorted_rows, wanted)
-    inside = places < len(sorted_rows)
-    found: Ints = places[inside][sorted_rows[places[inside]] == wanted[inside]]
+    indexes = np.searchsorted(sorted_rows, wanted)
+    inside = indexes < len(sorted_rows)
+    found: Ints = indexes[inside][sorted_rows[indexes[inside]] == wanted[inside]]
     return found

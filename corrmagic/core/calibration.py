@@ -39,8 +39,8 @@ class Calibration:
     @property
     def clear_error(self) -> float:
         """By how much the predictions miss those intervals, on average."""
-        misses = np.maximum(np.maximum(self.low - self.predicted, self.predicted - self.high), 0)
-        return float(np.average(misses, weights=self.sizes))
+        row_errors = np.maximum(np.maximum(self.low - self.predicted, self.predicted - self.high), 0)
+        return float(np.average(row_errors, weights=self.sizes))
 
 
 def wilson_interval(shares: Floats, sizes: Floats, confidence: float) -> tuple[Floats, Floats]:

@@ -164,7 +164,7 @@ class CoefficientKind:
     letters: str  # the symbol, spelt out
     compute: Callable[[Statistics, float], Coefficient] | None  # at a level of confidence; None for those of categories
     title: str = ""  # if it is not its name
-    needs_distances: bool = False  # which ordered categories lack
+    needs_numbers: bool = False  # which ordered categories lack
     takes_controls: bool = False
     takes_weights: bool = False
     works_on_summaries: bool = False  # it reads no more than `Statistics` promises, so an engine can give it
@@ -247,9 +247,7 @@ def kendall(statistics: Statistics, confidence: float) -> Kendall:
 
 _ANYWHERE: dict[str, Any] = {"takes_weights": True, "works_on_summaries": True}
 _TABLE = (
-    CoefficientKind(
-        "pearson", "r", "r", pearson, needs_distances=True, takes_controls=True, too_narrow=1.3, **_ANYWHERE
-    ),
+    CoefficientKind("pearson", "r", "r", pearson, needs_numbers=True, takes_controls=True, too_narrow=1.3, **_ANYWHERE),
     CoefficientKind("spearman", "ρ", "rho", spearman, takes_controls=True, **_ANYWHERE),
     CoefficientKind("kendall", "τ", "tau", kendall, z_variance=0.437, **_ANYWHERE),  # it has no partial form
 )

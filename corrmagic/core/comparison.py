@@ -25,7 +25,7 @@ def one_slope_pvalue(groups: Sequence[Moments]) -> float:
     x_scales = np.array([moments.x.unit / x_unit for moments in lined])
     y_scales = np.array([moments.y.unit / y_unit for moments in lined])
     sxx = np.array([moments.sxx for moments in lined]) * x_scales**2
-    slopes = np.array([moments.gradient for moments in lined]) * y_scales / x_scales
+    slopes = np.array([moments.slope for moments in lined]) * y_scales / x_scales
     left = float(np.array([moments.sse for moments in lined]) @ y_scales**2)
     removed = float(sxx @ (slopes - np.average(slopes, weights=sxx)) ** 2)
     total = float(np.array([moments.syy for moments in lined]) @ y_scales**2)

@@ -61,7 +61,7 @@ def f_critical(df_above: float, df_below: float, confidence: float) -> float:
     return float(_special().fdtri(df_above, df_below, 0.5 + confidence / 2))
 
 
-def chance_of(log_odds: Floats) -> Floats:
+def expit(log_odds: Floats) -> Floats:
     found: Floats = _special().expit(log_odds)
     return found
 

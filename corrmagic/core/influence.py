@@ -57,7 +57,7 @@ def adjusted_influence(pair: AdjustedPair, controls_leverage: Floats | None) -> 
         sxx, syy, sxy = moments.sxx - share * dx * dx, moments.syy - share * dy * dy, moments.sxy - share * dx * dy
         sxx[sxx < 1e-13 * moments.sxx] = np.nan
         slope = sxy / sxx * moments.y.unit / moments.x.unit
-        deleted_residuals = (dy - moments.gradient * dx) / np.where(hat < 1 - 1e-9, 1 - hat, np.nan)
+        deleted_residuals = (dy - moments.slope * dx) / np.where(hat < 1 - 1e-9, 1 - hat, np.nan)
         variance = moments.sse / (len(pair.x) - 2 - moments.controlled) if len(dx) > 2 + moments.controlled else np.nan
         cooks = weights * deleted_residuals**2 * hat / ((2 + moments.controlled) * variance)
     kendall = kendall_reweighted(*pair.keys, weights, DROP)[1][0] if pair.concordance else undefined
@@ -73,11 +73,11 @@ def _linear(pair: Pair) -> tuple[Floats, Floats, Floats, Floats]:
     slope = sxy / sxx * m.y.unit / m.x.unit
     hat = leverage(m, pair.x)
     free = 1 - hat
-    deleted_residuals = (dy - m.gradient * dx) / free
+    deleted_residuals = (dy - m.slope * dx) / free
     # Subtracting a row that holds most of a sum cancels. At most four do, so refit without them.
     for row in np.flatnonzero((sxx < m.sxx / 2) | (syy < m.syy / 2)):
         rest = moments_of(np.delete(pair.x, row), np.delete(pair.y, row))
-        pearson[row], slope[row] = rest.r, rest.gradient * rest.y.unit / rest.x.unit
+        pearson[row], slope[row] = rest.r, rest.slope * rest.y.unit / rest.x.unit
         miss = pair.y[row] - rest.y.mean - slope[row] * (pair.x[row] - rest.x.mean)
         deleted_residuals[row] = miss / m.y.unit
     rounding = (4e-16 * np.abs(pair.y).max() / m.y.unit) ** 2 * n  # all that an exact line leaves
@@ -85,7 +85,7 @@ def _linear(pair: Pair) -> tuple[Floats, Floats, Floats, Floats]:
     return pearson, slope, cooks, hat
 
 
-class Moved(NamedTuple):
+class Reweighted(NamedTuple):
     value: Floats  # with all rows as they are
     reweighted: Floats  # for each step and row
 
@@ -125,7 +125,7 @@ def _rank_squares(own: Floats, cases: Floats, n: Floats, steps: Floats) -> Float
 
 def ranks_reweighted(
     arranged: Arrangement, steps: Floats, counts: Floats | None = None, pairs: int | None = None
-) -> dict[str, Moved]:
+) -> dict[str, Reweighted]:
     """Spearman and Kendall, with the rows in their arranged order. In a tally, a step is for one of a row's cases.
 
     With `pairs`, so many pairs of equal length are arranged end to end, and each gets a row of every array.
@@ -150,7 +150,7 @@ def ranks_reweighted(
     score = untied_in_x - y_group + _group_sizes(cases, both_runs) - 2 * discordant  # concordant less discordant
     terms = (score, untied_in_x, untied_in_y)
     totals = [_total(term, cases) / 2 for term in terms]
-    kendall = Moved(cosines(*totals), cosines(*(total + steps * term for total, term in zip(totals, terms))))
+    kendall = Reweighted(cosines(*totals), cosines(*(total + steps * term for total, term in zip(totals, terms))))
 
     # With a step for row i, a doubled centred rank moves by step × sgn(x_j − x_i); expand the product of two.
     a = -_above_less_below(cases, x_runs)
@@ -160,6 +160,6 @@ def ranks_reweighted(
     squares = (_rank_squares(own, cases, n, steps) for own in (x_group, y_group))
     rho = cosines(product, _total(a * a, cases), _total(b * b, cases))
     return {
-        "spearman": Moved(rho, cosines(product + score + steps * (a * b + through_ranks), *squares)),
+        "spearman": Reweighted(rho, cosines(product + score + steps * (a * b + through_ranks), *squares)),
         "kendall": kendall,
     }

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from corrmagic.core.arrays import Bools, Floats, dot
-from corrmagic.core.distributions import chance_of, chi2_tail, normal_critical
+from corrmagic.core.distributions import chi2_tail, expit, normal_critical
 from corrmagic.core.models.base import Model, NoFit, Scatter
 from corrmagic.core.moments import standardised
 from corrmagic.core.regression import Regression
@@ -16,9 +16,9 @@ _FARTHEST = 32  # in log odds: beyond, a chance rounds to 0 or 1
 _STILL_MOVING = 0.01  # in log odds across a predictor's range
 
 
-def _newton_step(design: Floats, misses: Floats, precisions: Floats) -> tuple[Floats, Floats]:
+def _newton_step(design: Floats, row_errors: Floats, precisions: Floats) -> tuple[Floats, Floats]:
     """What a weighted fit to the misses adds to each row's log odds, and to each slope."""
-    columns = np.concatenate([design, misses[None]])
+    columns = np.concatenate([design, row_errors[None]])
     means = (columns @ precisions)[:, None] / precisions.sum()
     columns -= means
     weighted = columns * np.sqrt(precisions)
@@ -47,11 +47,11 @@ class LogisticRegression(Regression):
         typical_weight = float(self._prior.mean())
         for _ in range(_MOST_ROUNDS):  # Newton's method
             bounded = (self._signs * log_odds).clip(-_FARTHEST, _FARTHEST)
-            chances = chance_of(bounded)  # of what each row has
-            precisions = self._prior * chances * chance_of(-bounded)
-            misses = self._signs / chances
-            self.working = log_odds + misses
-            step, slope_steps = _newton_step(design, misses, precisions)
+            chances = expit(bounded)  # of what each row has
+            precisions = self._prior * chances * expit(-bounded)
+            row_errors = self._signs / chances
+            self.working = log_odds + row_errors
+            step, slope_steps = _newton_step(design, row_errors, precisions)
             limit = self.deviance * (1 + 1e-12)
             while (deviance := self._deviance(log_odds + step)) > limit and np.abs(step).max() > 1e-9:
                 step /= 2
@@ -82,8 +82,8 @@ class LogisticRegression(Regression):
     @property
     def r2(self) -> float:
         """Efron's: 1 − Se/Syy of the fitted chances."""
-        misses = self._outcomes - chance_of(self.log_odds)
-        return 1 - float(np.average(misses**2, weights=self._prior)) / (self.share * (1 - self.share))
+        row_errors = self._outcomes - expit(self.log_odds)
+        return 1 - float(np.average(row_errors**2, weights=self._prior)) / (self.share * (1 - self.share))
 
 
 class LogOdds(Model):
@@ -105,7 +105,7 @@ class LogOdds(Model):
         self.fit = fit
 
     def predict(self, x: Floats) -> Floats:
-        return chance_of(self.fit.at([x])[0])
+        return expit(self.fit.at([x])[0])
 
     def half_widths(self, x: Floats, confidence: float) -> tuple[Floats, Floats]:
         """In log odds. One new row is a yes or a no, which has no interval."""
@@ -113,7 +113,7 @@ class LogOdds(Model):
 
     def around(self, x: Floats, half_widths: Floats) -> tuple[Floats, Floats]:
         middle = self.fit.at([x])[0]
-        return chance_of(middle - half_widths), chance_of(middle + half_widths)
+        return expit(middle - half_widths), expit(middle + half_widths)
 
     @property
     def estimates(self) -> tuple[Floats, Floats]:

@@ -75,13 +75,13 @@ class Moments:
         return self.sxy / math.sqrt(self.sxx * self.syy)
 
     @property
-    def gradient(self) -> float:
+    def slope(self) -> float:
         """The slope between the deviations."""
         return self.sxy / self.sxx if self.sxx > 0 else math.nan
 
     @property
     def ssr(self) -> float:
-        return self.gradient * self.sxy
+        return self.slope * self.sxy
 
 
 def moments_of(x: Floats, y: Floats, weights: Array | None = None) -> Moments:

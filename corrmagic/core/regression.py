@@ -244,8 +244,8 @@ class Regression:
     def added_variable(self, j: int) -> tuple[Floats, Floats]:
         """Predictor j and y, each less what the other predictors explain."""
         own = self._q @ self._inverse[j] / self.vif[j]
-        gradient = self._inverse[j] @ self._projection
-        return own / self._roots * self._units[j], (self._residuals + gradient * own) / self._roots * self._y_unit
+        slope = self._inverse[j] @ self._projection
+        return own / self._roots * self._units[j], (self._residuals + slope * own) / self._roots * self._y_unit
 
     @property
     def partial_correlations(self) -> Floats:

@@ -29,9 +29,9 @@ def kappa(ratings: Ints, distances: Floats, weights: Floats, confidence: float) 
     value = float(1 - np.average(observed, weights=weights) / by_chance)
     changes = (observed - (1 - value) * (2 * expected - by_chance)) / by_chance
     error = math.sqrt(weights @ changes**2) / n
-    reach = normal_critical(confidence) * error
+    half_width = normal_critical(confidence) * error
     pvalue = normal_two_sided(value / error) if error > 1e-12 else math.nan
-    ci = (max(value - reach, -1.0), min(value + reach, 1.0)) if error > 1e-12 else (math.nan, math.nan)
+    ci = (max(value - half_width, -1.0), min(value + half_width, 1.0)) if error > 1e-12 else (math.nan, math.nan)
     return Coefficient(value, Inference(ci, pvalue, "normal"), (value, value), name="kappa")
 
 

@@ -34,15 +34,15 @@ class Uncertainty(NamedTuple):
         return Uncertainty(self.variance * factor, np.minimum(self.df, most_df))
 
 
-class Sides(NamedTuple):
+class TwoSidedError(NamedTuple):
     """The uncertainty below an estimate, and that above it."""
 
     below: Uncertainty
     above: Uncertainty
 
-    def times(self, scale: float) -> "Sides":
+    def times(self, scale: float) -> "TwoSidedError":
         """Of an estimate that is so many times as large."""
-        return Sides(*(side.scaled(scale * scale) for side in self))
+        return TwoSidedError(*(side.scaled(scale * scale) for side in self))
 
     def _towards_zero(self, distance: OneOrMany) -> Uncertainty:
         return Uncertainty(*np.where(distance > 0, self.below, self.above))
@@ -52,7 +52,7 @@ class Sides(NamedTuple):
         variance, df = self._towards_zero(distance)
         return t_two_sided(distance / np.maximum(variance**0.5, 1e-200), df)
 
-    def reaches(self, distance: OneOrMany, pvalue: OneOrMany, confidence: float) -> tuple[OneOrMany, OneOrMany]:
+    def half_widths(self, distance: OneOrMany, pvalue: OneOrMany, confidence: float) -> tuple[OneOrMany, OneOrMany]:
         """How far the interval reaches down and up. Its end towards zero passes zero exactly when p says so."""
         down, up = (side.half_width(confidence) for side in self)
         is_clear = pvalue < 1 - confidence
@@ -71,7 +71,7 @@ class Sides(NamedTuple):
         """A correlation's interval and its p, from its changes on the scale of t."""
         z = np.arctanh(correlation)
         pvalue = np.fmax(self.pvalue(np.sinh(z)), least_pvalue)
-        down, up = self.reaches(np.sinh(z), pvalue, confidence)
+        down, up = self.half_widths(np.sinh(z), pvalue, confidence)
         return np.tanh(z - np.arcsinh(down)), np.tanh(z + np.arcsinh(up)), pvalue
 
 
@@ -104,13 +104,13 @@ class Changes:
             self._fourths += np.einsum("...i,...i", of_all_copies, squares)
         return self
 
-    def sides(self) -> Sides:
+    def sides(self) -> TwoSidedError:
         """Where a few units carry the variance, it is itself uncertain, and so gets few degrees of freedom."""
         shares = np.zeros_like(self._squares)
         np.divide(self._squares, self._fourths, out=shares, where=(self._fourths > 0) & (self._fourths < math.inf))
         with np.errstate(invalid="ignore"):
             df = _LEAST_DF + np.fmax(2 * self._squares * shares, 0)
-        return Sides(*map(Uncertainty, self._squares, df))
+        return TwoSidedError(*map(Uncertainty, self._squares, df))
 
 
 def moves_in_t(value: OneOrMany, reweighted: Floats) -> Floats:
@@ -122,9 +122,9 @@ def moves_in_t(value: OneOrMany, reweighted: Floats) -> Floats:
     return moves
 
 
-def sides_of(
+def two_sided_error(
     value: OneOrMany, reweighted: Floats, chances: Floats | None = None, copies: Floats | None = None
-) -> Sides:
+) -> TwoSidedError:
     """Of a rank coefficient, in which every unit has the same leverage."""
     units = reweighted.shape[-1] if copies is None else copies.sum()
     return Changes().add(moves_in_t(value, reweighted), 1 / units, chances, copies).sides()
@@ -137,7 +137,7 @@ class Line(NamedTuple):
     sxx: OneOrMany
     syy: OneOrMany
     sse: OneOrMany
-    gradient: OneOrMany
+    slope: OneOrMany
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,18 +168,18 @@ def reweighted(
         own_steps = steps if steps.shape[1] == 1 else steps[:, block]
         scatter = None
         if units is not None:
-            weight, dx, dy, scatter = _as_units(units, weight * np.ones(len(x)), dx, dy, moments.gradient)
+            weight, dx, dy, scatter = _as_units(units, weight * np.ones(len(x)), dx, dy, moments.slope)
         yield replace(with_steps(moments, own_steps, weight, dx, dy, scatter), block=block)
 
 
 def _as_units(
-    units: Ints, weights: Floats, dx: Floats, dy: Floats, gradient: float
+    units: Ints, weights: Floats, dx: Floats, dy: Floats, slope: float
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """Each group's weight, its two means, and the scatter around them that `with_steps` asks for."""
     sizes = np.bincount(units, weights).astype(float)
     mean_x, mean_y = (np.bincount(units, weights * values) / np.maximum(sizes, 1e-300) for values in (dx, dy))
     x, y = dx - mean_x[units], dy - mean_y[units]
-    residual = y - gradient * x
+    residual = y - slope * x
     products = (x * x, x * residual, residual * residual, y * y)
     return sizes, mean_x, mean_y, np.array([np.bincount(units, weights * product) for product in products])
 
@@ -191,7 +191,7 @@ def with_steps(
 
     A unit of several rows also has a `scatter`: its own sums of x², x·e, e² and y², where e is the residual.
     """
-    residual = y - line.gradient * x  # and not y itself: near an exact line, subtracting from y's sums would cancel
+    residual = y - line.slope * x  # and not y itself: near an exact line, subtracting from y's sums would cancel
     xx = x * x
     leverage = weight * (1 / line.n + xx * (0.5 / line.sxx) + y * y * (0.5 / line.syy))
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -205,7 +205,7 @@ def with_steps(
             leverage += scatter[0] * (0.5 / line.sxx) + scatter[3] * (0.5 / line.syy)
         sxx[sxx < 1e-13 * line.sxx] = np.nan
         slope_change = sxe / sxx
-        explained = (line.gradient + slope_change) * np.sqrt(sxx)
+        explained = (line.slope + slope_change) * np.sqrt(sxx)
         syy = explained * explained + np.maximum(see - slope_change * sxe, 0)
         syy[syy < 1e-13 * line.syy] = np.nan
         r = explained / np.sqrt(syy)

@@ -43,12 +43,14 @@ def standard_deviation(values: Floats, counts: Floats | None = None) -> float:
     return math.sqrt(dot(deviations if counts is None else deviations * counts, deviations) / (n - 1)) * centre.unit
 
 
-def errors_of(misses: Floats, truth: Moments, weights: Floats | None = None) -> Errors:
-    """`misses` are predicted − truth."""
-    if not len(misses):
+def errors_of(row_errors: Floats, truth: Moments, weights: Floats | None = None) -> Errors:
+    """`row_errors` are predicted − truth."""
+    if not len(row_errors):
         return Errors()
-    rmse = root_mean_square(misses, weights)
-    return Errors(r2_from(rmse, truth), rmse, centre_of(np.abs(misses), weights).mean, centre_of(misses, weights).mean)
+    rmse = root_mean_square(row_errors, weights)
+    return Errors(
+        r2_from(rmse, truth), rmse, centre_of(np.abs(row_errors), weights).mean, centre_of(row_errors, weights).mean
+    )
 
 
 def gap_intervals(

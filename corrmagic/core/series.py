@@ -59,8 +59,8 @@ def rows_before(order: Ints, series: Ints, clock: Ints, steps: int, n: int) -> I
     found = np.full(n, -1)
     if len(order):
         has_gaps = clock[-1] - clock[0] >= len(clock)
-        places = np.searchsorted(clock, clock - steps) if has_gaps else np.arange(len(clock)) - steps
-        places = np.clip(places, 0, len(clock) - 1)
-        is_there = (clock[places] == clock - steps) & (series[places] == series)
-        found[order] = np.where(is_there, order[places], -1)
+        indexes = np.searchsorted(clock, clock - steps) if has_gaps else np.arange(len(clock)) - steps
+        indexes = np.clip(indexes, 0, len(clock) - 1)
+        is_there = (clock[indexes] == clock - steps) & (series[indexes] == series)
+        found[order] = np.where(is_there, order[indexes], -1)
     return found

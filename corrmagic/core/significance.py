@@ -30,7 +30,7 @@ def _permutations(n: int) -> Ints:
     if n == 1:
         return np.zeros((1, 1), np.int8)
     shorter = _permutations(n - 1)
-    return np.hstack([np.insert(shorter, place, n - 1, axis=0) for place in reversed(range(n))])
+    return np.hstack([np.insert(shorter, index, n - 1, axis=0) for index in reversed(range(n))])
 
 
 def _sums_of_products(x_ranks: Ints, y_ranks: Ints) -> Ints:

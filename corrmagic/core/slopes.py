@@ -116,7 +116,7 @@ class PairwiseSlopes:
             moves = place_at_high[low.order]
             inside = high.below - low.below
             if inside <= _LISTED_IN_A_BRACKET:
-                slopes = self._between(*(low.order[places] for places in _inverted_pairs(moves)))
+                slopes = self._between(*(low.order[indexes] for indexes in _inverted_pairs(moves)))
                 return float(slopes[min(rank - low.below, len(slopes) - 1)])
             swaps = np.flatnonzero(moves[:-1] > moves[1:])
             swaps = swaps[:: len(swaps) // 20_000 + 1]

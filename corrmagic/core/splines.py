@@ -33,12 +33,12 @@ def knots_for(distinct: Floats, df: int) -> Floats:
 def natural_basis(x: Floats, knots: Floats) -> Floats:
     """Cubic between the knots and straight outside them. Each row is one function, and the first two are a line."""
     span = knots[-1] - knots[0]
-    places = (knots[:, None] - knots[0]) / span
+    indexes = (knots[:, None] - knots[0]) / span
     basis = np.ones((len(knots), len(x)))
     basis[1] = ((x - knots[0]) / span).clip(-1e6, 1e6)
-    beyond = np.maximum(basis[1] - places, 0)
+    beyond = np.maximum(basis[1] - indexes, 0)
     cubes = beyond * beyond * beyond
-    ramps = (cubes[:-1] - cubes[-1]) / (1 - places[:-1])
+    ramps = (cubes[:-1] - cubes[-1]) / (1 - indexes[:-1])
     basis[2:] = ramps[:-1] - ramps[-1]
     return basis
 

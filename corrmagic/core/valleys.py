@@ -19,10 +19,10 @@ def deepest_valley(values: Floats, level: float) -> float | None:
         counts = below[4:] - below[:-4]
         left, right = np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1]
         peaks, middles = np.minimum(left[:-8], right[8:]), counts[4:-4]
-        place = int(((peaks - middles) / np.sqrt(peaks + middles + 1)).argmax())
-        middle, peak = int(middles[place]), int(peaks[place])
+        index = int(((peaks - middles) / np.sqrt(peaks + middles + 1)).argmax())
+        middle, peak = int(middles[index]), int(peaks[index])
         if 2 * middle < peak and peak > len(values) / 25:
             chance = binomial_at_most(middle, middle + 2 * peak, 1 / 3)
             if chance < smallest:
-                valley, smallest = float(starts[place + 4] + width / 2), chance
+                valley, smallest = float(starts[index + 4] + width / 2), chance
     return valley

@@ -31,13 +31,13 @@ def by_group(choices: list[nw.Expr], first: int = 0) -> nw.Expr:
     return nw.when(nw.col("group") < first + half).then(below).otherwise(above)
 
 
-def count_all(scan: Scan, places: tuple[int, int]) -> BinTable:
-    across, up = (choose_bins(np.append(scan.sample[0][place], scan.span(place)), BINS) for place in places)
+def count_all(scan: Scan, indexes: tuple[int, int]) -> BinTable:
+    across, up = (choose_bins(np.append(scan.sample[0][index], scan.span(index)), BINS) for index in indexes)
     with scan.running("counting by bins", 4):
-        return _tables(scan, places, [across], [up])[0]
+        return _tables(scan, indexes, [across], [up])[0]
 
 
-def count_groups(scan: Scan, places: tuple[int, int]) -> list[BinTable]:
+def count_groups(scan: Scan, indexes: tuple[int, int]) -> list[BinTable]:
     """Each group has its own bins, or a narrow one would fall into a few. Together they fill one table's cells."""
     (sample, codes), sizes = scan.sample, scan.census.usable
     wanted = max(round(BINS / math.sqrt(len(sizes))), 1)
@@ -46,17 +46,17 @@ def count_groups(scan: Scan, places: tuple[int, int]) -> list[BinTable]:
         return choose_bins(np.append(values, np.nan_to_num(ends)), wanted, thin=len(values) < min(rows, 4 * wanted))
 
     across, up = (
-        [bins(sample[place][codes == code], ends, sizes[code]) for code, ends in enumerate(scan.ends(place))]
-        for place in places
+        [bins(sample[index][codes == code], ends, sizes[code]) for code, ends in enumerate(scan.ends(index))]
+        for index in indexes
     )
     with scan.running("counting each group by bins", 5):
-        return _tables(scan, places, across, up)
+        return _tables(scan, indexes, across, up)
 
 
-def _tables(scan: Scan, places: tuple[int, int], across: list[Bins], up: list[Bins]) -> list[BinTable]:
+def _tables(scan: Scan, indexes: tuple[int, int], across: list[Bins], up: list[Bins]) -> list[BinTable]:
     shape = len(across), max(bins.size for bins in across), max(bins.size for bins in up)
-    i, j = (by_group([b.expression(nw.col(f"c{place}")) for b in bins]) for place, bins in zip(places, (across, up)))
-    binned = scan.rows.select("group", x=nw.col(f"exact{places[0]}"), y=nw.col(f"exact{places[1]}"), i=i, j=j)
+    i, j = (by_group([b.expression(nw.col(f"c{index}")) for b in bins]) for index, bins in zip(indexes, (across, up)))
+    binned = scan.rows.select("group", x=nw.col(f"exact{indexes[0]}"), y=nw.col(f"exact{indexes[1]}"), i=i, j=j)
     row = nw.col("group") * shape[1] + nw.col("i") if shape[0] > 1 else nw.col("i")
     keyed = binned.select("x", "y", key=(row * shape[2] + nw.col("j")).cast(nw.Int64))
     ends = {f"{end}_{axis}": getattr(nw.col(axis), end)() for axis in "xy" for end in ("min", "max")}

@@ -44,7 +44,7 @@ class Dialect(ABC):
         """The texts in the table's plan that may be the paths or globs of its files."""
 
     @abstractmethod
-    def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
+    def renamed(self, native: Any, indexes: Sequence[int], times: Sequence[str]) -> Any:
         """The columns at these places as c0, c1 …; those with a unit in `times` ("us" or "ns") as counts of it."""
 
     @abstractmethod
@@ -70,20 +70,20 @@ class DuckDB(Dialect):
     def paths(self, native: Any) -> list[str]:
         return [text.replace("''", "'") for _, text in re.findall(r"""(['"])((?:''|.)*?)\1""", native.sql_query())]
 
-    def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
+    def renamed(self, native: Any, indexes: Sequence[int], times: Sequence[str]) -> Any:
         names, types = native.columns, native.types
 
-        def column(place: int, time: str) -> str:
-            source = self._conversions.get(names[place], "{}").format(f"#{place + 1}")
-            if types[place].id == "interval":  # as epoch() counts it, with a month of 30 days and a year of 365¼
+        def column(index: int, time: str) -> str:
+            source = self._conversions.get(names[index], "{}").format(f"#{index + 1}")
+            if types[index].id == "interval":  # as epoch() counts it, with a month of 30 days and a year of 365¼
                 return f"epoch_us({source}) + datepart('year', {source}) * {_DAYS_BEYOND_TWELVE_MONTHS_IN_US}"
-            if types[place].id.startswith(("date", "timestamp")):  # an infinite one is left out as a missing one is
+            if types[index].id.startswith(("date", "timestamp")):  # an infinite one is left out as a missing one is
                 source = f"CASE WHEN isfinite({source}) THEN {source} END"
-            if types[place].id == "varchar":  # a collation would join spellings, which is for us to decide
+            if types[index].id == "varchar":  # a collation would join spellings, which is for us to decide
                 source = f"{source} COLLATE C"
             return f"epoch_{time}({source})" if time else source
 
-        return native.project(", ".join(f"{column(*pair)} AS c{i}" for i, pair in enumerate(zip(places, times))))
+        return native.project(", ".join(f"{column(*pair)} AS c{i}" for i, pair in enumerate(zip(indexes, times))))
 
     def sampled(self, native: Any, one_in: int) -> Any:
         # USING SAMPLE would need a view, and setseed would change the user's connection.
@@ -105,16 +105,16 @@ class Polars(Dialect):
         scans = re.findall(r"SCAN \[(.*)\]", native.explain(optimized=False))
         return [*scans, *(path for scan in scans for path in scan.split(", "))]
 
-    def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
+    def renamed(self, native: Any, indexes: Sequence[int], times: Sequence[str]) -> Any:
         pl, types = sys.modules["polars"], native.collect_schema().dtypes()
 
-        def column(place: int, time: str) -> Any:
+        def column(index: int, time: str) -> Any:
             if not time:
-                return pl.nth(place)
-            moment = pl.nth(place).dt
-            return moment.cast_time_unit(time).to_physical() if types[place] == pl.Duration else moment.epoch(time)
+                return pl.nth(index)
+            moment = pl.nth(index).dt
+            return moment.cast_time_unit(time).to_physical() if types[index] == pl.Duration else moment.epoch(time)
 
-        chosen = native.select(column(*pair).alias(f"c{i}") for i, pair in enumerate(zip(places, times)))
+        chosen = native.select(column(*pair).alias(f"c{i}") for i, pair in enumerate(zip(indexes, times)))
         return chosen.map_batches(self._unless_cancelled, streamable=True, validate_output_schema=False)
 
     def sampled(self, native: Any, one_in: int) -> Any:
@@ -137,19 +137,19 @@ class Spark(Dialect):
     def paths(self, native: Any) -> list[str]:
         return [unquote(urlparse(address).path) for address in native.inputFiles()]
 
-    def renamed(self, native: Any, places: Sequence[int], times: Sequence[str]) -> Any:
-        def column(place: int, time: str) -> str:
-            kind = native.dtypes[place][1]
+    def renamed(self, native: Any, indexes: Sequence[int], times: Sequence[str]) -> Any:
+        def column(index: int, time: str) -> str:
+            kind = native.dtypes[index][1]
             if not time:
-                return f"p{place}"
+                return f"p{index}"
             if kind.startswith("interval") or kind == "timestamp_ntz":
                 # A cast, and so timestampdiff, would read a time without a zone in that of the session.
-                span = f"p{place}" if kind != "timestamp_ntz" else f"(p{place} - TIMESTAMP_NTZ '1970-01-01 00:00:00')"
+                span = f"p{index}" if kind != "timestamp_ntz" else f"(p{index} - TIMESTAMP_NTZ '1970-01-01 00:00:00')"
                 return f"CAST(CAST(CAST({span} AS INTERVAL SECOND) AS DECIMAL(30, 6)) * 1000000 AS BIGINT)"
-            return f"unix_date(p{place}) * 86400000000" if kind == "date" else f"unix_micros(p{place})"
+            return f"unix_date(p{index}) * 86400000000" if kind == "date" else f"unix_micros(p{index})"
 
-        numbered = native.toDF(*(f"p{place}" for place in range(len(native.columns))))
-        return numbered.selectExpr(*(f"{column(*pair)} AS c{i}" for i, pair in enumerate(zip(places, times))))
+        numbered = native.toDF(*(f"p{index}" for index in range(len(native.columns))))
+        return numbered.selectExpr(*(f"{column(*pair)} AS c{i}" for i, pair in enumerate(zip(indexes, times))))
 
     def sampled(self, native: Any, one_in: int) -> Any:
         return native.sample(fraction=1 / one_in, seed=0)

@@ -80,19 +80,19 @@ class Scan:
     ) -> None:
         self.table, self.names, self.titles, self.by, self.log = table, list(names), list(titles), by, log
         self._types = [table.types[table.checked(name)] for name in names]
-        self._aliases = [f"c{place}" for place in range(len(names))]
+        self._aliases = [f"c{index}" for index in range(len(names))]
         self._group = f"c{len(names)}"
-        self._levels_by_place = {place: found for place, name in enumerate(names) if (found := _levels_of(table, name))}
+        self._levels_by_place = {index: found for index, name in enumerate(names) if (found := _levels_of(table, name))}
 
-    def kind(self, place: int) -> Kind:
-        if place in self._levels_by_place:
+    def kind(self, index: int) -> Kind:
+        if index in self._levels_by_place:
             return "category"
-        dtype = self._types[place]
+        dtype = self._types[index]
         return "date" if dtype in (nw.Date, nw.Datetime) else "duration" if dtype == nw.Duration else "number"
 
-    def _is_exact(self, place: int) -> bool:
+    def _is_exact(self, index: int) -> bool:
         """Whether floats could round the values."""
-        return self.kind(place) != "number" or self._types[place] in (nw.Int64, nw.UInt64, *_WIDE)
+        return self.kind(index) != "number" or self._types[index] in (nw.Int64, nw.UInt64, *_WIDE)
 
     def collect(self, frame: "nw.LazyFrame[Any]") -> "nw.DataFrame[Any]":
         return self.table.dialect.collected(frame)
@@ -112,19 +112,19 @@ class Scan:
                 f"Save or cache the table first if it is random or still changing.{by}"
             )
 
-    def _time_unit(self, place: int) -> str:
-        if self.kind(place) not in ("date", "duration"):
+    def _time_unit(self, index: int) -> str:
+        if self.kind(index) not in ("date", "duration"):
             return ""
-        unit = getattr(self._types[place], "time_unit", "")
-        return unit if unit == "ns" or self.names[place] in self.table.stored else "us"
+        unit = getattr(self._types[index], "time_unit", "")
+        return unit if unit == "ns" or self.names[index] in self.table.stored else "us"
 
     def _followed_by(self, others: Sequence[str]) -> "nw.LazyFrame[Any]":
         """The columns as exact numbers or floats, and then others as they are."""
-        times = ["" if name in self.table.stored else self._time_unit(place) for place, name in enumerate(self.names)]
+        times = ["" if name in self.table.stored else self._time_unit(index) for index, name in enumerate(self.names)]
         frame = self.table.columns([*self.names, *others], [*times, *[""] * len(others)])
-        casts = [nw.col(a).cast(nw.Float64) for place, a in enumerate(self._aliases) if not self._is_exact(place)]
-        for place, (levels, spellings) in self._levels_by_place.items():
-            casts.append(_level_codes(self._aliases[place], dict(zip(spellings, levels.codes))))
+        casts = [nw.col(a).cast(nw.Float64) for index, a in enumerate(self._aliases) if not self._is_exact(index)]
+        for index, (levels, spellings) in self._levels_by_place.items():
+            casts.append(_level_codes(self._aliases[index], dict(zip(spellings, levels.codes))))
         return frame.with_columns(casts) if casts else frame
 
     @cached_property
@@ -135,7 +135,7 @@ class Scan:
     def _complete(self) -> nw.Expr:
         """By is_finite, never by comparing: engines order NaN differently, and Parquet's statistics ignore it."""
         tests = [~nw.col(alias).is_null() for alias in self._aliases]
-        tests += [nw.col(alias).is_finite() for place, alias in enumerate(self._aliases) if not self._is_exact(place)]
+        tests += [nw.col(alias).is_finite() for index, alias in enumerate(self._aliases) if not self._is_exact(index)]
         return reduce(operator.and_, tests)
 
     @cached_property
@@ -166,16 +166,16 @@ class Scan:
             np.bincount(codes, found[name].to_numpy(), 1).astype(np.int64) for name in ("rows", "complete", "usable")
         )
         lows = ends("min", min)
-        for place, name in enumerate(self.names):
-            self.table.require_known_levels(name, self.kind(place) != "category" or _UNKNOWN_LEVEL not in lows[place])
+        for index, name in enumerate(self.names):
+            self.table.require_known_levels(name, self.kind(index) != "category" or _UNKNOWN_LEVEL not in lows[index])
         return Census(groups, spellings, rows, complete, usable, lows, ends("max", max))
 
     def _grouping(self, spellings: list[Any], sizes: list[int]) -> Grouping:
         assert self.by is not None
         limits.enforce(len(spellings), limits.LEVELS, self.by, "different values or more", "Group by another column.")
-        present = [place for place, one in enumerate(spellings) if not is_missing(one)]
-        values = [spellings[place] for place in present]
-        levels = levels_of(self.by, values, [sizes[place] for place in present], asked=self.table.reading.asked_levels)
+        present = [index for index, one in enumerate(spellings) if not is_missing(one)]
+        values = [spellings[index] for index in present]
+        levels = levels_of(self.by, values, [sizes[index] for index in present], asked=self.table.reading.asked_levels)
         codes = np.full(len(spellings), -1)
         codes[present] = range(len(present))
         return few_enough(Grouping.of(self.by, codes, levels))
@@ -190,7 +190,7 @@ class Scan:
             if not whole:  # without any complete row, one of the others tells why
                 frame = frame.filter(self._complete) if census.complete.any() else frame.head(1)
             found = self.collect(frame.drop(*self._aliases))
-        table = Table(names, lambda place: self.table.restored(names[place], found[f"c{len(self.names) + place}"]))
+        table = Table(names, lambda index: self.table.restored(names[index], found[f"c{len(self.names) + index}"]))
         table = table.as_declared(self.table.reading)
         if whole:
             return table, {}
@@ -203,56 +203,56 @@ class Scan:
     def _levels(self) -> tuple[Any, ...]:
         return self.census.groups.levels if self.census.groups else (None,)
 
-    def _offset(self, place: int) -> Any:
+    def _offset(self, index: int) -> Any:
         """Subtracted from the values while they are still exact."""
-        lows, highs = ([v for v in ends[place] if v is not None] for ends in (self.census.lows, self.census.highs))
+        lows, highs = ([v for v in ends[index] if v is not None] for ends in (self.census.lows, self.census.highs))
         is_far_from_zero = (max(highs) - min(lows)) * 1024 < abs(min(lows))
-        return min(lows) if is_far_from_zero and self._is_exact(place) and self.kind(place) != "category" else 0
+        return min(lows) if is_far_from_zero and self._is_exact(index) and self.kind(index) != "category" else 0
 
-    def _ticks(self, place: int) -> int:
-        unit = self._time_unit(place)
+    def _ticks(self, index: int) -> int:
+        unit = self._time_unit(index)
         return TICKS_A_DAY[unit] if unit else 1
 
-    def ends(self, place: int) -> Floats:
+    def ends(self, index: int) -> Floats:
         """For each group, the lowest and highest of the column's values in `rows`."""
-        pairs = zip(self.census.lows[place], self.census.highs[place])
-        return np.array([[np.nan if v is None else float(v - self._offset(place)) for v in pair] for pair in pairs])
+        pairs = zip(self.census.lows[index], self.census.highs[index])
+        return np.array([[np.nan if v is None else float(v - self._offset(index)) for v in pair] for pair in pairs])
 
-    def span(self, place: int) -> tuple[float, float]:
+    def span(self, index: int) -> tuple[float, float]:
         """The `ends` of all groups together."""
-        ends = self.ends(place)
+        ends = self.ends(index)
         return float(np.nanmin(ends)), float(np.nanmax(ends))
 
-    def column(self, place: int, values: Floats) -> Column:
+    def column(self, index: int, values: Floats) -> Column:
         """From values in `rows`."""
-        if place in self._levels_by_place:
-            levels = self._levels_by_place[place][0]
-            category = as_category(self.titles[place], values, levels)
+        if index in self._levels_by_place:
+            levels = self._levels_by_place[index][0]
+            category = as_category(self.titles[index], values, levels)
             return with_two_levels_as_numbers(category, range(2)) if len(levels.names) == 2 else category
-        ticks = self._ticks(place)
-        return Column(self.titles[place], values / ticks, self.kind(place), Fraction(self._offset(place)) / ticks)
+        ticks = self._ticks(index)
+        return Column(self.titles[index], values / ticks, self.kind(index), Fraction(self._offset(index)) / ticks)
 
-    def measured(self, place: int) -> nw.Expr:
+    def measured(self, index: int) -> nw.Expr:
         """What the moments are taken of: the counterpart of `column`, after any logarithm."""
-        value, ticks = nw.col(f"c{place}"), self._ticks(place)
-        if place < 2 and "xy"[place] in self.log:
-            return ((value + number(self._offset(place))) / number(ticks)).log(10)
+        value, ticks = nw.col(f"c{index}"), self._ticks(index)
+        if index < 2 and "xy"[index] in self.log:
+            return ((value + number(self._offset(index))) / number(ticks)).log(10)
         return value if ticks == 1 else value / number(ticks)
 
     @cached_property
     def rows(self) -> "nw.LazyFrame[Any]":
         """The usable rows as floats, also unrounded as exact0, exact1 …, and each one's group as a code."""
         values = {
-            alias: (nw.col(alias) - offset if (offset := self._offset(place)) else nw.col(alias)).cast(nw.Float64)
-            for place, alias in enumerate(self._aliases)
+            alias: (nw.col(alias) - offset if (offset := self._offset(index)) else nw.col(alias)).cast(nw.Float64)
+            for index, alias in enumerate(self._aliases)
         }
-        for place, alias in enumerate(self._aliases):  # numpy could not hold the wide ones
-            values[f"exact{place}"] = values[alias] if self._types[place] in _WIDE else nw.col(alias)
+        for index, alias in enumerate(self._aliases):  # numpy could not hold the wide ones
+            values[f"exact{index}"] = values[alias] if self._types[index] in _WIDE else nw.col(alias)
         code = nw.lit(len(self._levels) - 1)
         groups = self.census.groups
-        for spelling, place in zip(self.census.spellings, groups.codes.tolist() if groups else ()):
-            if place < len(self._levels) - 1:
-                code = nw.when(nw.col(self._group) == nw.lit(spelling)).then(nw.lit(place)).otherwise(code)
+        for spelling, index in zip(self.census.spellings, groups.codes.tolist() if groups else ()):
+            if index < len(self._levels) - 1:
+                code = nw.when(nw.col(self._group) == nw.lit(spelling)).then(nw.lit(index)).otherwise(code)
         return self._frame.filter(self._usable).select(**values, group=code.cast(nw.Int64))
 
     @cached_property

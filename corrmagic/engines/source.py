@@ -60,7 +60,7 @@ class EngineTable(Table):
         self._spellings: dict[str, dict[str, int]] = {}
         with running(dialect, "reading the columns"):
             names = list(native.collect_schema() if isinstance(dialect, Polars) else native.columns)
-            super().__init__(names, lambda place: self.restored(self.names[place], self._fetched[f"c{place}"]))
+            super().__init__(names, lambda index: self.restored(self.names[index], self._fetched[f"c{index}"]))
             types = self.columns(self.names).collect_schema().values()
             self.types: dict[str, Any] = dict(zip(self.names, types)) | dict(self.stored)
 
@@ -111,9 +111,9 @@ class EngineTable(Table):
 
     def columns(self, names: Sequence[str], times: Sequence[str] = ()) -> "nw.LazyFrame[Any]":
         """As c0, c1 …"""
-        places = [self.names.index(self.checked(name)) for name in names]
+        indexes = [self.names.index(self.checked(name)) for name in names]
         frame: nw.LazyFrame[Any] = nw.from_native(
-            self.dialect.renamed(self.native, places, times or [""] * len(places))
+            self.dialect.renamed(self.native, indexes, times or [""] * len(indexes))
         )
         return frame
 

@@ -25,13 +25,13 @@ _MOST_LONE_ROWS = 40
 class Summary:
     """Of two of a scan's columns. `group` is a code, or None for all rows."""
 
-    def __init__(self, scan: Scan, places: tuple[int, int] = (0, 1), *, with_errors: bool = False) -> None:
-        self.scan, self._places, self._with_errors = scan, places, with_errors
+    def __init__(self, scan: Scan, indexes: tuple[int, int] = (0, 1), *, with_errors: bool = False) -> None:
+        self.scan, self._places, self._with_errors = scan, indexes, with_errors
         if not scan.census.usable.any():
             raise CorrmagicError("No row is positive, so there is no log scale.")
         sample, self._codes = scan.sample
-        self._sample = [sample[place] for place in places]
-        self._ends = [self._measure(axis, scan.ends(place)) for axis, place in enumerate(places)]
+        self._sample = [sample[index] for index in indexes]
+        self._ends = [self._measure(axis, scan.ends(index)) for axis, index in enumerate(indexes)]
         self._units = [unit_for(float(np.nanmax(np.abs(ends)))) for ends in self._ends]
         measured = [self._measure(axis, values) for axis, values in enumerate(self._sample)]
         self._centres = [self._centre(axis, values) for axis, values in enumerate(measured)]
@@ -45,8 +45,8 @@ class Summary:
         sizes = np.bincount(sums["group"], sums["len"], len(scan.census.usable))
         has_the_ends = all(np.isfinite(values).any() for name, values in sums.items() if name.startswith("partner"))
         scan.require(has_the_ends and np.array_equal(sizes, scan.census.usable))
-        self._all_counts = count_all(scan, places)
-        self._group_counts = count_groups(scan, places) if scan.by else []
+        self._all_counts = count_all(scan, indexes)
+        self._group_counts = count_groups(scan, indexes) if scan.by else []
 
     def _measure(self, axis: int, values: Floats) -> Floats:
         column = self.scan.column(self._places[axis], values)
@@ -62,11 +62,11 @@ class Summary:
     def _near_exact_slope(self, measured: list[Floats]) -> float:
         """The sample's slope if the line is nearly exact, else 0. Se is then summed around it, or it would cancel."""
         sample = moments_of(*(values / unit for values, unit in zip(measured, self._units)))
-        return sample.gradient * sample.y.unit / sample.x.unit if sample.sse < 1e-3 * sample.syy else 0.0
+        return sample.slope * sample.y.unit / sample.x.unit if sample.sse < 1e-3 * sample.syy else 0.0
 
     def _sum_by_cell(self) -> dict[str, Array]:
         scan, (across, up) = self.scan, self._grid
-        raw_x, raw_y = (nw.col(f"c{place}") for place in self._places)
+        raw_x, raw_y = (nw.col(f"c{index}") for index in self._places)
         rows = scan.rows.select(
             "group", rx=raw_x, ry=raw_y, x=scan.measured(self._places[0]), y=scan.measured(self._places[1])
         )
@@ -102,7 +102,7 @@ class Summary:
     @property
     def _shift(self) -> float:
         """x's origin from y's."""
-        x, y = (self.scan.column(place, np.empty(0)) for place in self._places)
+        x, y = (self.scan.column(index, np.empty(0)) for index in self._places)
         return float(x.origin - y.origin)
 
     @staticmethod
@@ -160,7 +160,7 @@ class Summary:
 
     @cached_property
     def _cross_counts(self) -> dict[str, Array]:
-        x, y = (nw.col(f"c{place}").cast(nw.Int64) for place in self._places)
+        x, y = (nw.col(f"c{index}").cast(nw.Int64) for index in self._places)
         with self.scan.running("counting by levels", 4):
             return self.scan.arrays(self.scan.rows.select("group", x=x, y=y).group_by("group", "x", "y").agg(nw.len()))
 

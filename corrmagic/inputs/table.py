@@ -82,8 +82,8 @@ class Table:
     def rows(self, rows: Ints) -> "Table":
         """A table of just these."""
 
-        def fetch(place: int) -> Any:
-            series = self[self.names[place]]
+        def fetch(index: int) -> Any:
+            series = self[self.names[index]]
             return series.part(rows) if isinstance(series, TextCells) else pick(series, rows)
 
         return Table(self.names, fetch, self.findings)
@@ -193,19 +193,19 @@ def from_frame(data: Any, findings: Sequence[Finding] = ()) -> Table | None:
     if is_pandas(data, "DataFrame"):
         frame = data.copy(deep=False)
         across = "" if None in (frame.columns.name, frame.index.name) else str(frame.columns.name)
-        return Table(list(frame.columns), lambda place: frame.iloc[:, place], findings, across=across)
+        return Table(list(frame.columns), lambda index: frame.iloc[:, index], findings, across=across)
     if isinstance(data, Mapping):
         columns = list(data.values())
         return Table(list(data), columns.__getitem__)
     if isinstance(data, np.ndarray) and data.dtype.names:
         return from_frame({name: data[name] for name in data.dtype.names})
     if isinstance(data, np.ndarray) and data.ndim == 2:
-        return Table(range(data.shape[1]), lambda place: data[:, place])
+        return Table(range(data.shape[1]), lambda index: data[:, index])
     if isinstance(data, list) and data and all(isinstance(record, Mapping) for record in data):
         keys = dict.fromkeys(key for record in data for key in record)
         return from_frame({key: [record.get(key) for record in data] for key in keys})
     wrapped = nw.from_native(data, pass_through=True)
     if isinstance(wrapped, nw.DataFrame):
         clone = wrapped.clone()
-        return Table(clone.columns, lambda place: clone.get_column(clone.columns[place]), findings)
+        return Table(clone.columns, lambda index: clone.get_column(clone.columns[index]), findings)
     return None

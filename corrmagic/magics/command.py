@@ -24,7 +24,7 @@ from corrmagic.magics.parsing import ParsedLine, parse, plain
 from corrmagic.magics.scope import Scope, names_a_file
 from corrmagic.progress import TerminalLine, end_progress, working
 from corrmagic.results.base import result_of
-from corrmagic.spec.language import Language, quote, speaking
+from corrmagic.spec.language import Language, quote, using_language
 from corrmagic.spec.option import Option, ValueKind, log_files, logging_inputs
 from corrmagic.spec.options import OPTIONS, of_magic
 from corrmagic.views import show
@@ -107,7 +107,7 @@ def _run(arguments: list[str]) -> None:
     if not (rest or reads_standard_input):
         raise CorrmagicError(_USAGE)
     progress = TerminalLine() if sys.stderr and sys.stderr.isatty() else None
-    with speaking(Language.MAGIC), logging_inputs(), working("Reading the data", progress):
+    with using_language(Language.MAGIC), logging_inputs(), working("Reading the data", progress):
         body = _standard_input() if reads_standard_input else None
         call = MagicCall.of(line, body, _ColumnsAndFiles({}), f"corrmagic {name}")
         analysis = _RUNNERS[name](call)

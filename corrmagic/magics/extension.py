@@ -16,7 +16,7 @@ from corrmagic.magics.parsing import parse
 from corrmagic.magics.scope import Scope
 from corrmagic.progress import working
 from corrmagic.results.base import Result, result_of
-from corrmagic.spec.language import Language, speaking
+from corrmagic.spec.language import Language, using_language
 from corrmagic.spec.option import logging_inputs
 from corrmagic.spec.options import of_magic
 from corrmagic.views.ownership import widgets_by_cell
@@ -39,7 +39,7 @@ def _magic(shell: Any, name: str, run: Run) -> Any:
                 print(help_of(name))
                 return None
             scope = Scope({**shell.user_ns, **(local_ns or {})})
-            with speaking(Language.MAGIC), logging_inputs(), working("Reading the data"):
+            with using_language(Language.MAGIC), logging_inputs(), working("Reading the data"):
                 return _answer(shell, MagicCall.of(parsed, cell, scope, f"%{name}"), run)
         except CorrmagicError as error:
             raise UsageError(str(error)) from None  # exactly this class: a subclass prints a traceback

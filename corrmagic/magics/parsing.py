@@ -57,21 +57,21 @@ def scan(line: str) -> Text:
     outer: list[str] = []
     closers: list[str] = []
     quote, escaped = "", False
-    for place, char in enumerate(line):
+    for index, char in enumerate(line):
         inside = bool(quote or closers)
         if quote:
             quote, escaped = "" if char == quote and not escaped else quote, char == "\\" and not escaped
             escaped = escaped and quote in "'\""
-        elif char in _QUOTES and not _APOSTROPHE.search(line[max(place - 4, 0) : place]):
+        elif char in _QUOTES and not _APOSTROPHE.search(line[max(index - 4, 0) : index]):
             quote = _QUOTES[char]
-        elif char == "#" and not closers and line[place - 1 : place].strip() == "":
+        elif char == "#" and not closers and line[index - 1 : index].strip() == "":
             break
         elif char in _BRACKETS:
             closers.append(_BRACKETS[char])
             limits.enforce(len(closers), limits.NESTING, "The line", "nested brackets", "Put a part in a variable.")
         elif char in _BRACKETS.values() and (not closers or closers.pop() != char):
             raise CorrmagicError(
-                f"The {char} at character {place + 1} closes nothing. Put a name that holds one in quotes."
+                f"The {char} at character {index + 1} closes nothing. Put a name that holds one in quotes."
             )
         outer.append("_" if inside or quote or closers else char)
     if missing := quote or "".join(closers[-1:]):

@@ -116,7 +116,7 @@ class Scope:
 
     def _without_backticks(self, text: str) -> tuple[str, dict[str, str]]:
         quoted = [name for name in re.findall(r"`([^`]*)`", text) if self.is_column(name)]
-        aliases = {f"_column_{place}": name for place, name in enumerate(quoted)}
+        aliases = {f"_column_{index}": name for index, name in enumerate(quoted)}
         for alias, name in aliases.items():
             text = text.replace(f"`{name}`", alias)
         return text, aliases

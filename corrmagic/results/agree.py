@@ -40,7 +40,7 @@ class OfRaters(OfRows):
         return self._coefficients["alpha"]
 
 
-class RatersResult(Result, OfRaters, face_of=RatersAnalysis):
+class RatersResult(Result, OfRaters, wraps=RatersAnalysis):
     """Raters who give labels, or three or more columns of scores. `agree` returns it."""
 
     _analysis: RatersAnalysis
@@ -55,7 +55,7 @@ class RatersResult(Result, OfRaters, face_of=RatersAnalysis):
         return asked | fields_of(self, "n", "dropped", "excluded", "groups") | self._coefficients
 
 
-class AgreeResult(Result, OfRaters, face_of=AgreeAnalysis):
+class AgreeResult(Result, OfRaters, wraps=AgreeAnalysis):
     """Two measurements of the same thing. With `log="xy"`, the differences are those of base-10 logarithms."""
 
     _analysis: AgreeAnalysis

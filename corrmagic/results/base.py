@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_FACES: dict[type[Analysis], type["Result"]] = {}
+_RESULT_CLASSES: dict[type[Analysis], type["Result"]] = {}
 _FOUND_ON_FIRST_USE: dict[type, tuple[str, ...]] = {
     Coefficient: ("ci", "pvalue", "method", "robust"),
     Fit: ("slope_ci",),
@@ -48,8 +48,8 @@ class Result(ABC):
     def __init__(self, analysis: Analysis) -> None:
         vars(self)["_analysis"] = analysis
 
-    def __init_subclass__(cls, face_of: type[Analysis]) -> None:
-        _FACES[face_of] = cls
+    def __init_subclass__(cls, wraps: type[Analysis]) -> None:
+        _RESULT_CLASSES[wraps] = cls
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise dataclasses.FrozenInstanceError(f"cannot assign to field {name!r}")
@@ -161,7 +161,7 @@ class Selectable:
 
 def result_of(analysis: Analysis) -> Any:
     """Wrap an analysis in its public face."""
-    return _FACES[type(analysis)](analysis)
+    return _RESULT_CLASSES[type(analysis)](analysis)
 
 
 def analysis_of(result: Result) -> Analysis:

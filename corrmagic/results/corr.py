@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class CorrResult(Result, OfRows, Selectable, face_of=PairAnalysis):
+class CorrResult(Result, OfRows, Selectable, wraps=PairAnalysis):
     """The line, R², Pearson, Spearman and Kendall of one pair of variables. `corr` returns it."""
 
     _analysis: PairAnalysis

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _PAIR_COLUMNS = ["a", "b", "measure", "gain", "ci_low", "ci_high", "pvalue", "adjusted"]
 
 
-class LeaderboardResult(Result, OfRuns, face_of=LeaderboardAnalysis):
+class LeaderboardResult(Result, OfRuns, wraps=LeaderboardAnalysis):
     """How good several runs are, and how alike. `result["a", "b"]` is one pair's `compare_runs`."""
 
     _analysis: LeaderboardAnalysis

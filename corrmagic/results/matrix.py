@@ -33,7 +33,7 @@ def inference_columns(pairs: ManyPairs) -> dict[str, Array]:
     return columns | {f"{STRENGTH}_{part}": found[STRENGTH][part] for part in parts}
 
 
-class MatrixResult(Result, Grouped, Selectable, face_of=MatrixAnalysis):
+class MatrixResult(Result, Grouped, Selectable, wraps=MatrixAnalysis):
     """Every pair of columns, each on its own complete rows. `result["a", "b"]` is one pair's result."""
 
     _analysis: MatrixAnalysis
@@ -82,12 +82,12 @@ class MatrixResult(Result, Grouped, Selectable, face_of=MatrixAnalysis):
             raise CorrmagicError(f"to_table takes {known}, not {coefficient!r}.")
         return as_text_frame(views().paper_table(self._analysis, coefficient))
 
-    def _square(self, values: Array, places: Sequence[int] = ()) -> "pd.DataFrame":
+    def _square(self, values: Array, indexes: Sequence[int] = ()) -> "pd.DataFrame":
         """Label it as the user's table does, where a column may be called 0 and not "0"."""
         keys = {str(key): key for name, key in self._analysis.keys.items() if str(key) == name}
-        places = places or self._analysis.ranked
-        labels = [keys.get(name, name) for name in map(self._analysis.names.__getitem__, places)]
-        return frame(values[np.ix_(places, places)], index=labels, columns=labels)
+        indexes = indexes or self._analysis.ranked
+        labels = [keys.get(name, name) for name in map(self._analysis.names.__getitem__, indexes)]
+        return frame(values[np.ix_(indexes, indexes)], index=labels, columns=labels)
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis
@@ -95,5 +95,5 @@ class MatrixResult(Result, Grouped, Selectable, face_of=MatrixAnalysis):
         squares = {"n": analysis.n[ranked]} | {name: analysis.values(name)[ranked] for name in COEFFICIENTS}
         of_all = {"all_columns": analysis.names, STRENGTH: analysis.values(STRENGTH)}
         return (
-            {"columns": [analysis.names[place] for place in analysis.ranked]} | squares | of_all | self._group_fields()
+            {"columns": [analysis.names[index] for index in analysis.ranked]} | squares | of_all | self._group_fields()
         )

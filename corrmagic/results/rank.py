@@ -18,7 +18,7 @@ def rank_settings(spec: Spec) -> dict[str, Any]:
     return {name: spec[name] for name in ("k", "penalty", "persistence")}
 
 
-class RankResult(Result, face_of=RankAnalysis):
+class RankResult(Result, wraps=RankAnalysis):
     """How two ranked lists differ. `rankcompare` returns it."""
 
     _analysis: RankAnalysis
@@ -96,7 +96,7 @@ class RankResult(Result, face_of=RankAnalysis):
         return names | rank_settings(analysis.spec) | analysis.numbers | {"tau_ap": self.tau_ap, "moves": listed}
 
 
-class RankMatrixResult(Result, face_of=RankMatrixAnalysis):
+class RankMatrixResult(Result, wraps=RankMatrixAnalysis):
     """Every pair of several lists. `result["a", "b"]` is one pair's result."""
 
     _analysis: RankMatrixAnalysis

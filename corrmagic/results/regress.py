@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class RegressResult(Result, OfRows, face_of=RegressAnalysis):
+class RegressResult(Result, OfRows, wraps=RegressAnalysis):
     """A fit of one response on several predictors. For a yes or no it is logistic, and in log odds."""
 
     _analysis: RegressAnalysis

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.rankings.likeness import COUNTS
 from corrmagic.analysis.rankings.over_queries import OverQueries
 from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.analysis.rankings.runs import RunsAnalysis
+from corrmagic.analysis.rankings.similarity import COUNTS
 from corrmagic.errors import CorrmagicError, did_you_mean
 from corrmagic.inputs.rankings.ranking import as_text
 from corrmagic.inputs.rankings.run import texts_of
@@ -75,7 +75,7 @@ class OfRuns(Grouped):
         return self._analysis.macro
 
 
-class RunsResult(Result, OfRuns, face_of=RunsAnalysis):
+class RunsResult(Result, OfRuns, wraps=RunsAnalysis):
     """Two runs over many queries. `result["17"]` is one query's result, and iteration gives the queries' ids."""
 
     _analysis: RunsAnalysis

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _NUMBERS = ("n", "r2", "r2_fitted", "rmse", "mae", "bias")
 
 
-class ScoreResult(Result, OfRows, face_of=ScoreAnalysis):
+class ScoreResult(Result, OfRows, wraps=ScoreAnalysis):
     """One model's predictions against the truth. `score` returns it."""
 
     _analysis: ScoreAnalysis
@@ -91,7 +91,7 @@ def _numbers(score: ScoreResult) -> dict[str, Any]:
     return fields_of(score, *_NUMBERS, *of_events)
 
 
-class ModelsResult(Result, face_of=ModelsAnalysis):
+class ModelsResult(Result, wraps=ModelsAnalysis):
     """Several models on the same rows. `result["ridge"]` is one model's score, and iteration gives their names."""
 
     _analysis: ModelsAnalysis

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class ScreenResult(Result, Grouped, Selectable, face_of=ScreenAnalysis):
+class ScreenResult(Result, Grouped, Selectable, wraps=ScreenAnalysis):
     """Each column against y, one at a time. `result["a"]` is one column's pair, and iteration gives their names."""
 
     _analysis: ScreenAnalysis
@@ -24,7 +24,7 @@ class ScreenResult(Result, Grouped, Selectable, face_of=ScreenAnalysis):
         return CorrResult(self._analysis.pair(*self._analysis.cells[self._place(column)]))
 
     def __iter__(self) -> Iterator[str]:
-        return (self._analysis.candidates[place] for place in self._analysis.strongest)
+        return (self._analysis.candidates[index] for index in self._analysis.strongest)
 
     def compare(self, a: Any, b: Any) -> Difference:
         """Say whether two columns' correlations with y differ, on the rows that have all three."""

@@ -18,21 +18,21 @@ class Language(Enum):
 
 
 # Messages are written deep inside the readers and checks, which need know nothing else about the call.
-_spoken = ContextVar("language", default=Language.FUNCTION)
+_language = ContextVar("language", default=Language.FUNCTION)
 
 
 @contextmanager
-def speaking(language: Language) -> Iterator[None]:
-    token = _spoken.set(language)
+def using_language(language: Language) -> Iterator[None]:
+    token = _language.set(language)
     try:
         yield
     finally:
-        _spoken.reset(token)
+        _language.reset(token)
 
 
 def spell(name: str, value: Any = _NO_VALUE) -> str:
     """An option, with or without a value, in the language of whoever is being answered."""
-    if _spoken.get() is Language.MAGIC:
+    if _language.get() is Language.MAGIC:
         return flag(name) if value is _NO_VALUE else as_flag(name, value)
     if value is _NO_VALUE:
         return f"{name}="

@@ -86,7 +86,7 @@ def logging_inputs() -> Iterator[InputLog]:
         _input_log.reset(token)
 
 
-def came_across(*sources: Source) -> None:
+def log_sources(*sources: Source) -> None:
     if log := _input_log.get():
         log.sources.update(sources)
 

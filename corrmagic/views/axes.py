@@ -42,10 +42,10 @@ def number_ticks(low: float, high: float, power: int = 0, *, whole: bool = False
     """Round numbers, labelled as 10**power times their place."""
     from matplotlib.ticker import MaxNLocator
 
-    places = MaxNLocator(7, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1).tick_values(low, high)
+    indexes = MaxNLocator(7, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1).tick_values(low, high)
     # The labels are worked out in decimals, so that none reads 0.30000000000000004.
-    step = Decimal(f"{places[1] - places[0]:.0e}")
-    values = [step * round(Decimal(place) / step) for place in places]
+    step = Decimal(f"{indexes[1] - indexes[0]:.0e}")
+    values = [step * round(Decimal(index) / step) for index in indexes]
     inside = [value for value in values if low <= float(value) <= high]
     largest = max(map(abs, inside), default=step).scaleb(power)
     return tuple((float(value), _tick_text(value.scaleb(power), step.scaleb(power), largest)) for value in inside)
@@ -68,7 +68,7 @@ def _tick_text(value: Decimal, step: Decimal, largest: Decimal) -> str:
 
 def _log_ticks(low: float, high: float) -> Ticks:
     if high - low < 0.8 and abs(high) < 300:
-        return tuple((math.log10(place), text) for place, text in number_ticks(10**low, 10**high) if place > 0)
+        return tuple((math.log10(index), text) for index, text in number_ticks(10**low, 10**high) if index > 0)
     from matplotlib.ticker import MaxNLocator
 
     # The exponents are placed as plain numbers. A log locator would need the values, which can overflow.
@@ -95,12 +95,12 @@ def _date_ticks(low: float, high: float) -> Ticks:
     epoch = calendar.date2num(np.datetime64("1970-01-01"))  # a user's settings can move matplotlib's own
     locator = calendar.AutoDateLocator(UTC, minticks=4, maxticks=9)
     with warnings.catch_warnings(action="ignore"):  # that microseconds are inexact this far from the epoch
-        places = locator.tick_values(*calendar.num2date([low + epoch, high + epoch], UTC))
-    places = [place for place in places if low <= place - epoch <= high]
+        indexes = locator.tick_values(*calendar.num2date([low + epoch, high + epoch], UTC))
+    indexes = [index for index in indexes if low <= index - epoch <= high]
     at_midnight = [*_DATE_FORMATS[:3], _DATE_FORMATS[2], *_DATE_FORMATS[4:]]
     formatter = calendar.ConciseDateFormatter(locator, UTC, _DATE_FORMATS, zero_formats=at_midnight, usetex=False)
-    labels = formatter.format_ticks(places) if places else []
-    return tuple((float(place - epoch), label) for place, label in zip(places, labels))
+    labels = formatter.format_ticks(indexes) if indexes else []
+    return tuple((float(index - epoch), label) for index, label in zip(indexes, labels))
 
 
 def _axis(label: str, low: float, high: float, ticks_between: Callable[[float, float], Ticks]) -> Axis:
@@ -179,5 +179,5 @@ def _magnitude(value: Fraction) -> int:
 def quantity_axis(label: str, values: Floats) -> tuple[Floats, Axis]:
     """Places and an axis for numbers that are not one of the user's columns."""
     ruler = Ruler.of(Column(label, np.empty(0)), *span_of(values))
-    places = ruler.place(values)
-    return places, ruler.axis(*span_of(places))
+    indexes = ruler.place(values)
+    return indexes, ruler.axis(*span_of(indexes))

@@ -146,7 +146,7 @@ def _by_group(swarm: Swarm, points: Points) -> list[Points]:
         return [points]
     series = np.minimum(swarm.codes[points.ids], SERIES_COUNT)
     labels = [*swarm.names[:SERIES_COUNT], "other groups"][: len(swarm.names)]
-    return [replace(points.at(series == place), label=label, series=place) for place, label in enumerate(labels)]
+    return [replace(points.at(series == index), label=label, series=index) for index, label in enumerate(labels)]
 
 
 def split_points(drawn: Cloud, roles: Array, labels: Mapping[str, str]) -> list[Points]:

@@ -26,9 +26,9 @@ def rows_inside(plot: Plot, corners: Floats) -> Ints:
     x, y, rows = swarm.x, swarm.y, swarm.rows
     if swarm.excluded and swarm.excluded.ids is not None:
         x, y, rows = np.append(x, swarm.excluded.x), np.append(y, swarm.excluded.y), np.append(rows, swarm.excluded.ids)
-    places = np.column_stack(swarm.spread(x, y, rows))
-    is_near = ((places >= corners.min(axis=0)) & (places <= corners.max(axis=0))).all(axis=1)
-    return np.sort(rows[is_near][Path(corners).contains_points(places[is_near])])
+    indexes = np.column_stack(swarm.spread(x, y, rows))
+    is_near = ((indexes >= corners.min(axis=0)) & (indexes <= corners.max(axis=0))).all(axis=1)
+    return np.sort(rows[is_near][Path(corners).contains_points(indexes[is_near])])
 
 
 def rounded_window(window: Sequence[float]) -> tuple[float, ...]:
@@ -36,8 +36,8 @@ def rounded_window(window: Sequence[float]) -> tuple[float, ...]:
     rounded: list[float] = []
     for low, high in (window[:2], window[2:]):
         high = max(high, low + _NARROWEST * max(abs(low), 1e-290))
-        places = 3 - math.floor(math.log10(high - low))
-        rounded += [round(low, places), round(high, places)]
+        indexes = 3 - math.floor(math.log10(high - low))
+        rounded += [round(low, indexes), round(high, indexes)]
     return tuple(rounded)
 
 

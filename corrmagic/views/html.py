@@ -86,8 +86,8 @@ def _table(table: TableBlock, live: bool) -> str:
 
     def row(cells: Iterable[str], classes: str = "") -> str:
         written = [
-            part("td", f"cell {column.style} {classes} {_placing(cell, place)}", escape(cell))
-            for place, (cell, column) in enumerate(zip(cells, table.columns))
+            part("td", f"cell {column.style} {classes} {_placing(cell, index)}", escape(cell))
+            for index, (cell, column) in enumerate(zip(cells, table.columns))
         ]
         return part("tr", "line", *written)
 
@@ -95,9 +95,9 @@ def _table(table: TableBlock, live: bool) -> str:
     return part("table", "table", header, *map(row, table.rows))
 
 
-def _placing(cell: str, place: int) -> str:
+def _placing(cell: str, index: int) -> str:
     """Long text wraps, and a short label does not."""
-    classes = ["first"] if place == 0 else []
+    classes = ["first"] if index == 0 else []
     if len(cell) <= 20:
         classes.append("unbroken")
     return " ".join(classes)

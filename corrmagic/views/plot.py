@@ -34,10 +34,10 @@ class Axis:
         kept = tuple(tick for tick in self.ticks if low <= tick[0] <= high)
         return replace(self, low=low, high=high, ticks=self.ticks_between(low, high) if self.ticks_between else kept)
 
-    def holding(self, places: list[Floats]) -> "Axis":
+    def holding(self, indexes: list[Floats]) -> "Axis":
         """Widened, if need be, until all these places lie inside it."""
-        low = min((float(part.min()) for part in places if len(part)), default=self.low)
-        high = max((float(part.max()) for part in places if len(part)), default=self.high)
+        low = min((float(part.min()) for part in indexes if len(part)), default=self.low)
+        high = max((float(part.max()) for part in indexes if len(part)), default=self.high)
         margin = (self.high - self.low) * 0.03
         if low >= self.low and high <= self.high:
             return self

@@ -104,19 +104,19 @@ def _worth_opening(analysis: Analysis) -> Mapping[str, Sequence[Analysis]]:
     """By their headings, the parts that a dashboard would open on a click."""
     if isinstance(analysis, RunsAnalysis):
         compared = set(analysis.compared)
-        places = [place for place in analysis.worst_first.tolist() if analysis.queries[place] in compared]
-        sorts = {"The most changed queries": places}
+        indexes = [index for index in analysis.worst_first.tolist() if analysis.queries[index] in compared]
+        sorts = {"The most changed queries": indexes}
         if analysis.quality:
             sorts = {
-                "The queries that lost most": [place for place in places if analysis.gain[place] < 0],
-                "The queries that gained most": [place for place in reversed(places) if analysis.gain[place] > 0],
+                "The queries that lost most": [index for index in indexes if analysis.gain[index] < 0],
+                "The queries that gained most": [index for index in reversed(indexes) if analysis.gain[index] > 0],
             }
         return {heading: list(map(analysis.query, some[:_FOLDED])) for heading, some in sorts.items()}
 
     if isinstance(analysis, MatrixAnalysis):
         cells = analysis.strongest(analysis.measures[0])
     elif isinstance(analysis, ScreenAnalysis):
-        cells = [analysis.cells[place] for place in analysis.strongest]
+        cells = [analysis.cells[index] for index in analysis.strongest]
     else:
         return {}
     flagged = [cell for cell in cells if analysis.reviewed.get(cell)][:_FOLDED]

@@ -117,11 +117,11 @@ def _numbers(report: Report) -> Iterator[str]:
 
 
 def _as_table(heat: Heatmap, width: int) -> TableBlock:
-    places = range(len(heat.names))
+    indexes = range(len(heat.names))
     headers = shorten_apart(heat.names, max(width // (len(heat.names) + 2), 8))
     columns = [
         TableColumn(
-            header, [heat.written(i, j) + ("!" if heat.marked[i, j] else " ") if i != j else "" for i in places]
+            header, [heat.written(i, j) + ("!" if heat.marked[i, j] else " ") if i != j else "" for i in indexes]
         )
         for j, header in enumerate(headers)
     ]
@@ -176,7 +176,7 @@ def _scatter(plot: Plot, width: int) -> Iterator[str]:
         across, up = _characters(x, plot.x, columns), _characters(y, plot.y, height)
         inside = (across >= 0) & (across < columns) & (up >= 0) & (up < height)
         canvas[up[inside], across[inside]] = _symbol(mark)
-    beside = {int(_characters(np.array(place), plot.y, height)): label for place, label in plot.y.ticks}
+    beside = {int(_characters(np.array(index), plot.y, height)): label for index, label in plot.y.ticks}
     margin = max(map(width_of, beside.values()), default=0)
     yield from filter(None, (plot.title, plot.y.label))
     for line in reversed(range(height)):

@@ -92,11 +92,11 @@ class PairAnalysis(TableAnalysis):
                 f"A table of two categories cannot hold a column fixed. To read each group apart, use {spell('by')}."
             )
         for before, after in zip(sample.uncontrolled, sample.columns) if self.observations.controls else ():
-            if len(after) > 1 and self.has_distances and not after.values.any() and not before.is_constant:
+            if len(after) > 1 and self.is_numeric and not after.values.any() and not before.is_constant:
                 raise CorrmagicError(
                     f"No variation is left in {after.name}: what is held fixed determines it. Hold less fixed."
                 )
-        if self.spec["fit"] and not (self.is_plain_line and self.has_distances):
+        if self.spec["fit"] and not (self.is_plain_line and self.is_numeric):
             self._refuse_unfit_model()
         return self
 
@@ -104,7 +104,7 @@ class PairAnalysis(TableAnalysis):
         kind = self.model_kind
         asked = spell("fit", kind.name)
         x = self.sample.x
-        if not self.has_distances:
+        if not self.is_numeric:
             raise CorrmagicError(f"{asked} needs distances, which categories do not have. Give them numbers.")
         if self.spec["fit"] == "logistic" and self.observations.controls and self.has_yes_or_no_outcome:
             raise CorrmagicError(f"With something held fixed, {asked} has no one curve. Fit those as predictors.")
@@ -143,23 +143,23 @@ class PairAnalysis(TableAnalysis):
         return self.source.dropped
 
     @property
-    def has_distances(self) -> bool:
+    def is_numeric(self) -> bool:
         return not any(column.is_category for column in self.observations.columns)
 
     @property
     def has_yes_or_no_outcome(self) -> bool:
-        return self.has_distances and self.sample.transformed[1].is_yes_or_no
+        return self.is_numeric and self.sample.transformed[1].is_yes_or_no
 
     @cached_property
     def categories(self) -> Categories | None:
         """Where a column has levels, be they only yes and no."""
         has_answers = any(column.is_yes_or_no for column in self.sample.transformed) and not self.observations.controls
-        return Categories(self.sample, self.summary) if has_answers or not self.has_distances else None
+        return Categories(self.sample, self.summary) if has_answers or not self.is_numeric else None
 
     @property
     def association(self) -> Association | None:
         """What stands in for r, where a column is a category."""
-        return self.categories.association if self.categories and not self.has_distances else None
+        return self.categories.association if self.categories and not self.is_numeric else None
 
     @cached_property
     def odds(self) -> Odds | None:
@@ -223,7 +223,7 @@ class PairAnalysis(TableAnalysis):
 
     @cached_property
     def fit(self) -> Fit:
-        if not self.has_distances or self.n == 0:
+        if not self.is_numeric or self.n == 0:
             return Fit()
         fit = fit_of(self.source.moments, float(self.sample.x.origin), float(self.sample.y.origin))
         return fit if math.isnan(fit.slope) else fit.chosen_by(self.inference)

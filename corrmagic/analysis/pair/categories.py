@@ -122,8 +122,8 @@ class Categories:
             shares = np.clip(means, 0, 1)
             ends = wilson_interval(shares, np.where(sums.sizes > 0, sums.sizes, np.nan), confidence)
         else:
-            reach = self.level_means.half_widths(confidence) * self._centre.unit
-            ends = means - reach, means + reach
+            half_width = self.level_means.half_widths(confidence) * self._centre.unit
+            ends = means - half_width, means + half_width
         has_weights = "weights" in self.sample.observations.extras
         sizes = np.bincount(self.category.values.astype(int), minlength=len(means)) if has_weights else sums.sizes
         return Means(sizes.astype(float), means, *ends)
@@ -152,17 +152,17 @@ class Categories:
         of_y = up[0] / np.sqrt(np.maximum(table.counts.sum(axis=0), 1e-300))
         return of_x[x.values.astype(int)], of_y[y.values.astype(int)]
 
-    def order(self, place: int) -> Ints:
+    def order(self, index: int) -> Ints:
         """The codes of one column's levels, as they are drawn: in their own order, or else by their mean or score."""
-        column = self.sample.columns[place]
-        usable = self.sample.transformed[place].values[self.sample.usable].astype(int)
+        column = self.sample.columns[index]
+        usable = self.sample.transformed[index].values[self.sample.usable].astype(int)
         present = np.flatnonzero(np.bincount(usable, minlength=len(column.level_names)))
         if self.summary:
-            sizes = self.cross_table.counts.sum(axis=1 - place) if self.is_crossed else self.means.sizes
+            sizes = self.cross_table.counts.sum(axis=1 - index) if self.is_crossed else self.means.sizes
             present = np.flatnonzero(sizes)
         if column.is_ordered or not len(column) or majority_kind(column.levels) != "text":
             return present
         scores = np.full(len(column.levels), np.nan)
-        scores[column.values.astype(int)] = self.scores[place]
+        scores[column.values.astype(int)] = self.scores[index]
         ordered: Ints = present[np.argsort(-scores[present], kind="stable")]
         return ordered

@@ -25,7 +25,7 @@ class GroupComparison:
 
     @property
     def slope_pvalue(self) -> float:
-        return one_slope_pvalue([group.source.moments for group in self.groups.values() if group.has_distances])
+        return one_slope_pvalue([group.source.moments for group in self.groups.values() if group.is_numeric])
 
     @property
     def model_pvalue(self) -> float:

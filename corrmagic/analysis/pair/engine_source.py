@@ -86,7 +86,7 @@ def check_request(scan: Scan, spec: Spec, options: Mapping[str, Any]) -> None:
 
 def without_rows(scan: Scan) -> Observations:
     """Enough to check the columns' kinds."""
-    return Observations(tuple(scan.column(place, np.empty(0)) for place in range(len(scan.names))))
+    return Observations(tuple(scan.column(index, np.empty(0)) for index in range(len(scan.names))))
 
 
 def refuse_rows(what: str, scan: Scan) -> NoReturn:
@@ -175,7 +175,7 @@ class EngineSource:
             return found
         return approximated(found, self._bounds[kind.name])
 
-    def errors(self, misses: Floats) -> Errors:
+    def errors(self, row_errors: Floats) -> Errors:
         return self._summary.errors(self._group)
 
     def findings(self) -> list[Finding | None]:

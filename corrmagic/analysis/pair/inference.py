@@ -51,7 +51,7 @@ class PairInference:
         """Of categories, only ordered ones have ranks, and nothing can be subtracted from those."""
         observations = self._sample.observations
         has_ranks = all(column.is_ordered for column in observations.columns) and not observations.controls
-        return self._association is None or (has_ranks and not kind.needs_distances)
+        return self._association is None or (has_ranks and not kind.needs_numbers)
 
     def textbook(self, name: str) -> Coefficient:
         """Each is computed on its own first use: Pearson's value should not wait for a sort."""
@@ -121,38 +121,40 @@ class PairInference:
                     return reason, kind
         first = self.kinds[0]
         r = self.textbook("pearson")
-        if abs(r.value) <= ALMOST_ONE and sum(self._robust_reaches) > first.too_narrow * sum(self._textbook_reaches):
+        if abs(r.value) <= ALMOST_ONE and sum(self._robust_half_widths) > first.too_narrow * sum(
+            self._textbook_half_widths
+        ):
             return "too narrow", first
         pvalues = self.textbook(ODDS_RATIO).pvalue, r.pvalue
         return "at odds" if min(pvalues) < level <= max(pvalues) else "", first
 
     @property
-    def _textbook_reaches(self) -> tuple[float, float]:
+    def _textbook_half_widths(self) -> tuple[float, float]:
         """Of the slope's interval, in the units of the moments."""
         moments = self._source.moments
         error = math.sqrt(moments.sse / moments.df / moments.sxx) if moments.df > 0 else math.nan
         return (t_critical(moments.df, self._confidence) * error,) * 2
 
     @cached_property
-    def _robust_reaches(self) -> tuple[float, float]:
+    def _robust_half_widths(self) -> tuple[float, float]:
         """The slope shares Pearson's p."""
         if not abs(self.textbook("pearson").value) <= ALMOST_ONE:
-            return self._textbook_reaches
+            return self._textbook_half_widths
         pvalue = self.robust("pearson").pvalue
-        down, up = self.sensitivity.of_slope.reaches(self._source.moments.gradient, pvalue, self._confidence)
+        down, up = self.sensitivity.of_slope.half_widths(self._source.moments.slope, pvalue, self._confidence)
         return float(down), float(up)
 
     @property
     def slope_ci(self) -> Interval:
         moments = self._source.moments
-        down, up = self._robust_reaches if self.is_robust else self._textbook_reaches
+        down, up = self._robust_half_widths if self.is_robust else self._textbook_half_widths
         unit = moments.y.unit / moments.x.unit
-        return (moments.gradient - down) * unit, (moments.gradient + up) * unit
+        return (moments.slope - down) * unit, (moments.slope + up) * unit
 
     def robust_band(self, x: Floats) -> Floats:
         """Half the interval for the line's height at each x."""
         moments = self._source.moments
-        from_slope = sum(self._robust_reaches) / 2 * moments.x.deviations(x)
+        from_slope = sum(self._robust_half_widths) / 2 * moments.x.deviations(x)
         from_level, correlation = self.sensitivity.of_level(self._confidence)
         squares = from_level**2 + 2 * correlation * from_level * from_slope + from_slope**2
         half_widths: Floats = np.sqrt(np.maximum(squares, 0)) * moments.y.unit

@@ -20,16 +20,16 @@ def influence(pair: PairAnalysis) -> Influence:
         return found
     spearman = found.spearman.copy()
     with working("Leaving out each row"):
-        places = largest(np.nan_to_num(spearman - rho, nan=1), max(_REFITTED_ROWS // len(pair.sample), 5))
-        for place in tracked(places.tolist(), "Leaving out each row"):
-            spearman[place] = pair.without([int(pair.sample.rows[place])]).rows_at_hand.statistics.rho
+        indexes = largest(np.nan_to_num(spearman - rho, nan=1), max(_REFITTED_ROWS // len(pair.sample), 5))
+        for index in tracked(indexes.tolist(), "Leaving out each row"):
+            spearman[index] = pair.without([int(pair.sample.rows[index])]).rows_at_hand.statistics.rho
     return replace(found, spearman=spearman)
 
 
 def _by_shortcuts(pair: PairAnalysis) -> Influence:
     pair.require_rows("influence()")
     found = pair.rows_at_hand.influence
-    if pair.has_distances:
+    if pair.is_numeric:
         return found
     undefined = np.full(len(pair.sample), math.nan)
     if math.isnan(pair.coefficient("spearman").value):
@@ -47,6 +47,6 @@ def shifts_in_r(pair: PairAnalysis) -> Floats:
 def largest(values: Floats, count: int) -> Ints:
     """The places of those furthest from zero, the furthest first."""
     sizes = -np.abs(values)
-    places = np.argpartition(sizes, min(count, len(values)) - 1)[:count]
-    ordered: Ints = places[np.argsort(sizes[places])]
+    indexes = np.argpartition(sizes, min(count, len(values)) - 1)[:count]
+    ordered: Ints = indexes[np.argsort(sizes[indexes])]
     return ordered

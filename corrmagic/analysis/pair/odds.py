@@ -11,7 +11,7 @@ from corrmagic.core.coefficients import Coefficient, Inference, Interval, Kendal
 from corrmagic.core.distributions import normal_critical, normal_two_sided
 from corrmagic.core.log_odds import LogisticRegression
 from corrmagic.core.regression import determines_every_slope
-from corrmagic.core.reweighting import Sides, Uncertainty
+from corrmagic.core.reweighting import TwoSidedError, Uncertainty
 from corrmagic.inputs.rows.sample import Sample
 
 _MOST_DUMMIES = 100
@@ -76,7 +76,9 @@ class Odds:
         anywhere = [np.zeros(1)] * self.fit.p
         sandwiched = self.fit.errors_from(self.fit.hc3(), anywhere, needs_every_row=False)[1]
         doubt = Uncertainty(float(max(sandwiched, self.fit.slope_errors[0])) ** 2, math.inf)
-        return Robust(self._ratios(*Sides(doubt, doubt).reaches(self.slope, pvalue, confidence)), pvalue, "sandwich")
+        return Robust(
+            self._ratios(*TwoSidedError(doubt, doubt).half_widths(self.slope, pvalue, confidence)), pvalue, "sandwich"
+        )
 
     def _ratios(self, down: float, up: float | None = None) -> Interval:
         with np.errstate(over="ignore"):

@@ -70,7 +70,7 @@ def predict(pair: PairAnalysis, at: Column) -> Prediction:
     if pair.fit_failure:
         raise CorrmagicError(f"There is nothing to predict from: the {pair.model_kind.label} {pair.fit_failure}.")
     if pair.model is None:
-        reason = pair.findings[0].message if pair.has_distances else "For categories, read the means or the table."
+        reason = pair.findings[0].message if pair.is_numeric else "For categories, read the means or the table."
         raise CorrmagicError(f"There is no line to predict from. {reason}")
     x = measured(pair, at)
     origin = float(pair.sample.x.origin)
@@ -78,7 +78,9 @@ def predict(pair: PairAnalysis, at: Column) -> Prediction:
         raise CorrmagicError(f"A {pair.model.label} has values only for x {pair.model.needs_x}.")
     low, high = pair.source.x_range
     with np.errstate(over="ignore", invalid="ignore"):
-        for_the_mean, for_a_row = (pair.model.around(x, reach) for reach in pair.model.half_widths(x, pair.confidence))
+        for_the_mean, for_a_row = (
+            pair.model.around(x, half_width) for half_width in pair.model.half_widths(x, pair.confidence)
+        )
         return Prediction(pair.sample.y, pair.model.predict(x), for_the_mean, for_a_row, (x < low) | (x > high))
 
 

@@ -23,7 +23,7 @@ from corrmagic.core.arrays import Ints
 from corrmagic.core.association import Association, CrossTable
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.spec.language import speaking, spell
+from corrmagic.spec.language import spell, using_language
 
 if TYPE_CHECKING:
     from corrmagic.analysis.pair.analysis import PairAnalysis
@@ -57,7 +57,7 @@ class PairReview:
 
     def _review(self, trial: Trial) -> list[Diagnosis]:
         pair = self.pair
-        with speaking(pair.spec.caller.language):
+        with using_language(pair.spec.caller.language):
             if pair.association:
                 found = self._of_categories(pair.association)
             elif pair.is_logistic:
@@ -178,7 +178,7 @@ class PairReview:
         if observations.weights and pair.source.moments.n < FEW <= pair.n:
             yield few_heavy_rows(observations.weights.name, pair.n, pair.source.moments.n)
         yield from pair.source.findings()
-        if pair.has_distances:
+        if pair.is_numeric:
             yield ties(pair.sample, pair.n, pair.source.tied_pairs)
 
     def _no_fit(self) -> Finding | None:

@@ -20,11 +20,11 @@ from corrmagic.core.reweighting import (
     DROP_AND_DOUBLE,
     Changes,
     Reweighted,
-    Sides,
+    TwoSidedError,
     Uncertainty,
     moves_in_t,
     reweighted,
-    sides_of,
+    two_sided_error,
 )
 from corrmagic.core.series import autocorrelation, independent_share
 from corrmagic.inputs.rows.sample import Sample
@@ -35,8 +35,8 @@ _NEIGHBOURS = 20_000
 
 
 class _OfTheLine(NamedTuple):
-    r: Sides
-    slope: Sides  # in the units of the moments
+    r: TwoSidedError
+    slope: TwoSidedError  # in the units of the moments
 
 
 class Sensitivity:
@@ -69,13 +69,13 @@ class Sensitivity:
             return "drop or double, allowing for autocorrelation"
         return "drop or double, on a sample" if self._is_sample else "drop or double"
 
-    def of_coefficient(self, kind: CoefficientKind) -> Sides | None:
+    def of_coefficient(self, kind: CoefficientKind) -> TwoSidedError | None:
         """On the scale of t. None for a coefficient that has no robust interval."""
         own = self._line.r if kind.name == "pearson" else self._of_ranks(kind.name)
         return own and self._allowing_for_the_design(own, kind.z_variance / max(self._moments.df - 1, 1))
 
     @property
-    def of_slope(self) -> Sides:
+    def of_slope(self) -> TwoSidedError:
         return self._allowing_for_the_design(self._line.slope, self._residual_variance / self._moments.sxx)
 
     def of_level(self, confidence: float) -> tuple[float, float]:
@@ -88,7 +88,7 @@ class Sensitivity:
     def _residual_variance(self) -> float:
         return self._moments.sse / max(self._moments.df, 1)
 
-    def _allowing_for_the_design(self, own: Sides, textbook_variance: float) -> Sides:
+    def _allowing_for_the_design(self, own: TwoSidedError, textbook_variance: float) -> TwoSidedError:
         n = self._rows.n
         df = n - 2 - self._moments.controlled
         share = self.independent_share
@@ -105,7 +105,7 @@ class Sensitivity:
             side = Uncertainty(max(side.variance, textbook_variance), side.df)
             return side.scaled(1 / share, max(share * n - 2, 1))
 
-        return Sides(*map(allowed, own))
+        return TwoSidedError(*map(allowed, own))
 
     def _reweighted_lines(self) -> Iterator[tuple[Reweighted, Floats | None]]:
         """Block by block. In a tally the unit is one case, so each row comes with its number of copies."""
@@ -132,7 +132,7 @@ class Sensitivity:
         return _OfTheLine(r.sides(), slope.sides().times(y_scale / x_scale))
 
     @cached_property
-    def _level(self) -> tuple[Sides, float]:
+    def _level(self) -> tuple[TwoSidedError, float]:
         """Of the line's height at the mean of x, with the correlation of its error with the slope's."""
         level = Changes()
         products = np.zeros((2, 2))
@@ -144,29 +144,31 @@ class Sensitivity:
         correlation = cosine(products[0, 1], products[0, 0], products[1, 1])
         return level.sides().times(self._scales[1]), 0.0 if math.isnan(correlation) else correlation
 
-    def _of_ranks(self, name: str) -> Sides | None:
+    def _of_ranks(self, name: str) -> TwoSidedError | None:
         adjusted = self._rows.adjusted
         if adjusted is None:
             return self._of_plain_ranks.get(name)
         counts = self._rows.sample.counts if self.groups is None else None
         if counts is not None and adjusted.concordance:
             found = ranks_reweighted(adjusted.arrangement, DROP_AND_DOUBLE, counts)
-            return sides_of(*found[name], copies=counts[adjusted.arrangement.rows]) if name in found else None
+            return two_sided_error(*found[name], copies=counts[adjusted.arrangement.rows]) if name in found else None
         if name == "spearman":
-            return sides_of(adjusted.rho, adjusted.spearman_reweighted(DROP_AND_DOUBLE, self.groups), copies=counts)
+            return two_sided_error(
+                adjusted.rho, adjusted.spearman_reweighted(DROP_AND_DOUBLE, self.groups), copies=counts
+            )
         if name != "kendall" or adjusted.weights is None:
             return None
         if len(adjusted.weights) <= 2 * FIRST_SAMPLE:
-            return sides_of(*kendall_reweighted(*adjusted.keys, adjusted.weights, DROP_AND_DOUBLE))
+            return two_sided_error(*kendall_reweighted(*adjusted.keys, adjusted.weights, DROP_AND_DOUBLE))
         # Heavy rows decide a weighted coefficient, so they are the likeliest to be drawn.
         chances = np.minimum(adjusted.weights * (2 * FIRST_SAMPLE / adjusted.moments.n), 1)
         drawn = np.flatnonzero(np.random.default_rng(0).random(len(chances)) < chances)
         x, y = (keys[drawn] for keys in adjusted.keys)
         weights = adjusted.weights[drawn] / chances[drawn]
-        return sides_of(*kendall_reweighted(x, y, weights, DROP_AND_DOUBLE), chances[drawn])
+        return two_sided_error(*kendall_reweighted(x, y, weights, DROP_AND_DOUBLE), chances[drawn])
 
     @cached_property
-    def _of_plain_ranks(self) -> dict[str, Sides]:
+    def _of_plain_ranks(self) -> dict[str, TwoSidedError]:
         """No row can move a rank coefficient far, so a sample tells the variance. Rare values need a larger one."""
         pair = self._rows.pair
         n = len(pair.x)
@@ -176,7 +178,7 @@ class Sensitivity:
             part = pair if size >= n else Pair(pair.x_keys[some], pair.y_keys[some])
             chances = None if size >= n else np.full(size, size / n)
             moved = ranks_reweighted(part.arrangement, DROP_AND_DOUBLE)
-            found = {name: sides_of(*one, chances) for name, one in moved.items()}
+            found = {name: two_sided_error(*one, chances) for name, one in moved.items()}
             if size >= n or min(side.df for sides in found.values() for side in sides) > _ENOUGH_DF:
                 return found
             size *= 8
@@ -191,11 +193,11 @@ def share_in_order(sample: Sample, moments: Moments) -> float:
     earlier = np.searchsorted(sample.rows, previous[has_neighbour])
     x = sample.x.values
     y = sample.y.values
-    before, after = (line.residuals(moments, x[places], y[places]) for places in (earlier, later))
+    before, after = (line.residuals(moments, x[indexes], y[indexes]) for indexes in (earlier, later))
     length = len(sample) // sample.timeline.count_series(sample.rows)
     of_x = autocorrelation(x[earlier], x[later], length)
     of_y = autocorrelation(y[earlier], y[later], length)
     of_residuals = autocorrelation(before, after, length)
     # The residuals' memory is what counts. But the more they drift, the more of y's drift the line has soaked up.
-    soaked_up = max(of_residuals, 0) ** 2 * max(of_y - of_residuals, 0)
-    return independent_share(of_x, of_residuals + soaked_up)
+    absorbed = max(of_residuals, 0) ** 2 * max(of_y - of_residuals, 0)
+    return independent_share(of_x, of_residuals + absorbed)

@@ -42,8 +42,8 @@ class PairSource(Protocol):
 
     def coefficient(self, kind: CoefficientKind, confidence: float) -> Coefficient: ...
 
-    def errors(self, misses: Floats) -> Errors:
-        """Of x as a prediction of y. `misses` are those of the sample's rows."""
+    def errors(self, row_errors: Floats) -> Errors:
+        """Of x as a prediction of y. `row_errors` are those of the sample's rows."""
 
     def findings(self) -> list[Finding | None]:
         """About the rows that were left out, and about how exact the numbers are."""
@@ -112,8 +112,8 @@ class RowSource:
     def coefficient(self, kind: CoefficientKind, confidence: float) -> Coefficient:
         return kind.of(self.statistics, confidence)
 
-    def errors(self, misses: Floats) -> Errors:
-        return errors_of(misses, self.moments, self.sample.weights)
+    def errors(self, row_errors: Floats) -> Errors:
+        return errors_of(row_errors, self.moments, self.sample.weights)
 
     def findings(self) -> list[Finding | None]:
         return [dropped_rows(self.sample), *self.sample.observations.findings]

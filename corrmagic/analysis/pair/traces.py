@@ -142,10 +142,10 @@ def ranks(pair: PairAnalysis) -> tuple[Trace, Trace]:
     return Trace(x, y), Trace(ends, line.fitted(moments, ends))
 
 
-def variation(pair: PairAnalysis, places: Ints) -> tuple[Floats, float]:
+def variation(pair: PairAnalysis, indexes: Ints) -> tuple[Floats, float]:
     """What R² compares some rows with: the line's height at each, and the mean."""
     moments = pair.source.moments
-    return line.fitted(moments, pair.sample.x.values[places]), moments.y.mean
+    return line.fitted(moments, pair.sample.x.values[indexes]), moments.y.mean
 
 
 def height_at(pair: PairAnalysis, model: Model, x: float) -> float:

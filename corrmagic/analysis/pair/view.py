@@ -22,12 +22,12 @@ _GIVE_X_ANOTHER_MEANING = {"x", "y", "changes"}
 def views_of(pair: PairAnalysis) -> list[str]:
     if not pair.source.has_rows:
         return ["values"]
-    is_possible = dict.fromkeys(VIEWS, pair.has_distances) | {
+    is_possible = dict.fromkeys(VIEWS, pair.is_numeric) | {
         "values": True,
         "ranks": all(column.is_ordered for column in pair.observations.columns),
-        "time": pair.sample.is_series and pair.has_distances,
-        "lags": pair.sample.is_series and pair.has_distances,
-        "means": bool(pair.observations.within) and pair.has_distances,
+        "time": pair.sample.is_series and pair.is_numeric,
+        "lags": pair.sample.is_series and pair.is_numeric,
+        "means": bool(pair.observations.within) and pair.is_numeric,
     }
     return [view for view in VIEWS if is_possible.get(view, True)]
 
@@ -65,7 +65,7 @@ def checked(pair: PairAnalysis) -> PairAnalysis:
     view = pair.spec["view"]
     if view != "values" and view not in views_of(pair):
         pair.require_rows(spell("view", view))
-        needed = spell("within" if view == "means" else "time") if pair.has_distances else "two columns of numbers"
+        needed = spell("within" if view == "means" else "time") if pair.is_numeric else "two columns of numbers"
         raise CorrmagicError(f"{spell('view', view)} needs {needed}.")
     _prediction_point(pair)
     return pair

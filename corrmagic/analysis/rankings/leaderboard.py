@@ -8,10 +8,10 @@ from itertools import chain, combinations
 import numpy as np
 
 from corrmagic.analysis.family import Family
-from corrmagic.analysis.rankings.likeness import answered_by_both, in_batches
 from corrmagic.analysis.rankings.over_queries import OverQueries
 from corrmagic.analysis.rankings.rank import RankAnalysis
 from corrmagic.analysis.rankings.runs import RunsAnalysis
+from corrmagic.analysis.rankings.similarity import answered_by_both, in_batches
 from corrmagic.checks.rankings.queries import about_missing
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.means import Mean, mean_of
@@ -85,7 +85,7 @@ class LeaderboardAnalysis(OverQueries):
         assert self.quality is not None
         return self.quality.pairwise_gains[measure, min(i, j), max(i, j)].adjusted
 
-    def _check_likeness(self) -> Iterator[Finding | None]:
+    def _check_similarity(self) -> Iterator[Finding | None]:
         if self.quality is None:
             first, *others = self.runs
             in_all = set(first.queries).intersection(*(answered_by_both(first, other) for other in others))

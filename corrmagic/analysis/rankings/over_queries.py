@@ -118,7 +118,7 @@ class OverQueries(Analysis):
         return replace(self, runs=runs, collection=self.collection.only(queries), notes=())
 
     @abstractmethod
-    def _check_likeness(self) -> Iterator[Finding | None]: ...
+    def _check_similarity(self) -> Iterator[Finding | None]: ...
 
     def _check(self) -> Iterator[Finding | None]:
         k = self.spec["k"]
@@ -126,7 +126,7 @@ class OverQueries(Analysis):
         yield from (note for run in self.runs for note in run.notes if note.code == "incomplete")  # it comes first
         if quality:
             yield from quality.check()
-        yield from self._check_likeness()
+        yield from self._check_similarity()
         yield unequal_depth(self.runs, k, quality.depth_effects if quality else None) or short_lists(self.runs, k)
         yield concentrated(self.runs, k or USUAL_DEPTH, self.collection.titles)
         yield from about_runs(self.runs, k, quality.queries_that_ties_change if quality else None)

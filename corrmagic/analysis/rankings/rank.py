@@ -9,8 +9,8 @@ import numpy as np
 
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.pair.traces import Trace
-from corrmagic.analysis.rankings.likeness import Likeness
 from corrmagic.analysis.rankings.moves import Moves
+from corrmagic.analysis.rankings.similarity import Likeness
 from corrmagic.checks.rankings.lists import about_lists, about_overlap
 from corrmagic.core.arrays import Bools, Floats, Ints
 from corrmagic.core.measures.table import Measure
@@ -64,7 +64,7 @@ class RankAnalysis(Analysis):
         return self.tops[1]
 
     @cached_property
-    def _likeness(self) -> Likeness:
+    def _similarity(self) -> Likeness:
         return Likeness(match([self.a], [self.b]), self.spec)
 
     @property
@@ -73,16 +73,16 @@ class RankAnalysis(Analysis):
 
     @cached_property
     def numbers(self) -> dict[str, Any]:
-        return {name: values[0].item() for name, values in self._likeness.numbers.items()}
+        return {name: values[0].item() for name, values in self._similarity.numbers.items()}
 
     @cached_property
     def tau_ap(self) -> float:
-        matched = self._likeness.matched
+        matched = self._similarity.matched
         return tau_ap(matched.a.ranks[matched.in_a], matched.b.ranks[matched.in_b])
 
     @property
     def pair_counts(self) -> PairCounts:
-        return self._likeness.orders.pairs
+        return self._similarity.orders.pairs
 
     @property
     def kendall_range(self) -> tuple[float, float]:
@@ -144,7 +144,7 @@ class RankAnalysis(Analysis):
     @property
     def overlap_by_depth(self) -> Trace:
         """At each depth, the share of the top that is in both lists."""
-        overlap = self._likeness.overlap
+        overlap = self._similarity.overlap
         return Trace(overlap.depth.astype(float), overlap.seen / overlap.depth)
 
     def _check(self) -> Iterator[Finding | None]:

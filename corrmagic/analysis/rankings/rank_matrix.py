@@ -8,8 +8,8 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.base import Analysis
-from corrmagic.analysis.rankings.likeness import Likeness
 from corrmagic.analysis.rankings.rank import RankAnalysis
+from corrmagic.analysis.rankings.similarity import Likeness
 from corrmagic.checks.rankings.lists import LOW_OVERLAP, about_lists
 from corrmagic.core.arrays import Array, Bools
 from corrmagic.finding import Finding

@@ -10,10 +10,10 @@ from typing import Any, Self
 import numpy as np
 
 from corrmagic.analysis.family import Family
-from corrmagic.analysis.rankings.likeness import LOWEST, NAMES, answered_by_both, in_batches
 from corrmagic.analysis.rankings.over_queries import OverQueries
 from corrmagic.analysis.rankings.rank import RankAnalysis
 from corrmagic.analysis.rankings.reach import Origin, origins
+from corrmagic.analysis.rankings.similarity import LOWEST, NAMES, answered_by_both, in_batches
 from corrmagic.checks.rankings.queries import about_missing, about_overlaps
 from corrmagic.core.arrays import Array, Bools, Floats, Ints
 from corrmagic.core.means import Mean, mean_of
@@ -59,7 +59,7 @@ class RunsAnalysis(OverQueries):
         return is_compared
 
     @cached_property
-    def _likeness(self) -> ByQuery:
+    def _similarity(self) -> ByQuery:
         parts = defaultdict(list)
         a, b = self.runs
         with working("Comparing the queries"):
@@ -74,8 +74,8 @@ class RunsAnalysis(OverQueries):
                     parts[name].append(values)
         return {name: np.concatenate(values) for name, values in parts.items()}
 
-    def likeness(self, name: str) -> Array:
-        values = self._likeness.get(name, np.empty(0))
+    def similarity(self, name: str) -> Array:
+        values = self._similarity.get(name, np.empty(0))
         if len(values) == len(self.queries):
             return values
         padded = np.full(len(self.queries), np.nan)
@@ -99,7 +99,7 @@ class RunsAnalysis(OverQueries):
 
     @cached_property
     def numbers(self) -> ByQuery:
-        numbers = {name: self.likeness(name) for name in NAMES}
+        numbers = {name: self.similarity(name) for name in NAMES}
         if self.quality is None:
             return numbers
         numbers["gain"] = self.gain
@@ -127,7 +127,7 @@ class RunsAnalysis(OverQueries):
     @property
     def overlap(self) -> Floats:
         """The share of the longer list that is in both."""
-        share: Floats = self.likeness("n_shared") / self.likeness("longer")
+        share: Floats = self.similarity("n_shared") / self.similarity("longer")
         return share
 
     @property
@@ -147,7 +147,7 @@ class RunsAnalysis(OverQueries):
     @property
     def top_changed(self) -> int:
         """In how many queries the first result is another."""
-        return int(np.nansum(self.likeness("top_changed")))
+        return int(np.nansum(self.similarity("top_changed")))
 
     @property
     def top_changed_share(self) -> float:
@@ -167,7 +167,7 @@ class RunsAnalysis(OverQueries):
         measures = {name: (self.numbers[f"{name}_a"][place], self.numbers[f"{name}_b"][place]) for name in names}
         return self._opened(query, a, b, measures)
 
-    def _check_likeness(self) -> Iterator[Finding | None]:
+    def _check_similarity(self) -> Iterator[Finding | None]:
         yield about_missing(self.runs, self.queries)
-        shared = self.likeness("n_shared") / self.likeness("shorter")
+        shared = self.similarity("n_shared") / self.similarity("shorter")
         yield about_overlaps(shared[self._is_compared])

@@ -20,10 +20,10 @@ from corrmagic.core.reweighting import (
     DROP_AND_DOUBLE,
     Changes,
     Line,
-    Sides,
+    TwoSidedError,
     Uncertainty,
     moves_in_t,
-    sides_of,
+    two_sided_error,
     with_steps,
 )
 from corrmagic.inputs.rows.sample import Sample
@@ -83,36 +83,38 @@ class PlainPairs:
             robust.append(Inference((low, high), pvalue))
             reasons += objections(COEFFICIENTS[name], usual, robust[-1], 1 - confidence).values()
         r = values[0]  # which between standardised columns is the slope
-        width = sum(of_slope.reaches(r, robust[0].pvalue, confidence))
+        width = sum(of_slope.half_widths(r, robust[0].pvalue, confidence))
         textbook_width = 2 * t_critical(self.n - 2, confidence) * np.sqrt((1 - r * r) / (self.n - 2))
         return robust, np.any([*reasons, width > COEFFICIENTS["pearson"].too_narrow * textbook_width], axis=0)
 
-    def _sides(self) -> list[Sides]:
+    def _sides(self) -> list[TwoSidedError]:
         batches = list(self._batches())
         # Once it has freed so large a block, glibc keeps a batch's memory for the next. That halves the time.
         np.empty(_WORKING_BYTES, np.uint8)
         found = np.empty((len(BATCHED) + 1, 2, 2, len(self.n)))
-        for places, sides in zip(tracked(batches, "Relating the columns"), mapped_in_parallel(self._sides_of, batches)):
-            found[..., places] = sides
-        return [Sides(*(Uncertainty(*side).scaled(1, most_df=self.n - 2) for side in sides)) for sides in found]
+        for indexes, sides in zip(
+            tracked(batches, "Relating the columns"), mapped_in_parallel(self._two_sided_errors, batches)
+        ):
+            found[..., indexes] = sides
+        return [TwoSidedError(*(Uncertainty(*side).scaled(1, most_df=self.n - 2) for side in sides)) for sides in found]
 
     def _batches(self) -> Iterator[Ints]:
         """The places of pairs that have equally many rows."""
         for n in np.unique(self.n).tolist():
-            places = np.flatnonzero(self.n == n)
-            yield from (places[block] for block in blocks(len(places), max(_ROWS_AT_ONCE // n, 1)))
+            indexes = np.flatnonzero(self.n == n)
+            yield from (indexes[block] for block in blocks(len(indexes), max(_ROWS_AT_ONCE // n, 1)))
 
-    def _sides_of(self, places: Ints) -> list[Sides]:
+    def _two_sided_errors(self, indexes: Ints) -> list[TwoSidedError]:
         """Of each coefficient, and then of the slope."""
-        of_x, of_y = self.cells[places].T
+        of_x, of_y = self.cells[indexes].T
         columns = [self.values[of_x], self.values[of_y], self.codes[of_x], self.codes[of_y]]
-        if self.n[places[0]] < self.codes.shape[1]:
+        if self.n[indexes[0]] < self.codes.shape[1]:
             is_complete = (columns[2] >= 0) & (columns[3] >= 0)
-            columns = [column[is_complete].reshape(len(places), -1) for column in columns]
+            columns = [column[is_complete].reshape(len(indexes), -1) for column in columns]
         x, y, x_codes, y_codes = columns
         of_r, of_slope = _of_lines(_standardised(x), _standardised(y))
-        ranks = ranks_reweighted(_end_to_end(x_codes, y_codes), _STEPS, pairs=len(places))
-        return [of_r, sides_of(*ranks["spearman"]), sides_of(*ranks["kendall"]), of_slope]
+        ranks = ranks_reweighted(_end_to_end(x_codes, y_codes), _STEPS, pairs=len(indexes))
+        return [of_r, two_sided_error(*ranks["spearman"]), two_sided_error(*ranks["kendall"]), of_slope]
 
 
 def _sums_of_products(a: Floats, b: Floats) -> Floats:
@@ -130,7 +132,7 @@ def _standardised(rows: Floats) -> Floats:
     return deviations
 
 
-def _of_lines(x: Floats, y: Floats) -> tuple[Sides, Sides]:
+def _of_lines(x: Floats, y: Floats) -> tuple[TwoSidedError, TwoSidedError]:
     r = _sums_of_products(x, y)
     moved = with_steps(Line(x.shape[1], 1.0, 1.0, (1 - r) * (1 + r), r), _STEPS, 1.0, x, y)
     of_r = Changes().add(moves_in_t(r, moved.r), moved.leverage)

@@ -86,7 +86,7 @@ class ManyPairs(TableAnalysis):
 
     def measure_of(self, cell: Cell) -> CoefficientKind:
         """r, η or V, whichever is the pair's strength."""
-        columns = [self.sample.transformed[place] for place in cell]
+        columns = [self.sample.transformed[index] for index in cell]
         if not any(column.is_category for column in columns):
             return COEFFICIENTS["pearson"]
         return CRAMERS_V if counted_across(columns, self.observations) else ETA
@@ -122,8 +122,8 @@ class ManyPairs(TableAnalysis):
 
     def _new_pair(self, i: int, j: int) -> PairAnalysis:
         logged = self.sample.logged
-        log = "".join(axis for axis, place in zip("xy", (i, j)) if place in logged)
-        x, y = (self.observations.columns[place].name for place in (i, j))
+        log = "".join(axis for axis, index in zip("xy", (i, j)) if index in logged)
+        x, y = (self.observations.columns[index].name for index in (i, j))
         spec = replace(self.spec, function="corr").but(x=x, y=y, log=log or None, title=None)
         cell = (i, j) if (i, j) in self._places else (j, i)
         is_one_of_many = cell in self._places and len(self.cells) > 1
@@ -132,7 +132,7 @@ class ManyPairs(TableAnalysis):
 
     @cached_property
     def _places(self) -> dict[Cell, int]:
-        return {cell: place for place, cell in enumerate(self.cells)}
+        return {cell: index for index, cell in enumerate(self.cells)}
 
     @cached_property
     def _estimates(self) -> dict[Cell, dict[str, Estimate]]:

@@ -64,7 +64,7 @@ class MatrixAnalysis(ManyPairs):
     def ranked(self) -> list[int]:
         """The places of the columns that the squares of r, ρ and τ hold."""
         columns = self.observations.columns
-        return [place for place, one in enumerate(columns) if one.is_ordered and one.name not in self.in_words]
+        return [index for index, one in enumerate(columns) if one.is_ordered and one.name not in self.in_words]
 
     @cached_property
     def _matrix(self) -> Matrix:
@@ -95,8 +95,8 @@ class MatrixAnalysis(ManyPairs):
         square = self.values("pearson").copy()
         for (i, j), found in self._associations.items():
             square[i, j] = square[j, i] = getattr(found, field)
-        for place, column in enumerate(self.observations.columns):
-            square[place, place] = 1.0 if column.is_category else square[place, place]
+        for index, column in enumerate(self.observations.columns):
+            square[index, index] = 1.0 if column.is_category else square[index, index]
         return square
 
     def beyond_chance(self, coefficient: str) -> Floats:
@@ -166,17 +166,17 @@ class MatrixAnalysis(ManyPairs):
             return bonferroni
         estimates = self._by_the_textbook if self._has_shortcut(coefficient) else self._all_estimates
         pvalues = np.array([estimate.pvalue for estimate in estimates(coefficient)])
-        place = self._places[cell]
-        pvalues[place] = pvalue
-        if holm(pvalues)[place] == 1:
+        index = self._places[cell]
+        pvalues[index] = pvalue
+        if holm(pvalues)[index] == 1:
             return 1.0
-        rivals = [rival for rival in np.flatnonzero(pvalues <= pvalue).tolist() if rival != place]
+        rivals = [rival for rival in np.flatnonzero(pvalues <= pvalue).tolist() if rival != index]
         if self.spec["intervals"] != "textbook":
             if len(rivals) > 4 * self._affordable:
                 return bonferroni
             self._estimate_in_batches([self.cells[rival] for rival in rivals], coefficient)
             pvalues[rivals] = [self.estimate(self.cells[rival], coefficient).pvalue for rival in rivals]
-        return float(holm(pvalues)[place])
+        return float(holm(pvalues)[index])
 
     @cached_property
     def spreads(self) -> list[tuple[float, float]]:

@@ -26,7 +26,7 @@ from corrmagic.core import sandwich
 from corrmagic.core.arrays import Bools, Floats, Ints, locate
 from corrmagic.core.auc import placements
 from corrmagic.core.calibration import Calibration
-from corrmagic.core.distributions import chance_of, t_critical, t_two_sided
+from corrmagic.core.distributions import expit, t_critical, t_two_sided
 from corrmagic.core.log_odds import LogisticRegression
 from corrmagic.core.regression import Regression
 from corrmagic.errors import CorrmagicError
@@ -34,7 +34,7 @@ from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.inputs.rows.design import Design, Term
-from corrmagic.spec.language import speaking, spell
+from corrmagic.spec.language import spell, using_language
 
 _TOO_NARROW = 1.3
 _CHECKED_FOR_A_BEND = 10
@@ -86,8 +86,8 @@ class RegressAnalysis(TableAnalysis):
 
     def chances(self, values: Mapping[int, Floats]) -> tuple[Floats, Floats, Floats]:
         """As `effect`, for a yes or no: its chance, and the ends of that one's interval."""
-        middle, reach = self.effect(values)
-        return chance_of(middle), chance_of(middle - reach), chance_of(middle + reach)
+        middle, half_width = self.effect(values)
+        return expit(middle), expit(middle - half_width), expit(middle + half_width)
 
     @property
     def y(self) -> Column:
@@ -147,8 +147,8 @@ class RegressAnalysis(TableAnalysis):
         coef = self._estimates[0]
         with np.errstate(divide="ignore", invalid="ignore"):
             pvalue = np.array([t_two_sided(t, df) for t in coef / errors])
-        reach = t_critical(df, self.confidence) * errors
-        return {"coef": coef, "se": errors, "pvalue": pvalue, "ci_low": coef - reach, "ci_high": coef + reach}
+        half_width = t_critical(df, self.confidence) * errors
+        return {"coef": coef, "se": errors, "pvalue": pvalue, "ci_low": coef - half_width, "ci_high": coef + half_width}
 
     @cached_property
     def textbook(self) -> dict[str, Floats]:
@@ -194,7 +194,7 @@ class RegressAnalysis(TableAnalysis):
         design = self.design
         found = []
         for term, own in zip(self.terms, design.slices):
-            directions = self.fit.directions(own, [design.slices[place] for place in design.containing(term)])
+            directions = self.fit.directions(own, [design.slices[index] for index in design.containing(term)])
             is_robust = self.is_robust and not np.isnan(self.robust_se[1:][own]).all()
             test = self.fit.f_test(directions, self._covariance if is_robust else None, self.test_df)
             found.append((math.nan, math.nan) if self.separating[own].any() else test)
@@ -244,7 +244,7 @@ class RegressAnalysis(TableAnalysis):
     def fitted(self) -> Floats:
         """For a yes or no, its chance."""
         if isinstance(self.fit, LogisticRegression):
-            return chance_of(self.fit.log_odds)
+            return expit(self.fit.log_odds)
         return self.y.values - self.fit.residuals
 
     @property
@@ -278,30 +278,30 @@ class RegressAnalysis(TableAnalysis):
             errors = np.array(robust)
         return means, t_critical(self.test_df, self.confidence) * errors
 
-    def partial_residuals(self, places: Iterable[int]) -> Floats:
+    def partial_residuals(self, indexes: Iterable[int]) -> Floats:
         """Each row as if its other predictors were at their means."""
         own = self.design.values
-        return self.fit.at(self.design.columns({place: own[place] for place in places}))[0] + self.fit.residuals
+        return self.fit.at(self.design.columns({index: own[index] for index in indexes}))[0] + self.fit.residuals
 
     def predict(self, columns: Sequence[Column]) -> Prediction:
         if within := self.observations.within:
             raise CorrmagicError(f"A prediction would need its {within.name}. Fit that as a predictor instead.")
-        at = {place: on_the_scale_of(own, new) for place, (own, new) in enumerate(zip(self.design.predictors, columns))}
+        at = {index: on_the_scale_of(own, new) for index, (own, new) in enumerate(zip(self.design.predictors, columns))}
         value, mean_error, row_error, leverage = self.fit.at(self.design.columns(at))
         furthest = self.fit.at(self.design.columns(self.design.values))[3].max()
         extrapolated = leverage > furthest * (1 + 1e-9)
-        for place, own in self.design.values.items():
-            extrapolated |= (at[place] < own.min()) | (at[place] > own.max())
+        for index, own in self.design.values.items():
+            extrapolated |= (at[index] < own.min()) | (at[index] > own.max())
         t = t_critical(self.fit.test_df, self.confidence)
         for_the_mean, for_a_row = ((value - t * error, value + t * error) for error in (mean_error, row_error))
         if not self.is_logistic:
             return Prediction(self.y, value, for_the_mean, for_a_row, extrapolated)
-        chance, low, high = map(chance_of, (value, *for_the_mean))
+        chance, low, high = map(expit, (value, *for_the_mean))
         return Prediction(self.y, chance, (low, high), (value * np.nan, value * np.nan), extrapolated)
 
     @cached_property
     def shape_findings(self) -> list[Finding]:
-        with speaking(self.spec.caller.language):
+        with using_language(self.spec.caller.language):
             return list(filter(None, [missing_code(self.sample), *self._about_the_fit()]))
 
     def _about_the_fit(self) -> Iterator[Finding | None]:
@@ -332,8 +332,8 @@ class RegressAnalysis(TableAnalysis):
         yield constant((self.y,), "R²")
         yield from self.shape_findings
         # A product always goes with its own members, which is no fault.
-        alone = [place for place, term in enumerate(self.terms) if len(term) == 1 and not design.containing(term)]
-        yield collinear({self.names[place]: fit.joint_vif(design.slices[place]) for place in alone})
+        alone = [index for index, term in enumerate(self.terms) if len(term) == 1 and not design.containing(term)]
+        yield collinear({self.names[index]: fit.joint_vif(design.slices[index]) for index in alone})
         yield from self._about_groups()
         if fit.n < 3 * (fit.p + 1) and fit.p > 1:
             noun = "predictors" if fit.p == len(design.predictors) else "terms"

@@ -45,7 +45,7 @@ class ScoreAnalysis(OfOnePair):
         return (self,)
 
     @cached_property
-    def misses(self) -> Floats:
+    def row_errors(self) -> Floats:
         """Predicted − truth."""
         predicted, truth = self.pair.sample.columns
         return predicted.minus(truth)
@@ -94,7 +94,7 @@ class ScoreAnalysis(OfOnePair):
         rows = self.random_rows
         return placements(self.sample.x.values[rows], self._events[rows] == 1, self.sample.weights)
 
-    def auc_reach(self, other: "ScoreAnalysis | None" = None) -> float:
+    def auc_half_width(self, other: "ScoreAnalysis | None" = None) -> float:
         """Half of DeLong's interval: for the AUC, or for its gap to another model's on the same rows."""
         is_event = self._events[self.random_rows] == 1 if self._classes else np.zeros(0, bool)
         if is_event.all() or not is_event.any():
@@ -109,8 +109,8 @@ class ScoreAnalysis(OfOnePair):
 
     @property
     def auc_ci(self) -> Interval:
-        reach = self.auc_reach()
-        return float(np.maximum(self.auc - reach, 0)), float(np.minimum(self.auc + reach, 1))
+        half_width = self.auc_half_width()
+        return float(np.maximum(self.auc - half_width, 0)), float(np.minimum(self.auc + half_width, 1))
 
     @property
     def brier(self) -> float:
@@ -128,11 +128,11 @@ class ScoreAnalysis(OfOnePair):
 
     @cached_property
     def errors(self) -> Errors:
-        return self.pair.source.errors(self.misses)
+        return self.pair.source.errors(self.row_errors)
 
     def worst(self, count: int) -> Ints:
         """The places in the sample of the largest misses."""
-        return largest(self.misses, count)
+        return largest(self.row_errors, count)
 
     def _check(self) -> Iterator[Finding | None]:
         pair = self.pair
@@ -149,7 +149,7 @@ class ScoreAnalysis(OfOnePair):
         elif aims_at_the_values:
             yield biased(self.name, self.errors, pair.source.moments)
         if not self.has_binary_truth and self.sample.counts is None:  # or a rare class would be its outliers
-            yield carried_by_few(self.name, pair.sample, self.misses, self.errors, pair.source.moments)
+            yield carried_by_few(self.name, pair.sample, self.row_errors, self.errors, pair.source.moments)
         yield small_n(pair.n)
         yield from pair.source.findings()
 
@@ -178,7 +178,7 @@ def refuse_a_doubtful_event(scores: Sequence[ScoreAnalysis]) -> None:
     if not (truth.is_order_guessed and scores[0].auc <= 1):
         return
     sharpest = max(scores, key=lambda score: abs(score.auc - 0.5))
-    if sharpest.auc < 0.5 - np.fmin(sharpest.auc_reach(), _CLEARLY_REVERSED):
+    if sharpest.auc < 0.5 - np.fmin(sharpest.auc_half_width(), _CLEARLY_REVERSED):
         other, event = truth.levels
         raise CorrmagicError(
             f"{sharpest.name} is higher for {wording.quoted(other)} than for {wording.quoted(event)}, so it is open "
@@ -192,7 +192,9 @@ def _gaps(first: ScoreAnalysis, other: ScoreAnalysis) -> dict[str, float]:
     rows = first.random_rows
     truth = first.pair.sample.y.values[rows]
     weights, is_a_tally = first.sample.weights, first.sample.counts is not None
-    intervals = gap_intervals(truth, first.misses[rows], other.misses[rows], first.confidence, weights, is_a_tally)
+    intervals = gap_intervals(
+        truth, first.row_errors[rows], other.row_errors[rows], first.confidence, weights, is_a_tally
+    )
     gaps: dict[str, float] = {}
     for name, (low, high) in zip(("r2", "rmse"), intervals.tolist()):
         gap = getattr(other.errors, name) - getattr(first.errors, name)
@@ -202,6 +204,6 @@ def _gaps(first: ScoreAnalysis, other: ScoreAnalysis) -> dict[str, float]:
             low, high = gap - half_width, gap + half_width
         gaps |= {name: gap, f"{name}_low": low, f"{name}_high": high}
     if first.has_binary_truth:
-        gap, reach = other.auc - first.auc, other.auc_reach(first)
-        gaps |= {"auc": gap, "auc_low": gap - reach, "auc_high": gap + reach}
+        gap, half_width = other.auc - first.auc, other.auc_half_width(first)
+        gaps |= {"auc": gap, "auc_low": gap - half_width, "auc_high": gap + half_width}
     return gaps

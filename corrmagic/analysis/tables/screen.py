@@ -34,7 +34,7 @@ class ScreenAnalysis(ManyPairs):
 
     @cached_property
     def cells(self) -> list[Cell]:
-        return [(place, 0) for place in range(1, len(self.names))]
+        return [(index, 0) for index in range(1, len(self.names))]
 
     @property
     def candidates(self) -> list[str]:
@@ -47,7 +47,7 @@ class ScreenAnalysis(ManyPairs):
             for cell in tracked(self.cells, "Relating the columns"):
                 pair = self._estimate_in_full(cell)
                 x, y = pair.sample.columns
-                is_numbers = pair.has_distances and pair.sample.counts is None
+                is_numbers = pair.is_numeric and pair.sample.counts is None
                 found.append((pair.n, turning_strength(x.values, y.values, len(self.cells)) if is_numbers else 0.0))
         return found
 
@@ -115,12 +115,12 @@ class ScreenAnalysis(ManyPairs):
 
     def compare(self, first: int, second: int) -> Difference:
         """On the rows that have y and both candidates."""
-        places = (0, first + 1, second + 1)
-        observations = self.observations.with_columns(places)
+        indexes = (0, first + 1, second + 1)
+        observations = self.observations.with_columns(indexes)
         for column in observations.columns:
             if column.is_category:
                 raise CorrmagicError(f"{column.name} holds categories, which have no Pearson's r to compare.")
-        logged = tuple(self.names[place] for place in places if place in self.sample.logged)
+        logged = tuple(self.names[index] for index in indexes if index in self.sample.logged)
         sample = Sample(observations, self.spec.but(log=logged or None), self.group)
         y, a, b = (column.values for column in sample.columns)
         if not len(y):

@@ -24,8 +24,8 @@ Without = Callable[[Ints], Association]  # from the numbers of some rows
 
 def decisive_part(sample: Sample, whole: Association, without: Without) -> Finding | None:
     """The farthest row, or else the tiny level that adds most."""
-    for what, places in _candidates(sample, whole):
-        rows = sample.rows[places]
+    for what, indexes in _candidates(sample, whole):
+        rows = sample.rows[indexes]
         rest = without(rows)
         before, after = whole.beyond_chance, 0.0 if math.isnan(rest.value) else rest.beyond_chance
         is_moved = abs(after - before) > max(_MOVES, _MOVES_BY_A_SHARE * max(before, after))
@@ -40,7 +40,7 @@ def decisive_part(sample: Sample, whole: Association, without: Without) -> Findi
 
 def _candidates(sample: Sample, whole: Association) -> Iterator[tuple[str, Ints]]:
     cases = sample.cases
-    for place, column in enumerate(sample.columns):
+    for index, column in enumerate(sample.columns):
         if not column.is_category:
             continue
         codes = column.values.astype(int)
@@ -53,7 +53,7 @@ def _candidates(sample: Sample, whole: Association) -> Iterator[tuple[str, Ints]
             added = whole.sums.sizes * np.nan_to_num(whole.sums.means) ** 2
         else:
             assert isinstance(whole, CrossTable)
-            added = (whole.residuals**2).sum(axis=1 - place)
+            added = (whole.residuals**2).sum(axis=1 - index)
         is_tiny = (sizes > 0) & (sizes <= min(_TINY, _TINY_SHARE * sample.size))
         if is_tiny.any():
             code = int(np.argmax(np.where(is_tiny, added, -1)))

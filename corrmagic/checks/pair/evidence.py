@@ -124,11 +124,11 @@ class Evidence:
 
     @classmethod
     def of(cls, sample: Sample, r: float, model: Model | None = None, trial: Trial = no_trial) -> "Evidence":
-        places = np.arange(len(sample)) if len(sample) <= PROBED_ROWS else _probe(sample)
-        places = places[Arrangement.of(sample.x.values[places], sample.y.values[places]).rows]
-        places = places[_shuffled(len(places))]
-        x, y = (_variable(column, places) for column in (sample.x, sample.y))
-        return cls(sample, places, x, y, r, np.zeros(len(places), bool), model, trial)
+        indexes = np.arange(len(sample)) if len(sample) <= PROBED_ROWS else _probe(sample)
+        indexes = indexes[Arrangement.of(sample.x.values[indexes], sample.y.values[indexes]).rows]
+        indexes = indexes[_shuffled(len(indexes))]
+        x, y = (_variable(column, indexes) for column in (sample.x, sample.y))
+        return cls(sample, indexes, x, y, r, np.zeros(len(indexes), bool), model, trial)
 
     def __len__(self) -> int:
         return len(self.places)
@@ -195,6 +195,6 @@ def _probe(sample: Sample) -> Ints:
     return probed if 3 * len(probed) >= PROBED_ROWS else seeded_rows(len(sample), PROBED_ROWS)
 
 
-def _variable(column: Column, places: Ints) -> Variable:
-    scaling = Scaling.of(values := column.values[places])
+def _variable(column: Column, indexes: Ints) -> Variable:
+    scaling = Scaling.of(values := column.values[indexes])
     return Variable(column, scaling, scaling(values))

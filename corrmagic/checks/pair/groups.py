@@ -165,9 +165,9 @@ def _candidates(evidence: Evidence) -> Iterator[Split]:
     if observations.by:
         yield from Split.each(x, y, {observations.by.name: observations.by.codes[rows]})
     if observations.other_groupings:
-        known, places = among_probed(rows, len(observations))
-        if len(places):
-            codes = {grouping.name: grouping.codes[places] for grouping in observations.other_groupings}
+        known, indexes = among_probed(rows, len(observations))
+        if len(indexes):
+            codes = {grouping.name: grouping.codes[indexes] for grouping in observations.other_groupings}
             yield from Split.each(x[known], y[known], codes)
 
 

@@ -30,12 +30,12 @@ class Outliers:
     detached: bool  # even the nearest lies well clear of the rest, so they are no tail of it
 
     @classmethod
-    def at(cls, evidence: Evidence, places: Ints, *, detached: bool = True) -> "Outliers":
+    def at(cls, evidence: Evidence, indexes: Ints, *, detached: bool = True) -> "Outliers":
         sample = evidence.sample
-        x = np.delete(sample.x.values, places)
-        y = np.delete(sample.y.values, places)
-        weights = None if sample.weights is None else np.delete(sample.weights, places)
-        return cls(places, moments_of(x, y, weights), detached)
+        x = np.delete(sample.x.values, indexes)
+        y = np.delete(sample.y.values, indexes)
+        weights = None if sample.weights is None else np.delete(sample.weights, indexes)
+        return cls(indexes, moments_of(x, y, weights), detached)
 
     def are_few(self, rows_in_all: int) -> bool:
         if len(self.places) <= 2:
@@ -49,8 +49,8 @@ class Outliers:
 def find_outliers(evidence: Evidence, rows_in_all: float) -> Outliers | None:
     """The bulk is found on the checked rows, and then every row is measured against it."""
     x, y = evidence.sample.x.values, evidence.sample.y.values
-    places, detached = _only_variation(evidence), True
-    if not len(places):
+    indexes, detached = _only_variation(evidence), True
+    if not len(indexes):
         ellipse, limit = bulk_and_limit(
             evidence.x.values, evidence.y.values, (evidence.x.step, evidence.y.step), _LEVEL, rows_in_all
         )
@@ -60,20 +60,20 @@ def find_outliers(evidence: Evidence, rows_in_all: float) -> Outliers | None:
             beyond = np.flatnonzero(distances > limit)
             far.append(beyond + block.start)
             nearest = min(nearest, distances[beyond].min(initial=math.inf))
-        places = _off_the_curve(evidence, np.concatenate(far))
+        indexes = _off_the_curve(evidence, np.concatenate(far))
         detached = nearest > 2.5 * limit
-    if not 0 < len(places) < len(x) / 2:
+    if not 0 < len(indexes) < len(x) / 2:
         return None
-    return Outliers.at(evidence, places, detached=detached)
+    return Outliers.at(evidence, indexes, detached=detached)
 
 
-def _off_the_curve(evidence: Evidence, places: Ints) -> Ints:
+def _off_the_curve(evidence: Evidence, indexes: Ints) -> Ints:
     """A row that a fitted curve passes through is not far, however far it lies from the line."""
     if evidence.model is None or evidence.sample.spec["fit"] == "robust":
-        return places
-    fitted = evidence.model.predict(evidence.sample.x.values[places])
-    misses = evidence.y.scaling(evidence.sample.y.values[places]) - evidence.y.scaling(fitted)
-    far: Ints = places[np.abs(misses) > _FAR_FROM_A_CURVE * np.median(np.abs(evidence.residuals))]
+        return indexes
+    fitted = evidence.model.predict(evidence.sample.x.values[indexes])
+    row_errors = evidence.y.scaling(evidence.sample.y.values[indexes]) - evidence.y.scaling(fitted)
+    far: Ints = indexes[np.abs(row_errors) > _FAR_FROM_A_CURVE * np.median(np.abs(evidence.residuals))]
     return far
 
 

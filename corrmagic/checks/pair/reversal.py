@@ -39,17 +39,17 @@ def reversal(sample: Sample, x: Floats, y: Floats) -> Finding | None:
     if observations.controls or sample.spec["changes"] or sample.spec["lag"] or sample.size < FEW:
         return None
     has_levels = any(column.is_category or column.is_yes_or_no for column in sample.transformed)
-    places = locate(sample.rows, seeded_rows(len(observations), PROBED_ROWS))
-    if len(places) <= 3:
+    indexes = locate(sample.rows, seeded_rows(len(observations), PROBED_ROWS))
+    if len(indexes) <= 3:
         return None
-    _, probed = among_probed(sample.rows[places], len(observations))
-    weights = np.ones(len(places)) if sample.weights is None else sample.weights[places]
-    x, y = standardised(x[places]), standardised(y[places])
+    _, probed = among_probed(sample.rows[indexes], len(observations))
+    weights = np.ones(len(indexes)) if sample.weights is None else sample.weights[indexes]
+    x, y = standardised(x[indexes]), standardised(y[indexes])
     found = list(_by_numbers(x, y, weights, _numbers(sample, probed)))
     if has_levels:  # two numbers have a finer check for groups
         groupings = {one.name: one.codes[probed] for one in observations.other_groupings}
         if observations.by and sample.group is None:
-            groupings = {observations.by.name: observations.by.codes[sample.rows[places]]} | groupings
+            groupings = {observations.by.name: observations.by.codes[sample.rows[indexes]]} | groupings
         found += _by_groups(x, y, weights, groupings)
     turned = [one for one in found if one.r and _is_turned(one, sample, len(found)) and _is_clear(one)]
     return _finding(sample, min(turned, key=lambda one: one.held * np.sign(one.r))) if turned else None
@@ -80,8 +80,8 @@ def _by_numbers(x: Floats, y: Floats, weights: Floats, others: Mapping[str, Floa
     is_made_of_both = with_x**2 + with_y**2 - 2 * r * with_x * with_y > _DETERMINED * (1 - r * r)
     is_its_own = (np.maximum(np.abs(with_x), np.abs(with_y)) < _RESTATES) & ~is_made_of_both & (n > weights.sum() / 2)
     names = list(others)
-    for place in np.flatnonzero(is_its_own).tolist():
-        yield _Reversal(names[place], float(r[place]), float(held[place]), float(n[place]))
+    for index in np.flatnonzero(is_its_own).tolist():
+        yield _Reversal(names[index], float(r[index]), float(held[index]), float(n[index]))
 
 
 def _by_groups(x: Floats, y: Floats, weights: Floats, groupings: Mapping[str, Ints]) -> Iterator[_Reversal]:

@@ -64,9 +64,9 @@ def serial(evidence: Evidence, known_groups: set[str]) -> Diagnosis | None:
     return Diagnosis(finding if matters else replace(finding, level="note"))
 
 
-def _may_overturn(r: float, n: int, likeness: float) -> bool:
+def _may_overturn(r: float, n: int, similarity: float) -> bool:
     """Whether a clear relation would be in doubt with only as many rows as these are worth (Bartlett, 1935)."""
-    worth = max(n * (1 - likeness) / (1 + likeness), 3)
+    worth = max(n * (1 - similarity) / (1 + similarity), 3)
     return t_test(r**2, 1 - r**2, n) < 0.05 and t_test(r**2, 1 - r**2, worth) > _STILL_CLEAR
 
 

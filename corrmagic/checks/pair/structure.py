@@ -111,10 +111,10 @@ def _bands(_: Floats) -> Score:
 def _unevenness(x: Floats) -> Score:
     """Unrelated, the ranks of x and of the residuals fill a grid evenly."""
     n = len(x)
-    places = np.arange(n)
+    indexes = np.arange(n)
     x_ranks = np.empty(n, int)
-    x_ranks[np.argsort(x)] = places
-    grids = [(side, x_ranks * side // n, places * side // n * side) for side in (3, 4, 6, 9) if n >= 3 * side * side]
+    x_ranks[np.argsort(x)] = indexes
+    grids = [(side, x_ranks * side // n, indexes * side // n * side) for side in (3, 4, 6, 9) if n >= 3 * side * side]
 
     def score(left: Floats) -> float:
         order = np.argsort(left)

@@ -11,8 +11,8 @@ def _tied_pairs(tied: Bools) -> int:
     """Each value makes a pair with every equal one before it."""
     if not tied.any():
         return 0
-    places = np.arange(len(tied))
-    return int((places - np.maximum.accumulate(places * ~tied)).sum())
+    indexes = np.arange(len(tied))
+    return int((indexes - np.maximum.accumulate(indexes * ~tied)).sum())
 
 
 def pair_counts(rows: Ints, codes: Ints, others: Ints) -> Ints:

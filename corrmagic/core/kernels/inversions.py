@@ -21,8 +21,8 @@ def inversions(permutation: Ints) -> int:
     """
     n = len(permutation)
     if n <= _SQUARE_UP_TO:
-        values, places = permutation.astype(np.int16), np.arange(n, dtype=np.int16)
-        return int(np.count_nonzero((values[:, None] > values) & (places[:, None] < places)))
+        values, indexes = permutation.astype(np.int16), np.arange(n, dtype=np.int16)
+        return int(np.count_nonzero((values[:, None] > values) & (indexes[:, None] < indexes)))
     all_bits = (n - 1).bit_length()
     digits = math.ceil(all_bits / _DIGIT_BITS)
     bits = math.ceil(all_bits / digits)  # the shorter a digit, the fewer pairs are compared directly
@@ -70,18 +70,18 @@ def _direct(runs: Array) -> Ints:
     for batch in blocks(len(runs), _CACHED_ITEMS // max(runs.shape[1], 1)):
         columns = np.ascontiguousarray(runs[batch].T)
         larger_before = np.zeros_like(columns)
-        for place in range(len(columns) - 1):
-            larger_before[place + 1 :] += (columns[place] > columns[place + 1 :]).view(np.uint8)
+        for index in range(len(columns) - 1):
+            larger_before[index + 1 :] += (columns[index] > columns[index + 1 :]).view(np.uint8)
         totals[batch] = larger_before.sum(axis=0, dtype=np.uint16)
     return totals
 
 
-def inversions_involving(permutation: Ints, places: Ints) -> int:
+def inversions_involving(permutation: Ints, indexes: Ints) -> int:
     """Those in which any of a few places takes part. The places ascend."""
-    total = -inversions(permutation[places].argsort().argsort())  # which two places would each count
-    for place in places.tolist():
-        value = permutation[place]
-        total += int(np.count_nonzero(permutation[:place] > value) + np.count_nonzero(permutation[place:] < value))
+    total = -inversions(permutation[indexes].argsort().argsort())  # which two places would each count
+    for index in indexes.tolist():
+        value = permutation[index]
+        total += int(np.count_nonzero(permutation[:index] > value) + np.count_nonzero(permutation[index:] < value))
     return total
 
 
@@ -89,9 +89,9 @@ def inversions_per_segment(values: Ints, lengths: Ints) -> Ints:
     """Strict inversions within consecutive segments, each of which holds values below its own length."""
     starts = np.cumsum(lengths) - lengths
     is_short = lengths <= _DIRECT_UP_TO
-    places = np.arange(min(int(lengths.max()), _DIRECT_UP_TO))
-    padded = np.full((len(lengths), len(places)), 255, np.uint8)
-    padded[places < (lengths * is_short)[:, None]] = values[is_short.repeat(lengths)]
+    indexes = np.arange(min(int(lengths.max()), _DIRECT_UP_TO))
+    padded = np.full((len(lengths), len(indexes)), 255, np.uint8)
+    padded[indexes < (lengths * is_short)[:, None]] = values[is_short.repeat(lengths)]
     totals: Ints = _larger_before_directly(padded).sum(axis=1)
     for long in np.flatnonzero(~is_short):
         totals[long] = inversions(np.argsort(values[starts[long] :][: lengths[long]], kind="stable"))

@@ -63,9 +63,9 @@ def distribute(
     for i in range(len(bits)):
         key = _key(bits[i], is_float)
         target = bucket[(key - low) >> shift]
-        place = free[target]
-        free[target] = place + u64(1)
-        keys[place], rows[place] = key, first + i
+        index = free[target]
+        free[target] = index + u64(1)
+        keys[index], rows[index] = key, first + i
 
 
 @_compiled("void(u8[::1], i4[::1], u8[::1], i4[::1], u4[::1])")
@@ -99,11 +99,11 @@ def _sort_bucket(keys: Array, rows: Array, spare_keys: Array, spare_rows: Array,
         for i in range(n):
             part[i], part_rows[i] = spare_keys[i], spare_rows[i]
     for i in range(1, len(keys)):
-        key, row, place = keys[i], rows[i], i
-        while place and keys[place - 1] > key:
-            keys[place], rows[place] = keys[place - 1], rows[place - 1]
-            place -= 1
-        keys[place], rows[place] = key, row
+        key, row, index = keys[i], rows[i], i
+        while index and keys[index - 1] > key:
+            keys[index], rows[index] = keys[index - 1], rows[index - 1]
+            index -= 1
+        keys[index], rows[index] = key, row
 
 
 @_compiled("void(i8[::1], u8[::1], i4[::1], b1[::1])")
@@ -116,8 +116,8 @@ def sort_buckets(bounds: Array, keys: Array, rows: Array, tied: Array) -> None:
     for bucket in range(len(bounds) - 1):
         start, end = bounds[bucket], bounds[bucket + 1]
         _sort_bucket(keys[start:end], rows[start:end], spare_keys, spare_rows, counts)
-        for place in range(start + 1, end):
-            tied[place] = keys[place] == keys[place - 1]
+        for index in range(start + 1, end):
+            tied[index] = keys[index] == keys[index - 1]
 
 
 @_compiled("i8(u8)")

@@ -58,11 +58,11 @@ def settle_collisions(values: Array, rows: Ints, collides: Bools) -> Ordering:
     """Finish an ordering by shortened keys: where neighbours' keys collide, the values decide."""
     involved = collides.copy()
     involved[:-1] |= collides[1:]
-    places = np.flatnonzero(involved)
-    exact = values[rows[places]]
+    indexes = np.flatnonzero(involved)
+    exact = values[rows[indexes]]
     if (exact[1:] < exact[:-1]).any():
         resorted = np.argsort(exact, kind="stable")
-        rows[places] = rows[places[resorted]]
+        rows[indexes] = rows[indexes[resorted]]
         exact = exact[resorted]
-    collides[places] = repeats(exact)
+    collides[indexes] = repeats(exact)
     return Ordering(rows, collides)

@@ -45,11 +45,11 @@ def _inside_chunks(digits: Array, weights: Array) -> float:
     """By comparing every pair in each run of sixteen."""
     total = 0.0
     for batch in blocks(digits.size // _RADIX, _CACHED_ITEMS // _RADIX):
-        places = np.ascontiguousarray(digits.reshape(-1, _RADIX)[batch].T)
+        indexes = np.ascontiguousarray(digits.reshape(-1, _RADIX)[batch].T)
         masses = np.ascontiguousarray(weights.reshape(-1, _RADIX)[batch].T)
-        for place in range(_RADIX - 1):
-            smaller_after = np.einsum("ij,ij->j", places[place + 1 :] < places[place], masses[place + 1 :])
-            total += float(np.einsum("j,j", smaller_after, masses[place]))
+        for index in range(_RADIX - 1):
+            smaller_after = np.einsum("ij,ij->j", indexes[index + 1 :] < indexes[index], masses[index + 1 :])
+            total += float(np.einsum("j,j", smaller_after, masses[index]))
     return total
 
 
@@ -73,13 +73,13 @@ def discordant_weight_per_item(permutation: Ints, weights: Floats) -> Floats:
     higher bits.
     """
     n = len(permutation)
-    places = np.arange(n)
+    indexes = np.arange(n)
     values = permutation.astype(np.int64)
     masses = weights.copy()
     larger_before = np.zeros(n)
     for bit in reversed(range(max(n - 1, 0).bit_length())):
         ones = (values >> bit) & 1
-        start = places >> (bit + 1) << (bit + 1)
+        start = indexes >> (bit + 1) << (bit + 1)
         mass_of_ones = np.cumsum(ones * masses) - ones * masses
         larger_before += (mass_of_ones - mass_of_ones[start]) * (1 - ones)
         order = np.argsort(values >> bit, kind="stable")

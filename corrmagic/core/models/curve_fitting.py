@@ -44,7 +44,7 @@ class _Linearised:
     """The normal equations at one point."""
 
     gram: Floats
-    gradient: Floats
+    slope: Floats
     sse: float
 
     @cached_property
@@ -142,11 +142,11 @@ class BasisCurve(Model):
         for _ in range(_MOST_STEPS):
             if not math.isfinite(here.sse + here.gram.sum()):
                 break
-            full_step = here.inverse() @ here.gradient
-            promised = float(full_step @ here.gradient)
+            full_step = here.inverse() @ here.slope
+            promised = float(full_step @ here.slope)
             if promised <= _SETTLED * here.sse + rounding or (is_linear and promised < here.sse):
-                return inner + full_step, _Linearised(here.gram, here.gradient, max(here.sse - promised, 0.0))
-            trial = inner + here.inverse(damping) @ here.gradient
+                return inner + full_step, _Linearised(here.gram, here.slope, max(here.sse - promised, 0.0))
+            trial = inner + here.inverse(damping) @ here.slope
             there = self._linearise(rows, trial)
             if there.sse < here.sse:
                 inner, here = trial, there
@@ -157,7 +157,7 @@ class BasisCurve(Model):
 
     def _linearise(self, rows: _Rows, inner: Floats) -> _Linearised:
         gram = np.zeros((len(inner), len(inner)))
-        gradient = np.zeros(len(inner))
+        slope = np.zeros(len(inner))
         sse = 0.0
         for block in blocks(len(rows.u), 1 << 13):
             heights, slopes = self._heights_and_slopes(rows.u[block], inner)
@@ -166,9 +166,9 @@ class BasisCurve(Model):
                 residuals *= rows.root_weights[block]
                 slopes *= rows.root_weights[block]
             gram += slopes @ slopes.T
-            gradient += slopes @ residuals
+            slope += slopes @ residuals
             sse += dot(residuals, residuals)
-        return _Linearised(gram, gradient, sse)
+        return _Linearised(gram, slope, sse)
 
     def _heights_and_slopes(self, u: Floats, inner: Floats) -> tuple[Floats, Floats]:
         coefficients, shape = np.split(inner, [self._basis_size])

@@ -60,7 +60,7 @@ class Fit:
 def fit_of(m: Moments, x_origin: float = 0.0, y_origin: float = 0.0) -> Fit:
     """The origins are what was subtracted from the columns before their moments were taken."""
     ux, uy = m.x.unit, m.y.unit
-    slope = m.gradient * uy / ux
+    slope = m.slope * uy / ux
     r2 = m.r * m.r
     return Fit(
         slope=slope,
@@ -83,11 +83,11 @@ def _residual_variance(m: Moments) -> float:
 
 def fitted(m: Moments, x: Floats) -> Floats:
     with np.errstate(over="ignore"):  # far from the data, the line can leave the range of floats
-        return m.y.mean + m.gradient * m.x.deviations(x) * m.y.unit
+        return m.y.mean + m.slope * m.x.deviations(x) * m.y.unit
 
 
 def residuals(m: Moments, x: Floats, y: Floats) -> Floats:
-    return (m.y.deviations(y) - m.gradient * m.x.deviations(x)) * m.y.unit
+    return (m.y.deviations(y) - m.slope * m.x.deviations(x)) * m.y.unit
 
 
 def leverage(m: Moments, x: Floats) -> Floats:

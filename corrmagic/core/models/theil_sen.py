@@ -34,11 +34,11 @@ class TheilSen(Model):
         self._gradient_se = slopes.standard_error()
         self._level = float(np.median(scatter.y - self._rise(self._gradient, scatter.x)))
 
-    def _rise(self, gradient: float, x: Floats) -> Floats:
+    def _rise(self, slope: float, x: Floats) -> Floats:
         """From the middle of x."""
         moments = self.scatter.moments
         with np.errstate(over="ignore", invalid="ignore"):
-            return gradient * (x / moments.x.unit - self._x_middle / moments.x.unit) * moments.y.unit
+            return slope * (x / moments.x.unit - self._x_middle / moments.x.unit) * moments.y.unit
 
     def predict(self, x: Floats) -> Floats:
         return self._level + self._rise(self._gradient, x)

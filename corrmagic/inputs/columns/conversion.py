@@ -105,8 +105,8 @@ def _from_narwhals(name: str, series: "nw.Series[Any]") -> Column:
     dtype = series.dtype
     if isinstance(dtype, nw.Enum) or is_ordered_in_arrow(series):
         levels = dtype.categories if isinstance(dtype, nw.Enum) else series.cat.get_categories().to_list()
-        places = {level: place for place, level in enumerate(levels)}
-        return _ordered(name, np.array([places.get(value, -1) for value in series.to_list()]), levels)
+        indexes = {level: index for index, level in enumerate(levels)}
+        return _ordered(name, np.array([indexes.get(value, -1) for value in series.to_list()]), levels)
     if dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128):
         return _from_array(name, series.fill_null(0).to_numpy(), series.is_null().to_numpy())
     if dtype.is_float() or dtype == nw.Boolean:

@@ -16,7 +16,7 @@ from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.cells import TextCells, spelt_dates
 from corrmagic.inputs.text.data_rows import number_text
 from corrmagic.inputs.text.numbers import parse_number
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 _FORMATS = {"ymd": "%Y%m%d", "dmy": "%d%m%Y", "mdy": "%m%d%Y"}
 
@@ -52,7 +52,7 @@ def _without_marks(series: Any, reading: Reading) -> Any:
     is_mark = _find_marks(series, reading.missing_marks)
     if not is_mark.any():
         return series
-    came_across(Source.MISSING_MARK)
+    log_sources(Source.MISSING_MARK)
     if isinstance(series, TextCells):
         return replace(series, cells=np.where(is_mark, "", np.array(list(series.cells), object)).tolist())
     if isinstance(series, np.ndarray) and series.dtype.kind in "iuf":
@@ -98,7 +98,7 @@ def _with_dates(series: Any, reading: Reading) -> Any:
     with suppress(CorrmagicError):
         dates = compact_dates(to_column("", series).absolute, reading.dates or "ymd")
         if dates is not None:
-            came_across(Source.TEXT_DATES)
+            log_sources(Source.TEXT_DATES)
             return _like(series, dates)
     return series
 

@@ -26,9 +26,9 @@ class Grouping:
     @classmethod
     def of(cls, name: str, codes: Ints, levels: Levels) -> "Grouping":
         """`codes` are each row's index among the spellings that `levels` were found from, or −1."""
-        places = np.array([*levels.codes, -1], np.int32)
-        places[places < 0] = len(levels.names)
-        own = places[codes]
+        indexes = np.array([*levels.codes, -1], np.int32)
+        indexes[indexes < 0] = len(levels.names)
+        own = indexes[codes]
         has_gaps = int(own.max(initial=-1)) == len(levels.names)
         return cls(name, own, (*levels.names, *[None] * has_gaps), levels.notes)
 
@@ -77,7 +77,7 @@ def _declared_order(series: Any) -> list[Any]:
 
 
 def _as_they_are(spellings: Sequence[Any], declared: Sequence[Any] = (), *, is_ordered: bool = False) -> Levels:
-    place_of = {name: place for place, name in enumerate(declared)}
+    place_of = {name: index for index, name in enumerate(declared)}
     names = sorted(spellings, key=place_of.__getitem__ if declared else sort_key)
     code_of = {name: code for code, name in enumerate(names)}
     return Levels(tuple(names), tuple(map(code_of.__getitem__, spellings)), is_ordered)

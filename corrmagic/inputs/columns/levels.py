@@ -15,7 +15,7 @@ from corrmagic.finding import Finding
 from corrmagic.inputs.columns import scales
 from corrmagic.inputs.text.numbers import is_missing
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 _THREE_LETTERS = re.compile(r"[^\W\d_]{3}")
 _LONGEST_CODE = 6
@@ -78,7 +78,7 @@ def levels_of(
         return tuple(code_of.get(index, -1) for index in range(len(texts)))
 
     if places := _places_in(asked, groups, texts):
-        came_across(Source.LEVELS)
+        log_sources(Source.LEVELS)
         numbers = {place: name for place, name in zip(places, names) if not isinstance(name, str)}
         names = [numbers.get(place, name) for place, name in enumerate(asked)]
         return Levels(tuple(names), codes(places), is_ordered=True, notes=notes, is_asked=True)

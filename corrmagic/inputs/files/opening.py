@@ -22,7 +22,7 @@ from corrmagic.inputs.text.long_file import LONG_BYTES, LongText, Size, chunks, 
 from corrmagic.inputs.text.reader import PASTE, read_text, refuse_oversized_paste
 from corrmagic.names import shorten
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across, log_files
+from corrmagic.spec.option import Source, log_files, log_sources
 
 _MARKUP = re.compile(r"\s*<(html|table|meta|!doctype|\?xml)\b", re.IGNORECASE)  # some exports named .xls are
 _OTHER_FORMATS = "json jsonl zip bz2 xz feather arrow pkl npy dta sav rds"
@@ -54,12 +54,12 @@ def open_table(data: Any, reading: Reading) -> Table:
         with _reading(path):
             return read_workbook(path, reading)
     if suffix in PARQUET_SUFFIXES:
-        came_across(Source.ENGINE)
+        log_sources(Source.ENGINE)
         with _reading(path):
             return read_parquet(path)
     if suffix[1:] in _OTHER_FORMATS.split():
         raise CorrmagicError(f"A table is not read from {suffix} files. Load {path.name} into a data frame first.")
-    came_across(Source.TEXT_FILE)
+    log_sources(Source.TEXT_FILE)
     with _plain_file(path) as (plain, breaks):
         if table := _read_long(plain, breaks, reading, path.name):
             return table
@@ -134,7 +134,7 @@ def decoded(raw: bytes, name: str, encoding: str | None) -> tuple[str, str]:
 
 
 def file_text(path: Path, reading: Reading) -> str:
-    came_across(Source.TEXT_FILE)
+    log_sources(Source.TEXT_FILE)
     with _plain_file(path) as (plain, _):
         return decoded(plain.read_bytes(), path.name, reading.encoding)[0]
 

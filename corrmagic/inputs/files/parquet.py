@@ -40,9 +40,9 @@ def read_parquet(path: Path) -> Table:
         loaded = file.read()
     names = [name for name in loaded.column_names if not name.startswith("__index_level_")]
 
-    def fetch(place: int) -> Any:
-        column = loaded[names[place]]
-        frequency = period_frequency(loaded.field(names[place]))
+    def fetch(index: int) -> Any:
+        column = loaded[names[index]]
+        frequency = period_frequency(loaded.field(names[index]))
         return column if frequency is None else periods(column.cast("int64").fill_null(_NO_PERIOD), frequency)
 
     return Table(names, fetch)

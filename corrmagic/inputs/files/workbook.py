@@ -24,7 +24,7 @@ from corrmagic.inputs.text.long_file import chunks, has_foreign_rows, layout_fro
 from corrmagic.inputs.text.numbers import Stored
 from corrmagic.inputs.text.reader import read_grid, table_of
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 _SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _SIGNATURES = (b"PK", b"\xd0\xcf")  # of a zip archive, and of Excel's older container
@@ -46,7 +46,7 @@ def is_workbook(path: Path) -> bool:
 def read_workbook(path: Path, reading: Reading) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    came_across(Source.WORKBOOK, Source.TEXT)
+    log_sources(Source.WORKBOOK, Source.TEXT)
     is_ods = path.suffix.lower() == ".ods"
     try:
         _refuse_oversized(path)
@@ -81,10 +81,10 @@ def _filled_rows(sheet: Any, merged: Iterable[CellRange]) -> dict[int, Cells]:
         for line, cells in enumerate(sheet.iter_rows(), 1)
         if cells[0] != "" or cells.count("") < len(cells)
     }
-    for (top, place), (bottom, _) in merged:
-        if top + 1 in rows and place < len(rows[top + 1]):
+    for (top, index), (bottom, _) in merged:
+        if top + 1 in rows and index < len(rows[top + 1]):
             for line in rows.keys() & range(top + 2, bottom + 2) if bottom > top else ():
-                rows[line][place] = rows[top + 1][place]
+                rows[line][index] = rows[top + 1][index]
     return rows
 
 
@@ -114,7 +114,7 @@ def _read_long_sheet(rows: dict[int, Cells], style: str, reading: Reading, sourc
     width = len(layout.names)
     if (cells[:, width:] != "").any():
         return None
-    columns = {place: _column(cells[:, place], stays_text(place, layout, reading)) for place in range(width)}
+    columns = {index: _column(cells[:, index], stays_text(index, layout, reading)) for index in range(width)}
     block = DataRows(pd.DataFrame(columns).set_axis(block_lines))
     return table_of(layout, block, reading) if not has_foreign_rows(block, layout) else None
 
@@ -172,7 +172,7 @@ def _refuse_oversized_sheet(part: IO[bytes]) -> None:
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+    return sum((letter - ord("A") + 1) * 26**index for index, letter in enumerate(reversed(letters)))
 
 
 def _as_text(cell: object) -> str:

@@ -26,7 +26,7 @@ from corrmagic.inputs.rankings.ranking import (
 from corrmagic.inputs.rankings.responses import is_one_response, served
 from corrmagic.inputs.reading import Reading
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 PADDING = -1  # what a search for nearest neighbours returns where it found too few
 
@@ -88,7 +88,7 @@ def one_of_a_run(variable: Named, reading: Reading) -> GivenList:
         return variable.value
     given = _as_given(variable, reading)
     if given.scores is not None:
-        came_across(Source.SCORES)
+        log_sources(Source.SCORES)
     return replace(given, lowest_first=True) if reading.lowest_first else given
 
 

@@ -20,7 +20,7 @@ from corrmagic.inputs.rankings.sources import opened
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.lists import read_lists
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 BY_QUERY = ("qrels", "by", "weights", "topics")  # the options that a column of a log can stand for
 _LIST_IN_A_CELL = re.compile(r'[,;\t]"?\[')
@@ -63,7 +63,7 @@ class GivenTable:
             ordering = replace(columns, rank=given) if is_rank else replace(columns, score=given)
             return load_all(Named(name, table), ordering, reading, wants_run=wants_run)
         if columns.query:
-            came_across(Source.LONG_TABLE)
+            log_sources(Source.LONG_TABLE)
             return [Run.of(name, grouped(table, columns.query, given, None, name))]
         return load_all(Named(name, table[given]), columns, reading, wants_run=wants_run)
 

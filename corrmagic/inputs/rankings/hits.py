@@ -17,7 +17,7 @@ from corrmagic.finding import Finding
 from corrmagic.inputs.rankings.ranking import counts_places
 from corrmagic.inputs.reading import Reading
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 # The likeliest first. PyTerrier's docid is the index's own number, and its docno the document's.
 _USUAL_NAMES = {
@@ -199,7 +199,7 @@ def _from_records(name: str, entries: Sequence[Any], path: Path, reading: Readin
         rank = None  # a document may have a rank of its own, such as that of its sales
     order_by = reading.score if reading.score in fields else reading.lowest_first and usual_name(fields, "score")
     order_by = order_by or rank
-    came_across(Source.ITEM_FIELD, *[Source.LONG_TABLE] * (reading.score in fields))
+    log_sources(Source.ITEM_FIELD, *[Source.LONG_TABLE] * (reading.score in fields))
     lowest_first = reading.lowest_first or order_by == rank or lowest_is_best(order_by)
     how = ordering(order_by, lowest_first) if order_by else "in the order in which they were served"
     note = Finding("read-as", "note", f"In {name}: items in {dotted(path)}, {how}.")

@@ -32,7 +32,7 @@ from corrmagic.inputs.text.numbers import parse_number
 from corrmagic.inputs.text.reader import read_text
 from corrmagic.names import shorten
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 from corrmagic.spec.options import grades_in
 
 _SEPARATOR = re.compile(r"[,;|\s]+")
@@ -138,7 +138,7 @@ def _entries(value: Any, columns: ColumnNames, reading: Reading, words: Collecti
     if isinstance(value, Entries):
         return value
     if found := long_table(value, columns, "relevance"):
-        came_across(Source.LONG_TABLE)
+        log_sources(Source.LONG_TABLE)
         log = Log.of(found[0], columns.query if columns.query in found[0].names else None)
         if log is None:
             return judgments_in(*found, words)
@@ -192,7 +192,7 @@ def _as_numbers(given: Sequence[Any] | Array, words: Mapping[str, float]) -> lis
             f"Give each a number with {spell('grades')} {shorten(example)}, and 0 to what is not relevant."
         )
     if not words.keys().isdisjoint(spelt.values()):
-        came_across(Source.WORDED_GRADES)
+        log_sources(Source.WORDED_GRADES)
     return [known[spelt[grade]] if isinstance(grade, str) else grade for grade in given]
 
 

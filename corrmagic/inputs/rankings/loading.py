@@ -28,7 +28,7 @@ from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.reader import read_text
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 
 def load_all(variable: Named, columns: ColumnNames, reading: Reading, *, wants_run: bool) -> list[GivenList | Run]:
@@ -75,7 +75,7 @@ def _load(name: str, value: Any, columns: ColumnNames, reading: Reading, wants_r
         entries = _from_mapping(name, log.responses(name, columns.item), log.reading_for_its_lists(reading))
         value = replace(entries, table=(log.table, log.queries))
     elif found:
-        came_across(Source.LONG_TABLE)
+        log_sources(Source.LONG_TABLE)
         table, columns = found
         value = results_in(table.as_declared(reading), columns, name, reading)
     elif neighbours := distances_and_ids(value):
@@ -94,7 +94,7 @@ def _load(name: str, value: Any, columns: ColumnNames, reading: Reading, wants_r
     if not isinstance(value, Entries):
         return given_list(Named(name, value), reading)
     if value.numbers is not None and not value.by_rank:
-        came_across(Source.SCORES)
+        log_sources(Source.SCORES)
         value = replace(value, lowest_first=value.lowest_first or reading.lowest_first)
     if list(value.queries) == [NO_QUERY]:
         return GivenList(name, value.items, np.asarray(value.numbers).tolist(), value.lowest_first, value.notes)
@@ -119,7 +119,7 @@ def _from_text(file: TextFile, columns: ColumnNames, reading: Reading) -> Any:
     by_rank = columns.rank is not None
     if not reading.header_line and (entries := trec.read_run(file, by_rank=by_rank, reading=reading)):
         if columns.score or (columns.rank and entries.by_rank):
-            came_across(Source.LONG_TABLE)
+            log_sources(Source.LONG_TABLE)
         return entries
     head = file.lines[:20]
     has_separators = any(mark in line for line in head for mark in ",;\t|") or file.suffix in (".csv", ".tsv")

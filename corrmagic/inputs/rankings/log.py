@@ -19,7 +19,7 @@ from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.by_line import listed_values
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 _WRITTEN_LIST = re.compile(r"\s*\[.*\]\s*", re.DOTALL)
 _NUMPY_SCALAR = re.compile(r"np\.(?:u?int|float|str_)\d*\(('[^']*'|[^()]*)\)")
@@ -48,7 +48,7 @@ class Log:
         index = index_of(cells)
         candidates = [pick(table[query]) if query else None, None if index is None else index.tolist()]
         ids = next(filter(_are_distinct, candidates), None) or range(len(cells))
-        came_across(Source.LONG_TABLE)
+        log_sources(Source.LONG_TABLE)
         return cls(table, lists, texts_of(ids), query)
 
     def by_query(self, column: str) -> dict[str, Any]:
@@ -71,7 +71,7 @@ class Log:
         """If `item` names one of its columns, it has done its work."""
         if reading.item not in self.lists:
             return reading
-        came_across(Source.ITEM_FIELD)
+        log_sources(Source.ITEM_FIELD)
         return replace(reading, item=None)
 
     @property

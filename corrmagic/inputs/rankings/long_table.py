@@ -22,7 +22,7 @@ from corrmagic.inputs.roles import NAMED_AS_AN_ID
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 from corrmagic.spec.options import marks_in
 from corrmagic.spec.spec import Spec
 
@@ -101,7 +101,7 @@ def _needs(table: Table, name: str, what: str) -> CorrmagicError:
 def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) -> Entries:
     query = names.query or usual_name(set(table.names) - {names.item}, "query")
     item = names.item or item_column(table, query, name)
-    came_across(Source.ITEM_FIELD)
+    log_sources(Source.ITEM_FIELD)
     score = None if names.rank else names.score or usual_name(table.names, "score")
     order_by = score or names.rank or usual_name(table.names, "rank")
     left_over = [column for column in table.names if column not in (query, order_by, usual_name(table.names, "rank"))]
@@ -180,7 +180,7 @@ def judgments_in(table: Table, names: ColumnNames, words: Collection[str]) -> En
     """`words` are those that the user gave numbers for."""
     query = names.query if names.query in table.names else usual_name(table.names, "query")
     item = names.item if names.item in table.names else item_column(table, query, "the judgments")
-    came_across(*[Source.ITEM_FIELD] * (item == names.item))
+    log_sources(*[Source.ITEM_FIELD] * (item == names.item))
     left_over = [name for name in table.names if name not in (query, usual_name(table.names, "grade"))]
     if item is None and query and len(left_over) == 1:
         item = left_over[0]

@@ -18,7 +18,7 @@ from corrmagic.inputs.rankings.ranking import is_score
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 # Where an engine puts its hits, and the field of a hit that is its id.
 _KNOWN_FORMATS: dict[Path, str] = {
@@ -160,7 +160,7 @@ def _known_format(firsts: Mapping[Path, Any]) -> tuple[Path, str | None] | None:
 
 def _find_the_named(name: str, firsts: Mapping[Path, Any], wanted: str) -> tuple[Path, str | None]:
     """`wanted` is the path of a list or its end, the path of the id in a hit, or the one and then the other."""
-    came_across(Source.ITEM_FIELD)
+    log_sources(Source.ITEM_FIELD)
     lists: list[tuple[Path, str | None]] = [
         (path, None) for path in firsts if f".{dotted(path)}".endswith(f".{wanted}")
     ]

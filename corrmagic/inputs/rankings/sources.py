@@ -20,7 +20,7 @@ from corrmagic.inputs.rankings.run import texts_of
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table, from_frame
 from corrmagic.inputs.text.splitting import lines_of
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 
 class TextFile:
@@ -42,7 +42,7 @@ def opened(value: Any, reading: Reading) -> Any:
     if is_workbook(path) or suffix in PARQUET_SUFFIXES:
         return open_table(path, reading)
     file = TextFile(path.name, suffix, file_text(path, reading), reading.separator)
-    came_across(Source.SEPARATED)
+    log_sources(Source.SEPARATED)
     if suffix == ".jsonl":
         return [_json(line, f"Line {n} of {path.name}") for n, line in enumerate(file.lines, 1) if line.strip()]
     if suffix == ".json" or file.text[:100].lstrip().startswith("{"):

@@ -60,8 +60,8 @@ class Design:
     terms: tuple[Term, ...]
     weights: Floats | None = None
 
-    def is_factor(self, place: int) -> bool:
-        return self.predictors[place].is_category
+    def is_factor(self, index: int) -> bool:
+        return self.predictors[index].is_category
 
     @cached_property
     def codes(self) -> list[list[int]]:
@@ -70,22 +70,22 @@ class Design:
             np.unique(column.values).astype(int).tolist() if column.is_category else [] for column in self.predictors
         ]
 
-    def levels(self, place: int) -> list[str]:
-        return [self.predictors[place].levels[code] for code in self.codes[place]]
+    def levels(self, index: int) -> list[str]:
+        return [self.predictors[index].levels[code] for code in self.codes[index]]
 
-    def _first_coded(self, place: int, term: Term) -> int:
+    def _first_coded(self, index: int, term: Term) -> int:
         """In g:x without x, the base has a slope of its own too."""
-        rest = set(term) - {place}
+        rest = set(term) - {index}
         return 1 if not rest or rest in map(set, self.terms) else 0
 
     def name_of(self, term: Term) -> str:
-        return ":".join(self.names[place] for place in term)
+        return ":".join(self.names[index] for index in term)
 
     def coefficient_names(self, term: Term) -> list[str]:
-        def names(place: int) -> list[str]:
-            name = self.names[place]
-            coded = self.levels(place)[self._first_coded(place, term) :]
-            return [f"{name}[{level}]" for level in coded] if self.is_factor(place) else [name]
+        def names(index: int) -> list[str]:
+            name = self.names[index]
+            coded = self.levels(index)[self._first_coded(index, term) :]
+            return [f"{name}[{level}]" for level in coded] if self.is_factor(index) else [name]
 
         return list(map(":".join, product(*map(names, term))))
 
@@ -97,26 +97,26 @@ class Design:
 
     def containing(self, term: Term) -> list[int]:
         """The places of the interactions that it is a part of."""
-        return [place for place, other in enumerate(self.terms) if set(term) < set(other)]
+        return [index for index, other in enumerate(self.terms) if set(term) < set(other)]
 
     @property
     def values(self) -> dict[int, Floats]:
-        return {place: column.values for place, column in enumerate(self.predictors)}
+        return {index: column.values for index, column in enumerate(self.predictors)}
 
     @property
     def at_zero(self) -> list[Floats]:
         """Where the intercept lies."""
         zeros = [codes[0] if codes else -float(column.origin) for codes, column in zip(self.codes, self.predictors)]
-        return self.columns({place: np.array([zero], float) for place, zero in enumerate(zeros)})
+        return self.columns({index: np.array([zero], float) for index, zero in enumerate(zeros)})
 
     def columns(self, values: Mapping[int, Floats]) -> list[Floats]:
         """One for each slope, from the predictors' values by place. A predictor that is left out is at its mean."""
         rows = len(next(iter(values.values())))
 
-        def coded(place: int, term: Term) -> list[Floats]:
-            if place in values:
-                return self._coded(place, term, values[place])
-            own = self._coded(place, term, self.predictors[place].values)
+        def coded(index: int, term: Term) -> list[Floats]:
+            if index in values:
+                return self._coded(index, term, values[index])
+            own = self._coded(index, term, self.predictors[index].values)
             return [np.full(rows, centre_of(column, self.weights).mean) for column in own]
 
         with np.errstate(over="ignore", invalid="ignore"):
@@ -124,10 +124,10 @@ class Design:
                 reduce(operator.mul, parts) for term in self.terms for parts in product(*(coded(p, term) for p in term))
             ]
 
-    def _coded(self, place: int, term: Term, values: Floats) -> list[Floats]:
+    def _coded(self, index: int, term: Term, values: Floats) -> list[Floats]:
         """A level that none of the fitted rows has is unknown, and so NaN."""
-        if not self.is_factor(place):
-            return [values + float(self.predictors[place].origin) if len(term) > 1 else values]
-        codes = self.codes[place]
+        if not self.is_factor(index):
+            return [values + float(self.predictors[index].origin) if len(term) > 1 else values]
+        codes = self.codes[index]
         is_known = np.isin(values, codes)
-        return [np.where(is_known, values == code, np.nan) for code in codes[self._first_coded(place, term) :]]
+        return [np.where(is_known, values == code, np.nan) for code in codes[self._first_coded(index, term) :]]

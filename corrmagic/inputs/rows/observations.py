@@ -158,9 +158,9 @@ class Observations:
             extras[option] = (*(kept[name] for name in listed if name in kept), *new) if kept else new
         return replace(self, extras=extras)
 
-    def with_columns(self, places: Sequence[int]) -> "Observations":
+    def with_columns(self, indexes: Sequence[int]) -> "Observations":
         """With only some of the columns, whose own values are not searched for groups."""
-        columns = tuple(self.columns[place] for place in places)
+        columns = tuple(self.columns[index] for index in indexes)
         names = [column.name for column in columns]
         groupings = tuple(grouping for grouping in self.other_groupings if grouping.name not in names)
         numbers = tuple(column for column in self.other_numbers if column.name not in names)
@@ -180,7 +180,7 @@ class Observations:
     def taken(self, rows: Ints) -> "Observations":
         """These rows, which may repeat, as a table of their own without counts. They are at most the probed ones."""
         probed = seeded_rows(len(self), PROBED_ROWS)
-        places = np.searchsorted(probed, rows) if len(probed) == len(self) else None
+        indexes = np.searchsorted(probed, rows) if len(probed) == len(self) else None
 
         def of_rows(one: Any, which: Ints = rows) -> Any:
             if isinstance(one, tuple):
@@ -189,7 +189,9 @@ class Observations:
 
         extras = {name: of_rows(extra) for name, extra in self.extras.items() if name not in ("counts", "label")}
         counts = self.counts.values if self.counts else None
-        groupings, numbers = ((), ()) if places is None else of_rows((self.other_groupings, self.other_numbers), places)
+        groupings, numbers = (
+            ((), ()) if indexes is None else of_rows((self.other_groupings, self.other_numbers), indexes)
+        )
         return Observations(
             of_rows(self.columns), extras, groupings, numbers, tally_rows=rows, tally_counts=counts, numbered=False
         )

@@ -24,9 +24,9 @@ def among_probed(rows: Ints, n: int) -> tuple[Bools, Ints]:
     if n <= PROBED_ROWS:
         return np.ones(len(rows), bool), rows
     probed = seeded_rows(n, PROBED_ROWS)
-    places = np.minimum(np.searchsorted(probed, rows), PROBED_ROWS - 1)
-    is_probed = probed[places] == rows
-    return is_probed, places[is_probed]
+    indexes = np.minimum(np.searchsorted(probed, rows), PROBED_ROWS - 1)
+    is_probed = probed[indexes] == rows
+    return is_probed, indexes[is_probed]
 
 
 def codes_at(series: Any, rows: Ints) -> Ints:

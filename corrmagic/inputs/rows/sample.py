@@ -185,8 +185,8 @@ class Sample:
         """For the checks of a tally: its cases as rows, at most a few thousand evenly spaced ones, and their rows."""
         assert self.counts is not None
         count = min(self.size, PROBED_ROWS)
-        places = (np.arange(count) + 0.5) * (self.size / max(count, 1))
-        rows = self.rows[np.searchsorted(np.cumsum(self.counts), places, "right")]
+        indexes = (np.arange(count) + 0.5) * (self.size / max(count, 1))
+        rows = self.rows[np.searchsorted(np.cumsum(self.counts), indexes, "right")]
         return Sample(self.observations.taken(rows), self.spec.but(exclude=()), self.group), rows
 
     @cached_property

@@ -45,7 +45,7 @@ def several(given: Any, table: Table | None, default: str, partner: Any = None) 
             variables = [Named(str(key), table[v] if table and isinstance(v, str) else v) for key, v in value.items()]
     elif (columns := from_frame(value)) and (len(columns.names) > 1 or hasattr(value, "columns")):
         variables = [Named(c, columns[c]) if hasattr(value, "columns") else columns[c] for c in columns.names]
-    defaults = [name] if len(variables) == 1 else [f"{name}{place + 1}" for place in range(len(variables))]
+    defaults = [name] if len(variables) == 1 else [f"{name}{index + 1}" for index in range(len(variables))]
     found = [named(table.variable(v) if table else v, fallback) for v, fallback in zip(variables, defaults)]
     return [replace(v, name=unique) for unique, v in zip(distinct_names([v.name for v in found]), found)]
 

@@ -25,16 +25,16 @@ def logged_places(spec: Spec, names: Sequence[str], are_numbers: Sequence[bool] 
         asked = [asked] if asked in names else [part.strip() for part in asked.split(",")]
     response = spec.kind.response
     is_a_pair = response == 1 and len(names) == 2
-    others = [place for place in range(len(names)) if place != response and (is_a_pair or are_numbers[place])]
+    others = [index for index in range(len(names)) if index != response and (is_a_pair or are_numbers[index])]
     axes = {"xy": others} if response is None else {"x": others, "y": [response], "xy": [*others, response]}
     axes["yx"] = axes["xy"]
-    by_name = {name: [place] for place, name in enumerate(names)}
+    by_name = {name: [index] for index, name in enumerate(names)}
     meanings = by_name | axes if is_a_pair else axes | by_name  # in a pair, x and y are always the axes
     for name in map(str, asked):
         if name not in meanings:
             hint = did_you_mean(name, names) or f" They are {wording.listing(names, 12)}."
             raise CorrmagicError(f"{spell('log')} names {wording.quoted(name)}, which is none of the columns.{hint}")
-    return sorted({place for name in asked for place in meanings[str(name)]})
+    return sorted({index for name in asked for index in meanings[str(name)]})
 
 
 def logged_columns(observations: Observations, spec: Spec) -> list[int]:
@@ -45,23 +45,23 @@ def logged_columns(observations: Observations, spec: Spec) -> list[int]:
     return logged_places(spec, [column.name for column in columns], are_amounts)
 
 
-def as_axes(places: Iterable[int]) -> str:
+def as_axes(indexes: Iterable[int]) -> str:
     """Of a pair's columns: "", "x", "y" or "xy"."""
-    return "".join("xy"[place] for place in places)
+    return "".join("xy"[index] for index in indexes)
 
 
 def outcome_as_yes_or_no(columns: Columns, observations: Observations, spec: Spec) -> Columns:
     """For a logistic fit, a response of two codes, such as 1 and 2, is a yes or no. The higher one is the event."""
-    place = spec.kind.response
-    if spec["fit"] != "logistic" or place is None or columns[place].is_yes_or_no or columns[place].kind != "number":
+    index = spec.kind.response
+    if spec["fit"] != "logistic" or index is None or columns[index].is_yes_or_no or columns[index].kind != "number":
         return columns
-    y = columns[place]
+    y = columns[index]
     values = np.unique(y.values[np.isfinite(y.values)])
     if len(values) != 2 or (values % 1).any() or np.abs(values).max() > _LARGEST_CODE:
         _refuse_shares_of_trials(y, observations)
         return columns
     events = np.where(np.isfinite(y.values), y.values == values[1], np.nan)
-    return (*columns[:place], Column(y.name, events, levels=tuple(map(y.spell, values))), *columns[place + 1 :])
+    return (*columns[:index], Column(y.name, events, levels=tuple(map(y.spell, values))), *columns[index + 1 :])
 
 
 def _refuse_shares_of_trials(y: Column, observations: Observations) -> None:
@@ -79,14 +79,14 @@ def _refuse_shares_of_trials(y: Column, observations: Observations) -> None:
 
 def logarithm(columns: Columns, observations: Observations, spec: Spec) -> Columns:
     logged = list(columns)
-    for place in logged_columns(observations, spec):
-        column = columns[place]
+    for index in logged_columns(observations, spec):
+        column = columns[index]
         if column.kind == "date" or column.levels:
             what = "dates" if column.kind == "date" else "categories"
             raise CorrmagicError(
                 f"{column.name} holds {what}, which have no logarithm. Leave it out of {spell('log')}."
             )
-        logged[place] = column.log10()
+        logged[index] = column.log10()
     return tuple(logged)
 
 

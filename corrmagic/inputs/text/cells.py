@@ -21,7 +21,7 @@ from corrmagic.inputs.text.lazy_cells import LazyCells
 from corrmagic.inputs.text.numbers import Missing, Number, is_missing, parse_number, plain_numbers
 from corrmagic.inputs.text.shapes import characters_of, day_and_clock
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 _WHOLE_WITH_POINT = re.compile(r"(\d+\.0+)?")
 _FLAGS = re.compile(r"(?<=\d) [bcdefnprsu]{1,3}$")  # Eurostat's: a break, estimated, provisional …
@@ -208,7 +208,7 @@ class TextCells:
             yield Finding("read-as", "note", f"In {self.name}, times such as {example} are hours and minutes.")
 
     def _dates(self) -> list[int | None]:
-        came_across(Source.TEXT_DATES)
+        log_sources(Source.TEXT_DATES)
         known = {cell: parse_date(cell) for cell in set(self.cells)}
         orders = [self.reading.dates] if self.reading.dates else ["dmy", "mdy"]
         for row, cell in enumerate(self.cells):

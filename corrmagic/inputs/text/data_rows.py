@@ -30,32 +30,32 @@ class DataRows:
     def __len__(self) -> int:
         return len(self.frame)
 
-    def is_read(self, place: int) -> bool:
-        return bool(self.frame[place].dtype.kind in "iuf")
+    def is_read(self, index: int) -> bool:
+        return bool(self.frame[index].dtype.kind in "iuf")
 
-    def cells(self, place: int) -> LazyCells:
-        return self._cells.setdefault(place, LazyCells(self.frame[place]))
+    def cells(self, index: int) -> LazyCells:
+        return self._cells.setdefault(index, LazyCells(self.frame[index]))
 
     @cached_property
     def _cells(self) -> dict[int, LazyCells]:
         return {}
 
-    def examples(self, place: int) -> Sequence[str]:
+    def examples(self, index: int) -> Sequence[str]:
         """Cells that stand for all of a column, as far as their form goes."""
-        cells = self.cells(place)
+        cells = self.cells(index)
         return cells.take(cells.shapes.examples) if cells.shapes else cells
 
-    def is_empty(self, place: int) -> bool:
-        return not self.cells(place)[0] and not any(self.cells(place))
+    def is_empty(self, index: int) -> bool:
+        return not self.cells(index)[0] and not any(self.cells(index))
 
-    def numbers(self, place: int, mark: str) -> Floats:
+    def numbers(self, index: int, mark: str) -> Floats:
         """NaN where a cell is no number."""
-        if self.is_read(place):
-            return np.asarray(self.frame[place], float)
-        cells = self.cells(place)
+        if self.is_read(index):
+            return np.asarray(self.frame[index], float)
+        cells = self.cells(index)
         plain = plain_numbers(cells, mark)
         if plain is None and cells.shapes:
-            plain = cells.shapes.numbers([number_text(cell, mark) for cell in self.examples(place)])
+            plain = cells.shapes.numbers([number_text(cell, mark) for cell in self.examples(index)])
         return np.array([float(number_text(cell, mark)) for cell in cells]) if plain is None else plain
 
 

@@ -18,8 +18,8 @@ class Row(NamedTuple):
     line: int  # from 1, as an editor counts
     cells: list[str]
 
-    def cell(self, place: int) -> str:
-        return self.cells[place] if place < len(self.cells) else ""
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
 
     @property
     def filled(self) -> list[str]:

@@ -24,22 +24,22 @@ def kinds_of_columns(rows: list[Row]) -> Kinds:
     valued = [row for row in rows[:JUDGED_ROWS] if any(map(is_value, row.cells))]
     columns: dict[int, list[str]] = {}
     for row in valued:
-        for place, cell in enumerate(row.cells):
-            columns.setdefault(place, []).append(cell)
+        for index, cell in enumerate(row.cells):
+            columns.setdefault(index, []).append(cell)
     # What only a title or a stray note reaches is no column.
     fewest = 2 if len(valued) > 4 else 1
-    kinds = {place: majority_kind(cells) for place, cells in columns.items() if sum(map(bool, cells)) >= fewest}
-    return {place: kind for place, kind in kinds.items() if kind in VALUE_KINDS}
+    kinds = {index: majority_kind(cells) for index, cells in columns.items() if sum(map(bool, cells)) >= fewest}
+    return {index: kind for index, kind in kinds.items() if kind in VALUE_KINDS}
 
 
 def count_values(row: Row, kinds: Kinds) -> int:
     """The cells that agree in kind with their column."""
-    return sum(kind_of(row.cell(place)) == kind for place, kind in kinds.items())
+    return sum(kind_of(row.cell(index)) == kind for index, kind in kinds.items())
 
 
 def names_in(row: Row, kinds: Kinds) -> list[str]:
     """The cells that disagree."""
-    return [row.cell(place) for place, kind in kinds.items() if kind_of(row.cell(place)) not in (kind, "empty")]
+    return [row.cell(index) for index, kind in kinds.items() if kind_of(row.cell(index)) not in (kind, "empty")]
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def find_top(rows: list[Row], kinds: Kinds, header: int | None = None) -> Top:
     if header is None:
         header = _row_of_names(rows, kinds)
     if header is None:
-        first = next((place for place, row in enumerate(rows) if not _is_title(row, rows[place + 1 :], kinds)), 0)
+        first = next((index for index, row in enumerate(rows) if not _is_title(row, rows[index + 1 :], kinds)), 0)
         if kinds:
             return Top(None, first)
         header = first  # a table of text alone
@@ -71,25 +71,25 @@ def _row_of_names(rows: list[Row], kinds: Kinds) -> int | None:
     best = None
     most = 0
     usual_width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    for place, row in enumerate(rows):
-        rest = rows[place + 1 :]
+    for index, row in enumerate(rows):
+        rest = rows[index + 1 :]
         if _is_numbered_header(row, rest, kinds) and (best is None or most < count_values(row, kinds)):
-            return place
+            return index
         if len(row.cells) > 1 and count_values(row, kinds) == len(kinds):
             break
         if best is not None and _is_spoilt_data(row, rest, kinds):
             break
         names = len(set(names_in(row, kinds)))
-        values = [row.cell(place) for place, kind in kinds.items() if kind_of(row.cell(place)) == kind]
+        values = [row.cell(index) for index, kind in kinds.items() if kind_of(row.cell(index)) == kind]
         is_set_apart = len(row.cells) < usual_width and _blank_line_follows(row, rest)
         could_be_names = all(map(_YEAR.fullmatch, values)) or (best is None and names > 2 * len(values))
         if len(row.cells) < 2 or not names or is_set_apart or not could_be_names:
             continue
         # Of two lines that could be the header, the upper is a title, if it is a sentence with one comma.
-        follows_on = best is not None and row.line - rows[best].line == place - best
+        follows_on = best is not None and row.line - rows[best].line == index - best
         is_second_line = follows_on and (_is_type_row(row) or (names == most and len(rows[best or 0].cells) > 2))
         if names >= most and not is_second_line:
-            best = place
+            best = index
             most = names
     return best
 
@@ -119,8 +119,8 @@ def _is_spoilt_data(row: Row, rest: list[Row], kinds: Kinds) -> bool:
     """It has something like <5, or one of its texts recurs in a row of data."""
     if any(map(_SPOILT_NUMBER.fullmatch, names_in(row, kinds))):
         return True
-    texts = [(place, cell) for place, cell in enumerate(row.cells) if cell and kind_of(cell) == "text"]
-    return any(other.cell(place) == cell and count_values(other, kinds) for other in rest for place, cell in texts)
+    texts = [(index, cell) for index, cell in enumerate(row.cells) if cell and kind_of(cell) == "text"]
+    return any(other.cell(index) == cell and count_values(other, kinds) for other in rest for index, cell in texts)
 
 
 def _blank_line_follows(row: Row, rest: list[Row]) -> bool:
@@ -138,11 +138,11 @@ def _is_numbered_header(row: Row, rest: list[Row], kinds: Kinds) -> bool:
     """Columns named 0, 1, 2 … by pandas, or named for years."""
     if len(row.cells) > 2 and row.cells == ["", *map(str, range(len(row.cells) - 1))]:
         return True
-    places = [place for place, kind in kinds.items() if kind_of(row.cell(place)) == kind]
-    if len(places) < 2 or not rest or not all(_YEAR.fullmatch(row.cell(place)) for place in places):
+    indexes = [index for index, kind in kinds.items() if kind_of(row.cell(index)) == kind]
+    if len(indexes) < 2 or not rest or not all(_YEAR.fullmatch(row.cell(index)) for index in indexes):
         return False
-    years = [int(row.cell(place)) for place in places]
-    below = [other.cell(place) for other in rest if other.cells != row.cells for place in places]
+    years = [int(row.cell(index)) for index in indexes]
+    below = [other.cell(index) for other in rest if other.cells != row.cells for index in indexes]
     in_order = sorted(years)
     if any(in_order == list(range(in_order[0], in_order[-1] + 1, step)) for step in (1, 5, 10)):
         return 3 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below)
@@ -160,15 +160,15 @@ def names_of(header: Row, further_lines: list[Row]) -> list[str]:
             names = _with_the_parts_of_questions(names, line)
             continue
         counts = Counter(filter(None, names))
-        names = [f"{name} {line.cell(place)}".strip() if counts[name] > 1 else name for place, name in enumerate(names)]
+        names = [f"{name} {line.cell(index)}".strip() if counts[name] > 1 else name for index, name in enumerate(names)]
     return names
 
 
 def _with_the_parts_of_questions(questions: list[str], parts: Row) -> list[str]:
     """A question of several parts stands only over the first. Each of its columns goes by its part."""
     names = questions + [""] * (len(parts.cells) - len(questions))
-    later_parts = [place for place, question in enumerate(names) if place and not question and parts.cell(place)]
-    for place in {*later_parts, *(place - 1 for place in later_parts)}:
-        if "Response" not in parts.cell(place):
-            names[place] = parts.cell(place) or names[place]
+    later_parts = [index for index, question in enumerate(names) if index and not question and parts.cell(index)]
+    for index in {*later_parts, *(index - 1 for index in later_parts)}:
+        if "Response" not in parts.cell(index):
+            names[index] = parts.cell(index) or names[index]
     return names

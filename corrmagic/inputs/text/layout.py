@@ -73,7 +73,7 @@ class Layout:
 
     @property
     def numeric(self) -> list[int]:
-        return [place for place, kind in self.kinds.items() if kind == "number" and place < len(self.names)]
+        return [index for index, kind in self.kinds.items() if kind == "number" and index < len(self.names)]
 
     def leaving_out(self, what: str, lines: Sequence[int]) -> Self:
         return replace(self, left_out=self.left_out | {what: lines})
@@ -119,30 +119,30 @@ def _known_header(rows: list[Row], grid: Grid, reading: Reading, source: str) ->
             raise CorrmagicError(f"{source} has no names on line {line}. Count the lines from 1, blank ones too.")
         return _lines(rows).index(line)
     wanted = set(reading.wanted)
-    for place, row in enumerate(rows[:JUDGED_ROWS]):
+    for index, row in enumerate(rows[:JUDGED_ROWS]):
         asked_for = wanted.intersection(row.cells)
-        has_the_names = len(asked_for) > 1 and (place < 10 or "text" in map(kind_of, asked_for))
+        has_the_names = len(asked_for) > 1 and (index < 10 or "text" in map(kind_of, asked_for))
         if row.line == grid.header_line or has_the_names:
-            return place
+            return index
     return None
 
 
 def split_footer(rows: list[Row], kinds: Kinds) -> tuple[list[Row], list[Row]]:
     """Below the last row that agrees with the block, notes start after a blank line, or as notes do."""
     end = len(rows)
-    for place in reversed(range(1, len(rows))):
-        row = rows[place]
+    for index in reversed(range(1, len(rows))):
+        row = rows[index]
         values = count_values(row, kinds)
         has_text = any(kind_of(row.cell(column)) == "text" for column in kinds if column)
         if not kinds or (values >= min(len(kinds), 2) and not has_text):
             break
         first = next(iter(row.filled), "")
-        is_far = row.line > rows[place - 1].line + 10
+        is_far = row.line > rows[index - 1].line + 10
         if (values and not (has_text and _STARTS_A_NOTE.match(first))) or (kind_of(first) != "text" and not is_far):
             continue
         is_a_note = bool(_STARTS_A_NOTE.match(first)) or (len(row.cells) == 1 and 0 in kinds)
-        if is_a_note or row.is_set_apart_from(rows[place - 1]):
-            end = place
+        if is_a_note or row.is_set_apart_from(rows[index - 1]):
+            end = index
     return rows[:end], rows[end:]
 
 

@@ -58,20 +58,20 @@ def read_lists(text: str, reading: Reading, source: str) -> Table:
     lists = max(filter(None, readings), key=lambda found: found.overlap)
     limits.enforce(len(lists.names), limits.COLUMNS, source, "lists", "Keep the ones you need.")
 
-    def fetch(place: int) -> Any:
+    def fetch(index: int) -> Any:
         import pandas as pd
 
-        items = _unnumbered(lists.items[place])
-        return pd.Series(lists.scores[place], items) if lists.scores else items
+        items = _unnumbered(lists.items[index])
+        return pd.Series(lists.scores[index], items) if lists.scores else items
 
     sizes = wording.listing(f"{len(items):,}" for items in lists.items)
-    names = [name or f"list {place + 1}" for place, name in enumerate(lists.names)]
+    names = [name or f"list {index + 1}" for index, name in enumerate(lists.names)]
     return Table(names, fetch, [Finding("read-as", "note", f"Read as {lists.how}: lists of {sizes} items.")])
 
 
 def _unnumbered(items: list[str]) -> list[str]:
     """1. tea, 2. coffee …"""
-    found = [re.fullmatch(rf"{place}[.)] +(.+)", item) for place, item in enumerate(items, 1)]
+    found = [re.fullmatch(rf"{index}[.)] +(.+)", item) for index, item in enumerate(items, 1)]
     return [match[1] for match in found if match] if all(found) else items
 
 
@@ -144,7 +144,7 @@ def _side_by_side(text: str, reading: Reading, source: str) -> _Lists | None:
             f"Line {long.line} has {len(long.cells)} cells, but line {rows[0].line} has {width}. Separate the columns "
             f"by tabs, put quotes around an item that holds the separator, or name it with {spell('sep')}."
         )
-    columns = [column for place in range(width) if any(column := _column(rows, place))]  # without spacers
+    columns = [column for index in range(width) if any(column := _column(rows, index))]  # without spacers
     if not columns:
         return None
     how = grid.style + (", text above it left out" if rows[0] is not grid.rows[0] else "")
@@ -173,14 +173,14 @@ def _side_by_side(text: str, reading: Reading, source: str) -> _Lists | None:
 def _below_the_title(rows: list[Row], reading: Reading) -> list[Row]:
     if line := reading.header_line:
         return [row for row in rows if row.line >= line]
-    start = next((place for place, row in enumerate(rows) if len(row.cells) > 1), len(rows))
+    start = next((index for index, row in enumerate(rows) if len(row.cells) > 1), len(rows))
     if len(rows) > start + 2 and rows[start + 1].is_set_apart_from(rows[start]) and rows[start].cells[0]:
         start += len(rows[start + 1].cells) > len(rows[start].cells)  # a title with a separator in it
     return rows[start:]
 
 
-def _column(rows: list[Row], place: int) -> list[str]:
-    cells = [row.cell(place) for row in rows]
+def _column(rows: list[Row], index: int) -> list[str]:
+    cells = [row.cell(index) for row in rows]
     while len(cells) > 1 and not cells[-1]:
         cells.pop()
     if "" in cells[1:]:

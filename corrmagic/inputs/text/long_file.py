@@ -132,8 +132,8 @@ class LongText:
 
     def _block(self, layout: Layout, comments: Sequence[int]) -> DataRows | None:
         marks = marks_of(layout, self.reading)
-        places = range(len(layout.names))
-        as_text = [place for place in places if stays_text(place, layout, self.reading)]
+        indexes = range(len(layout.names))
+        as_text = [index for index in indexes if stays_text(index, layout, self.reading)]
         lines = range(layout.rows[0].line, layout.rows[-1].line + 1)
         with self._only(lines, comments) as (path, skipped):
             kept = (
@@ -143,9 +143,9 @@ class LongText:
             frame = read(as_text)
             if frame is None:
                 return None
-            doubtful = [p for p in places if p not in as_text and not _is_sure(frame[p], marks.settled)]
+            doubtful = [p for p in indexes if p not in as_text and not _is_sure(frame[p], marks.settled)]
             frame = read(as_text + doubtful) if doubtful else frame
-        has_shifted_cells = layout.separator == " " and frame[places[-1]].isna().any()
+        has_shifted_cells = layout.separator == " " and frame[indexes[-1]].isna().any()
         return None if has_shifted_cells else DataRows(frame)
 
     @contextmanager
@@ -206,7 +206,7 @@ def _read_csv(
         "skiprows": skipped,
         "skip_blank_lines": False,
         "keep_default_na": False,
-        "na_values": {place: [""] if place in as_text or place >= width else _GAPS for place in range(2 * width)},
+        "na_values": {index: [""] if index in as_text or index >= width else _GAPS for index in range(2 * width)},
         "dtype": dict.fromkeys(as_text, str) or None,
     }
     if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
@@ -221,9 +221,9 @@ def _read_csv(
     return frame.reindex(columns=range(width)).set_axis(lines)
 
 
-def stays_text(place: int, layout: Layout, reading: Reading) -> bool:
-    is_unseen = not any(row.cell(place) for row in layout.rows)
-    return layout.names[place] in reading.verbatim or not (place in layout.numeric or is_unseen)
+def stays_text(index: int, layout: Layout, reading: Reading) -> bool:
+    is_unseen = not any(row.cell(index) for row in layout.rows)
+    return layout.names[index] in reading.verbatim or not (index in layout.numeric or is_unseen)
 
 
 def _is_sure(column: Any, is_mark_settled: bool) -> bool:
@@ -239,5 +239,5 @@ def has_foreign_rows(block: DataRows, layout: Layout) -> bool:
     """Whether a comment or a header stands between the ends."""
     if not block.is_read(0) and block.cells(0).matching("^#"):
         return True
-    texts = [place for place in layout.numeric if not block.is_read(place)]
-    return any((block.frame[place] == layout.names[place]).any() for place in texts)
+    texts = [index for index in layout.numeric if not block.is_read(index)]
+    return any((block.frame[index] == layout.names[index]).any() for index in texts)

@@ -14,7 +14,7 @@ from corrmagic.inputs.text.marks import Marks
 from corrmagic.inputs.text.splitting import split_text
 from corrmagic.inputs.text.totals import SUMMARY_WORDS, Totals
 from corrmagic.spec.language import spell
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 PASTE = "The paste"
 
@@ -28,7 +28,7 @@ def read_text(text: str, reading: Reading, source: str) -> Table:
 
 
 def read_grid(grid: Grid, reading: Reading, source: str) -> Table:
-    came_across(Source.TEXT)
+    log_sources(Source.TEXT)
     if not grid.rows:
         raise CorrmagicError(f"{source} is empty. It needs a table with two columns, or one line per variable.")
     if grid.by_line:
@@ -42,8 +42,8 @@ def read_grid(grid: Grid, reading: Reading, source: str) -> Table:
 def marks_of(layout: Layout, reading: Reading, block: DataRows | None = None) -> Marks:
     """From the block's columns that are still text, and for the others from the rows that the layout saw."""
     columns = (
-        [row.cell(place) for row in layout.rows] if block is None or block.is_read(place) else block.examples(place)
-        for place in layout.numeric
+        [row.cell(index) for row in layout.rows] if block is None or block.is_read(index) else block.examples(index)
+        for index in layout.numeric
     )
     return Marks(columns, reading, layout.separator)
 
@@ -60,20 +60,20 @@ def table_of(layout: Layout, block: DataRows, reading: Reading) -> Table:
             lines = block.frame.index[totals.rows].tolist()
             layout = layout.leaving_out("the totals row" if len(lines) == 1 else "the totals rows", lines)
             block = DataRows(block.frame.drop(lines))
-    places = [place for place, name in enumerate(layout.names) if name or (len(block) and not block.is_empty(place))]
-    names = [layout.names[place] or f"column {place + 1}" for place in places]
-    if layout.header_line is None and len(places) == 2:
+    indexes = [index for index, name in enumerate(layout.names) if name or (len(block) and not block.is_empty(index))]
+    names = [layout.names[index] or f"column {index + 1}" for index in indexes]
+    if layout.header_line is None and len(indexes) == 2:
         names = ["x", "y"]
 
     def fetch(column: int) -> object:
-        place = places[column]
-        if block.is_read(place):
-            return block.frame[place].to_numpy()
-        return TextCells(names[column], block.cells(place), block.frame.index, reading, marks.mark)
+        index = indexes[column]
+        if block.is_read(index):
+            return block.frame[index].to_numpy()
+        return TextCells(names[column], block.cells(index), block.frame.index, reading, marks.mark)
 
     report = layout.in_words(marks.name, len(block)) + marks.doubt + reading.about_encoding
     findings = [Finding("read-as", "note", report, is_prominent=any(layout.left_out.values())), *filter(None, [doubt])]
-    leads_with_index = layout.header_line is not None and bool(places) and not layout.names[places[0]]
+    leads_with_index = layout.header_line is not None and bool(indexes) and not layout.names[indexes[0]]
     has_both_margins = has_totals and bool(names) and names[-1].casefold() in SUMMARY_WORDS | {"all"}
     across = "column" if has_both_margins else ""
     hint = reading.about_encoding or _where_the_names_are(layout)
@@ -121,8 +121,8 @@ def _read_variables(grid: Grid, reading: Reading, source: str) -> Table:
     marks = Marks((row.cells[1:] for row in grid.rows), reading, grid.separator)
     marks.refuse_if_open()
 
-    def fetch(place: int) -> TextCells:
-        line, (name, *cells) = grid.rows[place]
+    def fetch(index: int) -> TextCells:
+        line, (name, *cells) = grid.rows[index]
         return TextCells(name, cells, [line] * len(cells), reading, marks.mark)
 
     message = f"Read as {grid.style}, {marks.name}, {wording.count(len(first.cells) - 1, 'row')}.{marks.doubt}"

@@ -33,7 +33,7 @@ def characters_of(cells: Sequence[str]) -> Array | None:
     starts = np.append(0, ends[:-1] + 1)
     if len(ends) != len(listed) or not 0 < (width := int((ends - starts).max())) <= _WIDEST:
         return None
-    return np.array([joined.take(np.minimum(starts + place, ends)) for place in range(width)])
+    return np.array([joined.take(np.minimum(starts + index, ends)) for index in range(width)])
 
 
 def examples_of(characters: Array) -> tuple[Ints, Ints]:

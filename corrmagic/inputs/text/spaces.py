@@ -90,7 +90,7 @@ def _with_index_levels(above: _Line, names: _Line, body: list[_Line]) -> list[Ro
     rows = _by_gutters([_Line(above.number, names.words + above.words)], body) or [Row(0, [])]
     levels = sum(cell not in above.texts and cell.split(" ")[0] in names.texts for cell in rows[0].cells)
     for before, row in pairwise(rows[1:]):
-        blank = next(place for place, cell in enumerate([*row.cells[: max(levels - 1, 0)], "end"]) if cell)
+        blank = next(index for index, cell in enumerate([*row.cells[: max(levels - 1, 0)], "end"]) if cell)
         row.cells[:blank] = before.cells[:blank]
     return rows if levels > 1 else None
 
@@ -111,11 +111,11 @@ def _holds_units(above: _Line, line: _Line) -> bool:
 def _remark(line: _Line, header: _Line) -> list[str]:
     """The words that stand apart from the value under the last name, and to the right of that name."""
     last_name = header.words[-1]
-    for place, (before, word) in enumerate(pairwise(line.words), 1):
+    for index, (before, word) in enumerate(pairwise(line.words), 1):
         if word.start > max(last_name.end, before.end + 1):
             follows_the_last_cell = before.end > last_name.start and kind_of(before.text) != "text"
-            is_remark = follows_the_last_cell and place >= len(header.phrases()) and kind_of(word.text) == "text"
-            return line.texts[place:] if is_remark else []
+            is_remark = follows_the_last_cell and index >= len(header.phrases()) and kind_of(word.text) == "text"
+            return line.texts[index:] if is_remark else []
     return []
 
 
@@ -134,11 +134,11 @@ def _body_bounds(lines: list[_Line]) -> tuple[int, int]:
     if not widths:
         return min(1, len(lines)), len(lines)
     usual = widths[len(widths) // 2]
-    first = next((place for place, line in enumerate(lines) if is_data(line)), 0)
-    for place in range(first + 1, min(first + 4, len(lines) - 1)):  # a numbered title above the header
-        if all(kind_of(word.text) == "text" for word in lines[place].words) and len(lines[place].words) > 1:
-            if not any(all(is_value(word.text) for word in line.words[-2:]) for line in lines[first:place]):
-                first = place + 1
+    first = next((index for index, line in enumerate(lines) if is_data(line)), 0)
+    for index in range(first + 1, min(first + 4, len(lines) - 1)):  # a numbered title above the header
+        if all(kind_of(word.text) == "text" for word in lines[index].words) and len(lines[index].words) > 1:
+            if not any(all(is_value(word.text) for word in line.words[-2:]) for line in lines[first:index]):
+                first = index + 1
             break
     last = len(lines)
     while last - 1 > first and kind_of(lines[last - 1].words[0].text) == "text" and not is_data(lines[last - 1]):
@@ -163,8 +163,8 @@ def _column_starts(header: list[_Line], body: list[_Line]) -> list[int]:
     # Across one space, a stripe with a name but no cells, or cells but no name, continues its neighbour.
     return [start for start, _, _ in spans[:1]] + [
         start
-        for (_, reach, left), (start, _, right) in pairwise(spans)
-        if not header or start - reach > 1 or ("body" in left and len(right) == 2)
+        for (_, left_end, left), (start, _, right) in pairwise(spans)
+        if not header or start - left_end > 1 or ("body" in left and len(right) == 2)
     ]
 
 

@@ -15,7 +15,7 @@ from corrmagic.inputs.text.cells import is_value, kind_of
 from corrmagic.inputs.text.grid import Grid, Row, read_csv, rows_left_out
 from corrmagic.inputs.text.header import count_values, kinds_of_columns, names_in
 from corrmagic.inputs.text.spaces import split_at_spaces
-from corrmagic.spec.option import Source, came_across
+from corrmagic.spec.option import Source, log_sources
 
 SEPARATORS = {"\t": "tab", "|": "bar", ";": "semicolon", ",": "comma"}
 _JUDGED_LINES = 100
@@ -36,7 +36,7 @@ _COMMENT = re.compile(r"#(?![/\w]{2,12}[!?]|N/?[ABDV]\b)")  # but no spreadsheet
 
 def split_text(text: str, reading: Reading, *, of_lists: bool = False) -> Grid:
     """In a table `of_lists` a number is just an item, and says nothing about the layout."""
-    came_across(Source.SEPARATED, Source.TEXT)
+    log_sources(Source.SEPARATED, Source.TEXT)
     if _ARFF.search(text, endpos=100_000):
         raise CorrmagicError("This is an ARFF file. Load it with scipy.io.arff.loadarff, or save its rows as CSV.")
     lines = lines_of(text)
@@ -129,7 +129,7 @@ def _restore_header(lines: list[str], comments: dict[int, str], separator: str, 
 def _blank_out_decoration(lines: list[str]) -> int | None:
     """Blanks rules, frames and row counts; returns the line of a header that a rule underlines."""
     header_line, content = None, 0
-    for place, line in enumerate(lines):
+    for index, line in enumerate(lines):
         bare = line.strip()
         if not bare or (
             bare[-1].isdigit() and bare[0] not in "#`"
@@ -137,13 +137,13 @@ def _blank_out_decoration(lines: list[str]) -> int | None:
             content += bool(bare)
             continue
         if _RULE.fullmatch(bare) and (_LONG_DASH.search(bare) or (content == 1 and "|" in bare and "-" in bare)):
-            if content == 1 and "|" in lines[place - 1].translate(_BARS):
-                header_line = place
-            lines[place] = ""
+            if content == 1 and "|" in lines[index - 1].translate(_BARS):
+                header_line = index
+            lines[index] = ""
         elif _ROWS_LEFT_OUT.match(bare):
-            raise rows_left_out(place + 1)
+            raise rows_left_out(index + 1)
         elif _DECORATION.fullmatch(bare):
-            lines[place] = ""
+            lines[index] = ""
         else:
             content += 1
     return header_line

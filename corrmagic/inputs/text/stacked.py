@@ -40,14 +40,14 @@ def _parts(rows: list[Row]) -> list[list[Row]]:
     """A new one starts below some data, after a blank line or with a title, if it has a header of its own."""
     starts = [0]
     has_data = False
-    for place in range(1, len(rows)):
-        row = rows[place]
-        above = rows[place - 1]
+    for index in range(1, len(rows)):
+        row = rows[index]
+        above = rows[index - 1]
         has_data = has_data or (len(above.cells) > 1 and any(map(is_value, above.cells)))
         is_a_title = len(row.cells) == 1 and kind_of(row.cells[0]) == "text"
         may_start = is_a_title or (row.line > above.line + 1 and row.is_set_apart_from(above))
-        if has_data and may_start and _starts_with_a_header(rows[place : place + _LOOK_AHEAD]):
-            starts.append(place)
+        if has_data and may_start and _starts_with_a_header(rows[index : index + _LOOK_AHEAD]):
+            starts.append(index)
             has_data = False
     return [rows[start:end] for start, end in zip(starts, [*starts[1:], None])]
 

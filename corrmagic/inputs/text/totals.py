@@ -87,71 +87,71 @@ class Totals:
     def _labels(self) -> dict[int, str]:
         """Of the rows whose first cell, or else their second, sounds like a summary."""
         labels: dict[int, str] = {}
-        for place in (1, 0):
-            if not self.block.is_read(place):
-                cells = self.block.cells(place)
+        for index in (1, 0):
+            if not self.block.is_read(index):
+                cells = self.block.cells(index)
                 rows = cells.matching(_ANY_LABEL)
-                labels |= {row: cells[row].lower().strip(" :*.") for row in rows if not (place and self._cell(row, 0))}
+                labels |= {row: cells[row].lower().strip(" :*.") for row in rows if not (index and self._cell(row, 0))}
         return dict(sorted(labels.items()))
 
-    def _cell(self, row: int, place: int) -> str:
-        return self.block.cells(place)[row]
+    def _cell(self, row: int, index: int) -> str:
+        return self.block.cells(index)[row]
 
-    def _text(self, row: int, place: int) -> str:
-        return number_text(self._cell(row, place), "." if self.block.is_read(place) else self.mark)
+    def _text(self, row: int, index: int) -> str:
+        return number_text(self._cell(row, index), "." if self.block.is_read(index) else self.mark)
 
     def _filled(self, row: int) -> list[int]:
-        return [place for place in self.columns if math.isfinite(float(self._text(row, place)))]
+        return [index for index in self.columns if math.isfinite(float(self._text(row, index)))]
 
     @cached_property
     def _numbers(self) -> dict[int, Floats]:
         return {}
 
-    def _values(self, parts: Parts, place: int) -> Floats:
-        if place not in self._numbers:
-            self._numbers[place] = self.block.numbers(place, self.mark)
-        values = self._numbers[place][parts]
+    def _values(self, parts: Parts, index: int) -> Floats:
+        if index not in self._numbers:
+            self._numbers[index] = self.block.numbers(index, self.mark)
+        values = self._numbers[index][parts]
         is_usable = np.abs(values) < 1e150
         return values if is_usable.all() else values[is_usable]
 
-    def _rounding(self, row: int, place: int) -> float:
-        text = self._text(row, place)
+    def _rounding(self, row: int, index: int) -> float:
+        text = self._text(row, index)
         return 0.501 * 10.0 ** -len(text.partition(".")[2]) if "e" not in text.lower() else 0.0
 
-    def _adds_up(self, row: int, parts: Parts, place: int, tolerance: float) -> bool:
-        values = self._values(parts, place)
+    def _adds_up(self, row: int, parts: Parts, index: int, tolerance: float) -> bool:
+        values = self._values(parts, index)
         total = float(values.sum())
-        return len(values) > 1 and total != 0 and math.isclose(float(self._text(row, place)), total, rel_tol=tolerance)
+        return len(values) > 1 and total != 0 and math.isclose(float(self._text(row, index)), total, rel_tol=tolerance)
 
     def _roughly_adds_up(self, row: int, parts: Parts) -> bool:
-        return any(self._adds_up(row, parts, place, 0.01) for place in self.columns)
+        return any(self._adds_up(row, parts, index, 0.01) for index in self.columns)
 
-    def _matches(self, row: int, parts: Parts, place: int, statistic: Callable[[Floats], Any]) -> bool:
+    def _matches(self, row: int, parts: Parts, index: int, statistic: Callable[[Floats], Any]) -> bool:
         """As far as it was rounded."""
-        values = self._values(parts, place)
-        value = float(self._text(row, place))
+        values = self._values(parts, index)
+        value = float(self._text(row, index))
         if len(values) < 2:
             return False
         # The statistic may have been taken before the other rows were rounded too.
-        slack = min(self._rounding(max(row - 1, 0), place), 0.02 * values.std()) if row in self._labels else 0
-        return math.isclose(value, statistic(values), abs_tol=self._rounding(row, place) + slack)
+        slack = min(self._rounding(max(row - 1, 0), index), 0.02 * values.std()) if row in self._labels else 0
+        return math.isclose(value, statistic(values), abs_tol=self._rounding(row, index) + slack)
 
     def _holds(self, row: int, parts: Parts, statistics: Iterable[Callable[[Floats], Any]]) -> bool:
         """Whether most of the row holds one of them."""
         filled = self._filled(row)
-        matches = [any(self._matches(row, parts, place, one) for one in statistics) for place in filled]
+        matches = [any(self._matches(row, parts, index, one) for one in statistics) for index in filled]
         return 2 * sum(matches) > len(filled)
 
     def _bears_out_its_label(self, row: int, parts: Parts) -> bool:
         label = self._labels[row]
         if self._holds(row, parts, _STATISTICS.get(label, ())):
             return True
-        return label in _AVERAGE and any(self._is_mean_weighted_by(place, row, parts) for place in self.columns)
+        return label in _AVERAGE and any(self._is_mean_weighted_by(index, row, parts) for index in self.columns)
 
     def _is_mean_weighted_by(self, weights_place: int, row: int, parts: Parts) -> bool:
         """As a rate of the whole is, beside a column of sizes."""
         weights = self._values(parts, weights_place)
-        others = [place for place in self._filled(row) if place != weights_place]
+        others = [index for index in self._filled(row) if index != weights_place]
         sums_up_the_sizes = weights_place not in self._filled(row) or any(
             self._matches(row, parts, weights_place, statistic) for statistic in (np.sum, np.mean)
         )
@@ -161,14 +161,14 @@ class Totals:
         def mean(values: Floats) -> float:
             return float(np.average(values, weights=weights)) if len(values) == len(weights) else math.nan
 
-        return all(self._matches(row, parts, place, mean) for place in others)
+        return all(self._matches(row, parts, index, mean) for index in others)
 
     def _distances(self, row: int, parts: Parts) -> list[float]:
         """From the mean of the parts, in their standard deviations."""
-        spreads = [(place, self._values(parts, place)) for place in self._filled(row)]
+        spreads = [(index, self._values(parts, index)) for index in self._filled(row)]
         return [
-            abs(float(self._text(row, place)) - values.mean()) / values.std()
-            for place, values in spreads
+            abs(float(self._text(row, index)) - values.mean()) / values.std()
+            for index, values in spreads
             if len(values) and values.std()
         ]
 
@@ -177,7 +177,7 @@ class Totals:
         if 0 in self.columns or len(self._filled(row)) < min(len(self.columns), 2):
             return True  # the word stands in place of a number, or the row is nearly empty
         return self._roughly_adds_up(row, parts) or in_columns(
-            float(self._text(row, place)) >= max(self._values(parts, place).sum(), 0) for place in self._filled(row)
+            float(self._text(row, index)) >= max(self._values(parts, index).sum(), 0) for index in self._filled(row)
         )
 
     @cached_property
@@ -233,13 +233,13 @@ class Totals:
         if not filled or not (has_no_label or (last >= _FEWEST_TO_RULE_OUT_CHANCE and len(filled) > 1)):
             return False
         chance = 1.0
-        for place in filled:
-            if self._adds_up(last, above, place, 1e-3 if has_no_label else 1e-9):
+        for index in filled:
+            if self._adds_up(last, above, index, 1e-3 if has_no_label else 1e-9):
                 chance = 0.0
-            elif not self._matches(last, above, place, np.mean):
+            elif not self._matches(last, above, index, np.mean):
                 return False
-            elif spread := self._values(above, place).std():
-                chance *= min(self._rounding(last, place) / spread, 1.0)
+            elif spread := self._values(above, index).std():
+                chance *= min(self._rounding(last, index) / spread, 1.0)
         # In a table of numbers alone, a row at the means is as likely the centre of a design.
         has_a_name = 0 not in self.columns or has_no_label
         return chance == 0 or (has_a_name and chance < _CHANCE)

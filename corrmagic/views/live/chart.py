@@ -126,11 +126,11 @@ class Chart(widgets.Box):
     def _axis(self, name: str, axis: Axis, **traits: str) -> Any:
         """Always a new widget. On a changed one, a transition that bqplot began earlier writes stale labels later."""
         _update(self._scales[name], {"min": float(axis.low), "max": float(axis.high), "reverse": axis.reverse})
-        labels = {_as_javascript_prints(place): printable(text) for place, text in axis.ticks}
-        places = np.array([place for place, _ in axis.ticks], dtype=float)
+        labels = {_as_javascript_prints(index): printable(text) for index, text in axis.ticks}
+        indexes = np.array([index for index, _ in axis.ticks], dtype=float)
         if name == "y" and "orientation" in bqplot.Axis.class_trait_names():  # before 0.13, the side did not imply it
             traits["orientation"] = "vertical"
-        return bqplot.Axis(scale=self._scales[name], tick_labels=labels, tick_values=places, **traits)
+        return bqplot.Axis(scale=self._scales[name], tick_labels=labels, tick_values=indexes, **traits)
 
     @cached_property
     def _bubble_scale(self) -> Any:

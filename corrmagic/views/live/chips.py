@@ -20,7 +20,7 @@ _BEFORE_A_COLUMN = {
 def chips(analysis: TableAnalysis) -> Iterator[Chip]:
     spec, observations, sample = analysis.spec, analysis.observations, analysis.sample
     is_a_pair = spec.kind.response == 1
-    logged = tuple(sample.log if is_a_pair else (observations.columns[place].name for place in sample.logged))
+    logged = tuple(sample.log if is_a_pair else (observations.columns[index].name for index in sample.logged))
     for name, label in zip(logged, shorten_apart(logged, 30)):
         rest = tuple(other for other in logged if other != name)
         yield f"log {label}", {"log": ("".join(rest) if is_a_pair else rest) or None}

@@ -116,7 +116,7 @@ class CorrDashboard(UndoableDashboard):
     def _offers(self, name: str) -> bool:
         if name in ("x", "y") and not self._switch_columns:
             return False
-        if name in ("fit", "predict", "changes", "lag") and not self.analysis.has_distances:
+        if name in ("fit", "predict", "changes", "lag") and not self.analysis.is_numeric:
             return False
         if name == "view" and len(views_of(self.analysis)) == 1:
             return False

@@ -15,7 +15,7 @@ from corrmagic.finding import Finding
 from corrmagic.names import shorten
 from corrmagic.progress import working
 from corrmagic.results.base import analysis_of, result_of
-from corrmagic.spec.language import speaking
+from corrmagic.spec.language import using_language
 from corrmagic.views.cloud import MOST_POINTS
 from corrmagic.views.live.lifetime import close_all
 from corrmagic.views.live.parts import BlocksPanel, Heading
@@ -102,8 +102,8 @@ class Dashboard(ClosingBox):
             self._change_spec(**changes)
 
     def _apply(self, pressed: list[Any]) -> None:
-        place, label = pressed
-        finding = self._finding_at(place)
+        index, label = pressed
+        finding = self._finding_at(index)
         changes = self._remedies(finding).get(label) if finding else None
         if changes:
             self._change_spec(**changes)
@@ -137,7 +137,7 @@ class Dashboard(ClosingBox):
         old_report = self._report
         old_state = (self.result, self._view)
         try:
-            with working("Calculating", self._show_progress), speaking(self.analysis.spec.caller.language):
+            with working("Calculating", self._show_progress), using_language(self.analysis.spec.caller.language):
                 analysis = new_analysis()
                 result = self.result if analysis is self.analysis else result_of(analysis)
                 view = replace(self._view_for(self.analysis, analysis), **view_changes)
@@ -220,7 +220,7 @@ class Dashboard(ClosingBox):
     def _publish(self) -> None:
         self.on_screen = replace(self._report, opened=self._opened.on_screen if self._opened else None)
 
-    def _finding_at(self, place: int) -> Finding | None:
+    def _finding_at(self, index: int) -> Finding | None:
         """An event can arrive for a finding that a redraw has since removed."""
         findings = self._report.findings
-        return findings[place] if place < len(findings) else None
+        return findings[index] if index < len(findings) else None

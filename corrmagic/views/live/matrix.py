@@ -52,7 +52,7 @@ class MatrixDashboard(PairsDashboard):
 
     def _marked_pairs(self) -> Browser:
         if self._marked is None:
-            self._marked = Browser("pairs", lambda place: self._open(list(self._marked_cells[place])))
+            self._marked = Browser("pairs", lambda index: self._open(list(self._marked_cells[index])))
             self.owned_widgets.append(self._marked)
         self._marked_cells, listing = page.marked_pairs(self.analysis, self._view.measure)
         self._marked.show(listing)

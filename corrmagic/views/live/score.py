@@ -24,7 +24,7 @@ class ScoreDashboard(Dashboard):
     def __init__(self, result: ScoreResult | ModelsResult, report: Report) -> None:
         super().__init__(result, ScoreView())
         self._truth = Chart(report.plots[0], self._tooltips).add_class("corrmagic-square")
-        self._misses = Chart(page.second_plot(self._score), self._tooltips)
+        self._row_errors = Chart(page.second_plot(self._score), self._tooltips)
         self._details = BlocksPanel()
         self._models = self._bind_view(tabs(), "model", self._options)
         self._toolbar = box("controls")
@@ -32,7 +32,7 @@ class ScoreDashboard(Dashboard):
         self.children = [
             self._heading,
             self._toolbar,
-            box("row pair", self._truth, self._misses),
+            box("row pair", self._truth, self._row_errors),
             box("row", self._numbers, self._details),
         ]
 
@@ -55,7 +55,7 @@ class ScoreDashboard(Dashboard):
         scores = self.analysis.scores
         self._toolbar.children = [self._models] if len(scores) > 1 else []
         self._truth.draw(page.against_truth(self._score, scores))
-        self._misses.draw(page.second_plot(self._score))
+        self._row_errors.draw(page.second_plot(self._score))
         self._numbers.show(report.blocks)
         self._details.show(report.more)
 

@@ -50,12 +50,12 @@ class ScreenDashboard(OverviewDashboard):
     def _draw_overview(self, report: Report) -> list[Any]:
         dots, *plots = report.plots
         self._dots.draw(dots)
-        for place, plot in enumerate(plots):
+        for index, plot in enumerate(plots):
             compact = replace(plot, x=replace(plot.x, label=f"{plot.x.label} ({plot.title})"), note="")
-            if place == len(self._leaders):
-                self._leaders.append(Chart(compact, on_click=partial(self._open_leader, place)))
-                self.owned_widgets.append(self._leaders[place])
-            self._leaders[place].draw(compact)
+            if index == len(self._leaders):
+                self._leaders.append(Chart(compact, on_click=partial(self._open_leader, index)))
+                self.owned_widgets.append(self._leaders[index])
+            self._leaders[index].draw(compact)
         self._small.children = self._leaders[: len(plots)]
         self._columns.show(page.listing(self.analysis))
         self._numbers.show(report.blocks[1:])
@@ -73,8 +73,8 @@ class ScreenDashboard(OverviewDashboard):
     def _open_candidate(self, candidate: int) -> None:
         self._open(self.analysis.candidates[candidate])
 
-    def _open_leader(self, place: int, _row: int) -> None:
-        self._open_candidate(int(self.analysis.ranking[place]))
+    def _open_leader(self, index: int, _row: int) -> None:
+        self._open_candidate(int(self.analysis.ranking[index]))
 
 
 build = ScreenDashboard

@@ -74,7 +74,7 @@ class Claim:
     def _drifts(self) -> bool:
         """Whether it is for that reason that nothing is clear."""
         pair = self.pair
-        if self._is_clear or not (pair.sample.is_series and pair.inference.is_robust and pair.has_distances):
+        if self._is_clear or not (pair.sample.is_series and pair.inference.is_robust and pair.is_numeric):
             return False
         return pair.inference.sensitivity.independent_share * pair.n < min(10, pair.n / 4)
 

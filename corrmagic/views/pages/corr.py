@@ -30,7 +30,7 @@ def verdict(pair: PairAnalysis) -> str:
 
 def caption(pair: PairAnalysis) -> str:
     coefficients = [f"{kind.label} {fixed(found.value)}" for kind, found in pair.coefficients.items()]
-    r2 = [f"{r2_name(pair)} {fixed(r2_of(pair))}"] if pair.has_distances else []
+    r2 = [f"{r2_name(pair)} {fixed(r2_of(pair))}"] if pair.is_numeric else []
     return ", ".join([*coefficients, *r2, f"n = {pair.n:,}"])
 
 
@@ -68,9 +68,9 @@ def _bounds(pair: PairAnalysis) -> Iterator[Block]:
 
 
 def _numbers(pair: PairAnalysis) -> Iterator[Block]:
-    if pair.has_distances:
+    if pair.is_numeric:
         yield Headline(equation(pair), f"{r2_name(pair)} {fixed(r2_of(pair))}")
-    if pair.excluded and pair.has_distances:
+    if pair.excluded and pair.is_numeric:
         yield Note(f"All rows: {equation(pair.all_rows)}, {r2_name(pair)} {fixed(r2_of(pair.all_rows))}")
     yield from parameters(pair)
     yield coefficient_table(pair)
@@ -89,7 +89,7 @@ def r2_name(pair: PairAnalysis) -> str:
 
 
 def _for_comparison(pair: PairAnalysis) -> Iterator[Block]:
-    if pair.observations.controls and pair.has_distances:
+    if pair.observations.controls and pair.is_numeric:
         yield Note(f"With nothing held fixed, r is {fixed(pair.uncontrolled_r)}.")
     if "weights" in pair.observations.extras:
         yield Note(f"With these weights, the rows count as {number(pair.source.moments.n, 3)} equal ones.")

@@ -39,7 +39,7 @@ def numbers(pair: PairAnalysis, by: str) -> Iterator[Block]:
     unlisted = len(pair.groups) - len(groups)
     yield TableBlock(columns, f"By {by} ({unlisted} more in .groups)" if unlisted else f"By {by}")
     tests = dict([difference_of_groups(pair)])
-    if pair.model_kind.is_straight and pair.has_distances:
+    if pair.model_kind.is_straight and pair.is_numeric:
         tests["r"] = GroupComparison(pair).pearson_pvalue
     said = [f"in {what}, {wording.p_value(pvalue)}" for what, pvalue in tests.items() if not math.isnan(pvalue)]
     if said:
@@ -56,8 +56,8 @@ def _model_columns(pair: PairAnalysis, groups: list[PairAnalysis]) -> Iterator[T
         yield TableColumn("slope", [in_a_cell(number(group.fit.slope, 3)) for group in groups])
         return
     models = [group.written_model for group in groups]
-    for place, name in enumerate(pair.model_kind.parameters):
-        yield TableColumn(name, [number(model.estimates[0][place], 3) if model else "–" for model in models])
+    for index, name in enumerate(pair.model_kind.parameters):
+        yield TableColumn(name, [number(model.estimates[0][index], 3) if model else "–" for model in models])
     if not pair.model_kind.parameters:
         yield TableColumn("R²", [in_a_cell(fixed(model.r2, 2)) if model else "–" for model in models])
 
@@ -70,12 +70,12 @@ def forest(pair: PairAnalysis) -> Plot:
     marks: list[Mark] = []
     if not math.isnan(overall.value):
         marks.append(Line("guide", np.full(2, overall.value), np.array([-0.5, len(rows) - 0.5])))
-    for place, row in enumerate(rows):
-        series = min(place, SERIES_COUNT)
+    for index, row in enumerate(rows):
+        series = min(index, SERIES_COUNT)
         if not math.isnan(row.ci[0]):
-            marks.append(Line("fit", np.array(row.ci), np.full(2, float(place)), series=series))
+            marks.append(Line("fit", np.array(row.ci), np.full(2, float(index)), series=series))
         if not math.isnan(row.value):
-            marks.append(Points("point", np.array([row.value]), np.array([float(place)]), series=series))
+            marks.append(Points("point", np.array([row.value]), np.array([float(index)]), series=series))
     low, high = span_of(np.zeros(1), *(mark.x for mark in marks))
     across = plain_axis(f"{pair.leading.symbol}, {wording.level(pair.confidence)} interval", low, high)
     up = Axis("", -0.6, len(rows) - 0.4, tuple(enumerate(names)), reverse=True)

@@ -38,10 +38,10 @@ def caption(board: LeaderboardAnalysis) -> str:
 
 
 def verdict(board: LeaderboardAnalysis) -> str:
-    return short_enough(partial(_of_quality if board.quality else _of_likeness, board))
+    return short_enough(partial(_of_quality if board.quality else _of_similarity, board))
 
 
-def _of_likeness(board: LeaderboardAnalysis, width: int) -> list[str]:
+def _of_similarity(board: LeaderboardAnalysis, width: int) -> list[str]:
     first, *others = shorten_apart(board.names, width)
     overlaps = np.nan_to_num(board.rbo[0, 1:])
     most, least = int(overlaps.argmax()), int(overlaps.argmin())

@@ -35,9 +35,9 @@ _SHADES = (  # by the least adjusted residual that gets each
 
 def _places(column: Column, order: Ints) -> Floats:
     """For each code, the place of its level in the picture."""
-    places = np.zeros(len(column.level_names))
-    places[order] = np.arange(len(order))
-    return places
+    indexes = np.zeros(len(column.level_names))
+    indexes[order] = np.arange(len(order))
+    return indexes
 
 
 def _names_axis(column: Column, order: Ints, width: int, *, reverse: bool = False) -> Axis:
@@ -55,15 +55,15 @@ def strips(pair: PairAnalysis, width: int = 24) -> Plot:
     assert categories is not None
     category, number = categories.category, categories.number
     order = categories.order(categories.places[0])
-    places = _places(category, order)
+    indexes = _places(category, order)
     ruler = Ruler.of(number, *span_of(number.values))
 
     def heights(codes: Floats, rows: Ints) -> Floats:
-        found: Floats = places[codes.astype(int)] + _STRIP * jitter(rows)
+        found: Floats = indexes[codes.astype(int)] + _STRIP * jitter(rows)
         return found
 
     left_out = traces.excluded_rows(pair)
-    their_codes, their_values = ((left_out.x, left_out.y)[place] for place in categories.places)
+    their_codes, their_values = ((left_out.x, left_out.y)[index] for index in categories.places)
     excluded = Rows(left_out.numbers, ruler.place(their_values), heights(their_codes, left_out.numbers))
     x = ruler.place(number.values)
     y = heights(category.values, pair.sample.rows)
@@ -73,7 +73,7 @@ def strips(pair: PairAnalysis, width: int = 24) -> Plot:
     drawn = order[found.sizes[order] > 0]
     across = ruler.axis(*span_of(x, excluded.x))
     lows, highs = (np.clip(ruler.place(ends[drawn]), across.low, across.high) for ends in (found.lows, found.highs))
-    rows = places[drawn]
+    rows = indexes[drawn]
     strokes_y, strokes_x = segments(rows, np.nan_to_num(lows), np.nan_to_num(highs))
     label = f"mean, {wording.level(pair.confidence)} interval"
     marks = (
@@ -94,12 +94,12 @@ def crossed(pair: PairAnalysis, width: int = 24) -> Plot:
 
 
 def grid(
-    sample: Sample, places: Cell, table: CrossTable, orders: tuple[Ints, Ints], flagged: Sequence[int], width: int
+    sample: Sample, indexes: Cell, table: CrossTable, orders: tuple[Ints, Ints], flagged: Sequence[int], width: int
 ) -> Plot:
     """Of two of the sample's columns, in the orders of their levels. The one with more levels runs down the side."""
     down = int(len(orders[1]) > len(orders[0]))
     sides = 1 - down, down
-    columns = [sample.transformed[places[side]] for side in sides]
+    columns = [sample.transformed[indexes[side]] for side in sides]
     level_places = [_places(column, orders[side]) for column, side in zip(columns, sides)]
 
     room_for_points = _POINTS_IN_A_CELL if sample.weights is None else _POINTS_IN_A_CELL / 2  # bubbles are larger

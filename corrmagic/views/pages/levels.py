@@ -27,7 +27,7 @@ def relation(pair: PairAnalysis, width: int, seems: bool) -> str:
     if not categories.has_means:
         x, y = (spoken(column, width) for column in pair.sample.transformed)
         return f"{y} {'seems to go' if seems else f'goes {how}'} with {x}: {_largest_surplus(categories, width)}"
-    category, number = (pair.sample.transformed[place] for place in categories.places)
+    category, number = (pair.sample.transformed[index] for index in categories.places)
     found = categories.means
     well_filled = found.sizes >= _ROWS_TO_BE_NAMED
     codes = np.flatnonzero(well_filled if well_filled.sum() > 1 else found.sizes)

@@ -153,7 +153,7 @@ def rows_of(pairs: ManyPairs) -> str:
 
 def steps_in_words(pairs: ManyPairs) -> list[str]:
     """What was done to the columns, whose plain names the tables keep."""
-    logged = [f"log {wording.listing((pairs.names[place] for place in pairs.sample.logged), 4)}"]
+    logged = [f"log {wording.listing((pairs.names[index] for index in pairs.sample.logged), 4)}"]
     return (logged if pairs.sample.logged else []) + (["their changes"] if pairs.spec["changes"] else [])
 
 
@@ -194,13 +194,13 @@ def paper_table(matrix: MatrixAnalysis, coefficient: str) -> TableBlock:
         texts[cell] = "–" if np.isnan(value) else stated
     means, deviations = [], []
     for column, (mean, deviation) in zip(matrix.sample.pairwise_columns, matrix.spreads):
-        has_distances = not column.is_category and not np.isnan(deviation)
-        means.append(replace(column, logged=False).spell(mean, 4) if has_distances else "–")
-        deviations.append(wording.number(deviation, 3) if has_distances else "–")
-    places = range(len(matrix.names)) if coefficient == STRENGTH else matrix.ranked
+        is_numeric = not column.is_category and not np.isnan(deviation)
+        means.append(replace(column, logged=False).spell(mean, 4) if is_numeric else "–")
+        deviations.append(wording.number(deviation, 3) if is_numeric else "–")
+    indexes = range(len(matrix.names)) if coefficient == STRENGTH else matrix.ranked
     described = {"": matrix.titles, "M": means, "SD": deviations}
-    columns = [TableColumn(header, [cells[place] for place in places]) for header, cells in described.items()]
-    triangle = [TableColumn(matrix.titles[i], [texts.get((i, j), "") for j in places]) for i in places[:-1]]
+    columns = [TableColumn(header, [cells[index] for index in indexes]) for header, cells in described.items()]
+    triangle = [TableColumn(matrix.titles[i], [texts.get((i, j), "") for j in indexes]) for i in indexes[:-1]]
     return TableBlock([*columns, *triangle])
 
 

@@ -104,10 +104,10 @@ class PairCanvas:
     ) -> Plot:
         """Something that should scatter around zero, against x."""
         x = self.across.place(self.pair.sample.x.values)
-        places, up = quantity_axis(label, np.concatenate([heights, excluded.y, [0.0]]))
-        excluded = Rows(excluded.numbers, self.across.place(excluded.x), places[len(x) : -1])
+        indexes, up = quantity_axis(label, np.concatenate([heights, excluded.y, [0.0]]))
+        excluded = Rows(excluded.numbers, self.across.place(excluded.x), indexes[len(x) : -1])
         across = self.across.axis(*span_of(x, excluded.x))
-        points = self.cloud(x, places[: len(x)], flagged, excluded=excluded)
+        points = self.cloud(x, indexes[: len(x)], flagged, excluded=excluded)
         zero = Line("guide", np.array([across.low, across.high]), np.zeros(2))
         alt = f"Scatter plot of {label} against {self.pair.sample.x.title}."
         return Plot(across, up, (zero, *points.points), alt, points.density, points.note, cloud=points)

@@ -6,9 +6,9 @@ from itertools import compress
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.rankings.likeness import top_weight
 from corrmagic.analysis.rankings.moves import Standing
 from corrmagic.analysis.rankings.rank import Query, RankAnalysis
+from corrmagic.analysis.rankings.similarity import top_weight
 from corrmagic.core.arrays import Ints
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.spec.spec import Spec
@@ -39,7 +39,7 @@ def caption(lists: RankAnalysis) -> str:
     )
 
 
-def likeness_in_words(rbo: float) -> str:
+def similarity_in_words(rbo: float) -> str:
     limits = ((0.999, "the same"), (0.85, "very alike"), (0.6, "fairly alike"), (0.3, "rather different"))
     return next((words for limit, words in limits if rbo >= limit), "very different")
 
@@ -51,7 +51,7 @@ def verdict(lists: RankAnalysis) -> str:
     def write(width: int) -> list[str]:
         a, b = shorten_apart((lists.a.name, lists.b.name), width)
         shared = f"{numbers['n_shared']:,} of their {wording.count(numbers['n_union'], 'item')}"
-        answer = f"{a} and {b} are {likeness_in_words(numbers['rbo'])} at the top (rank-biased overlap "
+        answer = f"{a} and {b} are {similarity_in_words(numbers['rbo'])} at the top (rank-biased overlap "
         answer += f"{fixed(numbers['rbo'], 2)}), and share {shared}."
         measures = list(lists.query.measures.items()) if lists.query else []
         seconds = [

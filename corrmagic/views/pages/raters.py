@@ -92,7 +92,7 @@ def plot_names(raters: RatersAnalysis) -> dict[str, Any]:
     if raters.has_labels:
         pairs = sorted(raters.pair_kappas, key=lambda two: np.nan_to_num(raters.pair_kappas[two]))
         return {f"{raters.names[b]} ~ {raters.names[a]}": (a, b) for a, b in pairs}
-    return {raters.names[place]: place for place in np.argsort(raters.with_the_others, kind="stable").tolist()}
+    return {raters.names[index]: index for index in np.argsort(raters.with_the_others, kind="stable").tolist()}
 
 
 def _plot(raters: RatersAnalysis, which: Any, width: int) -> Plot:

@@ -93,18 +93,18 @@ def _claim(model: RegressAnalysis, width: int) -> list[str]:
     return [sentence(opening, f"{subject} {share}, and {effect}", starts_with_a_name=len(names) <= 3), *seconds]
 
 
-def _effect_in_words(model: RegressAnalysis, place: int, width: int) -> str:
+def _effect_in_words(model: RegressAnalysis, index: int, width: int) -> str:
     design = model.design
-    term = sorted(model.terms[place], key=design.is_factor)
+    term = sorted(model.terms[index], key=design.is_factor)
     first, *others = (spoken(design.predictors[member], width) for member in term)
-    test = p_value(model.tests["pvalue"][place])
+    test = p_value(model.tests["pvalue"][index])
     y = spoken(model.y, width)
     if others:
         return f"how {y} goes with {first} depends on {wording.listing(others, width=width + 20)} ({test})"
-    if design.is_factor(term[0]) or design.containing(model.terms[place]):
+    if design.is_factor(term[0]) or design.containing(model.terms[index]):
         return f"{y} differs most clearly by {first} ({test})"
     step, words = round_step(design.predictors[term[0]])
-    slope = design.slices[place].start + 1
+    slope = design.slices[index].start + 1
     change, *ends = (model.coefficients[name][slope] * step for name in ("coef", "ci_low", "ci_high"))
     held = ", with the rest held fixed" if len(design.predictors) > 1 else ""
     if model.is_logistic:
@@ -147,9 +147,9 @@ def _odds_ratios(model: RegressAnalysis) -> TableBlock:
 
 def _factors(model: RegressAnalysis) -> Iterator[TableBlock]:
     design = model.design
-    places = [place for place, term in enumerate(model.terms) if any(map(design.is_factor, term))]
-    df, f, pvalue = ([model.tests[name][place] for place in places] for name in ("df", "f", "pvalue"))
-    bases = [design.levels(term[0])[0] if len(term) == 1 else "" for term in map(model.terms.__getitem__, places)]
+    indexes = [index for index, term in enumerate(model.terms) if any(map(design.is_factor, term))]
+    df, f, pvalue = ([model.tests[name][index] for index in indexes] for name in ("df", "f", "pvalue"))
+    bases = [design.levels(term[0])[0] if len(term) == 1 else "" for term in map(model.terms.__getitem__, indexes)]
     tests = [
         f"F({count}, {model.test_df:,}) = {number(value, 3)}"
         if math.isfinite(model.test_df)
@@ -157,12 +157,12 @@ def _factors(model: RegressAnalysis) -> Iterator[TableBlock]:
         for count, value in zip(df, f)
     ]
     columns = [
-        TableColumn("Factor", shorten_apart((model.names[place] for place in places), 24), "text"),
+        TableColumn("Factor", shorten_apart((model.names[index] for index in indexes), 24), "text"),
         TableColumn("against", shorten_apart(bases, 20), "text"),
         TableColumn("", list(map(wording.in_a_cell, tests))),
         TableColumn("", list(map(p_value, pvalue))),
     ]
-    if places:
+    if indexes:
         yield TableBlock(columns)
 
 
@@ -208,7 +208,7 @@ def _numbers(model: RegressAnalysis) -> Iterator[Block]:
 
 
 def _title(model: RegressAnalysis) -> str:
-    titles = [":".join(model.design.predictors[place].title for place in term) for term in model.terms]
+    titles = [":".join(model.design.predictors[index].title for index in term) for term in model.terms]
     terms = shorten_apart(titles, 40)
     if len(terms) > _MOST_NAMED:
         terms[_MOST_NAMED - 1 :] = [f"{len(terms) - _MOST_NAMED + 1} more"]

@@ -81,14 +81,14 @@ def r2_name(model: RegressAnalysis) -> str:
 
 def drawable_terms(model: RegressAnalysis) -> list[int]:
     """A member of an interaction has no one slope, and is shown in that interaction's plot."""
-    return [place for place, term in enumerate(model.terms) if not model.design.containing(term)]
+    return [index for index, term in enumerate(model.terms) if not model.design.containing(term)]
 
 
-def _against_outcomes(model: RegressAnalysis, place: int) -> Plot:
+def _against_outcomes(model: RegressAnalysis, index: int) -> Plot:
     """The fitted chance along one predictor, for each setting of a second one, over the rows at 0 and 1."""
     design = model.design
-    along, *others = sorted(model.terms[place], key=design.is_factor)[:2]
-    grid, places, x, across = _along(model, along, _CURVE_POINTS)
+    along, *others = sorted(model.terms[index], key=design.is_factor)[:2]
+    grid, indexes, x, across = _along(model, along, _CURVE_POINTS)
     settings, labels, setting_of_row = _settings(design, others[0]) if others else (np.zeros(1), [], None)
     names = [f"{design.predictors[other].name} {label}" for other in others for label in labels]
     points = _cloud(model, x, model.y.values + 0.06 * jitter(model.sample.rows, 1), setting_of_row, names)
@@ -96,28 +96,28 @@ def _against_outcomes(model: RegressAnalysis, place: int) -> Plot:
     for series, setting in enumerate(settings[:SERIES_COUNT]):
         chance, low, high = model.chances({along: grid} | {other: np.full(len(grid), setting) for other in others})
         if others or not design.is_factor(along):
-            marks.append(Line("fit", places, chance, series=series if others else None))
+            marks.append(Line("fit", indexes, chance, series=series if others else None))
         if not others and design.is_factor(along):
-            marks += [Line("summary", *segments(places, low, high)), Points("summary", places, chance)]
+            marks += [Line("summary", *segments(indexes, low, high)), Points("summary", indexes, chance)]
         elif not others:
-            marks.append(Area("band", np.append(places, places[::-1]), np.append(high, low[::-1])))
+            marks.append(Area("band", np.append(indexes, indexes[::-1]), np.append(high, low[::-1])))
     return Plot(
         across,
         chance_axis(chance_in_words(model.y, 20), 0, 1),
         (*points.points, *marks),
-        f"The fitted chance of {model.y.name} by {model.names[place]}, over the rows.",
+        f"The fitted chance of {model.y.name} by {model.names[index]}, over the rows.",
         points.density,
         f"The fitted chance is that with the other predictors at their means. {points.note}",
-        f"{model.names[place]}: {wording.p_value(model.tests['pvalue'][place])}",
+        f"{model.names[index]}: {wording.p_value(model.tests['pvalue'][index])}",
     )
 
 
-def of_term(model: RegressAnalysis, place: int) -> Plot:
-    term = model.terms[place]
+def of_term(model: RegressAnalysis, index: int) -> Plot:
+    term = model.terms[index]
     design = model.design
     if len(term) == 1 and not design.is_factor(term[0]) and not model.is_logistic:
-        return _added_variable(model, place)
-    plot = _against_outcomes(model, place) if model.is_logistic else _effect(model, place)
+        return _added_variable(model, index)
+    plot = _against_outcomes(model, index) if model.is_logistic else _effect(model, index)
     along = min(term, key=design.is_factor)
     return _turned(plot, design.levels(along)) if len(design.codes[along]) > _MOST_LEVELS_ACROSS else plot
 
@@ -140,22 +140,22 @@ def _added_variable(model: RegressAnalysis, term: int) -> Plot:
     )
 
 
-def _settings(design: Design, place: int) -> tuple[Floats, list[str], Ints]:
+def _settings(design: Design, index: int) -> tuple[Floats, list[str], Ints]:
     """A factor's levels or three values of a number, their names, and the one that is nearest to each row."""
-    column = design.predictors[place]
-    if design.is_factor(place):
-        values, labels = np.array(design.codes[place], float), design.levels(place)
+    column = design.predictors[index]
+    if design.is_factor(index):
+        values, labels = np.array(design.codes[index], float), design.levels(index)
     else:
         values = np.unique(np.quantile(column.values, _THREE_VALUES, method="nearest"))
         labels = [column.spell(value, 3) for value in values]
     return values, labels, np.searchsorted(values[:-1] / 2 + values[1:] / 2, column.values)
 
 
-def _along(model: RegressAnalysis, place: int, count: int) -> tuple[Floats, Floats, Floats, Axis]:
+def _along(model: RegressAnalysis, index: int, count: int) -> tuple[Floats, Floats, Floats, Axis]:
     """For one predictor: its levels or `count` even values, their places, the places of the rows, and its axis."""
-    column = model.design.predictors[place]
-    if model.design.is_factor(place):
-        grid, levels, level_of_row = _settings(model.design, place)
+    column = model.design.predictors[index]
+    if model.design.is_factor(index):
+        grid, levels, level_of_row = _settings(model.design, index)
         x = level_of_row + _STRIP_WIDTH * jitter(model.sample.rows)
         return grid, np.arange(len(grid), dtype=float), x, named_axis(column.name, levels, max(60 // len(levels), 8))
     grid = traces.evenly(*span_of(column.values), count)
@@ -176,35 +176,35 @@ def _turned(plot: Plot, levels: Sequence[str]) -> Plot:
     )
 
 
-def _effect(model: RegressAnalysis, place: int) -> Plot:
+def _effect(model: RegressAnalysis, index: int) -> Plot:
     """The fit along one predictor, for each setting of a second one if they interact, over the partial residuals."""
     design = model.design
-    along, *others = sorted(model.terms[place], key=design.is_factor)[:2]
+    along, *others = sorted(model.terms[index], key=design.is_factor)[:2]
     settings, labels, setting_of_row = _settings(design, others[0]) if others else (np.zeros(1), [], None)
-    grid, places, x, across = _along(model, along, 2)
+    grid, indexes, x, across = _along(model, along, 2)
     fits = [
         model.effect({along: grid} | {other: np.full(len(grid), setting) for other in others})
         for setting in settings[:SERIES_COUNT]
     ]
     heights = model.partial_residuals([along, *others])
-    means, reach = fits[0][0], np.nan_to_num(fits[0][1])
-    span = span_of(heights, *([fit for fit, _ in fits] if others else [means - reach, means + reach]))
+    means, half_width = fits[0][0], np.nan_to_num(fits[0][1])
+    span = span_of(heights, *([fit for fit, _ in fits] if others else [means - half_width, means + half_width]))
     up = Ruler.of(model.y, *span)
     names = [f"{design.predictors[other].name} {label}" for other in others for label in labels]
     points = _cloud(model, x, up.place(heights), setting_of_row, names)
-    marks: list[Mark] = [Line("fit", places, up.place(fit), series=series) for series, (fit, _) in enumerate(fits)]
+    marks: list[Mark] = [Line("fit", indexes, up.place(fit), series=series) for series, (fit, _) in enumerate(fits)]
     if not others:
         label = f"adjusted mean, {wording.level(model.confidence)} interval"
         marks = [
-            Line("summary", *segments(places, up.place(means - reach), up.place(means + reach))),
-            Points("summary", places, up.place(means), label),
+            Line("summary", *segments(indexes, up.place(means - half_width), up.place(means + half_width))),
+            Points("summary", indexes, up.place(means), label),
         ]
     return Plot(
         across,
         up.axis(*span_of(up.place(np.array(span))), f"{model.y.name}, others held fixed"),
         (*points.points, *marks),
-        f"The fit of {model.y.name} by {model.names[place]}, over the partial residuals.",
+        f"The fit of {model.y.name} by {model.names[index]}, over the partial residuals.",
         points.density,
         f"Each row as if its other predictors were at their means. {points.note}",
-        f"{model.names[place]}: {wording.p_value(model.tests['pvalue'][place])}",
+        f"{model.names[index]}: {wording.p_value(model.tests['pvalue'][index])}",
     )

@@ -14,7 +14,7 @@ from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Selection, Words
 from corrmagic.views.pages import gains, runs_plots, standings
-from corrmagic.views.pages.rank import MEASURE_NAMES, likeness_in_words, weight_sentence
+from corrmagic.views.pages.rank import MEASURE_NAMES, similarity_in_words, weight_sentence
 from corrmagic.views.pages.rank_plots import item_names, rank_texts
 from corrmagic.views.pages.verdicts import short_enough, with_interval
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
@@ -34,20 +34,20 @@ def _measure_lines(runs: RunsAnalysis) -> list[str]:
     return [f"{name} {gains.in_one_line(gain, gain.mean.pvalue)}" for name, gain in found.items()]
 
 
-def _likeness_line(runs: RunsAnalysis) -> str:
+def _similarity_line(runs: RunsAnalysis) -> str:
     rbo, kendall = (fixed(runs.means[name].value) for name in ("rbo", "kendall"))
     return f"Mean rank-biased overlap {rbo}, mean Kendall {kendall}"
 
 
 def caption(runs: RunsAnalysis) -> str:
-    return _measure_lines(runs)[0] if runs.quality else _likeness_line(runs)
+    return _measure_lines(runs)[0] if runs.quality else _similarity_line(runs)
 
 
 def verdict(runs: RunsAnalysis) -> str:
-    return short_enough(partial(_of_quality if runs.quality else _of_likeness, runs))
+    return short_enough(partial(_of_quality if runs.quality else _of_similarity, runs))
 
 
-def _of_likeness(runs: RunsAnalysis, width: int) -> list[str]:
+def _of_similarity(runs: RunsAnalysis, width: int) -> list[str]:
     a, b = shorten_apart(runs.names, width)
     rbo = runs.means["rbo"]
     if math.isnan(rbo.value):
@@ -55,7 +55,7 @@ def _of_likeness(runs: RunsAnalysis, width: int) -> list[str]:
     evidence = with_interval("mean rank-biased overlap", rbo.value, rbo.ci, runs.spec["confidence"])
     changed = f"{runs.top_changed:,} of {wording.count(len(runs.compared), 'query', 'queries')}"
     return [
-        f"{a} and {b} are {likeness_in_words(rbo.value)} at the top ({evidence}).",
+        f"{a} and {b} are {similarity_in_words(rbo.value)} at the top ({evidence}).",
         f"The first result changes in {changed}; only judgments can say which is better.",
     ]
 
@@ -193,7 +193,7 @@ def _quality(runs: RunsAnalysis, quality: Quality) -> Iterator[Block]:
     yield Note(f"{said} p is from {leading.test}{'' if quality.weights is None else ', weighted'}.")
 
 
-def _likeness(runs: RunsAnalysis) -> Iterator[Block]:
+def _similarity(runs: RunsAnalysis) -> Iterator[Block]:
     compared = len(runs.compared)
     yield Headline(f"The top result changed in {runs.top_changed:,} of {compared:,}", percent(runs.top_changed_share))
     means = [runs.means[name] for name in MEASURE_NAMES]
@@ -240,8 +240,8 @@ def report(runs: RunsAnalysis, leading_plot: str = "") -> Report:
         verdict(runs),
         runs.findings,
         [runs_plots.plot(runs, name) for name in names[:2]],
-        [*(_quality(runs, runs.quality) if runs.quality else ()), *_likeness(runs)],
+        [*(_quality(runs, runs.quality) if runs.quality else ()), *_similarity(runs)],
         caption(runs),
         more=[_first_queries(runs), *segment_blocks(runs), *_origins(runs), *standings.coverage_notes(runs)],
-        key_numbers=[*_measure_lines(runs)[1:], _likeness_line(runs)] if runs.quality else (),
+        key_numbers=[*_measure_lines(runs)[1:], _similarity_line(runs)] if runs.quality else (),
     )

@@ -132,10 +132,10 @@ def against_truth(score: ScoreAnalysis, all_scores: Sequence[ScoreAnalysis]) -> 
     )
 
 
-def _misses(score: ScoreAnalysis) -> Plot:
+def _row_errors(score: ScoreAnalysis) -> Plot:
     """Against the prediction: against the truth, even a flawless model's misses would slope."""
     flagged = score.rows_flagged_as("influential")
-    plot = PairCanvas(score.pair).against_zero("too high by: predicted − truth", score.misses, flagged=flagged)
+    plot = PairCanvas(score.pair).against_zero("too high by: predicted − truth", score.row_errors, flagged=flagged)
     return replace(plot, x=replace(plot.x, label=f"predicted: {plot.x.label}"))
 
 
@@ -153,18 +153,18 @@ def _calibration(score: ScoreAnalysis) -> Plot:
 
 
 def second_plot(score: ScoreAnalysis) -> Plot:
-    return _calibration(score) if score.predicts_probabilities else _misses(score)
+    return _calibration(score) if score.predicts_probabilities else _row_errors(score)
 
 
 def _worst_rows(score: ScoreAnalysis) -> TableBlock:
     sample = score.pair.sample
     predicted, truth = sample.columns
-    places = score.worst(4)
+    indexes = score.worst(4)
     columns = [
-        TableColumn.of_rows("", sample.observations, sample.rows[places]),
-        TableColumn("truth", [truth.spell(value, 4) for value in truth.values[places]]),
-        TableColumn("predicted", [predicted.spell(value, 4) for value in predicted.values[places]]),
-        TableColumn("too high by", [number(miss, 3) for miss in score.misses[places]]),
+        TableColumn.of_rows("", sample.observations, sample.rows[indexes]),
+        TableColumn("truth", [truth.spell(value, 4) for value in truth.values[indexes]]),
+        TableColumn("predicted", [predicted.spell(value, 4) for value in predicted.values[indexes]]),
+        TableColumn("too high by", [number(miss, 3) for miss in score.row_errors[indexes]]),
     ]
     return TableBlock(columns, f"Worst rows of {score.name}")
 

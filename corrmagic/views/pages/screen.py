@@ -30,7 +30,7 @@ DRAWN = 4
 
 
 def caption(screen: ScreenAnalysis) -> str:
-    leaders = [f"{screen.candidates[place]} {fixed(screen.values[place], 2)}" for place in screen.strongest[:3]]
+    leaders = [f"{screen.candidates[index]} {fixed(screen.values[index], 2)}" for index in screen.strongest[:3]]
     return f"{screen.names[0]} against {wording.count(len(screen.cells), 'column')}. Strongest: {', '.join(leaders)}"
 
 
@@ -38,7 +38,7 @@ def verdict(screen: ScreenAnalysis) -> str:
     leader = int(screen.ranking[0])
     pair = screen.pair(*screen.cells[leader])
     is_clear = screen.adjusted_pvalues < 1 - screen.confidence
-    followers = [int(place) for place in screen.ranking[1:] if is_clear[place]]
+    followers = [int(index) for index in screen.ranking[1:] if is_clear[index]]
 
     def write(width: int) -> list[str]:
         claim = Claim(pair, width)
@@ -58,7 +58,7 @@ def verdict(screen: ScreenAnalysis) -> str:
         else:
             answer = f"{y} has no clear relation to {x}, which is its strongest ({claim.evidence()})"
         named = [
-            f"{shorten(screen.candidates[place], width)} ({fixed(screen.values[place], 2)})" for place in followers
+            f"{shorten(screen.candidates[index], width)} ({fixed(screen.values[index], 2)})" for index in followers
         ]
         rest = f"Also clear: {wording.listing(named, 2, width=WHOLE_NAMES)}." if named else "No other column is clear."
         seconds = [] if screen.turning[leader] else about_leader(pair, width)
@@ -100,14 +100,14 @@ def _dot_plot(screen: ScreenAnalysis) -> Plot:
 
 
 def listing(screen: ScreenAnalysis) -> Listing:
-    places = np.arange(len(screen.cells))
+    indexes = np.arange(len(screen.cells))
 
-    def interval(place: int) -> str:
-        return wording.interval(screen.estimates[place].low, screen.estimates[place].high)
+    def interval(index: int) -> str:
+        return wording.interval(screen.estimates[index].low, screen.estimates[index].high)
 
-    def value(place: int) -> str:
-        symbol = "" if screen.leading[place].name == "pearson" else f"{screen.leading[place].symbol} "
-        return f"{'▲ ' if screen.misleads(place) else ''}{symbol}{fixed(screen.values[place], 2)}"
+    def value(index: int) -> str:
+        symbol = "" if screen.leading[index].name == "pearson" else f"{screen.leading[index].symbol} "
+        return f"{'▲ ' if screen.misleads(index) else ''}{symbol}{fixed(screen.values[index], 2)}"
 
     lows = np.array([estimate.low for estimate in screen.estimates])
     by_group = group_columns(screen, screen.cells, [kind.name for kind in screen.leading])
@@ -118,9 +118,13 @@ def listing(screen: ScreenAnalysis) -> Listing:
     columns: list[Words | Numbers] = [
         Words("Column", screen.candidates),
         Numbers(
-            "Strength" if screen.has_categories else COEFFICIENTS["pearson"].label, screen.values, value, "bold", places
+            "Strength" if screen.has_categories else COEFFICIENTS["pearson"].label,
+            screen.values,
+            value,
+            "bold",
+            indexes,
         ),
-        Numbers(f"{wording.level(screen.spec['confidence'])} interval", lows, interval, written=places),
+        Numbers(f"{wording.level(screen.spec['confidence'])} interval", lows, interval, written=indexes),
         Numbers("adjusted", screen.adjusted_pvalues, wording.p_value),
         *([Words(column.header, column.cells, style="number") for column in by_group] or of_ranks),
         Numbers("n", screen.n, "{:,}".format),
@@ -137,7 +141,7 @@ def report(screen: ScreenAnalysis) -> Report:
     key += [MEASURES_IN_WORDS] if screen.has_categories else []
     if any(screen.estimates[candidate].is_robust for candidate in leaders):
         key.append("Some pairs have robust intervals; each says why when opened.")
-    plots = [small_plot(screen.pair(*screen.cells[place]), None, screen.misleads(place)) for place in leaders[:DRAWN]]
+    plots = [small_plot(screen.pair(*screen.cells[index]), None, screen.misleads(index)) for index in leaders[:DRAWN]]
     return Report(
         f"{subject} · {rows_of(screen)}",
         verdict(screen),

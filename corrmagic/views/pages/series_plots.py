@@ -17,9 +17,9 @@ def over_time(pair: PairAnalysis) -> Plot:
     ruler = Ruler.of(both.time, *span_of(both.time.values))
     times = ruler.place(both.time.values)
     lines = []
-    for place, (column, heights) in enumerate(zip(pair.sample.columns, (both.x, both.y))):
+    for index, (column, heights) in enumerate(zip(pair.sample.columns, (both.x, both.y))):
         some = _outline(heights)
-        lines.append(Line("series", *_broken(times[some], heights[some], both.series[some]), column.title, place))
+        lines.append(Line("series", *_broken(times[some], heights[some], both.series[some]), column.title, index))
     up = plain_axis("standard deviations from the mean", *span_of(both.x, both.y))
     note = "Each stretch is drawn by its highest and lowest rows." if len(times) > _MOST_DRAWN else ""
     alt = f"{pair.sample.x.title} and {pair.sample.y.title} over {both.time.name}."
@@ -31,7 +31,7 @@ def _outline(heights: Floats) -> Ints:
     if len(heights) <= _MOST_DRAWN:
         return np.arange(len(heights))
     stretches = np.array_split(np.arange(len(heights)), _MOST_DRAWN // 2)
-    return np.unique([places[pick(heights[places])] for places in stretches for pick in (np.argmin, np.argmax)])
+    return np.unique([indexes[pick(heights[indexes])] for indexes in stretches for pick in (np.argmin, np.argmax)])
 
 
 def _broken(x: Floats, y: Floats, series_codes: Ints) -> tuple[Floats, Floats]:

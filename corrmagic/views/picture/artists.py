@@ -43,7 +43,7 @@ class AxesPanel(Panel):
         axis.grid(**({"color": FAINT, "linewidth": surface.GRID_WIDTH} if grid else {"visible": False}))
         labels = [text for _, text in ticks]
         turned = {"rotation": rotation, "ha": "right", "rotation_mode": "anchor"} if rotation else {}
-        axis.set_ticks([place for place, _ in ticks], labels, **turned, **_lettering("".join(labels), font))
+        axis.set_ticks([index for index, _ in ticks], labels, **turned, **_lettering("".join(labels), font))
         self.axes.set_axisbelow(True)
 
     def axis_label(self, side: Side, text: str, font: Font, inches_out: float) -> None:
@@ -100,8 +100,8 @@ class FigureSheet:
 
     def panel(self, box: Box, x: Span, y: Span) -> Panel:
         left, top, width, height = box
-        place = (*self._share(left, top + height), width / self._width, height / self._height)
-        return AxesPanel(box, x, y, self.figure.add_axes(place, frame_on=False, xticks=[], yticks=[]))
+        index = (*self._share(left, top + height), width / self._width, height / self._height)
+        return AxesPanel(box, x, y, self.figure.add_axes(index, frame_on=False, xticks=[], yticks=[]))
 
     def legend(self, x: float, top: float, keys: list[tuple[Any, str]], columns: int, font: Font) -> None:
         lettering = _lettering("".join(label for _, label in keys), font)

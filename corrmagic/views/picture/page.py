@@ -83,12 +83,12 @@ def draw(report: Report, new_sheet: Callable[[float, float], AnySheet], *, with_
     legend_height = -(-len(keys) // across) * LEGEND_ROW
     total = top + height + legend_height + _LINE * len(below) + _EDGE / 2
     sheet = new_sheet(width, total)
-    for place, line in enumerate(title):
-        sheet.write(_EDGE, _EDGE + 0.14 + place * _TITLE_LINE, line, Font(11, INK, "bold"))
-    for place, (line, colour) in enumerate(above):
-        sheet.write(_EDGE, _EDGE + title_height + 0.16 + place * _LINE, line, Font(9, colour))
-    for place, line in enumerate(below):
-        sheet.write(_EDGE, top + height + legend_height + 0.13 + place * _LINE, line, Font(8.5, QUIET))
+    for index, line in enumerate(title):
+        sheet.write(_EDGE, _EDGE + 0.14 + index * _TITLE_LINE, line, Font(11, INK, "bold"))
+    for index, (line, colour) in enumerate(above):
+        sheet.write(_EDGE, _EDGE + title_height + 0.16 + index * _LINE, line, Font(9, colour))
+    for index, line in enumerate(below):
+        sheet.write(_EDGE, top + height + legend_height + 0.13 + index * _LINE, line, Font(8.5, QUIET))
     drawn_keys: dict[str, Any] = {}
     for picture, box in zip(report.pictures, boxes):
         left, under_the_text, *size = _inner(picture, box)

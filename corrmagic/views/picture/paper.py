@@ -75,7 +75,7 @@ def _style(mark: Mark, crowd: int) -> Style:
 
 def _draw_plot(axes: Axes, plot: Plot, inscription: str) -> None:
     for side, axis in ((axes.xaxis, plot.x), (axes.yaxis, plot.y)):
-        side.set_ticks([place for place, _ in axis.ticks], [printable(text) for _, text in axis.ticks], **AS_TYPED)
+        side.set_ticks([index for index, _ in axis.ticks], [printable(text) for _, text in axis.ticks], **AS_TYPED)
         side.set_label_text(printable(axis.label), **AS_TYPED)
     panel = AxesPanel((0, 0, 1, 1), plot.x.ends, plot.y.ends, axes)
     draw_density(panel, plot)

@@ -72,17 +72,17 @@ class PixelSheet:
         y -= down * cos + back * sin
         self._texts.append(Lettering(x, self._size[1] - y, text, font, angle))
 
-    def paste(self, pixels: Array, place: Bbox, clip: Bbox | None) -> None:
+    def paste(self, pixels: Array, index: Bbox, clip: Bbox | None) -> None:
         """Only the part inside the clip is enlarged, as a zoom can make the whole of it huge."""
         # On a reversed axis, such as one of ranks, the place runs backwards.
-        pixels = pixels[:: 1 if place.height > 0 else -1, :: 1 if place.width > 0 else -1]
-        place = Bbox([place.min, place.max])
-        seen = Bbox.intersection(place, clip) if clip else place
+        pixels = pixels[:: 1 if index.height > 0 else -1, :: 1 if index.width > 0 else -1]
+        index = Bbox([index.min, index.max])
+        seen = Bbox.intersection(index, clip) if clip else index
         if seen is None or min(seen.size) < 1:
             return
         rows, columns = pixels.shape[:2]
-        across = (seen.intervalx - place.x0) / place.width * columns
-        up = (seen.intervaly - place.y0) / place.height * rows
+        across = (seen.intervalx - index.x0) / index.width * columns
+        up = (seen.intervaly - index.y0) / index.height * rows
         source = (max(across[0], 0), max(up[0], 0), min(across[1], columns), min(up[1], rows))
         size = round(seen.width), round(seen.height)
         enlarged = Image.fromarray(pixels[::-1]).resize(size, Image.Resampling.NEAREST, source)
@@ -108,8 +108,8 @@ class PixelSheet:
         pen = self._pen(style.colour, style.opacity, 1.0 if style.hollow else 0, clip)
         pen.set_snap(False)
         fill = None if style.hollow else to_rgba(style.colour, style.opacity)
-        places = np.column_stack([points.x, points.y])
-        shares = [(1.0, places)] if points.sizes is None else zip(points.sizes, places[:, None])
+        indexes = np.column_stack([points.x, points.y])
+        shares = [(1.0, indexes)] if points.sizes is None else zip(points.sizes, indexes[:, None])
         for share, centres in shares:
             diameter = math.sqrt(surface.point_area(style, shrink) * share) * _PIXELS_A_POINT
             sized = Affine2D(marker.get_transform().get_matrix()).scale(diameter)
@@ -162,17 +162,17 @@ class _PixelPanel(Panel):
 
     def ticks(self, side: Side, ticks: Ticks, font: Font, *, grid: bool, rotation: float = 0) -> None:
         gap = surface.TICK_GAP * _PIXELS_A_POINT
-        places = (self._across if side == "x" else self._up)([place for place, _ in ticks])
-        for place, (_, text) in zip(places.tolist(), ticks):
+        indexes = (self._across if side == "x" else self._up)([index for index, _ in ticks])
+        for index, (_, text) in zip(indexes.tolist(), ticks):
             if side == "y":
-                self.sheet.letter(self.bounds.x0 - gap, place, text, font, "right", 0.5)
+                self.sheet.letter(self.bounds.x0 - gap, index, text, font, "right", 0.5)
             elif rotation:
-                self.sheet.letter(place, self.bounds.y0 - gap, text, font, "right", 0.5, rotation)
+                self.sheet.letter(index, self.bounds.y0 - gap, text, font, "right", 0.5, rotation)
             else:
-                self.sheet.letter(place, self.bounds.y0 - gap, text, font, "center", 1)
-        if grid and len(places):
+                self.sheet.letter(index, self.bounds.y0 - gap, text, font, "center", 1)
+        if grid and len(indexes):
             ends = self.bounds.intervaly if side == "x" else self.bounds.intervalx
-            strokes = segments(places, np.full(len(places), ends[0]), np.full(len(places), ends[1]))
+            strokes = segments(indexes, np.full(len(indexes), ends[0]), np.full(len(indexes), ends[1]))
             style = Style(FAINT, size=surface.GRID_WIDTH / surface.line_width(Style(FAINT)))
             self.sheet.draw(Line("grid", *(strokes if side == "x" else strokes[::-1])), style, 1)
 
@@ -192,8 +192,8 @@ class _PixelPanel(Panel):
         self.sheet.letter(float(self._across(x)), float(self._up(y)), text, font, align, 0.5)
 
     def image(self, pixels: Array, x: Span, y: Span, *, clip: bool = True) -> None:
-        place = Bbox(np.column_stack([self._across(x), self._up(y)]))
-        self.sheet.paste(pixels, place, self.bounds if clip else None)
+        index = Bbox(np.column_stack([self._across(x), self._up(y)]))
+        self.sheet.paste(pixels, index, self.bounds if clip else None)
 
     def mark(self, mark: Mark, style: Style, shrink: float = 1, *, clip: bool = True) -> Any:
         placed = replace(mark, x=self._across(mark.x), y=self._up(mark.y))

@@ -42,7 +42,7 @@ def _draw_axis(panel: Panel, side: Side, axis: Axis, neighbours: list[str], inch
     widest = max((width_of(text) for _, text in axis.ticks), default=1)
     needed = (widest + 2) * 0.07 if side == "x" else 0.14 if axis.has_names else 0.21  # inches for each tick
     every = max(math.ceil(len(axis.ticks) * needed / length), 1)
-    ticks = tuple((place, printable(text)) for place, text in axis.ticks[::every])
+    ticks = tuple((index, printable(text)) for index, text in axis.ticks[::every])
     panel.ticks(side, ticks, Font(8.5, QUIET), grid=True)
     label = printable(shorten_apart([axis.label, *neighbours], int(length * 13))[0])
     panel.axis_label(side, label, Font(9.5), inches_out)
