@@ -21,6 +21,8 @@ class Finding:
         The rows that it is about, by their position in the input, from 0.
     remedy : dict
         The keyword arguments that answer it, such as {"log": "y"}. It is empty where nothing does.
+    columns : tuple of str
+        The names of the columns that it is about.
     """
 
     code: str
@@ -28,6 +30,7 @@ class Finding:
     message: str
     rows: tuple[int, ...] = ()
     remedy: dict[str, Any] = field(default_factory=dict, hash=False)
+    columns: tuple[str, ...] = ()
     # The others serve the views, and are not public.
     is_prominent: bool = field(default=False, repr=False)  # a note that is never folded, as it changed the numbers
     on_screen: str = field(default="", repr=False, compare=False)  # the message with guessed labels, if it has any

@@ -73,6 +73,11 @@ def span(low: float, high: float) -> str:
     return _true_minus("[{0:z,.{2}f}, {1:z,.{2}f}]".format(low, high, max(places, 0)))
 
 
+def from_to(low: float, high: float) -> str:
+    """Return the ends of a coefficient's interval for a sentence."""
+    return interval(low, high).strip("[]").replace(", ", " to ")
+
+
 def p_value(p: float) -> str:
     if math.isnan(p):
         return "–"

@@ -205,7 +205,7 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, Result):
         return value.to_dict()
     if isinstance(value, Finding):
-        return _as_json(fields_of(value, "code", "level", "message", "rows", "remedy"))
+        return _as_json(fields_of(value, "code", "level", "message", "rows", "remedy", "columns"))
     if dataclasses.is_dataclass(value):
         names = [field.name for field in dataclasses.fields(value)]
         names += _FOUND_ON_FIRST_USE.get(Coefficient if isinstance(value, Coefficient) else type(value), ())

@@ -35,6 +35,7 @@ class Column:
     is_ordered: bool = True  # false for a category whose levels are only sorted
     is_order_guessed: bool = False  # the order of the levels, and so the event, is ours and not the user's
     logged: bool = False
+    changes_of: str = ""  # the name of the column whose changes these are
     notes: tuple[Finding, ...] = ()  # on how its cells were read
 
     def __post_init__(self) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.core.arrays import Ints
 from corrmagic.errors import CorrmagicError, did_you_mean
-from corrmagic.inputs.columns.column import Column
+from corrmagic.inputs.columns.column import Column, Kind
 from corrmagic.inputs.rows.observations import Observations
 from corrmagic.spec.language import spell
 from corrmagic.spec.spec import Spec
@@ -105,7 +105,8 @@ def _less_the_previous(column: Column, previous: Ints) -> Column:
     with np.errstate(invalid="ignore", over="ignore"):
         differences = column.minus(column.take(previous))
     differences[(previous < 0) | ~np.isfinite(column.values) | ~np.isfinite(column.values[previous])] = np.nan
-    return Column(f"changes in {column.title}", differences, "number" if column.kind == "number" else "duration")
+    kind: Kind = "number" if column.kind == "number" else "duration"
+    return Column(f"changes in {column.title}", differences, kind, changes_of=column.title)
 
 
 def lag(columns: Columns, observations: Observations, spec: Spec) -> Columns:
@@ -116,8 +117,9 @@ def lag(columns: Columns, observations: Observations, spec: Spec) -> Columns:
     x, y = columns
     partners = observations.timeline.before(steps)
     moved = x.take(partners)  # with its exact values, which stay true
-    name = f"{x.name} {wording.count(abs(steps), 'row')} {'earlier' if steps > 0 else 'later'}"
-    return replace(moved, name=name, values=np.where(partners < 0, np.nan, moved.values)), y
+    when = f" {wording.count(abs(steps), 'row')} {'earlier' if steps > 0 else 'later'}"
+    moved = replace(moved, name=x.name + when, changes_of=x.changes_of and x.changes_of + when)
+    return replace(moved, values=np.where(partners < 0, np.nan, moved.values)), y
 
 
 def _refuse_unfit_series(observations: Observations, spec: Spec, option: str) -> None:

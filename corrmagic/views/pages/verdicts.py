@@ -13,6 +13,7 @@ from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.names import shorten
+from corrmagic.views.pages.answer import Name
 from corrmagic.views.text import printable
 from corrmagic.wording import fixed
 
@@ -57,8 +58,9 @@ def with_interval(symbol: str, value: float, ci: Interval, confidence: float) ->
 
 def spoken(column: Column, width: int) -> str:
     """A column's name as the subject of a sentence."""
-    name = shorten(column.name.removeprefix("changes in "), width)
-    return f"the change in {name}" if column.name.startswith("changes in ") else name
+    if column.changes_of:
+        return f"the change in {shorten(column.changes_of, width)}"
+    return Name(shorten(column.name, width))
 
 
 def chance_in_words(y: Column, width: int) -> str:
