@@ -18,8 +18,8 @@ from corrmagic.analysis.pair.categories import counted_across
 from corrmagic.analysis.pair.inference import coefficients_for
 from corrmagic.checks.dropped import dropped_from_pairs
 from corrmagic.checks.small_n import small_n
-from corrmagic.checks.subsets import PHRASES
 from corrmagic.checks.tally import weights_that_count
+from corrmagic.codes import CODES
 from corrmagic.core.arrays import Bools, Floats, Ints
 from corrmagic.core.association import CRAMERS_V, ETA
 from corrmagic.core.coefficients import COEFFICIENTS, CoefficientKind
@@ -190,7 +190,8 @@ class ManyPairs(TableAnalysis):
             count = wording.count(len(pairs), "pair")
             if len(self.reviewed) < len(self.cells):
                 count = f"at least {count} (of {len(self.reviewed)} checked, among {len(self.cells):,})"
-            yield Finding(code, "warning", f"{PHRASES[code]} in {count}: {wording.listing(pairs, 3)}.")
+            phrase = wording.sentence_case(CODES[code].phrase)
+            yield Finding(code, "warning", f"{phrase} in {count}: {wording.listing(pairs, 3)}.")
 
     def _about_the_rows(self) -> Iterator[Finding | None]:
         yield self._thin_columns()

@@ -15,7 +15,7 @@ from corrmagic.analysis.pair.categories import plain_association
 from corrmagic.analysis.tables.batches import BATCHED, PlainPairs, can_be_batched, suits_batches
 from corrmagic.analysis.tables.many_pairs import Cell, Estimate, ManyPairs
 from corrmagic.checks.quick_look import risks
-from corrmagic.checks.subsets import PHRASES
+from corrmagic.codes import CODES
 from corrmagic.core.all_pairs import Matrix
 from corrmagic.core.arrays import Bools, Floats, Ints
 from corrmagic.core.association import CRAMERS_V, Association
@@ -267,7 +267,7 @@ class MatrixAnalysis(ManyPairs):
 
     def causes(self, cell: Cell) -> str:
         """Why a marked pair is marked, in words."""
-        return ". ".join(PHRASES[code] for code in dict.fromkeys(self.warnings_of(cell)))
+        return ". ".join(wording.sentence_case(CODES[code].phrase) for code in dict.fromkeys(self.warnings_of(cell)))
 
     @cached_property
     def marked(self) -> Bools:

@@ -15,17 +15,9 @@ from corrmagic.core.coefficients import COEFFICIENTS, CoefficientKind
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages import corr_plots
+from corrmagic.views.pages.answer import Answer, Estimate, verdict_of
 from corrmagic.views.pages.corr import subject_of
-from corrmagic.views.pages.verdicts import (
-    caveats,
-    conditions,
-    outcome_in_words,
-    sentence,
-    short_enough,
-    spoken,
-    strength_of,
-    with_interval,
-)
+from corrmagic.views.pages.verdicts import conditions, outcome_in_words, spoken, strength_of
 from corrmagic.views.plot import Heatmap, Plot
 from corrmagic.views.report import Note, Report, TableBlock, TableColumn
 from corrmagic.views.tables_as_text import for_a_spreadsheet
@@ -60,22 +52,23 @@ def verdict(matrix: MatrixAnalysis, coefficient: str = "") -> str:
     others = others if strong > 0 else "no other pair reaches"
     tally = [f"{wording.sentence_case(others)} {mark}."] if matrix.pair_count > 1 else []
 
-    def write(width: int) -> list[str]:
+    def write(width: int) -> Answer:
         x, y = (spoken(column, width) for column in pair.sample.transformed)
         opening = conditions(matrix.sample, width)
         found = pair.coefficient(kind.name)
         if math.isnan(found.value):
-            return [sentence(opening, "no pair has both columns varying on enough rows", starts_with_a_name=False)]
+            return Answer("no pair", "has both columns varying on enough rows", opening)
         adjusted = matrix.adjusted(cell, coefficient, found.pvalue)
-        evidence = f"{with_interval(symbol, found.value, found.ci, matrix.confidence)}; adjusted {p_value(adjusted)}"
+        evidence = f"({Estimate(symbol, found.value, found.ci, matrix.confidence)}; adjusted {p_value(adjusted)})"
         among = f"the strongest of {wording.count(matrix.pair_count, 'pair')}"
         if adjusted < 1 - matrix.confidence:
-            said = f"in {among}, {course_of(pair, kind, width)}"
+            subject, predicate = f"in {among},", course_of(pair, kind, width)
         else:
-            said = f"even {among}, {y} with {x}, shows no clear relation"
-        return [sentence(opening, f"{said} ({evidence})", starts_with_a_name=False), *about_leader(pair, width), *tally]
+            subject, predicate = f"even {among}, {y} with {x},", "shows no clear relation"
+        asides = [*within_groups(pair, width), *tally]
+        return Answer(subject, f"{predicate} {evidence}", opening, asides=asides, findings=pair.review.shape_findings)
 
-    return short_enough(write)
+    return verdict_of(write)
 
 
 def course_of(pair: PairAnalysis, kind: CoefficientKind, width: int) -> str:
@@ -91,16 +84,13 @@ def course_of(pair: PairAnalysis, kind: CoefficientKind, width: int) -> str:
     return f"{subject} {'rises' if value > 0 else 'falls'} {strength_of(value)}ly as {spoken(x, width)} rises"
 
 
-def about_leader(pair: PairAnalysis, width: int) -> list[str]:
-    """Second sentences on the strongest pair of many: its warning, or else its groups."""
-    found = caveats(pair.review.shape_findings, (column.title for column in pair.sample.columns))
+def within_groups(pair: PairAnalysis, width: int) -> list[str]:
+    """Return the sentence on a pair's groups, if it has any."""
     values = sorted(group.strength.value for group in pair.groups.values() if not math.isnan(group.strength.value))
-    if pair.observations.by and values:
-        ends = " to ".join(dict.fromkeys(fixed(value, 2) for value in (values[0], values[-1])))
-        found.insert(
-            0, f"Within each {shorten(pair.observations.by.name, width)}, its {pair.leading.symbol} is {ends}."
-        )
-    return found
+    if not (pair.observations.by and values):
+        return []
+    ends = " to ".join(dict.fromkeys(fixed(value, 2) for value in (values[0], values[-1])))
+    return [f"Within each {shorten(pair.observations.by.name, width)}, its {pair.leading.symbol} is {ends}."]
 
 
 def group_columns(pairs: ManyPairs, cells: Sequence[Cell], coefficients: Sequence[str]) -> list[TableColumn]:

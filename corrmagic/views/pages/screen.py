@@ -5,23 +5,23 @@ import math
 import numpy as np
 
 from corrmagic import wording
+from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.tables.screen import LEADERS, ScreenAnalysis
-from corrmagic.core.coefficients import COEFFICIENTS
+from corrmagic.core.coefficients import COEFFICIENTS, Interval
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.axes import named_axis, plain_axis
 from corrmagic.views.listing import Listing, Numbers, Words
-from corrmagic.views.pages.claim import Claim
+from corrmagic.views.pages.answer import WHOLE_NAMES, Answer, Estimate, verdict_of
 from corrmagic.views.pages.corr import subject_of
 from corrmagic.views.pages.matrix import (
     MEASURES_IN_WORDS,
-    about_leader,
-    course_of,
     group_columns,
     rows_of,
     small_plot,
     steps_in_words,
+    within_groups,
 )
-from corrmagic.views.pages.verdicts import WHOLE_NAMES, conditions, sentence, short_enough, spoken, strength_of
+from corrmagic.views.pages.verdicts import conditions, outcome_in_words, spoken, strength_of
 from corrmagic.views.plot import Line, Mark, Plot, Points
 from corrmagic.views.report import Note, Report
 from corrmagic.wording import fixed
@@ -40,31 +40,43 @@ def verdict(screen: ScreenAnalysis) -> str:
     is_clear = screen.adjusted_pvalues < 1 - screen.confidence
     followers = [int(index) for index in screen.ranking[1:] if is_clear[index]]
 
-    def write(width: int) -> list[str]:
-        claim = Claim(pair, width)
+    found = screen.estimates[leader]
+    estimate = Estimate(pair.leading.symbol, found.value, Interval(found.low, found.high), screen.confidence)
+    evidence = f"({estimate}; adjusted {wording.p_value(screen.adjusted_pvalues[leader])})"
+
+    def write(width: int) -> Answer:
         x, y = (spoken(column, width) for column in pair.sample.transformed)
         opening = conditions(screen.sample, width)
-        value = pair.strength.value
-        if math.isnan(value):
-            return [sentence(opening, f"{y} cannot be related to any column, for want of rows that vary")]
-        if screen.turning[leader]:
-            curve = f"a curve that turns (its correlation is {fixed(screen.turning[leader], 2)})"
-            answer = f"{y} goes most with {x}, along {curve}"
-        elif is_clear[leader]:
-            answer = f"{y} goes most with {x}: {course_of(pair, pair.leading, width)} ({claim.evidence()})"
-            answer = answer.replace(f": {y} ", ": it ", 1).replace(f" {x} rises (", " that rises (", 1)
-            if pair.association:
-                answer = f"{y} goes most with {x}, and {strength_of(pair.beyond_chance)}ly so ({claim.evidence()})"
-        else:
-            answer = f"{y} has no clear relation to {x}, which is its strongest ({claim.evidence()})"
+        if math.isnan(found.value):
+            return Answer(y, "cannot be related to any column, for want of rows that vary", opening)
         named = [
             f"{shorten(screen.candidates[index], width)} ({fixed(screen.values[index], 2)})" for index in followers
         ]
         rest = f"Also clear: {wording.listing(named, 2, width=WHOLE_NAMES)}." if named else "No other column is clear."
-        seconds = [] if screen.turning[leader] else about_leader(pair, width)
-        return [sentence(opening, answer), *seconds, *([rest] if len(screen.cells) > 1 else [])]
+        asides = [rest] if len(screen.cells) > 1 else []
+        if screen.turning[leader]:
+            curve = f"a curve that turns (its correlation is {fixed(screen.turning[leader], 2)})"
+            return Answer(y, f"goes most with {x}, along {curve}", opening, asides=asides)
+        if is_clear[leader]:
+            predicate = f"goes most with {x}{_course(pair, width)} {evidence}"
+        else:
+            predicate = f"has no clear relation to {x}, which is its strongest {evidence}"
+        asides = [*within_groups(pair, width), *asides]
+        return Answer(y, predicate, opening, asides=asides, findings=pair.review.shape_findings)
 
-    return short_enough(write)
+    return verdict_of(write)
+
+
+def _course(pair: PairAnalysis, width: int) -> str:
+    """Return how y goes with the column that the sentence has just named."""
+    x, y = pair.sample.transformed
+    value = pair.beyond_chance
+    if pair.association:
+        return f", and {strength_of(value)}ly so"
+    subject = outcome_in_words(y, width) if y.is_yes_or_no else "it"
+    if x.is_yes_or_no:
+        return f": {subject} is {'higher' if value > 0 else 'lower'} where that is {shorten(x.level_names[1], width)}"
+    return f": {subject} {'rises' if value > 0 else 'falls'} {strength_of(value)}ly as that rises"
 
 
 def _dot_plot(screen: ScreenAnalysis) -> Plot:
