@@ -117,7 +117,10 @@ def end_progress() -> Any:
     if watch is None:
         return None
     watch.finish()
-    return vars(watch.write).pop("handle", None) if isinstance(watch.write, _CellLine) else None
+    if not isinstance(watch.write, _CellLine):
+        return None
+    handle, watch.write.handle = watch.write.handle, None
+    return handle
 
 
 def tracked(items: Collection[Item], label: str) -> Iterator[Item]:

@@ -7,7 +7,7 @@ from typing import Any, Self
 from corrmagic.finding import Finding
 from corrmagic.spec.caller import Caller
 from corrmagic.spec.kinds import KINDS, RequestKind
-from corrmagic.spec.language import spell
+from corrmagic.spec.language import Language, spell
 from corrmagic.spec.option import Source
 from corrmagic.spec.options import OPTIONS
 
@@ -21,6 +21,8 @@ class Spec:
     caller: Caller = field(default_factory=Caller)
     changed: tuple[str, ...] = ()  # options and operands that are no longer as the caller wrote them
     files_read: Collection[str] = ()  # by their real paths
+    whole: "Spec | None" = None  # the request that this one is a part of
+    key: str = ""  # as code, what picks this part from the result of the whole
 
     @classmethod
     def of(cls, function: str, arguments: Mapping[str, Any], caller: Caller) -> Self:
@@ -41,10 +43,25 @@ class Spec:
         changed = tuple(dict.fromkeys([*self.changed, *changes]))
         return replace(self, values=kept | _checked(changes), changed=changed)
 
-    def code(self, group: str = "") -> str:
-        """The line that asks for this, as the caller would write it. `group` is code for a key of `groups`."""
+    def part(self, *key: str, function: str = "", **changes: Any) -> Self:
+        """Give the request for `result[key]`, which may be of another function and lack some of the options."""
+        part = replace(self.but(**changes), function=function or self.function, changed=())
+        return replace(part, whole=self, key=", ".join(map(repr, key)))
+
+    def code(self, group: str = "", suffix: str = "") -> str:
+        """Write the line that asks for this, as the caller would.
+
+        `group` is code for a key of `groups`, and `suffix` is code that picks a part of the result.
+        """
+        suffix = f".groups[{group}]{suffix}" if group else suffix
         changes = {name: self.values.get(name) for name in self.changed}
-        return self.caller.code(self.function, changes, group)
+        if self.whole:
+            return self.whole.but(**changes).code(suffix=f"[{self.key}]{suffix}")
+        line = self.caller.code(self.function, changes, "")
+        if self.caller.language is Language.FUNCTION:
+            return line + suffix
+        # Nothing can follow a paste in its cell, so there the line gives the whole.
+        return f"result = {line}\nresult{suffix}" if suffix and "\n" not in line else line
 
     def unused_options(self, sources: Collection[Source]) -> tuple[Finding, ...]:
         """A note for each option that was given, though the input had nothing for it to act on."""

@@ -106,7 +106,11 @@ def as_one_page(analysis: Analysis) -> str:
 
 
 def _live(result: Result, report: Report) -> Any:
-    built = import_module(f"corrmagic.views.live.{analysis_of(result).kind}").build(result, report)
+    from corrmagic.views.live.plots import BY_KIND
+
+    kind = analysis_of(result).kind
+    build = BY_KIND.get(kind) or import_module(f"corrmagic.views.live.{kind}").build
+    built = build(result, report)
     _LATEST_DASHBOARD[result] = ref(built)
     return built
 

@@ -4,23 +4,45 @@ from collections.abc import Iterator
 from typing import Any
 
 from corrmagic import wording
-from corrmagic.analysis.base import TableAnalysis
+from corrmagic.analysis.base import Analysis, TableAnalysis
+from corrmagic.analysis.tables.score import ModelsAnalysis
 from corrmagic.names import shorten, shorten_apart
+from corrmagic.spec.options import OPTIONS
 
 Chip = tuple[str, dict[str, Any]]
 _BEFORE_A_COLUMN = {
     "by": "split by",
     "within": "within",
+    "cluster": "clustered by",
     "weights": "weighted by",
     "counts": "counted by",
     "time": "in order of",
 }
 
 
-def chips(analysis: TableAnalysis) -> Iterator[Chip]:
+def chips(analysis: Analysis) -> dict[str, dict[str, Any]]:
+    """Give the changes that each chip makes, by its label."""
+    if isinstance(analysis, ModelsAnalysis):
+        analysis = analysis.scores[0]
+    if isinstance(analysis, TableAnalysis):
+        return {label: changes for label, changes in _of_rows(analysis) if is_allowed(analysis, changes)}
+    grade = analysis.spec["relevant"]
+    return {} if grade is None else {f"relevant from grade {grade:g}": {"relevant": None}}
+
+
+def is_allowed(analysis: Analysis, changes: dict[str, Any]) -> bool:
+    """Say whether a dashboard may make these changes. One group of a split keeps its columns in their roles."""
+    is_a_group = isinstance(analysis, TableAnalysis) and analysis.group is not None
+    return not (is_a_group and any(name in OPTIONS and OPTIONS[name].takes.is_column for name in changes))
+
+
+def _of_rows(analysis: TableAnalysis) -> Iterator[Chip]:
     spec, observations, sample = analysis.spec, analysis.observations, analysis.sample
     is_a_pair = spec.kind.response == 1
     logged = tuple(sample.log if is_a_pair else (observations.columns[index].name for index in sample.logged))
+    if logged and spec.function == "agree":  # both measurements take the same scale
+        yield "log scale", {"log": None}
+        logged = ()
     for name, label in zip(logged, shorten_apart(logged, 30)):
         rest = tuple(other for other in logged if other != name)
         yield f"log {label}", {"log": ("".join(rest) if is_a_pair else rest) or None}

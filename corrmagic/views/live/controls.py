@@ -7,11 +7,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.view import views_of
-from corrmagic.finding import Finding
-from corrmagic.names import shorten
 from corrmagic.spec.options import OPTIONS, VIEWS
 from corrmagic.views.live.parts import named_options
 
@@ -60,11 +57,19 @@ def _picker_traits(role: str, pair: PairAnalysis) -> dict[str, Any]:
     return {"options": (("none", NO_COLUMN), *named_options(names, names)), "value": chosen or NO_COLUMN}
 
 
+def _picked(role: str, pair: PairAnalysis, name: Any) -> dict[str, Any]:
+    """Give the changes for a chosen column. To choose y as x, or x as y, swaps the two, each with its scale."""
+    x, y = (column.name for column in pair.observations.columns)
+    if (role, name) in (("x", y), ("y", x)):
+        return {"x": y, "y": x, "log": {"x": "y", "y": "x"}.get(pair.sample.log, pair.sample.log)}
+    return {role: None if name is NO_COLUMN else name}
+
+
 def _picker(role: str) -> Control:
     return Control(
         partial(widgets.Dropdown, description=_DESCRIPTIONS.get(role, role)),
         partial(_picker_traits, role),
-        lambda _, name: {role: None if name is NO_COLUMN else name},
+        partial(_picked, role),
     )
 
 
@@ -111,48 +116,3 @@ CONTROLS = {role: _picker(role) for role in COLUMN_ROLES} | {
     "changes": _setting("changes", widgets.Checkbox, indent=False),
     "lag": _setting("lag", widgets.IntText),
 }
-
-
-def remedies(pair: PairAnalysis, finding: Finding) -> dict[str, dict[str, Any]]:
-    """The buttons of a finding: each label, with its changes to the Spec."""
-    remedy = finding.remedy
-    if not remedy or (pair.group is not None and remedy.keys() & set(COLUMN_ROLES)):
-        return {}
-    if "within" in remedy and finding.code == "simpson" and pair.observations.by is None:
-        # To see the groups is an answer too.
-        column = remedy["within"]
-        return {wording.sentence_case(_in_words(option, column)): {option: column} for option in ("within", "by")}
-    buttons = {label_of(finding): remedy}
-    if (
-        "exclude" in remedy
-        and finding.level == "warning"
-        and pair.line
-        and pair.is_plain_line
-        and not pair.observations.weights
-    ):
-        buttons["Fit a robust line"] = {"fit": "robust"}
-    return buttons
-
-
-def label_of(finding: Finding) -> str:
-    """Of the button that applies its remedy."""
-    if "exclude" in finding.remedy:
-        return "Exclude it" if len(finding.rows) == 1 else "Exclude them"
-    return wording.sentence_case(", ".join(_in_words(*change) for change in finding.remedy.items() if change[1]))
-
-
-def _in_words(option: str, value: Any) -> str:
-    if option == "log":
-        return f"try log {' and '.join(value)}"
-    if option == "fit":
-        return "fit a robust line" if value == "robust" else "fit a curve"
-    if option == "changes":
-        return "compare the changes"
-    if option == "missing":
-        return "treat as missing"
-    if option == "intervals":
-        return "use the robust test"
-    if option == "control":
-        return f"hold {shorten(value[0], 30)} fixed"
-    verbs = {"by": "split by", "within": "look within", "time": "order by", "counts": "count by"}
-    return f"{verbs[option]} {shorten(value, 30)}"

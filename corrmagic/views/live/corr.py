@@ -14,12 +14,11 @@ from corrmagic.inputs.rows.picked_rows import rows_as_frame
 from corrmagic.results.corr import CorrResult
 from corrmagic.views.exploring import rounded_window, rows_inside
 from corrmagic.views.live.chart import Chart
-from corrmagic.views.live.chips import chips
-from corrmagic.views.live.controls import COLUMN_ROLES, CONTROLS, columns_for, remedies
-from corrmagic.views.live.dashboard import NoView
-from corrmagic.views.live.parts import Clipboard, box, more_button
+from corrmagic.views.live.controls import COLUMN_ROLES, CONTROLS, columns_for
+from corrmagic.views.live.dashboard import Dashboard, NoView
+from corrmagic.views.live.parts import box, more_button
+from corrmagic.views.live.remedies import label_for
 from corrmagic.views.live.selection import SelectionPanel
-from corrmagic.views.live.undo import UndoableDashboard
 from corrmagic.views.pages import corr as page
 from corrmagic.views.pages.sentence import paper_sentence
 from corrmagic.views.report import Report
@@ -33,8 +32,10 @@ _WITHOUT_ROWS = ("log x", "log y", "predict")
 _NO_ROWS = np.empty(0, int)
 
 
-class CorrDashboard(UndoableDashboard):
+class CorrDashboard(Dashboard):
     analysis: PairAnalysis
+    draws_rows = True
+    stands_alone = True
 
     def __init__(self, result: CorrResult, report: Report, *, switch_columns: bool = True) -> None:
         super().__init__(result, NoView())
@@ -50,7 +51,6 @@ class CorrDashboard(UndoableDashboard):
         self._chart.overlay.on("zoom", self._zoom)
         self._forest: Chart | None = None
         self._more = more_button(lambda: self._show(self._report), layout=plain)
-        self._clipboard = Clipboard(layout=plain)
         self._beside = box("beside", layout=plain)
         self._plotted = box("plotted", layout=plain)
         self._tools = box("controls", layout=plain)
@@ -80,7 +80,6 @@ class CorrDashboard(UndoableDashboard):
         self._chart.overlay.ring(self._selected)
         self._numbers.show(report.blocks)
         self._beside.children = [self._numbers, *self._draw_forest(report), self._clipboard]
-        self._clipboard.offer(pair.code(), paper_sentence(pair))
         if pair.source.has_rows:
             unfolded = self._controls_for(_FOLDED) if self._more.value else []
             self._tools.children = [*self._controls_for(_IN_VIEW), self._undo, self._more, *unfolded]
@@ -134,13 +133,19 @@ class CorrDashboard(UndoableDashboard):
             )
         return self._built_controls[name]
 
-    def _chips(self) -> dict[str, dict[str, Any]]:
-        pair = self.analysis
-        applied = chips(pair)
-        return {label: change for label, change in applied if pair.group is None or not change.keys() & COLUMN_ROLES}
+    def _sentence(self) -> str:
+        return paper_sentence(self.analysis)
 
     def _remedies(self, finding: Finding) -> dict[str, Any]:
-        return remedies(self.analysis, finding)
+        """Give the finding's own remedy, and a second way to answer it where a pair has one."""
+        pair, remedy = self.analysis, finding.remedy
+        buttons = super()._remedies(finding)
+        other: dict[str, Any] = {}
+        if "within" in remedy and finding.code == "simpson" and pair.observations.by is None:
+            other = {"by": remedy["within"]}
+        elif "exclude" in remedy and finding.level == "warning" and pair.line and pair.is_plain_line:
+            other = {} if pair.observations.weights else {"fit": "robust"}
+        return buttons | {label_for(other): other} if buttons and other else buttons
 
     def _abilities(self) -> dict[str, Any]:
         pair = self.analysis

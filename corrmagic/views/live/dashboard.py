@@ -1,7 +1,7 @@
 """What all dashboards share. All on screen is drawn from the result's Spec and a view of it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,6 +10,7 @@ import ipywidgets as widgets
 import numpy as np
 import traitlets
 
+from corrmagic.core.arrays import Ints
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.names import shorten
@@ -17,13 +18,16 @@ from corrmagic.progress import working
 from corrmagic.results.base import analysis_of, result_of
 from corrmagic.spec.language import using_language
 from corrmagic.views.cloud import MOST_POINTS
+from corrmagic.views.live.chips import chips, is_allowed
 from corrmagic.views.live.lifetime import close_all
-from corrmagic.views.live.parts import BlocksPanel, Heading
+from corrmagic.views.live.parts import BlocksPanel, Clipboard, Heading, box, button
+from corrmagic.views.live.remedies import label_of
 from corrmagic.views.plot import Points
 from corrmagic.views.report import Report, is_always_shown, wording_of
 from corrmagic.views.text import printable
 
 Traits = Callable[[], dict[str, Any]]
+_MOST_UNDOS = 20
 
 
 def _drawn_among(rows: tuple[int, ...], report: Report) -> list[int]:
@@ -50,10 +54,13 @@ class ClosingBox(widgets.Box):
 
 
 class Dashboard(ClosingBox):
+    """The heading with its chips and remedies, and `_actions`: Undo and the buttons that copy. A kind lays them out."""
+
     result: Any = traitlets.Any()
     on_screen: Any = traitlets.Any()  # the Report, with that of whatever is opened in it
     draws_rows = False  # its points are rows, so a finding can point at them
     marks_its_warnings = False  # in its picture, so that the list of them may be folded
+    stands_alone = False  # when it is opened from an overview, it has options of its own, and not the overview's
 
     def __init__(self, result: Any, view: Any) -> None:
         """`view` is a frozen dataclass: the choices that change what is shown of the result."""
@@ -64,17 +71,28 @@ class Dashboard(ClosingBox):
         self._heading.on("apply", self._apply)
         self._heading.on("remove", self._remove)
         self._numbers = BlocksPanel(layout=self._plain)
+        self._clipboard = Clipboard(layout=self._plain)
+        self._undo = button("Undo", self._step_back, layout=self._plain, disabled=True)
+        self._actions = box("controls actions", self._undo, self._clipboard, layout=self._plain)
+        self._history: list[Any] = []
+        self._is_zooming = False
+        self._change_overview: Callable[..., None] | None = None  # if this one follows the options of one
         self._controls: list[tuple[Any, Traits]] = []
         self._opened: Dashboard | None = None
         self._opened_as: tuple[Any, Any] | None = None  # the result that it is a part of, and its key there
         self._left: dict[tuple[Any, Any], Any] = {}
         self._is_drawing = False
-        self.owned_widgets: list[Any] = [self._heading, self._numbers]  # closed with the dashboard, shown or not
+        self.owned_widgets: list[Any] = [self._heading, self._numbers, self._actions, self._undo]  # shown or not
         self.observe(self._result_was_set, "result")
 
     @property
     def analysis(self) -> Any:
         return analysis_of(self.result)
+
+    def follow(self, change_overview: Callable[..., None]) -> None:
+        """Hand each change of options to the overview that this was opened from, which also has the Undo."""
+        self._change_overview = change_overview
+        self._actions.children = [self._clipboard]
 
     def _describe(self, analysis: Any, view: Any) -> Report:
         """The report of a state, which need not be the current one."""
@@ -89,12 +107,28 @@ class Dashboard(ClosingBox):
         return self._view
 
     def _remedies(self, finding: Finding) -> dict[str, Any]:
-        """For the label of each of the finding's buttons, the options that it sets."""
-        return {}
+        """Give, for the label of each of the finding's buttons, the options that it sets."""
+        has_one = finding.remedy and is_allowed(self.analysis, finding.remedy)
+        return {label_of(finding): finding.remedy} if has_one else {}
 
     def _chips(self) -> dict[str, dict[str, Any]]:
-        """For each thing that has been applied, the options that take it away."""
-        return {}
+        """Give, for each thing that has been applied, the options that take it away."""
+        return chips(self.analysis)
+
+    def _sentence(self) -> str:
+        """Give what Copy sentence copies."""
+        return self._report.verdict
+
+    def _copies(self) -> dict[str, str | Callable[[], str]]:
+        """Give the text of each button that copies, by its label. A costly one is a function."""
+        return {"Copy as code": self.analysis.code(), "Copy sentence": self._sentence()}
+
+    def _exclude_or_include(self, row: int) -> None:
+        self._change_spec(exclude=set(self.analysis.excluded) ^ {row})
+
+    def _tooltips(self, rows: Ints) -> Iterable[Sequence[str]]:
+        hints = np.where(np.isin(rows, self.analysis.excluded), "Click to include it again", "Click to exclude it")
+        return [(*lines, hint) for lines, hint in zip(self.analysis.sample.describe(rows), hints.tolist())]
 
     def _remove(self, label: str) -> None:
         """By its label: while the kernel was busy, an earlier click may have moved it."""
@@ -104,8 +138,9 @@ class Dashboard(ClosingBox):
     def _apply(self, pressed: list[Any]) -> None:
         index, label = pressed
         finding = self._finding_at(index)
-        changes = self._remedies(finding).get(label) if finding else None
-        if changes:
+        with using_language(self.analysis.spec.caller.language):
+            remedies = self._remedies(finding) if finding else {}
+        if changes := {printable(shown): changes for shown, changes in remedies.items()}.get(label):
             self._change_spec(**changes)
 
     def _bind(self, control: Any, traits: Traits, changed: Callable[[Any], None]) -> Any:
@@ -127,7 +162,29 @@ class Dashboard(ClosingBox):
         self._change(lambda: self.analysis, **changes)
 
     def _change_spec(self, **changes: Any) -> None:
+        if self._change_overview:
+            self._change_overview(**changes)
+            return
+        before = self.analysis
         self._change(lambda: self._changed(changes))
+        if self.analysis is before:
+            return
+        # A drag is many small zooms, which are undone as one.
+        was_zooming, self._is_zooming = self._is_zooming, bool(changes.get("zoom"))
+        if not (was_zooming and self._is_zooming):
+            # Without what it has computed, so that the history of a long table stays small.
+            self._remember([*self._history[1 - _MOST_UNDOS :], copy(before)])
+
+    def _step_back(self) -> None:
+        if self._history:
+            *rest, earlier = self._history
+            self._remember(rest)
+            self._is_zooming = False
+            self._change(lambda: earlier)
+
+    def _remember(self, history: list[Any]) -> None:
+        self._history = history
+        self._undo.disabled = not history
 
     def _changed(self, changes: dict[str, Any]) -> Any:
         return self.analysis.changed(**changes)
@@ -154,6 +211,8 @@ class Dashboard(ClosingBox):
 
     def _result_was_set(self, change: dict[str, Any]) -> None:
         if not self._is_drawing:
+            self._remember([])
+            self._is_zooming = False
             self._view = self._view_for(analysis_of(change["old"]), self.analysis)
             self._show(self._describe(self.analysis, self._view))
 
@@ -166,8 +225,10 @@ class Dashboard(ClosingBox):
             if state:
                 self.result, self._view = state
             self._report = report
-            self._draw(report)
-            self._draw_heading(report, refusal)
+            with using_language(self.analysis.spec.caller.language):
+                self._clipboard.show(self._copies())
+                self._draw(report)
+                self._draw_heading(report, refusal)
             for control, traits in self._controls:
                 for name, value in traits().items():
                     if getattr(control, name) != value:
@@ -188,7 +249,7 @@ class Dashboard(ClosingBox):
                     "isAlwaysShown": is_always_shown(finding)
                     and not (self.marks_its_warnings and finding.level == "warning"),
                     "message": printable(wording_of(finding)),
-                    "actions": [*self._remedies(finding)],
+                    "actions": list(map(printable, self._remedies(finding))),
                     "ids": _drawn_among(finding.rows, report) if self.draws_rows else [],
                 }
                 for finding in report.findings
@@ -203,6 +264,8 @@ class Dashboard(ClosingBox):
             self._opened.result = result_of(analysis)
             return
         self._opened = build(result_of(analysis), page.report(analysis))
+        if not self._opened.stands_alone:
+            self._opened.follow(self._change_spec)
         self.owned_widgets.append(self._opened)
         self._opened.observe(lambda _: None if self._is_drawing else self._publish(), "on_screen")
 

@@ -73,10 +73,6 @@ class Clipboard(Part):
         self._texts = texts
         self.store.content = {"entries": [(label, "" if callable(text) else text) for label, text in texts.items()]}
 
-    def offer(self, code: str, sentence: str) -> None:
-        """The two buttons that take a result out of its dashboard."""
-        self.show({"Copy as code": code, "Copy sentence": sentence})
-
 
 class SlopeChart(Part):
     _esm = asset("slopes.js")
