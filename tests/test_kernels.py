@@ -34,9 +34,8 @@ def test_rows_are_taken_out_of_a_counted_pair(digits):
     whole = Pair(x, y)
     assert whole.concordance.n == 1500
     is_kept = random.random(1500) > 0.04
-    part = Pair(x[is_kept], y[is_kept])
-    part.start_from(whole, is_kept)
-    counted = vars(part)["concordance"]
+    part = whole.without(is_kept, x[is_kept], y[is_kept])
+    counted = part.concordance
     assert counted.tau_b == approx(stats.kendalltau(part.x, part.y).statistic, rel=1e-12)
     assert counted.rho == approx(stats.spearmanr(part.x, part.y).statistic, rel=1e-12)
     assert (part.arrangement.rows == np.lexsort((part.y, part.x))).all()

@@ -46,7 +46,7 @@ def missing_code(sample: Sample) -> Finding | None:
         f"In {how_many}, {wording.listing(piles, 4, 'or')}, far from the other values. "
         f"If that is a code for missing, add {spell('missing', marks)}."
     )
-    return Finding("missing-code", "warning", message, tuple(rows.tolist()), {"missing": marks})
+    return Finding("missing-code", "warning", message, tuple(rows.tolist()), {"missing": marks}, tuple(coded))
 
 
 def _codes_in(values: Floats, counts: Floats | None) -> list[float]:

@@ -40,7 +40,7 @@ def collinear(inflation: Mapping[str, float]) -> Finding | None:
         f"{wording.listing(involved, 10)} {verb} (variance inflation up to {wording.number(worst, 3)}). "
         "R² and predictions hold, but single coefficients are unstable: drop or combine predictors."
     )
-    return Finding("collinear", "warning", message)
+    return Finding("collinear", "warning", message, columns=tuple(involved))
 
 
 def about_residuals(fit: Regression, sample: Sample, *, is_robust: bool) -> Iterator[Finding | None]:
@@ -110,7 +110,7 @@ def _bend(plots: list[Evidence], y: Column) -> Finding | None:
         f"{y.name} bends against {name}: a curve in it removes {plots[0].about}{wording.percent(gains[name])} of what "
         "the fit leaves. Try a logarithm, or add a squared predictor."
     )
-    return Finding("curved", "warning", message)
+    return Finding("curved", "warning", message, columns=(name,))
 
 
 def _fan(plots: list[Evidence], is_robust: bool) -> Finding | None:

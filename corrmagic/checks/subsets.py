@@ -4,20 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from corrmagic import wording
+from corrmagic.codes import CODES
 from corrmagic.finding import Finding
 
-PHRASES = {
-    "influential": "A few rows decide the result",
-    "curved": "The relation bends",
-    "uneven-spread": "The spread is uneven",
-    "simpson": "The relation reverses or vanishes with another column held fixed",
-    "separation": "The classes do not overlap, so there is no odds ratio",
-    "clusters": "The rows fall into groups",
-    "structure": "The points form a shape that no line describes",
-    "serial": "Neighbouring rows are alike",
-    "skewed": "Long tails steer Pearson",
-    "missing-code": "A code for missing values, such as −99, seems to count as a number",
-}
+PHRASES = {code: wording.sentence_case(row.phrase) for code, row in CODES.items() if row.is_shape and row.phrase}
 
 
 def _repeats(finding: Finding, said: Finding) -> bool:
@@ -35,7 +25,7 @@ def in_groups(by: str, warnings: Mapping[str, list[Finding]], of_the_whole: list
                 by_code.setdefault(finding.code, {})[level] = finding
     for code, found in by_code.items():
         first, *others = found.values()
-        what = f"{PHRASES[code]}." if others else first.message
+        what = f"{wording.sentence_case(CODES[code].phrase)}." if others else first.message
         rows = tuple(sorted(row for finding in found.values() for row in finding.rows))
         message = f"Within {by} {wording.listing(found, 4)}: {what}"
         excluded = {row for finding in found.values() for row in finding.remedy.get("exclude", ())}

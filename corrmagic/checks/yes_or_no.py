@@ -30,7 +30,7 @@ def separation(y: Column, names: Sequence[str]) -> Finding | None:
         f"{wording.listing(names, 4)} {'separates' if len(names) == 1 else 'separate'} the classes of {y.name}: "
         "somewhere there is only one of them. So the odds ratio has no finite value, and none is given."
     )
-    return Finding("separation", "warning", message)
+    return Finding("separation", "warning", message, columns=tuple(names))
 
 
 def bend_in_log_odds(

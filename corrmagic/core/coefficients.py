@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Protocol, Self
 
 from corrmagic.core import significance
 from corrmagic.core.concordance import Concordance
 from corrmagic.core.distributions import normal_critical
+from corrmagic.core.later import Later, known
 from corrmagic.core.moments import Moments
 from corrmagic.core.ranks import Arrangement
 
@@ -39,14 +39,10 @@ class Inference:
 class Robust(Inference):
     """An interval and a p-value that do not assume normal data."""
 
-
-class Chooser(Protocol):
-    """Where a coefficient gets what costs more than its value, and is often not read."""
-
-    @property
-    def is_robust(self) -> bool: ...
-
-    def robust(self, name: str) -> Robust: ...
+    @classmethod
+    def same_as(cls, textbook: Inference) -> Self:
+        """Return the textbook's numbers, for a coefficient that has no robust ones of its own."""
+        return cls(textbook.ci, textbook.pvalue, textbook.method)
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,20 +67,21 @@ class Coefficient:
     textbook: Inference = Inference()
     bounds: Interval = _NO_INTERVAL
     name: str = field(default="", kw_only=True)
+    # These cost more than the value, and are often not read.
+    _robust: Later[Robust] | None = field(default=None, kw_only=True, compare=False)
+    _shows_robust: Later[bool] = field(default=known(False), kw_only=True, compare=False)
 
-    def chosen_by(self, chooser: Chooser, key: str) -> Self:
-        vars(self)["_chooser"] = chooser, key
-        return self
+    def with_robust(self, robust: Callable[[], Robust], is_shown: Callable[[], bool]) -> Self:
+        """Return the same coefficient with a robust interval, which is found on first use."""
+        return replace(self, _robust=Later(robust), _shows_robust=Later(is_shown))
 
-    @cached_property
+    @property
     def robust(self) -> Robust:
-        chooser, key = vars(self).get("_chooser", (None, ""))
-        return chooser.robust(key) if chooser else Robust(**vars(self.textbook))
+        return self._robust() if self._robust else Robust.same_as(self.textbook)
 
-    @cached_property
+    @property
     def _shown(self) -> Inference:
-        chooser, _ = vars(self).get("_chooser", (None, ""))
-        return self.robust if chooser and chooser.is_robust else self.textbook
+        return self.robust if self._shows_robust() else self.textbook
 
     @property
     def ci(self) -> Interval:
@@ -97,11 +94,6 @@ class Coefficient:
     @property
     def method(self) -> str:
         return self._shown.method
-
-    def __getstate__(self) -> dict[str, Any]:
-        """With the intervals themselves, in place of all the rows that they would be found from."""
-        found = {"robust": self.robust, "_shown": self._shown}
-        return {name: value for name, value in vars(self).items() if name != "_chooser"} | found
 
     def __repr__(self) -> str:
         numbers = f"value={self.value!r}, pvalue={self.pvalue!r}, ci={self.ci!r}, method={self.method!r}"

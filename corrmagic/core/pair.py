@@ -13,6 +13,7 @@ from corrmagic.core.ranks import Arrangement
 from corrmagic.core.significance import PERMUTE_UP_TO
 
 _FEW_LEFT_OUT = 100
+_LONG = 1000  # rows, from which sorting them again takes longer than taking some out
 
 
 class Pair:
@@ -43,13 +44,10 @@ class Pair:
             return concordance.from_table(table.counts)
         return concordance.from_arrangement(self.arrangement)
 
-    def start_from(self, whole: "Pair", is_kept: Bools) -> None:
-        """If these are all but a few rows of a pair that has been counted, takes those out of its order and counts."""
-        is_counted = {"arrangement", "concordance"} <= vars(whole).keys()
-        if is_counted and len(whole.x) - len(self.x) <= _FEW_LEFT_OUT:
-            self.arrangement, stays = whole.arrangement.only(is_kept)
-            lost = inversions_involving(whole.arrangement.permutation, np.flatnonzero(~stays))
-            self.concordance = concordance.from_arrangement(self.arrangement, int(whole.concordance.discordant) - lost)
+    def without(self, is_kept: Bools, x: Floats, y: Floats, *keys: Array | None) -> "Pair":
+        """Return the pair of the kept rows, whose values these are."""
+        is_worth_it = len(x) > _LONG and len(self.x) - len(x) <= _FEW_LEFT_OUT and self._table is None
+        return _Remainder(self, is_kept, x, y, *keys) if is_worth_it else Pair(x, y, *keys)
 
     @property
     def size(self) -> int:
@@ -62,3 +60,23 @@ class Pair:
     @property
     def permutable(self) -> Arrangement | None:
         return self.arrangement if len(self.x) <= PERMUTE_UP_TO else None
+
+
+class _Remainder(Pair):
+    """All but a few rows of a pair. It takes those out of that pair's order and counts, and sorts nothing."""
+
+    def __init__(self, whole: Pair, is_kept: Bools, x: Floats, y: Floats, *keys: Array | None) -> None:
+        super().__init__(x, y, *keys)
+        self._whole = whole
+        self._is_kept = is_kept
+
+    @cached_property
+    def arrangement(self) -> Arrangement:
+        return self._whole.arrangement.only(self._is_kept)[0]
+
+    @cached_property
+    def concordance(self) -> concordance.Concordance:
+        whole = self._whole
+        left_out = np.flatnonzero(~self._is_kept[whole.arrangement.rows])
+        lost = inversions_involving(whole.arrangement.permutation, left_out)
+        return concordance.from_arrangement(self.arrangement, int(whole.concordance.discordant) - lost)

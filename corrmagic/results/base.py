@@ -46,7 +46,7 @@ class Result(ABC):
     _analysis: Any
 
     def __init__(self, analysis: Analysis) -> None:
-        vars(self)["_analysis"] = analysis
+        object.__setattr__(self, "_analysis", analysis)
 
     def __init_subclass__(cls, wraps: type[Analysis]) -> None:
         _RESULT_CLASSES[wraps] = cls
@@ -166,7 +166,7 @@ def result_of(analysis: Analysis) -> Any:
 
 def analysis_of(result: Result) -> Analysis:
     """Unwrap a result. It is a function, so that it stays out of the results' public members."""
-    analysis: Analysis = vars(result)["_analysis"]
+    analysis: Analysis = result._analysis  # noqa: SLF001
     return analysis
 
 
@@ -207,7 +207,7 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, Finding):
         return _as_json(fields_of(value, "code", "level", "message", "rows", "remedy", "columns"))
     if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value)]
+        names = [field.name for field in dataclasses.fields(value) if not field.name.startswith("_")]
         names += _FOUND_ON_FIRST_USE.get(Coefficient if isinstance(value, Coefficient) else type(value), ())
         return {name: _as_json(getattr(value, name)) for name in names}
     if isinstance(value, np.ndarray | np.number | np.bool_):

@@ -1,6 +1,7 @@
 """The result of relating two variables."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -119,7 +120,7 @@ class CorrResult(Result, OfRows, Selectable, wraps=PairAnalysis):
 
     def influence(self) -> "pd.DataFrame":
         """Give, by row number, each coefficient and the slope without that row, Cook's distance and leverage."""
-        return frame(vars(influence(self._analysis)), index=self._analysis.sample.rows).rename_axis("row")
+        return frame(asdict(influence(self._analysis)), index=self._analysis.sample.rows).rename_axis("row")
 
     def predict(self, x: Any) -> "pd.DataFrame":
         """Give the model's value at one x or several, with intervals for the mean (ci) and for one new row (pi)."""

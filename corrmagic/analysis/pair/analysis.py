@@ -1,10 +1,10 @@
 """Two variables: their coefficients, their model, their groups and their findings."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import InitVar, dataclass, replace
 from functools import cached_property
-from typing import Any, Self, cast
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from corrmagic.analysis.pair.review import PairReview
 from corrmagic.analysis.pair.source import PairSource, RowSource
 from corrmagic.core.association import Association
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Kendall
+from corrmagic.core.later import Later
 from corrmagic.core.log_odds import LogOdds
 from corrmagic.core.models.base import Model, NoFit, Scatter
 from corrmagic.core.models.line import Fit, LeastSquaresLine, fit_of
@@ -34,7 +35,12 @@ from corrmagic.spec.language import spell
 from corrmagic.spec.spec import Spec
 
 STRENGTH = "strength"  # stands for r, η or V, whichever a pair has
-_LONG = 1000  # rows, from which sorting them again takes longer than taking some out
+Found = TypeVar("Found")
+
+
+def _same_in_every_view(compute: Callable[[Any], Found]) -> "cached_property[Found]":
+    """Make a cached property that a pair takes from the pair of which it is another view."""
+    return cached_property(lambda pair: getattr(pair.viewed, compute.__name__) if pair.viewed else compute(pair))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +49,16 @@ class PairAnalysis(TableAnalysis):
 
     summary: Summary | None = None  # if the rows stay in an engine; `observations` is then a sample of them
     picked_from: Family | None = None
+    # What can be reused is passed in. These two are no fields, so a pair that is made from this one inherits neither.
+    view_of: InitVar["PairAnalysis | None"] = None  # the same pair, with other options that change no number
+    part_of: InitVar["PairAnalysis | None"] = None  # the same pair, with no row excluded
+    viewed: ClassVar[Any] = None
+    _whole: ClassVar["PairAnalysis | None"] = None
+
+    def __post_init__(self, view_of: "PairAnalysis | None", part_of: "PairAnalysis | None") -> None:
+        object.__setattr__(self, "viewed", view_of)
+        object.__setattr__(self, "_whole", part_of)
+        super().__post_init__()
 
     @classmethod
     def in_engine(cls, spec: Spec, summary: Summary) -> Self:
@@ -62,21 +78,14 @@ class PairAnalysis(TableAnalysis):
             log = "".join(axis for axis in self.sample.log if axis not in switched)
             pair = replace(self, spec=self.spec.but(x=x, y=y, log=log), observations=observations)
             return pair.changed(**{name: value for name, value in changes.items() if name not in switched})
-        changed = super().changed(**changes)
-        if list(changes) == ["exclude"]:
-            # So that a click computes again only what it must.
-            whole = vars(changed)["_unexcluded"] = self.all_rows
-            if len(changed.sample) > _LONG and not changed.sample.is_adjusted:
-                changed.rows_at_hand.pair.start_from(
-                    whole.rows_at_hand.pair, whole.sample.of_used_rows(changed.sample.used)
-                )
-        return changed
+        if list(changes) == ["exclude"]:  # a click computes again only what it must
+            spec = self.spec.but(exclude=tuple(sorted(changes["exclude"])))
+            return replace(self, spec=spec, part_of=self.all_rows).validated()
+        return super().changed(**changes)
 
     def shown_as(self, **changes: Any) -> Self:
         """With options that change no number, so all that has been computed still holds."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), spec=self.spec.but(**changes))
-        return twin
+        return replace(self, spec=self.spec.but(**changes), view_of=self.viewed or self)
 
     def at_lag(self, lag: int) -> Self:
         return replace(self, spec=self.spec.but(lag=lag))
@@ -126,13 +135,17 @@ class PairAnalysis(TableAnalysis):
         if self.summary:
             engine_source.refuse_rows(purpose, self.summary.scan)
 
-    @cached_property
+    @_same_in_every_view
+    def sample(self) -> Sample:
+        return Sample(self.observations, self.spec, self.group)
+
+    @_same_in_every_view
     def source(self) -> PairSource:
         return EngineSource(self.summary, self.group) if self.summary else self.rows_at_hand
 
-    @cached_property
+    @_same_in_every_view
     def rows_at_hand(self) -> RowSource:
-        return RowSource(self.sample)
+        return RowSource(self.sample, self._whole.rows_at_hand if self._whole else None)
 
     @property
     def n(self) -> int:
@@ -150,7 +163,7 @@ class PairAnalysis(TableAnalysis):
     def has_yes_or_no_outcome(self) -> bool:
         return self.is_numeric and self.sample.transformed[1].is_yes_or_no
 
-    @cached_property
+    @_same_in_every_view
     def categories(self) -> Categories | None:
         """Where a column has levels, be they only yes and no."""
         has_answers = any(column.is_yes_or_no for column in self.sample.transformed) and not self.observations.controls
@@ -161,7 +174,7 @@ class PairAnalysis(TableAnalysis):
         """What stands in for r, where a column is a category."""
         return self.categories.association if self.categories and not self.is_numeric else None
 
-    @cached_property
+    @_same_in_every_view
     def odds(self) -> Odds | None:
         return Odds(self.sample) if self.has_yes_or_no_outcome and self.summary is None else None
 
@@ -172,7 +185,7 @@ class PairAnalysis(TableAnalysis):
         of_x = auc_of(self.source, cast(Kendall, self.inference.textbook("kendall")), 1)
         return 1 - of_x if self.source.moments.r < 0 else of_x  # the fitted chance falls with x where r does
 
-    @cached_property
+    @_same_in_every_view
     def inference(self) -> PairInference:
         rows = self.rows_at_hand
         if self.summary:  # the extremes that follow its random rows would inflate the variance
@@ -191,7 +204,7 @@ class PairAnalysis(TableAnalysis):
         return moments_of(x.values, y.values, self.sample.weights).r
 
     def coefficient(self, name: str) -> Coefficient:
-        return replace(self.inference.textbook(name)).chosen_by(self.inference, name)
+        return self.inference.coefficient(name)
 
     @property
     def coefficients(self) -> dict[CoefficientKind, Coefficient]:
@@ -225,8 +238,9 @@ class PairAnalysis(TableAnalysis):
     def fit(self) -> Fit:
         if not self.is_numeric or self.n == 0:
             return Fit()
+        inference = self.inference
         fit = fit_of(self.source.moments, float(self.sample.x.origin), float(self.sample.y.origin))
-        return fit if math.isnan(fit.slope) else fit.chosen_by(self.inference)
+        return fit if math.isnan(fit.slope) else replace(fit, _slope_ci=Later(lambda: inference.slope_ci))
 
     @property
     def model_kind(self) -> type[Model]:
@@ -248,7 +262,7 @@ class PairAnalysis(TableAnalysis):
         """Whether its model is one that r does not speak for. Log odds only rise or fall, as r does."""
         return self.model is not None and not (self.model.is_straight or self.is_logistic)
 
-    @cached_property
+    @_same_in_every_view
     def line(self) -> Model | None:
         """The least-squares line, if there is one."""
         if math.isnan(self.fit.slope):
@@ -257,7 +271,7 @@ class PairAnalysis(TableAnalysis):
         origins = float(x.origin), float(y.origin)
         return LeastSquaresLine(Scatter(x.values, y.values, self.source.moments, *origins, self.sample.weights))
 
-    @cached_property
+    @_same_in_every_view
     def _fitted(self) -> tuple[Model | None, str]:
         if self.is_plain_line or self.line is None:
             return self.line, ""
@@ -297,6 +311,8 @@ class PairAnalysis(TableAnalysis):
 
     @cached_property
     def groups(self) -> dict[Any, Self]:
+        if self.viewed:
+            return {level: replace(group, spec=self.spec, view_of=group) for level, group in self.viewed.groups.items()}
         return {level: replace(group, picked_from=None) for level, group in super().groups.items()}
 
     @property
@@ -304,11 +320,11 @@ class PairAnalysis(TableAnalysis):
         """The same without any exclusion."""
         return self._unexcluded if self.excluded else self
 
-    @cached_property
+    @_same_in_every_view
     def _unexcluded(self) -> "PairAnalysis":
-        return replace(self, spec=self.spec.but(exclude=()))
+        return self._whole or replace(self, spec=self.spec.but(exclude=()))
 
-    @cached_property
+    @_same_in_every_view
     def review(self) -> PairReview:
         return PairReview(self)
 

@@ -69,6 +69,10 @@ class PairInference:
         found = self._source.coefficient(kind, self._confidence) if is_possible else Coefficient()
         return replace(found, name=kind.letters)
 
+    def coefficient(self, name: str) -> Coefficient:
+        """Return the coefficient with both kinds of interval, of which it shows the chosen one."""
+        return self.textbook(name).with_robust(lambda: self.robust(name), lambda: self.is_robust)
+
     def robust(self, name: str) -> Robust:
         if name not in self._robust:
             self._robust[name] = self._find_robust(name, self.textbook(name))
@@ -92,7 +96,7 @@ class PairInference:
             return Robust((value, value), textbook.pvalue, self.sensitivity.method)
         sides = self.sensitivity.of_coefficient(COEFFICIENTS[name]) if self._sample.size >= FEWEST_ROWS else None
         if sides is None:
-            return Robust(**vars(textbook))
+            return Robust.same_as(textbook)
         low, high, pvalue = map(float, sides.around(value, textbook.pvalue, self._confidence))
         return Robust(widened((low, high), value, found.bounds), pvalue, self.sensitivity.method)
 

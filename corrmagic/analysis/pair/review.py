@@ -11,14 +11,15 @@ from corrmagic.analysis.pair.source import RowSource
 from corrmagic.checks.codes import dates_as_numbers, missing_code
 from corrmagic.checks.constant import constant
 from corrmagic.checks.pair.categories import decisive_part, sparse_table
-from corrmagic.checks.pair.evidence import Diagnosis, Outcome, Remedy, Trial, no_trial
+from corrmagic.checks.pair.evidence import Outcome, Remedy, Trial, no_trial
 from corrmagic.checks.pair.reversal import reversal
-from corrmagic.checks.pair.review import SHAPE_CODES, review
+from corrmagic.checks.pair.review import review
 from corrmagic.checks.small_n import FEW, FEWEST_ROWS, few_heavy_rows, small_n
 from corrmagic.checks.subsets import in_groups
 from corrmagic.checks.tally import in_the_tally, weights_that_count
 from corrmagic.checks.ties import ties
 from corrmagic.checks.yes_or_no import bend_in_log_odds, decisive_outcome, separation
+from corrmagic.codes import is_about_a_shape
 from corrmagic.core.arrays import Ints
 from corrmagic.core.association import Association, CrossTable
 from corrmagic.errors import CorrmagicError
@@ -37,25 +38,24 @@ class PairReview:
     pair: "PairAnalysis"
 
     @cached_property
-    def diagnoses(self) -> list[Diagnosis]:
+    def _with_remedies(self) -> list[Finding]:
         return self._review(self._trial)
 
     @cached_property
-    def _without_remedies(self) -> list[Diagnosis]:
+    def _without_remedies(self) -> list[Finding]:
         return self._review(no_trial)
 
     @property
     def warning_codes(self) -> list[str]:
         """The same warnings as in the findings, but quicker, as no remedy is tried."""
-        return [found.finding.code for found in self._without_remedies if found.finding.level == "warning"]
+        return [found.code for found in self._without_remedies if found.level == "warning"]
 
     def rows_flagged_as(self, *codes: str) -> tuple[int, ...]:
-        """No remedy changes which rows these are, so a table's quicker review will do, if it has been made."""
-        diagnoses = vars(self).get("_without_remedies")
-        found = (diagnosis.finding for diagnosis in (self.diagnoses if diagnoses is None else diagnoses))
+        """No remedy changes which rows these are, so a table's quicker review will do for its pairs."""
+        found = self._without_remedies if self.pair.picked_from else self._with_remedies
         return next((finding.rows for finding in found if finding.code in codes), ())
 
-    def _review(self, trial: Trial) -> list[Diagnosis]:
+    def _review(self, trial: Trial) -> list[Finding]:
         pair = self.pair
         with using_language(pair.spec.caller.language):
             if pair.association:
@@ -64,24 +64,24 @@ class PairReview:
                 found = self._of_log_odds(trial)
             else:
                 return self._of_numbers(trial)
-        return [Diagnosis(finding) for finding in found if finding]
+        return [finding for finding in found if finding]
 
-    def _of_numbers(self, trial: Trial) -> list[Diagnosis]:
+    def _of_numbers(self, trial: Trial) -> list[Finding]:
         pair = self.pair
         sample = pair.sample
         model = None if pair.is_plain_line else pair.model
         if sample.counts is None:
             found = review(sample, pair.source.moments, model, trial, in_order=pair.observations.numbered)
         elif coded := missing_code(sample):  # it may be too rare to show among some of the cases
-            found = [Diagnosis(coded, shift=1.0)]
+            found = [coded]
         else:
             cases, rows = sample.some_cases
             of_cases = review(cases, RowSource(cases).moments, model, no_trial, in_order=False)
-            found = [replace(one, finding=in_the_tally(one.finding, sample, rows)) for one in of_cases]
-        if math.isnan(pair.source.moments.r) or any(one.finding.code in _EXPLAIN_A_REVERSAL for one in found):
+            found = [in_the_tally(one, sample, rows) for one in of_cases]
+        if math.isnan(pair.source.moments.r) or any(one.code in _EXPLAIN_A_REVERSAL for one in found):
             return found
         turned = reversal(sample, sample.x.values, sample.y.values)
-        return [Diagnosis(turned), *found] if turned else found
+        return [turned, *found] if turned else found
 
     def _of_categories(self, association: Association) -> list[Finding | None]:
         pair = self.pair
@@ -147,7 +147,7 @@ class PairReview:
 
     @property
     def shape_findings(self) -> list[Finding]:
-        found = [diagnosis.finding for diagnosis in self.diagnoses]
+        found = self._with_remedies
         return found if self.pair.source.has_rows else list(map(_seen_in_a_sample, found))
 
     @property
@@ -158,7 +158,7 @@ class PairReview:
     def found_nothing(self) -> bool:
         """Whether the checks on the shape ran, and found nothing."""
         was_reviewed = self.pair.n >= FEWEST_ROWS and not math.isnan(self.pair.strength.value)
-        return was_reviewed and not any(finding.code in (*SHAPE_CODES, "separation") for finding in self.pair.findings)
+        return was_reviewed and not any(map(is_about_a_shape, self.pair.findings))
 
     def findings(self) -> Iterator[Finding | None]:
         pair = self.pair

@@ -53,13 +53,18 @@ class RowSource:
     has_rows = True
     histogram = None
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, whole: "RowSource | None" = None) -> None:
+        """`whole` has the same rows with none excluded. What has been counted there need not be counted again."""
         self.sample = sample
+        self._whole = whole
 
     @cached_property
     def pair(self) -> Pair:
         """The rows as they are drawn, each counting alike."""
         x, y = self.sample.columns
+        if self._whole and not self.sample.is_adjusted:
+            is_kept = self._whole.sample.of_used_rows(self.sample.used)
+            return self._whole.pair.without(is_kept, x.values, y.values, x.keys, y.keys)
         return Pair(x.values, y.values, x.keys, y.keys)
 
     @cached_property

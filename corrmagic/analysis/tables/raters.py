@@ -133,7 +133,7 @@ class RatersAnalysis(TableAnalysis):
             f"{wording.listing(names)} {'runs' if len(names) == 1 else 'run'} backwards against the others. "
             f"With {'it' if len(names) == 1 else 'them'} reversed, α is {wording.fixed(alpha.value, 2)}."
         )
-        return Finding("backwards", "warning", message)
+        return Finding("backwards", "warning", message, columns=tuple(names))
 
     def _check(self) -> Iterator[Finding | None]:
         yield missing_code(self.sample) or (far_scores(self.sample, self.scores) if len(self.names) > 2 else None)

@@ -238,7 +238,8 @@ class RegressAnalysis(TableAnalysis):
     def robust_se(self) -> Floats:
         if self.fit.df <= 0:
             return np.full(self.fit.p + 1, np.nan)
-        return self.fit.errors_from(self._covariance, self.design.at_zero, needs_every_row=self.robust_method == "HC3")
+        is_by_row = self.sample.independent_groups is None and not self.sample.is_series
+        return self.fit.errors_from(self._covariance, self.design.at_zero, needs_every_row=is_by_row)
 
     @property
     def fitted(self) -> Floats:

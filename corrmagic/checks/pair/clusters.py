@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence, once
+from corrmagic.checks.pair.evidence import Evidence, once
 from corrmagic.core.arrays import Bools, Floats
 from corrmagic.core.concordance import cosine
 from corrmagic.core.moments import moments_of, standardised, variance
@@ -25,7 +25,7 @@ _BAND_LEVEL = 0.00005
 
 
 @once
-def two_clouds(evidence: Evidence) -> Diagnosis | None:
+def two_clouds(evidence: Evidence) -> Finding | None:
     """With a gap between them that makes the correlation, along the main direction of the data or along an axis."""
     if len(evidence) < _FEWEST_ROWS or evidence.x.is_scale or evidence.y.is_scale:
         return None
@@ -42,7 +42,7 @@ def two_clouds(evidence: Evidence) -> Diagnosis | None:
     return None
 
 
-def two_levels(evidence: Evidence) -> Diagnosis | None:
+def two_levels(evidence: Evidence) -> Finding | None:
     """y itself has a gap, whatever x is."""
     if len(evidence.y.distinct) < _FEWEST_ROWS:  # few values are levels by design
         return None
@@ -54,7 +54,7 @@ def two_levels(evidence: Evidence) -> Diagnosis | None:
     return _two_groups(evidence, upper, f"The points lie at two levels of {evidence.y.name}")
 
 
-def bands(evidence: Evidence) -> Diagnosis | None:
+def bands(evidence: Evidence) -> Finding | None:
     """A measured column has gaps of its own, and the other column does not explain them."""
     for variable in (evidence.y, evidence.x):
         if variable.step or len(evidence) < _FEWEST_ROWS or abs(evidence.r) > 0.3:
@@ -62,11 +62,11 @@ def bands(evidence: Evidence) -> Diagnosis | None:
         upper = _beyond_valley(variable.values, _BAND_LEVEL)
         if upper is not None:
             message = f"The points lie in separate bands of {variable.name}. Find what separates them."
-            return Diagnosis(Finding("clusters", "warning", message))
+            return Finding("clusters", "warning", message)
     return None
 
 
-def pile(evidence: Evidence) -> Diagnosis | None:
+def pile(evidence: Evidence) -> Finding | None:
     """A measured column in which many rows share one value, such as zero or a cap."""
     for variable in (evidence.y, evidence.x):
         values, counts = np.unique(variable.values, return_counts=True)
@@ -83,17 +83,16 @@ def pile(evidence: Evidence) -> Diagnosis | None:
         message = f"The points pile up: {variable.name} is {value} in {share} of the rows."
         if not math.isnan(r):
             message += f" In the others r is {wording.signed(r)}, against {wording.signed(evidence.r)} overall."
-        finding = Finding("clusters", "warning", f"{message} Read the two kinds of row apart.")
-        return Diagnosis(finding, abs(r - evidence.r))
+        return Finding("clusters", "warning", f"{message} Read the two kinds of row apart.")
     return None
 
 
-def far_group(evidence: Evidence) -> Diagnosis:
+def far_group(evidence: Evidence) -> Finding:
     """Too many rows lie far from the rest to be called outliers."""
     return _two_groups(evidence, evidence.outliers, "A group of rows lies apart from the rest")
 
 
-def _two_groups(evidence: Evidence, side: Bools, opening: str) -> Diagnosis:
+def _two_groups(evidence: Evidence, side: Bools, opening: str) -> Finding:
     smaller = side if 2 * side.sum() < len(evidence) else ~side
     within = _r_within(evidence, side)
     message = f"{opening}, with {evidence.about}{wording.percent(smaller.mean())} of the rows in the smaller part"
@@ -101,7 +100,7 @@ def _two_groups(evidence: Evidence, side: Bools, opening: str) -> Diagnosis:
         message += f": r is {wording.signed(within)} inside the parts, and {wording.signed(evidence.r)} overall"
     message += ". Find what separates them, and read them apart."
     rows = tuple(sorted(evidence.rows[smaller].tolist()))
-    return Diagnosis(Finding("clusters", "warning", message, rows), abs(within - evidence.r))
+    return Finding("clusters", "warning", message, rows)
 
 
 def _r_within(evidence: Evidence, side: Bools) -> float:
@@ -109,16 +108,16 @@ def _r_within(evidence: Evidence, side: Bools) -> float:
     return cosine(float(x @ y), float(x @ x), float(y @ y))
 
 
-def are_apart_in_x(evidence: Evidence, clouds: Diagnosis) -> bool:
-    return _holds_apart(evidence.x.values, np.isin(evidence.rows, clouds.finding.rows))
+def are_apart_in_x(evidence: Evidence, clouds: Finding) -> bool:
+    return _holds_apart(evidence.x.values, np.isin(evidence.rows, clouds.rows))
 
 
-def are_apart_from_the_curve(evidence: Evidence, clouds: Diagnosis) -> bool:
+def are_apart_from_the_curve(evidence: Evidence, clouds: Finding) -> bool:
     """Whether y jumps, with no row on the way, or one part still lies above the curve and the other below it."""
     if _beyond_gap(evidence.y.values) is not None:
         return True
     left = evidence.curve.residuals if evidence.curve and not evidence.model else evidence.residuals
-    side = np.isin(evidence.rows, clouds.finding.rows).astype(float)
+    side = np.isin(evidence.rows, clouds.rows).astype(float)
     return abs(moments_of(side, left).r) > _LEFT_BY_A_CURVE
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence, Remedy, once
+from corrmagic.checks.pair.evidence import Evidence, Remedy, once
 from corrmagic.checks.pair.remedies import best_log_scale, cure
 from corrmagic.checks.pair.structure import structure
 from corrmagic.checks.pair.uneven_spread import spread_weights
@@ -38,7 +38,7 @@ def bend_of(evidence: Evidence) -> Curve | None:
     return curve if _is_clear(best_curve(evidence.x.values, heights, weights), 0.01, _GAIN / 2) else None
 
 
-def curved(evidence: Evidence) -> Diagnosis | None:
+def curved(evidence: Evidence) -> Finding | None:
     curve = bend_of(evidence)
     if curve is None:
         return None
@@ -51,7 +51,7 @@ def curved(evidence: Evidence) -> Diagnosis | None:
             f"The {evidence.model.label} misses a bend: a smooth curve leaves "
             f"{evidence.about}{wording.percent(share_left)} of the scatter that it leaves."
         )
-        return Diagnosis(Finding("curved", "warning", message, remedy=_a_curve(evidence)))
+        return Finding("curved", "warning", message, remedy=_a_curve(evidence))
     line_r2 = evidence.r**2
     curve_r2 = 1 - (1 - line_r2) * share_left
     if curve_r2 - line_r2 < _LEAST_BETTER and line_r2 <= NEARLY_ALL:
@@ -62,8 +62,7 @@ def curved(evidence: Evidence) -> Diagnosis | None:
         f"the line {wording.percent(line_r2)}. {advice}"
     )
     is_slight = curve_r2 - line_r2 < _CHANGES_THE_ANSWER
-    found = Finding("curved", "note" if is_slight else "warning", message, remedy=remedy)
-    return Diagnosis(found, math.sqrt(curve_r2) - abs(evidence.r))
+    return Finding("curved", "note" if is_slight else "warning", message, remedy=remedy)
 
 
 def _advice(evidence: Evidence, curve: Curve, curve_r2: float) -> tuple[str, Remedy]:

@@ -14,7 +14,6 @@ from corrmagic.core.moments import Moments, moments_of, standardised, variance
 from corrmagic.core.ranks import Arrangement, average_ranks
 from corrmagic.core.splines import Curve, best_curve
 from corrmagic.core.tails import LongTail, long_tail
-from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.rows.other_columns import PROBED_ROWS
 from corrmagic.inputs.rows.sample import Sample
@@ -22,14 +21,6 @@ from corrmagic.inputs.rows.sample import Sample
 SCALE_LEVELS = 7  # a column with no more distinct values is a rating scale
 Remedy = dict[str, Any]  # keyword arguments
 Found = TypeVar("Found")
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    """What a check found, and how far r lies from the better account of the data."""
-
-    finding: Finding
-    shift: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence
+from corrmagic.checks.pair.evidence import Evidence
 from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.concordance import cosine
 from corrmagic.core.distributions import f_tail
@@ -187,7 +187,7 @@ def _is_news(evidence: Evidence, split: Split) -> bool:
     return bool(split.left * (1 - split.r**2) < variance(by_curve) / variance(evidence.y.values))
 
 
-def named_groups(evidence: Evidence) -> tuple[Diagnosis, Split] | None:
+def named_groups(evidence: Evidence) -> tuple[Finding, Split] | None:
     found = min(_splits(evidence), key=lambda one: (one[0] != "simpson", one[1].left), default=None)
     if found is None:
         return None
@@ -212,5 +212,5 @@ def named_groups(evidence: Evidence) -> tuple[Diagnosis, Split] | None:
     shift = abs(split.r_within - split.r)
     if code == "clusters" and shift < _SAME_R and split.has_one_slope:
         message += f" Inside them, r is much the same ({wording.signed(split.r_within)})."
-        return Diagnosis(Finding(code, "note", message, remedy=remedy), shift), split
-    return Diagnosis(Finding(code, "warning", f"{message} {advice}", remedy=remedy), shift), split
+        return Finding(code, "note", message, remedy=remedy, columns=(split.name,)), split
+    return Finding(code, "warning", f"{message} {advice}", remedy=remedy, columns=(split.name,)), split

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence
+from corrmagic.checks.pair.evidence import Evidence
 from corrmagic.checks.pair.remedies import exclusion
 from corrmagic.core.arrays import Floats, Ints, blocks
 from corrmagic.core.bulk import bulk_and_limit
@@ -112,7 +112,7 @@ def _only_variation(evidence: Evidence) -> Ints:
     return np.empty(0, int)
 
 
-def about_outliers(evidence: Evidence, outliers: Outliers, whole: Moments) -> Diagnosis:
+def about_outliers(evidence: Evidence, outliers: Outliers, whole: Moments) -> Finding:
     sample = evidence.sample
     rows = tuple(sample.rows[outliers.places].tolist())
     remedy = exclusion(sample, rows)
@@ -130,14 +130,13 @@ def about_outliers(evidence: Evidence, outliers: Outliers, whole: Moments) -> Di
             f"{subject} {'lies' if is_one else 'lie'} far from the rest: {which}. "
             f"Without {them} r is {wording.signed(rest.r)}, much the same; check {them} for errors."
         )
-        return Diagnosis(Finding("outlier", "note", message, rows, remedy))
+        return Finding("outlier", "note", message, rows, remedy)
     decide = f"{subject} {'decides' if is_one else 'decide'}"
     if sample.spec["fit"] == "robust":
         message = f"{decide} least squares: without {them} {change}. The robust line resists {them}. Check {which}."
-        return Diagnosis(Finding("influential", "note", message, rows, remedy))
+        return Finding("influential", "note", message, rows, remedy)
     message = f"{decide} this result: without {them} {change}. Check {which}."
-    shift = 1.0 if math.isnan(rest.r) else abs(rest.r - whole.r)
-    return Diagnosis(Finding("influential", "warning", message, rows, remedy), shift)
+    return Finding("influential", "warning", message, rows, remedy)
 
 
 def _named(evidence: Evidence, rows: tuple[int, ...]) -> str:

@@ -124,4 +124,4 @@ def _finding(sample: Sample, found: _Reversal) -> Finding:
     if len(categories) == 2:
         remedy = {"by": found.name} if found.name in groups and not observations.by else {}
     has_the_column = found.name in groups or any(one.name == found.name for one in observations.other_numbers)
-    return Finding("simpson", "warning", message, remedy=remedy if has_the_column else {})
+    return Finding("simpson", "warning", message, remedy=remedy if has_the_column else {}, columns=(found.name,))

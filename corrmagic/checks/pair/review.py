@@ -16,7 +16,7 @@ from corrmagic.checks.pair.clusters import (
     two_levels,
 )
 from corrmagic.checks.pair.curved import NEARLY_ALL, bend_of, curved
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence, Trial
+from corrmagic.checks.pair.evidence import Evidence, Trial
 from corrmagic.checks.pair.groups import Split, named_groups
 from corrmagic.checks.pair.outliers import Outliers, about_outliers, decisive_rows, find_outliers
 from corrmagic.checks.pair.serial import serial
@@ -35,40 +35,37 @@ _IN_THE_RESIDUALS = {
     "uneven-spread": "the little spread it leaves is uneven",
 }
 _ABOUT_OUTLIERS = ("influential", "outlier")
-SHAPE_CODES = (*_ABOUT_OUTLIERS, *_IN_THE_RESIDUALS, "simpson", "clusters", "serial", "skewed", "missing-code")
 
 
-def review(sample: Sample, moments: Moments, model: Model | None, trial: Trial, *, in_order: bool) -> list[Diagnosis]:
+def review(sample: Sample, moments: Moments, model: Model | None, trial: Trial, *, in_order: bool) -> list[Finding]:
     """What the scatter plot shows that the numbers do not, and then what the order of the rows shows."""
     if len(sample) < FEWEST_ROWS or math.isnan(moments.r):
         return []
     if coded := missing_code(sample):  # it makes any shape
-        return [Diagnosis(coded, shift=1.0)]
+        return [coded]
     is_weighted = sample.weights is not None
     r = moments_of(sample.x.values, sample.y.values).r if is_weighted else moments.r
     evidence = Evidence.of(sample, r, model, trial)
-    diagnoses = _shape(evidence, moments)
+    findings = _shape(evidence, moments)
     if in_order and _varies(evidence):
-        known_groups = {
-            diagnosis.finding.remedy.get(option, "") for diagnosis in diagnoses for option in ("by", "within")
-        }
+        known_groups = {finding.remedy.get(option, "") for finding in findings for option in ("by", "within")}
         if in_time := serial(evidence, known_groups | {sample.observations.by.name if sample.observations.by else ""}):
             # Two drifting series make any shape, so their button comes first.
-            diagnoses = [in_time, *diagnoses] if "changes" in in_time.finding.remedy else [*diagnoses, in_time]
+            findings = [in_time, *findings] if "changes" in in_time.remedy else [*findings, in_time]
     if moments.r**2 > NEARLY_ALL:
-        diagnoses = [_beside_the_point(diagnosis) for diagnosis in diagnoses]
-    return [_seen("without the weights", diagnosis) for diagnosis in diagnoses] if is_weighted else diagnoses
+        findings = [_beside_the_point(finding) for finding in findings]
+    return [_seen("without the weights", finding) for finding in findings] if is_weighted else findings
 
 
-def _shape(evidence: Evidence, moments: Moments) -> list[Diagnosis]:
+def _shape(evidence: Evidence, moments: Moments) -> list[Finding]:
     """Far rows can fake any cause, and any cause can make far rows. So the causes are sought with and without them."""
     outliers = find_outliers(evidence, moments.n)
     if outliers is None:
         return _causes(evidence) or _symptoms(evidence)
     evidence = replace(evidence, outliers=np.isin(evidence.places, outliers.places))
     if not outliers.are_few(len(evidence.sample)):
-        diagnoses = _causes(evidence) or _group_of_far_rows(evidence, outliers, moments) or _symptoms(evidence)
-        return _with_decisive_rows(evidence, moments, diagnoses)
+        findings = _causes(evidence) or _group_of_far_rows(evidence, outliers, moments) or _symptoms(evidence)
+        return _with_decisive_rows(evidence, moments, findings)
     far_rows = about_outliers(evidence, outliers, moments)
     rest = evidence.without_outliers(outliers.rest.r)
     is_one_cloud = _varies(rest) and not two_clouds(rest)
@@ -76,15 +73,15 @@ def _shape(evidence: Evidence, moments: Moments) -> list[Diagnosis]:
     if causes and _accounts_for_far_rows(causes[0], evidence, rest, outliers, far_rows):
         return _with_decisive_rows(evidence, moments, causes)
     others = _causes(rest) or _symptoms(rest)
-    if far_rows.finding.code == "outlier" and not outliers.detached:  # they hardly matter, so judge all the rows
+    if far_rows.code == "outlier" and not outliers.detached:  # they hardly matter, so judge all the rows
         if not others:
             return [far_rows]
         if of_all_rows := _causes(evidence) or _symptoms(evidence):
             return of_all_rows
-    return [far_rows, *(_seen("without the far rows", diagnosis) for diagnosis in others)]
+    return [far_rows, *(_seen("without the far rows", finding) for finding in others)]
 
 
-def _causes(evidence: Evidence, *, unnamed_groups: bool = True) -> list[Diagnosis]:
+def _causes(evidence: Evidence, *, unnamed_groups: bool = True) -> list[Finding]:
     """Each can set off the checks that come after it."""
     if not _varies(evidence):
         return []
@@ -101,46 +98,46 @@ def _causes(evidence: Evidence, *, unnamed_groups: bool = True) -> list[Diagnosi
     return others if is_made_by_the_bend else [clouds, *others]
 
 
-def _groups_that_no_row_makes(evidence: Evidence) -> tuple[Diagnosis, Split] | None:
+def _groups_that_no_row_makes(evidence: Evidence) -> tuple[Finding, Split] | None:
     """One wild row can turn its group's line around. That is no paradox, so it must show without such rows too."""
     named = named_groups(evidence)
-    if named is None or named[0].finding.code != "simpson" or (decisive := decisive_rows(evidence)) is None:
+    if named is None or named[0].code != "simpson" or (decisive := decisive_rows(evidence)) is None:
         return named
     rest = replace(evidence, outliers=np.isin(evidence.places, decisive.places)).without_outliers(decisive.rest.r)
     without = named_groups(rest) if _varies(rest) else None
-    return named if without and without[0].finding.code == "simpson" else None
+    return named if without and without[0].code == "simpson" else None
 
 
-def _bends_across_the_gap(evidence: Evidence, clouds: Diagnosis) -> bool:
+def _bends_across_the_gap(evidence: Evidence, clouds: Finding) -> bool:
     """The two levels of an S-curve are clusters in y, but x runs on from one to the other."""
     follows_a_curve = evidence.model is not None and evidence.sample.spec["fit"] != "robust"
     return (follows_a_curve or bend_of(evidence) is not None) and not are_apart_in_x(evidence, clouds)
 
 
-def _bend_or_tail(evidence: Evidence) -> list[Diagnosis]:
+def _bend_or_tail(evidence: Evidence) -> list[Finding]:
     # Two long tails bend the relation by themselves, and one log scale cures both.
     is_all_bend = evidence.curve is not None and evidence.curve.gain > 0.8
     checks = (skewed, curved) if len(skewed_axes(evidence)) == 2 and not is_all_bend else (curved, skewed)
     for check in checks:
-        diagnosis = check(evidence)
-        if diagnosis:
-            is_slight_bend = diagnosis.finding.code == "curved" and evidence.curve and evidence.curve.gain < 0.2
-            return [diagnosis, *filter(None, [uneven_spread(evidence) if is_slight_bend else None])]
+        finding = check(evidence)
+        if finding:
+            is_slight_bend = finding.code == "curved" and evidence.curve and evidence.curve.gain < 0.2
+            return [finding, *filter(None, [uneven_spread(evidence) if is_slight_bend else None])]
     return []
 
 
-def _symptoms(evidence: Evidence) -> list[Diagnosis]:
-    diagnosis = _varies(evidence) and (
+def _symptoms(evidence: Evidence) -> list[Finding]:
+    finding = _varies(evidence) and (
         uneven_spread(evidence) or pile(evidence) or structure(evidence) or bands(evidence)
     )
-    return [diagnosis] if diagnosis else []
+    return [finding] if finding else []
 
 
 def _accounts_for_far_rows(
-    cause: Diagnosis, evidence: Evidence, rest: Evidence, outliers: Outliers, far_rows: Diagnosis
+    cause: Finding, evidence: Evidence, rest: Evidence, outliers: Outliers, far_rows: Finding
 ) -> bool:
-    code = cause.finding.code
-    if code == "curved" and far_rows.finding.code == "influential" and _line_beats_curve(evidence, rest):
+    code = cause.code
+    if code == "curved" and far_rows.code == "influential" and _line_beats_curve(evidence, rest):
         return False
     if not outliers.detached:
         return True
@@ -159,14 +156,14 @@ def _line_beats_curve(evidence: Evidence, rest: Evidence) -> bool:
     return 2 * (1 - rest.r**2) < left_by_curve and not _has_bend_or_tail(rest)
 
 
-def _group_of_far_rows(evidence: Evidence, outliers: Outliers, moments: Moments) -> list[Diagnosis]:
+def _group_of_far_rows(evidence: Evidence, outliers: Outliers, moments: Moments) -> list[Finding]:
     if heap := pile(evidence):
         return [heap]
     unflagged = replace(evidence, outliers=np.zeros(len(evidence), bool))
     may_be_a_tail = 0 < evidence.outliers.mean() < 0.25 and not (outliers.detached and _is_compact(evidence))
     if may_be_a_tail and (tail := skewed(unflagged)):
         return [tail]
-    matters = about_outliers(evidence, outliers, moments).finding.code == "influential"
+    matters = about_outliers(evidence, outliers, moments).code == "influential"
     return [far_group(evidence)] if matters and evidence.outliers.any() else []
 
 
@@ -176,25 +173,24 @@ def _is_compact(evidence: Evidence) -> bool:
     return all(values[far].std() < 2 * values[~far].std() for values in (evidence.x.values, evidence.y.values))
 
 
-def _with_decisive_rows(evidence: Evidence, moments: Moments, diagnoses: list[Diagnosis]) -> list[Diagnosis]:
+def _with_decisive_rows(evidence: Evidence, moments: Moments, findings: list[Finding]) -> list[Finding]:
     decisive = decisive_rows(evidence)
-    return [about_outliers(evidence, decisive, moments), *diagnoses] if decisive else diagnoses
+    return [about_outliers(evidence, decisive, moments), *findings] if decisive else findings
 
 
-def _seen(how: str, diagnosis: Diagnosis) -> Diagnosis:
+def _seen(how: str, finding: Finding) -> Finding:
     """Says which rows the figures of a message come from, where they are not the headline's."""
-    if diagnosis.finding.code in _ABOUT_OUTLIERS:
-        return diagnosis
-    return replace(diagnosis, finding=replace(diagnosis.finding, message=f"{diagnosis.finding.message} (Seen {how}.)"))
+    if finding.code in _ABOUT_OUTLIERS:
+        return finding
+    return replace(finding, message=f"{finding.message} (Seen {how}.)")
 
 
-def _beside_the_point(diagnosis: Diagnosis) -> Diagnosis:
+def _beside_the_point(found: Finding) -> Finding:
     """Where the line leaves next to nothing, the shape of what it leaves does not mislead."""
-    found = diagnosis.finding
     if found.code not in _IN_THE_RESIDUALS:
-        return diagnosis
+        return found
     message = f"The line explains over 99%, but {_IN_THE_RESIDUALS[found.code]}. See the residuals before predicting."
-    return Diagnosis(Finding(found.code, "note", message, remedy=found.remedy))
+    return Finding(found.code, "note", message, remedy=found.remedy)
 
 
 def _varies(evidence: Evidence) -> bool:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence, Remedy
+from corrmagic.checks.pair.evidence import Evidence, Remedy
 from corrmagic.checks.pair.neighbours import (
     LEAST_AUTOCORRELATION,
     MOST_NEIGHBOURS,
@@ -25,7 +25,7 @@ _WANDERS = 0.8  # the autocorrelation of a column that drifts
 _STILL_CLEAR = 0.001  # far below 0.05, as the rows' worth is a rough guess
 
 
-def serial(evidence: Evidence, known_groups: set[str]) -> Diagnosis | None:
+def serial(evidence: Evidence, known_groups: set[str]) -> Finding | None:
     """Groups that are shown or warned of already are no news, so neither are the alike neighbours that they make."""
     sample = evidence.sample
     neighbours = Neighbours.in_order_of(sample)
@@ -56,12 +56,12 @@ def serial(evidence: Evidence, known_groups: set[str]) -> Diagnosis | None:
     r_of_changes = moments_of(changes(x), changes(y)).r
     shift = abs(evidence.r) - abs(r_of_changes)
     if both_drift and can_differ and shift > 0.15:
-        return Diagnosis(_about_drift(evidence, neighbours, r_of_changes), shift)
+        return _about_drift(evidence, neighbours, r_of_changes)
     if not memory > neighbours.beyond_chance:
         return None
     finding = _about_neighbours(neighbours, memory, group)
     matters = _may_overturn(evidence.r, len(sample), memory * autocorrelation(x))
-    return Diagnosis(finding if matters else replace(finding, level="note"))
+    return finding if matters else replace(finding, level="note")
 
 
 def _may_overturn(r: float, n: int, similarity: float) -> bool:

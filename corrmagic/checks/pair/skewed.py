@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence, Variable
+from corrmagic.checks.pair.evidence import Evidence, Variable
 from corrmagic.checks.pair.remedies import best_log_scale, cure
 from corrmagic.finding import Finding
 
@@ -22,7 +22,7 @@ def skewed_axes(evidence: Evidence) -> dict[str, float]:
     return {axis: tail.skewness for axis, tail in tails.items() if tail and tail.beats_outliers(evidence.outliers)}
 
 
-def skewed(evidence: Evidence) -> Diagnosis | None:
+def skewed(evidence: Evidence) -> Finding | None:
     tails = skewed_axes(evidence)
     variables = [variable for axis, variable in zip("xy", (evidence.x, evidence.y)) if axis in tails]
     consequence = _consequence(evidence, variables) if variables else ""
@@ -33,15 +33,14 @@ def skewed(evidence: Evidence) -> Diagnosis | None:
     message = f"{names} {'has a long tail' if len(tails) == 1 else 'have long tails'} (skewness {skewness}): "
     message += f"{consequence}."
     if evidence.model:
-        return Diagnosis(Finding("skewed", "note", f"{message} Read Spearman or Kendall rather than Pearson."))
-    shift = abs(evidence.r - evidence.rho)
+        return Finding("skewed", "note", f"{message} Read Spearman or Kendall rather than Pearson.")
     if scale := best_log_scale(evidence, {"skewed"}, abs(evidence.rho) - _LOG_MAY_LOSE):
         message += f" Read Spearman or Kendall, or use {scale.words}{scale.gain}."
-        return Diagnosis(Finding("skewed", "warning", message, remedy=scale.remedy), shift)
+        return Finding("skewed", "warning", message, remedy=scale.remedy)
     if cure(evidence, "skewed", fit="robust"):
         message += " Read Spearman or Kendall, and fit a robust line."
-        return Diagnosis(Finding("skewed", "warning", message, remedy={"fit": "robust"}), shift)
-    return Diagnosis(Finding("skewed", "warning", f"{message} Read Spearman or Kendall."), shift)
+        return Finding("skewed", "warning", message, remedy={"fit": "robust"})
+    return Finding("skewed", "warning", f"{message} Read Spearman or Kendall.")
 
 
 def _consequence(evidence: Evidence, variables: list[Variable]) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence
+from corrmagic.checks.pair.evidence import Evidence
 from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.concordance import cosine
 from corrmagic.core.distributions import chi2_tail
@@ -32,7 +32,7 @@ _BAND_LEVEL = 0.00005
 Score = Callable[[Floats], float]  # of the residuals
 
 
-def structure(evidence: Evidence, around: Floats | None = None) -> Diagnosis | None:
+def structure(evidence: Evidence, around: Floats | None = None) -> Finding | None:
     """`around` holds the heights of a fitted curve, to look at what even that leaves."""
     if evidence.x.is_scale or evidence.y.is_scale or evidence.is_exact_line:
         return None
@@ -53,10 +53,10 @@ def structure(evidence: Evidence, around: Floats | None = None) -> Diagnosis | N
     else:
         return None
     message = f"The points form {shape}. r = {wording.signed(evidence.r)} says nothing of that: read the plot."
-    return Diagnosis(Finding("structure", "warning", message))
+    return Finding("structure", "warning", message)
 
 
-def _sideways_bend(evidence: Evidence) -> Diagnosis | None:
+def _sideways_bend(evidence: Evidence) -> Finding | None:
     """A curve that lies on its side, so that the verdict does not hang on which column is x."""
     curve = best_curve(evidence.y.values, evidence.x.values)
     if curve is None or curve.pvalue > _LEVEL / 10 or curve.gain < _SIDEWAYS_GAIN:
@@ -68,7 +68,7 @@ def _sideways_bend(evidence: Evidence) -> Diagnosis | None:
         f"The points follow a curve on its side: {evidence.y.name} explains {evidence.about}"
         f"{wording.percent(curve.r2)} of {evidence.x.name}, the line {wording.percent(evidence.r**2)}. Swap the axes."
     )
-    return Diagnosis(Finding("structure", "warning", message), shift)
+    return Finding("structure", "warning", message)
 
 
 def _without_duplicates(evidence: Evidence) -> Ints:

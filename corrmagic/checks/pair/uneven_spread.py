@@ -3,7 +3,7 @@
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Diagnosis, Evidence
+from corrmagic.checks.pair.evidence import Evidence
 from corrmagic.checks.pair.remedies import best_log_scale
 from corrmagic.core import kernels
 from corrmagic.core.arrays import Floats
@@ -48,7 +48,7 @@ def fan(name: str, x: Floats, residuals: Floats) -> str:
     )
 
 
-def uneven_spread(evidence: Evidence) -> Diagnosis | None:
+def uneven_spread(evidence: Evidence) -> Finding | None:
     if evidence.y.is_scale or evidence.is_exact_line:
         return None
     message = fan(evidence.x.name, evidence.x.values, evidence.residuals)
@@ -57,4 +57,4 @@ def uneven_spread(evidence: Evidence) -> Diagnosis | None:
     message += " A prediction is less sure at the wide end than its interval says."
     if scale := best_log_scale(evidence, {"uneven-spread", "curved", "skewed"}, abs(evidence.r) - 0.05):
         message += f" {wording.sentence_case(scale.words)} evens it out."
-    return Diagnosis(Finding("uneven-spread", "warning", message, remedy=scale.remedy if scale else {}))
+    return Finding("uneven-spread", "warning", message, remedy=scale.remedy if scale else {})

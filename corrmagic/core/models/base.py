@@ -3,6 +3,7 @@
 import copy
 import math
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Self
@@ -76,7 +77,8 @@ class Model(ABC):
         """The same model, with parameters for an x that is counted from here."""
         moved = copy.copy(self)
         moved.scatter = replace(self.scatter, x_origin=-x)
-        vars(moved).pop("estimates", None)
+        with suppress(AttributeError):  # they may not have been found yet
+            del moved.estimates
         return moved
 
     def residuals(self, x: Floats, y: Floats) -> Floats:

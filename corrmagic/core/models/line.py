@@ -1,14 +1,14 @@
 """The least-squares line."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
 
 import numpy as np
 
 from corrmagic.core.arrays import Floats
 from corrmagic.core.distributions import t_critical
+from corrmagic.core.later import Later, known
 from corrmagic.core.models.base import Model
 from corrmagic.core.moments import Moments
 
@@ -42,19 +42,11 @@ class Fit:
     sxx: float = math.nan
     syy: float = math.nan
     sxy: float = math.nan
+    _slope_ci: Later[tuple[float, float]] = field(default=known((math.nan, math.nan)), repr=False, compare=False)
 
-    def chosen_by(self, chooser: Any) -> Self:
-        """Tells the fit where to get its `slope_ci`, which costs more than the line."""
-        vars(self)["_chooser"] = chooser
-        return self
-
-    @cached_property
+    @property
     def slope_ci(self) -> tuple[float, float]:
-        chooser = vars(self).pop("_chooser", None)
-        return chooser.slope_ci if chooser else (math.nan, math.nan)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"slope_ci": self.slope_ci} | vars(self)
+        return self._slope_ci()
 
 
 def fit_of(m: Moments, x_origin: float = 0.0, y_origin: float = 0.0) -> Fit:

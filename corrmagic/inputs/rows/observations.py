@@ -2,10 +2,10 @@
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -59,6 +59,13 @@ class Observations:
     tally_rows: Ints | None = None  # where these are some cases of a tally, the row that each comes from
     tally_counts: Floats | None = None  # and the count of each of the tally's rows
     numbered: bool = True  # false for a sample, whose rows' places mean nothing to the user
+    # The table that these are some columns of. It is no field, so observations made from these do not inherit it.
+    part_of: InitVar["Observations | None"] = None
+    _table_timeline: ClassVar[Timeline | None] = None
+
+    def __post_init__(self, part_of: "Observations | None") -> None:
+        if part_of is not None:  # so that each pair of a table need not sort the rows again
+            object.__setattr__(self, "_table_timeline", part_of.timeline)
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -93,6 +100,8 @@ class Observations:
     @cached_property
     def timeline(self) -> Timeline:
         """By the column of times, else by an index of times, else as the rows stand."""
+        if self._table_timeline is not None:
+            return self._table_timeline
         timeline = Timeline(len(self), self.extras.get("time"), tuple(filter(None, (self.by, self.within))))
         timeline.refuse_repeated_times()
         if timeline.time or self.index is None or self.index.nlevels > 1:
@@ -164,9 +173,9 @@ class Observations:
         names = [column.name for column in columns]
         groupings = tuple(grouping for grouping in self.other_groupings if grouping.name not in names)
         numbers = tuple(column for column in self.other_numbers if column.name not in names)
-        part = replace(self, columns=columns, other_groupings=groupings, other_numbers=numbers, findings=())
-        vars(part)["timeline"] = self.timeline  # so that each pair of a table need not sort the rows again
-        return part
+        return replace(
+            self, columns=columns, other_groupings=groupings, other_numbers=numbers, findings=(), part_of=self
+        )
 
     def with_axis(self, axis: str, name: str) -> "Observations":
         """With another column of the table as "x" or "y"."""
@@ -252,9 +261,8 @@ class Observations:
         """The finding with a second wording for the screen, in which its rows have their guessed labels."""
         if not (finding.rows and self.labels and self.labels.is_guessed):
             return finding
-        before, listed, after = finding.message.rpartition(self.row_list(finding.rows))
-        labelled = self.row_list(finding.rows, on_screen=True)
-        return replace(finding, on_screen=before + labelled + after) if listed else finding
+        plain, labelled = self.row_list(finding.rows), self.row_list(finding.rows, on_screen=True)
+        return replace(finding, on_screen=labelled.join(finding.message.rsplit(plain, 1)))
 
 
 def observe(
