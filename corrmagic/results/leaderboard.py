@@ -51,8 +51,8 @@ class LeaderboardResult(Result, OfRuns, wraps=LeaderboardAnalysis):
         names = self._analysis.names
         quality = self._analysis.quality
         return [
-            {"a": names[one.a], "b": names[one.b], "measure": one.measure, **one.gain.numbers, "adjusted": one.adjusted}
-            for one in (quality.pairwise_gains.values() if quality else ())
+            {"a": names[a], "b": names[b], "measure": measure, **one.gain.numbers, "adjusted": one.adjusted}
+            for (measure, a, b), one in (quality.pairwise_gains.items() if quality else ())
         ]
 
     def _fields(self) -> dict[str, Any]:

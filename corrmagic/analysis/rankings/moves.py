@@ -54,9 +54,8 @@ class Moves:
     def that(self, outcome: str) -> Ints:
         return np.flatnonzero(self.outcomes == outcome)
 
-    @property
-    def furthest_first(self) -> Ints:
-        """The places of the items that moved."""
-        moved = np.flatnonzero(np.isin(self.outcomes, ["up", "down"]))
-        distances = np.abs(self.a.ranks - self.b.ranks)[moved]
-        return moved[np.argsort(-distances, kind="stable")]
+    def largest_first(self, persistence: float) -> Ints:
+        """Return the places of the items that moved, entered or left, by the change in the weight of their rank."""
+        changed = np.flatnonzero(self.outcomes != "same")
+        before, after = (np.nan_to_num(persistence ** side.ranks[changed]) for side in (self.a, self.b))
+        return changed[np.argsort(-np.abs(after - before), kind="stable")]

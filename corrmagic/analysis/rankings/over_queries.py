@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from corrmagic import wording
 from corrmagic.analysis.base import Analysis
+from corrmagic.analysis.family import Family
 from corrmagic.analysis.rankings.quality import USUAL_DEPTH, Quality
 from corrmagic.analysis.rankings.rank import Query, RankAnalysis
 from corrmagic.analysis.rankings.reach import items_shown
@@ -15,6 +16,8 @@ from corrmagic.analysis.rankings.unjudged import Unjudged
 from corrmagic.checks.rankings.concentrated import concentrated
 from corrmagic.checks.rankings.depth import short_lists, unequal_depth
 from corrmagic.checks.rankings.lists import about_runs
+from corrmagic.core.arrays import Floats
+from corrmagic.core.means import Mean
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.rankings.collection import SearchCollection
@@ -28,6 +31,7 @@ from corrmagic.spec.language import spell
 class OverQueries(Analysis):
     runs: Sequence[Run]
     collection: SearchCollection = field(default_factory=SearchCollection)
+    picked_from: Family | None = None  # the pairs of a leaderboard, if these runs are one of them
 
     def changed(self, **changes: Any) -> Self:
         return super().changed(**changes).validated()
@@ -53,8 +57,7 @@ class OverQueries(Analysis):
     @cached_property
     def macro(self) -> Quality | None:
         """With each segment counting once. None without segments."""
-        segments = self.collection.segments
-        return self.quality.each_segment_once(segments) if self.quality and segments else None
+        return self.quality.each_segment_once() if self.quality and self.quality.segments else None
 
     @cached_property
     def unjudged(self) -> Unjudged | None:
@@ -115,7 +118,11 @@ class OverQueries(Analysis):
 
     def _only(self, queries: Sequence[str]) -> Self:
         runs = [run.only(queries) for run in self.runs]
-        return replace(self, runs=runs, collection=self.collection.only(queries), notes=())
+        return replace(self, runs=runs, collection=self.collection.only(queries), picked_from=None, notes=())
+
+    @abstractmethod
+    def rbo_with_first(self, run: int) -> tuple[Floats, Mean]:
+        """Return a run's rank-biased overlap with the first run, for each query and on average."""
 
     @abstractmethod
     def _check_similarity(self) -> Iterator[Finding | None]: ...

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import combinations, repeat
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,23 +17,24 @@ from corrmagic.core.means import Gain, Mean, mean_of
 from corrmagic.core.measures.table import Measure, measures_named
 from corrmagic.core.multiplicity import holm
 from corrmagic.finding import Finding
-from corrmagic.inputs.rankings.collection import QuerySegments, SearchCollection
+from corrmagic.inputs.rankings.collection import SearchCollection
 from corrmagic.inputs.rankings.judgments import Judgments
 from corrmagic.inputs.rankings.run import Run
 from corrmagic.spec.spec import Spec
 
 USUAL_DEPTH = 10
+ALL_QUERIES = slice(None)
 
 
 @dataclass(frozen=True)
-class PairwiseGain:
-    """One run against another, in one measure."""
-
-    a: int  # the places of the two runs
-    b: int
-    measure: str
+class AdjustedGain:
     gain: Gain
-    adjusted: float  # p, allowing for all pairs that are compared
+    adjusted: float  # its p, allowing for all that it is tested with
+
+
+def _adjusted(gains: Mapping[Any, Gain]) -> dict[Any, AdjustedGain]:
+    pvalues = holm(np.array([gain.mean.pvalue for gain in gains.values()]))
+    return dict(zip(gains, map(AdjustedGain, gains.values(), pvalues.tolist())))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class Quality:
     is_against_exact: bool
     weights: Floats | None = None  # of each judged query
     has_baseline: bool = False  # then each run is compared with the first one only
+    segments: Mapping[Any, Sequence[str]] = field(default_factory=dict)  # the queries of each
 
     @classmethod
     def of(cls, runs: Sequence[Run], collection: SearchCollection, spec: Spec) -> "Quality | None":
@@ -59,16 +61,26 @@ class Quality:
         weights = collection.weights_of(next(iter(judgments_of.values())).queries)
         if weights is not None and not weights.any():
             return None
-        return cls(
-            runs, judgments_of, spec["confidence"], collection.exact is not None, weights, bool(spec["baseline"])
-        )
+        segments = collection.segments.queries if collection.segments else {}
+        is_against_exact = collection.exact is not None
+        return cls(runs, judgments_of, spec["confidence"], is_against_exact, weights, bool(spec["baseline"]), segments)
 
-    def each_segment_once(self, segments: QuerySegments) -> Self:
-        """With the weights that make a mean over queries the mean of the segments' means."""
-        weights = np.ones(len(self.judgments.queries)) if self.weights is None else self.weights.copy()
-        for queries in segments.queries.values():
-            places = self.places_of(queries)
-            weights[places[places >= 0]] /= weights[places[places >= 0]].sum() or 1
+    @cached_property
+    def places_by_segment(self) -> dict[Any, Ints]:
+        """These are the places of each segment's judged queries. A segment that counts for nothing is left out."""
+        counts = np.append(self._weights > 0, False)  # the last is for the place −1
+        found = {level: self.places_of(queries) for level, queries in self.segments.items()}
+        return {level: places[places >= 0] for level, places in found.items() if counts[places].any()}
+
+    @property
+    def _weights(self) -> Floats:
+        return np.ones(len(self.judgments.queries)) if self.weights is None else self.weights
+
+    def each_segment_once(self) -> Self:
+        """Return the quality under the weights that make a mean over queries the mean of the segments' means."""
+        weights = self._weights.copy()
+        for places in self.places_by_segment.values():
+            weights[places] /= weights[places].sum()
         return replace(self, weights=weights)
 
     @property
@@ -122,21 +134,37 @@ class Quality:
         pair = self.pairwise_gains.get((measure, min(run, other), max(run, other)))
         return pair is not None and pair.adjusted < 1 - self.confidence and (pair.gain.mean.value > 0) == (run > other)
 
+    def between(self, measure: str, a: int, b: int, places: Ints | slice = ALL_QUERIES) -> Gain:
+        """Return the gain of run b over run a, on the judged queries at these places."""
+        scores = self.scores[measure]
+        weights = None if self.weights is None else self.weights[places]
+        return Gain.between(scores[a, places], scores[b, places], self.confidence, weights)
+
+    def direction_of(self, gain: Mean) -> int:
+        """Return 1 for a clear gain, −1 for a clear loss, and otherwise 0."""
+        return int(np.sign(gain.value)) if gain.pvalue < 1 - self.confidence else 0
+
     @cached_property
-    def pairwise_gains(self) -> dict[tuple[str, int, int], PairwiseGain]:
-        """For each measure and pair of runs, in order."""
-        pairs = self.pairs
-        found = {}
-        for measure, scores in self.scores.items():
-            gains = [Gain.between(scores[a], scores[b], self.confidence, self.weights) for a, b in pairs]
-            adjusted = holm(np.array([gain.mean.pvalue for gain in gains]))
-            for (a, b), gain, pvalue in zip(pairs, gains, adjusted.tolist()):
-                found[measure, a, b] = PairwiseGain(a, b, measure, gain, pvalue)
+    def pairwise_gains(self) -> dict[tuple[str, int, int], AdjustedGain]:
+        """These are the gains for each measure and pair of runs, adjusted within each measure."""
+        found: dict[tuple[str, int, int], AdjustedGain] = {}
+        for measure in self.scores:
+            found |= _adjusted({(measure, a, b): self.between(measure, a, b) for a, b in self.pairs})
         return found
+
+    def by_segment(self, a: int, b: int) -> dict[Any, AdjustedGain]:
+        """Return each segment's gain of run b over run a, in the leading measure."""
+        segments = self.places_by_segment.items()
+        return _adjusted({level: self.between(self.leading, a, b, places) for level, places in segments})
 
     def gain(self, measure: str, run: int = 1) -> Gain:
         """Over the first run."""
         return self.pairwise_gains[measure, 0, run].gain
+
+    @property
+    def is_complete(self) -> bool:
+        """This holds where the judgments just list the right answers, as held-out items do, so all else is wrong."""
+        return self.is_against_exact or not self.judgments.has_irrelevant
 
     def unjudged(self, depth: int | None) -> list[float]:
         """For each run, the share of its results down to this depth that nobody judged."""
@@ -176,4 +204,4 @@ class Quality:
         yield about_weights(self.weights)
         shares = self.unjudged(self.measures[0].depth)
         names = [run.name for run in self.runs]
-        yield about_unjudged(dict(zip(names, shares)), self.leading, is_against_exact=self.is_against_exact)
+        yield about_unjudged(dict(zip(names, shares)), self.leading, is_complete=self.is_complete)

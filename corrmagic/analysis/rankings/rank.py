@@ -101,6 +101,10 @@ class RankAnalysis(Analysis):
         return Moves.of(self.moves.items, *tops_of([self.whole_a, self.whole_b], None))
 
     @cached_property
+    def largest_changes(self) -> Ints:
+        return self.true_moves.largest_first(self.spec["persistence"])
+
+    @cached_property
     def ids(self) -> list[str]:
         """Of the items of `moves`."""
         return texts_of(self.moves.items)

@@ -2,14 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
 
 import numpy as np
 
-from corrmagic.analysis.family import Family
 from corrmagic.analysis.rankings.over_queries import OverQueries
 from corrmagic.analysis.rankings.rank import RankAnalysis
 from corrmagic.analysis.rankings.reach import Origin, origins
@@ -17,7 +15,6 @@ from corrmagic.analysis.rankings.similarity import LOWEST, NAMES, answered_by_bo
 from corrmagic.checks.rankings.queries import about_missing, about_overlaps
 from corrmagic.core.arrays import Array, Bools, Floats, Ints
 from corrmagic.core.means import Mean, mean_of
-from corrmagic.core.multiplicity import holm
 from corrmagic.finding import Finding
 from corrmagic.inputs.rankings.run import in_order
 from corrmagic.progress import working
@@ -30,16 +27,6 @@ class RunsAnalysis(OverQueries):
     """Arrays by query have a value for each of `queries`, which is NaN where it needs a list or a judgment it lacks."""
 
     kind = "runs"
-
-    picked_from: Family | None = None  # the pairs of a leaderboard
-
-    def adjusted_pvalue(self, measure: str) -> float:
-        assert self.quality is not None
-        pvalue = self.quality.gain(measure).mean.pvalue
-        return self.picked_from.adjusted(measure, pvalue) if self.picked_from else pvalue
-
-    def _only(self, queries: Sequence[str]) -> Self:
-        return replace(super()._only(queries), picked_from=None)
 
     @cached_property
     def compared(self) -> list[str]:
@@ -153,12 +140,8 @@ class RunsAnalysis(OverQueries):
     def top_changed_share(self) -> float:
         return self.top_changed / len(self.compared) if self.compared else math.nan
 
-    @property
-    def adjusted_by_segment(self) -> dict[Any, float]:
-        """The p of each segment's gain in the leading measure, allowing for all segments."""
-        qualities = [group.quality for group in self.groups.values()]
-        pvalues = [quality.gain(quality.leading).mean.pvalue if quality else math.nan for quality in qualities]
-        return dict(zip(self.groups, holm(np.array(pvalues)).tolist()))
+    def rbo_with_first(self, run: int) -> tuple[Floats, Mean]:
+        return self.numbers["rbo"], self.means["rbo"]
 
     def query(self, place: int) -> RankAnalysis:
         query = self.queries[place]

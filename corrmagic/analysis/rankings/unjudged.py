@@ -1,5 +1,6 @@
 """The results that nobody judged, and what judging them could do to the verdict."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -9,7 +10,11 @@ import numpy as np
 from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.core.arrays import Array, Floats, Ints
 from corrmagic.core.means import Gain
+from corrmagic.core.measures.judged import JudgedLists
 from corrmagic.inputs.rankings.run import numbered
+
+_MOST_DRAWS = 20
+_MOST_GRADES_DRAWN = 200_000  # many queries average out in fewer draws
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,17 +62,40 @@ class Unjudged:
         pull = self._worth[others].max(axis=0) - self._worth[leader] if others else self._worth[leader]
         return np.lexsort((self.owners, -pull))
 
-    def could_put_ahead(self, trailing: int, leading: int, *, clearly: bool) -> bool:
-        """If those that favour the trailing run got the highest grade, and the others none."""
+    def likely_direction(self, a: int, b: int) -> int | None:
+        """Return the direction of b's gain over a with the gaps filled in a likely way, or None if the answer stays.
+
+        The answer stays if its direction does, or if its interval already holds the new gain.
+        """
         quality = self.quality
-        favour = self._worth[trailing] > self._worth[leading]
-        if not (favour.any() and quality.judgments.relevant_grades):
-            return False
-        grade = quality.judgments.relevant_grades[-1]
-        scores = []
-        for run in (leading, trailing):
-            rows = self.rows[run, favour]
-            graded = quality.judgments.graded(quality.runs[run])
-            scores.append(quality.measures[0].of(graded.with_more(rows[rows >= 0], self.owners[favour], grade)))
-        gain = Gain.between(scores[0], scores[1], quality.confidence, quality.weights).mean
-        return gain.value > 0 and (gain.pvalue < 1 - quality.confidence or not clearly)
+        measure = quality.measures[0]
+        gaps = np.flatnonzero((self.rows[[a, b]] >= 0).any(axis=0))
+        if quality.is_complete or not (measure.counts_unjudged_as_wrong and len(gaps)):
+            return None
+
+        graded = {run: quality.judgments.graded(quality.runs[run]) for run in (a, b)}
+        scores = [
+            [
+                measure.of(lists.with_more(self.rows[run, gaps], self.owners[gaps], grades))
+                for run, lists in graded.items()
+            ]
+            for grades in self._likely_grades(graded, gaps)
+        ]
+        of_a, of_b = np.mean(scores, axis=0)
+        filled = Gain.between(of_a, of_b, quality.confidence, quality.weights).mean
+        now = quality.between(quality.leading, a, b).mean
+        stays = quality.direction_of(filled) == quality.direction_of(now) or now.ci[0] <= filled.value <= now.ci[1]
+        return None if stays else quality.direction_of(filled)
+
+    def _likely_grades(self, graded: Mapping[int, JudgedLists], gaps: Ints) -> Floats:
+        """Return a row of grades for each draw. Each comes from the judged results of the runs that have its item."""
+        depth = self.quality.measures[0].depth or np.inf
+        known = [one.grades[(one.lists.top < depth) & ~np.isnan(one.grades)] for one in graded.values()]
+        in_a, in_b = self.rows[list(graded)][:, gaps] >= 0
+        draws = min(max(_MOST_GRADES_DRAWN // len(gaps), 1), _MOST_DRAWS)
+        grades = np.zeros((draws, len(gaps)))
+        random = np.random.default_rng(0)
+        for items, pool in zip((~in_b, ~in_a, in_a & in_b), (*known, np.concatenate(known))):
+            if len(pool):
+                grades[:, items] = random.choice(pool, (draws, items.sum()))
+        return grades

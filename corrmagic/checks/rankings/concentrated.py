@@ -39,6 +39,5 @@ def concentrated(runs: Sequence[Run], depth: int, titles: Mapping[str, str]) -> 
     if share(narrowest, few) - share(widest, few) < _CLEARLY_MORE:
         return Finding("concentrated", "note", message)
     message += f" In {runs[widest].name}, as many take {wording.percent(share(widest, few))} at most."
-    return Finding(
-        "concentrated", "warning", f"{message} Check whether {runs[narrowest].name} gives everyone the same."
-    )
+    message += f" Check whether {runs[narrowest].name} gives everyone the same."
+    return Finding("concentrated", "warning", message, columns=(runs[narrowest].name,))

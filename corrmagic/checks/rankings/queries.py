@@ -29,6 +29,10 @@ def _who_lacks(runs: Sequence[Run], queries: Sequence[str]) -> str:
     return "; ".join(said[:3]) + (f"; and so for {len(said) - 3} more runs" if len(said) > 3 else "")
 
 
+def _lacking(runs: Sequence[Run], queries: Sequence[str]) -> tuple[str, ...]:
+    return tuple(run.name for run in runs if not run.lengths_of(queries).all())
+
+
 def _all_queries(runs: Sequence[Run]) -> set[str]:
     return set(chain.from_iterable(run.queries for run in runs))
 
@@ -38,7 +42,8 @@ def about_missing(runs: Sequence[Run], used: Collection[str], of_what: str = "ev
     if not left_out:
         return None
     message = f"{_queries(len(left_out))} left out of {of_what}: {_who_lacks(runs, left_out)}."
-    return Finding("missing-queries", "warning" if len(left_out) > _MANY_MISSING * len(used) else "note", message)
+    is_serious = len(left_out) > _MANY_MISSING * len(used)
+    return Finding("missing-queries", "warning" if is_serious else "note", message, columns=_lacking(runs, left_out))
 
 
 def about_unanswered(runs: Sequence[Run], judged: Sequence[str]) -> Iterator[Finding]:
@@ -51,7 +56,7 @@ def about_unanswered(runs: Sequence[Run], judged: Sequence[str]) -> Iterator[Fin
         )
         decides_gains = by_any > is_unanswered.all(axis=0).sum()
         is_serious = decides_gains or by_any > _MANY_MISSING * len(judged)
-        yield Finding("missing-queries", "warning" if is_serious else "note", message)
+        yield Finding("missing-queries", "warning" if is_serious else "note", message, columns=_lacking(runs, judged))
     unjudged = len(_all_queries(runs).difference(judged))
     if unjudged:
         yield Finding(
@@ -73,14 +78,14 @@ def about_overlaps(overlap: Floats) -> Finding | None:
     return Finding("low-overlap", "warning" if 2 * low > len(overlap) else "note", message)
 
 
-def about_unjudged(shares: Mapping[str, float], measure: str, *, is_against_exact: bool) -> Finding | None:
+def about_unjudged(shares: Mapping[str, float], measure: str, *, is_complete: bool) -> Finding | None:
     """`shares` has, for each run, the share of its results that nobody judged."""
     shares = {name: share for name, share in shares.items() if not np.isnan(share)}
-    strangers = [name for name, share in shares.items() if share == 1]
+    strangers = tuple(name for name, share in shares.items() if share == 1)
     if strangers:
         message = f"The judgments name no item in the top of {wording.listing(strangers)}, so {measure} is 0. "
-        return Finding("low-overlap", "warning", message + "Check that they write their ids alike.")
-    if is_against_exact or not shares:  # all that an exact search leaves out is known to be wrong
+        return Finding("low-overlap", "warning", message + "Check that they write their ids alike.", columns=strangers)
+    if is_complete or not shares:
         return None
     best = min(shares, key=shares.__getitem__)
     worst = max(shares, key=shares.__getitem__)
@@ -89,7 +94,7 @@ def about_unjudged(shares: Mapping[str, float], measure: str, *, is_against_exac
         return None
     message = f"Nobody judged {wording.percent(shares[worst])} of the results of {worst} that {measure} looks at"
     message += f", against {wording.percent(shares[best])} for {best}. " if is_uneven else ". "
-    message += "They count as not relevant, which can undersell a run that finds new items; .unjudged lists them."
+    message += "They count as not relevant, which can undersell a run that finds new items."
     return Finding("low-overlap", "warning" if is_uneven else "note", message)
 
 

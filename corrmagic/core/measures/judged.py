@@ -32,13 +32,13 @@ class JudgedLists:
         lists = Lists(self.lists.sums(is_kept.astype(int)), repeats(self.lists.first_of_tie[is_kept]))
         return replace(self, lists=lists, grades=self.grades[is_kept])
 
-    def with_more(self, rows: Ints, owners: Ints, highest_grade: float) -> "JudgedLists":
-        """With one more judgment for each of `owners`, a query's place. Those that are listed stand at `rows`."""
+    def with_more(self, rows: Ints, owners: Ints, more: Floats) -> "JudgedLists":
+        """Return the lists with more grades. Each has its query's place in `owners`, and its row or −1 in `rows`."""
         grades = self.grades.copy()
-        grades[rows] = highest_grade
-        judged = Segments(self.judged.lengths + np.bincount(owners, minlength=len(self.judged.lengths)))
-        ideal = np.insert(self.ideal_grades, self.judged.starts[owners], highest_grade)
-        return JudgedLists(self.lists, grades, judged, ideal)
+        grades[rows[rows >= 0]] = more[rows >= 0]
+        queries = np.append(self.judged.spread(np.arange(len(self.judged.lengths))), owners)
+        ideal = np.append(self.ideal_grades, more)
+        return JudgedLists(self.lists, grades, Segments(np.bincount(queries)), ideal[np.lexsort((-ideal, queries))])
 
     def cut_at(self, depths: Ints) -> "JudgedLists":
         """With nothing judged below each query's own depth."""

@@ -69,6 +69,10 @@ class Measure:
         return self.kind not in _USE_EVERY_GRADE
 
     @property
+    def counts_unjudged_as_wrong(self) -> bool:
+        return not (self.judged_only or self.kind in ("Bpref", "Judged"))
+
+    @property
     def least_grade(self) -> float | None:
         """None if any grade above 0 counts. As in trec_eval, the usual one leaves nDCG's gains alone."""
         return self.rel or (self.usual_rel if self.is_binary else None)

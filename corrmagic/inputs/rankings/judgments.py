@@ -103,6 +103,10 @@ class Judgments:
         """The distinct ones above 0, the lowest first."""
         return [grade for grade in np.unique(self._ideal[1]).tolist() if grade > 0]
 
+    @property
+    def has_irrelevant(self) -> bool:
+        return bool((self._ideal[1] <= 0).any())
+
     def graded(self, run: Run) -> JudgedLists:
         """The run's lists for the judged queries, in their order here."""
         if run not in self._graded:

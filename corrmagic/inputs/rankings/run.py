@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import chain, islice, repeat
 from typing import Any, Self
@@ -95,7 +95,7 @@ class Run:
 
     def __getstate__(self) -> dict[str, Any]:
         """The table cannot be pickled."""
-        return vars(self) | {"table": None}
+        return {field.name: getattr(self, field.name) for field in fields(self)} | {"table": None}
 
     @cached_property
     def _places(self) -> dict[str, int]:

@@ -18,6 +18,10 @@ def signed(gain: float) -> str:
     return fixed(gain, places, signed=True)
 
 
+def size(gain: float) -> str:
+    return signed(gain).lstrip("+−")
+
+
 def interval(low: float, high: float) -> str:
     return "–" if math.isnan(low) else f"[{signed(low).lstrip('+')}, {signed(high).lstrip('+')}]"
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -13,17 +12,17 @@ from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Words
-from corrmagic.views.pages import gains, standings
+from corrmagic.views.pages import gains, runs_verdict, standings
 from corrmagic.views.pages.rank import weight_sentence
 from corrmagic.views.pages.runs_plots import MOST_SEGMENTS
 from corrmagic.views.pages.strips import Strip, strip_plot
-from corrmagic.views.pages.verdicts import short_enough
 from corrmagic.views.plot import Heatmap, Picture, Plot
 from corrmagic.views.report import Block, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, in_a_cell
 
 _LISTED = 8
 _MOST_LINES_IN_PICTURE = 8
+verdict = runs_verdict.verdict
 
 
 def caption(board: LeaderboardAnalysis) -> str:
@@ -35,86 +34,6 @@ def caption(board: LeaderboardAnalysis) -> str:
         return ", ".join(f"{name} {fixed(quality.mean(name, 0).value)}" for name in quality.scores)
     best = int(np.argmax(means))
     return f"The highest {quality.leading} is {fixed(means[best])}, of {shorten_apart(board.names, 40)[best]}"
-
-
-def verdict(board: LeaderboardAnalysis) -> str:
-    return short_enough(partial(_of_quality if board.quality else _of_similarity, board))
-
-
-def _of_similarity(board: LeaderboardAnalysis, width: int) -> list[str]:
-    first, *others = shorten_apart(board.names, width)
-    overlaps = np.nan_to_num(board.rbo[0, 1:])
-    most, least = int(overlaps.argmax()), int(overlaps.argmin())
-    answer = f"{others[most]} is the most like {first} (mean rank-biased overlap {fixed(overlaps[most], 2)})"
-    if most != least:
-        answer += f", and {others[least]} the least ({fixed(overlaps[least], 2)})"
-    return [f"{answer}.", "Only judgments can say which is better."]
-
-
-def _of_quality(board: LeaderboardAnalysis, width: int) -> list[str]:
-    quality = board.quality
-    assert quality is not None
-    names = shorten_apart(board.names, width)
-    means = [quality.mean(quality.leading, run) for run in range(len(board.runs))]
-    measure = standings.measure_in_words(board, width)
-    if quality.has_baseline and len(names) > 1:
-        return _against_baseline(board, quality, names, measure)
-    best, *others = quality.best_first
-    low, high = means[best].ci
-    doubt = f" ({wording.level(quality.confidence)} interval {fixed(low)} to {fixed(high)})" if low < high else ""
-    if not others:
-        return [f"{names[best]} has a mean {measure} of {fixed(means[best].value)}{doubt}."]
-    pairs = [quality.pairwise_gains[quality.leading, min(best, run), max(best, run)] for run in others]
-    close = [(run, pair) for run, pair in zip(others, pairs) if not pair.adjusted < 1 - quality.confidence]
-    rival, pair = close[0] if close else (others[0], pairs[0])
-    test = "" if math.isnan(pair.adjusted) else f", adjusted {wording.p_value(pair.adjusted)}"
-    lead = "It clearly leads all others"
-    if close:
-        lead = f"Its lead over {wording.listing((names[run] for run, _ in close), 3, width=width)} could be chance"
-    evidence = f"{names[rival]} has {fixed(means[rival].value)}{test}"
-    return [
-        f"{names[best]} has the highest {measure.rstrip(',')}, {fixed(means[best].value)}{doubt}.",
-        *_with_doubt(board, quality, f"{lead} ({evidence})", names, best, rival),
-    ]
-
-
-def _with_doubt(
-    board: LeaderboardAnalysis, quality: Quality, said: str, names: list[str], leading: int, trailing: int
-) -> list[str]:
-    """Second sentences, which say so if unjudged results could reverse these two."""
-    if any(one.code == "incomplete" for one in board.findings):
-        return ["But some responses are incomplete."]
-    is_clear = quality.clearly_beats(quality.leading, leading, trailing)
-    if board.unjudged and board.unjudged.could_put_ahead(trailing, leading, clearly=not is_clear):
-        doubt = f"unjudged results could put {names[trailing]} ahead"
-        return [f"{said}, but {doubt}.", f"But {doubt}."]
-    return [f"{said}."]
-
-
-def _against_baseline(board: LeaderboardAnalysis, quality: Quality, names: list[str], measure: str) -> list[str]:
-    others = [run for run in quality.best_first if run]
-    better = [names[run] for run in others if quality.clearly_beats(quality.leading, run, 0)]
-    worse = [names[run] for run in others if quality.clearly_beats(quality.leading, 0, run)]
-    found = [
-        f"{wording.listing(some, 3)} {'is' if len(some) == 1 else 'are'} clearly {how}"
-        for how, some in (("better", better), ("worse", worse))
-        if some
-    ]
-    outcome = ", and ".join(found) or "no run clearly differs"
-    best = quality.pairwise_gains[quality.leading, 0, others[0]]
-    test = "" if math.isnan(best.adjusted) else f" (adjusted {wording.p_value(best.adjusted)})"
-    ahead, behind = (others[0], 0) if best.gain.mean.value > 0 else (0, others[0])
-    return [
-        f"Against {names[0]}, whose {measure} is {fixed(best.gain.a)}, {outcome}.",
-        *_with_doubt(
-            board,
-            quality,
-            f"The best other run is {names[others[0]]}, with {fixed(best.gain.b)}{test}",
-            names,
-            ahead,
-            behind,
-        ),
-    ]
 
 
 def _strips(board: LeaderboardAnalysis) -> Plot:
@@ -237,11 +156,11 @@ def query_listing(board: LeaderboardAnalysis) -> Listing | None:
 
 def _key_numbers(board: LeaderboardAnalysis) -> list[str]:
     names = shorten_apart(board.names, 30)
-    pairwise_gains = board.quality.pairwise_gains.values() if board.quality else ()
-    against_first = [pairwise for pairwise in pairwise_gains if pairwise.a == 0]
+    pairwise_gains = board.quality.pairwise_gains.items() if board.quality else ()
     lines = [
-        f"{names[one.b]}: {one.measure} {gains.in_one_line(one.gain, one.adjusted, 'adjusted ')}"
-        for one in against_first
+        f"{names[b]}: {measure} {gains.in_one_line(one.gain, one.adjusted, 'adjusted ')}"
+        for (measure, a, b), one in pairwise_gains
+        if a == 0
     ]
     return lines if len(lines) <= _MOST_LINES_IN_PICTURE else []
 

@@ -14,8 +14,8 @@ from corrmagic.names import shorten, shorten_apart
 from corrmagic.spec.spec import Spec
 from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages import rank_plots
+from corrmagic.views.pages.answer import Answer, Name, verdict_of
 from corrmagic.views.pages.rank_plots import grade_text, item_names, rank_texts
-from corrmagic.views.pages.verdicts import short_enough
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed
 
@@ -46,26 +46,34 @@ def similarity_in_words(rbo: float) -> str:
 
 def verdict(lists: RankAnalysis) -> str:
     numbers = lists.numbers
-    moves = lists.moves
 
-    def write(width: int) -> list[str]:
-        a, b = shorten_apart((lists.a.name, lists.b.name), width)
+    def write(width: int) -> Answer:
         shared = f"{numbers['n_shared']:,} of their {wording.count(numbers['n_union'], 'item')}"
-        answer = f"{a} and {b} are {similarity_in_words(numbers['rbo'])} at the top (rank-biased overlap "
-        answer += f"{fixed(numbers['rbo'], 2)}), and share {shared}."
-        measures = list(lists.query.measures.items()) if lists.query else []
-        seconds = [
+        overlap = f"rank-biased overlap {fixed(numbers['rbo'], 2)}"
+        asides = [
             f"{name} {'goes from' if len(scores) > 1 else 'is'} {' to '.join(map(fixed, scores))}."
-            for name, scores in measures[:1]
+            for name, scores in (lists.query.measures.items() if lists.query else ())
         ]
-        if len(furthest := moves.furthest_first[:1]):
-            ranks = " to ".join(rank_texts(side, furthest)[0].lstrip("=") for side in (moves.a, moves.b))
-            seconds.append(
-                f"The largest move is that of {shorten(item_names(lists, furthest)[0], width)}, from {ranks}."
-            )
-        return [answer, *seconds]
+        return Answer(
+            Name(" and ".join(shorten_apart((lists.a.name, lists.b.name), width))),
+            f"are {similarity_in_words(numbers['rbo'])} at the top ({overlap}), and share {shared}",
+            asides=asides or _largest_change(lists, width),
+            findings=lists.findings,
+            accounts_for={"low-overlap"},
+        )
 
-    return short_enough(write)
+    return verdict_of(write)
+
+
+def _largest_change(lists: RankAnalysis, width: int) -> list[str]:
+    largest = lists.largest_changes[:1]
+    if not len(largest):
+        return []
+    moves = lists.true_moves
+    before, after = (rank_texts(side, largest)[0].lstrip("=") for side in (moves.a, moves.b))
+    changes = {"entered": f"enters at {after}", "left": f"was at {before} and is gone"}
+    change = changes.get(moves.outcomes[largest[0]], f"moves from {before} to {after}")
+    return [f"The largest change is that {shorten(item_names(lists, largest)[0], width)} {change}."]
 
 
 def weight_sentence(spec: Spec) -> str:
@@ -141,8 +149,9 @@ def _changes(lists: RankAnalysis) -> Block:
     moves = lists.moves
     entered = moves.that("entered")
     left = moves.that("left")
+    changes = lists.largest_changes
     sections = {
-        "Moved most": moves.furthest_first[:4],
+        "Moved most": changes[np.isin(moves.outcomes[changes], ["up", "down"])][:4],
         f"Entered ({len(entered):,})": entered[:2],
         f"Left ({len(left):,})": left[:2],
     }

@@ -5,9 +5,9 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.analysis.rankings.rank_matrix import RankMatrixAnalysis
 from corrmagic.names import shorten_apart
+from corrmagic.views.pages.answer import Answer, Name, verdict_of
 from corrmagic.views.pages.rank import weight_sentence
 from corrmagic.views.pages.rank_plots import rank_scatter
-from corrmagic.views.pages.verdicts import short_enough
 from corrmagic.views.plot import Heatmap
 from corrmagic.views.report import Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, in_a_cell
@@ -24,14 +24,15 @@ def caption(lists: RankMatrixAnalysis) -> str:
 def verdict(lists: RankMatrixAnalysis) -> str:
     cells = lists.most_alike("rbo")
 
-    def write(width: int) -> list[str]:
+    def write(width: int) -> Answer:
         names = shorten_apart(lists.names, width)
         (i, j), (k, m) = cells[0], cells[-1]
         most, least = (fixed(lists.squares["rbo"][cell], 2) for cell in (cells[0], cells[-1]))
-        answer = f"{names[i]} and {names[j]} are the most alike at the top (rank-biased overlap {most})."
-        return [answer, f"{names[k]} and {names[m]} are the least alike ({least})."][: min(len(cells), 2)]
+        asides = [f"{names[k]} and {names[m]} are the least alike ({least})."] if len(cells) > 1 else []
+        predicate = f"are the most alike at the top (rank-biased overlap {most})"
+        return Answer(Name(f"{names[i]} and {names[j]}"), predicate, asides=asides, findings=lists.findings)
 
-    return short_enough(write)
+    return verdict_of(write)
 
 
 def _heatmap(lists: RankMatrixAnalysis, measure: str) -> Heatmap:

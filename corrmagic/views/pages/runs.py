@@ -13,19 +13,14 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Selection, Words
-from corrmagic.views.pages import gains, runs_plots, standings
-from corrmagic.views.pages.rank import MEASURE_NAMES, similarity_in_words, weight_sentence
+from corrmagic.views.pages import gains, runs_plots, runs_verdict, standings
+from corrmagic.views.pages.rank import MEASURE_NAMES, weight_sentence
 from corrmagic.views.pages.rank_plots import item_names, rank_texts
-from corrmagic.views.pages.verdicts import short_enough, with_interval
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, in_a_cell, percent
 
 _LISTED = 8
-_OVERTURNED = {
-    "incomplete": "some responses are incomplete",
-    "unequal-depth": "the lists' unequal depth decides the result",
-    "missing-queries": "unanswered queries, which score 0, are part of that",
-}
+verdict = runs_verdict.verdict
 
 
 def _measure_lines(runs: RunsAnalysis) -> list[str]:
@@ -41,72 +36,6 @@ def _similarity_line(runs: RunsAnalysis) -> str:
 
 def caption(runs: RunsAnalysis) -> str:
     return _measure_lines(runs)[0] if runs.quality else _similarity_line(runs)
-
-
-def verdict(runs: RunsAnalysis) -> str:
-    return short_enough(partial(_of_quality if runs.quality else _of_similarity, runs))
-
-
-def _of_similarity(runs: RunsAnalysis, width: int) -> list[str]:
-    a, b = shorten_apart(runs.names, width)
-    rbo = runs.means["rbo"]
-    if math.isnan(rbo.value):
-        return [f"{a} and {b} answer none of the same queries."]
-    evidence = with_interval("mean rank-biased overlap", rbo.value, rbo.ci, runs.spec["confidence"])
-    changed = f"{runs.top_changed:,} of {wording.count(len(runs.compared), 'query', 'queries')}"
-    return [
-        f"{a} and {b} are {similarity_in_words(rbo.value)} at the top ({evidence}).",
-        f"The first result changes in {changed}; only judgments can say which is better.",
-    ]
-
-
-def _of_quality(runs: RunsAnalysis, width: int) -> list[str]:
-    quality = runs.quality
-    assert quality is not None
-    a, b = shorten_apart(runs.names, width)
-    gain = quality.gain(quality.leading)
-    pvalue = runs.adjusted_pvalue(quality.leading)
-    measure = standings.measure_in_words(runs, width)
-    change = f"{measure} {'rises' if gain.b > gain.a else 'falls'} from {fixed(gain.a)} to {fixed(gain.b)}"
-    if not (gain.wins or gain.losses):
-        return [f"{b} equals {a} on every query, with a mean {quality.leading} of {fixed(gain.a)}."]
-    details = []
-    if not math.isnan(gain.mean.ci[0]):
-        low, high = gain.mean.ci
-        sizes = [gains.signed(end).lstrip("+−") for end in sorted((low, high), key=abs)]
-        ends = " to ".join(dict.fromkeys(sizes if low * high > 0 else map(gains.signed, (low, high))))
-        change_of = "by" if low * high > 0 else "a change of"
-        details.append(f"{change_of} {ends}, with {wording.level(quality.confidence)} confidence")
-    if runs.picked_from and not math.isnan(pvalue):
-        details.append(f"adjusted for {runs.picked_from.size:,} pairs, {wording.p_value(pvalue)}")
-    evidence = f" ({'; '.join(details)})" if details else ""
-    if pvalue < 1 - quality.confidence:
-        answer = f"{b} is {'better' if gain.mean.value > 0 else 'worse'} than {a}: {change}{evidence}."
-    else:
-        answer = f"There is no clear difference between {b} and {a}: {change}{evidence}."
-    record = f"wins {wording.count(gain.wins, 'query', 'queries')} and loses {gain.losses:,}"
-    leading, trailing = quality.best_first
-    unanswered = [np.count_nonzero(run.lengths_of(quality.judgments.queries) == 0) for run in runs.runs]
-    codes = [one.code for one in runs.findings if one.level == "warning" and one.code in _OVERTURNED]
-    codes = [code for code in codes if code != "missing-queries" or unanswered[trailing] > unanswered[leading]]
-    caveats = [_OVERTURNED[code] for code in codes]
-    caveats += _segments_against(runs, gain.mean.value, width)
-    is_clear = pvalue < 1 - quality.confidence
-    if runs.unjudged and runs.unjudged.could_put_ahead(trailing, leading, clearly=not is_clear):
-        caveats = [", and ".join([*caveats[:1], f"unjudged results could put {(a, b)[trailing]} ahead"])]
-    return [
-        answer,
-        *(f"{opening} {caveat}." for caveat in caveats[:1] for opening in (f"{b} {record}, but", "But")),
-        f"{b} {record}.",
-    ]
-
-
-def _segments_against(runs: RunsAnalysis, overall: float, width: int) -> Iterator[str]:
-    """Those in which the gain clearly goes the other way."""
-    for level, pvalue in runs.adjusted_by_segment.items():
-        own = runs.groups[level].quality
-        if own and pvalue < 1 - own.confidence and (gain := own.gain(own.leading).mean.value) * overall < 0:
-            yield f"it is clearly {'better' if gain > 0 else 'worse'} for {shorten(level_name(level), width)}"
 
 
 def _why(runs: RunsAnalysis, place: int) -> str:
@@ -222,7 +151,8 @@ def segment_blocks(runs: RunsAnalysis) -> Iterator[Block]:
     title = f"By {runs.collection.segments.name}"
     if runs.quality:
         found = [group.quality.gain(runs.quality.leading) if group.quality else None for group in groups]
-        adjusted = list(runs.adjusted_by_segment.values())
+        tested = runs.quality.by_segment(0, 1)
+        adjusted = [tested[level].adjusted if level in tested else math.nan for level in levels]
         columns.append(TableColumn(runs.quality.leading, [gains.both_means(gain) if gain else "–" for gain in found]))
         columns += gains.gain_columns(found, runs.quality.confidence, adjusted, "adjusted p")
     columns.append(TableColumn("RBO", [in_a_cell(fixed(group.means["rbo"].value, 2)) for group in groups]))

@@ -14,23 +14,18 @@ from corrmagic.wording import fixed
 
 
 def subject(analysis: OverQueries, names: str, queries: int) -> str:
-    spec, collection = analysis.spec, analysis.collection
+    spec = analysis.spec
     details = [wording.count(queries, "query", "queries")]
     details += [f"top {spec['k']}"] if spec["k"] else []
-    details += [_weighted(collection.weights.name, 30)] if collection.weights else []
+    details += [weighted(analysis, 30)] if analysis.collection.weights else []
     details += [f"relevant from grade {spec['relevant']:g}"] if spec["relevant"] else []
     return f"{spec['title'] or names} · {', '.join(details)}"
 
 
-def measure_in_words(analysis: OverQueries, width: int) -> str:
-    """The leading one."""
-    assert analysis.quality is not None
-    weights = analysis.collection.weights
-    return analysis.quality.leading + (f", {_weighted(weights.name, width)}," if weights else "")
-
-
-def _weighted(name: str, width: int) -> str:
-    return "weighted" if name == "weights" else f"weighted by {shorten(name, width)}"
+def weighted(analysis: OverQueries, width: int) -> str:
+    if (weights := analysis.collection.weights) is None:
+        return ""
+    return "weighted" if weights.name == "weights" else f"weighted by {shorten(weights.name, width)}"
 
 
 def coverage_notes(analysis: OverQueries) -> Iterator[Note]:
