@@ -7,7 +7,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.tables.screen import LEADERS, ScreenAnalysis
-from corrmagic.core.coefficients import COEFFICIENTS, Interval
+from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.axes import named_axis, plain_axis
 from corrmagic.views.listing import Listing, Numbers, Words
@@ -41,7 +41,7 @@ def verdict(screen: ScreenAnalysis) -> str:
     followers = [int(index) for index in screen.ranking[1:] if is_clear[index]]
 
     found = screen.estimates[leader]
-    estimate = Estimate(pair.leading.symbol, found.value, Interval(found.low, found.high), screen.confidence)
+    estimate = Estimate(pair.leading.symbol, found.value, (found.low, found.high), screen.confidence)
     evidence = f"({estimate}; adjusted {wording.p_value(screen.adjusted_pvalues[leader])})"
 
     def write(width: int) -> Answer:
