@@ -3,17 +3,18 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
 from os.path import commonprefix
 
 _WORD_LOOKBACK = 8
-
-
 _DIGITS = re.compile(r"\d+")
+# A text is written by many small functions, none of which knows the names that the others use.
+_names_in_text: ContextVar[dict[str, None] | None] = ContextVar("names in text", default=None)
 
 
 def width_of(text: str) -> int:
-    """In terminal columns, where a Japanese character takes two."""
+    """Measure a text in terminal columns, where a Japanese character takes two."""
     if text.isascii():
         return len(text)
     from wcwidth import width
@@ -21,31 +22,47 @@ def width_of(text: str) -> int:
     return int(width(text))
 
 
-def shorten(text: str, width: int = 60) -> str:
-    """One name on its own. Both ends stay, since related names mostly differ at one of them."""
-    if width_of(text) <= width:
-        return text
-    tail = width // 3
-    while width_of(text[len(text) - tail :]) > width // 3:
-        tail -= 1
-    return _cut(text, [(len(text) - tail, len(text))], width)
+def shorten(text: str, width: int = 60, among: Iterable[str] = ()) -> str:
+    """Shorten one name, so that it can still be told from those that it is `among`."""
+    return shorten_apart([text, *among], width)[0]
 
 
 def shorten_apart(names: Iterable[str], width: int) -> list[str]:
-    """Names that are shown together. What they share is cut, and what tells them apart stays."""
+    """Shorten names that are shown together. What they share is cut, and what tells them apart stays."""
     listed = list(names)
+    together = _names_in_text.get()
+    if together is not None:
+        together.update(dict.fromkeys(listed))
     if all(width_of(name) <= width for name in listed):
         return listed
     labels = {}
-    for name, forks in _forks(listed).items():
+    for name, forks in _forks([name for name in together or listed if width_of(name) > width]).items():
         telling = [(_word_start(name, fork), fork + 1) for fork in forks if fork > 2]  # any start stays
-        labels[name] = _cut(name, telling, width) if telling else shorten(name, width)
+        labels[name] = _cut(name, telling or [_tail(name, width // 3)], width)
     _number_repeats(labels)
-    return [labels[name] for name in listed]
+    return [labels.get(name, name) for name in listed]
+
+
+def with_names_apart(write: Callable[[], str]) -> str:
+    """Write a text in which all the names that are shortened are shortened as one set."""
+    token = _names_in_text.set({})
+    try:
+        draft = write()  # it collects the names
+        return write() if "…" in draft else draft
+    finally:
+        _names_in_text.reset(token)
+
+
+def _tail(name: str, width: int) -> tuple[int, int]:
+    """Give the stretch at a name's end. It stays with the start, since related names mostly differ at one of them."""
+    start = max(len(name) - width, 0)
+    while width_of(name[start:]) > width:
+        start += 1
+    return start, len(name)
 
 
 def _forks(names: Sequence[str]) -> dict[str, list[int]]:
-    """For each name, the positions at which it parts from another one."""
+    """Find, for each name, the positions at which it parts from another one."""
     forks: dict[str, list[int]] = {name: [] for name in names}
     groups = [list(forks)]
     while groups:
@@ -69,9 +86,7 @@ def _word_start(name: str, position: int) -> int:
 
 
 def _cut(name: str, stretches: list[tuple[int, int]], width: int) -> str:
-    """Keeps the stretches, and as much as fits of the name's start and of what follows each."""
-    if width_of(name) <= width:
-        return name
+    """Keep the stretches, and as much as fits of the name's start and of what follows each."""
     while stretches and width_of(_keeping(name, stretches, 1)) > width:
         stretches = stretches[1:]
     extra = bisect_right(range(1, width), width, key=lambda count: width_of(_keeping(name, stretches, count)))
@@ -90,7 +105,7 @@ def _keeping(name: str, stretches: list[tuple[int, int]], extra: int) -> str:
 
 
 def _number_repeats(labels: dict[str, str]) -> None:
-    """The last resort, where names differ in more places than the room holds."""
+    """Number the labels that are still alike, as their names differ in more places than the room holds."""
     totals = Counter(labels.values())
     seen = Counter[str]()
     for name, label in labels.items():
@@ -100,5 +115,5 @@ def _number_repeats(labels: dict[str, str]) -> None:
 
 
 def natural_key(name: str) -> str:
-    """For sorting, so that q2 comes before q10."""
+    """Give a key for sorting, by which q2 comes before q10."""
     return name.zfill(30) if name.isdecimal() else _DIGITS.sub(lambda digits: digits[0].zfill(30), name)
