@@ -27,12 +27,12 @@ def dot(a: Array, b: Array) -> float:
 
 
 def quantile(values: Floats, share: float) -> float:
-    """As np.quantile, which takes ten times as long on a short column."""
+    """The quantile that np.quantile gives, which itself takes ten times as long on a short column."""
     return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
 
 
 def seeded_rows(n: int, most: int) -> Ints:
-    """Up to `most` of the positions 0..n-1, ascending, and the same on every call."""
+    """A sample of up to `most` of the positions 0..n-1. It ascends, and is the same on every call."""
     return np.arange(n) if n <= most else _drawn_rows(n, most)
 
 

@@ -23,7 +23,7 @@ def _quotient(middle: float, doubt: float, smallest: float, largest: float) -> t
 
 
 def kendall_bounds(counts: Ints, mixed_x: Bools, mixed_y: Bools, c: Concordance) -> tuple[float, float]:
-    """Each pair that shares a mixed bin, and is not a known tie, may be concordant, discordant or tied."""
+    """The range of tau-b. A pair in one mixed bin, if it is no known tie, may be concordant, discordant or tied."""
     open_x, open_y = pairs_within(counts.sum(axis=1)[mixed_x]), pairs_within(counts.sum(axis=0)[mixed_y])
     # A pair in one cell is counted twice if both bins are mixed, and is a tie if just one is.
     doubt = open_x + open_y - pairs_within(counts[mixed_x[:, None] | mixed_y])
@@ -33,7 +33,7 @@ def kendall_bounds(counts: Ints, mixed_x: Bools, mixed_y: Bools, c: Concordance)
 
 
 def spearman_bounds(counts: Ints, mixed_x: Bools, mixed_y: Bools) -> tuple[float, float]:
-    """A rank is its bin's average plus a deviation; Cauchy–Schwarz, bin by bin, limits what deviations add."""
+    """The range of rho. A rank is its bin's average plus a deviation, whose effect Cauchy–Schwarz limits bin by bin."""
     table = counts.astype(float)
     sizes = table.sum(axis=1), table.sum(axis=0)
     a, b = (centred_ranks(counts.sum(axis=axis)).astype(float) for axis in (1, 0))

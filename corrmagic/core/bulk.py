@@ -16,7 +16,7 @@ _ABOVE_ROUNDING = 1 + 1e-13  # so that no variance, being a difference of sums, 
 
 
 class Ellipse(NamedTuple):
-    """x's mean and variance, and the line and residual variance of y on x. Fields may be arrays of many."""
+    """An ellipse is x's mean and variance, and y's line and residual variance on x. Fields may be arrays of many."""
 
     x: Floats
     x_variance: Floats
@@ -26,7 +26,7 @@ class Ellipse(NamedTuple):
 
     @classmethod
     def around(cls, terms: Floats, inside: Bools, steps: tuple[float, float]) -> "Ellipse":
-        """Rounding to a step hides a variance of step² / 12, without which a lattice looks like a line."""
+        """The ellipse of the rows inside. It adds the variance that rounding hides, or a lattice would look a line."""
         size, sum_x, sum_y, sum_xx, sum_yy, sum_xy = terms @ inside.T
         floor_x, floor_y = (step * step / 12 + 1e-18 for step in steps)
         mean_x, mean_y = sum_x / size, sum_y / size
@@ -38,7 +38,7 @@ class Ellipse(NamedTuple):
         return cls(mean_x, x_variance, mean_y - slope * mean_x, slope, y_variance - slope * covariance)
 
     def squared_distances(self, x: Floats, y: Floats) -> Floats:
-        """A row for each ellipse, if there are many."""
+        """Each point's squared Mahalanobis distance, in a row for each ellipse if there are many."""
         centre, x_variance, intercept, slope, residual_variance = np.array(self)[..., None]
         across = x - centre
         across *= across
@@ -54,7 +54,7 @@ class Ellipse(NamedTuple):
 
 @lru_cache(16)
 def _random_starts(n: int) -> Bools:
-    """Three rows for each."""
+    """The starts of the search, each a mask of three random rows."""
     scores = np.random.default_rng(0).random((_STARTS, n))
     starts: Bools = scores <= np.partition(scores, 2)[:, 2:3]
     return starts

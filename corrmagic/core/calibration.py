@@ -13,7 +13,7 @@ _ROWS_A_BIN = 20
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """For bins of about equal size. Equal predictions stay in one bin."""
+    """The predicted and observed shares in bins of about equal size. Equal predictions stay in one bin."""
 
     sizes: Floats
     predicted: Floats
@@ -38,7 +38,7 @@ class Calibration:
 
     @property
     def clear_error(self) -> float:
-        """By how much the predictions miss those intervals, on average."""
+        """The mean distance from the predictions to the intervals of the observed shares."""
         row_errors = np.maximum(np.maximum(self.low - self.predicted, self.predicted - self.high), 0)
         return float(np.average(row_errors, weights=self.sizes))
 

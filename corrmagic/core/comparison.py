@@ -33,7 +33,7 @@ def one_slope_pvalue(groups: Sequence[Moments]) -> float:
 
 
 def beyond_rounding(removed: float, total: float) -> float:
-    """On an exact line or curve, the groups' own fits differ in their last digits. That is no difference."""
+    """The sum of squares that was removed, or 0 if it is only rounding, as between groups on one exact line."""
     return removed if removed > 1e-20 * total else 0.0
 
 
@@ -45,7 +45,7 @@ def _fisher(coefficient: Coefficient, moments: Moments) -> tuple[float, float]:
 
 
 def one_correlation_pvalue(pearsons: Sequence[Coefficient], groups: Sequence[Moments]) -> float:
-    """The χ² test on Fisher's z."""
+    """The p-value of the χ² test that the groups' Fisher's z are equal."""
     usable = [found for found in map(_fisher, pearsons, groups) if not math.isnan(found[0])]
     if len(usable) < 2:
         return math.nan
@@ -91,7 +91,7 @@ class Difference:
 
 
 def overlapping_difference(first: float, second: float, between: float, n: float, confidence: float) -> Difference:
-    """`first` and `second` are two columns' correlations with y, and `between` is theirs with each other."""
+    """The gap between two columns' correlations with y, where `between` is their correlation with each other."""
     difference = second - first
     if not (n > 3 and max(abs(first), abs(second)) < 1 and abs(between) < 1):
         return Difference(difference)

@@ -30,7 +30,7 @@ class Ties:
 
 @dataclass(frozen=True)
 class Concordance:
-    """The counts are whole numbers, unless the rows have weights."""
+    """Spearman's rho and the counts behind Kendall's tau. These are whole numbers, unless the rows have weights."""
 
     n: float
     rho: float
@@ -79,7 +79,7 @@ def from_arrangement(arranged: Arrangement, discordant: int | None = None) -> Co
 
 
 def from_table(counts: Ints) -> Concordance:
-    """`counts[i, j]` rows have the i-th smallest x and the j-th smallest y."""
+    """The concordance of a table in which `counts[i, j]` rows have the i-th smallest x and the j-th smallest y."""
     x_sizes, y_sizes = counts.sum(axis=1), counts.sum(axis=0)
     n = int(x_sizes.sum())
     i, j = np.nonzero(counts)

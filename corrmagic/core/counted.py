@@ -15,7 +15,7 @@ from corrmagic.core.significance import PERMUTE_UP_TO
 
 
 class CountedPair(AdjustedPair):
-    """Its `weights` are the counts. Every number is that of the repeated rows."""
+    """A pair whose `weights` are counts. Every number is that of the repeated rows."""
 
     weights: Floats
 
@@ -46,5 +46,5 @@ class CountedPair(AdjustedPair):
         return from_ties(int(self.moments.n), self.rho, discordant, sizes(*by_x), sizes(*by_y), in_both)
 
     def spearman_reweighted(self, steps: Floats, units: Ints | None = None) -> Floats:
-        """For one case of each row, unless whole groups are the units."""
+        """Spearman after a step in one case of each row, or in each whole group if groups are the units."""
         return super().spearman_reweighted(steps if units is not None else steps / self.weights, units)

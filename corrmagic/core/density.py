@@ -1,4 +1,4 @@
-"""Counting rows in the cells of a grid."""
+"""The counts of rows in the cells of a grid."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,7 @@ class GridAxis:
 
     @classmethod
     def over(cls, low: float, high: float, seen: Floats, about: int) -> "GridAxis":
-        """Cells span whole steps of rounded values, or stripes would show."""
+        """An axis of about so many cells. They span whole steps of rounded values, or stripes would show."""
         step, width = step_of(seen), (high - low) / about or abs(high) / 50 or 0.1
         if step > width / 20:
             width = step * max(round(width / step), 1)

@@ -27,7 +27,7 @@ def normal_critical(confidence: float) -> float:
 
 
 def _plain(found: Any) -> Any:
-    """Python's float in place of numpy's."""
+    """The value as Python's float, unless it is an array."""
     return found if isinstance(found, np.ndarray) else float(found)
 
 
@@ -36,7 +36,7 @@ def t_two_sided(t: OneOrMany, df: OneOrMany) -> Any:
 
 
 def t_critical(df: OneOrMany, confidence: float) -> Any:
-    """NaN without degrees of freedom."""
+    """The two-sided critical value of t, or NaN without degrees of freedom."""
     return _plain(_special().stdtrit(df, 0.5 + confidence / 2))
 
 

@@ -41,7 +41,7 @@ def influence_of(pair: Pair) -> Influence:
 
 
 def adjusted_influence(pair: AdjustedPair, controls_leverage: Floats | None) -> Influence:
-    """With weights or controls. Spearman is right to first order, and the others exactly."""
+    """The influence of each row under weights or controls. Spearman's is right to first order, and the rest exact."""
     moments = pair.moments
     undefined = np.full(len(pair.x), np.nan)
     if len(pair.x) < 3 or math.isnan(moments.r):
@@ -102,7 +102,7 @@ def _above_less_below(values: Floats, runs: Ints) -> Floats:
 
 
 def _group_sizes(cases: Floats, runs: Ints) -> Floats:
-    """For each of the sorted rows, the cases that tie with it."""
+    """The number of cases that tie with each of the sorted rows."""
     if len(runs) == cases.size:
         return cases
     return np.add.reduceat(cases.ravel(), runs.cumsum() - runs).repeat(runs).reshape(cases.shape)

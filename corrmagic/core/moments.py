@@ -10,7 +10,7 @@ from corrmagic.core.arrays import Array, Floats, blocks, dot
 
 @dataclass(frozen=True)
 class Centre:
-    """Maps a column to its deviations from the mean, in a unit whose squares cannot overflow."""
+    """A column's mean, and a unit in which the squares of its deviations cannot overflow."""
 
     unit: float  # a power of two, so dividing by it is exact
     rounded_mean: float
@@ -85,7 +85,7 @@ class Moments:
 
 
 def moments_of(x: Floats, y: Floats, weights: Array | None = None) -> Moments:
-    """`weights` says how many rows each (x, y) stands for."""
+    """The moments of a pair. `weights` says how many rows each (x, y) stands for."""
     n = len(x) if weights is None else weights.sum().item()
     centre_x, centre_y = centre_of(x, weights), centre_of(y, weights)
 
@@ -113,13 +113,13 @@ def terms_of_a_line(x: Floats, y: Floats) -> Floats:
 
 
 def standardised(values: Floats) -> Floats:
-    """Mean 0 and variance 1; all zeros for a constant."""
+    """The values with mean 0 and variance 1, or all zeros for a constant."""
     deviations = centre_of(values).deviations(values)
     spread = math.sqrt(dot(deviations, deviations) / max(len(values), 1))
     return deviations / spread if spread > 0 else deviations
 
 
 def variance(values: Floats) -> float:
-    """Of values that are scaled already. It is np.var, at a third of the cost on a short column."""
+    """The variance of values that are scaled already. It is np.var, at a third of the cost on a short column."""
     deviations = values - values.sum() / len(values)
     return dot(deviations, deviations) / len(values)

@@ -1,4 +1,4 @@
-"""Allowing for having run many tests."""
+"""The adjustments of p-values for having run many tests."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from corrmagic.core.arrays import Floats
 
 
 def holm(pvalues: Floats) -> Floats:
-    """A test that is undefined stays so, and does not count."""
+    """Holm's adjusted p-values. A test that is undefined stays so, and does not count."""
     adjusted = np.full(len(pvalues), np.nan)
     order = np.argsort(pvalues)[: np.count_nonzero(~np.isnan(pvalues))]
     tests_left = np.arange(len(order), 0, -1)
@@ -15,7 +15,7 @@ def holm(pvalues: Floats) -> Floats:
 
 
 def benjamini_hochberg(pvalues: Floats) -> Floats:
-    """It holds the share of false discoveries, which suits a search among many. Undefined tests do not count."""
+    """The adjusted p-values that limit the share of false discoveries. Undefined tests do not count."""
     adjusted = np.full(len(pvalues), np.nan)
     order = np.argsort(pvalues)[: np.count_nonzero(~np.isnan(pvalues))][::-1]
     ranks = np.arange(len(order), 0, -1)

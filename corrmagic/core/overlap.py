@@ -13,7 +13,7 @@ from corrmagic.core.segments import Lists, Matched, Segments
 
 
 class Overlap:
-    """For each pair of lists and each depth down to the longer one's end, how far the tops agree."""
+    """The agreement of the tops of each pair of lists, at each depth down to the longer one's end."""
 
     def __init__(self, matched: Matched) -> None:
         self._matched = matched
@@ -51,7 +51,7 @@ class Overlap:
         return share, size
 
     def _reached(self, start: Ints, depth: Ints) -> Ints:
-        """How many of the given depths are at or above each depth."""
+        """The number of the given depths that are at or above each depth."""
         return self.depths.running(np.bincount(start + depth - 1, minlength=len(self.depth)))
 
     def _seen(self, share_a: Floats, share_b: Floats) -> Floats:

@@ -18,7 +18,7 @@ def run_lengths(tied: Bools) -> Ints:
 
 
 def tie_sizes(tied: Bools) -> Ints:
-    """Like run_lengths, but free to leave out groups of one."""
+    """The sizes of the groups of equal values. Unlike run_lengths, it may leave out groups of one."""
     repeated = np.flatnonzero(tied)
     if not len(repeated):
         return repeated
@@ -40,7 +40,7 @@ def centred_ranks_by_position(tied: Bools) -> Ints:
 
 
 def average_ranks(values: Array) -> Floats:
-    """1 for the smallest; equal values share the mean of their places."""
+    """The ranks, from 1 for the smallest. Equal values share the mean of their ranks."""
     rows, tied = kernels.order(values)
     sizes = run_lengths(tied)
     ranks = np.empty(len(values))
@@ -49,7 +49,7 @@ def average_ranks(values: Array) -> Floats:
 
 
 def distinct_and_codes(values: Array) -> tuple[Array, Ints]:
-    """As np.unique with its inverse, with less to do around the sort."""
+    """The distinct values and each value's index among them, as np.unique gives them, with less overhead."""
     rows = values.argsort()
     is_first = ~repeats(values[rows])
     codes = np.empty(len(values), int)
@@ -58,7 +58,7 @@ def distinct_and_codes(values: Array) -> tuple[Array, Ints]:
 
 
 def dense_codes(tied: Bools) -> Ints:
-    """0, 1, 2 … for the groups of equal values, in the smallest type: short integers sort fastest."""
+    """The codes 0, 1, 2 … of the groups of equal values, in the smallest type, as short integers sort fastest."""
     groups = len(tied) - np.count_nonzero(tied)
     codes: Ints = np.cumsum(~tied, dtype=np.min_scalar_type(groups))
     codes -= 1
@@ -66,7 +66,7 @@ def dense_codes(tied: Bools) -> Ints:
 
 
 def _gathered(values: Array, rows: Ints) -> Array:
-    """values[rows], which on long columns mostly waits for memory."""
+    """The array values[rows], filled on two threads, since on long columns it mostly waits for memory."""
     gathered, half = np.empty_like(values), len(rows) // 2
 
     def fill(start: int, end: int) -> None:
@@ -99,7 +99,7 @@ class Arrangement:
         return cls(by_y, kernels.order(_gathered(x, by_y.rows)))
 
     def only(self, is_kept: Bools) -> tuple["Arrangement", Bools]:
-        """That of some rows, without a sort, and for each old position whether it stays."""
+        """The arrangement of the kept rows, found without a sort, and for each old position whether it stays."""
         by_y, stays = _only(self.by_y, is_kept)
         then_x, stays = _only(self.then_x, stays)
         return Arrangement(by_y, then_x), stays
@@ -130,7 +130,7 @@ class Arrangement:
 
     @cached_property
     def permutation(self) -> Ints:
-        """Its inversions are exactly the discordant pairs."""
+        """A permutation whose inversions are exactly the discordant pairs."""
         if not self.by_y.tied.any():
             return self.then_x.rows
         places = np.empty_like(self.then_x.rows)  # break ties in y by the final order

@@ -13,7 +13,7 @@ from corrmagic.core.moments import unit_for
 
 
 def kappa(ratings: Ints, distances: Floats, weights: Floats, confidence: float) -> Coefficient:
-    """Cohen's for two raters, and Fleiss's for more. `ratings` has each rater's codes in a row.
+    """Cohen's κ for two raters, and Fleiss's for more. `ratings` has each rater's codes in a row.
 
     `distances` says how far any two codes disagree. The error is by the delta method (Fleiss, Cohen and Everitt, 1969).
     """
@@ -60,7 +60,7 @@ class Reliability:
         return Coefficient(value, Inference(ci, pvalue, "F"), (value, value), name=name)
 
     def alpha(self, confidence: float) -> Coefficient:
-        """With Feldt's (1965) interval."""
+        """Cronbach's α, with Feldt's (1965) interval."""
         if not self._is_defined:
             return Coefficient(name="alpha")
         noise = self._left / self._between_rows
@@ -92,7 +92,7 @@ class Reliability:
         return cosines(with_all - own, own, self.covariances.sum() - 2 * with_all + own)
 
     def backwards(self) -> Bools:
-        """Those that go against most others, by their signs in the first principal component."""
+        """Whether each rater goes against most others, by their signs in the first principal component."""
         own = self.covariances.diagonal()
         loadings = np.linalg.eigh(np.nan_to_num(cosines(self.covariances, own[:, None], own)))[1][:, -1]
         most = np.sign(np.sign(loadings).sum() or loadings[0])

@@ -21,7 +21,7 @@ class Errors:
 
 
 def r2_from(rmse: float, truth: Moments) -> float:
-    """1 − Se/Syy, as a ratio of root mean squares so that nothing overflows. The truth is `y`."""
+    """R² = 1 − Se/Syy, as a ratio of root mean squares so that nothing overflows. The truth is `y`."""
     if not truth.syy > 0:
         return math.nan
     ratio = rmse / truth.y.unit / math.sqrt(truth.syy / truth.n)
@@ -34,7 +34,7 @@ def root_mean_square(values: Floats, weights: Floats | None = None) -> float:
 
 
 def standard_deviation(values: Floats, counts: Floats | None = None) -> float:
-    """With n − 1."""
+    """The sample standard deviation, which divides by n − 1."""
     n = len(values) if counts is None else counts.sum()
     if n < 2:
         return math.nan
@@ -44,7 +44,7 @@ def standard_deviation(values: Floats, counts: Floats | None = None) -> float:
 
 
 def errors_of(row_errors: Floats, truth: Moments, weights: Floats | None = None) -> Errors:
-    """`row_errors` are predicted − truth."""
+    """The summaries of `row_errors`, which are predicted − truth."""
     if not len(row_errors):
         return Errors()
     rmse = root_mean_square(row_errors, weights)

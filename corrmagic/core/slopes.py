@@ -29,7 +29,7 @@ class _Probe:
 
 
 class PairwiseSlopes:
-    """x must vary. Pairs with equal x have no slope."""
+    """The slopes between all pairs of rows. x must vary, and pairs with equal x have no slope."""
 
     def __init__(self, x: Floats, y: Floats) -> None:
         arranged = Arrangement.of(x, y)
@@ -49,7 +49,7 @@ class PairwiseSlopes:
 
     @cached_property
     def _listed(self) -> Floats:
-        """In order: all the slopes, or a fair sample of them."""
+        """All the slopes in order, or a fair sample of them."""
         if self._n <= _LISTED_UP_TO_ROWS:
             return self._between(*np.triu_indices(self._n, 1))
         rng = np.random.default_rng(0)
@@ -68,7 +68,7 @@ class PairwiseSlopes:
         return lower if self._count % 2 else lower / 2 + self._at_rank(self._count // 2) / 2
 
     def standard_error(self) -> float:
-        """From the width of Sen's (1968) 95% interval. A sample of slopes is too coarse for that, so it is scaled."""
+        """The error implied by Sen's (1968) 95% interval, scaled from a wider one if the sample is too coarse."""
         n = self._n
         tied = 2 * self._x_ties.triples + 18 * self._x_ties.pairs  # Σ t(t − 1)(2t + 5)
         share = math.sqrt((n * (n - 1) * (2 * n + 5) - tied) / 18) / 2 / self._count
@@ -78,7 +78,7 @@ class PairwiseSlopes:
 
     @cached_property
     def _centred(self) -> tuple[Floats, Floats]:
-        """For y − t·x, whose rounding would otherwise grow with the columns' distance from zero."""
+        """Both columns near zero, since the rounding of y − t·x would grow with their distance from it."""
         return self._x - self._x[self._n // 2], self._y - self._y[self._n // 2]
 
     def _probe(self, slope: float) -> None:
@@ -87,7 +87,7 @@ class PairwiseSlopes:
         self._probes.append(_Probe(slope, kernels.count_inversions(order), order))
 
     def _margin(self, slope: float) -> float:
-        """Slopes this close are taken as equal."""
+        """The distance within which slopes are taken as equal."""
         low, high = np.quantile(self._listed, [0.25, 0.75])
         return _EQUAL_WITHIN * float(abs(slope) + high - low or np.ptp(self._y) / np.ptp(self._x) or 1.0)
 
@@ -135,7 +135,7 @@ class PairwiseSlopes:
 
 
 def _inverted_pairs(permutation: Ints) -> tuple[Ints, Ints]:
-    """The places of all pairs in the wrong order, where there are few."""
+    """The indexes of all pairs in the wrong order, where there are few."""
     has_larger_before = np.maximum.accumulate(permutation) > permutation
     has_smaller_after = np.minimum.accumulate(permutation[::-1])[::-1] < permutation
     earlier = np.flatnonzero(has_smaller_after)

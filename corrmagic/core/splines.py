@@ -24,14 +24,14 @@ class Curve:
 
 
 def knots_for(distinct: Floats, df: int) -> Floats:
-    """At even quantiles of the distinct values, which ascend."""
+    """The knots, at even quantiles of the distinct values, which ascend."""
     last = len(distinct) - 1
     knots: Floats = np.interp(np.arange(df + 1) * last / df, np.arange(last + 1), distinct)
     return knots
 
 
 def natural_basis(x: Floats, knots: Floats) -> Floats:
-    """Cubic between the knots and straight outside them. Each row is one function, and the first two are a line."""
+    """The basis of a natural cubic spline. Each row is one function, and the first two are a line."""
     span = knots[-1] - knots[0]
     indexes = (knots[:, None] - knots[0]) / span
     basis = np.ones((len(knots), len(x)))

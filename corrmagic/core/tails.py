@@ -33,7 +33,7 @@ class LongTail(NamedTuple):
 
 
 def long_tail(standard: Floats, values: Floats) -> LongTail | None:
-    """If a lognormal describes the values clearly better than a normal. `standard` has them standardised."""
+    """The tail, if a lognormal fits the values clearly better than a normal. `standard` has them standardised."""
     n = len(values)
     skewness = dot(standard * standard, standard) / n
     if n < _FEWEST_ROWS or abs(skewness) < _SKEWNESS:

@@ -24,7 +24,7 @@ def tau_ap(true_ranks: Floats, ranks: Floats) -> float:
 
 
 def _truly_below_but_above(true_ranks: Floats, ranks: Floats) -> Ints:
-    """For each item, how many others have a strictly lower rank and a strictly higher true rank."""
+    """The number of others that have a strictly lower rank and a strictly higher true rank than each item."""
     order = np.lexsort((true_ranks, ranks))
     permutation = np.argsort(np.argsort(true_ranks[order], kind="stable"))
     counts = np.empty(len(order), int)

@@ -14,7 +14,7 @@ from corrmagic.core.segments import Lists, Matched, Segments
 
 @dataclass(frozen=True, eq=False)
 class PairCounts:
-    """For each pair of lists, the pairs of items from their union, by kind."""
+    """The counts of the pairs of items from the union of two lists, by kind, for each pair of lists."""
 
     shared_agree: Ints  # both items in both lists
     shared_disagree: Ints

@@ -35,7 +35,7 @@ class Reading:
 
     @classmethod
     def of(cls, spec: Spec) -> Self:
-        """Each option goes to the field of its name."""
+        """The reading in which each option has gone to the field of its name."""
         return cls(**{name: value for name, value in spec.values.items() if name in cls.__dataclass_fields__})
 
     @property

@@ -33,7 +33,7 @@ _GLIMPSE = 200
 
 
 class Role(Enum):
-    """A value is the reason that is given where a column is left out for its role."""
+    """What a column is for. A role's value is the reason that is given where a column is left out for it."""
 
     MEASUREMENT = "numbers"
     TIME = "times"
@@ -49,7 +49,7 @@ class Role(Enum):
 
 
 def roles_of(table: Table, *, is_a_tally: bool = False) -> dict[str, Role]:
-    """In a tally, a level may have a single row."""
+    """The role of each column. In a tally, a level may have a single row."""
     return {name: _role(table, name, is_a_tally) for name in table.names}
 
 
@@ -133,7 +133,7 @@ def _counts_up(series: Any) -> bool:
 
 
 def holds_words(series: Any) -> bool:
-    """Whether it is text that is not mostly numbers or dates. A few words among those are a fault, and no levels."""
+    """Whether the series is text that is not mostly numbers or dates. A few words among those are a fault."""
     if isinstance(series, TextCells):
         return series.kind == "text"
     if content_of(series) != "text":

@@ -80,7 +80,7 @@ class Table:
         return table
 
     def rows(self, rows: Ints) -> "Table":
-        """A table of just these."""
+        """The table of just these rows."""
 
         def fetch(index: int) -> Any:
             series = self[self.names[index]]
@@ -106,7 +106,7 @@ class Table:
         return to_column(name, self[name])
 
     def variable(self, given: object) -> object:
-        """A name becomes its column; anything else is left as it is."""
+        """The column that a name stands for. Anything else is returned as it is."""
         return Named(str(given), self[str(given)]) if isinstance(given, str | int) else given
 
     @property
@@ -116,7 +116,6 @@ class Table:
         return self._contents
 
     def head(self, name: str, rows: int) -> Any:
-        """The first rows of a column."""
         return part_of(self[name], np.arange(min(len(self[name]), rows)))
 
     def levels(self, name: str) -> tuple[Levels, int] | None:
@@ -175,7 +174,7 @@ def holds_dates_as_text(series: Any) -> bool:
 
 
 def distinct_names(names: list[str]) -> list[str]:
-    """Repeated names are all numbered, so that the bare name picks none of them by accident."""
+    """The names made distinct. Repeated ones are all numbered, so that the bare name picks none by accident."""
     totals, taken, seen = Counter(names), set(names), Counter[str]()
     distinct = []
     for name in names:

@@ -1,4 +1,4 @@
-"""Writing a dashboard's state as a magic again."""
+"""The caller that writes a dashboard's state as a magic again."""
 
 import re
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ _NOT_STATE = ("var", "static", "save", "gate")
 
 
 def _written(name: str, value: Any) -> str:
-    """Text needs quotes where it could be taken for a column's name or for Python, but a setting is neither."""
+    """An option as it is typed. Text that could be a column's name or Python needs quotes, but a setting does not."""
     is_bare = OPTIONS[name].takes is ValueKind.TEXT and isinstance(value, str) and re.fullmatch(r"[\w.:-]+", value)
     return f"{flag(name)} {value}" if is_bare else as_flag(name, value)
 

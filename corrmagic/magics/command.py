@@ -46,7 +46,7 @@ _NUMBERS = re.compile(r"[-+\d._,e]+")
 
 
 class _ColumnsAndFiles(Scope):
-    """It evaluates nothing."""
+    """The scope of a terminal, which evaluates nothing."""
 
     def _starts_with_a_defined_name(self, tree: ast.Expression, aliases: dict[str, str]) -> bool:
         return False
@@ -68,7 +68,7 @@ class _ColumnsAndFiles(Scope):
 
 
 class _GateFailed(Exception):
-    """Unlike an AssertionError, it cannot come from a fault of ours."""
+    """A gate has failed. Unlike an AssertionError, this cannot come from a fault of ours."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -121,7 +121,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def _as_tokens(arguments: list[str], options: Sequence[Option]) -> Iterator[str]:
-    """The shell has taken the quotes from a name that holds spaces, and made the home folder of a lone ~."""
+    """The arguments as a magic's tokens. The shell has taken the quotes from names, and expanded a lone ~."""
     by_flag = {flag: option for option in options for flag in option.flags}
     for before, argument, after in zip(["", *arguments], arguments, [*arguments[1:], ""]):
         option = by_flag.get(before)
@@ -158,7 +158,7 @@ def _standard_input() -> str:
 
 
 def _print(text: str, stream: TextIO | None = None) -> None:
-    """A reader that has left, as head does, must not keep a file from being saved, nor change the exit status."""
+    """Prints the text. A reader that has left, as head does, must not stop a save, nor change the exit status."""
     stream = stream or sys.stdout
     try:
         print(text, file=stream, flush=True)

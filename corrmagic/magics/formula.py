@@ -1,4 +1,4 @@
-"""What stands right of ~."""
+"""The terms that stand right of ~."""
 
 import re
 from typing import Any
@@ -44,13 +44,13 @@ def predictor(scope: Scope, term: str, formula: str) -> str | Named:
 
 
 def _is_the_users_own(scope: Scope, term: str) -> bool:
-    """A column of that very name, or a call of a function that the user defined."""
+    """Whether the term is a column of that very name, or a call of a function that the user defined."""
     called = re.fullmatch(r"(\w+)\(.*\)", term)
     return scope.is_column(term) or bool(called and callable(scope.variables.get(called[1])))
 
 
 def _is_either_of_two_conditions(scope: Scope, term: str) -> bool:
-    """(a | b) is Python's own if a and b are yes or no. On other numbers it would mix their bits."""
+    """Whether the term is Python's (a | b) of two yes-or-no values. On other numbers it would mix their bits."""
     if not re.fullmatch(r"\([^1].*\|.*\)", term):
         return False
     try:

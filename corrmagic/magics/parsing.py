@@ -1,4 +1,4 @@
-"""Splitting a magic's line. shlex and IPython's own splitter both break `df["body mass"]`."""
+"""The parser of a magic's line. shlex and IPython's own splitter both break `df["body mass"]`."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -52,7 +52,7 @@ class ParsedLine:
 
 
 def scan(line: str) -> Text:
-    """Also cuts off a comment and a trailing semicolon."""
+    """The line with its quotes and brackets found, and without a comment or a trailing semicolon."""
     limits.enforce(len(line), limits.LINE_CHARACTERS, "The line", "characters", "Put the values in a variable.")
     outer: list[str] = []
     closers: list[str] = []
@@ -115,7 +115,7 @@ def _filled(parts: list[Text], between: str) -> list[str]:
 
 
 def _likely_flag(typed: str, flags: Collection[str]) -> str:
-    """Other tools have other words for the same options."""
+    """A hint at the flag that was meant. Other tools have other words for the same options."""
     return did_you_mean(typed, flags, {word: flag for word, flag in _OTHER_WORDS.items() if flag in flags})
 
 

@@ -76,7 +76,7 @@ class Scope:
         return self.table is not None and name in self.table
 
     def resolve(self, text: str) -> str | Named:
-        """A column's name, or a value; a file's value is its Path."""
+        """The column's name or the value that the text stands for. A file's value is its Path."""
         name = plain(text)
         if self.is_column(name):
             return name
@@ -105,12 +105,12 @@ class Scope:
         return unmarked(text) != text and not self.is_column(text) and not callable(self.variables.get("C"))
 
     def value(self, text: str) -> Any:
-        """For options that take a table, a file or a number."""
+        """The value of an option that takes a table, a file or a number."""
         found = self.with_table(None).resolve(text)
         return found.value if isinstance(found, Named) else found
 
     def _only_a_file(self, text: str) -> bool:
-        """`sales.csv` is a file even while a variable `sales` exists, unless that has such an attribute."""
+        """Whether the text can only be a file. `sales.csv` is one, unless a variable `sales` has that attribute."""
         stem, _, suffix = text.partition(".")
         return _is_file(text) and bool(suffix) and not hasattr(self.variables.get(stem), suffix)
 
@@ -196,6 +196,6 @@ def _for_arithmetic(series: Any) -> Any:
 
 
 def _whole_where_possible(exact_values: Array, floats: Floats) -> Array:
-    """Integers past 2^53 stay Python's own, which floats would round."""
+    """The values as objects. Integers past 2^53 stay Python's own, which floats would round."""
     listed = zip(exact_values, floats.tolist())
     return np.array([int(exact) if near == near and exact == int(exact) else near for exact, near in listed], object)

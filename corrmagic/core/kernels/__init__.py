@@ -43,6 +43,6 @@ def count_inversions(permutation: Ints) -> int:
 
 
 def pair_counts(rows: Ints, codes: Ints, others: Ints, work: int) -> Ints:
-    """`work` is the rows in all calls that belong together."""
+    """Kendall's counts for one column against `others`. `work` is the rows in all calls that belong together."""
     counts: Ints = (_compiled_for(work) or counting).pair_counts(rows, codes, others)
     return counts

@@ -13,7 +13,7 @@ _BUCKETS = 512
 
 
 def order(values: Array) -> Ordering:
-    """One pass deals the rows into buckets of similar size, which are then sorted inside the cache."""
+    """The stable order of the values. One pass deals them into even buckets, which are then sorted inside the cache."""
     n, is_float = len(values), values.dtype.kind == "f"
     bits = np.ascontiguousarray(values, float if is_float else np.int64).view(np.uint64)
     halves = bits[: n // 2], bits[n // 2 :]
@@ -40,7 +40,7 @@ def order(values: Array) -> Ordering:
 
 
 def inversions(permutation: Ints) -> int:
-    """The second half counts smaller values after it, which differs from larger ones before by value − place."""
+    """The number of inversions. The second half counts smaller values after each, which differs by value − index."""
     values, n = permutation.astype(np.int32, copy=False), len(permutation)
     half = n // 2
     counts = in_parallel(

@@ -8,7 +8,7 @@ from corrmagic.core.kernels.ordering import order, repeats
 
 
 def _tied_pairs(tied: Bools) -> int:
-    """Each value makes a pair with every equal one before it."""
+    """The number of tied pairs. Each value makes one with every equal value before it."""
     if not tied.any():
         return 0
     indexes = np.arange(len(tied))
@@ -16,7 +16,7 @@ def _tied_pairs(tied: Bools) -> int:
 
 
 def pair_counts(rows: Ints, codes: Ints, others: Ints) -> Ints:
-    """For each of `others`: discordant pairs, and pairs tied in this column, in that one, and in both.
+    """The pairs that are discordant, tied in this column, in the other and in both, in a row for each of `others`.
 
     `rows` is this column's order. Codes are dense ranks, with −1 for missing.
     """

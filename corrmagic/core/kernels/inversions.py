@@ -1,4 +1,4 @@
-"""Counting the pairs that stand in the wrong order."""
+"""The counts of inversions: pairs that stand in the wrong order."""
 
 import math
 
@@ -33,7 +33,7 @@ def inversions(permutation: Ints) -> int:
 
 
 def _within_groups(groups: Array, shift: int, bits: int) -> int:
-    """Each row is a permutation whose length is a multiple of 2**shift."""
+    """The inversions in all rows, each of which is a permutation whose length is a multiple of 2**shift."""
     if shift == 0:
         return int(_direct(groups.astype(np.uint8)).sum())
     total = 0
@@ -47,7 +47,7 @@ def _within_groups(groups: Array, shift: int, bits: int) -> int:
 
 
 def _between_digits(digits: Array, radix: int, width: int) -> int:
-    """Inversions in each row of digits: directly inside chunks, by a table of counts across them."""
+    """The inversions in all rows of digits, counted directly inside chunks and by a table of counts across them."""
     chunks = digits.reshape(len(digits), -1, width)
     total = int(_direct(chunks.reshape(-1, width)).sum())
     seen = np.zeros((len(digits), 1, radix), np.int64)
@@ -77,7 +77,7 @@ def _direct(runs: Array) -> Ints:
 
 
 def inversions_involving(permutation: Ints, indexes: Ints) -> int:
-    """Those in which any of a few places takes part. The places ascend."""
+    """The number of inversions in which any of a few ascending indexes takes part."""
     total = -inversions(permutation[indexes].argsort().argsort())  # which two places would each count
     for index in indexes.tolist():
         value = permutation[index]
@@ -111,7 +111,7 @@ def inversions_per_item(permutations: Ints) -> Ints:
 
 
 def _larger_before(groups: Array, shift: int) -> Ints:
-    """As `_within_groups`, but for each item."""
+    """The number of larger values before each item, found as in `_within_groups`."""
     if shift == 0:
         return _larger_before_directly(groups.astype(np.uint8))
     digits = (groups >> shift).astype(np.uint8)

@@ -70,7 +70,7 @@ def distribute(
 
 @_compiled("void(u8[::1], i4[::1], u8[::1], i4[::1], u4[::1])")
 def _sort_bucket(keys: Array, rows: Array, spare_keys: Array, spare_rows: Array, counts: Array) -> None:
-    """Stable radix passes on the leading bits that still differ, until insertion can finish."""
+    """Sorts a bucket in place, by stable radix passes on the leading bits that differ, until insertion can finish."""
     waiting = [(0, len(keys))]
     while waiting:
         start, end = waiting.pop()
@@ -122,7 +122,7 @@ def sort_buckets(bounds: Array, keys: Array, rows: Array, tied: Array) -> None:
 
 @_compiled("i8(u8)")
 def _ones(word: Any) -> Any:
-    """The compiler turns this into one instruction."""
+    """The number of set bits. The compiler turns this into one instruction."""
     word -= (word >> u64(1)) & u64(0x5555555555555555)
     word = (word & u64(0x3333333333333333)) + ((word >> u64(2)) & u64(0x3333333333333333))
     word = (word + (word >> u64(4))) & u64(0x0F0F0F0F0F0F0F0F)
@@ -134,7 +134,7 @@ _BELOW = (np.arange(16) < np.arange(16)[:, None]).astype(np.uint32).ravel()
 
 @_compiled("i8(i4[:], i8, b1)")
 def larger_before(values: Array, n: int, flipped: bool) -> int:
-    """Bitsets of the values seen, under a 16-way tree whose counters hold how many lie above each branch."""
+    """The number of inversions. Bitsets hold the values seen, and a 16-way tree counts those above each branch."""
     words = np.zeros((n >> 6) + 1, np.uint64)
     levels = (_bit_length(u64(n >> 6)) + 3) // 4
     starts = np.zeros(levels + 1, np.uint64)
@@ -171,7 +171,7 @@ def _to_offsets(sizes: Array) -> int:
 
 @_compiled("void(i4[::1], i4[::1], i4[:, :], i8[:, :])")
 def pair_counts(rows: Array, codes: Array, others: Array, counts: Array) -> None:
-    """Counting sorts put each pair in order by x, then y."""
+    """Fills `counts` as `counting.pair_counts` would. Counting sorts put each pair in order by x, then y."""
     x, y, by_y, sequence = np.empty((4, len(rows) + 1), np.int32)
     for j in range(len(others)):
         x_free, y_free, n = np.zeros(len(codes), np.int32), np.zeros(len(codes), np.int32), 0

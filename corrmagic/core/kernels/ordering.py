@@ -16,7 +16,7 @@ class Ordering(NamedTuple):
 
 
 def order(values: Array) -> Ordering:
-    """Order finite floats or integers."""
+    """The stable order of finite floats or integers."""
     if len(values) < _PACKING_PAYS_FROM or values.dtype.itemsize <= 2:
         rows = values.argsort(kind="stable")
         return Ordering(rows, repeats(values[rows]))
@@ -55,7 +55,7 @@ def _ordered_integers(values: Array) -> Array:
 
 
 def settle_collisions(values: Array, rows: Ints, collides: Bools) -> Ordering:
-    """Finish an ordering by shortened keys: where neighbours' keys collide, the values decide."""
+    """The exact ordering, from one by shortened keys. Where neighbours' keys collide, the values decide."""
     involved = collides.copy()
     involved[:-1] |= collides[1:]
     indexes = np.flatnonzero(involved)

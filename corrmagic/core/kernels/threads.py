@@ -17,7 +17,7 @@ def in_parallel(first: Callable[[], Answer], second: Callable[[], Answer], items
 
 
 def mapped_in_parallel(work: Callable[[Any], Answer], parts: Iterable[Any]) -> Iterator[Answer]:
-    """In order. An interrupt drops the parts that have not begun."""
+    """The results of `work` on the parts, in order. An interrupt drops the parts that have not begun."""
     pool = ThreadPoolExecutor(2)
     try:
         yield from pool.map(work, parts)

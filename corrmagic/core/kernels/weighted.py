@@ -1,4 +1,4 @@
-"""Counting the pairs that stand in the wrong order, where a pair weighs the product of its two weights."""
+"""Weighted counts of inversions, where a pair weighs the product of its two weights."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ _CACHED_ITEMS = 1 << 16
 
 
 def weighted_inversions(permutation: Ints, weights: Floats) -> float:
-    """As `inversions` does: digit by digit, from the leading one."""
+    """The total weight of the inversions. As in `inversions`, they are counted digit by digit, from the leading one."""
     n = len(permutation)
     shift = max((n - 1).bit_length() - 1, 0) // _DIGIT_BITS * _DIGIT_BITS
     unit = max(1 << shift, _RADIX)
@@ -22,7 +22,7 @@ def weighted_inversions(permutation: Ints, weights: Floats) -> float:
 
 
 def _within_groups(groups: Array, weights: Array, shift: int) -> float:
-    """Each row of `groups` is a permutation."""
+    """The weight of the inversions in all rows of `groups`, each of which is a permutation."""
     digits = (groups >> shift).astype(np.uint8)
     if shift == 0:
         return _inside_chunks(digits, weights)
@@ -42,7 +42,7 @@ def _within_groups(groups: Array, weights: Array, shift: int) -> float:
 
 
 def _inside_chunks(digits: Array, weights: Array) -> float:
-    """By comparing every pair in each run of sixteen."""
+    """The weight of the inversions inside each run of sixteen, found by comparing every pair."""
     total = 0.0
     for batch in blocks(digits.size // _RADIX, _CACHED_ITEMS // _RADIX):
         indexes = np.ascontiguousarray(digits.reshape(-1, _RADIX)[batch].T)
@@ -54,7 +54,7 @@ def _inside_chunks(digits: Array, weights: Array) -> float:
 
 
 def _across_chunks(digits: Array, weights: Array) -> float:
-    """From the weight of each digit in each run of sixteen."""
+    """The weight of the inversions between runs of sixteen, found from the weight of each digit in each run."""
     chunks = digits.size // _RADIX
     keys = digits.reshape(chunks, _RADIX).astype(np.int64) * chunks + np.arange(chunks)[:, None]
     masses = np.bincount(keys.ravel(), weights.ravel(), digits.size).reshape(_RADIX, len(digits), -1)

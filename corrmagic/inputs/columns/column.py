@@ -23,7 +23,7 @@ _EXACT = Context(prec=60)
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`values` are measured from `origin`, in days for dates and durations; missing ones are NaN."""
+    """A variable whose `values` are measured from `origin`, in days for dates and durations. Missing ones are NaN."""
 
     name: str
     values: Floats
@@ -46,7 +46,7 @@ class Column:
 
     @classmethod
     def from_exact(cls, name: str, exact: Array, missing: Bools, kind: Kind = "number", ticks: int = 1) -> "Column":
-        """Values close together and far from zero are measured from their smallest, before rounding."""
+        """A column of exact values, measured from their smallest if they are close together and far from zero."""
         present = exact[~missing] if missing.any() else exact
         origin = Fraction(0)
         values = exact.astype(float)
@@ -62,7 +62,7 @@ class Column:
         return cls(name, values, kind, origin / ticks, exact, ticks)
 
     def with_infinities(self, given: Floats) -> "Column":
-        """They have no exact value, but the user is told of them apart from missing ones."""
+        """The column with its infinities back. They have no exact value, but are reported apart from missing ones."""
         return replace(self, values=np.where(np.isinf(given), given, self.values))
 
     def without_codes(self, codes: list[float]) -> "Column":
@@ -76,12 +76,12 @@ class Column:
         return Column.from_exact(self.name, self.exact[rows], ~np.isfinite(values), self.kind, self.ticks)
 
     def with_values(self, values: Floats, name: str = "") -> "Column":
-        """With other values, measured from the same origin. The exact ones no longer hold, so they go."""
+        """The column with other values, measured from the same origin. The exact ones no longer hold, so they go."""
         return replace(self, name=name or self.name, values=values, exact=None)
 
     @cached_property
     def keys(self) -> Array | None:
-        """What to rank by, when distinct values may have collapsed as floats."""
+        """The keys to rank by, if distinct values may have collapsed as floats."""
         if self.exact is None:
             return None
         if self.exact.dtype == object:
@@ -94,7 +94,7 @@ class Column:
         return other.values + shift if shift else other.values
 
     def minus(self, other: "Column") -> Floats:
-        """Row by row; exact where floats would round a small difference away."""
+        """The differences row by row, which are exact where floats would round a small one away."""
         rough = other.measure(self) - other.values
         if self.exact is None or other.exact is None or self.ticks != other.ticks:
             return rough
@@ -111,12 +111,12 @@ class Column:
 
     @property
     def spread(self) -> float:
-        """The standard deviation; of a long column, that of a sample."""
+        """The standard deviation, which for a long column is that of a sample."""
         return standard_deviation(self.values[seeded_rows(len(self), 5000)])
 
     @cached_property
     def standard(self) -> Floats:
-        """With mean 0 and variance 1, and NaN where a value is missing."""
+        """The values with mean 0 and variance 1, and NaN where one is missing."""
         is_there = np.isfinite(self.values)
         values = np.full(len(self), np.nan)
         values[is_there] = standardised(self.values[is_there])
@@ -133,7 +133,7 @@ class Column:
 
     @cached_property
     def is_yes_or_no(self) -> bool:
-        """Whether it holds 0 and 1, and nothing else."""
+        """Whether the column holds 0 and 1, and nothing else."""
         if self.kind != "number" or self.logged or self.origin or (np.abs(self.values[:20] - 0.5) > 0.5).any():
             return False
         zeros, ones = (np.count_nonzero(self.values == value) for value in (0, 1))
@@ -141,7 +141,7 @@ class Column:
 
     @property
     def level_names(self) -> tuple[str, ...]:
-        """Of a category, or of a yes or no."""
+        """The names of the levels of a category, or of a yes or no."""
         return self.levels or ("0", "1")
 
     @property
@@ -149,12 +149,12 @@ class Column:
         return f"log₁₀({self.name})" if self.logged else self.name
 
     def log10(self) -> "Column":
-        """Zero and negative values have no logarithm, and become missing."""
+        """The column of logarithms. Zero and negative values have none, and become missing."""
         values = self.absolute
         return Column(self.name, np.log10(values, out=np.full(len(self), np.nan), where=values > 0), logged=True)
 
     def to_user_units(self, absolute: Floats) -> Array:
-        """Undoes the logarithm, and turns days back into dates."""
+        """The values as the user gave them: without the logarithm, and with days turned back into dates."""
         if self.kind == "date":
             return np.where(np.abs(absolute) < 1e8, np.rint(absolute * 86_400_000), np.nan).astype("M8[ms]")
         return 10**absolute if self.logged else absolute

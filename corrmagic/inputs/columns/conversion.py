@@ -22,7 +22,7 @@ from corrmagic.spec.language import spell
 
 
 def to_column(name: str, series: Any) -> Column:
-    """Always a copy. `series` is in one of the forms of as_series."""
+    """A column that holds a copy of the series, which is in one of the forms of as_series."""
     if isinstance(series, TextCells):
         return series.column(name)
     if isinstance(series, list):
@@ -35,7 +35,7 @@ def to_column(name: str, series: Any) -> Column:
 
 
 def spells_dates(texts: Sequence[Any]) -> bool:
-    """Whether they are dates in text. Such text can label and group, and also count as numbers."""
+    """Whether the texts are dates. Such text can label and group, and also count as numbers."""
     present = [text for text in texts if not is_missing(text) and kind_of(str(text)) != "empty"]
     return spelt_dates("", present, Reading()) is not None
 

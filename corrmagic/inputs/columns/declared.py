@@ -68,7 +68,7 @@ def _without_marks(series: Any, reading: Reading) -> Any:
 
 
 def _find_marks(series: Any, marks: list[str]) -> Bools:
-    """A code is matched by its value, so −99 is also −99.0."""
+    """Whether each value is a mark for missing. A code is matched by its value, so −99 is also −99.0."""
     codes = codes_among(marks)
     if isinstance(getattr(series, "dtype", None), np.dtype) and series.dtype.kind in "iuf":
         return np.isin(series, np.array(codes, series.dtype if series.dtype.kind == "f" else float))
@@ -83,7 +83,7 @@ def _find_marks(series: Any, marks: list[str]) -> Bools:
 
 
 def _like(series: Any, values: Array) -> Any:
-    """With the index of the series, by which it may yet be paired."""
+    """The values with the index of the series, by which they may yet be paired."""
     return type(series)(values, series.index, name=series.name) if is_pandas(series, "Series") else values
 
 
@@ -104,7 +104,7 @@ def _with_dates(series: Any, reading: Reading) -> Any:
 
 
 def compact_dates(numbers: Floats, order: str) -> Array | None:
-    """If every number spells a day, as 20241231 does, or a month, as 202412."""
+    """The dates, if every number spells a day, as 20241231 does, or a month, as 202412."""
     import pandas as pd
 
     present = numbers[~np.isnan(numbers)]

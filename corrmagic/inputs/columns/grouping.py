@@ -25,7 +25,7 @@ class Grouping:
 
     @classmethod
     def of(cls, name: str, codes: Ints, levels: Levels) -> "Grouping":
-        """`codes` are each row's index among the spellings that `levels` were found from, or −1."""
+        """The grouping in which `codes` are each row's index among the spellings that gave `levels`, or −1."""
         indexes = np.array([*levels.codes, -1], np.int32)
         indexes[indexes < 0] = len(levels.names)
         own = indexes[codes]
@@ -34,7 +34,7 @@ class Grouping:
 
     @property
     def is_known(self) -> Bools:
-        """For each row, whether it has a value."""
+        """Whether each row has a value."""
         known: Bools = self.codes < len(self.levels) - (self.levels[-1] is None)
         return known
 

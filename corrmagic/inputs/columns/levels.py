@@ -1,4 +1,4 @@
-"""From the different values in a column to its levels: which are one, which are missing, and their order.
+"""The levels of a column: which of its values are one, which are missing, and their order.
 
 Every kind of request, every check and every engine gets a column's levels from `levels_of`.
 """
@@ -35,7 +35,7 @@ class Levels:
 
     @property
     def has_answers(self) -> bool:
-        """Whether a yes and a no are among them."""
+        """Whether a yes and a no are among the levels."""
         return {0, 1} <= {scales.answer_of(str(name).casefold()) for name in self.names}
 
 
@@ -140,7 +140,7 @@ def _same_levels(texts: Sequence[str], indexes: Sequence[int]) -> list[list[int]
 
 
 def _is_a_code(text: str) -> bool:
-    """Whether its case may carry a meaning, as in the genotypes Aa and AaBb."""
+    """Whether the text's case may carry a meaning, as in the genotypes Aa and AaBb."""
     has_inner_capitals = text not in (text.lower(), text.upper(), text.title(), text.capitalize())
     return not _THREE_LETTERS.search(text) or (has_inner_capitals and len(text) <= _LONGEST_CODE)
 

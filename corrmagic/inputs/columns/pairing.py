@@ -1,4 +1,4 @@
-"""Deciding which values belong to the same row."""
+"""The rules for which values belong to the same row."""
 
 from dataclasses import replace
 from typing import Any

@@ -90,7 +90,7 @@ def _by_adverbs(words: Sequence[str]) -> SortKeys | None:
 
 
 def _by_numbers(words: Sequence[str]) -> SortKeys | None:
-    """Such as 0, 1, 2, 3+, or "18-24", or "5 - Very good". Bare numbers are no scale, and nor is <5 among them."""
+    """The keys of levels such as 0, 1, 2, 3+, "18-24" or "5 - Very good". Bare numbers are no scale, even with a <5."""
     matches = list(filter(None, map(_NUMBERED.fullmatch, words))) if len(words) <= _MOST_NUMBERED else []
     if len(matches) < len(words) or len({match["unit"] for match in matches} - {None}) > 1:
         return None

@@ -39,7 +39,7 @@ def named(value: object, default: str) -> Named:
 
 
 def as_series(variable: Named) -> Any:
-    """One of five forms: a numpy array, a list, a pandas Series, a narwhals Series or text cells."""
+    """The variable as a numpy array, a list, a pandas Series, a narwhals Series or text cells."""
     name, value = variable.name, variable.value
     if isinstance(value, TextCells | nw.Series) or is_pandas(value, "Series"):
         return value
@@ -111,7 +111,7 @@ def pick(series: Any, rows: Ints | None = None) -> list[Any]:
 
 
 def snapshot(series: Any) -> Any:
-    """A version that later changes to the user's object do not reach."""
+    """A copy of the series that later changes to the user's object do not reach."""
     if isinstance(series, nw.Series):
         return series[:]
     return series if isinstance(series, TextCells) else series.copy()
@@ -126,7 +126,7 @@ def is_missing(value: object) -> bool:
 
 
 def is_ordered_in_arrow(series: Any) -> bool:
-    """narwhals does not tell an ordered dictionary from another."""
+    """Whether the series is an ordered dictionary of Arrow's, which narwhals does not tell from another."""
     return isinstance(series, nw.Series) and getattr(getattr(series.to_native(), "type", None), "ordered", False)
 
 

@@ -1,1 +1,1 @@
-"""Files, opened as tables."""
+"""The readers of files."""

@@ -1,4 +1,4 @@
-"""Opening what -d or data= points at."""
+"""The table that -d or data= points at."""
 
 import gzip
 import math
@@ -99,7 +99,7 @@ def existing_file(given: Any) -> Path:
 
 
 def is_pipe(path: Path) -> bool:
-    """A pipe, such as /dev/stdin or what the shell makes of <(…), can be read only once."""
+    """Whether the path is a pipe, such as /dev/stdin or what the shell makes of <(…). It can be read only once."""
     return os.path.exists(path) and path.is_fifo()
 
 
@@ -114,7 +114,6 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def decoded(raw: bytes, name: str, encoding: str | None) -> tuple[str, str]:
-    """The text and its encoding."""
     from charset_normalizer import from_bytes
 
     if encoding:

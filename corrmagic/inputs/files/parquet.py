@@ -52,7 +52,7 @@ _NO_PERIOD = np.iinfo(np.int64).min
 
 
 def period_frequency(field: Any) -> str | None:
-    """pandas stores a Period as its count since 1970. Arrow knows the type only once pandas has registered it."""
+    """The frequency of a column of pandas Periods. Arrow knows the type only once pandas has registered it."""
     notes = field.metadata or {}
     if notes.get(b"ARROW:extension:name") == b"pandas.period":
         return str(json.loads(notes[b"ARROW:extension:metadata"])["freq"])
@@ -66,7 +66,7 @@ def periods(counts: Any, frequency: str) -> Any:
 
 
 def files_of(pattern: str) -> list[str]:
-    """Those of a folder or a glob, below which Spark and Hive hide their own work behind _ or a dot."""
+    """The data files of a folder or a glob. Spark and Hive hide their own work behind _ or a dot."""
     if os.path.isdir(pattern):
         pattern = os.path.join(glob.escape(pattern), "**", "*")
     root = list(takewhile(lambda part: not glob.has_magic(part), Path(pattern).parts))
@@ -79,7 +79,7 @@ def files_of(pattern: str) -> list[str]:
 
 
 def _is_parquet(path: Path) -> bool:
-    """Hive and Athena write their files without a suffix, so the first bytes count too."""
+    """Whether the file is Parquet. Hive and Athena write theirs without a suffix, so the first bytes count too."""
     if path.suffix.lower() in PARQUET_SUFFIXES:
         return True
     with path.open("rb") as file:

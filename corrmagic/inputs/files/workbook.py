@@ -36,7 +36,7 @@ Cells = list[Any]
 
 
 def is_workbook(path: Path) -> bool:
-    """Many programs export plain text under the name .xls."""
+    """Whether the file is a workbook. Many programs export plain text under the name .xls."""
     if path.suffix.lower() not in _SUFFIXES:
         return False
     with path.open("rb") as file:
@@ -72,7 +72,7 @@ def read_workbook(path: Path, reading: Reading) -> Table:
 
 
 def _filled_rows(sheet: Any, merged: Iterable[CellRange]) -> dict[int, Cells]:
-    """By line. A cell that is merged down several rows stands in each of them."""
+    """The rows that hold anything, by line. A cell that is merged down several rows stands in each of them."""
     if sheet.start is None:
         return {}
     margin = [""] * sheet.start[1]
@@ -93,7 +93,7 @@ def _grid(rows: Iterable[tuple[int, Cells]], style: str) -> Grid:
 
 
 def _read_long_sheet(rows: dict[int, Cells], style: str, reading: Reading, source: str) -> Table | None:
-    """As for a long file, only the two ends become text, and columns of plain numbers are taken whole."""
+    """The table of a long sheet. Only its two ends become text, and columns of plain numbers are taken whole."""
     import pandas as pd
 
     lines = list(rows)
@@ -142,7 +142,7 @@ def _sheet_named(wanted: str | int, sheets: list[str]) -> str:
 
 
 def _refuse_oversized(path: Path) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell far from the table can exhaust memory."""
+    """Refuses a workbook that could exhaust memory. A sheet loads as a rectangle, however far its last cell lies."""
     if not zipfile.is_zipfile(path):
         return
     with zipfile.ZipFile(path) as archive:
@@ -155,7 +155,7 @@ def _refuse_oversized(path: Path) -> None:
 
 
 def _refuse_oversized_sheet(part: IO[bytes]) -> None:
-    """Its stated dimension is believed if that is small. It also counts cells that are formatted but empty."""
+    """Refuses a sheet of too many cells. Its stated dimension counts empty ones, so is believed only if small."""
     stated = _DIMENSION.search(part.read(4096))
     if stated and _column_number(stated[1]) * int(stated[2]) <= limits.SHEET_CELLS:
         return

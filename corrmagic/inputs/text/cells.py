@@ -30,7 +30,7 @@ VALUE_KINDS = ("number", "date", "duration")
 
 
 def kind_of(cell: str) -> str:
-    """ "number", "date", "duration", "empty" or "text"."""
+    """The kind of a cell: "number", "date", "duration", "empty" or "text"."""
     return _short_kind_of(cell) if len(cell) <= 400 else "text"
 
 
@@ -133,7 +133,7 @@ class TextCells:
         return Column.from_exact(self.name, by_day[day_of] + by_clock[clock_of], is_gap, "date", TICKS_A_DAY["us"])
 
     def _without_flags(self) -> Column | None:
-        """Letters could also be units. So they are flags only beside plain numbers, and then get a warning."""
+        """The column without flags, and with a warning. Letters may be units, so some numbers must be plain."""
         flagged = [row for row, cell in enumerate(self.cells) if cell[-1:].isalpha() and _FLAGS.search(cell)]
         if not flagged or "number" not in map(kind_of, self.cells):
             return None
@@ -196,7 +196,7 @@ class TextCells:
         return span if span is not None or is_missing(self.cells[row]) else self._refuse(row, "a duration (h:mm:ss)")
 
     def _about_hours(self) -> Iterator[Finding]:
-        """With one colon, 3:45 may also be minutes and seconds."""
+        """The note that a time with one colon is hours and minutes, since 3:45 may also be minutes and seconds."""
         last_with = {cell.count(":"): row for row, cell in enumerate(self.cells) if not is_missing(cell)}
         if 1 in last_with and 2 in last_with:
             raise CorrmagicError(
@@ -231,7 +231,7 @@ class TextCells:
 
 
 def way_out_for(cell: str, column: str) -> str:
-    """What else to do about text among numbers. A bound, such as <5 or 90+, is a value, and must not go missing."""
+    """The advice for text among numbers. A bound, such as <5 or 90+, is a value, and must not go missing."""
     if _BOUND.fullmatch(cell):
         return f"write C({column}) to take the column as categories"
     could_be_a_mark = len(cell) < 30 and "," not in cell

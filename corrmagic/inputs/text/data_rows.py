@@ -49,7 +49,7 @@ class DataRows:
         return not self.cells(index)[0] and not any(self.cells(index))
 
     def numbers(self, index: int, mark: str) -> Floats:
-        """NaN where a cell is no number."""
+        """The numbers of a column, with NaN where a cell holds none."""
         if self.is_read(index):
             return np.asarray(self.frame[index], float)
         cells = self.cells(index)

@@ -79,14 +79,14 @@ def _since_midnight_utc(clock: str) -> timedelta:
 
 
 def _full_year(year: str) -> int:
-    """By a fixed rule. dateutil's depends on today's date, so a file would change its meaning over the years."""
+    """The year of two or four digits. dateutil's rule depends on today's date, so a file would change its meaning."""
     if len(year) == 4:
         return int(year)
     return int(year) + (2000 if int(year) < 69 else 1900)
 
 
 def _fields(text: str) -> dict[str, tuple[str, str, str]]:
-    """Dates in digits are taken apart here, because dateutil silently swaps a day and a month that do not fit."""
+    """The year, month and day in each order. dateutil would silently swap a day and a month that do not fit."""
     if parts := _YEAR_FIRST.fullmatch(text):
         return {ANY_ORDER: (parts[1], parts[2] or parts[3], parts[4] or "1")}
     if parts := _YEAR_LAST.fullmatch(text):

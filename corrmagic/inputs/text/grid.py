@@ -26,7 +26,7 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
     def is_set_apart_from(self, above: "Row") -> bool:
-        """Whether a blank line stands between them."""
+        """Whether a blank line stands between this row and the one above."""
         return self.line > above.line + 1 + sum(cell.count("\n") for cell in above.cells)
 
 
@@ -42,12 +42,12 @@ class Grid:
 
     @classmethod
     def by_variable(cls, variables: list[list[str]], lines: list[int]) -> "Grid":
-        """Each variable starts with its name."""
+        """A grid with a row for each variable, which starts with its name."""
         return cls([Row(line, cells) for line, cells in zip(lines, variables)], "one line per variable", by_line=True)
 
     @classmethod
     def of(cls, rows: Iterable[Row], style: str, header_line: int | None = None, separator: str = "") -> "Grid":
-        """Leaves out trailing empty cells, and so empty rows."""
+        """A grid of the rows without their trailing empty cells, and so without empty rows."""
         filled = []
         for row in rows:
             while row.cells and not row.cells[-1]:

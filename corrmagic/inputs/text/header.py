@@ -20,7 +20,7 @@ TYPE_OR_UNIT = re.compile(
 
 
 def kinds_of_columns(rows: list[Row]) -> Kinds:
-    """What most rows agree on."""
+    """The columns that hold values, each with the kind that most of its rows agree on."""
     valued = [row for row in rows[:JUDGED_ROWS] if any(map(is_value, row.cells))]
     columns: dict[int, list[str]] = {}
     for row in valued:
@@ -33,25 +33,25 @@ def kinds_of_columns(rows: list[Row]) -> Kinds:
 
 
 def count_values(row: Row, kinds: Kinds) -> int:
-    """The cells that agree in kind with their column."""
+    """The number of cells that agree in kind with their column."""
     return sum(kind_of(row.cell(index)) == kind for index, kind in kinds.items())
 
 
 def names_in(row: Row, kinds: Kinds) -> list[str]:
-    """The cells that disagree."""
+    """The cells that disagree in kind with their column."""
     return [row.cell(index) for index, kind in kinds.items() if kind_of(row.cell(index)) not in (kind, "empty")]
 
 
 @dataclass(frozen=True)
 class Top:
-    """Places among the rows."""
+    """The indexes of the header and of the first row of data."""
 
     header: int | None
     data: int
 
 
 def find_top(rows: list[Row], kinds: Kinds, header: int | None = None) -> Top:
-    """`header` is where the names are, if that is known."""
+    """The top of the table. `header` is the index of the row of names, if that is known."""
     rows = rows[: (header or 0) + JUDGED_ROWS]
     if header is None:
         header = _row_of_names(rows, kinds)
@@ -67,7 +67,7 @@ def find_top(rows: list[Row], kinds: Kinds, header: int | None = None) -> Top:
 
 
 def _row_of_names(rows: list[Row], kinds: Kinds) -> int | None:
-    """Above the first complete row of values, the row with most different names over the value columns."""
+    """The row with most different names over the value columns, above the first complete row of values."""
     best = None
     most = 0
     usual_width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
@@ -95,7 +95,7 @@ def _row_of_names(rows: list[Row], kinds: Kinds) -> int | None:
 
 
 def _continues_the_header(row: Row, rest: list[Row], kinds: Kinds) -> bool:
-    """Units, types, a ticker or a question's text."""
+    """Whether the row is a further line of the header: units, types, a ticker or a question's text."""
     if _is_type_row(row) and row.filled and any(kind_of(cell) != "empty" for cell in row.cells):
         return True
     names = names_in(row, kinds)
@@ -104,19 +104,19 @@ def _continues_the_header(row: Row, rest: list[Row], kinds: Kinds) -> bool:
 
 
 def _is_a_surveys_second_line(row: Row, header: Row) -> bool:
-    """SurveyMonkey writes "Response" under each question, or else its parts, and nothing under the respondent's id."""
+    """Whether the row is SurveyMonkey's: "Response" or a part under each question, and nothing under the id."""
     if _RESPONDENT.fullmatch(header.cell(0)) and not row.cell(0):
         return True
     return bool(row.filled) and {"Response", "Open-Ended Response"}.issuperset(row.filled) and len(row.filled) > 1
 
 
 def _is_type_row(row: Row) -> bool:
-    """The line under the names in a Polars, DuckDB or tibble printout, or a line of units."""
+    """Whether the row holds units, or types as in a Polars, DuckDB or tibble printout."""
     return len(row.cells) > 1 and all(TYPE_OR_UNIT.fullmatch(cell) for cell in row.cells)
 
 
 def _is_spoilt_data(row: Row, rest: list[Row], kinds: Kinds) -> bool:
-    """It has something like <5, or one of its texts recurs in a row of data."""
+    """Whether the row is data despite its text: it has something like <5, or a text that recurs in a row of data."""
     if any(map(_SPOILT_NUMBER.fullmatch, names_in(row, kinds))):
         return True
     texts = [(index, cell) for index, cell in enumerate(row.cells) if cell and kind_of(cell) == "text"]
@@ -128,14 +128,14 @@ def _blank_line_follows(row: Row, rest: list[Row]) -> bool:
 
 
 def _is_title(row: Row, rest: list[Row], kinds: Kinds) -> bool:
-    """It may hold a date or a number, but none that belongs to a column."""
+    """Whether the row is a title. One may hold a date or a number, but none that belongs to a column."""
     if "text" not in map(kind_of, row.filled) or count_values(row, kinds):
         return False
     return len(row.filled) == 1 or (_blank_line_follows(row, rest) and len(row.cells) < len(rest[0].cells))
 
 
 def _is_numbered_header(row: Row, rest: list[Row], kinds: Kinds) -> bool:
-    """Columns named 0, 1, 2 … by pandas, or named for years."""
+    """Whether the row names the columns 0, 1, 2 … as pandas does, or names them for years."""
     if len(row.cells) > 2 and row.cells == ["", *map(str, range(len(row.cells) - 1))]:
         return True
     indexes = [index for index, kind in kinds.items() if kind_of(row.cell(index)) == kind]
@@ -150,7 +150,7 @@ def _is_numbered_header(row: Row, rest: list[Row], kinds: Kinds) -> bool:
 
 
 def names_of(header: Row, further_lines: list[Row]) -> list[str]:
-    """A name that is repeated, such as over its quality columns, gets what the further lines say of each."""
+    """The columns' names. One that is repeated gets what the further lines of the header say of each column."""
     names = [" ".join(cell.split("\n")) for cell in header.cells]
     for line in further_lines:
         if len(line.cells) == 1 and names[0]:  # pandas names the index on a line of its own
@@ -165,7 +165,7 @@ def names_of(header: Row, further_lines: list[Row]) -> list[str]:
 
 
 def _with_the_parts_of_questions(questions: list[str], parts: Row) -> list[str]:
-    """A question of several parts stands only over the first. Each of its columns goes by its part."""
+    """The names of a survey's columns. A question of several parts stands over the first, so each goes by its part."""
     names = questions + [""] * (len(parts.cells) - len(questions))
     later_parts = [index for index, question in enumerate(names) if index and not question and parts.cell(index)]
     for index in {*later_parts, *(index - 1 for index in later_parts)}:

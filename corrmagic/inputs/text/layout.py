@@ -1,4 +1,4 @@
-"""How a text table is read. Find the block of rows whose cells agree in kind, and then what lies around it."""
+"""The layout of a text table: the block of rows whose cells agree in kind, and what lies around it."""
 
 import re
 from collections import Counter
@@ -34,7 +34,7 @@ class Layout:
 
     @classmethod
     def of(cls, grid: Grid, reading: Reading, source: str) -> Self:
-        """The user's options overrule each guess."""
+        """The layout of a grid. The user's options overrule each guess."""
         table = chosen_table(_without_marks(grid.rows, reading), reading, source)
         _refuse_size(max(len(row.cells) for row in table), len(table), source)
         header = _known_header(table, grid, reading, source)
@@ -94,7 +94,7 @@ def _lines_in_words(lines: Sequence[int]) -> str:
 
 
 def _without_marks(rows: list[Row], reading: Reading) -> list[Row]:
-    """A word for a missing value must not pass for a name, nor make its column one of text."""
+    """The rows with the user's words for missing marked as such, so that none passes for a name or for text."""
     words = {mark for mark in reading.missing_marks if kind_of(mark) == "text"}
     if not words:
         return rows
@@ -111,7 +111,7 @@ def _refuse_size(columns: int, rows: int, source: str) -> None:
 
 
 def _known_header(rows: list[Row], grid: Grid, reading: Reading, source: str) -> int | None:
-    """By the user's word, by a rule under it, or because it holds the names that were asked for."""
+    """The header's index, if the user gave it, a rule underlines it, or it holds the names that were asked for."""
     if reading.header == "none":
         return None
     if line := reading.header_line:
@@ -128,7 +128,7 @@ def _known_header(rows: list[Row], grid: Grid, reading: Reading, source: str) ->
 
 
 def split_footer(rows: list[Row], kinds: Kinds) -> tuple[list[Row], list[Row]]:
-    """Below the last row that agrees with the block, notes start after a blank line, or as notes do."""
+    """The rows of data, and the notes below them. Notes start after a blank line, or with a mark such as "Source:"."""
     end = len(rows)
     for index in reversed(range(1, len(rows))):
         row = rows[index]
@@ -147,13 +147,13 @@ def split_footer(rows: list[Row], kinds: Kinds) -> tuple[list[Row], list[Row]]:
 
 
 def _usual_width(rows: list[Row]) -> int:
-    """Without a header: the greatest width that is not an exception."""
+    """The width of a table without a header: the greatest that is not an exception."""
     widths = Counter(len(row.cells) for row in rows)
     return max(width for width, rows_so_wide in widths.items() if 2 * rows_so_wide > max(widths.values()))
 
 
 def _has_row_names(rows: list[Row], names: int) -> bool:
-    """As R writes them: the rows have one cell more than the header, and their first cells all differ."""
+    """Whether the rows are named as R names them: they have one cell more than the header, and those all differ."""
     is_wider = all(len(row.cells) == names + 1 for row in rows)
     return is_wider and len({row.cells[0] for row in rows}) == len(rows) and not _FRACTION.fullmatch(rows[0].cells[0])
 

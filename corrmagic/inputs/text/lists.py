@@ -28,8 +28,6 @@ _NAMED_LINE = re.compile(
 
 @dataclass(frozen=True)
 class _Lists:
-    """One way to read the text."""
-
     names: list[str]
     items: list[list[str]]
     how: str
@@ -37,13 +35,13 @@ class _Lists:
 
     @property
     def overlap(self) -> float:
-        """Lists that someone compares tend to share items."""
+        """The largest share of items that two of the lists have in common. Lists that someone compares share many."""
         sets = [set(_unnumbered(items)) for items in self.items[:10]]
         return max(len(a & b) / max(len(a | b), 1) for a, b in combinations(sets, 2))
 
 
 def read_lists(text: str, reading: Reading, source: str) -> Table:
-    """Of the ways to read the text, the one under which its lists share most. Items stay text, exactly as typed."""
+    """The lists, read in the way under which they share most items. Items stay text, exactly as typed."""
     text = text.replace("\N{NO-BREAK SPACE}", " ")  # web pages put it where a reader sees a space
     readings = [] if reading.sep else [_line_by_line(text, reading), _under_each_other(text, reading)]
     try:
@@ -70,7 +68,7 @@ def read_lists(text: str, reading: Reading, source: str) -> Table:
 
 
 def _unnumbered(items: list[str]) -> list[str]:
-    """1. tea, 2. coffee …"""
+    """The items without their numbers, if they all go like "1. tea", "2. coffee"."""
     found = [re.fullmatch(rf"{index}[.)] +(.+)", item) for index, item in enumerate(items, 1)]
     return [match[1] for match in found if match] if all(found) else items
 
@@ -90,7 +88,7 @@ def _line_by_line(text: str, reading: Reading) -> _Lists | None:
 
 
 def _under_each_other(text: str, reading: Reading) -> _Lists | None:
-    """Parted by blank lines, or each under a line that ends in a colon."""
+    """The lists that are parted by blank lines, or that each stand under a line that ends in a colon."""
     lines = [line.strip() for line in lines_of(re.sub(r"(?m)^(?=.*:\s*$)", "\n", text))]
     blocks = [list(block) for is_filled, block in groupby(lines, bool) if is_filled]
     if len(blocks) < 2 or min(map(len, blocks)) < 2 or any("\t" in line for line in lines):
@@ -106,7 +104,7 @@ def _named(names: list[str]) -> str:
 
 
 def _start_with_names(lists: list[list[str]], reading: Reading) -> bool:
-    """A first entry is an item if another list has it too, or if it is spelt as the items below it are."""
+    """Whether the first entries are names. One is an item if another list has it, or if it is spelt like the items."""
     if reading.header:
         return reading.header != "none"
     tops = [entries[0] for entries in lists]
@@ -121,7 +119,7 @@ def _start_with_names(lists: list[list[str]], reading: Reading) -> bool:
 
 
 def _is_spelt_like(top: str, items: list[str]) -> bool:
-    """Numbered as they are, or with their start: https://…, or doc17 among doc3 and doc8."""
+    """Whether `top` is numbered as the items are, or starts as they do: https://…, or doc17 among doc3 and doc8."""
     if len(items) < 2 or top in items:
         return False
     if top.startswith("1") and items[0].startswith("2") and _unnumbered([top, *items])[0] != top:
@@ -197,7 +195,7 @@ def _counts_up(cells: list[str]) -> bool:
 
 
 def _beside_their_scores(columns: list[list[str]]) -> bool:
-    """Every second column holds numbers. Beside ids that are numbers too, they must be named so, or not whole."""
+    """Whether every second column holds scores. Beside ids that are numbers, they must be named so, or not whole."""
 
     def are_scores(items: list[str], numbers: list[str]) -> bool:
         if len(items) != len(numbers) or set(map(kind_of, numbers[1:])) != {"number"}:
@@ -209,7 +207,7 @@ def _beside_their_scores(columns: list[list[str]]) -> bool:
 
 
 def _scores(cells: list[str], start: int, reading: Reading) -> list[float]:
-    """Where they rise down the list, the list is in order and they are distances or ranks."""
+    """A list's scores, with the best highest. Numbers that rise down the list are distances or ranks."""
     scores = [float(number_text(cell, reading.decimal or ".")) for cell in cells[start:]]
     is_rising = all(a <= b for a, b in pairwise(scores))
     is_lowest_first = is_rising or lowest_is_best(cells[0]) or usual_name(cells[:1], "rank")

@@ -40,7 +40,7 @@ def chunks(file: IO[bytes] | io.BufferedIOBase) -> Iterator[bytes]:
 
 
 class Size:
-    """Counts the lines as the bytes go by, and refuses too many cells before any is read."""
+    """A count of lines as the bytes go by, which refuses too many cells before any is read."""
 
     def __init__(self, source: str) -> None:
         self._source = source
@@ -59,7 +59,7 @@ class Size:
 
 
 def ends_of(file: IO[bytes]) -> tuple[bytes, bytes]:
-    """Whole lines from the start, and from the end."""
+    """The whole lines at the start of a file, and those at its end."""
     file.seek(0)
     head = file.read(2 * END_BYTES) + b"".join(file.readline(LONG_BYTES) for _ in range(4))
     tail_start = max(file.seek(0, io.SEEK_END) - len(head) // 2, len(head))
@@ -68,7 +68,7 @@ def ends_of(file: IO[bytes]) -> tuple[bytes, bytes]:
 
 
 def layout_from_ends(grid: Grid, last_head_line: int, unseen: int, reading: Reading, source: str) -> Layout | None:
-    """The grid lacks `unseen` lines after its head. None unless one block without holes runs across them."""
+    """The layout of a grid that lacks `unseen` lines after its head. None unless one whole block runs across them."""
     try:
         layout = Layout.of(grid, reading, source)
     except CorrmagicError:
@@ -96,7 +96,7 @@ class LongText:
     source: str
 
     def table(self, ends: str) -> Table | None:
-        """`ends` is the head and the tail as text. None if any line needs a closer look."""
+        """The table, or None if any line needs a closer look. `ends` is the head and the tail as text."""
         try:
             grid = split_text(ends, self.reading)
         except CorrmagicError:
@@ -170,7 +170,7 @@ class LongText:
             yield path, 0
 
     def _without_empty_rows(self, block: DataRows, layout: Layout) -> DataRows | None:
-        """To pandas, an empty row and one of NA look the same. The first is no row, and may part two tables."""
+        """The block without its empty rows, which to pandas look like rows of NA. None if one may part two tables."""
         frame = block.frame
         lacks_a_start = frame[frame[0].isna()]
         suspects = set(lacks_a_start.index[lacks_a_start.isna().all(axis=1)])

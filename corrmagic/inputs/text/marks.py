@@ -40,7 +40,7 @@ class Marks:
             self._weigh(dotted, cells)
 
     def _weigh(self, dotted: list[str], cells: list[str]) -> None:
-        """Beside whole numbers, 1.234 decides the order of the rows, and not just their unit."""
+        """Weighs the evidence on cells such as 1.234. Beside whole numbers, the mark decides the order of the rows."""
         hundreds = next(filter(_HUNDREDS.fullmatch, cells), None)
         # Semicolons come from locales that group by points, and whatever pads 1.200 would not leave 950 bare.
         if hundreds and (self._separator == ";" or any(text.endswith("0") for text in dotted)):
@@ -57,7 +57,7 @@ class Marks:
             )
 
     def _unsettled(self) -> re.Pattern[str]:
-        """Finds the marks that are not yet known to be decimal."""
+        """A pattern that finds the marks that are not yet known to be decimal."""
         return re.compile("|".join("".join(_SPELLINGS[m] for m in ".," if m not in self._proven)) or "(?!)")
 
     @property
@@ -67,7 +67,7 @@ class Marks:
 
     @property
     def _points_may_group(self) -> bool:
-        """Semicolons come from locales that write 1.200 for 1200."""
+        """Whether 1.200 may be 1200, as in the locales that separate by semicolons."""
         return not self._proven and (self._separator == ";" or self._points_group or bool(self._open))
 
     @property

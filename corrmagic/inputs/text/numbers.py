@@ -81,7 +81,7 @@ def to_ascii(cell: str) -> str:
 
 
 def _is_punctuation(text: str) -> bool:
-    """Such as --, *** or ///."""
+    """Whether the text is punctuation alone, such as --, *** or ///."""
     is_all_marks = all(unicodedata.category(mark)[0] == "P" or mark in "+=~^" for mark in text)
     return is_all_marks and text not in _SAY_SOMETHING
 
@@ -118,7 +118,7 @@ def parse_number(cell: str) -> Number | None:
 
 
 def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
-    """The quick way, for a column of nothing but digits and this decimal mark."""
+    """The numbers of a column of nothing but digits and this decimal mark, read quickly. None for any other column."""
     if re.search(rf"[^-+{mark}0-9eE]", "".join(cells[:20])):
         return None
     text = "\n".join(cells)

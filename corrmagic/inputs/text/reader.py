@@ -1,4 +1,4 @@
-"""From text, or a grid of cells, to a table that says how it was read."""
+"""The reader, which turns text or a grid of cells into a table that says how it was read."""
 
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError
@@ -40,7 +40,7 @@ def read_grid(grid: Grid, reading: Reading, source: str) -> Table:
 
 
 def marks_of(layout: Layout, reading: Reading, block: DataRows | None = None) -> Marks:
-    """From the block's columns that are still text, and for the others from the rows that the layout saw."""
+    """The decimal marks of the block's columns that are still text, and of the rows that the layout saw."""
     columns = (
         [row.cell(index) for row in layout.rows] if block is None or block.is_read(index) else block.examples(index)
         for index in layout.numeric
@@ -88,7 +88,7 @@ def _where_the_names_are(layout: Layout) -> str:
 
 
 def _two_rows_of_values(grid: Grid) -> Grid | None:
-    """Two long rows are two variables, not two observations of many."""
+    """The grid as two variables, if it is two long rows. Those are not two observations of many."""
     if len(grid.rows) != 2 or not all(len(r.cells) > 2 and "text" not in map(kind_of, r.cells[1:]) for r in grid.rows):
         return None
     named = all(kind_of(row.cells[0]) == "text" for row in grid.rows)
@@ -99,7 +99,7 @@ def _two_rows_of_values(grid: Grid) -> Grid | None:
 
 
 def _sideways(grid: Grid, reading: Reading) -> Grid | None:
-    """Two named rows under a row of labels, such as months."""
+    """The grid by variable, if it is two named rows under a row of labels, such as months."""
     if len(grid.rows) != 3 or set(reading.wanted) & set((labels := grid.rows[0]).cells[1:]) or reading.identifiers:
         return None
     named = all(kind_of(row.cells[0]) == "text" and len(row.cells) == len(labels.cells) > 4 for row in grid.rows[1:])

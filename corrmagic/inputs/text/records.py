@@ -32,7 +32,7 @@ class Records:
 
     @classmethod
     def of(cls, lines: list[str], source: str, *, is_spaced: bool = False) -> Self:
-        """`is_spaced` says that white space parts the fields, whatever else they hold."""
+        """The records in the lines. `is_spaced` says that white space parts the fields, whatever else they hold."""
         head_end = min(len(lines), _FIRST_LINES)
         tail_start = max(len(lines) - _LAST_LINES, head_end)
         grid = _grid_of(list(map(_without_comment, [*lines[:head_end], *lines[tail_start:]])), is_spaced)
@@ -46,7 +46,7 @@ class Records:
             return re.split(r"[\s,;]+", lines[row.line - 1].strip())
 
         def is_no_record(row: Row) -> bool:
-            """One that is written unlike the others must be refused, and not left out."""
+            """Whether the row is a title or a note. A record that is written unlike the others must be refused."""
             words = words_of(row)
             return bool(data) and not (len(words) == len(words_of(data[0])) and any(map(is_value, words[2:])))
 
@@ -80,12 +80,12 @@ class Records:
         return list(islice(filter(None, map(self._fields, lines)), _JUDGED_RECORDS))
 
     def text_of(self, records: list[str]) -> str:
-        """With only these records, and all that stands around them."""
+        """The text with only these records, and all that stands around them."""
         return "\n".join([*self.lines[: self.body.start - 1], *records, *self.lines[self.body.stop - 1 :]])
 
 
 def _grid_of(lines: list[str], is_spaced: bool) -> Grid:
-    """Where no field holds a space, tabs and spaces are alike, as they are in files that were joined."""
+    """The grid of the lines. Where no field holds a space, tabs and spaces are alike, as in files that were joined."""
     tabbed = [line.strip() for line in lines if "\t" in line.strip() and any(map(is_value, line.split()))]
     is_spaced |= bool(tabbed) and all(line.split("\t") == line.split() for line in tabbed)
     if is_spaced:

@@ -21,7 +21,7 @@ _ZERO, _NINE = ord("0"), ord("9")
 
 
 def characters_of(cells: Sequence[str]) -> Array | None:
-    """A row for each place in a cell, and a column for each cell. None where this way would not pay, or hold."""
+    """The character codes, with a row for each position and a column for each cell. None if this way would not pay."""
     if len(cells) < _FEWEST_CELLS:
         return None
     listed = cells[:]
@@ -57,7 +57,7 @@ def examples_of(characters: Array) -> tuple[Ints, Ints]:
 
 @dataclass(frozen=True, eq=False)
 class Shapes:
-    """Of a column of numbers."""
+    """The shapes of the cells in a column of numbers."""
 
     examples: Ints  # the first cell of each shape
     codes: Ints  # each cell's shape
@@ -81,7 +81,7 @@ class Shapes:
         return cls(examples, codes, digits[examples], whole)
 
     def numbers(self, spelled: Sequence[str]) -> Floats | None:
-        """From the examples, as Python writes numbers. None if any has other digits than its number."""
+        """All the numbers, from the examples as Python spells them. None if any has other digits than its number."""
         divisors = []
         for text, digits in zip(spelled, self.digits.tolist()):
             parts = re.fullmatch(r"(-?)([0-9]*)\.?([0-9]*)", text)

@@ -84,7 +84,7 @@ def split_at_spaces(texts: list[str], *, of_lists: bool) -> list[Row]:
 
 
 def _with_index_levels(above: _Line, names: _Line, body: list[_Line]) -> list[Row] | None:
-    """pandas names the levels of an index on a second line, and prints a repeated outer label once."""
+    """The rows of a pandas printout that names an index's levels on a second line, and repeats no outer label."""
     if len(names.words) < 2 or above.words[0].start <= names.words[-1].end:
         return None
     rows = _by_gutters([_Line(above.number, names.words + above.words)], body) or [Row(0, [])]
@@ -96,7 +96,7 @@ def _with_index_levels(above: _Line, names: _Line, body: list[_Line]) -> list[Ro
 
 
 def _is_second_header_line(above: _Line, line: _Line) -> bool:
-    """The name of a pandas index, or a tibble's types."""
+    """Whether the line holds the name of a pandas index, or a tibble's types."""
     names_the_index = len(line.phrases()) == 1 and above.words[0].start > line.words[-1].end
     return names_the_index or all(re.fullmatch(r"<\w+>", text) for text in line.texts)
 
@@ -124,7 +124,7 @@ def _whole(line: _Line) -> Row:
 
 
 def _body_bounds(lines: list[_Line]) -> tuple[int, int]:
-    """The lines that are mostly values or end in one; a title may hold a number too."""
+    """The start and end of the lines that are mostly values or end in one. A title may hold a number too."""
 
     def is_data(line: _Line) -> bool:
         kinds = [kind_of(word.text) for word in line.words[-2:]]
@@ -169,7 +169,7 @@ def _column_starts(header: list[_Line], body: list[_Line]) -> list[int]:
 
 
 def _by_gutters(header: list[_Line], body: list[_Line]) -> list[Row] | None:
-    """Columns are what blank stripes down the whole table leave, so an empty cell keeps its place."""
+    """The rows as split by blank stripes down the whole table, so that an empty cell keeps its place."""
     starts = _column_starts(header, body)
     if len(starts) < 2 or len(starts) > max((len(line.words) for line in body), default=0) + bool(header):
         return None
@@ -189,7 +189,7 @@ def _by_gutters(header: list[_Line], body: list[_Line]) -> list[Row] | None:
 
 
 def _steals_a_value(texts: list[str], line: _Line, columns: int) -> bool:
-    """In a line with single spaces throughout, a stripe that happens to be blank proves nothing."""
+    """Whether a stripe that only happens to be blank has joined a value to a label, in a line of single spaces."""
     return len(line.phrases()) == 1 and is_value(texts[-1]) and columns < len(line.words)
 
 
@@ -213,7 +213,7 @@ def _by_words(header: list[_Line], body: list[_Line]) -> list[Row]:
 
 
 def _join_text(words: list[str]) -> list[str]:
-    """Neighbouring words of text are one label: New York."""
+    """The cells of a line in which neighbouring words of text are one label, as in New York."""
     runs = groupby(words, lambda word: kind_of(word) == "text")
     return [cell for is_text, run in runs for cell in ([" ".join(run)] if is_text else run)]
 

@@ -1,4 +1,4 @@
-"""Finding how a text separates its cells."""
+"""The rules that find how a text separates its cells."""
 
 import re
 from collections import Counter
@@ -35,7 +35,7 @@ _COMMENT = re.compile(r"#(?![/\w]{2,12}[!?]|N/?[ABDV]\b)")  # but no spreadsheet
 
 
 def split_text(text: str, reading: Reading, *, of_lists: bool = False) -> Grid:
-    """In a table `of_lists` a number is just an item, and says nothing about the layout."""
+    """The text as a grid. In a table `of_lists` a number is just an item, and says nothing about the layout."""
     log_sources(Source.SEPARATED, Source.TEXT)
     if _ARFF.search(text, endpos=100_000):
         raise CorrmagicError("This is an ARFF file. Load it with scipy.io.arff.loadarff, or save its rows as CSV.")
@@ -67,7 +67,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def _blank_out_comments(lines: list[str]) -> dict[int, str]:
-    """Gives them by their line numbers. Where most rows start with #, it is a part of their names."""
+    """Blanks the comments, and returns them by line. Where most rows start with #, it is a part of their names."""
     comments = {number: line for number, line in enumerate(lines, 1) if line[:1] == "#" and _COMMENT.match(line)}
     if not comments:
         return {}
@@ -85,7 +85,7 @@ def _cells_of(line: str, separator: str) -> list[str]:
 
 
 def _restore_rows(lines: list[str], comments: dict[int, str], separator: str) -> None:
-    """Where the rows start with a label, a full row is no comment, unless a space follows its #."""
+    """Puts back the comments that are full rows under a column of labels, unless a space follows their #."""
     if not comments:
         return
     filled = islice((row for row in enumerate(lines, 1) if row[1].strip()), _JUDGED_LINES)
@@ -104,7 +104,7 @@ def _restore_rows(lines: list[str], comments: dict[int, str], separator: str) ->
 
 
 def _restore_header(lines: list[str], comments: dict[int, str], separator: str, reading: Reading) -> None:
-    """numpy writes the names behind #. So comments are a header if they stand on top of the data, and fit it."""
+    """Puts back a comment that stands on top of the data and fits it, since numpy writes the names behind #."""
     cells_of = partial(_cells_of, separator=separator)
 
     first = next((number for number, line in enumerate(lines, 1) if line.strip()), 0)
@@ -193,7 +193,7 @@ def _choose_separator(head: list[str]) -> str | None:
 
 
 def _separator_of_names(head: list[str]) -> str | None:
-    """Items may hold anything, so the first line decides, unless it is a title above two separated lines."""
+    """The separator in the first line, unless that is a title above two separated lines. Items may hold anything."""
     first = "".join(head[:1]).strip(" ").translate(_BARS)
     under_a_title = [s for s in SEPARATORS if len(head) > 2 and s in head[1] and s in head[2] and "  " not in first]
     in_first = [s for s in SEPARATORS if s in first]

@@ -12,7 +12,7 @@ _LOOK_AHEAD = 30
 
 
 def chosen_table(rows: list[Row], reading: Reading, source: str) -> list[Row]:
-    """Its rows, with its title and its notes."""
+    """The rows of the table that was asked for, with its title and its notes."""
     parts = _parts(rows)
     if line := reading.header_line:
         return next((part for part in parts if part[-1].line >= line), rows)
@@ -37,7 +37,7 @@ def chosen_table(rows: list[Row], reading: Reading, source: str) -> list[Row]:
 
 
 def _parts(rows: list[Row]) -> list[list[Row]]:
-    """A new one starts below some data, after a blank line or with a title, if it has a header of its own."""
+    """The tables in the rows. One starts below data, after a blank line or with a title, and has its own header."""
     starts = [0]
     has_data = False
     for index in range(1, len(rows)):

@@ -44,7 +44,7 @@ _LONGEST_SUMMARY = 20  # rows
 
 @dataclass(frozen=True, eq=False)
 class Totals:
-    """Rows are known by their places in the block. `parts` are the rows that one may summarise."""
+    """The summary rows of a block, known by their indexes in it. `parts` are the rows that one may summarise."""
 
     block: DataRows
     columns: list[int]  # those that hold numbers
@@ -59,7 +59,7 @@ class Totals:
 
     @property
     def doubt(self) -> Finding | None:
-        """A last row named Total may be a rate of the whole, or a company."""
+        """The warning about a last row whose name and numbers disagree. Total may be a rate, or a company."""
         last = len(self.block) - 1
         if self._labels.get(last) in _MIDDLES and last > 1 and last not in self.rows:
             return self._kept(
@@ -85,7 +85,7 @@ class Totals:
 
     @cached_property
     def _labels(self) -> dict[int, str]:
-        """Of the rows whose first cell, or else their second, sounds like a summary."""
+        """The labels of the rows whose first cell, or else their second, sounds like a summary."""
         labels: dict[int, str] = {}
         for index in (1, 0):
             if not self.block.is_read(index):
@@ -127,7 +127,7 @@ class Totals:
         return any(self._adds_up(row, parts, index, 0.01) for index in self.columns)
 
     def _matches(self, row: int, parts: Parts, index: int, statistic: Callable[[Floats], Any]) -> bool:
-        """As far as it was rounded."""
+        """Whether the cell is that statistic of the parts, as far as it was rounded."""
         values = self._values(parts, index)
         value = float(self._text(row, index))
         if len(values) < 2:
@@ -137,7 +137,7 @@ class Totals:
         return math.isclose(value, statistic(values), abs_tol=self._rounding(row, index) + slack)
 
     def _holds(self, row: int, parts: Parts, statistics: Iterable[Callable[[Floats], Any]]) -> bool:
-        """Whether most of the row holds one of them."""
+        """Whether most of the row's cells hold one of the statistics."""
         filled = self._filled(row)
         matches = [any(self._matches(row, parts, index, one) for one in statistics) for index in filled]
         return 2 * sum(matches) > len(filled)
@@ -149,7 +149,7 @@ class Totals:
         return label in _AVERAGE and any(self._is_mean_weighted_by(index, row, parts) for index in self.columns)
 
     def _is_mean_weighted_by(self, weights_place: int, row: int, parts: Parts) -> bool:
-        """As a rate of the whole is, beside a column of sizes."""
+        """Whether the row is a weighted mean, as a rate of the whole is beside a column of sizes."""
         weights = self._values(parts, weights_place)
         others = [index for index in self._filled(row) if index != weights_place]
         sums_up_the_sizes = weights_place not in self._filled(row) or any(
@@ -164,7 +164,7 @@ class Totals:
         return all(self._matches(row, parts, index, mean) for index in others)
 
     def _distances(self, row: int, parts: Parts) -> list[float]:
-        """From the mean of the parts, in their standard deviations."""
+        """The distances of the row's cells from the means of the parts, in their standard deviations."""
         spreads = [(index, self._values(parts, index)) for index in self._filled(row)]
         return [
             abs(float(self._text(row, index)) - values.mean()) / values.std()
@@ -173,7 +173,7 @@ class Totals:
         ]
 
     def _could_be_a_sum(self, row: int, parts: Parts, in_columns: Callable[[Iterable[bool]], bool] = any) -> bool:
-        """Of these rows, or of a longer list whose top they are. `in_columns` says if one column is proof enough."""
+        """Whether the row may sum these parts, or a longer list that they top. `in_columns` is `any` or `all`."""
         if 0 in self.columns or len(self._filled(row)) < min(len(self.columns), 2):
             return True  # the word stands in place of a number, or the row is nearly empty
         return self._roughly_adds_up(row, parts) or in_columns(
@@ -203,7 +203,7 @@ class Totals:
         return size
 
     def _in_mid_table(self, end: int) -> list[int]:
-        """Total is also a company, so here the numbers must bear the label out."""
+        """The summary rows above the closing block. Total is also a company, so the numbers must bear the label out."""
         found: list[int] = []
         section_start = 0
         section = slice(1, end)  # a first row summarises those below it
@@ -226,7 +226,7 @@ class Totals:
         return found
 
     def _is_unnamed_summary(self, last: int) -> bool:
-        """Under any name, or none: it holds the sums or the means, more exactly than chance would."""
+        """Whether the last row, under any name or none, holds the sums or the means more exactly than chance would."""
         filled = self._filled(last)
         above = slice(last)
         has_no_label = not self._cell(last, 0) and all(self.block.cells(0)[:last])
