@@ -78,8 +78,8 @@ def _linear(pair: Pair) -> tuple[Floats, Floats, Floats, Floats]:
     for row in np.flatnonzero((sxx < m.sxx / 2) | (syy < m.syy / 2)):
         rest = moments_of(np.delete(pair.x, row), np.delete(pair.y, row))
         pearson[row], slope[row] = rest.r, rest.slope * rest.y.unit / rest.x.unit
-        miss = pair.y[row] - rest.y.mean - slope[row] * (pair.x[row] - rest.x.mean)
-        deleted_residuals[row] = miss / m.y.unit
+        error = pair.y[row] - rest.y.mean - slope[row] * (pair.x[row] - rest.x.mean)
+        deleted_residuals[row] = error / m.y.unit
     rounding = (4e-16 * np.abs(pair.y).max() / m.y.unit) ** 2 * n  # all that an exact line leaves
     cooks = deleted_residuals**2 * hat * (n - 2) / (2 * m.sse) if m.sse > rounding else np.full(n, np.nan)
     return pearson, slope, cooks, hat
@@ -130,20 +130,20 @@ def ranks_reweighted(
 
     With `pairs`, so many pairs of equal length are arranged end to end, and each gets a row of every array.
     """
-    y_places = arranged.then_x.rows if pairs is None else arranged.then_x.rows.reshape(pairs, -1)
+    y_indexes = arranged.then_x.rows if pairs is None else arranged.then_x.rows.reshape(pairs, -1)
 
     def by_y(values: Floats) -> Floats:
         in_order = np.empty(values.size)
-        in_order[y_places] = values
+        in_order[y_indexes] = values
         return in_order.reshape(values.shape)
 
-    cases = np.ones(y_places.shape) if counts is None else counts[arranged.rows]
+    cases = np.ones(y_indexes.shape) if counts is None else counts[arranged.rows]
     cases_by_y = cases if counts is None else by_y(cases)
     n = cases.sum(axis=-1, keepdims=True)
     x_runs, y_runs, both_runs = map(run_lengths, (arranged.then_x.tied, arranged.by_y.tied, arranged.tied_in_both))
     x_group = _group_sizes(cases, x_runs)
-    y_group = _group_sizes(cases_by_y, y_runs).take(y_places)
-    order = arranged.permutation.reshape(y_places.shape)
+    y_group = _group_sizes(cases_by_y, y_runs).take(y_indexes)
+    order = arranged.permutation.reshape(y_indexes.shape)
     order = order - order.min(axis=-1, keepdims=True)
     discordant = inversions_per_item(order) if counts is None else discordant_weight_per_item(order, cases)
     untied_in_x, untied_in_y = n - x_group, n - y_group
@@ -154,8 +154,8 @@ def ranks_reweighted(
 
     # With a step for row i, a doubled centred rank moves by step × sgn(x_j − x_i); expand the product of two.
     a = -_above_less_below(cases, x_runs)
-    b = -_above_less_below(cases_by_y, y_runs).take(y_places)
-    through_ranks = _above_less_below(b * cases, x_runs) + _above_less_below(by_y(a * cases), y_runs).take(y_places)
+    b = -_above_less_below(cases_by_y, y_runs).take(y_indexes)
+    through_ranks = _above_less_below(b * cases, x_runs) + _above_less_below(by_y(a * cases), y_runs).take(y_indexes)
     product = _total(a * b, cases)
     squares = (_rank_squares(own, cases, n, steps) for own in (x_group, y_group))
     rho = cosines(product, _total(a * a, cases), _total(b * b, cases))

@@ -133,6 +133,6 @@ class Arrangement:
         """A permutation whose inversions are exactly the discordant pairs."""
         if not self.by_y.tied.any():
             return self.then_x.rows
-        places = np.empty_like(self.then_x.rows)  # break ties in y by the final order
-        places[kernels.order(self._y_codes).rows] = np.arange(len(places))
-        return places
+        indexes = np.empty_like(self.then_x.rows)  # break ties in y by the final order
+        indexes[kernels.order(self._y_codes).rows] = np.arange(len(indexes))
+        return indexes

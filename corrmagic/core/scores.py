@@ -54,7 +54,7 @@ def errors_of(row_errors: Floats, truth: Moments, weights: Floats | None = None)
 
 
 def gap_intervals(
-    truth: Floats, misses_a: Floats, misses_b: Floats, confidence: float, weights: Floats | None, is_a_tally: bool
+    truth: Floats, errors_a: Floats, errors_b: Floats, confidence: float, weights: Floats | None, is_a_tally: bool
 ) -> Floats:
     """Paired bootstrap intervals for b less a: a row each for R² and RMSE.
 
@@ -66,8 +66,8 @@ def gap_intervals(
     centre = centre_of(truth)
     deviations, bundles = centre.deviations(truth), min(n, _MOST_BUNDLES)
     bundle = rng.permutation(n) % bundles
-    unit = unit_for(float(max(np.abs(misses_a).max(), np.abs(misses_b).max())))
-    parts = (np.ones(n), deviations, deviations**2, (misses_a / unit) ** 2, (misses_b / unit) ** 2)
+    unit = unit_for(float(max(np.abs(errors_a).max(), np.abs(errors_b).max())))
+    parts = (np.ones(n), deviations, deviations**2, (errors_a / unit) ** 2, (errors_b / unit) ** 2)
     sums = np.array([np.bincount(bundle, part if weights is None else part * weights) for part in parts]).T
     sizes = sums[:, 0] if is_a_tally else np.ones(bundles)  # a tally's cases are drawn, and not its rows
     draws = rng.multinomial(round(sizes.sum()), sizes / sizes.sum(), _RESAMPLES)

@@ -111,9 +111,9 @@ class PairwiseSlopes:
             low, high = self._bracket(rank)
             self._probes = [probe for probe in self._probes if probe is low or probe.below > rank]
             # The slopes in the bracket are those of the pairs that its two ends order differently.
-            place_at_high = np.empty_like(high.order)
-            place_at_high[high.order] = np.arange(self._n, dtype=high.order.dtype)
-            moves = place_at_high[low.order]
+            index_at_high = np.empty_like(high.order)
+            index_at_high[high.order] = np.arange(self._n, dtype=high.order.dtype)
+            moves = index_at_high[low.order]
             inside = high.below - low.below
             if inside <= _LISTED_IN_A_BRACKET:
                 slopes = self._between(*(low.order[indexes] for indexes in _inverted_pairs(moves)))

@@ -17,9 +17,9 @@ def tau_ap(true_ranks: Floats, ranks: Floats) -> float:
         return math.nan
     # Of the items ranked above each one, those that truly belong there, less those that do not.
     score = _truly_below_but_above(-true_ranks, ranks) - _truly_below_but_above(true_ranks, ranks)
-    weight_of_place = np.append(0, 1 / np.arange(1, n))
+    weight_of_rank = np.append(0, 1 / np.arange(1, n))
     _, tie, sizes = np.unique(ranks, return_inverse=True, return_counts=True)
-    weight_of_tie = np.add.reduceat(weight_of_place, np.cumsum(sizes) - sizes) / sizes
+    weight_of_tie = np.add.reduceat(weight_of_rank, np.cumsum(sizes) - sizes) / sizes
     return max(-1.0, min(1.0, float(score @ weight_of_tie[tie]) / (n - 1)))
 
 

@@ -19,7 +19,7 @@ from corrmagic.inputs.text.cells import TextCells
 @dataclass(frozen=True, eq=False)
 class Grouping:
     name: str
-    codes: Ints  # each row's place in `levels`
+    codes: Ints  # each row's index in `levels`
     levels: tuple[Any, ...]  # in their order; None, for rows without a value, comes last
     notes: tuple[Finding, ...] = ()  # on how its values were read
 
@@ -77,8 +77,8 @@ def _declared_order(series: Any) -> list[Any]:
 
 
 def _as_they_are(spellings: Sequence[Any], declared: Sequence[Any] = (), *, is_ordered: bool = False) -> Levels:
-    place_of = {name: index for index, name in enumerate(declared)}
-    names = sorted(spellings, key=place_of.__getitem__ if declared else sort_key)
+    index_of = {name: index for index, name in enumerate(declared)}
+    names = sorted(spellings, key=index_of.__getitem__ if declared else sort_key)
     code_of = {name: code for code, name in enumerate(names)}
     return Levels(tuple(names), tuple(map(code_of.__getitem__, spellings)), is_ordered)
 

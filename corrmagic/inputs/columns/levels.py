@@ -73,15 +73,15 @@ def levels_of(
     words = [_word(texts[group[0]]) for group in groups]
     notes = tuple(_about_spellings(column, [[texts[index] for index in group] for group in groups]))
 
-    def codes(places: Sequence[int]) -> tuple[int, ...]:
-        code_of = {index: place for group, place in zip(groups, places) for index in group}
+    def codes(positions: Sequence[int]) -> tuple[int, ...]:
+        code_of = {index: position for group, position in zip(groups, positions) for index in group}
         return tuple(code_of.get(index, -1) for index in range(len(texts)))
 
-    if places := _places_in(asked, groups, texts):
+    if positions := _positions_in(asked, groups, texts):
         log_sources(Source.LEVELS)
-        numbers = {place: name for place, name in zip(places, names) if not isinstance(name, str)}
-        names = [numbers.get(place, name) for place, name in enumerate(asked)]
-        return Levels(tuple(names), codes(places), is_ordered=True, notes=notes, is_asked=True)
+        numbers = {position: name for position, name in zip(positions, names) if not isinstance(name, str)}
+        names = [numbers.get(position, name) for position, name in enumerate(asked)]
+        return Levels(tuple(names), codes(positions), is_ordered=True, notes=notes, is_asked=True)
 
     scale = scales.scale_of(words)
     is_declared = list(declared) != sorted(declared, key=sort_key)  # pandas sorts those that nobody declared
@@ -145,17 +145,17 @@ def _is_a_code(text: str) -> bool:
     return not _THREE_LETTERS.search(text) or (has_inner_capitals and len(text) <= _LONGEST_CODE)
 
 
-def _places_in(asked: Sequence[Any], groups: Sequence[Sequence[int]], texts: Sequence[str]) -> list[int]:
-    """Each level's place among those that were asked for. It is empty unless they all have one."""
+def _positions_in(asked: Sequence[Any], groups: Sequence[Sequence[int]], texts: Sequence[str]) -> list[int]:
+    """Each level's position among those that were asked for. It is empty unless they all have one."""
     listed = [unicodedata.normalize("NFKC", level_text(one)) for one in asked]
-    place_of = {_word(text): place for place, text in enumerate(listed)} | {t: p for p, t in enumerate(listed)}
-    places = []
+    position_of = {_word(text): index for index, text in enumerate(listed)} | {t: p for p, t in enumerate(listed)}
+    positions = []
     for group in groups if asked else ():
-        known = [key for index in group for key in (texts[index], _word(texts[index])) if key in place_of]
+        known = [key for index in group for key in (texts[index], _word(texts[index])) if key in position_of]
         if not known:
             return []
-        places.append(place_of[known[0]])
-    return places
+        positions.append(position_of[known[0]])
+    return positions
 
 
 def _about_spellings(column: str, groups: Sequence[Sequence[str]]) -> Iterator[Finding]:
