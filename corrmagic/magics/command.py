@@ -73,9 +73,7 @@ class _GateFailed(Exception):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(
-            stream, io.TextIOWrapper
-        ):  # a pipe on Windows has no minus sign, nor any of the plot's characters
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows lacks the minus sign and the plot's characters
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         _run(list(sys.argv[1:] if arguments is None else arguments))

@@ -18,7 +18,6 @@ from corrmagic.spec.language import quote
 from corrmagic.spec.option import Option, ValueKind
 from corrmagic.spec.options import of_magic
 
-_IDENTIFIER = "corrmagic.complete"
 _MAGIC = re.compile(r"\s*(?:[\w.]+\s*=\s*)?(%%?)(corr|rankcompare)\s(.*)")
 _DATA = re.compile(r"""(?:^|\s)(?:-d|--data)[\s=]+("[^"]*"|'[^']*'|\S+)""")
 _TYPED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?("[^"]*|'[^']*|[^\s,~+("']*)""")
@@ -30,7 +29,7 @@ def register(shell: Any) -> None:
     # IPython 7, which Colab runs, knows only matchers that return plain strings.
     matcher = _matcher(shell) if hasattr(completer, "context_matcher") else _plain_matcher(shell)
     matchers = shell.Completer.custom_matchers
-    matchers[:] = [*(m for m in matchers if getattr(m, "matcher_identifier", "") != _IDENTIFIER), matcher]
+    matchers[:] = [*(m for m in matchers if getattr(m, "__module__", "") != __name__), matcher]
 
 
 def _matcher(shell: Any) -> Any:
@@ -43,7 +42,7 @@ def _matcher(shell: Any) -> Any:
             "ordered": True,
         }
 
-    return completer.context_matcher(identifier=_IDENTIFIER, priority=100)(complete)
+    return completer.context_matcher(identifier="corrmagic.complete", priority=100)(complete)
 
 
 def _plain_matcher(shell: Any) -> Any:
@@ -55,7 +54,6 @@ def _plain_matcher(shell: Any) -> Any:
             for offer in offers
         ]
 
-    vars(complete)["matcher_identifier"] = _IDENTIFIER
     return complete
 
 

@@ -6,7 +6,7 @@ from corrmagic.inputs.text.cells import is_value, kind_of
 from corrmagic.inputs.text.grid import Grid, read_csv
 
 _VARIABLE = re.compile(r"\s*([^\W\d][^:=：,;|\t]{0,80}?|\d{4})(?:(?<!\d):|:(?!\d)|[=：]|<-)\s*(\S.*)")
-_SPACES = re.compile("[ \t\u3000]+")  # a no-break space groups digits instead
+SPACES = re.compile("[ \t\u3000]+")  # a no-break space groups digits instead
 _BRACKETED = re.compile(r"(?:[\w.]+\(\[(.*)\]\)|c?\((.*)\)|\[(.*)\]|\{(.*)\});?")
 _QUOTED = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)["]""")
 
@@ -33,7 +33,7 @@ def listed_values(text: str) -> list[str]:
     for separator in ("\t", ";", "、", "，"):
         if separator in text:
             return [cell.strip() for cell in text.split(separator)]
-    words = _SPACES.split(text)
+    words = SPACES.split(text)
     if "," not in text or (len(words) > 1 and all(kind_of(word) != "text" for word in words)):
         return [word.strip('"') for word in re.findall('"[^"]*"|[^ \u3000]+', text)]
     grouped = ", " in text and all(kind_of(cell) != "text" for cell in text.split(", "))

@@ -1,8 +1,7 @@
 """The rows of data of a text or a sheet, column by column."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, Self
 
@@ -19,6 +18,7 @@ class DataRows:
     """A pandas frame, indexed by line. A column is text, unless a library has already read it as numbers."""
 
     frame: Any
+    _cells: dict[int, LazyCells] = field(default_factory=dict, init=False)
 
     @classmethod
     def of_rows(cls, rows: Sequence[Row], width: int) -> Self:
@@ -35,10 +35,6 @@ class DataRows:
 
     def cells(self, index: int) -> LazyCells:
         return self._cells.setdefault(index, LazyCells(self.frame[index]))
-
-    @cached_property
-    def _cells(self) -> dict[int, LazyCells]:
-        return {}
 
     def examples(self, index: int) -> Sequence[str]:
         """Cells that stand for all of a column, as far as their form goes."""

@@ -17,6 +17,7 @@ _NUMERAL = re.compile(r"[-\d.,]*").fullmatch
 class LazyCells(Sequence[str]):
     def __init__(self, column: Any) -> None:
         self._column = column
+        self._known_shapes: Shapes | None = None  # finding them just for a search would cost more than it saves
 
     def __len__(self) -> int:
         return len(self._column)
@@ -31,7 +32,7 @@ class LazyCells(Sequence[str]):
         """The rows in which the pattern is found, in either case. It must not tell one digit from another."""
         column = self._column
         search = re.compile(pattern, re.IGNORECASE).search
-        if (shapes := vars(self).get("shapes")) and not any(map(search, self.take(shapes.examples))):
+        if self._known_shapes and not any(map(search, self.take(self._known_shapes.examples))):
             return []
         if column.dtype != object:  # pandas' own strings, which Arrow searches quickly
             glimpse = column.iloc[:: len(column) // 200 + 1]
@@ -60,7 +61,8 @@ class LazyCells(Sequence[str]):
 
     @cached_property
     def shapes(self) -> Shapes | None:
-        return Shapes.of(self)
+        self._known_shapes = Shapes.of(self)
+        return self._known_shapes
 
 
 def _text(cell: object) -> str:

@@ -111,8 +111,7 @@ class LongText:
             return None
         comments = self._comments(layout)
         if comments:
-            all_comments = sorted([*layout.left_out.get("comments", ()), *comments])
-            layout = replace(layout, left_out=layout.left_out | {"comments": all_comments})
+            layout = layout.leaving_out("comments", sorted([*layout.left_out["comments"], *comments]))
         block = self._block(layout, comments)
         if block is None or has_foreign_rows(block, layout):
             return None

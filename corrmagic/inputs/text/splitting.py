@@ -10,7 +10,7 @@ from itertools import islice
 
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.reading import Reading
-from corrmagic.inputs.text.by_line import one_line_per_variable
+from corrmagic.inputs.text.by_line import SPACES, one_line_per_variable
 from corrmagic.inputs.text.cells import is_value, kind_of
 from corrmagic.inputs.text.grid import Grid, Row, read_csv, rows_left_out
 from corrmagic.inputs.text.header import count_values, kinds_of_columns, names_in
@@ -29,7 +29,6 @@ _DECORATION = re.compile(
 _ROWS_LEFT_OUT = re.compile(
     r"# \W* ?(ℹ |i |with )?[\d,]+ more rows?\b|\[ reached .{0,80}omitted \d+ rows|only showing top \d+ rows?$"
 )
-_SPACES = re.compile("[ \t\u3000]+")  # a no-break space groups digits instead
 _ARFF = re.compile(r"^\s?@(relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
 _COMMENT = re.compile(r"#(?![/\w]{2,12}[!?]|N/?[ABDV]\b)")  # but no spreadsheet error
 
@@ -131,9 +130,7 @@ def _blank_out_decoration(lines: list[str]) -> int | None:
     header_line, content = None, 0
     for index, line in enumerate(lines):
         bare = line.strip()
-        if not bare or (
-            bare[-1].isdigit() and bare[0] not in "#`"
-        ):  # most lines end in a digit, and no decoration does
+        if not bare or (bare[-1].isdigit() and bare[0] not in "#`"):  # no decoration ends in a digit
             content += bool(bare)
             continue
         if _RULE.fullmatch(bare) and (_LONG_DASH.search(bare) or (content == 1 and "|" in bare and "-" in bare)):
@@ -185,7 +182,7 @@ def _choose_separator(head: list[str]) -> str | None:
     for separator, rows in splits.items():
         if separator != "," and _tidiness(rows) > 0:
             return separator
-    by_spaces = _tidiness([Row(0, _SPACES.split(line.strip())) for line in head])
+    by_spaces = _tidiness([Row(0, SPACES.split(line.strip())) for line in head])
     if "," in splits and (by_commas := _tidiness(splits[","])):
         both_split_alike = by_commas == by_spaces and 2 * sum(", " in line for line in head) > len(head)
         return "," if by_commas > by_spaces or both_split_alike else None

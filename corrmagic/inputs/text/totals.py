@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -49,6 +49,7 @@ class Totals:
     block: DataRows
     columns: list[int]  # those that hold numbers
     mark: str
+    _numbers: dict[int, Floats] = field(default_factory=dict, init=False)
 
     @cached_property
     def rows(self) -> list[int]:
@@ -103,10 +104,6 @@ class Totals:
     def _filled(self, row: int) -> list[int]:
         return [index for index in self.columns if math.isfinite(float(self._text(row, index)))]
 
-    @cached_property
-    def _numbers(self) -> dict[int, Floats]:
-        return {}
-
     def _values(self, parts: Parts, index: int) -> Floats:
         if index not in self._numbers:
             self._numbers[index] = self.block.numbers(index, self.mark)
@@ -148,12 +145,12 @@ class Totals:
             return True
         return label in _AVERAGE and any(self._is_mean_weighted_by(index, row, parts) for index in self.columns)
 
-    def _is_mean_weighted_by(self, weights_place: int, row: int, parts: Parts) -> bool:
+    def _is_mean_weighted_by(self, weights_index: int, row: int, parts: Parts) -> bool:
         """Whether the row is a weighted mean, as a rate of the whole is beside a column of sizes."""
-        weights = self._values(parts, weights_place)
-        others = [index for index in self._filled(row) if index != weights_place]
-        sums_up_the_sizes = weights_place not in self._filled(row) or any(
-            self._matches(row, parts, weights_place, statistic) for statistic in (np.sum, np.mean)
+        weights = self._values(parts, weights_index)
+        others = [index for index in self._filled(row) if index != weights_index]
+        sums_up_the_sizes = weights_index not in self._filled(row) or any(
+            self._matches(row, parts, weights_index, statistic) for statistic in (np.sum, np.mean)
         )
         if not (len(weights) > 1 and weights.min() > 0 and others and sums_up_the_sizes):
             return False
