@@ -73,7 +73,7 @@ __all__ = [
     "score",
     "screen",
 ]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 if not _typing.TYPE_CHECKING:
