@@ -76,10 +76,39 @@ def test_the_reference_names_every_option():
     assert [o.flags[-1] for o in OPTIONS.values() if o.flags[-1] not in reference] == []
 
 
-def test_the_wheel_holds_the_javascript(tmp_path, unavailable):
+def test_the_changelog_is_headed_by_this_version():
+    headings = re.findall(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)
+    assert headings[0] == corrmagic.__version__
+
+
+def test_the_wheel_has_this_version_and_holds_the_javascript(tmp_path, unavailable):
     if not shutil.which("uv"):
         unavailable("building the wheel needs uv")
     subprocess.run(["uv", "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+    with zipfile.ZipFile(next(tmp_path.glob(f"corrmagic-{corrmagic.__version__}-*.whl"))) as wheel:
         packed = set(wheel.namelist())
     assert {"corrmagic/py.typed", *(f"corrmagic/views/live/static/{f.name}" for f in ROOT.glob("js/src/*"))} <= packed
+
+
+def test_the_manuals_links_lead_to_files_and_headings_that_exist():
+    broken = []
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+            target = page.parent / (path or page.name)
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else []
+            anchors = {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+            if not target.exists() or (anchor and anchor not in anchors):
+                broken.append((page.name, path, anchor))
+    assert broken == []
+
+
+def test_every_line_for_users_of_other_tools_runs(ip):
+    random = np.random.default_rng(0)
+    numbers = dict(zip("xyz", random.normal(size=(3, 60))))
+    groups = {"arm": list("AB") * 30, "site": list("abc") * 20, "subject": np.arange(60) // 6}
+    ip.variables.update(df=pd.DataFrame(numbers | groups), run={"q": ["a", "b"]}, qrels={"q": {"b": 1}})
+    lines = re.findall(r"\| `(%\w+ [^`]*)` \|", (ROOT / "docs" / "other-tools.md").read_text("utf-8"))
+    assert len(lines) > 10
+    for line in lines:
+        ip.ok(f"{line} --static")
+        assert len(ip.shown("image/png")) == 1, line
