@@ -12,6 +12,7 @@ class Code:
 
     phrase: str = ""  # a clause that is true of every warning of this kind
     of_columns: str = ""  # the same, where the finding names columns. They take the place of {}
+    caveat: str = ""  # what follows for the answer, where the phrase would only repeat the warning under the verdict
     is_shape: bool = False  # it is about what a scatter plot shows
     overturns: bool = False  # the line is then no answer, so the verdict leads with a better reading if it has one
     unsaid_because: str = ""  # why a verdict does not carry it
@@ -38,20 +39,41 @@ CODES = {
         overturns=True,
     ),
     "separation": Code("the classes do not overlap, so there is no odds ratio", is_shape=True),
-    "serial": Code("neighbouring rows are alike, so the intervals are too confident", is_shape=True, overturns=True),
-    "clusters": Code("the rows fall into groups", "the rows fall into groups by {}", is_shape=True, overturns=True),
+    "clusters": Code(
+        "the rows fall into groups",
+        "the rows fall into groups by {}",
+        "that mixes separate groups of points, which should be read apart",
+        is_shape=True,
+        overturns=True,
+    ),
     "curved": Code("the relation bends", "the relation bends against {}", is_shape=True, overturns=True),
-    "skewed": Code("a long tail steers the result", "the long tail of {} steers the result", True, overturns=True),
-    "structure": Code("the points form a shape that no line describes", is_shape=True),
-    "repeated": Code("the rows are not independent", "rows of the same {} are alike, so the interval is too narrow"),
+    "skewed": Code(
+        "a long tail steers the result", "the long tail of {} steers the result", is_shape=True, overturns=True
+    ),
+    "structure": Code(
+        "the points form a shape that no line describes", caveat="the plot shows more than any line can", is_shape=True
+    ),
+    "repeated": Code(
+        "the rows are not independent", "that is less sure than it looks, as it counts each {} several times"
+    ),
+    "serial": Code(
+        "neighbouring rows are alike",
+        caveat="that is less sure than it looks, as the rows are not independent",
+        is_shape=True,
+        overturns=True,
+    ),
     "collinear": Code("some predictors carry nearly the same information, so single coefficients are unstable"),
     "biased": Code("the errors are systematic"),
-    "uneven-spread": Code("the spread is uneven", is_shape=True),
+    "uneven-spread": Code(
+        "the spread is uneven",
+        caveat="single rows stray much further from that at one end than at the other",
+        is_shape=True,
+    ),
     "unequal-depth": Code("the lists' unequal depth decides the result"),
-    "missing-queries": Code("some queries are unanswered or unjudged", "some queries are unanswered by {}"),
+    "missing-queries": Code("some queries are unanswered", "{} left some queries unanswered"),
     "grades": Code("no grade is high enough to count as relevant"),
-    "low-overlap": Code("few of the items are shared"),
-    "concentrated": Code("a few items fill most of the lists"),
+    "low-overlap": Code("few of the items are shared", "the judgments name no item in the top of {}"),
+    "concentrated": Code("a few items fill most of the lists", "a few items fill most of the lists of {}"),
     "small-n": Code("that rests on very little data"),
     "approximate": Code(unsaid_because="It is about the rank coefficients, whose guaranteed range the table gives."),
     "constant": Code(unsaid_because="What does not vary has no estimate, and the answer rests on the rest."),

@@ -33,6 +33,7 @@ class Finding:
     columns: tuple[str, ...] = ()
     # The others serve the views, and are not public.
     is_prominent: bool = field(default=False, repr=False)  # a note that is never folded, as it changed the numbers
+    advice: str = field(default="", repr=False, compare=False)  # what is left to say once a verdict has told the rest
     on_screen: str = field(default="", repr=False, compare=False)  # the message with guessed labels, if it has any
 
     def __str__(self) -> str:

@@ -90,7 +90,37 @@ def percent(share: float) -> str:
     hides_a_remainder = 0 < share < 0.01 or 0.99 < share < 1
     if 0.9995 <= share < 1 or 0 < share < 0.0005:
         return "over 99.9%" if share > 0.5 else "under 0.1%"
-    return _true_minus(f"{share:.1%}" if hides_a_remainder else f"{share:.0%}")
+    return _true_minus(f"{share:z.1%}" if hides_a_remainder else f"{share:z.0%}")
+
+
+def apart(values: list[float], gap: float, *, at_least: int = 1) -> list[str]:
+    """Write numbers to the same places: enough for two digits of this gap, and for so many of the first."""
+    sizes = [abs(value) for value in values if math.isfinite(value) and value]
+    if not sizes:
+        return [number(value).replace("inf", "∞") for value in values]
+    first, smallest, largest = (math.floor(math.log10(size)) for size in (sizes[0], min(sizes), max(sizes)))
+    places = 1 - math.floor(math.log10(gap)) if 0 < gap < math.inf else 2 - largest
+    places = min(max(places, at_least - 1 - first), 11 - largest)
+    is_a_wide_ratio = min(values) > 0 and largest > smallest  # whose lower end must not read as zero
+    if places > 6 or largest >= 15 or (is_a_wide_ratio and smallest + places < 0):
+        return [number(value, max(places + first + 1, 2)).replace("inf", "∞") for value in values]
+    written = (f"{value:z,.{max(places, 0)}f}" for value in values)
+    return [_true_minus(text).replace("inf", "∞").replace("nan", UNDEFINED) for text in written]
+
+
+def percents(shares: list[float], gap: float) -> list[str]:
+    """Write shares to the same places: enough for this gap, and to tell each from none and from all."""
+    remainders = [min(share, 1 - share) for share in shares if 0 < share < 1]
+    finest = min([gap if gap > 0 else 1, *remainders])
+    places = min(max(-1 - math.floor(math.log10(finest)), 0), 2 if not 0 < gap < 1e-3 else 4)
+    floor = 0.5 * 10.0 ** (-2 - places)
+
+    def written(share: float) -> str:
+        if 0 < min(share, 1 - share) < floor:
+            return f"under {2 * floor:.{places}%}" if share < 0.5 else f"over {1 - 2 * floor:.{places}%}"
+        return UNDEFINED if math.isnan(share) else _true_minus(f"{share:z.{places}%}")
+
+    return list(map(written, shares))
 
 
 def count(n: int, noun: str, plural: str = "", *, spell: bool = False) -> str:

@@ -20,6 +20,7 @@ from corrmagic.spec.options import OPTIONS
 from corrmagic.spec.spec import Spec
 
 _LISTED_GROUPS = 12
+FEWEST_UNITS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +99,16 @@ class TableAnalysis(Analysis):
     def validated(self) -> Self:
         """Refuses a request that has no answer. A group or a table's pair without one just gets no numbers."""
         _ = self.sample.timeline  # refuses repeated times
+        if cluster := self.observations.cluster:
+            if self.spec["intervals"] == "textbook":
+                raise CorrmagicError(
+                    f"The textbook's intervals count rows. Keep {spell('cluster')} or {spell('intervals', 'textbook')}."
+                )
+            if len(self.sample) and self.group is None and self.sample.unit_count < FEWEST_UNITS:
+                raise CorrmagicError(
+                    f"{cluster.name} names fewer than {FEWEST_UNITS} units, which give no interval. "
+                    f"To read each apart, use {spell('by', cluster.name)}."
+                )
         return self
 
     def changed(self, **changes: Any) -> Self:

@@ -69,10 +69,11 @@ def carried_by_few(name: str, sample: Sample, row_errors: Floats, errors: Errors
     rest = errors_of(np.delete(row_errors, outliers.places), outliers.rest, weights).r2
     if abs(rest - errors.r2) <= _MATTERS * max(1, -errors.r2):
         return None
-    rows = sample.rows[outliers.places].tolist()
-    subject = wording.sentence_case(wording.count(len(rows), "far row", spell=True))
-    verb, them = ("decides", "it") if len(rows) == 1 else ("decide", "them")
+    subject = wording.sentence_case(wording.count(len(outliers.places), "far row", spell=True))
+    verb, them = ("decides", "it") if len(outliers.places) == 1 else ("decide", "them")
     numbered = sample.observations.numbered
+    worst_first = sorted(outliers.places.tolist(), key=lambda index: -abs(row_errors[index]))
+    rows = sample.rows[worst_first].tolist()
     where = sample.observations.row_list(rows) if numbered else "the far points"
     message = (
         f"{subject} {verb} the R² of {name}: without {them} it is {wording.fixed(rest, 2)}, not "

@@ -7,8 +7,6 @@ from corrmagic import wording
 from corrmagic.codes import CODES
 from corrmagic.finding import Finding
 
-PHRASES = {code: wording.sentence_case(row.phrase) for code, row in CODES.items() if row.is_shape and row.phrase}
-
 
 def _repeats(finding: Finding, said: Finding) -> bool:
     # Groups inside a group go by another column, so they are news.

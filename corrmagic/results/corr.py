@@ -45,7 +45,7 @@ class CorrResult(Result, OfRows, Selectable, wraps=PairAnalysis):
         categories = self._analysis.categories
         if categories is None or not categories.has_means:
             raise CorrmagicError("There are means only for a category and a number. To make a category, write C(name).")
-        found, number = categories.means, categories.number
+        found, number = self._analysis.means, categories.number
         codes = categories.order(categories.places[0])
         ends = {"mean": found.means, "ci_low": found.lows, "ci_high": found.highs}
         columns = {name: number.to_user_units(values[codes] + float(number.origin)) for name, values in ends.items()}
@@ -65,6 +65,18 @@ class CorrResult(Result, OfRows, Selectable, wraps=PairAnalysis):
         whole = counts if "weights" in self._analysis.observations.extras else counts.astype(np.int64)
         table = frame(whole, index=list(x.level_names), columns=list(y.level_names))
         return table.loc[counts.any(axis=1), counts.any(axis=0)].rename_axis(index=x.name, columns=y.name)
+
+    @property
+    def difference(self) -> Coefficient:
+        """Where x has two levels: y's mean, or its share of yes, at the second less that at the first."""
+        contrast = self._analysis.contrast
+        return contrast.difference if contrast else Coefficient(name="difference")
+
+    @property
+    def ratio(self) -> Coefficient:
+        """The same as a ratio: of two shares, or under `log="y"` of two geometric means. Otherwise undefined."""
+        contrast = self._analysis.contrast
+        return contrast.ratio if contrast else Coefficient(name="ratio")
 
     @property
     def odds_ratio(self) -> Coefficient:
@@ -157,9 +169,11 @@ class CorrResult(Result, OfRows, Selectable, wraps=PairAnalysis):
         x, y = analysis.observations.columns
         asked = {"x": x.name, "y": y.name, "log": analysis.sample.log or None, "confidence": analysis.confidence}
         asked |= {name: analysis.spec[name] for name in ("changes", "lag")}
-        asked |= analysis.observations.names_of("control", "within", "weights", "counts", "time")
+        asked |= analysis.observations.names_of("control", "within", "cluster", "weights", "counts", "time")
         comparison = exported(GroupComparison(analysis)) if analysis.groups else None
         numbers = fields_of(self, "n", "effective_n", "dropped", "excluded", "intervals", "strength", "fit", "groups")
+        if analysis.contrast:
+            numbers |= fields_of(self, "difference", "ratio")
         if analysis.odds:
             numbers |= fields_of(self, "odds_ratio", "auc")
         if categories := analysis.categories:

@@ -95,6 +95,8 @@ _TABLE = (
            Ability.CONTROLS),
     Option("within", ValueKind.SUBJECTS, "COLUMN", "relate the rows within its groups, as for repeated measures",
            Ability.FIXED_EFFECTS),
+    Option("cluster", ValueKind.SUBJECTS, "COLUMN", "rows that share its value are not independent",
+           Ability.ROBUST_INTERVALS),
     Option("weights", ValueKind.WEIGHTS, "COLUMN", "let each row or query count by its size",
            Ability.WEIGHTS),
     Option("counts", ValueKind.COUNTS, "COLUMN", "each row stands for so many cases; * reads a two-way table",

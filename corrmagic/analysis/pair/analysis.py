@@ -12,7 +12,8 @@ from corrmagic import wording
 from corrmagic.analysis.base import TableAnalysis
 from corrmagic.analysis.family import Family
 from corrmagic.analysis.pair import engine_source
-from corrmagic.analysis.pair.categories import Categories
+from corrmagic.analysis.pair.categories import Categories, Means
+from corrmagic.analysis.pair.contrast import Contrast
 from corrmagic.analysis.pair.engine_source import EngineSource
 from corrmagic.analysis.pair.inference import PairInference
 from corrmagic.analysis.pair.odds import Odds, auc_of
@@ -26,6 +27,7 @@ from corrmagic.core.models.base import Model, NoFit, Scatter
 from corrmagic.core.models.line import Fit, LeastSquaresLine, fit_of
 from corrmagic.core.models.table import MODELS
 from corrmagic.core.moments import moments_of
+from corrmagic.core.units import stretch_of_means
 from corrmagic.engines.summary import Summary
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
@@ -178,6 +180,26 @@ class PairAnalysis(TableAnalysis):
     def odds(self) -> Odds | None:
         return Odds(self.sample) if self.has_yes_or_no_outcome and self.summary is None else None
 
+    @_same_in_every_view
+    def contrast(self) -> Contrast | None:
+        return Contrast.of(self)
+
+    @_same_in_every_view
+    def means(self) -> Means:
+        """These are the means or shares of the levels. With `cluster`, their intervals count whole units."""
+        assert self.categories is not None
+        found = self.categories.means
+        units = self.sample.independent_groups
+        if units is None or not self.observations.cluster:
+            return found
+        codes = self.categories.category.values.astype(int)
+        left = self.categories.number.values - found.means[codes]
+        stretch = stretch_of_means(left, codes, len(found.means), units, self.sample.cases, self.confidence)
+        lows, highs = (found.means + (ends - found.means) * stretch for ends in (found.lows, found.highs))
+        if self.categories.is_crossed:
+            lows, highs = lows.clip(0, 1), highs.clip(0, 1)
+        return replace(found, lows=lows, highs=highs)
+
     @property
     def auc(self) -> float:
         if not self.has_yes_or_no_outcome or self.observations.controls:
@@ -191,7 +213,7 @@ class PairAnalysis(TableAnalysis):
         if self.summary:  # the extremes that follow its random rows would inflate the variance
             extremes = range(self.summary.random_rows, len(self.observations))
             rows = RowSource(replace(self.sample, spec=self.spec.but(exclude=tuple(extremes))))
-        return PairInference(self.source, rows, self.spec, self.association, self.odds)
+        return PairInference(self.source, rows, self.spec, None if self.is_numeric else self.categories, self.odds)
 
     @property
     def intervals(self) -> str:
@@ -240,7 +262,11 @@ class PairAnalysis(TableAnalysis):
             return Fit()
         inference = self.inference
         fit = fit_of(self.source.moments, float(self.sample.x.origin), float(self.sample.y.origin))
-        return fit if math.isnan(fit.slope) else replace(fit, _slope_ci=Later(lambda: inference.slope_ci))
+        return (
+            fit
+            if math.isnan(fit.slope)
+            else replace(fit, _slope_ci=Later(lambda: inference.slope_interval(is_robust=inference.is_robust)))
+        )
 
     @property
     def model_kind(self) -> type[Model]:
@@ -345,6 +371,13 @@ class OfOnePair(TableAnalysis):
     @cached_property
     def sample(self) -> Sample:
         return self.pair.sample
+
+    def changed(self, **changes: Any) -> Self:
+        """Give the same question about the changed pair."""
+        if not self.summary:
+            return super().changed(**changes)
+        pair = self.pair.changed(**changes)
+        return replace(self, spec=pair.spec, observations=pair.observations, summary=pair.summary)
 
     @property
     def n(self) -> int:

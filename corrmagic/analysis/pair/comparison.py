@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.core.arrays import Floats
 from corrmagic.core.comparison import beyond_rounding, one_correlation_pvalue, one_slope_pvalue, pairwise_differences
@@ -26,6 +28,16 @@ class GroupComparison:
     @property
     def slope_pvalue(self) -> float:
         return one_slope_pvalue([group.source.moments for group in self.groups.values() if group.is_numeric])
+
+    @property
+    def odds_ratio_pvalue(self) -> float:
+        """This is Woolf's test of one odds ratio in all groups, whose chances may still differ."""
+        fits = [group.odds.fit for group in self.groups.values() if group.odds and not group.odds.is_separated]
+        if len(fitted := list(filter(None, fits))) < max(len(self.groups), 2):
+            return math.nan
+        slopes = np.array([fit.slopes[0] for fit in fitted])
+        precisions = np.array([fit.slope_errors[0] for fit in fitted]) ** -2.0
+        return chi2_tail(float(precisions @ (slopes - np.average(slopes, weights=precisions)) ** 2), len(fitted) - 1)
 
     @property
     def model_pvalue(self) -> float:

@@ -7,15 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from corrmagic.analysis.base import FEWEST_UNITS
+from corrmagic.analysis.pair.categories import Categories
 from corrmagic.analysis.pair.odds import Odds
 from corrmagic.analysis.pair.sensitivity import Sensitivity
 from corrmagic.analysis.pair.source import PairSource, RowSource
 from corrmagic.checks.small_n import FEWEST_ROWS
 from corrmagic.core.arrays import Floats
-from corrmagic.core.association import Association
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Inference, Interval, Robust, widened
 from corrmagic.core.distributions import t_critical
 from corrmagic.core.reweighting import ALMOST_ONE
+from corrmagic.core.units import among_units, design_effect
 from corrmagic.inputs.rows.observations import Observations
 from corrmagic.spec.spec import Spec
 
@@ -24,12 +26,13 @@ ODDS_RATIO = "odds_ratio"
 
 class PairInference:
     def __init__(
-        self, source: PairSource, rows: RowSource, spec: Spec, association: Association | None, odds: Odds | None
+        self, source: PairSource, rows: RowSource, spec: Spec, categories: Categories | None, odds: Odds | None
     ) -> None:
-        """In an engine, `rows` are a random sample of the source's."""
+        """In an engine, `rows` are a random sample of the source's. `categories` are given where there is no r."""
         self._source = source
         self._sample = rows.sample
-        self._association = association
+        self._categories = categories
+        self._association = categories.association if categories else None
         self._odds = odds
         self._asked = spec["intervals"]
         self._confidence = float(spec["confidence"])
@@ -80,6 +83,8 @@ class PairInference:
 
     @property
     def _can_be_robust(self) -> bool:
+        if self._sample.observations.cluster and self._sample.unit_count < FEWEST_UNITS:
+            return False
         if self._association:
             return not math.isnan(self._association.value)
         return self._sample.size - self._source.moments.controlled >= FEWEST_ROWS and self.sensitivity.is_defined
@@ -91,7 +96,7 @@ class PairInference:
         if self._odds and name == ODDS_RATIO:
             return self._odds.robust(self.robust("pearson").pvalue, self._confidence)
         if self._association and name == self._association.kind.name:
-            return self._association.robust(textbook, self._confidence)
+            return self._of_categories(self._association.robust(textbook, self._confidence))
         if abs(value) > ALMOST_ONE:
             return Robust((value, value), textbook.pvalue, self.sensitivity.method)
         sides = self.sensitivity.of_coefficient(COEFFICIENTS[name]) if self._sample.size >= FEWEST_ROWS else None
@@ -100,37 +105,40 @@ class PairInference:
         low, high, pvalue = map(float, sides.around(value, textbook.pvalue, self._confidence))
         return Robust(widened((low, high), value, found.bounds), pvalue, self.sensitivity.method)
 
+    def _of_categories(self, by_row: Robust) -> Robust:
+        units = self._sample.independent_groups
+        if not self._sample.observations.cluster or units is None or self._categories is None:
+            return by_row
+        found = self._categories.association
+        x, y = (values - np.average(values, weights=self._sample.weights) for values in self._categories.scores)
+        weights = 1 if self._sample.weights is None or self._sample.counts is not None else self._sample.weights
+        effect = design_effect(x * y * weights, units, self._sample.counts)
+        test = found.statistic, found.df
+        return among_units(by_row, found.value, test, effect, self._sample.unit_count, self._confidence)
+
     @cached_property
     def is_robust(self) -> bool:
         """One choice for the whole report: the textbook's numbers stand, unless they promise too much."""
+        if self._sample.observations.cluster:  # the textbook's would count rows, so no interval is better
+            return True
         if self._asked == "textbook" or not self._can_be_robust:
             return False
-        return self._asked == "robust" or bool(self.reason)
+        return self._asked == "robust" or self._textbook_promises_too_much
 
     @property
-    def reason(self) -> str:
-        """What is wrong with the textbook's numbers: "too sure", "too narrow", "at odds", or nothing."""
-        return self.objection[0]
-
-    @cached_property
-    def objection(self) -> tuple[str, CoefficientKind]:
-        """The reason, and the first coefficient that gives one."""
+    def _textbook_promises_too_much(self) -> bool:
         level = 1 - self._confidence
         for kind in self.kinds:
             textbook = self.textbook(kind.name).textbook
             if kind.name not in COEFFICIENTS and not textbook.pvalue < level:  # η or V then promises nothing
                 continue
-            for reason, applies in objections(kind, textbook, self.robust(kind.name), level).items():
-                if applies:
-                    return reason, kind
-        first = self.kinds[0]
+            if any(objections(kind, textbook, self.robust(kind.name), level).values()):
+                return True
         r = self.textbook("pearson")
-        if abs(r.value) <= ALMOST_ONE and sum(self._robust_half_widths) > first.too_narrow * sum(
-            self._textbook_half_widths
-        ):
-            return "too narrow", first
+        if abs(r.value) <= ALMOST_ONE and self.widening > self.kinds[0].too_narrow:
+            return True
         pvalues = self.textbook(ODDS_RATIO).pvalue, r.pvalue
-        return "at odds" if min(pvalues) < level <= max(pvalues) else "", first
+        return min(pvalues) < level <= max(pvalues)
 
     @property
     def _textbook_half_widths(self) -> tuple[float, float]:
@@ -142,18 +150,25 @@ class PairInference:
     @cached_property
     def _robust_half_widths(self) -> tuple[float, float]:
         """The slope shares Pearson's p."""
+        if not self._can_be_robust:
+            return math.nan, math.nan
         if not abs(self.textbook("pearson").value) <= ALMOST_ONE:
             return self._textbook_half_widths
         pvalue = self.robust("pearson").pvalue
         down, up = self.sensitivity.of_slope.half_widths(self._source.moments.slope, pvalue, self._confidence)
         return float(down), float(up)
 
-    @property
-    def slope_ci(self) -> Interval:
+    def slope_interval(self, *, is_robust: bool) -> Interval:
         moments = self._source.moments
-        down, up = self._robust_half_widths if self.is_robust else self._textbook_half_widths
+        down, up = self._robust_half_widths if is_robust else self._textbook_half_widths
         unit = moments.y.unit / moments.x.unit
         return (moments.slope - down) * unit, (moments.slope + up) * unit
+
+    @property
+    def widening(self) -> float:
+        """This is how much wider the slope's robust interval is than the textbook's."""
+        textbook = sum(self._textbook_half_widths)
+        return sum(self._robust_half_widths) / textbook if textbook > 0 else 1.0
 
     def robust_band(self, x: Floats) -> Floats:
         """Half the interval for the line's height at each x."""

@@ -12,6 +12,7 @@ from corrmagic.core.distributions import normal_critical, normal_two_sided
 from corrmagic.core.log_odds import LogisticRegression
 from corrmagic.core.regression import determines_every_slope
 from corrmagic.core.reweighting import TwoSidedError, Uncertainty
+from corrmagic.core.sandwich import clustered
 from corrmagic.inputs.rows.sample import Sample
 
 _MOST_DUMMIES = 100
@@ -74,8 +75,12 @@ class Odds:
         if self.fit is None or self.is_separated or math.isnan(pvalue):
             return Robust()
         anywhere = [np.zeros(1)] * self.fit.p
-        sandwiched = self.fit.errors_from(self.fit.hc3(), anywhere, needs_every_row=False)[1]
-        doubt = Uncertainty(float(max(sandwiched, self.fit.slope_errors[0])) ** 2, math.inf)
+        units = self.sample.independent_groups
+        fit = self.fit
+        covariance = fit.hc3() if units is None else clustered(fit.basis, fit.scaled_residuals, units, fit.n)
+        df = math.inf if units is None else self.sample.unit_count - 1
+        sandwiched = self.fit.errors_from(covariance, anywhere, needs_every_row=False)[1]
+        doubt = Uncertainty(float(max(sandwiched, self.fit.slope_errors[0])) ** 2, df)
         return Robust(
             self._ratios(*TwoSidedError(doubt, doubt).half_widths(self.slope, pvalue, confidence)), pvalue, "sandwich"
         )

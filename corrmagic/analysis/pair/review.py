@@ -14,6 +14,7 @@ from corrmagic.checks.pair.categories import decisive_part, sparse_table
 from corrmagic.checks.pair.evidence import Outcome, Remedy, Trial, no_trial
 from corrmagic.checks.pair.reversal import reversal
 from corrmagic.checks.pair.review import review
+from corrmagic.checks.repeated import repeated
 from corrmagic.checks.small_n import FEW, FEWEST_ROWS, few_heavy_rows, small_n
 from corrmagic.checks.subsets import in_groups
 from corrmagic.checks.tally import in_the_tally, weights_that_count
@@ -22,6 +23,7 @@ from corrmagic.checks.yes_or_no import bend_in_log_odds, decisive_outcome, separ
 from corrmagic.codes import is_about_a_shape
 from corrmagic.core.arrays import Ints
 from corrmagic.core.association import Association, CrossTable
+from corrmagic.core.reweighting import ALMOST_ONE
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.spec.language import spell, using_language
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
     from corrmagic.analysis.pair.analysis import PairAnalysis
 
 
-_EXPLAIN_A_REVERSAL = ("simpson", "clusters", "missing-code", "influential", "skewed")
+_EXPLAIN_A_REVERSAL = ("simpson", "clusters", "missing-code", "influential")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +48,13 @@ class PairReview:
         return self._review(no_trial)
 
     @property
+    def warnings(self) -> list[Finding]:
+        """These are the warnings about the shape, found more quickly, as no remedy is tried."""
+        return [found for found in self._without_remedies if found.level == "warning"]
+
+    @property
     def warning_codes(self) -> list[str]:
-        """The same warnings as in the findings, but quicker, as no remedy is tried."""
-        return [found.code for found in self._without_remedies if found.level == "warning"]
+        return [found.code for found in self.warnings]
 
     def rows_flagged_as(self, *codes: str) -> tuple[int, ...]:
         """No remedy changes which rows these are, so a table's quicker review will do for its pairs."""
@@ -63,13 +69,18 @@ class PairReview:
             elif pair.is_logistic:
                 found = self._of_log_odds(trial)
             else:
-                return self._of_numbers(trial)
+                found = [*self._of_numbers(trial)]
+            if not any(finding and finding.code == "simpson" for finding in found):
+                found.append(self._against_every_group())
         return [finding for finding in found if finding]
 
     def _of_numbers(self, trial: Trial) -> list[Finding]:
         pair = self.pair
         sample = pair.sample
         model = None if pair.is_plain_line else pair.model
+        if pair.observations.controls and any(column.is_yes_or_no for column in sample.transformed):
+            # What the controls leave of a yes or no is two bands, whose shape says nothing.
+            return list(filter(None, [missing_code(sample)]))
         if sample.counts is None:
             found = review(sample, pair.source.moments, model, trial, in_order=pair.observations.numbered)
         elif coded := missing_code(sample):  # it may be too rare to show among some of the cases
@@ -171,6 +182,7 @@ class PairReview:
         if observations.by:
             warnings = {name: group.review.shape_warnings for name, group in pair.listed_groups.items()}
             yield from in_groups(observations.by.name, warnings, self.shape_findings)
+        yield self._repeated()
         yield weights_that_count(observations)
         yield small_n(pair.n)
         if isinstance(pair.association, CrossTable):
@@ -180,6 +192,37 @@ class PairReview:
         yield from pair.source.findings()
         if pair.is_numeric:
             yield ties(pair.sample, pair.n, pair.source.tied_pairs)
+
+    def _repeated(self) -> Finding | None:
+        pair = self.pair
+        if not (pair.source.has_rows and pair.group is None and abs(pair.strength.value) < ALMOST_ONE):
+            return None
+
+        def widening(cluster: str) -> float:
+            try:
+                clustered = pair.changed(cluster=cluster)
+            except CorrmagicError:
+                return 1.0
+            own, other = (one.strength.ci if one.association else one.fit.slope_ci for one in (pair, clustered))
+            return (other[1] - other[0]) / (own[1] - own[0]) if own[1] > own[0] else 1.0
+
+        x, y = (column.values for column in pair.sample.columns)
+        return repeated(
+            pair.sample, *(pair.categories.scores if pair.categories and pair.association else (x, y)), widening
+        )
+
+    def _against_every_group(self) -> Finding | None:
+        """Return the reversal that the asked groups show, however faint the overall relation is."""
+        pair = self.pair
+        by = pair.observations.by
+        if by is None or pair.group is not None or not pair.is_numeric:
+            return None
+        overall = pair.source.moments.r
+        own = [group.source.moments.r for level, group in pair.groups.items() if level is not None]
+        if len(own) < 2 or not all(r * overall < 0 for r in own) or pair.n < FEW:
+            return None
+        message = f"Every group of {by.name} points against the overall relation. Read the groups' numbers."
+        return Finding("simpson", "warning", message, columns=(by.name,))
 
     def _no_fit(self) -> Finding | None:
         pair = self.pair

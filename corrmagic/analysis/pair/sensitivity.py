@@ -27,6 +27,7 @@ from corrmagic.core.reweighting import (
     two_sided_error,
 )
 from corrmagic.core.series import autocorrelation, independent_share
+from corrmagic.core.units import by_unit
 from corrmagic.inputs.rows.sample import Sample
 
 FIRST_SAMPLE = 4000
@@ -146,6 +147,9 @@ class Sensitivity:
 
     def _of_ranks(self, name: str) -> TwoSidedError | None:
         adjusted = self._rows.adjusted
+        sample = self._rows.sample
+        if self.groups is not None and not sample.observations.controls:
+            return self._of_ranks_by_unit(name, self.groups)
         if adjusted is None:
             return self._of_plain_ranks.get(name)
         counts = self._rows.sample.counts if self.groups is None else None
@@ -166,6 +170,19 @@ class Sensitivity:
         x, y = (keys[drawn] for keys in adjusted.keys)
         weights = adjusted.weights[drawn] / chances[drawn]
         return two_sided_error(*kendall_reweighted(x, y, weights, DROP_AND_DOUBLE), chances[drawn])
+
+    def _of_ranks_by_unit(self, name: str, units: Ints) -> TwoSidedError | None:
+        adjusted = self._rows.adjusted
+        counts = self._rows.sample.counts
+        if adjusted is not None and name == "spearman":
+            return two_sided_error(adjusted.rho, adjusted.spearman_reweighted(DROP_AND_DOUBLE, units))
+        if adjusted is not None and adjusted.weights is not None and counts is None:
+            value, by_row = kendall_reweighted(*adjusted.keys, adjusted.weights, DROP_AND_DOUBLE)
+            return two_sided_error(value, by_unit(value, by_row, units))
+        arranged = (adjusted or self._rows.pair).arrangement
+        found, by_row = ranks_reweighted(arranged, DROP_AND_DOUBLE, counts)[name]
+        copies = None if counts is None else counts[arranged.rows]
+        return two_sided_error(found, by_unit(float(found), by_row, units[arranged.rows], copies))
 
     @cached_property
     def _of_plain_ranks(self) -> dict[str, TwoSidedError]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corrmagic.analysis.pair.analysis import PairAnalysis
-from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.arrays import Floats, Ints, seeded_rows
 from corrmagic.core.calibration import Calibration
 from corrmagic.core.distributions import f_tail
 from corrmagic.core.models import line
@@ -17,6 +17,9 @@ from corrmagic.core.reweighting import ALMOST_ONE
 _NOTHING = np.empty(0)
 _BAND_POINTS = 41
 _CURVE_POINTS = 161
+_ROWS_FOR_A_RANGE = 20_000
+_ONE_WAY = 0.8
+_SLIGHT_TURN = 0.25  # of the curve's whole height
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +48,48 @@ def model_trace(model: Model, low: float, high: float) -> Trace:
     return Trace(x, model.predict(x))
 
 
-def curve_pvalue(model: Model) -> float:
-    """The F test of a curve against a flat line."""
+def curve_pvalue(pair: PairAnalysis) -> float:
+    """Return the F test of the pair's curve against a flat line. Units weaken it as they widen the slope's interval."""
+    model = pair.model
+    assert model is not None
     moments = model.scatter.moments
-    return f_tail(moments.syy - model.sse, moments.df + 1 - model.df, model.sse, model.df)
+    design_effect = max(pair.inference.widening, 1) ** 2 if pair.observations.cluster else 1
+    return f_tail((moments.syy - model.sse) / design_effect, moments.df + 1 - model.df, model.sse, model.df)
+
+
+def _usual_range(pair: PairAnalysis, beyond: float) -> Floats:
+    """Return the range of x without this share of the cases at either end."""
+    sample = pair.sample
+    some = seeded_rows(len(sample), _ROWS_FOR_A_RANGE)
+    weights = None if sample.weights is None else sample.weights[some]
+    ends: Floats = np.quantile(sample.x.values[some], [beyond, 1 - beyond], method="inverted_cdf", weights=weights)
+    return ends if ends[0] < ends[1] else np.array(pair.source.x_range)
+
+
+def chances_at_the_ends(pair: PairAnalysis) -> tuple[Floats, Floats]:
+    """Return a low and a high x, and the fitted chance of a yes at each."""
+    assert pair.model is not None
+    ends = _usual_range(pair, 0.05)
+    return ends, pair.model.predict(ends)
+
+
+def turning_points(pair: PairAnalysis) -> tuple[Trace, list[int]]:
+    """Return the curve over the usual range of x, and the indexes of its ends and of the turns that matter."""
+    assert pair.model is not None
+    low, high = _usual_range(pair, 0.01)
+    x = evenly(low, high, _CURVE_POINTS)
+    y = pair.model.predict(x)
+    if pair.coefficient("spearman").value ** 2 > _ONE_WAY * pair.model.r2:  # any turn is then a wiggle
+        return Trace(x, y), [0, len(y) - 1]
+    turns = [0, *(np.flatnonzero(np.diff(np.sign(np.diff(y)))) + 1).tolist(), len(y) - 1]
+    while len(turns) > 2:
+        moves = np.abs(np.diff(y[turns]))
+        least = int(moves.argmin())
+        if moves[least] > _SLIGHT_TURN * np.ptp(y):
+            break
+        # A slight move in the middle goes with both its turns, and one at an end with its inner turn.
+        del turns[max(least, 1) : min(least + 2, len(turns) - 1)]
+    return Trace(x, y), turns
 
 
 def binned_shares(pair: PairAnalysis) -> Calibration:
@@ -79,11 +120,33 @@ def trace_of(other: PairAnalysis | None, pair: PairAnalysis, model: Model | None
     return Trace(trace.x + x_shift, trace.y + y_shift)
 
 
+def on_the_scale_of(pair: PairAnalysis, other: PairAnalysis) -> Trace:
+    """Return the model of `other`, which may have more log scales, as a curve across the plot of `pair`."""
+    assert other.model is not None
+    x = evenly(*other.rows_at_hand.x_range, _CURVE_POINTS)
+    along = []
+    for values, theirs, ours in zip((x, other.model.predict(x)), other.sample.columns, pair.sample.columns):
+        along.append(values if theirs.logged == ours.logged else 10**values - float(ours.origin))
+    y = pair.sample.y.values
+    room = 0 if pair.has_yes_or_no_outcome else np.ptp(y) / 20
+    return Trace(along[0], np.where((along[1] < y.min() - room) | (along[1] > y.max() + room), np.nan, along[1]))
+
+
+def residuals_by_group(pair: PairAnalysis) -> Floats:
+    """Return what each used row leaves of its own group's model. A group without one leaves nothing."""
+    left = np.zeros(len(pair.observations))
+    for group in pair.groups.values():
+        if group.model:
+            left[group.sample.rows] = group.model.residuals(group.sample.x.values, group.sample.y.values)
+    return left[pair.sample.rows]
+
+
 def mean_half_widths(pair: PairAnalysis, model: Model, x: Floats) -> Floats:
     """The line's band is the robust one where its slope's interval is."""
     if pair.is_plain_line and pair.inference.is_robust and abs(pair.source.moments.r) <= ALMOST_ONE:
         return pair.inference.robust_band(x)
-    return model.half_widths(x, pair.confidence)[0]
+    # A curve has no robust band of its own, so units widen it as they widen the line's slope.
+    return model.half_widths(x, pair.confidence)[0] * (pair.inference.widening if pair.observations.cluster else 1)
 
 
 def band(pair: PairAnalysis) -> Trace:

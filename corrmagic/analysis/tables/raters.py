@@ -16,7 +16,7 @@ from corrmagic.analysis.tables.many_pairs import Cell
 from corrmagic.checks.agreement import far_scores
 from corrmagic.checks.codes import missing_code
 from corrmagic.checks.dropped import dropped_rows
-from corrmagic.checks.small_n import FEWEST_ROWS, small_n
+from corrmagic.checks.small_n import FEW, FEWEST_ROWS, small_n
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.association import CrossTable
 from corrmagic.core.coefficients import Coefficient
@@ -26,6 +26,7 @@ from corrmagic.finding import Finding
 from corrmagic.spec.language import spell
 
 _MOST_GRADES = 12
+_FEWEST_ITEMS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +88,12 @@ class RatersAnalysis(TableAnalysis):
 
     @property
     def leading(self) -> str:
+        """This is α for what looks like a questionnaire: many people's answers to several items of a few grades."""
+        is_a_scale = len(self.names) >= _FEWEST_ITEMS and self.n >= FEW and self._grades is not None
+        return "alpha" if is_a_scale and not math.isnan(self.coefficients["alpha"].value) else self.measure_of_agreement
+
+    @property
+    def measure_of_agreement(self) -> str:
         if self.has_labels:
             return "weighted_kappa" if self._has_grades else "kappa"
         return "icc"
@@ -109,7 +116,7 @@ class RatersAnalysis(TableAnalysis):
     @cached_property
     def pair_kappas(self) -> dict[Cell, float]:
         pairs = combinations(range(len(self.names)), 2)
-        return {two: self.kappa_of(two, weighted=self.leading != "kappa").value for two in pairs}
+        return {two: self.kappa_of(two, weighted=self.measure_of_agreement != "kappa").value for two in pairs}
 
     def mean_of_the_others(self, rater: int) -> Floats:
         others: Floats = np.delete(self.scores, rater, axis=0).mean(axis=0)

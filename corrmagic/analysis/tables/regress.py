@@ -18,6 +18,7 @@ from corrmagic.checks.codes import missing_code
 from corrmagic.checks.constant import constant
 from corrmagic.checks.dropped import dropped_rows
 from corrmagic.checks.predictors import about_residuals, about_shapes, collinear
+from corrmagic.checks.repeated import repeated
 from corrmagic.checks.small_n import small_n
 from corrmagic.checks.subsets import in_groups
 from corrmagic.checks.tally import in_the_tally, weights_that_count
@@ -165,6 +166,8 @@ class RegressAnalysis(TableAnalysis):
         """One choice for the whole report: the textbook's numbers stand, unless they promise too much of a slope."""
         if self.fit.is_exact:  # its residuals are rounding error, in which there is no spread to allow for
             return False
+        if self.observations.cluster:
+            return True
         if self.spec["intervals"] != "auto" or not self.fit.r2 < 1 - 1e-12:
             return self.spec["intervals"] == "robust" and self.fit.df > 0
         textbook, robust = self.textbook, self._robust
@@ -215,9 +218,9 @@ class RegressAnalysis(TableAnalysis):
 
     @property
     def robust_method(self) -> str:
-        within = self.observations.within
-        if within and self.sample.independent_groups is not None:
-            return f"clustered by {within.name}"
+        units = self.observations.cluster or self.observations.within
+        if units and self.sample.independent_groups is not None:
+            return f"clustered by {units.name}"
         return f"Newey–West with {wording.count(self._lags, 'lag')}" if self.sample.is_series else "HC3"
 
     @property
@@ -336,6 +339,9 @@ class RegressAnalysis(TableAnalysis):
         alone = [index for index, term in enumerate(self.terms) if len(term) == 1 and not design.containing(term)]
         yield collinear({self.names[index]: fit.joint_vif(design.slices[index]) for index in alone})
         yield from self._about_groups()
+        if self.group is None and self.fit.df > 0 and not self.separating.any():
+            x, y = self.fit.added_variable(0)
+            yield repeated(self.sample, x, y, self._widening)
         if fit.n < 3 * (fit.p + 1) and fit.p > 1:
             noun = "predictors" if fit.p == len(design.predictors) else "terms"
             message = f"Only {fit.n} rows for {fit.p} {noun}: R² flatters the fit. Read the adjusted R²."
@@ -345,6 +351,14 @@ class RegressAnalysis(TableAnalysis):
         yield weights_that_count(self.observations)
         yield dropped_rows(self.sample)
         yield from self.observations.findings
+
+    def _widening(self, cluster: str) -> float:
+        """Return how much wider the first slope's interval is with these units."""
+        try:
+            own, other = (model.coefficients for model in (self, self.changed(cluster=cluster)))
+        except CorrmagicError:
+            return 1.0
+        return float((other["ci_high"] - other["coef"])[1] / (own["ci_high"] - own["coef"])[1])
 
     def _about_groups(self) -> Iterator[Finding]:
         by = self.observations.by

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import cast
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -43,6 +43,10 @@ class ScoreAnalysis(OfOnePair):
     @property
     def scores(self) -> tuple["ScoreAnalysis", ...]:
         return (self,)
+
+    @property
+    def best(self) -> int:
+        return 0
 
     @cached_property
     def row_errors(self) -> Floats:
@@ -163,6 +167,21 @@ class ModelsAnalysis(Analysis):
     def gaps(self) -> dict[str, dict[str, float]]:
         """For each later model, its R² and RMSE less the first's, with their intervals."""
         return {other.name: _gaps(self.scores[0], other) for other in self.scores[1:]}
+
+    @property
+    def best_first(self) -> list[int]:
+        """These are the models' indexes, by their AUC where they have one, and else by their RMSE."""
+        losses = [score.errors.rmse if math.isnan(score.auc) else -score.auc for score in self.scores]
+        return sorted(range(len(losses)), key=losses.__getitem__)
+
+    @property
+    def best(self) -> int:
+        return self.best_first[0]
+
+    def changed(self, **changes: Any) -> Self:
+        """Give the same comparison with other options."""
+        scores = tuple(score.changed(**changes) for score in self.scores)
+        return replace(self, spec=scores[0].spec, scores=scores)
 
     def gap(self, first: int, other: int) -> dict[str, float]:
         return self.gaps[self.scores[other].name] if first == 0 else _gaps(self.scores[first], self.scores[other])

@@ -22,7 +22,11 @@ _LOG_MUST_REACH = 0.7  # of the curve's R²
 
 
 def _is_clear(curve: Curve | None, level: float = _LEVEL, gain: float = _GAIN) -> bool:
-    return curve is not None and curve.pvalue < level and curve.gain > gain
+    if curve is None or not curve.pvalue < level:
+        return False
+    line_r2 = 1 - (1 - curve.r2) / max(1 - curve.gain, 1e-300)
+    doubles_a_small_r2 = curve.r2 - line_r2 > max(line_r2, _CHANGES_THE_ANSWER)
+    return curve.gain > gain or doubles_a_small_r2
 
 
 @once
@@ -62,7 +66,7 @@ def curved(evidence: Evidence) -> Finding | None:
         f"the line {wording.percent(line_r2)}. {advice}"
     )
     is_slight = curve_r2 - line_r2 < _CHANGES_THE_ANSWER
-    return Finding("curved", "note" if is_slight else "warning", message, remedy=remedy)
+    return Finding("curved", "note" if is_slight else "warning", message, remedy=remedy, advice=advice)
 
 
 def _advice(evidence: Evidence, curve: Curve, curve_r2: float) -> tuple[str, Remedy]:

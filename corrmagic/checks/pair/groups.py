@@ -1,14 +1,15 @@
 """`simpson` and `clusters`: a column whose groups have lines that tell another story."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Evidence
+from corrmagic.checks.pair.evidence import Evidence, Remedy
+from corrmagic.checks.pair.reversal import which_to_quote
 from corrmagic.core.arrays import Floats, Ints, dot
 from corrmagic.core.concordance import cosine
 from corrmagic.core.distributions import f_tail
@@ -17,6 +18,7 @@ from corrmagic.core.ranks import average_ranks
 from corrmagic.core.significance import t_test
 from corrmagic.core.within import Within, less_the_means, within_groups
 from corrmagic.finding import Finding
+from corrmagic.inputs.columns.grouping import Grouping
 from corrmagic.inputs.rows.other_columns import among_probed
 
 _LEVEL = 0.001
@@ -24,6 +26,7 @@ _LEVEL_OF_RANKS = 0.01
 _ROWS_FOR_RANKS = 30  # the ranks of fewer rows miss real groups too
 _NOTHING = 1e-9  # of a standardised column's variance
 _SAME_R = 0.1
+_MOST_ROWS = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +134,10 @@ class Split:
     @property
     def _vanishes(self) -> bool:
         has_shrunk = abs(self.r) > 0.2 and abs(self.r_within) < abs(self.r) / 3
+        slopes = self.within.sxy / self.within.sxx, self.within.sxy / self.within.syy  # whichever column is x
+        is_still_clear = t_test(self.r_within**2, 1 - self.r_within**2, self._df + 2) < 0.01
+        if is_still_clear and max(map(abs, slopes)) > abs(self.r) / 3:
+            return False
         return has_shrunk and t_test(self.r**2, 1 - self.r**2, len(self.x)) < 0.01
 
     @property
@@ -163,12 +170,21 @@ def _candidates(evidence: Evidence) -> Iterator[Split]:
     x, y = evidence.x.values, evidence.y.values
     rows = evidence.rows
     if observations.by:
-        yield from Split.each(x, y, {observations.by.name: observations.by.codes[rows]})
+        yield from _splits_by([observations.by], rows, x, y)
     if observations.other_groupings:
         known, indexes = among_probed(rows, len(observations))
         if len(indexes):
-            codes = {grouping.name: grouping.codes[indexes] for grouping in observations.other_groupings}
-            yield from Split.each(x[known], y[known], codes)
+            yield from _splits_by(observations.other_groupings, indexes, x[known], y[known])
+
+
+def _splits_by(groupings: Sequence[Grouping], rows: Ints, x: Floats, y: Floats) -> Iterator[Split]:
+    """Yield a split for each column. Rows without a value there are no group, and take no part."""
+    complete = {one.name: one.codes[rows] for one in groupings if one.levels[-1] is not None}
+    yield from Split.each(x, y, complete) if complete else ()
+    for one in groupings:
+        known = one.is_known[rows]
+        if one.name not in complete and known.mean() > _MOST_ROWS and np.ptp(x[known]) and np.ptp(y[known]):
+            yield from Split.each(x[known], y[known], {one.name: one.codes[rows][known]})
 
 
 def _splits(evidence: Evidence) -> Iterator[tuple[str, Split]]:
@@ -192,7 +208,8 @@ def named_groups(evidence: Evidence) -> tuple[Finding, Split] | None:
     if found is None:
         return None
     code, split = found
-    by = evidence.sample.observations.by
+    observations = evidence.sample.observations
+    by = observations.by
     is_shown = by is not None and by.name == split.name
     advice = "Read the groups' numbers, not the overall ones." if is_shown else "Read the groups apart."
     if code == "simpson":
@@ -202,7 +219,10 @@ def named_groups(evidence: Evidence) -> tuple[Finding, Split] | None:
             f"{evidence.about}{wording.signed(split.r_within)} inside them, "
             f"but {wording.signed(evidence.r)} overall."
         )
-        remedy = {} if evidence.sample.observations.within else {"within": split.name}
+        advice = "Read the groups' numbers, not the overall ones." if is_shown else which_to_quote(split.name)
+        remedy: Remedy = {} if observations.within else {"within": split.name}
+        if split.count > 2 and any(one.name == split.name for one in observations.other_numbers):  # a measurement
+            remedy = {"control": [*(observations.names_of("control")["control"] or ()), split.name]}
     else:
         message = (
             f"The rows fall into {wording.count(split.count, 'group', spell=True)} by {split.name}: a line for "
@@ -213,4 +233,4 @@ def named_groups(evidence: Evidence) -> tuple[Finding, Split] | None:
     if code == "clusters" and shift < _SAME_R and split.has_one_slope:
         message += f" Inside them, r is much the same ({wording.signed(split.r_within)})."
         return Finding(code, "note", message, remedy=remedy, columns=(split.name,)), split
-    return Finding(code, "warning", f"{message} {advice}", remedy=remedy, columns=(split.name,)), split
+    return Finding(code, "warning", f"{message} {advice}", remedy=remedy, columns=(split.name,), advice=advice), split

@@ -67,6 +67,11 @@ class Neighbours:
         times = times_in(name, table[name])
         return times is not None and bool((np.diff(times.values) > 0).all())
 
+    def _is_measured(self, name: str) -> bool:
+        """Return whether the column holds fractions, which name no groups."""
+        numbers = (one for one in self.sample.observations.other_numbers if one.name == name)
+        return any((one.values % 1 > 0).any() for one in numbers)
+
     def grouping_column(self, left: Floats) -> str | None:
         """The column that comes in runs of one value, and whose groups explain much of why neighbours are alike."""
         table = self.sample.observations.table
@@ -75,7 +80,7 @@ class Neighbours:
         shares = {
             name: _share_between(left, codes_at(series, rows))
             for name, series in self._other_columns.items()
-            if table and name not in own and table.comes_in_runs(name)
+            if table and name not in own and table.comes_in_runs(name) and not self._is_measured(name)
         }
         best = max(shares, key=shares.__getitem__, default=None)
         return best if best and shares[best] > 0.4 * autocorrelation(left) else None

@@ -136,7 +136,7 @@ def about_outliers(evidence: Evidence, outliers: Outliers, whole: Moments) -> Fi
         message = f"{decide} least squares: without {them} {change}. The robust line resists {them}. Check {which}."
         return Finding("influential", "note", message, rows, remedy)
     message = f"{decide} this result: without {them} {change}. Check {which}."
-    return Finding("influential", "warning", message, rows, remedy)
+    return Finding("influential", "warning", message, rows, remedy, advice=f"Check {which}.")
 
 
 def _named(evidence: Evidence, rows: tuple[int, ...]) -> str:

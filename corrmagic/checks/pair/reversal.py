@@ -1,7 +1,7 @@
 """`simpson`: another column of the table that, once it is held fixed, turns the relation around."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from corrmagic.checks.pair.evidence import Remedy
 from corrmagic.checks.small_n import FEW
 from corrmagic.core.all_pairs import cosines
 from corrmagic.core.arrays import Floats, Ints, locate, seeded_rows
-from corrmagic.core.moments import standardised, terms_of_a_line
+from corrmagic.core.moments import moments_of, standardised, terms_of_a_line
 from corrmagic.core.significance import t_test
 from corrmagic.core.within import within_groups
 from corrmagic.finding import Finding
@@ -19,7 +19,8 @@ from corrmagic.inputs.rows.sample import Sample
 
 _CLEAR = 0.01  # the p of a relation that is worth turning around
 _RESTATES = 0.9  # a column that goes so closely with x or y is that column again
-_DETERMINED = 0.9  # the R² of a column that is made of x and y, such as their sum
+_NEARLY_DETERMINED = 0.9
+_DETERMINED = 0.97  # the R² of a column that is made of x and y, such as their sum
 _OF_TWO_NUMBERS = 0.3  # holding one number fixed tilts nearly any r of two others a little
 _VANISHES = 1 / 3  # of r
 _ROWS_A_GROUP = 8
@@ -31,6 +32,7 @@ class _Reversal:
     r: float  # on the rows that have this column too
     held: float
     n: float
+    may_be_made_of_both: bool = False
 
 
 def reversal(sample: Sample, x: Floats, y: Floats) -> Finding | None:
@@ -44,15 +46,25 @@ def reversal(sample: Sample, x: Floats, y: Floats) -> Finding | None:
         return None
     _, probed = among_probed(sample.rows[indexes], len(observations))
     weights = np.ones(len(indexes)) if sample.weights is None else sample.weights[indexes]
+    r = moments_of(x, y, sample.weights).r
+    if not (abs(r) < 1 and t_test(r * r, 1 - r * r, sample.size) < _CLEAR):
+        return None
     x, y = standardised(x[indexes]), standardised(y[indexes])
+    # Chance moves the r of the probed rows, with and without a third column alike.
+    luck = moments_of(x, y, weights).r - r
     found = list(_by_numbers(x, y, weights, _numbers(sample, probed)))
     if has_levels:  # two numbers have a finer check for groups
         groupings = {one.name: one.codes[probed] for one in observations.other_groupings}
         if observations.by and sample.group is None:
             groupings = {observations.by.name: observations.by.codes[sample.rows[indexes]]} | groupings
         found += _by_groups(x, y, weights, groupings)
-    turned = [one for one in found if one.r and _is_turned(one, sample, len(found)) and _is_clear(one)]
-    return _finding(sample, min(turned, key=lambda one: one.held * np.sign(one.r))) if turned else None
+    scale = len(sample) / len(indexes)
+    found = [replace(one, r=one.r - luck, held=one.held - luck) for one in found]
+    turned = [one for one in found if one.r and _is_turned(one, sample) and _is_clear(one, scale)]
+    if not turned:
+        return None
+    best = min(turned, key=lambda one: (one.may_be_made_of_both, one.held * np.sign(one.r)))
+    return _finding(sample, best, is_sure=has_levels or _is_sure(best, len(found)))
 
 
 def _numbers(sample: Sample, rows: Ints) -> dict[str, Floats]:
@@ -77,11 +89,12 @@ def _by_numbers(x: Floats, y: Floats, weights: Floats, others: Mapping[str, Floa
     products = np.array([xy - sx * sy / n, xz - sx * sz / n, yz - sy * sz / n])
     r, with_x, with_y = cosines(products, np.array([xx, xx, yy]), np.array([yy, zz, zz]))
     held = cosines(r - with_x * with_y, 1 - with_x**2, 1 - with_y**2)
-    is_made_of_both = with_x**2 + with_y**2 - 2 * r * with_x * with_y > _DETERMINED * (1 - r * r)
+    explained = with_x**2 + with_y**2 - 2 * r * with_x * with_y  # its R² on x and y, times 1 − r²
+    is_made_of_both, may_be = (explained > share * (1 - r * r) for share in (_DETERMINED, _NEARLY_DETERMINED))
     is_its_own = (np.maximum(np.abs(with_x), np.abs(with_y)) < _RESTATES) & ~is_made_of_both & (n > weights.sum() / 2)
     names = list(others)
     for index in np.flatnonzero(is_its_own).tolist():
-        yield _Reversal(names[index], float(r[index]), float(held[index]), float(n[index]))
+        yield _Reversal(names[index], float(r[index]), float(held[index]), float(n[index]), bool(may_be[index]))
 
 
 def _by_groups(x: Floats, y: Floats, weights: Floats, groupings: Mapping[str, Ints]) -> Iterator[_Reversal]:
@@ -94,21 +107,35 @@ def _by_groups(x: Floats, y: Floats, weights: Floats, groupings: Mapping[str, In
             yield _Reversal(name, whole.r, within.r, n)
 
 
-def _is_clear(found: _Reversal) -> bool:
-    return abs(found.r) < 1 and t_test(found.r**2, 1 - found.r**2, found.n) < _CLEAR
+def _is_clear(found: _Reversal, scale: float) -> bool:
+    """Return whether the overall relation is clear on all the rows that have the column, probed or not."""
+    return abs(found.r) < 1 and t_test(found.r**2, 1 - found.r**2, found.n * scale) < _CLEAR
 
 
-def _is_turned(found: _Reversal, sample: Sample, tried: int) -> bool:
+def _pvalue_when_held(found: _Reversal) -> float:
+    return t_test(found.held**2, 1 - found.held**2, found.n - 1)
+
+
+def _is_sure(found: _Reversal, tried: int) -> bool:
+    return not found.may_be_made_of_both and _pvalue_when_held(found) < 5 * _CLEAR / tried
+
+
+def _is_turned(found: _Reversal, sample: Sample) -> bool:
     kept = found.held / found.r
     if all(column.is_yes_or_no for column in sample.transformed):  # whose odds ratio turns before its r does
         return kept < _VANISHES
     if any(column.is_category or column.is_yes_or_no for column in sample.transformed):
         return kept < 0
     is_large = _OF_TWO_NUMBERS < abs(found.held) < 1
-    return kept < 0 and is_large and t_test(found.held**2, 1 - found.held**2, found.n - 1) < _CLEAR / tried
+    return kept < 0 and is_large and _pvalue_when_held(found) < _CLEAR
 
 
-def _finding(sample: Sample, found: _Reversal) -> Finding:
+def which_to_quote(name: str) -> str:
+    """Return the advice on a reversal. The data cannot say which of the two relations is the cause's."""
+    return f"If {name} comes before both, the overall relation is its doing."
+
+
+def _finding(sample: Sample, found: _Reversal, *, is_sure: bool) -> Finding:
     observations = sample.observations
     categories = [column for column in sample.transformed if column.is_category]
     about = "about " if len(observations) > PROBED_ROWS else ""
@@ -118,10 +145,11 @@ def _finding(sample: Sample, found: _Reversal) -> Finding:
         numbers = f"r is then {about}{wording.signed(found.held)}, but {wording.signed(found.r)} overall"
         what = "reverses" if found.r * found.held < 0 else "all but vanishes"
         message = f"The relation {what} once {found.name} is held fixed: {numbers}."
-    message += f" If {found.name} comes before both, the overall relation is its doing."
+    advice = which_to_quote(found.name)
     groups = {one.name for one in observations.other_groupings} - {one.name for one in observations.other_numbers}
     remedy: Remedy = {"control": [found.name]}
     if len(categories) == 2:
         remedy = {"by": found.name} if found.name in groups and not observations.by else {}
     has_the_column = found.name in groups or any(one.name == found.name for one in observations.other_numbers)
-    return Finding("simpson", "warning", message, remedy=remedy if has_the_column else {}, columns=(found.name,))
+    found_here = Finding("simpson", "warning" if is_sure else "note", f"{message} {advice}", columns=(found.name,))
+    return replace(found_here, remedy=remedy if has_the_column else {}, advice=advice, is_prominent=True)

@@ -164,7 +164,14 @@ def _group_of_far_rows(evidence: Evidence, outliers: Outliers, moments: Moments)
     if may_be_a_tail and (tail := skewed(unflagged)):
         return [tail]
     matters = about_outliers(evidence, outliers, moments).code == "influential"
-    return [far_group(evidence)] if matters and evidence.outliers.any() else []
+    return [far_group(evidence)] if matters and evidence.outliers.any() and not _only_splits_y(evidence) else []
+
+
+def _only_splits_y(evidence: Evidence) -> bool:
+    """Return whether the far rows are just the high or the low values of a y that has few. Any r is weaker in parts."""
+    far, y = evidence.outliers, evidence.y.values
+    is_cut = y[far].min() >= y[~far].max() or y[far].max() <= y[~far].min()
+    return bool(is_cut and evidence.y.is_scale)
 
 
 def _is_compact(evidence: Evidence) -> bool:

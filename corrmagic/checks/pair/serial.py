@@ -80,7 +80,8 @@ def _about_drift(evidence: Evidence, neighbours: Neighbours, r_of_changes: float
             "Neighbouring rows are alike in both columns, so the intervals and p-values are too confident. "
             "If the rows are in the order of time, compare the changes"
         )
-    return Finding("serial", "warning", f"{message}: they have {contrast}.", remedy={"changes": True})
+    advice = "If the rows are in the order of time, compare the changes."
+    return Finding("serial", "warning", f"{message}: they have {contrast}.", remedy={"changes": True}, advice=advice)
 
 
 def _about_neighbours(neighbours: Neighbours, memory: float, group: str | None) -> Finding:

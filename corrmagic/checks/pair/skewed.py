@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.checks.pair.evidence import Evidence, Variable
+from corrmagic.checks.pair.evidence import Evidence, Remedy, Variable
 from corrmagic.checks.pair.remedies import best_log_scale, cure
 from corrmagic.finding import Finding
 
@@ -34,13 +34,14 @@ def skewed(evidence: Evidence) -> Finding | None:
     message += f"{consequence}."
     if evidence.model:
         return Finding("skewed", "note", f"{message} Read Spearman or Kendall rather than Pearson.")
+    advice = "Read Spearman or Kendall."
+    remedy: Remedy = {}
     if scale := best_log_scale(evidence, {"skewed"}, abs(evidence.rho) - _LOG_MAY_LOSE):
-        message += f" Read Spearman or Kendall, or use {scale.words}{scale.gain}."
-        return Finding("skewed", "warning", message, remedy=scale.remedy)
-    if cure(evidence, "skewed", fit="robust"):
-        message += " Read Spearman or Kendall, and fit a robust line."
-        return Finding("skewed", "warning", message, remedy={"fit": "robust"})
-    return Finding("skewed", "warning", f"{message} Read Spearman or Kendall.")
+        advice, remedy = f"Read Spearman or Kendall, or use {scale.words}{scale.gain}.", scale.remedy
+    elif cure(evidence, "skewed", fit="robust"):
+        advice, remedy = "Read Spearman or Kendall, and fit a robust line.", {"fit": "robust"}
+    columns = tuple(variable.name for variable in variables)
+    return Finding("skewed", "warning", f"{message} {advice}", remedy=remedy, columns=columns, advice=advice)
 
 
 def _consequence(evidence: Evidence, variables: list[Variable]) -> str:

@@ -3,10 +3,12 @@
 from typing import Any
 
 from corrmagic.core.arrays import Ints, seeded_rows
-from corrmagic.inputs.columns.pairing import index_of, is_default_index
+from corrmagic.inputs.columns.pairing import index_of
 from corrmagic.inputs.columns.variables import is_missing, pick, snapshot
 from corrmagic.inputs.roles import NAMED_AS_AN_ID
 from corrmagic.inputs.table import Table
+
+_FEW_VALUES = 12  # a column with no more names a kind of row, and no row
 
 
 class Labels:
@@ -30,6 +32,8 @@ def natural_labels(first: Any, table: Table | None, used: set[str]) -> Labels | 
             name for name in table.names if NAMED_AS_AN_ID.search(name) and name not in used and len(table[name]) == n
         ]
         if texts:
-            name = max(texts, key=lambda name: len(set(map(str, pick(table[name], rows)))))
-            return Labels(name, table[name], is_guessed=True)
-    return None if index is None or is_default_index(index) else Labels("index", index.to_series())
+            variety = {name: len(set(map(str, pick(table[name], rows)))) for name in texts}
+            name = max(texts, key=variety.__getitem__)
+            if variety[name] > min(len(rows) / 2, _FEW_VALUES):
+                return Labels(name, table[name], is_guessed=True)
+    return None

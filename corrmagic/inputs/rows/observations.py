@@ -83,6 +83,10 @@ class Observations:
         return self.extras.get("within")
 
     @property
+    def cluster(self) -> Grouping | None:
+        return self.extras.get("cluster")
+
+    @property
     def weights(self) -> Column | None:
         """Also a tally's counts."""
         return self.extras.get("weights") or self.counts
@@ -245,17 +249,28 @@ class Observations:
         return (int(self.counts.values[indexes].sum()), "case") if self.counts else (len(rows), "row")
 
     def row_list(self, rows: Sequence[int], *, on_screen: bool = False) -> str:
-        """The first few rows, by their labels where they have any."""
-        if not self.labels or (self.labels.is_guessed and not on_screen):
+        """List the first few rows, by their labels where they have any."""
+        if not (self._shows_labels(on_screen) or self._has_own_numbers):
             return wording.row_list(rows)
-        return wording.listing([*self.row_names(np.array(rows[:4]), on_screen=on_screen), *rows[4:]], 4)
+        return wording.listing([*self.row_names(np.array(rows[:4]), on_screen=on_screen), *rows[4:]], 4, width=80)
+
+    def _shows_labels(self, on_screen: bool) -> bool:
+        return self.labels is not None and (on_screen or not self.labels.is_guessed)
+
+    @property
+    def _has_own_numbers(self) -> bool:
+        """This holds for a frame that was filtered or sorted, whose index still has the old row numbers."""
+        index = self.index
+        return index is not None and index.dtype.kind in "iu" and index.name is None and not is_default_index(index)
 
     def row_names(self, rows: Ints, *, on_screen: bool = False) -> list[str]:
-        """Each row as 'row 7', with its label where it has one. A guessed label is given only `on_screen`."""
-        if not self.labels or (self.labels.is_guessed and not on_screen):
-            return [f"row {row}" for row in rows.tolist()]
-        labels = shorten_apart(self.labels.of(rows), 40)
-        return [f"row {row} ({label})" if label else f"row {row}" for row, label in zip(rows.tolist(), labels)]
+        """Name each row as 'row 7', with its label where it has one. A guessed label is given only `on_screen`."""
+        names = [[f"row {row}"] for row in rows.tolist()]
+        if self._has_own_numbers:  # the user looks a row up by its index, and excludes it by its position
+            names = [[f"index {label}", *name] for label, name in zip(self.index[rows], names)]
+        if self.labels and self._shows_labels(on_screen):
+            names = [[*name, label] for name, label in zip(names, shorten_apart(self.labels.of(rows), 40))]
+        return [f"{first} ({', '.join(filter(None, rest))})" if any(rest) else first for first, *rest in names]
 
     def with_guessed_labels(self, finding: Finding) -> Finding:
         """The finding with a second wording for the screen, in which its rows have their guessed labels."""

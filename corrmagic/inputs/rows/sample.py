@@ -191,7 +191,11 @@ class Sample:
 
     @cached_property
     def independent_groups(self) -> Ints | None:
-        """Each used row's group of `within`, from 0, if there are enough groups to take each as one observation."""
+        """This is each used row's unit, from 0: that of `cluster`, or of `within` if there are enough of those."""
+        if cluster := self.observations.cluster:
+            alone = len(cluster.levels) + np.arange(len(cluster.codes))  # a row without a unit is one of its own
+            units: Ints = np.unique(np.where(cluster.is_known, cluster.codes, alone)[self.used], return_inverse=True)[1]
+            return units
         if self.observations.within is None:
             return None
         codes = self.of_used_rows(self.observations.within.codes)
@@ -200,6 +204,12 @@ class Sample:
             return None
         renumbered: Ints = np.maximum(np.cumsum(is_present) - 1, 0)[codes]
         return renumbered
+
+    @property
+    def unit_count(self) -> int:
+        """This is the number of units, or of rows where each row is one."""
+        units = self.independent_groups
+        return self.size if units is None else int(units.max(initial=-1)) + 1
 
     @cached_property
     def uncontrolled(self) -> tuple[Column, ...]:
@@ -306,6 +316,8 @@ class Sample:
         phrases = [self.held_fixed] if observations.controls else []
         if observations.weights and observations.weights.name != EVERY_COLUMN:
             phrases.append(f"{'counted' if observations.counts else 'weighted'} by {observations.weights.name}")
+        if observations.cluster:
+            phrases.append(f"clustered by {observations.cluster.name}")
         if time := observations.extras.get("time"):
             phrases.append(f"in order of {time.name}")
         if observations.by and self.group is not None:

@@ -15,21 +15,17 @@ from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import Ruler, span_of
 from corrmagic.views.pages import raters
+from corrmagic.views.pages.answer import Answer, Name, verdict_of
 from corrmagic.views.pages.corr import row_counts, subject_of
-from corrmagic.views.pages.pair_canvas import PairCanvas
+from corrmagic.views.pages.effects import Effect
+from corrmagic.views.pages.pair_canvas import PairCanvas, drawn_in
 from corrmagic.views.pages.sentence import left_out
-from corrmagic.views.pages.verdicts import amount_of, amounts, conditions, sentence, short_enough
+from corrmagic.views.pages.verdicts import conditions
 from corrmagic.views.plot import Line, Plot
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number
 
 _MOST_GROUPS = 20
-_OVERTURNED = {
-    "influential": "a few far rows widen that",
-    "biased": "the difference changes with their size",
-    "uneven-spread": "that varies with their size",
-    "missing-code": "a code for missing values seems to count as a number",
-}
 
 
 def _difference(measured: AgreeAnalysis) -> str:
@@ -57,31 +53,31 @@ def caption(measured: AgreeAnalysis) -> str:
 
 
 def verdict(measured: AgreeAnalysis) -> str:
-    return short_enough(partial(_claim, measured))
+    return verdict_of(partial(_claim, measured))
 
 
-def _claim(measured: AgreeAnalysis, width: int) -> list[str]:
+def _claim(measured: AgreeAnalysis, width: int) -> Answer:
     found = measured.agreement
     sample = measured.sample
     a, b = shorten_apart((column.name for column in sample.columns), width)
     opening = conditions(sample, width)
     if math.isnan(found.bias_ci[0]):
-        return [sentence(opening, f"{b} and {a} have too few rows to tell whether they agree")]
-    level = wording.level(measured.confidence)
+        return Answer(Name(b), f"and {a} have too few rows to tell whether they agree", opening)
+    scale = Column("", np.empty(0), sample.x.kind, logged=sample.x.logged)
+    low, high = found.bias_ci
+    bias = Effect(scale, found.bias, found.bias_ci, measured.confidence)
+    if not found.sd > 1e-12 * float(np.abs(sample.x.values).max()):  # what is left is rounding error
+        is_equal = not abs(found.bias) > 1e-12 * float(np.abs(sample.x.values).max())
+        gap = f"is {Effect(scale, found.bias).comparison} than"
+        return Answer(Name(b), f"{'equals' if is_equal else gap} {a} in every row", opening, findings=measured.findings)
+    said = f"runs {bias.comparison} {'as' if bias.is_a_factor else 'than'} {a} on average{bias.interval}"
+    if low <= 0 <= high:
+        said = f"is not clearly higher or lower than {a}: they differ by {bias.size} on average{bias.interval}"
+    ends = list(map(measured.in_users_terms, found.limits))
+    limits = " to ".join(wording.apart(ends, ends[1] - ends[0]))
     difference = f"{b} / {a}" if sample.log else f"{b} − {a}"
-    doubt = (
-        f"{difference} = {_bias(measured)}, {level} interval {amounts(*map(measured.in_users_terms, found.bias_ci))}"
-    )
-    if found.bias_ci[0] <= 0 <= found.bias_ci[1]:
-        answer = f"{b} is not clearly higher or lower than {a} on average ({doubt})"
-    else:
-        size = amount_of(sample.x if sample.log else Column("", np.empty(0)), found.bias)
-        answer = f"{b} runs {'higher' if found.bias > 0 else 'lower'} than {a}, by {size} on average ({doubt})"
-    limits = (
-        f"For {level} of single rows, expect {difference} to be {amounts(*map(measured.in_users_terms, found.limits))}"
-    )
-    warned = [one.code for one in measured.findings if one.level == "warning" and one.code in _OVERTURNED]
-    return [sentence(opening, answer), *(f"{limits}, but {_OVERTURNED[code]}." for code in warned[:1]), f"{limits}."]
+    rest = f"For {wording.level(measured.confidence)} of single rows, expect {difference} to be {limits}."
+    return Answer(Name(b), said, opening, rest=rest, findings=measured.findings)
 
 
 def paper_sentence(measured: AgreeAnalysis) -> str:
@@ -135,7 +131,8 @@ def _bland_altman(measured: AgreeAnalysis) -> Plot:
     x = across.place(means)
     y = up.place(measured.differences)
     left_out, their_a, their_b = measured.excluded_rows
-    excluded = Rows(left_out, across.place(their_a / 2 + their_b / 2), up.place(their_b - their_a))
+    at_x, at_y = across.place(their_a / 2 + their_b / 2), up.place(their_b - their_a)
+    excluded = Rows(left_out, drawn_in(at_x, x, 0.15), drawn_in(at_y, np.append(y, up.place(levels)), 0.15))
     points = PairCanvas(measured.pair).cloud(x, y, measured.rows_flagged_as("influential"), excluded=excluded)
     x_axis = across.axis(*span_of(x), "mean of the two")
     ends = np.array([x_axis.low, x_axis.high])
@@ -148,6 +145,9 @@ def _bland_altman(measured: AgreeAnalysis) -> Plot:
         (*lines, *(replace(mark, label="") for mark in points.points)),
         "Bland and Altman's plot of each row's difference against its mean.",
         points.density,
+        "Far-off excluded rows are drawn at the edge."
+        if (excluded.x != at_x).any() or (excluded.y != at_y).any()
+        else "",
     )
 
 

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 
 from corrmagic import wording
 from corrmagic.codes import CODES, heaviest_first
 from corrmagic.core.coefficients import Interval
 from corrmagic.finding import Finding
-from corrmagic.names import shorten
+from corrmagic.names import shorten, with_names_apart
 from corrmagic.views.text import printable
 
 MOST_CHARACTERS = 300
@@ -85,7 +85,7 @@ def _caveat(warning: Finding, width: int) -> str:
     code = CODES[warning.code]
     if warning.columns and code.of_columns:
         return f"But {code.of_columns.format(wording.listing(warning.columns, 3, width=width))}."
-    return f"But {code.phrase}."
+    return f"But {code.caveat or code.phrase}."
 
 
 def sentences(answer: Answer, width: int) -> list[str]:
@@ -102,14 +102,17 @@ def sentences(answer: Answer, width: int) -> list[str]:
     return [f"{first} {answer.rest}".strip(), *seconds, *answer.asides]
 
 
+def _text(write: Write, count: int, width: int) -> str:
+    return " ".join(sentences(write(width), width)[:count])
+
+
 def verdict_of(write: Write) -> str:
     """Return the answer and its best second sentence. Names give way to make room, and then an aside does."""
-    answers = cache(write)
-    is_warned = leading_warning(answers(_NAME_WIDTHS[0])) is not None
+    is_warned = leading_warning(write(_NAME_WIDTHS[0])) is not None
     attempts = [(2, width) for width in (_NAME_WIDTHS if is_warned else _NAME_WIDTHS[:3])]
     attempts += [] if is_warned else [(1, width) for width in _NAME_WIDTHS]
     for count, width in attempts:
-        text = printable(" ".join(sentences(answers(width), width)[:count]))
+        text = printable(with_names_apart(partial(_text, write, count, width)))
         if len(text) <= MOST_CHARACTERS:
             return text
     return shorten(text, MOST_CHARACTERS)
@@ -117,4 +120,4 @@ def verdict_of(write: Write) -> str:
 
 def for_a_paper(write: Write) -> str:
     """Return the verdict with whole names, however long it is."""
-    return " ".join(sentences(write(WHOLE_NAMES), WHOLE_NAMES)[:2])
+    return _text(write, 2, WHOLE_NAMES)

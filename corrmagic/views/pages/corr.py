@@ -2,35 +2,45 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.base import TableAnalysis
-from corrmagic.analysis.pair import influence, prediction
+from corrmagic.analysis.pair import influence
 from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.reading import Reading, better_reading, warnings_of
 from corrmagic.analysis.pair.view import prediction_point
+from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
 from corrmagic.names import shorten_apart
-from corrmagic.views.axes import span_of
 from corrmagic.views.exploring import with_margins, zoomed
-from corrmagic.views.pages import corr_plots, groups, levels
-from corrmagic.views.pages.claim import Claim, interval_name, predicted
+from corrmagic.views.pages import corr_plots, groups, levels, predictions
+from corrmagic.views.pages.answer import verdict_of
+from corrmagic.views.pages.claim import interval_name, symbol_of
 from corrmagic.views.pages.equation import equation, parameters, r2_of
-from corrmagic.views.pages.intervals import coefficient_table, robust_note, slope_note
-from corrmagic.views.pages.verdicts import short_enough
+from corrmagic.views.pages.intervals import (
+    coefficient_table,
+    is_two_by_two,
+    robust_note,
+    shown_coefficients,
+    slope_note,
+)
+from corrmagic.views.pages.pair_answer import answer
 from corrmagic.views.plot import Plot
 from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number
 
 
 def verdict(pair: PairAnalysis) -> str:
-    return short_enough(lambda width: Claim(pair, width).sentences)
+    return verdict_of(partial(answer, pair))
 
 
 def caption(pair: PairAnalysis) -> str:
-    coefficients = [f"{kind.label} {fixed(found.value)}" for kind, found in pair.coefficients.items()]
-    r2 = [f"{r2_name(pair)} {fixed(r2_of(pair))}"] if pair.is_numeric else []
+    coefficients = [f"{kind.label} {fixed(found.value)}" for kind, found in shown_coefficients(pair).items()]
+    r2 = [f"{r2_name(pair)} {fixed(r2_of(pair))}"] if _has_an_equation(pair) else []
     return ", ".join([*coefficients, *r2, f"n = {pair.n:,}"])
 
 
@@ -68,20 +78,29 @@ def _bounds(pair: PairAnalysis) -> Iterator[Block]:
 
 
 def _numbers(pair: PairAnalysis) -> Iterator[Block]:
-    if pair.is_numeric:
-        yield Headline(equation(pair), f"{r2_name(pair)} {fixed(r2_of(pair))}")
-    if pair.excluded and pair.is_numeric:
-        yield Note(f"All rows: {equation(pair.all_rows)}, {r2_name(pair)} {fixed(r2_of(pair.all_rows))}")
-    yield from parameters(pair)
-    yield coefficient_table(pair)
-    yield from levels.odds(pair)
-    yield from slope_note(pair)
-    yield from robust_note(pair)
-    yield from () if pair.groups else levels.blocks(pair)
-    yield from _for_comparison(pair)
-    yield from _bounds(pair)
     if pair.groups and pair.observations.by:
         yield from groups.numbers(pair, pair.observations.by.name)
+    else:
+        yield from levels.blocks(pair)
+    if _has_an_equation(pair):
+        pooled = "All groups together: " if pair.groups else ""
+        yield Headline(pooled + equation(pair), f"{r2_name(pair)} {fixed(r2_of(pair))}")
+    if pair.excluded and _has_an_equation(pair):
+        yield Note(f"All rows: {equation(pair.all_rows)}, {r2_name(pair)} {fixed(r2_of(pair.all_rows))}")
+    yield from parameters(pair)
+    yield replace(
+        coefficient_table(pair), title="All groups together" if pair.groups and not _has_an_equation(pair) else ""
+    )
+    yield from levels.odds(pair)
+    yield from () if pair.contrast else slope_note(pair)
+    yield from robust_note(pair)
+    yield from _for_comparison(pair)
+    yield from _bounds(pair)
+
+
+def _has_an_equation(pair: PairAnalysis) -> bool:
+    """Return whether it has one worth showing. Two shares say all that a table of 2 × 2 holds."""
+    return pair.is_numeric and not is_two_by_two(pair)
 
 
 def r2_name(pair: PairAnalysis) -> str:
@@ -122,53 +141,6 @@ def _most_influential(pair: PairAnalysis) -> TableBlock:
     return TableBlock(columns, "The rows that move r most")
 
 
-def _group_predictions(pair: PairAnalysis, at: Column) -> TableBlock:
-    """The pooled line may describe none of the groups."""
-    parts = {name: group for name, group in pair.listed_groups.items() if prediction_point(group) is not None}
-    found = [
-        {name: v[0] for name, v in prediction.predict(group, at).in_user_units().items()} for group in parts.values()
-    ]
-    which, kind = ("ci", "chance") if pair.is_logistic else ("pi", "one new row")
-    columns = [
-        TableColumn("", shorten_apart(parts, 30), "text"),
-        TableColumn("predicted", [predicted(one["value"]) for one in found], "bold"),
-        TableColumn(
-            f"{wording.level(pair.confidence)} interval for {kind}",
-            [f"{predicted(one[f'{which}_low'])} to {predicted(one[f'{which}_high'])}" for one in found],
-        ),
-        TableColumn("", ["beyond its data" if one["extrapolated"] else "" for one in found], "quiet"),
-    ]
-    return TableBlock(columns, f"{pair.sample.y.name} at {pair.sample.x.name} = {at.spell(at.values[0])}")
-
-
-def _prediction(pair: PairAnalysis, at: Column) -> Iterator[Block]:
-    if pair.groups:
-        yield _group_predictions(pair, at)
-        return
-    x, y = pair.sample.columns
-    found = {name: values[0] for name, values in prediction.predict(pair, at).in_user_units().items()}
-    what = "chance" if pair.is_logistic else y.name
-    yield Headline(f"At {x.name} = {at.spell(at.values[0])}", f"{what} = {predicted(found['value'])}")
-    mean = "their geometric mean" if y.logged else "their mean"
-    intervals = {"ci": "that chance"} if pair.is_logistic else {"pi": "one new row", "ci": mean}
-    yield TableBlock.of_facts(
-        {
-            f"{wording.level(pair.confidence)} interval for {meaning}": (
-                f"{predicted(found[f'{which}_low'])} to {predicted(found[f'{which}_high'])}"
-            )
-            for which, meaning in intervals.items()
-        }
-    )
-    if y.kind == "number" and found["pi_low"] < 0 < span_of(y.absolute)[0] and not y.logged:
-        yield Note(f"The interval reaches below zero, though {y.name} never does. Try log y.", warns=True)
-    if found["extrapolated"]:
-        low, high = map(x.spell, pair.source.x_range)
-        yield Note(f"Extrapolation: the data runs from {low} to {high}, and the fit may not hold beyond.", warns=True)
-    other = prediction.without_flagged_rows(pair, at)
-    if other is not None:
-        yield Note(f"The flagged rows change this: without them it is {predicted(other[0])}.", warns=True)
-
-
 def _checked(pair: PairAnalysis) -> str:
     if not pair.review.found_nothing:
         return ""
@@ -183,18 +155,29 @@ def _checked(pair: PairAnalysis) -> str:
 
 def _inscription(pair: PairAnalysis) -> list[str]:
     found = pair.strength
-    partial = "partial " if pair.observations.controls else ""
-    stated = f"{partial}{pair.leading.symbol} = {fixed(found.value, 2)}"
+    stated = f"{symbol_of(pair, pair.leading)} = {fixed(found.value, 2)}"
     if not math.isnan(found.ci[0]):
         stated += f", {interval_name(pair)} {wording.interval(*found.ci)}"
-    return [*([equation(pair)] if pair.model else []), f"{stated}, n = {pair.n:,}"]
+    return [*([equation(pair)] if pair.model and _has_an_equation(pair) else []), f"{stated}, n = {pair.n:,}"]
 
 
-def _plot(pair: PairAnalysis, view: str, predict_at: Column | None) -> Plot:
-    plot = corr_plots.values(pair, predict_at) if view == "values" else corr_plots.VIEWS[view](pair)
+def _plot(pair: PairAnalysis, view: str, predict_at: Column | None, reading: Reading | None) -> Plot:
+    if view != "values":
+        plot = corr_plots.VIEWS[view](pair)
+    else:
+        plot = (
+            corr_plots.as_read(pair, reading) if reading and predict_at is None else corr_plots.values(pair, predict_at)
+        )
     if window := pair.spec["zoom"]:
         plot = zoomed(plot, window)
     return with_margins(plot) if view in ("values", "residuals") and pair.categories is None else plot
+
+
+def _what_is_left_to_say(pair: PairAnalysis, finding: Finding, reading: Reading | None) -> Finding:
+    """Return the finding without the numbers that the verdict has given."""
+    if reading is None or finding != reading.warning or not finding.advice:
+        return finding
+    return pair.observations.with_guessed_labels(replace(finding, message=finding.advice, on_screen=""))
 
 
 def report(pair: PairAnalysis) -> Report:
@@ -204,18 +187,19 @@ def report(pair: PairAnalysis) -> Report:
         view = "values"
         blocks.append(Note("This view needs a fit, and there is none."))
     predict_at = prediction_point(pair)
-    plot = _plot(pair, view, predict_at)
+    reading = next((better_reading(pair, warning) for warning in warnings_of(pair)[:1]), None)
+    plot = _plot(pair, view, predict_at, reading)
     if view == "r2":
         blocks += _explanation(pair)
     elif view == "influence":
         blocks.append(_most_influential(pair))
     if predict_at is not None:
-        blocks += _prediction(pair, predict_at)
+        blocks += predictions.blocks(pair, predict_at)
     plots = [plot, groups.forest(pair)] if pair.groups else [plot]
     return Report(
         title(pair),
         verdict(pair),
-        pair.findings,
+        [_what_is_left_to_say(pair, finding, reading) for finding in pair.findings],
         plots,
         blocks,
         caption(pair),

@@ -9,6 +9,7 @@ from corrmagic import wording
 from corrmagic.analysis.pair import prediction, traces
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.influence import shifts_in_r
+from corrmagic.analysis.pair.reading import Reading, split_by
 from corrmagic.analysis.pair.traces import Trace, trace_of
 from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.core.arrays import seeded_rows
@@ -65,6 +66,26 @@ def values(pair: PairAnalysis, predict_at: Column | None = None, name_width: int
     band_heights = np.clip(canvas.up.place(band.y), low - room, high + room)
     model_heights = canvas.up.place(trace_of(pair, pair).y)
     return canvas.scatter(marks, Trace(np.empty(0), np.append(band_heights, model_heights)))
+
+
+def as_read(pair: PairAnalysis, reading: Reading) -> Plot:
+    """Return the scatter plot with the better reading in front: its groups in colour, or its curve."""
+    other = reading.pair
+    code = reading.warning.code
+    if code in ("simpson", "clusters"):
+        return values(other if other.groups else split_by(pair, reading.warning.columns[0]))
+    if (
+        code not in ("curved", "skewed")
+        or other.model is None
+        or (code == "skewed" and other.sample.log == pair.sample.log)
+    ):
+        return values(pair)
+    canvas = PairCanvas(pair)
+    label = other.model_kind.label if code == "curved" else "line on the log scale"
+    curve = canvas.line("fit", traces.on_the_scale_of(pair, other), label)
+    shares = [mark for mark in _model_marks(canvas, traces.NO_TRACE) if mark.role == "summary"]
+    line = canvas.line("faint", trace_of(pair, pair), pair.model_kind.label)
+    return canvas.scatter([Area("band", np.empty(0), np.empty(0)), curve, line, *shares])
 
 
 def _with_prediction(canvas: PairCanvas, marks: list[Mark], at: Column) -> Plot:
@@ -132,8 +153,10 @@ def ranks(pair: PairAnalysis) -> Plot:
 
 def residuals(pair: PairAnalysis) -> Plot:
     assert pair.model is not None
-    of_used, of_excluded = traces.residuals(pair, pair.model)
-    return PairCanvas(pair).against_zero(f"residual of {pair.sample.y.title}", of_used, of_excluded)
+    label = f"residual of {pair.sample.y.title}"
+    if pair.groups:
+        return PairCanvas(pair).against_zero(f"{label} within its group", traces.residuals_by_group(pair))
+    return PairCanvas(pair).against_zero(label, *traces.residuals(pair, pair.model))
 
 
 def influence(pair: PairAnalysis) -> Plot:

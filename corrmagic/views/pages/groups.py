@@ -13,7 +13,10 @@ from corrmagic.analysis.pair.inference import ODDS_RATIO
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import Ruler, plain_axis, span_of
 from corrmagic.views.cloud import cloud
-from corrmagic.views.pages.claim import difference_of_groups
+from corrmagic.views.pages.effects import two_levels
+from corrmagic.views.pages.group_claims import difference_of_groups
+from corrmagic.views.pages.intervals import shown_coefficients
+from corrmagic.views.pages.level_claims import both_heights
 from corrmagic.views.palette import SERIES_COUNT
 from corrmagic.views.plot import Axis, Line, Mark, Plot, Points
 from corrmagic.views.report import Block, Note, TableBlock, TableColumn
@@ -33,13 +36,13 @@ def numbers(pair: PairAnalysis, by: str) -> Iterator[Block]:
         TableColumn("n", [f"{group.n:,}" for group in groups]),
         *_model_columns(pair, groups),
     ]
-    for kind in pair.coefficients:
+    for kind in shown_coefficients(pair):
         values = [group.coefficient(kind.name).value for group in groups]
         columns.append(TableColumn(kind.symbol, [in_a_cell(fixed(value, 2)) for value in values]))
     unlisted = len(pair.groups) - len(groups)
-    yield TableBlock(columns, f"By {by} ({unlisted} more in .groups)" if unlisted else f"By {by}")
+    yield TableBlock(columns, f"By {by} ({unlisted} more are not listed)" if unlisted else f"By {by}")
     tests = dict([difference_of_groups(pair)])
-    if pair.model_kind.is_straight and pair.is_numeric:
+    if pair.model_kind.is_straight and pair.is_numeric and not pair.observations.cluster:
         tests["r"] = GroupComparison(pair).pearson_pvalue
     said = [f"in {what}, {wording.p_value(pvalue)}" for what, pvalue in tests.items() if not math.isnan(pvalue)]
     if said:
@@ -49,6 +52,10 @@ def numbers(pair: PairAnalysis, by: str) -> Iterator[Block]:
 def _model_columns(pair: PairAnalysis, groups: list[PairAnalysis]) -> Iterator[TableColumn]:
     if pair.association:
         return
+    if pair.contrast:
+        names = two_levels(pair.sample.uncontrolled[0], pair.contrast.levels, 14)
+        heights = [both_heights(group, group.contrast) if group.contrast else ["–", "–"] for group in groups]
+        yield from (TableColumn(name, cells) for name, cells in zip(names, zip(*heights)))
     if pair.is_logistic:
         yield TableColumn("odds ratio", [in_a_cell(number(group.coefficient(ODDS_RATIO).value, 3)) for group in groups])
         return

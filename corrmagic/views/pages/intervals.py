@@ -5,18 +5,22 @@ from collections.abc import Iterator
 
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.core.coefficients import Coefficient, CoefficientKind
 from corrmagic.views.report import Block, Note, TableBlock, TableColumn
 from corrmagic.wording import fixed, p_value
 
-_WHY = {
-    "too sure": "the textbook's test of {} is too sure for these rows",
-    "too narrow": "the textbook's interval for {} is too narrow for these rows",
-    "at odds": "the textbook's intervals and p disagree about whether there is a relation",
-}
+
+def is_two_by_two(pair: PairAnalysis) -> bool:
+    return bool(pair.contrast and pair.has_yes_or_no_outcome)
+
+
+def shown_coefficients(pair: PairAnalysis) -> dict[CoefficientKind, Coefficient]:
+    """Return those that have something to add. In a table of 2 × 2, all three are equal."""
+    return {pair.leading: pair.strength} if is_two_by_two(pair) else pair.coefficients
 
 
 def coefficient_table(pair: PairAnalysis) -> TableBlock:
-    shown = pair.coefficients
+    shown = shown_coefficients(pair)
     columns = [
         TableColumn("", [kind.label for kind in shown], "text"),
         TableColumn("", [fixed(found.value) for found in shown.values()], "bold"),
@@ -36,26 +40,27 @@ def slope_note(pair: PairAnalysis) -> Iterator[Block]:
 
 
 def robust_note(pair: PairAnalysis) -> Iterator[Block]:
-    """So that whoever checks against scipy is not puzzled."""
-    if pair.inference.is_robust:
-        textbook = pair.strength.textbook
+    """Yield the textbook's numbers where they read otherwise, so that whoever checks against scipy is not puzzled."""
+    if not pair.inference.is_robust:
+        return
+    differing = [(kind, found.textbook) for kind, found in shown_coefficients(pair).items() if _differs(found)]
+    if differing:
+        kind, textbook = differing[0]
         numbers = f"{wording.interval(*textbook.ci)}, {p_value(textbook.pvalue)}"
-        yield Note(
-            f"These are robust intervals, as {_reason(pair)}. The textbook gives {pair.leading.symbol} {numbers}."
-        )
+        yield Note(f"These are robust intervals{_reason(pair)}. The textbook gives {kind.symbol} {numbers}.")
+
+
+def _differs(found: Coefficient) -> bool:
+    shown, textbook = ((wording.interval(*one.ci), p_value(one.pvalue)) for one in (found, found.textbook))
+    return shown != textbook
 
 
 def _reason(pair: PairAnalysis) -> str:
-    if pair.spec["intervals"] == "robust":
-        return "asked"
-    reason, kind = pair.inference.objection
-    if pair.association:
-        return _WHY[reason].format(kind.symbol)
-    within = pair.observations.within
-    sensitivity = pair.inference.sensitivity
-    if within and sensitivity.groups is not None:
-        return f"the rows of one {within.name} need not be independent"
-    if sensitivity.independent_share < 0.9:
-        worth = wording.number(max(sensitivity.independent_share * pair.n, 1), 2)
-        return f"neighbouring rows are alike: these {pair.n:,} count as about {worth} independent ones"
-    return _WHY[reason].format("r or the slope" if kind.name == "pearson" and reason == "too narrow" else kind.symbol)
+    observations = pair.observations
+    units = observations.cluster or observations.within
+    if units and (observations.cluster or pair.is_numeric) and pair.sample.independent_groups is not None:
+        return f", which count the {pair.sample.unit_count:,} units of {units.name}"
+    if pair.is_numeric and (share := pair.inference.sensitivity.independent_share) < 0.9:
+        worth = wording.number(max(share * pair.n, 1), 2)
+        return f", as neighbouring rows are alike: these {pair.n:,} count as about {worth} independent ones"
+    return ""

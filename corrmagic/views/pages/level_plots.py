@@ -1,4 +1,4 @@
-"""The pictures of categories: a strip of points for each level, and a grid of them for two categories."""
+"""The pictures of categories: a strip of points for each level, and a grid of them for many levels of two."""
 
 import math
 from collections.abc import Sequence
@@ -17,8 +17,10 @@ from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.views.axes import Ruler, named_axis, span_of
 from corrmagic.views.cloud import Cloud, cloud_of, jitter, segments
+from corrmagic.views.pages import share_bars
 from corrmagic.views.pages.pair_canvas import swarm_of
-from corrmagic.views.plot import Area, Axis, Line, Plot, Points
+from corrmagic.views.palette import SERIES_COUNT
+from corrmagic.views.plot import MOST_NAMES, Area, Axis, Line, Plot, Points
 
 _STRIP = 0.55  # the thickness of the points, in levels
 _CELL = 0.94
@@ -69,7 +71,7 @@ def strips(pair: PairAnalysis, width: int = 24) -> Plot:
     y = heights(category.values, pair.sample.rows)
     points = _cloud(pair.sample, x, y, excluded, pair.review.flagged, 0 if pair.source.has_rows else pair.n)
 
-    found = categories.means
+    found = pair.means
     drawn = order[found.sizes[order] > 0]
     across = ruler.axis(*span_of(x, excluded.x))
     lows, highs = (np.clip(ruler.place(ends[drawn]), across.low, across.high) for ends in (found.lows, found.highs))
@@ -90,7 +92,9 @@ def crossed(pair: PairAnalysis, width: int = 24) -> Plot:
     categories = pair.categories
     assert categories is not None
     orders = categories.order(0), categories.order(1)
-    return grid(pair.sample, (0, 1), categories.cross_table, orders, pair.review.flagged, width)
+    if len(orders[1]) > SERIES_COUNT or len(orders[0]) > MOST_NAMES:  # too many for colours or for bars
+        return grid(pair.sample, (0, 1), categories.cross_table, orders, pair.review.flagged, width)
+    return share_bars.bars(pair, orders, width)
 
 
 def grid(
@@ -130,8 +134,4 @@ def grid(
 
 
 def _squares(rows: Ints, columns: Ints) -> tuple[Floats, Floats]:
-    """As one polygon, which goes from the first square to each other one and back along the same line."""
-    x = columns[:, None] + _CELL / 2 * np.array([-1, 1, 1, -1, -1])
-    y = rows[:, None] + _CELL / 2 * np.array([-1, -1, 1, 1, -1])
-    x, y = (np.column_stack([corners, np.repeat(corners[:1, 0], len(rows))]).ravel() for corners in (x, y))
-    return x, y
+    return share_bars.boxes(columns - _CELL / 2, columns + _CELL / 2, rows * 1.0, _CELL)

@@ -76,7 +76,7 @@ class PairCanvas:
         reached_y = self._reached(self.up, self.y_span, include.y)
         excluded = traces.excluded_rows(self.pair)
         wanted_x, wanted_y = self.placed(Trace(excluded.x, excluded.y))
-        excluded = Rows(excluded.numbers, _drawn_in(wanted_x, reached_x), _drawn_in(wanted_y, reached_y))
+        excluded = Rows(excluded.numbers, drawn_in(wanted_x, reached_x), drawn_in(wanted_y, reached_y))
         placed = [self.across.place(x.values), self.up.place(y.values)]
         hollow = [excluded.x, excluded.y]
         for axis in (axis for axis, column in enumerate((x, y)) if column.is_yes_or_no):  # or most points would hide
@@ -113,8 +113,8 @@ class PairCanvas:
         return Plot(across, up, (zero, *points.points), alt, points.density, points.note, cloud=points)
 
 
-def _drawn_in(excluded: Floats, reached: Floats) -> Floats:
-    """So far that the excluded rows do not squash the rest."""
+def drawn_in(excluded: Floats, reached: Floats, share: float = 1.5) -> Floats:
+    """Return the excluded rows at most this share of the others' range away, so that they do not squash those."""
     low, high = span_of(reached)
-    room = 1.5 * (high - low)
+    room = share * (high - low)
     return np.clip(excluded, low - room, high + room) if len(reached) and room else excluded

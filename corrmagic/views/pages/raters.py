@@ -15,9 +15,10 @@ from corrmagic.names import shorten_apart
 from corrmagic.views.axes import Ruler, span_of
 from corrmagic.views.cloud import cloud_of
 from corrmagic.views.pages import level_plots
+from corrmagic.views.pages.answer import WHOLE_NAMES, Answer, Estimate, Name, for_a_paper, verdict_of
 from corrmagic.views.pages.corr import row_counts, subject_of
 from corrmagic.views.pages.pair_canvas import swarm_of
-from corrmagic.views.pages.verdicts import WHOLE_NAMES, conditions, sentence, short_enough, with_interval
+from corrmagic.views.pages.verdicts import conditions
 from corrmagic.views.plot import Line, Plot
 from corrmagic.views.report import Block, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed
@@ -30,17 +31,18 @@ _AGREEMENT = (
     (0.8, "agree well"),
     (math.inf, "agree very well"),
 )
+_RELIABILITY = ((0.5, "an unreliable"), (0.7, "a weak"), (0.8, "a fairly reliable"), (math.inf, "a reliable"))
 
 
 def label_of(raters: RatersAnalysis, name: str) -> str:
     whose = "Cohen's" if len(raters.names) == 2 else "Fleiss's"
-    return {"kappa": f"{whose} κ", "weighted_kappa": "Weighted κ", "icc": "ICC", "alpha": "Cronbach's α"}[name]
+    return {"kappa": f"{whose} κ", "weighted_kappa": "weighted κ", "icc": "ICC", "alpha": "Cronbach's α"}[name]
 
 
 def _defined(raters: RatersAnalysis) -> dict[str, Coefficient]:
     """By their labels, the leading one first."""
     names = sorted(raters.coefficients, key=lambda name: (name != raters.leading, "kappa" in name))
-    found = {label_of(raters, name): raters.coefficients[name] for name in names}
+    found = {wording.sentence_case(label_of(raters, name)): raters.coefficients[name] for name in names}
     return {label: one for label, one in found.items() if not math.isnan(one.value)}
 
 
@@ -49,42 +51,37 @@ def caption(raters: RatersAnalysis) -> str:
 
 
 def verdict(raters: RatersAnalysis) -> str:
-    return short_enough(partial(_claim, raters))
+    return verdict_of(partial(_claim, raters))
 
 
 def paper_sentence(raters: RatersAnalysis) -> str:
-    return " ".join([*_claim(raters, WHOLE_NAMES)[:2], f"There were {raters.n:,} complete rows."])
+    return f"{for_a_paper(partial(_claim, raters))} There were {raters.n:,} complete rows."
 
 
-def _claim(raters: RatersAnalysis, width: int) -> list[str]:
+def _claim(raters: RatersAnalysis, width: int) -> Answer:
     is_few = len(raters.names) <= 3 or width == WHOLE_NAMES
-    subject = wording.listing(raters.names, 100, width=width) if is_few else f"the {len(raters.names)} columns"
+    subject = Name(wording.listing(raters.names, 100, width=width)) if is_few else f"the {len(raters.names)} columns"
     opening = conditions(raters.sample, width)
-    found = raters.coefficients[raters.leading]
-    if math.isnan(found.value):
-        return [sentence(opening, f"{subject} cannot be compared, for want of rows that vary", is_few)]
 
-    def stated(name: str) -> str:
-        one = raters.coefficients[name]
-        return with_interval(
-            label_of(raters, name).replace("Weighted", "weighted"), one.value, one.ci, raters.confidence
-        )
+    def estimate(name: str) -> Estimate:
+        found = raters.coefficients[name]
+        return Estimate(label_of(raters, name), found.value, found.ci, raters.confidence)
 
-    agree = next(words for limit, words in _AGREEMENT if found.value < limit)
-    if found.ci[0] <= 0:
-        agree = "do not clearly agree beyond chance"
-    seconds = [f"But {one.message.rpartition('. ')[0]}." for one in raters.findings if one.code == "backwards"]
-    if raters.rows_flagged_as("influential"):
-        seconds.insert(0, "But a few scores lie far from those of the others, and lower that.")
-    if raters.has_labels:
+    agreement = estimate(raters.measure_of_agreement)
+    if math.isnan(agreement.value):
+        return Answer(subject, "cannot be compared, for want of rows that vary", opening)
+    agree = next(words for limit, words in _AGREEMENT if agreement.value < limit)
+    agree = f"{'do not clearly agree beyond chance' if agreement.ci[0] <= 0 else agree} ({agreement})"
+    if raters.leading == "alpha":
+        alpha = estimate("alpha")
+        scale = next(words for limit, words in _RELIABILITY if alpha.value < limit)
+        said, aside = f"add up to {scale} scale ({alpha})", f"As raters, they {agree}."
+    elif raters.has_labels:
         who = "They" if len(raters.names) == 2 else "Any two"
-        seconds.append(f"{who} give the same label to {wording.percent(raters.share_alike)} of the rows.")
+        said, aside = agree, f"{who} give the same label to {wording.percent(raters.share_alike)} of the rows."
     else:
-        seconds.append(f"As one scale, their sum has {stated('alpha')}.")
-    return [
-        sentence(opening, f"{subject} {agree} ({stated(raters.leading)})", is_few),
-        *seconds,
-    ]
+        said, aside = agree, f"As one scale, their sum has {estimate('alpha')}."
+    return Answer(subject, said, opening, asides=[aside], findings=raters.findings)
 
 
 def plot_names(raters: RatersAnalysis) -> dict[str, Any]:

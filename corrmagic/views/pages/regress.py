@@ -1,43 +1,29 @@
 """What is said about a fit with several predictors."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.tables.regress import RegressAnalysis
 from corrmagic.names import shorten, shorten_apart
+from corrmagic.views.pages.answer import for_a_paper, verdict_of
 from corrmagic.views.pages.corr import row_counts, subject_of
+from corrmagic.views.pages.regress_answer import answer
 from corrmagic.views.pages.regress_plots import drawable_terms, observed_against_fitted, of_term, r2_name
-from corrmagic.views.pages.verdicts import (
-    WHOLE_NAMES,
-    amount_of,
-    conditions,
-    factor_on_the_odds,
-    round_step,
-    sentence,
-    short_enough,
-    spoken,
-)
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number, p_value
 
 _MOST_DRAWN = 11
 
 _MOST_NAMED = 8
-_OVERTURNED = {
-    "influential": "a few rows decide the coefficients",
-    "separation": "some predictors separate the classes, and so have no odds ratio",
-    "curved": "the fit misses a bend",
-    "collinear": "some predictors carry nearly the same information, so single coefficients are unstable",
-    "serial": "neighbouring rows are alike, so the intervals are too confident",
-    "missing-code": "a code for missing values seems to count as a number",
-    "small-n": "with so few rows, that flatters the fit",
-}
 _MOST_GROUPS = 6
+_MOST_LEVELS = 5
 
 
 def caption(model: RegressAnalysis) -> str:
@@ -46,7 +32,7 @@ def caption(model: RegressAnalysis) -> str:
 
 
 def verdict(model: RegressAnalysis) -> str:
-    return short_enough(partial(_claim, model))
+    return verdict_of(partial(answer, model))
 
 
 def paper_sentence(model: RegressAnalysis) -> str:
@@ -61,60 +47,7 @@ def paper_sentence(model: RegressAnalysis) -> str:
         if not math.isnan(p)
     ]
     details = f"The {what} (n = {model.n:,}) are: {'; '.join(stated)}." if stated else ""
-    return " ".join([*_claim(model, WHOLE_NAMES)[:2], details]).strip()
-
-
-def _claim(model: RegressAnalysis, width: int) -> list[str]:
-    y = spoken(model.y, width)
-    opening = conditions(model.sample, width)
-    if math.isnan(model.fit.r2) or model.fit.df == 0:
-        why = "it does not vary" if model.fit.df else "there are no more rows than coefficients"
-        return [sentence(opening, f"{y} cannot be explained, as {why}")]
-    names = [spoken(column, width) for column in model.design.predictors]
-    subject = wording.listing(names, width=width + 20) if len(names) <= 3 else f"the {len(names)} predictors"
-    share = f"explain{'s' if len(names) == 1 else ''} {wording.percent(model.fit.r2)} of the variation in {y}"
-    share += f" ({r2_name(model)})" if model.is_logistic else ""
-    pvalues = np.nan_to_num(model.tests["pvalue"], nan=1)
-    clear = [
-        term for term in sorted(drawable_terms(model), key=pvalues.__getitem__) if pvalues[term] < 1 - model.confidence
-    ]
-    if not clear:  # where no interaction is clear, its members may be
-        clear = [term for term in np.argsort(pvalues).tolist() if pvalues[term] < 1 - model.confidence]
-    effect = _effect_in_words(model, clear[0], width) if clear else "no term clearly matters"
-    effect = "some terms cannot be estimated" if model.separating.any() and not clear else effect
-    warned = [one for one in model.findings if one.level == "warning" and one.code in _OVERTURNED]
-    seconds = [f"But {_OVERTURNED[one.code]}." for one in warned[:1]]
-    if shares := sorted(group.fit.r2 for group in model.fitted_groups.values() if not math.isnan(group.fit.r2)):
-        ends = " to ".join(dict.fromkeys(map(wording.percent, (shares[0], shares[-1]))))
-        seconds.append(f"Fitted within each group, the model explains {ends}.")
-    unclear = [shorten(model.names[term], width) for term in drawable_terms(model) if term not in clear]
-    if clear and unclear:
-        seconds.append(f"Nothing clear is added by {wording.listing(unclear, 3, 'or', width)}.")
-    return [sentence(opening, f"{subject} {share}, and {effect}", starts_with_a_name=len(names) <= 3), *seconds]
-
-
-def _effect_in_words(model: RegressAnalysis, index: int, width: int) -> str:
-    design = model.design
-    term = sorted(model.terms[index], key=design.is_factor)
-    first, *others = (spoken(design.predictors[member], width) for member in term)
-    test = p_value(model.tests["pvalue"][index])
-    y = spoken(model.y, width)
-    if others:
-        return f"how {y} goes with {first} depends on {wording.listing(others, width=width + 20)} ({test})"
-    if design.is_factor(term[0]) or design.containing(model.terms[index]):
-        return f"{y} differs most clearly by {first} ({test})"
-    step, words = round_step(design.predictors[term[0]])
-    slope = design.slices[index].start + 1
-    change, *ends = (model.coefficients[name][slope] * step for name in ("coef", "ci_low", "ci_high"))
-    held = ", with the rest held fixed" if len(design.predictors) > 1 else ""
-    if model.is_logistic:
-        odds = f"the odds that it is {shorten(model.y.level_names[1], width)}"
-        course = f"{odds} are multiplied by {factor_on_the_odds(change)}"
-        doubt = " to ".join(map(factor_on_the_odds, ends))
-    else:
-        course = f"{y} {'rises' if change > 0 else 'falls'} by {amount_of(model.y, change)}"
-        doubt = " to ".join(amount_of(model.y, end) for end in sorted(ends, key=abs))
-    return f"{course} for {words.format(first)}{held} ({wording.level(model.confidence)} interval {doubt})"
+    return " ".join([for_a_paper(partial(answer, model)), details]).strip()
 
 
 def _coefficients(model: RegressAnalysis) -> TableBlock:
@@ -143,6 +76,22 @@ def _odds_ratios(model: RegressAnalysis) -> TableBlock:
         TableColumn("log odds", [wording.in_a_cell(number(value, 3)) for value in shown["coef"][1:]]),
     ]
     return TableBlock(columns)
+
+
+def _with_long_factors_folded(model: RegressAnalysis, table: TableBlock) -> Iterator[TableBlock]:
+    """Yield the table without the levels of each factor that has many, and then those, folded."""
+    first_slope = len(table.rows) - model.fit.p  # after the intercept, if that is listed
+
+    def part(rows: Iterable[int], **fields: Any) -> TableBlock:
+        chosen = list(rows)
+        return TableBlock([replace(one, cells=[one.cells[row] for row in chosen]) for one in table.columns], **fields)
+
+    spans = zip(model.names, (range(first_slope + own.start, first_slope + own.stop) for own in model.design.slices))
+    folded = {name: rows for name, rows in spans if len(rows) > _MOST_LEVELS}
+    if shown := [row for row in range(len(table.rows)) if not any(row in rows for rows in folded.values())]:
+        yield part(shown)
+    for name, rows in folded.items():
+        yield part(rows, title=f"The {len(rows)} coefficients of {shorten(name, 40)}", folded=True)
 
 
 def _factors(model: RegressAnalysis) -> Iterator[TableBlock]:
@@ -177,7 +126,7 @@ def _by_group(model: RegressAnalysis) -> Iterator[TableBlock]:
         columns.append(TableColumn(name, [*cells, wording.in_a_cell(fixed(group.fit.r2, 2)), f"{group.n:,}"]))
     unlisted = len(model.groups) - len(groups)
     yield TableBlock(
-        columns, f"By {model.observations.by.name}" + (f" ({unlisted} more in .groups)" if unlisted else "")
+        columns, f"By {model.observations.by.name}" + (f" ({unlisted} more are not listed)" if unlisted else "")
     )
 
 
@@ -186,18 +135,17 @@ def _robust_note(model: RegressAnalysis) -> Note:
     textbook = model.textbook
     with np.errstate(invalid="ignore", divide="ignore"):
         slope = 1 + int(np.argmax(np.nan_to_num(model.coefficients["se"] / textbook["se"])[1:]))
-    why = "asked" if model.spec["intervals"] == "robust" else "the textbook's promise too much for these rows"
     low, high = textbook["ci_low"][slope], textbook["ci_high"][slope]
     interval = wording.span(*np.exp(np.minimum([low, high], 700))) if model.is_logistic else wording.span(low, high)
     numbers = f"{interval}, {p_value(textbook['pvalue'][slope])}"
     name = shorten(model.coefficient_names[slope], 40)
-    return Note(f"These are robust intervals ({model.robust_method}), as {why}. The textbook gives {name} {numbers}.")
+    return Note(f"These are robust intervals ({model.robust_method}). The textbook gives {name} {numbers}.")
 
 
 def _numbers(model: RegressAnalysis) -> Iterator[Block]:
     aside = f"AUC {fixed(model.auc)}" if model.is_logistic else f"adjusted R² {fixed(model.adj_r2)}"
     yield Headline(aside, f"{r2_name(model)} {fixed(model.fit.r2)}")
-    yield _odds_ratios(model) if model.is_logistic else _coefficients(model)
+    yield from _with_long_factors_folded(model, _odds_ratios(model) if model.is_logistic else _coefficients(model))
     if model.is_robust:
         yield _robust_note(model)
     yield from _factors(model)

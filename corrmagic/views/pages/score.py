@@ -13,21 +13,17 @@ from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.axes import Ruler, plain_axis, span_of
 from corrmagic.views.cloud import segments
+from corrmagic.views.pages.answer import Answer, Estimate, Name, verdict_of
 from corrmagic.views.pages.corr import row_counts, subject_of
 from corrmagic.views.pages.intervals import coefficient_table, robust_note
 from corrmagic.views.pages.pair_canvas import PairCanvas
-from corrmagic.views.pages.verdicts import conditions, from_to, sentence, short_enough, with_interval
+from corrmagic.views.pages.verdicts import conditions
 from corrmagic.views.plot import Line, Plot, Points
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
 from corrmagic.wording import fixed, number
 
 _MOST_DRAWN = 6
 _MOST_GROUPS = 20
-_OVERTURNED = {
-    "influential": "a few far rows decide its R²",
-    "biased": "its predictions are systematically off, and need recalibrating",
-    "missing-code": "a code for missing values seems to count as a number",
-}
 
 
 def caption(models: ScoreAnalysis | ModelsAnalysis) -> str:
@@ -41,9 +37,9 @@ def caption(models: ScoreAnalysis | ModelsAnalysis) -> str:
 
 def verdict(models: ScoreAnalysis | ModelsAnalysis) -> str:
     if len(models.scores) == 1:
-        return short_enough(partial(_of_one_model, models.scores[0]))
+        return verdict_of(partial(_of_one_model, models.scores[0]))
     assert isinstance(models, ModelsAnalysis)
-    return short_enough(partial(_of_several_models, models))
+    return verdict_of(partial(_of_several_models, models))
 
 
 def _classes(score: ScoreAnalysis, width: int) -> str:
@@ -55,57 +51,58 @@ def _classes(score: ScoreAnalysis, width: int) -> str:
     return f"the higher class of {shorten(truth.name, width)} above the lower"
 
 
-def _of_one_model(score: ScoreAnalysis, width: int) -> list[str]:
+def _auc(score: ScoreAnalysis) -> Estimate:
+    return Estimate("AUC", score.auc, score.auc_ci, score.confidence)
+
+
+def _of_one_model(score: ScoreAnalysis, width: int) -> Answer:
     name, truth = shorten_apart((column.name for column in score.sample.columns), width)
     opening = conditions(score.sample, width)
     errors = score.errors
     if not score.n:
-        return [sentence(opening, f"{name} cannot be scored, as no row has both values")]
+        return Answer(Name(name), "cannot be scored, as no row has both values", opening)
     missed = f"misses by {number(errors.mae, 3)} on average"
     if not math.isnan(score.auc):
-        answer = f"{name} ranks {_classes(score, width)} in {wording.percent(score.auc)} of pairs"
-        answer += f" ({with_interval('AUC', score.auc, score.auc_ci, score.confidence)}; guessing gives 0.50)"
+        said = f"ranks {_classes(score, width)} in {wording.percent(score.auc)} of pairs"
+        said += f" ({_auc(score)}; guessing gives 0.50)"
     elif errors.r2 < 0:
-        answer = f"{name} predicts {truth} worse than its plain mean would, and {missed} (R² = {fixed(errors.r2, 2)})"
+        said = f"predicts {truth} worse than its plain mean would, and {missed} (R² = {fixed(errors.r2, 2)})"
     elif math.isnan(errors.r2):
-        answer = f"{name} {missed}, and {truth} does not vary"
+        said = f"{missed}, and {truth} does not vary"
     else:
-        answer = f"{name} explains {wording.percent(errors.r2)} of the variation in {truth}, and {missed}"
-    warned = [one.code for one in score.findings if one.level == "warning" and one.code in _OVERTURNED]
-    seconds = [f"But {_OVERTURNED[code]}." for code in warned[:1]]
+        said = f"explains {wording.percent(errors.r2)} of the variation in {truth}, and {missed}"
+    asides = []
     if len(shares := {level: group.errors.r2 for level, group in score.groups.items() if group.errors.r2 <= 1}) > 1:
         worst, best = (pick(shares, key=shares.__getitem__) for pick in (min, max))
         ends = [f"{fixed(shares[level], 2)} for {shorten(level_name(level), width)}" for level in (worst, best)]
-        seconds.append(f"R² runs from {ends[0]} to {ends[1]}.")
-    return [sentence(opening, answer), *seconds]
+        asides.append(f"R² runs from {ends[0]} to {ends[1]}.")
+    return Answer(Name(name), said, opening, asides=asides, findings=score.findings)
 
 
-def _of_several_models(models: ModelsAnalysis, width: int) -> list[str]:
-    scores = models.scores
-    names = shorten_apart((score.name for score in scores), width)
-    by_auc = not math.isnan(scores[0].auc)
-    losses = [-score.auc if by_auc else score.errors.rmse for score in scores]
-    best, runner_up = np.argsort(losses, kind="stable")[:2].tolist()
-    first = _of_one_model(scores[best], width)
-    if math.isnan(scores[best].errors.r2):
-        return first[:1]
-    truth = shorten(scores[0].sample.y.name, width)
-    errors = scores[best].errors
+def _of_several_models(models: ModelsAnalysis, width: int) -> Answer:
+    names = shorten_apart((score.name for score in models.scores), width)
+    first, second = models.best_first[:2]
+    best = models.scores[first]
+    errors = best.errors
+    if math.isnan(errors.r2):
+        return _of_one_model(best, width)
+    truth = shorten(best.sample.y.name, width)
+    by_auc = not math.isnan(best.auc)
     if by_auc:
-        evidence = with_interval("AUC", scores[best].auc, scores[best].auc_ci, scores[0].confidence)
-        answer = f"{names[best]} is best at ranking {_classes(scores[best], width)} ({evidence})"
+        said = f"is best at ranking {_classes(best, width)} ({_auc(best)})"
     elif errors.r2 < 0:
-        answer = (
-            f"even {names[best]}, the best, predicts {truth} worse than its mean would (R² = {fixed(errors.r2, 2)})"
-        )
+        said = f"is the best, but predicts {truth} worse than its mean would (R² = {fixed(errors.r2, 2)})"
     else:
-        answer = f"{names[best]} predicts {truth} best, with R² = {fixed(errors.r2, 2)}"
-        answer += f" and misses of {number(errors.mae, 3)} on average"
+        said = (
+            f"predicts {truth} best, with R² = {fixed(errors.r2, 2)} and misses of {number(errors.mae, 3)} on average"
+        )
     key, label = ("auc", "AUC") if by_auc else ("r2", "R²")
-    gap, low, high = (models.gap(runner_up, best)[key + end] for end in ("", "_low", "_high"))
-    doubt = f"{fixed(gap, 2)} in {label}, {wording.level(scores[0].confidence)} interval {from_to(low, high)}"
-    lead = f"Its lead over {names[runner_up]} {'is clear' if low > 0 else 'could be chance'} ({doubt})."
-    return [sentence(conditions(scores[0].sample, width), answer, by_auc or errors.r2 >= 0), lead]
+    gap, low, high = (models.gap(second, first)[key + end] for end in ("", "_low", "_high"))
+    doubt = f"{fixed(gap, 2)} in {label}, {wording.level(best.confidence)} interval {wording.from_to(low, high)}"
+    lead = f"Its lead over {names[second]} {'is clear' if low > 0 else 'could be chance'} ({doubt})."
+    # What is wrong with a model that lost does not qualify the winner, but a code for missing values touches all.
+    findings = [*best.findings, *(one for one in models.findings if one.code == "missing-code")]
+    return Answer(Name(names[first]), said, conditions(best.sample, width), rest=lead, findings=findings)
 
 
 def against_truth(score: ScoreAnalysis, all_scores: Sequence[ScoreAnalysis]) -> Plot:
@@ -169,7 +166,7 @@ def _worst_rows(score: ScoreAnalysis) -> TableBlock:
     return TableBlock(columns, f"Worst rows of {score.name}")
 
 
-def _error_columns(scores: Sequence[ScoreAnalysis]) -> list[TableColumn]:
+def _error_columns(scores: Sequence[ScoreAnalysis], *, with_auc: bool = True) -> list[TableColumn]:
     of_events = [
         TableColumn("AUC", [wording.in_a_cell(fixed(score.auc)) for score in scores]),
         TableColumn("Brier", [wording.in_a_cell(fixed(score.brier)) for score in scores]),
@@ -179,7 +176,7 @@ def _error_columns(scores: Sequence[ScoreAnalysis]) -> list[TableColumn]:
         TableColumn("RMSE", [number(score.errors.rmse) for score in scores]),
         TableColumn("MAE", [number(score.errors.mae) for score in scores]),
         TableColumn("bias", [number(score.errors.bias, 3) for score in scores]),
-        *(of_events if any(score.has_binary_truth for score in scores) else []),
+        *(of_events[not with_auc :] if any(score.has_binary_truth for score in scores) else []),
     ]
 
 
@@ -198,11 +195,11 @@ def _details(score: ScoreAnalysis) -> Iterator[Block]:
 
 
 def _one_model(score: ScoreAnalysis) -> Iterator[Block]:
-    _, rmse, *others = _error_columns([score])
+    _, rmse, *others = _error_columns([score], with_auc=False)
     if score.has_binary_truth:
         yield Headline("AUC: how well it ranks the higher class above the lower", fixed(score.auc))
     yield Headline("R² = 1 − Se/Syy", fixed(score.errors.r2))
-    yield TableBlock([replace(rmse, style="text"), *(column for column in others if column.header != "AUC")])
+    yield TableBlock([replace(rmse, style="text"), *others])
     yield Note(
         f"r² is {fixed(score.pair.fit.r2)}: what R² would be after a straight-line correction. "
         "Bias is the mean of predicted − truth."
@@ -230,8 +227,8 @@ def _several_models(models: ModelsAnalysis) -> Iterator[Block]:
     yield TableBlock(columns, f"{label} against {names[0]}, on the same rows")
 
 
-def report(models: ScoreAnalysis | ModelsAnalysis, chosen: int = 0) -> Report:
-    score = models.scores[chosen]
+def report(models: ScoreAnalysis | ModelsAnalysis, chosen: int | None = None) -> Report:
+    score = models.scores[models.best if chosen is None else chosen]
     pair = score.pair
     drawn = list(models.scores[:_MOST_DRAWN])
     if score not in drawn:

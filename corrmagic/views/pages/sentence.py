@@ -2,21 +2,26 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.inference import ODDS_RATIO
 from corrmagic.analysis.pair.view import prediction_point
-from corrmagic.views.pages.claim import Claim, for_a_paper, interval_name, predicted_in_words
+from corrmagic.views.pages.answer import WHOLE_NAMES
+from corrmagic.views.pages.answer import for_a_paper as in_full
+from corrmagic.views.pages.claim import for_a_paper, interval_name
 from corrmagic.views.pages.corr import r2_name
 from corrmagic.views.pages.equation import equation, r2_of
-from corrmagic.views.pages.verdicts import WHOLE_NAMES
+from corrmagic.views.pages.intervals import shown_coefficients
+from corrmagic.views.pages.pair_answer import answer
+from corrmagic.views.pages.predictions import predicted_in_words
 from corrmagic.wording import fixed
 
 
 def paper_sentence(pair: PairAnalysis) -> str:
     """The verdict's claim with whole names, and then the details that a paper gives."""
-    claim = Claim(pair, WHOLE_NAMES, for_a_paper=True).sentences[:2]
+    claim = [in_full(partial(answer, pair, for_a_paper=True))]
     with_all_rows = f"; with all rows, {pair.leading.symbol} = {fixed(pair.all_rows.strength.value, 2)}"
     if pair.groups:
         details = [_of_a_group(name, group) for name, group in pair.listed_groups.items()]
@@ -31,8 +36,11 @@ def _of_a_group(name: str, group: PairAnalysis) -> str:
 
 
 def _details(pair: PairAnalysis) -> Iterator[str]:
-    is_curved = pair.follows_a_curve
-    others = {kind: found for kind, found in pair.coefficients.items() if is_curved or kind is not pair.leading}
+    # A line's claim has quoted its leading coefficient. Other claims quote an effect, or another reading.
+    is_quoted = not (pair.follows_a_curve or pair.contrast or pair.review.shape_warnings)
+    others = {
+        kind: found for kind, found in shown_coefficients(pair).items() if not (is_quoted and kind is pair.leading)
+    }
     stated = [for_a_paper(pair, kind, found) for kind, found in others.items() if not math.isnan(found.value)]
     if not math.isnan((odds := pair.coefficient(ODDS_RATIO)).value):
         stated.insert(
@@ -40,9 +48,11 @@ def _details(pair: PairAnalysis) -> Iterator[str]:
         )
     if "weights" in pair.observations.extras:
         stated.append(f"effective n = {wording.number(pair.source.moments.n, 3)}")
+    if not is_quoted:
+        stated.insert(0, f"n = {pair.n:,}")
     if stated:
         yield f"{'; '.join(stated)}."
-    if pair.model and pair.model.formula:
+    if pair.model and pair.model.formula and not pair.contrast:
         yield f"The {pair.model.label} is {equation(pair, WHOLE_NAMES)} ({_about_the_model(pair)})."
     if (at := prediction_point(pair)) is not None:
         yield predicted_in_words(pair, at, WHOLE_NAMES)

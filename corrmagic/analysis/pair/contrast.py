@@ -1,0 +1,115 @@
+"""Where x has two levels: y at the second against y at the first, as a difference and as a ratio."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from corrmagic.core.coefficients import Coefficient, Inference, Interval, Robust
+from corrmagic.core.distributions import normal_critical, t_of
+from corrmagic.core.moments import moments_of
+from corrmagic.core.shares import TwoShares
+
+if TYPE_CHECKING:
+    from corrmagic.analysis.pair.analysis import PairAnalysis
+
+_GLIMPSE = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """The line between two levels. It shares the p of Pearson's r."""
+
+    pair: "PairAnalysis"
+    levels: tuple[float, float]  # the two values of x
+
+    @classmethod
+    def of(cls, pair: "PairAnalysis") -> "Contrast | None":
+        """Return None unless x has just two values, and there is a line."""
+        x = pair.sample.uncontrolled[0]
+        if not pair.is_numeric or len(set(x.values[:_GLIMPSE].tolist())) > 2 or math.isnan(pair.fit.slope):
+            return None
+        if pair.summary:  # the rows at hand are only a sample, so only a column of 0 and 1 is taken at its word
+            return cls(pair, (0, 1)) if x.is_yes_or_no and pair.source.x_range == (0, 1) else None
+        low, high = float(x.values.min()), float(x.values.max())
+        return cls(pair, (low, high)) if np.isin(x.values, (low, high)).all() else None
+
+    @property
+    def _gap(self) -> float:
+        return self.levels[1] - self.levels[0]
+
+    @cached_property
+    def _averages(self) -> tuple[float, float]:
+        """These are the share of the rows that are at the second level, and the mean of y."""
+        sample = self.pair.sample
+        x, y = sample.uncontrolled
+        moments = moments_of(x.values, y.values, sample.weights) if sample.controls else self.pair.source.moments
+        return (moments.x.mean - self.levels[0]) / self._gap, moments.y.mean
+
+    def _heights_with(self, difference: float) -> tuple[float, float]:
+        at_second, mean = self._averages
+        first, second = mean - difference * at_second, mean + difference * (1 - at_second)
+        if self.pair.has_yes_or_no_outcome:  # rounding error must not turn none into a few
+            first, second = (min(max(round(share, 13), 0.0), 1.0) for share in (first, second))
+        return first, second
+
+    @property
+    def heights(self) -> tuple[float, float]:
+        """These are y's means or shares at the two levels, with any controls at their means."""
+        return self._heights_with(self.pair.fit.slope * self._gap)
+
+    @cached_property
+    def _shares(self) -> TwoShares | None:
+        """These are the two shares, where each row is an independent case and nothing is held fixed."""
+        sample = self.pair.sample
+        is_plain = not (sample.is_series or sample.observations.controls or sample.observations.cluster)
+        n = self.pair.source.moments.n
+        if not (self.pair.has_yes_or_no_outcome and is_plain and n > 2) or "weights" in sample.observations.extras:
+            return None
+        at_second = self._averages[0]
+        return TwoShares(self.heights, (n * (1 - at_second), n * at_second))
+
+    def _critical(self, shares: TwoShares, pvalue: float) -> float:
+        """Return the usual critical value, or the nearest one with which the interval agrees with p."""
+        usual = normal_critical(self.pair.confidence)
+        if math.isnan(pvalue) or (shares.z > usual) == (pvalue < 1 - self.pair.confidence):
+            return usual
+        return usual * shares.z / float(t_of(max(pvalue, 1e-12), math.inf))
+
+    def _ratio_with(self, difference: float) -> float:
+        if self.pair.has_yes_or_no_outcome:
+            return TwoShares(self._heights_with(difference), (1, 1)).ratio
+        return float(10 ** min(difference, 300))
+
+    def _interval(self, pvalue: float, *, as_ratio: bool, is_robust: bool) -> Interval:
+        if shares := self._shares:
+            critical = self._critical(shares, pvalue)
+            return shares.ratio_ci(critical) if as_ratio else shares.difference_ci(critical)
+        low, high = (end * self._gap for end in self.pair.inference.slope_interval(is_robust=is_robust))
+        return (self._ratio_with(low), self._ratio_with(high)) if as_ratio and not math.isnan(low) else (low, high)
+
+    def _coefficient(self, name: str, value: float) -> Coefficient:
+        r = self.pair.coefficient("pearson")
+
+        def inference(of_r: Inference, *, is_robust: bool) -> Inference:
+            ci = self._interval(of_r.pvalue, as_ratio=name == "ratio", is_robust=is_robust)
+            return Inference(ci, of_r.pvalue, "score" if self._shares else of_r.method)
+
+        def robust() -> Robust:
+            return Robust() if math.isnan(r.robust.pvalue) else Robust.same_as(inference(r.robust, is_robust=True))
+
+        found = Coefficient(value, inference(r.textbook, is_robust=False), (value, value), name=name)
+        return found.with_robust(robust, lambda: self.pair.inference.is_robust)
+
+    @cached_property
+    def difference(self) -> Coefficient:
+        return self._coefficient("difference", self.pair.fit.slope * self._gap)
+
+    @cached_property
+    def ratio(self) -> Coefficient:
+        """This is the ratio of two shares or of two geometric means. Other means have none."""
+        if not (self.pair.has_yes_or_no_outcome or self.pair.sample.uncontrolled[1].logged):
+            return Coefficient(name="ratio")
+        return self._coefficient("ratio", self._ratio_with(self.difference.value))

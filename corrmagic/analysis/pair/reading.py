@@ -1,0 +1,98 @@
+"""Where a warning overturns a pair's line: the same rows, read as that warning advises."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.series import lags_to_draw
+from corrmagic.codes import CODES, heaviest_first, is_about_a_shape
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
+from corrmagic.inputs.columns.grouping import Grouping
+
+_MOST_ROWS_FOR_LAGS = 20_000
+_STRONG = 0.5
+_RANKS_DIFFER = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A warning, and the pair that it leads to. The fields of the result still hold what was asked."""
+
+    warning: Finding
+    pair: PairAnalysis
+
+
+def warnings_of(pair: PairAnalysis) -> list[Finding]:
+    """Return the warnings that the verdict has to carry, the heaviest first."""
+    of_the_whole = pair.review.shape_warnings
+    found = [one for one in pair.findings if not is_about_a_shape(one)] + of_the_whole
+    if pair.groups:  # that the groups have lines of their own is what was asked
+        found = [one for one in found if one.code in ("influential", "missing-code") or one not in of_the_whole]
+    if any(one.code == "skewed" for one in of_the_whole):  # its far rows are the end of the tail
+        found = [one for one in found if one.code != "influential"]
+    drift = [one for one in found if "changes" in one.remedy]  # two drifting series make any shape
+    return heaviest_first([one for one in found if one in drift or not (drift and one in of_the_whole)])
+
+
+def better_reading(pair: PairAnalysis, warning: Finding) -> Reading | None:
+    """Return None where the warning leads to no other numbers that can be had from the rows at hand."""
+    if not CODES[warning.code].overturns or not pair.source.has_rows or pair.groups:
+        return None
+    try:
+        other = _changed_for(pair, warning)
+    except CorrmagicError:
+        return None
+    return Reading(warning, other) if other and not other.fit_failure and not math.isnan(other.strength.value) else None
+
+
+def _changed_for(pair: PairAnalysis, warning: Finding) -> PairAnalysis | None:
+    pair = replace(pair, picked_from=None)
+    remedy = warning.remedy
+    if warning.code in ("influential", "missing-code"):
+        return pair.without(warning.rows) if warning.rows else None
+    if warning.code == "curved":
+        is_a_line = pair.is_plain_line or pair.is_logistic
+        return pair.changed(fit="curve") if is_a_line else None
+    if warning.code == "skewed":
+        if not abs(pair.strength.value - pair.coefficient("spearman").value) > _RANKS_DIFFER:
+            return None
+        logged = pair.changed(**remedy) if "log" in remedy else None
+        return logged if logged and logged.n == pair.n else pair
+    if warning.code == "serial":
+        return pair.changed(**remedy) if "changes" in remedy else None
+    if "by" in remedy and pair.is_numeric and not pair.observations.within:
+        # Where no two groups clearly point different ways, one slope within them says it best.
+        groups = pair.changed(**remedy).groups.values()
+        signs = {np.sign(group.strength.value) for group in groups if group.strength.pvalue < 1 - pair.confidence}
+        remedy = remedy if len(signs) > 1 else {"within": remedy["by"]}
+    return pair.changed(**remedy) if remedy else None
+
+
+def split_by(pair: PairAnalysis, name: str) -> PairAnalysis:
+    """Return the pair in the groups of another column. A column with many values is cut into thirds."""
+    if any(one.name == name for one in pair.observations.other_groupings):
+        return pair.changed(by=name)
+    (column,) = pair.observations.with_extra("control", name).extras["control"]
+    cuts = np.nanquantile(column.values, [1 / 3, 2 / 3])
+    codes = np.where(np.isnan(column.values), 3, np.searchsorted(cuts, column.values))
+    levels = [*(f"{third} {name}" for third in ("low", "middle", "high")), None][: int(codes.max()) + 1]
+    extras = {**pair.observations.extras, "by": Grouping(name, codes, tuple(levels))}
+    return replace(pair, observations=replace(pair.observations, extras=extras))
+
+
+def telling_lag(pair: PairAnalysis) -> PairAnalysis | None:
+    """Return the pair at the lag where it is strong beyond the chance of trying so many, if there is one."""
+    if not (pair.sample.is_series and pair.is_numeric and pair.source.has_rows) or pair.n > _MOST_ROWS_FOR_LAGS:
+        return None
+    most = lags_to_draw(pair)
+    try:
+        lagged = [pair.at_lag(lag) for lag in range(-most, most + 1) if lag != pair.spec["lag"]]
+    except CorrmagicError:
+        return None
+    best = max(lagged, key=lambda one: np.nan_to_num(abs(one.source.moments.r)), default=None)
+    if best is None or not abs(best.source.moments.r) > _STRONG:
+        return None
+    return best if best.strength.pvalue * len(lagged) < 1 - pair.confidence else None

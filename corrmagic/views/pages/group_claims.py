@@ -1,0 +1,120 @@
+"""What a pair shows within the groups of `by`."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from corrmagic import wording
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.comparison import GroupComparison
+from corrmagic.names import shorten
+from corrmagic.views.pages.answer import Answer
+from corrmagic.views.pages.claim import Claim, estimate_of
+from corrmagic.views.pages.effects import Effect, two_levels
+from corrmagic.views.pages.verdicts import conditions
+from corrmagic.wording import fixed
+
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True, eq=False)
+class GroupClaim(Claim):
+    @cached_property
+    def groups(self) -> dict[Any, PairAnalysis]:
+        """These are the groups with a value, and with enough rows to say something."""
+        groups = self.pair.groups.items()
+        return {level: group for level, group in groups if level is not None and not math.isnan(group.strength.value)}
+
+    @property
+    def _by(self) -> str:
+        assert self.pair.observations.by is not None
+        return shorten(self.pair.observations.by.name, self.width)
+
+    def _range_of(self, levels: list[Any]) -> str:
+        values = sorted(self.groups[level].strength.value for level in levels)
+        ends = dict.fromkeys(fixed(value, 2) for value in (values[0], values[-1]))
+        return f"{self.pair.leading.symbol} = {' to '.join(ends)}"
+
+    def _where(self, levels: list[Any]) -> str:
+        if len(levels) > _MOST_NAMED and not self.for_a_paper:
+            return f"in {len(levels)} of the {len(self.groups)} groups of {self._by}"
+        return f"where {self._by} is {wording.listing(levels, 100, 'or', self.width)}"
+
+    def _size(self, levels: list[Any]) -> str:
+        """Return the range of the groups' own effects, such as ", by 0.28 to 0.39"."""
+        pair = self.pair
+        if not (pair.contrast or pair.is_plain_line):
+            return ""
+        step = pair.contrast.levels[1] - pair.contrast.levels[0] if pair.contrast else self.step.size
+        changes = sorted((self.groups[level].fit.slope * step for level in levels), key=abs)
+        effects = [Effect(pair.sample.uncontrolled[1], change) for change in (changes[0], changes[-1])]
+        if any(effect.is_a_factor for effect in effects):
+            return ""
+        ends = " to ".join(dict.fromkeys([effects[0].figure, effects[1].figure]))
+        return f" by {ends}{effects[1].unit}"
+
+    @property
+    def answer(self) -> Answer:
+        found: dict[int, list[Any]] = {1: [], -1: [], 0: []}
+        for level, group in self.groups.items():
+            found[estimate_of(group).direction].append(level)
+        found = {direction: levels for direction, levels in found.items() if levels}
+        said = self._of_categories(found) if self.pair.association else self._of_numbers(found)
+        opening = conditions(self.pair.sample, self.width, by_group=len(found) == 1)
+        return replace(said, conditions=opening + said.conditions, asides=[self._overall])
+
+    def _of_categories(self, found: dict[int, list[Any]]) -> Answer:
+        where = "" if len(found) == 1 else f" {self._where(found[1])}"
+        relation = "differs clearly by" if 1 in found else "has no clear relation to"
+        return Answer(self.y, f"{relation} {self.x}{where} ({self._range_of(found.get(1) or found[0])})")
+
+    def _of_numbers(self, found: dict[int, list[Any]]) -> Answer:
+        pair = self.pair
+        verbs = {1: "rises", -1: "falls"}
+        along = f"as {self.x} rises"
+        if pair.contrast:
+            first, second = two_levels(pair.sample.uncontrolled[0], pair.contrast.levels, self.width)
+            along = f"as {self.x} goes from {first} to {second}"
+        if len(found) > 1:
+            parts = [
+                f"{verbs.get(direction, 'shows no clear relation')} {self._where(levels)} ({self._range_of(levels)})"
+                for direction, levels in found.items()
+            ]
+            return Answer(self.outcome, f"{', '.join(parts[:-1])}, and {parts[-1]}", f"{along}, ")
+        ((direction, levels),) = found.items()
+        if not direction:
+            return Answer(self.outcome, f"has no clear relation to {self.x} ({self._range_of(levels)})")
+        size = self._size(levels)
+        along = f"for {self.step.words}" if size and not pair.contrast else along
+        return Answer(self.outcome, f"{verbs[direction]}{size} {along} ({self._range_of(levels)})")
+
+    @property
+    def _overall(self) -> str:
+        pair = self.pair
+        overall = pair.strength.value
+        assert pair.observations.by is not None
+        by = (pair.observations.by.name,)
+        is_turned = any(found.code == "simpson" and found.columns == by for found in pair.review.shape_warnings)
+        has_shrunk = max(abs(group.strength.value) for group in self.groups.values()) < abs(overall) / 2
+        if is_turned or (self.estimate.direction and has_shrunk):
+            return f"The overall {pair.leading.symbol} of {fixed(overall, 2)} comes from the gaps between the groups."
+        what, pvalue = difference_of_groups(pair)
+        if math.isnan(pvalue):
+            return f"Over all rows, {self.evidence()}."
+        differ = "differ" if pvalue < 1 - pair.confidence else "do not clearly differ"
+        return (
+            f"Their {what}s {differ} ({wording.p_value(pvalue)}); over all rows, {self.evidence(with_interval=False)}."
+        )
+
+
+def difference_of_groups(pair: PairAnalysis) -> tuple[str, float]:
+    """Return what is compared between the groups, and the p of its being the same in all."""
+    comparison = GroupComparison(pair)
+    if pair.observations.cluster:  # these tests count rows
+        return "slope", math.nan
+    if pair.is_logistic:
+        return "odds ratio", comparison.odds_ratio_pvalue
+    if not pair.model_kind.is_straight:
+        return "curve", comparison.model_pvalue
+    return "slope" if pair.is_plain_line else "least-squares slope", comparison.slope_pvalue

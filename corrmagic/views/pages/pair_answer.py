@@ -1,0 +1,108 @@
+"""A pair's whole answer: its claim, and the better reading that leads where a warning overturns the line."""
+
+from dataclasses import replace
+from functools import partial
+
+from corrmagic import wording
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.reading import Reading, better_reading, warnings_of
+from corrmagic.analysis.pair.view import prediction_point
+from corrmagic.finding import Finding
+from corrmagic.views.pages.answer import Answer
+from corrmagic.views.pages.claim import Claim
+from corrmagic.views.pages.group_claims import GroupClaim
+from corrmagic.views.pages.level_claims import both_heights
+from corrmagic.views.pages.predictions import predicted_in_words
+from corrmagic.views.pages.verdicts import conditions
+from corrmagic.wording import fixed
+
+_MUCH = 0.25  # of a coefficient. Far rows that move it less leave the answer standing
+
+
+def answer(pair: PairAnalysis, width: int, *, for_a_paper: bool = False) -> Answer:
+    """Return what the pair says, with its warnings."""
+    claim = _claim(pair, width, for_a_paper)
+    said = claim.answer
+    at = None if for_a_paper or pair.groups else prediction_point(pair)
+    doubts = [
+        f"With {wording.listing(note.columns, width=width)} held fixed, the relation seems to reverse."
+        for note in pair.review.shape_findings
+        if note.code == "simpson" and note.level == "note"
+    ]
+    asides = [*([] if at is None else [predicted_in_words(pair, at, width)]), claim.at_another_lag, *doubts]
+    return replace(
+        said,
+        asides=[*filter(None, asides), *said.asides],
+        findings=warnings_of(pair),
+        instead=partial(_instead, claim),
+    )
+
+
+def _claim(pair: PairAnalysis, width: int, for_a_paper: bool) -> Claim:
+    grouped = GroupClaim(pair, width, for_a_paper)
+    return grouped if grouped.groups else Claim(pair, width, for_a_paper)
+
+
+def _instead(asked: Claim, warning: Finding) -> Answer | None:
+    reading = better_reading(asked.pair, warning)
+    if reading is None:
+        return None
+    better = _claim(reading.pair, asked.width, asked.for_a_paper)
+    if warning.code in ("influential", "missing-code"):
+        return _without_rows(asked, better, reading)
+    if warning.code == "skewed":
+        said = better.answer if reading.pair.sample.log != asked.pair.sample.log else better.by_ranks
+        return _followed_by(said, f"On the plain values, a long tail steers the line ({_symbol_and_value(asked)}).")
+    if warning.code == "curved":
+        line = f"A line explains {wording.percent(asked.pair.fit.r2)}."
+        return _followed_by(better.answer, "No one odds ratio holds throughout." if asked.pair.is_logistic else line)
+    if warning.code == "serial":
+        drift = f"The values themselves have {_symbol_and_value(asked)}, but any two trends correlate."
+        return _followed_by(better.answer, better.at_another_lag or drift)
+    if warning.code == "clusters" and _are_alike(asked, better):
+        by = wording.listing(warning.columns, width=asked.width)
+        return _followed_by(
+            asked.answer, f"The rows fall into groups by {by}, and within them {_in_short(better, asked)}."
+        )
+    return _followed_by(better.answer, f"Over all rows, {_in_short(asked, better)}.")
+
+
+def _are_alike(one: Claim, other: Claim) -> bool:
+    """Return whether both are clear, with much the same slope."""
+    is_clear = one.estimate.direction == other.estimate.direction != 0
+    return is_clear and not isinstance(other, GroupClaim) and 2 / 3 < other.pair.fit.slope / one.pair.fit.slope < 3 / 2
+
+
+def _without_rows(asked: Claim, rest: Claim, reading: Reading) -> Answer:
+    count, noun = asked.pair.observations.how_many(reading.warning.rows)
+    are_coded = reading.warning.code == "missing-code"
+    rows = wording.count(count, noun if are_coded else f"far {noun}", spell=True)
+    rows += " that seem to hold a code for missing" if are_coded else ""
+    is_turned = asked.estimate.direction != rest.estimate.direction
+    if not (are_coded or is_turned or abs(asked.estimate.value - rest.estimate.value) > _MUCH):
+        return _followed_by(asked.answer, f"But without {rows}, {_in_short(rest, asked)}.")
+    said = replace(rest.answer, conditions=f"{conditions(asked.pair.sample, asked.width)}without {rows}, ")
+    return _followed_by(said, f"With {'it' if count == 1 else 'them'}, {_in_short(asked, rest)}.")
+
+
+def _followed_by(said: Answer, sentence: str) -> Answer:
+    return replace(said, asides=[sentence])
+
+
+def _symbol_and_value(claim: Claim) -> str:
+    return f"{claim.estimate.symbol} = {fixed(claim.estimate.value, 2)}"
+
+
+def _in_short(claim: Claim, told: Claim) -> str:
+    """Return a claim in a few words, in the units of one that has been told."""
+    pair = claim.pair
+    if pair.contrast:
+        first, second = both_heights(pair, pair.contrast)
+        return f"it is {second} against {first}"
+    if pair.association or pair.follows_a_curve:
+        return _symbol_and_value(claim)
+    if not claim.estimate.direction:
+        return f"no relation is clear ({_symbol_and_value(claim)})"
+    has_a_size = told.estimate.direction and pair.is_plain_line and not isinstance(told, GroupClaim)
+    course = claim.effect(told.step).course() if has_a_size else "rises" if claim.estimate.direction > 0 else "falls"
+    return f"it {course} ({_symbol_and_value(claim)})"

@@ -1,0 +1,80 @@
+"""What is said about a pair's prediction."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.analysis.pair import prediction
+from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.view import prediction_point
+from corrmagic.inputs.columns.column import Column
+from corrmagic.names import shorten_apart
+from corrmagic.views.axes import span_of
+from corrmagic.views.pages.verdicts import chance_in_words, spoken
+from corrmagic.views.report import Block, Headline, Note, TableBlock, TableColumn
+
+
+def predicted(value: float | np.datetime64) -> str:
+    return str(value)[:16].replace("T", " ") if isinstance(value, np.datetime64) else wording.number(value)
+
+
+def predicted_in_words(pair: PairAnalysis, at: Column, width: int) -> str:
+    x, y = (spoken(column, width) for column in pair.sample.columns)
+    found = {name: values[0] for name, values in prediction.predict(pair, at).in_user_units().items()}
+    value, low, high = (predicted(found[name]) for name in ("value", "pi_low", "pi_high"))
+    beyond = ", beyond the data" if found["extrapolated"] else ""
+    if pair.is_logistic:
+        value, low, high = (wording.percent(found[name]) for name in ("value", "ci_low", "ci_high"))
+        chance = f"the {chance_in_words(pair.sample.y, width)} is {value}"
+        interval = f"{wording.level(pair.confidence)} interval {low} to {high}"
+        return f"At {x} = {at.spell(at.values[0])}{beyond}, {chance} ({interval})."
+    interval = f"{wording.level(pair.confidence)} prediction interval {low} to {high}"
+    return f"At {x} = {at.spell(at.values[0])}{beyond}, the predicted {y} is {value} ({interval})."
+
+
+def _group_predictions(pair: PairAnalysis, at: Column) -> TableBlock:
+    """The pooled line may describe none of the groups."""
+    parts = {name: group for name, group in pair.listed_groups.items() if prediction_point(group) is not None}
+    found = [
+        {name: v[0] for name, v in prediction.predict(group, at).in_user_units().items()} for group in parts.values()
+    ]
+    which, kind = ("ci", "chance") if pair.is_logistic else ("pi", "one new row")
+    columns = [
+        TableColumn("", shorten_apart(parts, 30), "text"),
+        TableColumn("predicted", [predicted(one["value"]) for one in found], "bold"),
+        TableColumn(
+            f"{wording.level(pair.confidence)} interval for {kind}",
+            [f"{predicted(one[f'{which}_low'])} to {predicted(one[f'{which}_high'])}" for one in found],
+        ),
+        TableColumn("", ["beyond its data" if one["extrapolated"] else "" for one in found], "quiet"),
+    ]
+    return TableBlock(columns, f"{pair.sample.y.name} at {pair.sample.x.name} = {at.spell(at.values[0])}")
+
+
+def blocks(pair: PairAnalysis, at: Column) -> Iterator[Block]:
+    if pair.groups:
+        yield _group_predictions(pair, at)
+        return
+    x, y = pair.sample.columns
+    found = {name: values[0] for name, values in prediction.predict(pair, at).in_user_units().items()}
+    what = "chance" if pair.is_logistic else y.name
+    yield Headline(f"At {x.name} = {at.spell(at.values[0])}", f"{what} = {predicted(found['value'])}")
+    mean = "their geometric mean" if y.logged else "their mean"
+    intervals = {"ci": "that chance"} if pair.is_logistic else {"pi": "one new row", "ci": mean}
+    yield TableBlock.of_facts(
+        {
+            f"{wording.level(pair.confidence)} interval for {meaning}": (
+                f"{predicted(found[f'{which}_low'])} to {predicted(found[f'{which}_high'])}"
+            )
+            for which, meaning in intervals.items()
+        }
+    )
+    if y.kind == "number" and found["pi_low"] < 0 < span_of(y.absolute)[0] and not y.logged:
+        yield Note(f"The interval reaches below zero, though {y.name} never does. Try log y.", warns=True)
+    if found["extrapolated"]:
+        low, high = map(x.spell, pair.source.x_range)
+        yield Note(f"Extrapolation: the data runs from {low} to {high}, and the fit may not hold beyond.", warns=True)
+    other = prediction.without_flagged_rows(pair, at)
+    if other is not None:
+        yield Note(f"The flagged rows change this: without them it is {predicted(other[0])}.", warns=True)

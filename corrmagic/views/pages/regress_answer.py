@@ -1,0 +1,137 @@
+"""What a regression says. It answers for the first predictor, which is the one that the user asks about."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from corrmagic import wording
+from corrmagic.analysis.tables.regress import RegressAnalysis
+from corrmagic.names import shorten
+from corrmagic.views.pages.answer import Answer
+from corrmagic.views.pages.effects import Effect, Step, event_of, heights_of, two_levels
+from corrmagic.views.pages.regress_plots import r2_name
+from corrmagic.views.pages.verdicts import conditions, outcome_in_words, spoken
+from corrmagic.wording import p_value
+
+
+def answer(model: RegressAnalysis, width: int) -> Answer:
+    """Return the effect of the first predictor, with the model's share of the variation as an aside."""
+    y = spoken(model.y, width)
+    if math.isnan(model.fit.r2) or model.fit.df == 0:
+        why = "it does not vary" if model.fit.df else "there are no more rows than coefficients"
+        return Answer(y, f"cannot be explained, as {why}", conditions(model.sample, width))
+    index = _leading_term(model)
+    term = model.terms[index]
+    held = [column.name for member, column in enumerate(model.design.predictors) if member not in term]
+    said = _of_an_interaction(model, index, width) if len(term) > 1 else _of_a_predictor(model, index, width)
+    opening = conditions(model.sample, width, also_held=held)
+    # Predictors that overlap do not matter to one that stands apart from them.
+    first = model.names[index]
+    findings = [one for one in model.findings if one.code != "collinear" or first in one.columns]
+    return replace(said, conditions=opening, asides=list(_asides(model, width)), findings=findings)
+
+
+def _is_clear(model: RegressAnalysis, index: int) -> bool:
+    return model.tests["pvalue"][index] < 1 - model.confidence
+
+
+def _leading_term(model: RegressAnalysis) -> int:
+    """Return the index of the first predictor's widest clear interaction, or else of its plainest term."""
+    own = [index for index, term in enumerate(model.terms) if 0 in term]
+    return next((index for index in reversed(own) if _is_clear(model, index)), own[0])
+
+
+def _of_an_interaction(model: RegressAnalysis, index: int, width: int) -> Answer:
+    first, *others = (spoken(model.design.predictors[member], width) for member in sorted(model.terms[index]))
+    depends = "depends" if _is_clear(model, index) else "does not clearly depend"
+    on = f"{wording.listing(others, width=width + 20)} ({p_value(model.tests['pvalue'][index])})"
+    on += (
+        _at_either_end(model, *sorted(model.terms[index]), width=width)
+        if len(others) == 1 and _is_clear(model, index)
+        else ""
+    )
+    return Answer(f"how {outcome_in_words(model.y, width)} goes with {first}", f"{depends} on {on}")
+
+
+def _at_either_end(model: RegressAnalysis, first: int, other: int, *, width: int) -> str:
+    """Return the first predictor's lowest and highest effect, over the values of the one that it interacts with."""
+    x, z = model.design.predictors[first], model.design.predictors[other]
+    if x.is_category or x.is_yes_or_no:
+        start, end, *more = np.unique(x.values)
+        step = "for {1} against {0}".format(*two_levels(x, (start, end), width))
+        if more:
+            return ""
+    else:
+        start = float(np.median(x.values))
+        end, step = start + Step.of(x, width).size, f"for {Step.of(x, width).words}"
+    at = np.unique(z.values if z.is_category else np.quantile(z.values, [0.1, 0.9], method="nearest"))
+    before, after = (model.effect({first: np.full(len(at), value), other: at})[0] for value in (start, end))
+    changes = after - before
+    if len(at) < 2 or not np.isfinite(changes).all():
+        return ""
+    low, high = (
+        f"{Effect(model.y, changes[index], is_in_log_odds=model.is_logistic).signed} at {shorten(z.spell(at[index], 3), width)}"
+        for index in sorted((changes.argmin(), changes.argmax()))
+    )
+    return f": {step}, {'the odds change' if model.is_logistic else 'it changes'} by {low}, and by {high}"
+
+
+def _of_a_predictor(model: RegressAnalysis, index: int, width: int) -> Answer:
+    design = model.design
+    (member,) = model.terms[index]
+    x = design.predictors[member]
+    name = spoken(x, width)
+    outcome = outcome_in_words(model.y, width)
+    own = design.slices[index]
+    test = p_value(model.tests["pvalue"][index])
+    is_clear = _is_clear(model, index)
+    if model.separating[own].any():
+        return Answer(name, f"parts the classes of {spoken(model.y, width)} completely, so it has no odds ratio")
+    if own.stop - own.start > 1 or design.containing(model.terms[index]):
+        if not is_clear:
+            return Answer(outcome, f"does not clearly differ by {name} ({test})")
+        return Answer(outcome, f"differs by {name}{_range_of_levels(model, member, width)} ({test})")
+    values = np.unique(x.values) if x.is_category or x.is_yes_or_no else np.empty(0)
+    step = Step.of(x, width) if len(values) != 2 else None
+    size = step.size if step else 1
+    change, low, high = (model.coefficients[part][own.start + 1] * size for part in ("coef", "ci_low", "ci_high"))
+    effect = Effect(model.y, change, (low, high), model.confidence, model.is_logistic)
+    verb = "is"
+    if model.is_logistic:
+        outcome, verb = f"the odds that {spoken(model.y, width)} is {event_of(model.y, width)}", "are"
+    if step is None:
+        first, second = two_levels(x, (values[0], values[1]), width)
+        between = f"where {name} is {second} {'as' if is_clear and effect.is_a_factor else 'than'} where it is {first}"
+        if not is_clear:
+            gap = f"{'ratio' if effect.is_a_factor else 'difference'} of {effect.size}{effect.interval}"
+            return Answer(outcome, f"{verb} not clearly higher or lower {between}: a {gap}")
+        return Answer(outcome, f"{verb} {effect.comparison} {between}{effect.interval}")
+    if not is_clear:
+        change_of = f"{'a factor' if effect.is_a_factor else 'a change'} of {effect.size}"
+        has = "have" if model.is_logistic else "has"
+        return Answer(outcome, f"{has} no clear relation to {name}: {change_of} for {step.words}{effect.interval}")
+    course = f"are multiplied by {effect.size}" if model.is_logistic else effect.course()
+    return Answer(outcome, f"{course} for {step.words}{effect.interval}")
+
+
+def _range_of_levels(model: RegressAnalysis, member: int, width: int) -> str:
+    """Return a factor's lowest and highest fitted level, with the other predictors at their means."""
+    x = model.design.predictors[member]
+    if not (x.is_category or x.is_yes_or_no) or model.observations.within:
+        return ""
+    codes = np.unique(x.values)
+    fitted = (model.chances if model.is_logistic else model.effect)({member: codes})[0]
+    ends = [int(fitted.argmin()), int(fitted.argmax())]
+    low, high = heights_of(model.y, fitted[ends].tolist(), float(np.ptp(fitted)))
+    lowest, highest = (event_of(x, width, int(codes[end])) for end in ends)
+    return f", from {low} for {lowest} to {high} for {highest}"
+
+
+def _asides(model: RegressAnalysis, width: int) -> Iterator[str]:
+    if shares := sorted(group.fit.r2 for group in model.fitted_groups.values() if not math.isnan(group.fit.r2)):
+        ends = " to ".join(dict.fromkeys(map(wording.percent, (shares[0], shares[-1]))))
+        yield f"Fitted within each group, the model explains {ends}."
+    measure = f" ({r2_name(model)})" if model.is_logistic else ""
+    yield f"The model explains {wording.percent(model.fit.r2)} of the variation in {spoken(model.y, width)}{measure}."
