@@ -15,14 +15,15 @@ from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.coefficients import Coefficient, CoefficientKind, Inference, Interval, Robust
 from corrmagic.core.distributions import chi2_tail, f_tail, t_critical
 
-ETA = CoefficientKind("eta", "η", "eta", None, title="Correlation ratio", too_narrow=1.3)
-CRAMERS_V = CoefficientKind("V", "V", "V", None, title="Cramér's", too_narrow=1.3)
-_ROWS_FOR_A_VARIANCE = 5  # a smaller level takes the variance of all levels together
+ETA = CoefficientKind("eta", "η", "eta", None, title="Correlation ratio", too_narrow=1.15)
+CRAMERS_V = CoefficientKind("V", "V", "V", None, title="Cramér's", too_narrow=1.1)
+_ROWS_FOR_A_VARIANCE = 5  # a smaller level takes the variance of all levels together, unless its own is twice that
 _LARGEST_EFFECT = 1e15
+_UNSEEN_TAIL = 40  # times the squared skew over the root of the rows, it adds to the kurtosis; found by simulation
 
 
 class Association(ABC):
-    """Its effect is the noncentrality of its test for each row: Cohen's f² or w²."""
+    """An association of a category. Its effect is the noncentrality of its test for each row: Cohen's f² or w²."""
 
     kind: CoefficientKind
     methods: tuple[str, str]  # the textbook's test, and the robust one
@@ -32,7 +33,7 @@ class Association(ABC):
     @property
     @abstractmethod
     def statistic(self) -> float:
-        """On the scale of χ², so about `df` by chance. NaN where nothing varies."""
+        """The statistic is on the scale of χ², so about `df` by chance. It is NaN where nothing varies."""
 
     @property
     @abstractmethod
@@ -41,7 +42,7 @@ class Association(ABC):
     @property
     @abstractmethod
     def by_chance(self) -> float:
-        """About what the value would be if there were no relation."""
+        """The value would be about this if there were no relation."""
 
     @property
     @abstractmethod
@@ -55,7 +56,11 @@ class Association(ABC):
 
     @abstractmethod
     def _variance_ratio(self) -> float:
-        """The variance that the rows show (by the delta method), over the one that the textbook assumes."""
+        """Give the variance that the rows show (by the delta method), over the one that the textbook assumes."""
+
+    def _bias_lost(self, shift: float) -> float:
+        """Give what an effect of this noncentrality takes from the `df` that chance adds to the statistic."""
+        return 0.0
 
     @cached_property
     def pvalue(self) -> float:
@@ -63,7 +68,7 @@ class Association(ABC):
 
     @property
     def beyond_chance(self) -> float:
-        """Kelley's ε, or Bergsma's correction of V."""
+        """This is Kelley's ε, or Bergsma's correction of V."""
         if math.isnan(self.value):
             return math.nan
         return math.sqrt(max(self.value**2 - self.by_chance**2, 0) / max(1 - self.by_chance**2, 1e-12))
@@ -75,9 +80,9 @@ class Association(ABC):
         return Coefficient(self.value, found, (self.value, self.value), name=self.kind.letters)
 
     def robust(self, textbook: Inference, confidence: float) -> Robust:
-        """The textbook's interval, widened where the rows vary more than it assumes, and agreeing with its own p."""
+        """Widen the textbook's interval where the rows vary more than it assumes, in agreement with the robust p."""
         if math.isnan(textbook.pvalue) or self.value > 1 - 1e-9:
-            return Robust(**vars(textbook))
+            return Robust.same_as(textbook)
         stretch = math.sqrt(max(self._variance_ratio(), 1))
         middle = self.beyond_chance
         low, high = textbook.ci
@@ -88,13 +93,13 @@ class Association(ABC):
         else:
             low = min(self._interval(_root(self._excess_of(self.robust_pvalue)), confidence)[0], self.value)
         high = 1 - (1 - middle) * ((1 - high) / (1 - middle)) ** stretch
-        return Robust((low, max(high, low)), self.robust_pvalue, self.methods[1])
+        return Robust((low, max(high, self.value)), self.robust_pvalue, self.methods[1])
 
     def _excess_of(self, pvalue: float) -> Callable[[float], float]:
         return lambda statistic: pvalue - self._tail(statistic, self.df)
 
     def _interval(self, statistic: float, confidence: float) -> Interval:
-        """The effects under which the statistic would be no surprise, by Patnaik's noncentral distribution.
+        """Find the effects under which the statistic would be no surprise, by Patnaik's noncentral distribution.
 
         Near no effect only a large statistic is a surprise. So the interval holds zero exactly when p says so.
         """
@@ -112,12 +117,17 @@ class Association(ABC):
         low = _root(lambda shift: chance_of_more(shift) - level + lower_tail(shift), statistic)
         # A statistic below what chance alone usually gives is luck, and no proof that there is no effect at all.
         usual = max(statistic, self.df - math.sqrt(self.df))
-        high = _root(lambda shift: chance_of_more(shift, usual) - 1 + lower_tail(shift) - 1e-12, usual)
-        return self._value_of(low / self.n), self._value_of(high / self.n)
+
+        def excess(shift: float) -> float:
+            return chance_of_more(shift, usual + self._bias_lost(shift)) - 1 + lower_tail(shift) - 1e-12
+
+        high = _root(excess, usual)
+        # With many levels the estimate is mostly bias, and would lie above its own interval.
+        return self._value_of(low / self.n), max(self._value_of(high / self.n), self.value)
 
 
 def _root(rising: Callable[[float], float], guess: float = 1.0) -> float:
-    """Where a rising function of a positive number passes zero."""
+    """Find where a rising function of a positive number passes zero."""
     from scipy.optimize import brentq
 
     if rising(0) >= 0:
@@ -130,7 +140,7 @@ def _root(rising: Callable[[float], float], guess: float = 1.0) -> float:
 
 @dataclass(frozen=True, eq=False)
 class LevelSums:
-    """For each level of a category: its number of rows, their mean, and their sum of squares around it."""
+    """Each level of a category has its number of rows, their mean, and their sum of squares around it."""
 
     sizes: Floats
     means: Floats
@@ -148,7 +158,7 @@ class LevelSums:
 
 @dataclass(frozen=True)
 class HeldFixed:
-    """With controls: the sum of squares that they leave, and the columns that they and the levels amount to."""
+    """Controls leave a sum of squares, and they and the levels amount to so many columns."""
 
     total: float
     controls: int
@@ -199,22 +209,24 @@ class LevelMeans(Association):
 
     @cached_property
     def _variances(self) -> tuple[Floats, Floats]:
-        """For each level, the variance of its mean, and the degrees of freedom of that."""
+        """Each level has the variance of its mean, and the degrees of freedom of that."""
         sums = self.sums
-        has_its_own = (sums.sizes >= _ROWS_FOR_A_VARIANCE) & (sums.squares > 1e-20 * self._within)
+        spreads_more = sums.squares * self.df_within > 2 * self._within * (sums.sizes - 1)
+        is_telling = (sums.sizes >= _ROWS_FOR_A_VARIANCE) | (spreads_more & (sums.sizes >= 2))
+        has_its_own = is_telling & (sums.squares > 1e-20 * self._within)
         df = np.where(has_its_own, sums.sizes - 1, self.df_within if self.df_within > 0 else np.nan)
         sizes = np.where(self._present, sums.sizes, np.nan)
         return np.where(has_its_own, sums.squares, self._within) / df / sizes, df
 
     def half_widths(self, confidence: float) -> Floats:
-        """Of the interval for each level's mean."""
+        """Give the half-width of the interval for each level's mean."""
         variances, df = self._variances
         found: Floats = np.sqrt(variances) * [t_critical(own, confidence) for own in df]
         return found
 
     @cached_property
     def robust_pvalue(self) -> float:
-        """Welch's (1951) test."""
+        """The p-value is that of Welch's (1951) test."""
         variances, df, means = (values[self._present] for values in (*self._variances, self.sums.means))
         precisions = 1 / variances
         shares = precisions / precisions.sum()
@@ -229,10 +241,16 @@ class LevelMeans(Association):
         codes, values, weights = self.rows
         total = self._between + self._within
         left = self._within / total
-        changes = (left * (values - self._mean) ** 2 - (values - self.sums.means[codes]) ** 2) / (total / self.n)
+        residuals = values - self.sums.means[codes]
+        changes = (left * (values - self._mean) ** 2 - residuals**2) / (total / self.n)
         effect = self._between / self._within
         assumed = left**4 * (4 * effect + 2 * effect**2)
-        return float(np.average(changes**2, weights=weights)) / assumed if assumed and len(codes) else 1.0
+        if not (assumed and len(codes)):
+            return 1.0
+        # Most samples of skewed values miss the far end of their tail, but they do show the skew.
+        skew = np.average((residuals / math.sqrt(self._within / self.n)) ** 3, weights=weights)
+        unseen = _UNSEEN_TAIL * skew**2 * left**4 * effect**2 / math.sqrt(len(codes))
+        return float(np.average(changes**2, weights=weights) + unseen) / assumed
 
 
 class CrossTable(Association):
@@ -254,13 +272,13 @@ class CrossTable(Association):
 
     @cached_property
     def residuals(self) -> Floats:
-        """Pearson's: each cell's surplus over independence, in standard deviations of a count."""
+        """Pearson's residuals are each cell's surplus over independence, in standard deviations of a count."""
         found: Floats = (self.counts - self.expected) / np.sqrt(np.where(self.expected > 0, self.expected, 1))
         return found
 
     @property
     def surplus(self) -> Floats:
-        """Haberman's adjusted residuals, which are standard normal where there is no relation."""
+        """Haberman's adjusted residuals are standard normal where there is no relation."""
         free = np.outer(*(1 - sizes / (self.n or 1) for sizes in self._sizes))
         found: Floats = self.residuals / np.sqrt(np.where(free > 0, free, 1))
         return found
@@ -283,9 +301,13 @@ class CrossTable(Association):
     def _tail(self, statistic: float, df: float) -> float:
         return chi2_tail(statistic, df)
 
+    def _bias_lost(self, shift: float) -> float:
+        """Give the share V² of it, since a perfect relation leaves nothing to chance."""
+        return self.df * self._value_of(shift / self.n) ** 2
+
     @cached_property
     def robust_pvalue(self) -> float:
-        """From the exact mean and variance of χ² over all tables with these margins (Haldane 1940; Dawson 1954)."""
+        """The p-value uses the exact moments of χ² over all tables with these margins (Haldane 1940; Dawson 1954)."""
         n = self.n
         if n <= 3:
             return 1.0
@@ -299,5 +321,7 @@ class CrossTable(Association):
         ratios = self.counts / np.where(self.expected > 0, self.expected, 1)
         own = self.counts * ratios
         by_row, by_column = (own.sum(axis=axis) / np.maximum(s, 1e-300) for axis, s in zip((1, 0), self._sizes))
-        changes = 2 * ratios - by_row[:, None] - by_column
+        # As in a jackknife, a row moves its level the more, the fewer others that has.
+        leverage = np.outer(*(1 + 0.5 / np.maximum(sizes, 1) for sizes in self._sizes))
+        changes = (2 * ratios - by_row[:, None] - by_column) * leverage
         return float((self.counts * changes**2).sum()) / (4 * self.statistic) if self.statistic else 1.0

@@ -11,10 +11,14 @@ from corrmagic.core.association import Association, CrossTable, HeldFixed, Level
 from corrmagic.core.calibration import wilson_interval
 from corrmagic.core.moments import Centre, centre_of
 from corrmagic.engines.summary import Summary
+from corrmagic.inputs import limits
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.rows.observations import Observations
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.inputs.text.cells import majority_kind
+
+_MOST_CELLS = 5_000_000  # each group keeps a table of all the levels
+_JOIN_LEVELS = "Join the rare levels, or split into fewer groups."
 
 
 def counted_across(columns: Sequence[Column], observations: Observations) -> bool:
@@ -85,6 +89,9 @@ class Categories:
         sample = self.sample
         x, y = sample.uncontrolled
         shape = len(x.level_names), len(y.level_names)
+        by = sample.observations.by
+        cells = shape[0] * shape[1] * (len(by.levels) if by else 1)
+        limits.enforce(cells, _MOST_CELLS, f"The table of {y.name} by {x.name}", "cells in all groups", _JOIN_LEVELS)
         if self.summary:
             return CrossTable(self.summary.cross_counts(shape, sample.group))
         if sample.observations.controls:  # which a table of counts cannot hold fixed
