@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
 from corrmagic.analysis.rankings.quality import Quality
+from corrmagic.analysis.rankings.runs import RunsAnalysis
 from corrmagic.results.base import Result, frame, place_of
 from corrmagic.results.runs import OfRuns, RunsResult, run_settings
 
@@ -41,7 +42,7 @@ class LeaderboardResult(Result, OfRuns, wraps=LeaderboardAnalysis):
 
     def __getitem__(self, pair: tuple[Any, Any]) -> RunsResult:
         """Give the result of two of the runs."""
-        return RunsResult(self._analysis.pair(*place_of(pair, self._analysis.names)))
+        return RunsResult(RunsAnalysis.of_pair(self._analysis, *place_of(pair, self._analysis.names)))
 
     def to_frame(self) -> "pd.DataFrame":
         """Give the same as `means`."""

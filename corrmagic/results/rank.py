@@ -6,6 +6,7 @@ import numpy as np
 
 from corrmagic.analysis.rankings.rank import RankAnalysis
 from corrmagic.analysis.rankings.rank_matrix import RankMatrixAnalysis
+from corrmagic.core.coefficients import Coefficient
 from corrmagic.results.base import Result, frame, place_of
 from corrmagic.spec.spec import Spec
 
@@ -122,6 +123,16 @@ class RankMatrixResult(Result, wraps=RankMatrixAnalysis):
         """The number of shared items of every pair, as a square frame."""
         return self._square("n_shared")
 
+    @property
+    def concordance(self) -> Coefficient:
+        """Kendall's W, from 0 to 1, with the p-value of Friedman's test. What a list lacks ties for its last place."""
+        return self._analysis.concordance
+
+    @property
+    def consensus(self) -> "pd.DataFrame":
+        """The items by their mean rank, best first, each with its best and its worst rank."""
+        return frame(self._analysis.consensus)
+
     def __getitem__(self, pair: tuple[Any, Any]) -> RankResult:
         """Give the result of two of the lists."""
         return RankResult(self._analysis.pair(*place_of(pair, self._analysis.names)))
@@ -137,4 +148,6 @@ class RankMatrixResult(Result, wraps=RankMatrixAnalysis):
         return frame(self._analysis.squares[measure], index=self._analysis.names, columns=self._analysis.names)
 
     def _fields(self) -> dict[str, Any]:
-        return {"lists": self._analysis.names} | rank_settings(self._analysis.spec) | self._analysis.squares
+        analysis = self._analysis
+        together = {"concordance": analysis.concordance, "consensus": analysis.consensus}
+        return {"lists": analysis.names} | rank_settings(analysis.spec) | analysis.squares | together

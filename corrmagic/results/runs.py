@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.rankings.over_queries import OverQueries
+from corrmagic.analysis.rankings import gate
+from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
 from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.analysis.rankings.runs import RunsAnalysis
 from corrmagic.analysis.rankings.similarity import COUNTS
@@ -28,7 +29,7 @@ _MEASURE_COLUMNS = ["a", "b", "gain", "ci_low", "ci_high", "pvalue", "wins", "lo
 class OfRuns(Grouped):
     """A result of runs over many queries."""
 
-    _analysis: OverQueries
+    _analysis: LeaderboardAnalysis
 
     @property
     def unjudged(self) -> "pd.DataFrame":
@@ -56,17 +57,21 @@ class OfRuns(Grouped):
     def gate(self, tolerance: float = 0.0) -> None:
         """Raise AssertionError unless the interval of the first measure's gain lies above −tolerance.
 
+        It also fails if a segment of `by`, or a further measure, clearly loses more than the tolerance.
         Equal runs pass. On a leaderboard, every run must pass against the first.
         """
         __tracebackhide__ = True  # pytest then points at the user's line
-        if failing := self._analysis.failing(tolerance):
-            raise AssertionError(views().failed_gate(self._analysis, failing, tolerance))
+        if failure := gate.failure(self._analysis, tolerance):
+            raise AssertionError(f"{failure} {views().verdict(self._analysis)}")
 
     def to_table(self) -> "pd.DataFrame":
         """Give the means as a paper prints them, as text: a row for each run, with marks for significant gaps."""
         if self._analysis.quality is None:
             raise CorrmagicError(f"A table of measures needs {spell('qrels')}.")
-        return as_text_frame(views().table_of_runs(self._analysis))
+        table = views().paper_table(self._analysis, "")
+        cells = as_text_frame(table)
+        cells.attrs["bold"] = list(table.keys)
+        return cells
 
     @property
     def _macro(self) -> Quality:
@@ -118,7 +123,8 @@ class RunsResult(Result, OfRuns, wraps=RunsAnalysis):
 
     def _by_query(self) -> dict[str, Any]:
         analysis = self._analysis
-        return analysis.numbers | {"topic": analysis.topics} if analysis.collection.topics else analysis.numbers
+        topics = analysis.collection.topics
+        return analysis.numbers | {"topic": list(map(topics.get, analysis.queries))} if topics else analysis.numbers
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis

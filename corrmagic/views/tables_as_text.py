@@ -62,16 +62,21 @@ def as_csv(table: "pd.DataFrame") -> str:
     return str(guarded.to_csv(index=not is_default_index(table.index), lineterminator="\n"))
 
 
-def _rows(table: "pd.DataFrame", escape: Callable[[str], str]) -> list[list[str]]:
-    rows = [("", *table.columns), *table.itertuples(name=None)]
-    return [[escape(printable(str(cell))) for cell in row] for row in rows]
+def _rows(table: "pd.DataFrame", escape: Callable[[str], str], bold: str) -> list[list[str]]:
+    """Return the header and the rows as text. `bold` is the format of the cells that the table wants in bold."""
+    rows = [
+        [escape(printable(str(cell))) for cell in row] for row in [("", *table.columns), *table.itertuples(name=None)]
+    ]
+    for row, column in table.attrs.get("bold", ()):
+        rows[row + 1][column] = bold.format(rows[row + 1][column])
+    return rows
 
 
 def as_markdown(table: "pd.DataFrame") -> str:
     def escape(text: str) -> str:
         return _MARKDOWN.sub(r"\\\g<0>", text)
 
-    header, *rows = _rows(table, escape)
+    header, *rows = _rows(table, escape, "**{}**")
     lines = [f"| {' | '.join(row)} |" for row in (header, ["---", *["--:"] * len(table.columns)], *rows)]
     return "\n".join([*lines, "", escape(printable(table.attrs["note"]))]).rstrip() + "\n"
 
@@ -82,7 +87,7 @@ def as_latex(table: "pd.DataFrame") -> str:
     def escape(text: str) -> str:
         return text.translate(str.maketrans(_LATEX))
 
-    header, *rows = (" & ".join(row) + r" \\" for row in _rows(table, escape))
+    header, *rows = (" & ".join(row) + r" \\" for row in _rows(table, escape, r"\textbf{{{}}}"))
     opening = rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}}"
     lines = [opening, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]
     return "\n".join([*lines, "", escape(printable(table.attrs["note"]))]).rstrip() + "\n"

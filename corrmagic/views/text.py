@@ -49,7 +49,7 @@ def render(report: Report, terminal_width: int = USUAL_WIDTH) -> str:
     """For a terminal, on one page. The main plot and numbers always get room, and then whatever else fits."""
     width = USUAL_WIDTH if terminal_width == USUAL_WIDTH else max(terminal_width - 2, 30)
     plots = [lines for picture in report.pictures if (lines := _picture(picture, width))]
-    numbers = [["", *_block(block, width)] for block in (*report.blocks, *report.more)]
+    numbers = [["", *_block(block, width)] for block in _unfolded(report)]
     if plots and isinstance(report.pictures[0], Heatmap):  # a table of numbers, so a scatter plot must follow
         plots[:2] = [list(chain(*plots[:2]))]
     room = _MOST_LINES - sum(map(len, plots[:1]))
@@ -58,6 +58,11 @@ def render(report: Report, terminal_width: int = USUAL_WIDTH) -> str:
     shown = _as_far_as_they_fit(numbers, room)
     further = next((lines for lines in plots[1:2] if len(lines) <= room - len(shown)), [])
     return _joined([*heading, *chain(*plots[:1]), *further, *shown])
+
+
+def _unfolded(report: Report) -> list[Block]:
+    """Return the blocks without the folded tables, which plain text cannot open."""
+    return [block for block in (*report.blocks, *report.more) if not (isinstance(block, TableBlock) and block.folded)]
 
 
 def _as_far_as_they_fit(blocks: list[list[str]], room: int) -> list[str]:
@@ -112,7 +117,7 @@ def _picture(picture: Picture, width: int) -> list[str]:
 
 
 def _numbers(report: Report) -> Iterator[str]:
-    for block in (*report.blocks, *report.more):
+    for block in _unfolded(report):
         yield from ["", *_block(block, USUAL_WIDTH)]
 
 

@@ -11,6 +11,7 @@ import { make, part, pointAt, shape, whenPointedAt } from "./part.js";
 
 const ROW = { least: 18, most: 32 };
 const HEIGHT = 280;
+const ROWS_IN_VIEW = 20;
 /** @type {Record<string, string>} */
 const SIGNS = { entered: "✚", left: "■" };
 
@@ -62,6 +63,7 @@ function body({ items, depth, colours }) {
   );
   const made = div("slope-body", left, lines, right);
   made.style.setProperty("--corrmagic-row", `${row}px`);
+  made.style.maxHeight = `${ROWS_IN_VIEW * row}px`;
   return made;
 }
 

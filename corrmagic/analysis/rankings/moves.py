@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from corrmagic.core.arrays import Array, Floats, Ints
-from corrmagic.inputs.rankings.ranking import Ranking, lists_of
+from corrmagic.inputs.rankings.run import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +20,8 @@ class Standing:
     last: Floats
 
     @classmethod
-    def of(cls, items: Sequence[Any], ranking: Ranking) -> Self:
-        lists = lists_of([ranking])
+    def of(cls, items: Sequence[Any], ranking: Run) -> Self:
+        lists = ranking.lists
         places = np.fromiter(map(ranking.places().get, items, repeat(-1)), int, len(items))
         return cls(np.append(lists.top + 1.0, np.nan)[places], np.append(lists.bottom, np.nan)[places])
 
@@ -37,7 +37,7 @@ class Moves:
     b: Standing
 
     @classmethod
-    def of(cls, items: list[Any], a: Ranking, b: Ranking) -> Self:
+    def of(cls, items: list[Any], a: Run, b: Run) -> Self:
         return cls(items, Standing.of(items, a), Standing.of(items, b))
 
     @cached_property

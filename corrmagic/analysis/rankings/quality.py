@@ -118,8 +118,11 @@ class Quality:
     def _places(self) -> dict[str, int]:
         return {query: place for place, query in enumerate(self.judgments.queries)}
 
-    def mean(self, measure: str, run: int) -> Mean:
-        return mean_of(self.scores[measure][run], self.confidence, self.weights).within(0)
+    def weights_at(self, places: Ints | slice) -> Floats | None:
+        return None if self.weights is None else self.weights[places]
+
+    def mean(self, measure: str, run: int, places: Ints | slice = ALL_QUERIES) -> Mean:
+        return mean_of(self.scores[measure][run, places], self.confidence, self.weights_at(places)).within(0)
 
     @cached_property
     def best_first(self) -> list[int]:
@@ -137,8 +140,7 @@ class Quality:
     def between(self, measure: str, a: int, b: int, places: Ints | slice = ALL_QUERIES) -> Gain:
         """Return the gain of run b over run a, on the judged queries at these places."""
         scores = self.scores[measure]
-        weights = None if self.weights is None else self.weights[places]
-        return Gain.between(scores[a, places], scores[b, places], self.confidence, weights)
+        return Gain.between(scores[a, places], scores[b, places], self.confidence, self.weights_at(places))
 
     def direction_of(self, gain: Mean) -> int:
         """Return 1 for a clear gain, −1 for a clear loss, and otherwise 0."""
@@ -160,11 +162,6 @@ class Quality:
     def gain(self, measure: str, run: int = 1) -> Gain:
         """Over the first run."""
         return self.pairwise_gains[measure, 0, run].gain
-
-    @property
-    def is_complete(self) -> bool:
-        """This holds where the judgments just list the right answers, as held-out items do, so all else is wrong."""
-        return self.is_against_exact or not self.judgments.has_irrelevant
 
     def unjudged(self, depth: int | None) -> list[float]:
         """For each run, the share of its results down to this depth that nobody judged."""
@@ -202,6 +199,6 @@ class Quality:
         yield from about_unanswered(self.runs, self.judgments.queries)
         yield about_grades(self.measures, self.judgments.relevant_grades)
         yield about_weights(self.weights)
-        shares = self.unjudged(self.measures[0].depth)
-        names = [run.name for run in self.runs]
-        yield about_unjudged(dict(zip(names, shares)), self.leading, is_complete=self.is_complete)
+        shares = dict(zip((run.name for run in self.runs), self.unjudged(self.measures[0].depth)))
+        has_irrelevant = self.judgments.has_irrelevant
+        yield about_unjudged(shares, self.leading, is_exact=self.is_against_exact, has_irrelevant=has_irrelevant)

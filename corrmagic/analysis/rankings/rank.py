@@ -18,8 +18,9 @@ from corrmagic.core.tau_ap import tau_ap
 from corrmagic.core.top_k import PairCounts, kendall_range
 from corrmagic.finding import Finding
 from corrmagic.inputs.rankings.given_list import GivenList, tops_of
-from corrmagic.inputs.rankings.ranking import Ranking, match
-from corrmagic.inputs.rankings.run import texts_of
+from corrmagic.inputs.rankings.run import Run, match_lists, texts_of
+
+_DEEPEST = 100_000  # to which an item's rank past k is looked up, since ordering more would be slow
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Query:
 
     @property
     def relevant(self) -> list[str]:
-        """The best first."""
+        """These are the relevant items, the best first."""
         best_first = sorted(self.grades, key=self.grades.__getitem__, reverse=True)
         return [item for item in best_first if self.grades[item] > 0 and self.grades[item] >= self.least_grade]
 
@@ -51,25 +52,29 @@ class RankAnalysis(Analysis):
     query: Query | None = None
 
     @cached_property
-    def tops(self) -> list[Ranking]:
-        """The two lists as they are compared, cut at k."""
+    def tops(self) -> list[Run]:
+        """These are the two lists as they are compared, cut at k."""
         return tops_of([self.whole_a, self.whole_b], self.spec["k"])
 
     @property
-    def a(self) -> Ranking:
+    def a(self) -> Run:
         return self.tops[0]
 
     @property
-    def b(self) -> Ranking:
+    def b(self) -> Run:
         return self.tops[1]
 
     @cached_property
     def _similarity(self) -> Likeness:
-        return Likeness(match([self.a], [self.b]), self.spec)
+        return Likeness(match_lists([self.a], [self.b]), self.spec)
 
     @property
     def longest(self) -> int:
         return max(len(self.whole_a), len(self.whole_b))
+
+    @property
+    def is_cut(self) -> bool:
+        return self.longest > (self.spec["k"] or self.longest)
 
     @cached_property
     def numbers(self) -> dict[str, Any]:
@@ -86,19 +91,22 @@ class RankAnalysis(Analysis):
 
     @property
     def kendall_range(self) -> tuple[float, float]:
-        return kendall_range(len(self.a), len(self.b), self.spec["penalty"])
+        return kendall_range(len(self.a.items), len(self.b.items), self.spec["penalty"])
 
     @cached_property
     def moves(self) -> Moves:
-        """The items of a in order, then those only in b."""
-        return Moves.of(list(dict.fromkeys(self.a.items + self.b.items)), self.a, self.b)
+        """These are the items of a in order, then those only in b."""
+        return Moves.of(list(dict.fromkeys([*self.a.items, *self.b.items])), self.a, self.b)
+
+    @cached_property
+    def _uncut(self) -> list[Run]:
+        k = self.spec["k"]
+        return self.tops if k is None else tops_of([self.whole_a, self.whole_b], max(k, _DEEPEST))
 
     @cached_property
     def true_moves(self) -> Moves:
-        """The same items by their ranks in a query's whole lists, past k too. Other lists can be too long to order."""
-        if self.query is None or self.spec["k"] is None:
-            return self.moves
-        return Moves.of(self.moves.items, *tops_of([self.whole_a, self.whole_b], None))
+        """These are the same items by their ranks in the whole lists, past k too."""
+        return self.moves if self.spec["k"] is None else Moves.of(self.moves.items, *self._uncut)
 
     @cached_property
     def largest_changes(self) -> Ints:
@@ -106,12 +114,12 @@ class RankAnalysis(Analysis):
 
     @cached_property
     def ids(self) -> list[str]:
-        """Of the items of `moves`."""
+        """These are the items of `moves`, as text."""
         return texts_of(self.moves.items)
 
     @cached_property
     def grades(self) -> Floats | None:
-        """Of the items of `moves`; NaN where nobody judged one."""
+        """These are the grades of the items of `moves`, with NaN where nobody judged one."""
         if self.query is None or not self.query.grades:
             return None
         otherwise = 0 if self.query.is_against_exact else np.nan
@@ -123,31 +131,30 @@ class RankAnalysis(Analysis):
         return np.array([item in relevant for item in self.ids], bool)
 
     @cached_property
-    def effects(self) -> Floats:
-        """Roughly, what each item's move does to the leading measure."""
-        if self.query is None or self.grades is None:
-            return np.zeros(len(self.ids))
-        measure, moves = self.query.leading, self.true_moves
-        gained = measure.worth_of(moves.b.first) - measure.worth_of(moves.a.first)
-        counts = self.is_relevant & (moves.outcomes != "same")
-        return np.where(counts, gained * (1 if measure.is_binary else self.grades), 0)
-
-    @property
-    def relevant_by_effect(self) -> Ints:
-        """The relevant items whose move changes the leading measure, the largest change first."""
-        moved = np.flatnonzero(self.effects)
-        return moved[np.argsort(-np.abs(self.effects[moved]), kind="stable")]
+    def relevant_moves(self) -> Moves:
+        """These are the moves of all relevant items in the whole lists, the best first, also if neither has them."""
+        as_text = [replace(one, items=np.array(one.texts, object)) for one in self._uncut]
+        return Moves.of(self.query.relevant if self.query else [], *as_text)
 
     @cached_property
-    def relevant_moves(self) -> Moves:
-        """Of all relevant items, the best first, also those that neither list has."""
-        whole = tops_of([self.whole_a, self.whole_b], None)
-        as_text = [replace(one, items=tuple(texts_of(one.items))) for one in whole]
-        return Moves.of(self.query.relevant if self.query else [], *as_text)
+    def effects(self) -> Floats:
+        """This is roughly what each of `relevant_moves` does to the leading measure."""
+        assert self.query is not None
+        measure, moves = self.query.leading, self.relevant_moves
+        gained = measure.worth_of(moves.b.first) - measure.worth_of(moves.a.first)
+        grades = (
+            1 if measure.is_binary else measure.gain_of(np.array([self.query.grades[item] for item in moves.items]))
+        )
+        return np.where(moves.outcomes != "same", gained * grades, 0)
+
+    def unjudged_within(self, depth: int) -> list[int]:
+        """Return for each list how many of its items down to this depth nobody judged."""
+        judged = self.query.grades if self.query else {}
+        return [sum(item not in judged for item in one.texts[:depth]) for one in self._uncut]
 
     @property
     def overlap_by_depth(self) -> Trace:
-        """At each depth, the share of the top that is in both lists."""
+        """This is, at each depth, the share of the top that is in both lists."""
         overlap = self._similarity.overlap
         return Trace(overlap.depth.astype(float), overlap.seen / overlap.depth)
 

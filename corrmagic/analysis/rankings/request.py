@@ -29,9 +29,10 @@ from corrmagic.inputs.rankings.collection import (
 from corrmagic.inputs.rankings.given_list import GivenList, given_list, tops_of
 from corrmagic.inputs.rankings.given_table import BY_QUERY, GivenTable, open_rankings
 from corrmagic.inputs.rankings.judgments import Judgments, load_judgments
-from corrmagic.inputs.rankings.loading import as_run, load_all, load_rankings
+from corrmagic.inputs.rankings.list_table import as_table, lists_in
+from corrmagic.inputs.rankings.loading import load_all, load_rankings
 from corrmagic.inputs.rankings.long_table import ColumnNames
-from corrmagic.inputs.rankings.run import Run, refuse_if_apart, refuse_if_empty, texts_of, with_matching_ids
+from corrmagic.inputs.rankings.run import Run, refuse_if_apart, refuse_if_empty, with_matching_ids
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import distinct_names, from_frame
 from corrmagic.progress import working
@@ -62,7 +63,7 @@ class ListRequest:
             self._columns.item or self._columns.query or any(self._options.get(one) is not None for one in BY_QUERY)
         )
         table = open_rankings(self._options["data"], self._reading, is_long=is_long)
-        source = GivenTable.of(table, self._columns, self._reading)
+        source = GivenTable.of(table, self._columns, self._reading, self._options.get("qrels"))
         loaded: list[GivenList | Run] = []
 
         def read(given: Any) -> Any:
@@ -84,13 +85,15 @@ class ListRequest:
         first = given_list(named(a, "a"), self._reading)
         second = given_list(named(b, "b"), self._reading)
         analysis = RankAnalysis(self._spec, first, second)
-        items = analysis.a.items + analysis.b.items  # which refuses an empty list now
+        items = analysis.a.texts + analysis.b.texts  # which refuses an empty list now
         if self._options.get("titles") is None:
             return analysis
-        return replace(analysis, titles=load_texts(self._options["titles"], "titles", texts_of(items), self._reading))
+        return replace(analysis, titles=load_texts(self._options["titles"], "titles", items, self._reading))
 
     def rankmatrix(self, rankings: Any) -> Analysis:
-        lists = _by_name(rankings)
+        table = as_table(rankings, self._reading)
+        found = lists_in(table, self._columns, self._reading) if table else []
+        lists = [Named(one.name, one) for one in found] or _by_name(rankings)
         if len(lists) < 2:
             raise CorrmagicError("rankmatrix needs two or more lists by name: {'old': [...], 'new': [...]}.")
         limits.enforce(len(lists), limits.LISTS, "The comparison", "lists", "For many queries, use compare_runs.")
@@ -145,7 +148,7 @@ class ListRequest:
                     f"{variable.name} is one list, not a run of many queries. "
                     f"Name its query column with {spell('query')}, or compare single lists with rankcompare."
                 )
-            run = as_run(run, self._reading)
+            run = run.as_run(as_trec=self._reading.ties == "trec")
         refuse_if_empty(run)
         return run
 

@@ -1,14 +1,17 @@
-"""Two runs, query by query."""
+"""A leaderboard of two runs, which are also compared query by query."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 
-from corrmagic.analysis.rankings.over_queries import OverQueries
+from corrmagic.analysis.family import Family
+from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
+from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.analysis.rankings.rank import RankAnalysis
 from corrmagic.analysis.rankings.reach import Origin, origins
 from corrmagic.analysis.rankings.similarity import LOWEST, NAMES, answered_by_both, in_batches
@@ -16,31 +19,43 @@ from corrmagic.checks.rankings.queries import about_missing, about_overlaps
 from corrmagic.core.arrays import Array, Bools, Floats, Ints
 from corrmagic.core.means import Mean, mean_of
 from corrmagic.finding import Finding
+from corrmagic.inputs.rankings.given_list import GivenList
 from corrmagic.inputs.rankings.run import in_order
 from corrmagic.progress import working
 
 ByQuery = dict[str, Array]
 
 
+def _adjusted(quality: Quality, pair: tuple[int, int], measure: str, _: float) -> float:
+    return quality.pairwise_gains[measure, *pair].adjusted
+
+
 @dataclass(frozen=True, eq=False)
-class RunsAnalysis(OverQueries):
+class RunsAnalysis(LeaderboardAnalysis):
     """Arrays by query have a value for each of `queries`, which is NaN where it needs a list or a judgment it lacks."""
 
-    kind = "runs"
+    @classmethod
+    def of_pair(cls, board: LeaderboardAnalysis, i: int, j: int) -> Self:
+        spec = board.spec.part(board.names[i], board.names[j], function="compare_runs", title=None, baseline=None)
+        quality, pair = board.quality, (min(i, j), max(i, j))
+        family = None
+        if quality and len(quality.pairs) > 1 and pair in quality.pairs:
+            family = Family("Holm", len(quality.pairs), partial(_adjusted, quality, pair))
+        return cls(spec, (board.runs[i], board.runs[j]), board.collection, family)
 
     @cached_property
     def compared(self) -> list[str]:
-        """The queries that both runs answer."""
+        """These are the queries that both runs answer."""
         return in_order(answered_by_both(*self.runs))
 
     @cached_property
     def queries(self) -> list[str]:
-        """Those that are compared or judged."""
+        """These are the queries that are compared or judged."""
         unanswered = self.quality.judgments.by_query.keys() - self.compared if self.quality else None
         return in_order([*self.compared, *unanswered]) if unanswered else self.compared
 
     @cached_property
-    def _is_compared(self) -> Bools:
+    def is_compared(self) -> Bools:
         a, b = self.runs
         is_compared: Bools = a.lengths_of(self.queries) * b.lengths_of(self.queries) > 0
         return is_compared
@@ -66,7 +81,7 @@ class RunsAnalysis(OverQueries):
         if len(values) == len(self.queries):
             return values
         padded = np.full(len(self.queries), np.nan)
-        padded[self._is_compared] = values
+        padded[self.is_compared] = values
         return padded
 
     @cached_property
@@ -75,12 +90,12 @@ class RunsAnalysis(OverQueries):
         return self.quality.places_of(self.queries)
 
     def _of_judged(self, values: Floats) -> Floats:
-        """From a value for each judged query."""
+        """Return a value for each of `queries`, from one for each judged query."""
         return np.append(values, np.nan)[self._judged_places]
 
     @cached_property
     def gain(self) -> Floats:
-        """In the leading measure."""
+        """This is each query's gain in the leading measure."""
         assert self.quality is not None
         return self._of_judged(self.quality.gain(self.quality.leading).by_query)
 
@@ -97,10 +112,6 @@ class RunsAnalysis(OverQueries):
     def _of_both(self, name: str, scores: Floats) -> ByQuery:
         return {f"{name}_{side}": self._of_judged(row) for side, row in zip("ab", scores)}
 
-    @property
-    def topics(self) -> list[str | None]:
-        return list(map(self.collection.topics.get, self.queries))
-
     @cached_property
     def means(self) -> dict[str, Mean]:
         weights = self.collection.weights_of(self.queries)
@@ -113,27 +124,26 @@ class RunsAnalysis(OverQueries):
 
     @property
     def overlap(self) -> Floats:
-        """The share of the longer list that is in both."""
+        """This is the share of the longer list that is in both."""
         share: Floats = self.similarity("n_shared") / self.similarity("longer")
         return share
 
     @property
     def change(self) -> Floats:
-        """No answer at all shares nothing with the other run's."""
+        """This is 1 less the overlap. No answer at all shares nothing with the other run's."""
         answered_by_one = sum(run.lengths_of(self.queries) for run in self.runs) > 0
-        return np.where(self._is_compared, 1 - self.numbers["rbo"], answered_by_one)
+        return np.where(self.is_compared, 1 - self.numbers["rbo"], answered_by_one)
 
     @property
     def worst_first(self) -> Ints:
-        """Without judgments, the most changed first."""
+        """These are the places of the queries by their weighted loss, or without judgments the most changed first."""
         if self.quality is None:
             return np.argsort(self.numbers["rbo"], kind="stable")
-        weights = self.collection.weights_of(self.queries)
-        return np.lexsort((self.numbers["rbo"], self.gain if weights is None else self.gain * weights))
+        return np.lexsort((self.numbers["rbo"], self._weighted(self.gain)))
 
     @property
     def top_changed(self) -> int:
-        """In how many queries the first result is another."""
+        """This is the number of queries whose first result is another."""
         return int(np.nansum(self.similarity("top_changed")))
 
     @property
@@ -145,12 +155,9 @@ class RunsAnalysis(OverQueries):
 
     def query(self, place: int) -> RankAnalysis:
         query = self.queries[place]
-        a, b = (run.list_of(query) for run in self.runs)
-        names = self.quality.scores if self.quality else ()
-        measures = {name: (self.numbers[f"{name}_a"][place], self.numbers[f"{name}_b"][place]) for name in names}
-        return self._opened(query, a, b, measures)
+        return self._opened(self.spec.part(query, title=None), query, GivenList.of_query(self.runs[0], query), [0, 1])
 
     def _check_similarity(self) -> Iterator[Finding | None]:
         yield about_missing(self.runs, self.queries)
         shared = self.similarity("n_shared") / self.similarity("shorter")
-        yield about_overlaps(shared[self._is_compared])
+        yield about_overlaps(shared[self.is_compared], is_judged=self.quality is not None)

@@ -70,7 +70,8 @@ class Unjudged:
         quality = self.quality
         measure = quality.measures[0]
         gaps = np.flatnonzero((self.rows[[a, b]] >= 0).any(axis=0))
-        if quality.is_complete or not (measure.counts_unjudged_as_wrong and len(gaps)):
+        # Judgments of right answers alone, such as held-out items, do not tell how often a result is right.
+        if not (quality.judgments.has_irrelevant and measure.counts_unjudged_as_wrong and len(gaps)):
             return None
 
         graded = {run: quality.judgments.graded(quality.runs[run]) for run in (a, b)}

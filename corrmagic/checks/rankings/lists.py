@@ -9,7 +9,7 @@ from corrmagic import wording
 from corrmagic.core.arrays import Bools
 from corrmagic.finding import Finding
 from corrmagic.inputs.rankings.given_list import GivenList
-from corrmagic.inputs.rankings.ranking import Irregularities, Ranking
+from corrmagic.inputs.rankings.ranking import Irregularities
 from corrmagic.inputs.rankings.run import Run
 from corrmagic.spec.language import spell
 
@@ -17,12 +17,12 @@ LOW_OVERLAP = 0.3
 _UNRANKED = "An item that a list lacks counts as ranked below all that it has."
 
 
-def about_lists(wholes: Sequence[GivenList], tops: Sequence[Ranking]) -> Iterator[Finding]:
+def about_lists(wholes: Sequence[GivenList], tops: Sequence[Run]) -> Iterator[Finding]:
     for whole in wholes:
         yield from whole.notes
     yield from _about_irregular([top.irregular for top in tops])
     without_order = [whole.name for whole in wholes if whole.has_no_order]
-    with_ties = [top.name for top in tops if top.scores]
+    with_ties = [top.name for top in tops if top.lists.has_ties]
     if without_order:
         message = f"All scores are equal in {wording.listing(without_order)}, which leaves no order. Check them."
         yield Finding("ties", "warning", message)
@@ -84,16 +84,16 @@ def _about_irregular(all_lists: Sequence[Irregularities]) -> Iterator[Finding]:
         yield Finding("read-as", "note", message)
 
 
-def about_overlap(a: Ranking, b: Ranking, shared: int, defined: bool) -> Finding | None:
+def about_overlap(a: Run, b: Run, shared: int, defined: bool) -> Finding | None:
     """`defined`: whether the measures on the shared items exist."""
-    shorter = min(len(a), len(b))
+    shorter = min(len(a.items), len(b.items))
     if shared == 0:
-        examples = " and ".join(wording.quoted(next(iter(ranking.items))) for ranking in (a, b))
+        examples = " and ".join(wording.quoted(ranking.items[0]) for ranking in (a, b))
         message = (
             "The lists share no item, so the measures on shared items are undefined. "
             f"Check that both write their ids alike: they start with {examples}."
         )
-        if isinstance(first := next(iter(a.items)), tuple) and len(first) == 2:
+        if isinstance(first := a.items[0], tuple) and len(first) == 2:
             message += " If these are items with their scores, give each list as dict(pairs)."
         return Finding("low-overlap", "warning", message)
     if shared < LOW_OVERLAP * shorter or 1 == shared < shorter:

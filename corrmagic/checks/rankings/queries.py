@@ -64,7 +64,7 @@ def about_unanswered(runs: Sequence[Run], judged: Sequence[str]) -> Iterator[Fin
         )
 
 
-def about_overlaps(overlap: Floats) -> Finding | None:
+def about_overlaps(overlap: Floats, *, is_judged: bool) -> Finding | None:
     """`overlap` is the share of each query's shorter list that the other has too."""
     low = int((overlap < LOW_OVERLAP).sum())
     none = int((overlap == 0).sum())
@@ -75,18 +75,23 @@ def about_overlaps(overlap: Floats) -> Finding | None:
     if none == len(overlap):
         return Finding("low-overlap", "warning", message + "Check that both runs write their ids alike.")
     message += "There, the measures on shared items rest on little: read the rank-biased overlap."
-    return Finding("low-overlap", "warning" if 2 * low > len(overlap) else "note", message)
+    return Finding("low-overlap", "warning" if 2 * low > len(overlap) and not is_judged else "note", message)
 
 
-def about_unjudged(shares: Mapping[str, float], measure: str, *, is_complete: bool) -> Finding | None:
+def about_unjudged(
+    shares: Mapping[str, float], measure: str, *, is_exact: bool, has_irrelevant: bool
+) -> Finding | None:
     """`shares` has, for each run, the share of its results that nobody judged."""
     shares = {name: share for name, share in shares.items() if not np.isnan(share)}
     strangers = tuple(name for name, share in shares.items() if share == 1)
     if strangers:
         message = f"The judgments name no item in the top of {wording.listing(strangers)}, so {measure} is 0. "
         return Finding("low-overlap", "warning", message + "Check that they write their ids alike.", columns=strangers)
-    if is_complete or not shares:
+    if is_exact or not shares:  # all that an exact search leaves out is known to be wrong
         return None
+    if not has_irrelevant:  # then the run with fewer hits always has more that is unjudged
+        message = "The judgments list only relevant items, so every other result counts as wrong."
+        return Finding("low-overlap", "note", message) if max(shares.values()) > 0.5 else None
     best = min(shares, key=shares.__getitem__)
     worst = max(shares, key=shares.__getitem__)
     is_uneven = shares[worst] - shares[best] > _UNEVENLY_JUDGED

@@ -45,7 +45,12 @@ _OTHER_NAMES = {
 }
 _KINDS = {name: kind for kind in MEASURES for name in (kind.lower(), *_OTHER_NAMES.get(kind, "").split())}
 _SPELLING = re.compile(r"([a-z_-]+?)(?:\((.*)\))?(?:(?:@|_at_|[_.])([1-9]\d{0,8}))?", re.ASCII)
-_PARAMETER = re.compile(r"rel=(?P<rel>(?=.*[1-9])\d{0,9}\.?\d{1,9})|judged_only=(?P<judged_only>true|false)", re.ASCII)
+_PARAMETER = re.compile(
+    r"rel=(?P<rel>(?=.*[1-9])\d{0,9}\.?\d{1,9})|judged_only=(?P<judged_only>true|false)"
+    r"|dcg=['\"]?(?P<dcg>log2|exp-log2)['\"]?",
+    re.ASCII,
+)
+_HIGHEST_EXPONENT = 100
 
 
 @dataclass(frozen=True)
@@ -54,11 +59,13 @@ class Measure:
     depth: int | None = None
     rel: float | None = None  # the lowest relevant grade, as its name gives it
     judged_only: bool = False
+    is_exponential: bool = False  # its gains are 2^grade − 1
     usual_rel: float | None = None  # for all measures that name none
 
     @property
     def name(self) -> str:
         parameters = [f"rel={self.rel:g}"] if self.rel else []
+        parameters += ["dcg='exp-log2'"] if self.is_exponential else []
         parameters += ["judged_only=True"] if self.judged_only else []
         name = f"{self.kind}({','.join(parameters)})" if parameters else self.kind
         return f"{name}@{self.depth}" if self.depth else name
@@ -85,11 +92,17 @@ class Measure:
         discounts = 1.0 if self.kind in _IGNORE_THE_ORDER else 1 / np.log2(ranks + 1)
         return np.where(ranks <= (self.depth or np.inf), discounts, 0.0)
 
+    def gain_of(self, grades: Floats) -> Floats:
+        if self.is_exponential and (grades > _HIGHEST_EXPONENT).any():
+            raise CorrmagicError(f"{self.name} takes grades up to {_HIGHEST_EXPONENT}. Use plain nDCG for larger ones.")
+        return np.exp2(grades) - 1 if self.is_exponential else grades
+
     def of(self, run: JudgedLists) -> Floats:
         if self.judged_only:
             run = run.judged_only()
         if self.least_grade:
             run = run.from_grade(self.least_grade)
+        run = replace(run, grades=self.gain_of(run.grades), ideal_grades=self.gain_of(run.ideal_grades))
         return MEASURES[self.kind](run, self.depth)
 
 
@@ -107,12 +120,15 @@ def _measure_named(name: str) -> Measure:
     if not (parts and kind and all(parameters)):
         raise CorrmagicError(
             f"There is no measure {wording.quoted(name)}. There are {wording.listing(MEASURES, 20)}, "
-            "written as in AP, nDCG@10, P(rel=2)@5 or nDCG(judged_only=True)@10."
+            "written as in AP, nDCG@10, P(rel=2)@5, nDCG(dcg='exp-log2')@10 or nDCG(judged_only=True)@10."
         )
     given = {one.lastgroup: one[one.lastgroup] for one in parameters if one and one.lastgroup}
     if kind == "Judged" and given:
         raise CorrmagicError("Judged counts the judgments of every grade, so it takes no rel or judged_only.")
+    if "dcg" in given and kind != "nDCG":
+        raise CorrmagicError(f"Only nDCG has gains, so {kind} takes no dcg.")
     if kind in _WITHOUT_DEPTH and parts[3]:
         raise CorrmagicError(f"{kind} has no depth. Write just {kind}.")
     rel = float(given["rel"]) if "rel" in given else None
-    return Measure(kind, int(parts[3]) if parts[3] else None, rel, given.get("judged_only") == "true")
+    depth = int(parts[3]) if parts[3] else None
+    return Measure(kind, depth, rel, given.get("judged_only") == "true", given.get("dcg") == "exp-log2")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,21 +14,12 @@ from corrmagic.finding import Finding
 from corrmagic.inputs.columns.pairing import index_of, is_default_index
 from corrmagic.inputs.columns.variables import Named, as_series, is_missing, pick
 from corrmagic.inputs.rankings.hits import lowest_is_best, ordering, split_hits
-from corrmagic.inputs.rankings.ranking import (
-    RANK_NAME,
-    Ranking,
-    from_items,
-    from_scores,
-    is_score,
-    refuse_ranks_as_scores,
-    with_matching_ids,
-)
+from corrmagic.inputs.rankings.ranking import PADDING, is_named_as_ranks, is_score, padding_note, refuse_ranks_as_scores
 from corrmagic.inputs.rankings.responses import is_one_response, served
+from corrmagic.inputs.rankings.run import Entries, Run, with_matching_ids
 from corrmagic.inputs.reading import Reading
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, log_sources
-
-PADDING = -1  # what a search for nearest neighbours returns where it found too few
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,27 +30,36 @@ class GivenList:
     lowest_first: bool = False
     notes: tuple[Finding, ...] = ()
 
+    @classmethod
+    def of_query(cls, run: Run, query: str) -> Self:
+        one = run.select([query])
+        return cls(run.name, one.items.tolist(), (-one.lists.top).tolist() if one.lists.has_ties else None)
+
     def __len__(self) -> int:
         return len(self.items)
 
-    def top(self, k: int | None) -> Ranking:
-        """The best k items, and whatever ties with the last of them."""
-        depth = k or len(self)
-        ranking = self._best(depth)
-        while len(ranking) < (k or 0) and depth < len(self):  # some entries were blank or repeated
-            depth *= 4
-            ranking = self._best(depth)
-        return replace(ranking.top(k), notes=self.notes)
+    def as_run(self, *, as_trec: bool = False) -> Run:
+        """Return the list in order, as a run of one query."""
+        entries = Entries(["0"], np.array([len(self)]), self.items, self.scores, self.lowest_first, notes=self.notes)
+        return Run.of(self.name, replace(entries, may_be_padded=False), as_trec=as_trec)
 
-    def _best(self, depth: int) -> Ranking:
+    def top(self, k: int | None) -> Run:
+        """Return the best k items, and whatever ties with the last of them."""
+        depth = k or len(self)
+        run = self._best(depth).as_run()
+        while len(run.items) < (k or 0) and depth < len(self):  # some entries were blank or repeated
+            depth *= 4
+            run = self._best(depth).as_run()
+        return run.select(run.queries, k)
+
+    def _best(self, depth: int) -> Self:
         if self.scores is None:
-            return from_items(self.name, self.items[:depth])
+            return replace(self, items=self.items[:depth])
         if depth >= len(self) or self._numbers is None:
-            return from_scores(self.name, self.items, self.scores, self.lowest_first)
+            return self
         costs = self._numbers if self.lowest_first else -self._numbers
         places = np.flatnonzero(~(costs > np.partition(costs, depth - 1)[depth - 1])).tolist()
-        items = [self.items[place] for place in places]
-        return from_scores(self.name, items, [self.scores[place] for place in places], self.lowest_first)
+        return replace(self, items=[self.items[p] for p in places], scores=[self.scores[p] for p in places])
 
     @cached_property
     def _numbers(self) -> Array | None:
@@ -92,11 +92,11 @@ def one_of_a_run(variable: Named, reading: Reading) -> GivenList:
     return replace(given, lowest_first=True) if reading.lowest_first else given
 
 
-def tops_of(lists: Sequence[GivenList], k: int | None) -> list[Ranking]:
-    """Lists that are to be compared with each other."""
+def tops_of(lists: Sequence[GivenList], k: int | None) -> list[Run]:
+    """Return the lists as they are compared with each other: cut at k, and with matching ids."""
     rankings = [given.top(k) for given in lists]
     for ranking in rankings:
-        if not ranking.items:
+        if not len(ranking.items):
             raise CorrmagicError(f"{ranking.name} has no items, so there is nothing to compare. Check how it was made.")
     return with_matching_ids(rankings)
 
@@ -104,10 +104,6 @@ def tops_of(lists: Sequence[GivenList], k: int | None) -> list[Ranking]:
 def highest_first_note(*, is_prominent: bool = False) -> Finding:
     message = f"The highest number ranks first. If the lowest is best, add {spell('lowest_first', True)}."
     return Finding("read-as", "note", message, is_prominent=is_prominent)
-
-
-def padding_note(name: str) -> Finding:
-    return Finding("read-as", "note", f"In {name}, the id −1 was read as the padding of a short list, not as an item.")
 
 
 def _as_given(variable: Named, reading: Reading) -> GivenList:
@@ -164,8 +160,7 @@ def _from_series(name: str, series: Any, scores: list[Any]) -> GivenList:
             "For items in order add .tolist(); for scores by index, .to_dict()."
         )
     given = GivenList(name, index.tolist(), scores)
-    is_rank = RANK_NAME.search(str(series.name)) and series.min() >= 0 and not (series.dropna() % 0.5).any()
-    if is_rank or lowest_is_best(series.name):
+    if is_named_as_ranks(series.name, series.dropna().to_numpy(float)) or lowest_is_best(series.name):
         note = Finding("read-as", "note", f"In {name}: {ordering(series.name, lowest_first=True)}.", is_prominent=True)
         return replace(given, lowest_first=True, notes=(note,))
     return given

@@ -20,10 +20,10 @@ from corrmagic.inputs.columns.pairing import is_default_index
 from corrmagic.inputs.columns.scales import answer_of, are_answers
 from corrmagic.inputs.columns.variables import is_missing, is_pandas
 from corrmagic.inputs.rankings import trec
-from corrmagic.inputs.rankings.given_list import PADDING
 from corrmagic.inputs.rankings.hits import fields_of, is_many, path_to_id, usual_name, values_at
 from corrmagic.inputs.rankings.log import Log
 from corrmagic.inputs.rankings.long_table import ColumnNames, judgments_in, names_columns
+from corrmagic.inputs.rankings.ranking import PADDING
 from corrmagic.inputs.rankings.responses import served
 from corrmagic.inputs.rankings.run import Entries, Run, split, texts_of
 from corrmagic.inputs.rankings.sources import TextFile, by_query, is_mapping, long_table, numbered_rows, opened

@@ -109,12 +109,6 @@ def _from_neighbours(name: str, distances: Array, ids: Array, reading: Reading) 
     return Entries(queries, lengths, hits.items, places, lowest_first=True, by_rank=True)
 
 
-def as_run(given: GivenList, reading: Reading) -> Run:
-    """A run of one query."""
-    entries = Entries(["0"], np.array([len(given)]), given.items, given.scores, given.lowest_first, notes=given.notes)
-    return Run.of(given.name, entries, as_trec=reading.ties == "trec")
-
-
 def _from_text(file: TextFile, columns: ColumnNames, reading: Reading) -> Any:
     by_rank = columns.rank is not None
     if not reading.header_line and (entries := trec.read_run(file, by_rank=by_rank, reading=reading)):

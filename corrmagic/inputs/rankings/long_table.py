@@ -72,8 +72,12 @@ def with_query_key(table: Table, names: ColumnNames) -> Table:
     keys = [
         None if any(map(is_missing, row)) else "/".join(texts_of(row)) for row in zip(*(pick(table[p]) for p in parts))
     ]
-    columns = [*(table[name] for name in table.names), keys]
-    return Table([*table.names, names.query], columns.__getitem__, table.findings)
+    return with_column(table, str(names.query), keys)
+
+
+def with_column(table: Table, name: str, values: list[Any]) -> Table:
+    columns = [*(table[one] for one in table.names), values]
+    return Table([*table.names, name], columns.__getitem__, table.findings)
 
 
 def item_column(table: Table, query: str | None, name: str) -> str | None:

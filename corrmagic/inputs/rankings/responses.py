@@ -181,7 +181,9 @@ def is_one_response(value: Any) -> bool:
     """Whether it is one response, as against a list, or a mapping by query, whose values are all alike."""
     body = {} if isinstance(value, Table | TextCells) or distances_and_ids(value) else _body(value)
     if _holds_scores(body) or not (lists := dict(_lists_in(body))):
-        return not _holds_scores(body) and _has_failed(value)
+        # A query may be called error.
+        is_a_run = len(body) > 1 and all(isinstance(one, Mapping) and _holds_scores(one) for one in body.values())
+        return not (_holds_scores(body) or is_a_run) and _has_failed(value)
     if not isinstance(value, Mapping) or any(len(path) > 1 and path in lists for path in _KNOWN_FORMATS):
         return True
     if len(body) <= 20 and any(_IDS.fullmatch(str(key)) for key in body):

@@ -17,14 +17,15 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import WHOLE_FLOATS_END
 from corrmagic.inputs.columns.variables import is_missing
-from corrmagic.inputs.rankings.given_list import PADDING, GivenList, padding_note
 from corrmagic.inputs.rankings.ranking import (
+    PADDING,
     Irregularities,
     as_text,
     empty_place,
     is_score,
     mixes_numbers_and_digits,
     no_score,
+    padding_note,
     uncomparable,
 )
 from corrmagic.inputs.table import Table
@@ -42,6 +43,7 @@ class Entries:
     lowest_first: bool = False
     by_rank: bool = False
     may_repeat: bool = True  # which the keys of a mapping cannot
+    may_be_padded: bool = True  # as the rows of an array are
     notes: tuple[Finding, ...] = ()
     table: tuple[Table, Sequence[Any]] | None = None  # that they came from, with the query of each row
 
@@ -61,7 +63,7 @@ class Run:
     def of(cls, name: str, entries: Entries, *, as_trec: bool = False) -> Self:
         """`as_trec` breaks ties as trec_eval does."""
         types = set(map(type, entries.items))
-        items, is_kept, notes = _clean_ids(name, entries.items, types)
+        items, is_kept, notes = _clean_ids(name, entries, types)
         if not (notes or is_kept.all()):
             lists = Segments(entries.lengths)
             ends = lists.spread(np.maximum.reduceat(np.append(is_kept * lists.places, 0), lists.starts))
@@ -148,9 +150,9 @@ class Run:
         """Each must be read to its end before the next."""
         return _in_turn(self.items.tolist(), self.lists.lengths)
 
-    def list_of(self, query: str) -> GivenList:
-        one = self.select([query])
-        return GivenList(self.name, one.items.tolist(), (-one.lists.top).tolist())
+    def places(self) -> dict[Any, int]:
+        """Return each item's place from 0, in a run of one query."""
+        return dict(zip(self.items.tolist(), range(len(self.items))))
 
     @cached_property
     def texts(self) -> list[str]:
@@ -212,6 +214,16 @@ def with_numbered_items(runs: Sequence[Run]) -> list[Run]:
     return [replace(run, items=part) for run, part in zip(runs, parts)]
 
 
+def match_lists(side_a: Sequence[Run], side_b: Sequence[Run]) -> Matched:
+    """Match runs of one query each, pair by pair."""
+    found = chain.from_iterable(map(a.places().get, b.items.tolist(), repeat(-1)) for a, b in zip(side_a, side_b))
+    a, b = (
+        Lists(np.array([len(run.items) for run in side]), np.concatenate([run.lists.tied for run in side]))
+        for side in (side_a, side_b)
+    )
+    return Matched.of(a, b, np.fromiter(found, np.int64))
+
+
 def match_runs(a: Run, b: Run) -> Matched:
     """The two have the same queries."""
     if a.items.dtype.kind == "i":
@@ -228,8 +240,9 @@ def _objects(values: Sequence[Any]) -> Array:
     return np.fromiter(values, object, len(values))
 
 
-def _clean_ids(name: str, ids: Sequence[Any], types: set[type]) -> tuple[Array, Bools, tuple[Finding, ...]]:
+def _clean_ids(name: str, entries: Entries, types: set[type]) -> tuple[Array, Bools, tuple[Finding, ...]]:
     """The ids as plain Python values, which of them are there, and a note if the others are padding."""
+    ids = entries.items
     is_present = np.ones(len(ids), bool)
     if types <= {str}:
         return _objects(ids), is_present, ()
@@ -239,7 +252,7 @@ def _clean_ids(name: str, ids: Sequence[Any], types: set[type]) -> tuple[Array, 
         if mixes_numbers_and_digits([ids]):
             ids = list(map(as_text, ids))
     items = _objects(ids)
-    if types <= {int, np.int64, np.int32} and min(ids) == PADDING:
+    if entries.may_be_padded and types <= {int, np.int64, np.int32} and min(ids) == PADDING:
         return items, items != PADDING, (padding_note(name),)
     return items, is_present, ()
 

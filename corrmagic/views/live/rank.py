@@ -1,15 +1,14 @@
 """The dashboard of two ranked lists."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 import ipywidgets as widgets
 
 from corrmagic.analysis.rankings.rank import RankAnalysis
 from corrmagic.core.arrays import Ints
-from corrmagic.names import shorten
 from corrmagic.results.rank import RankResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
@@ -24,7 +23,7 @@ _BOTH_LISTS = "Both lists"
 _ALL_ITEMS = "All items"
 _BY_DEPTH = "Overlap by depth"
 _FIELDS = {
-    "k": partial(widgets.BoundedIntText, min=1, description="top k"),
+    "k": partial(widgets.BoundedIntText, min=1, max=10**9, description="top k"),
     "penalty": partial(widgets.FloatText, step=0.1, description="penalty"),
     "persistence": partial(widgets.FloatText, step=0.01, description="persistence"),
 }
@@ -33,16 +32,20 @@ _FIELDS = {
 class RankSettings(Dashboard):
     """A dashboard with fields for k, penalty and persistence."""
 
-    def _settings(self) -> Any:
-        """The box of its fields."""
+    def __init__(self, result: Any, view: Any) -> None:
+        super().__init__(result, view)
         self._fields: dict[str, Any] = {}
         self._more = more_button(self._unfold, layout=self._plain)
-        self._settings_box = box("controls", self._field("k"), self._more)
-        return self._settings_box
+        self._settings = box("controls", self._field("k"), self._more)
+        self.owned_widgets.append(self._more)
+
+    def follow(self, change_overview: Callable[..., None]) -> None:
+        super().follow(change_overview)
+        self._settings.children = []
 
     def _unfold(self) -> None:
         rarely_used = map(self._field, ("penalty", "persistence")) if self._more.value else ()
-        self._settings_box.children = [self._field("k"), self._more, *rarely_used]
+        self._settings.children = [self._field("k"), self._more, *rarely_used]
 
     def _field(self, name: str) -> Any:
         if name not in self._fields:
@@ -52,14 +55,10 @@ class RankSettings(Dashboard):
 
     def _field_traits(self, name: str) -> dict[str, Any]:
         value = self.analysis.spec[name]
-        if name != "k":
-            return {"value": value}
-        longest = self.analysis.longest
-        return {"max": longest, "value": min(value or longest, longest)}
+        return {"value": self.analysis.longest if value is None else value}
 
-    def _set(self, name: str, value: float, **others: Any) -> None:
-        is_all = name == "k" and value >= self.analysis.longest
-        self._change_spec(**{name: None if is_all else value}, **others)
+    def _set(self, name: str, value: float) -> None:
+        self._change_spec(**{name: value})
 
 
 @dataclass(frozen=True)
@@ -70,9 +69,9 @@ class RankView:
 class RankDashboard(RankSettings):
     analysis: RankAnalysis
 
-    def __init__(self, result: RankResult, report: Report, *, with_settings: bool = True) -> None:
+    def __init__(self, result: RankResult, report: Report) -> None:
         super().__init__(result, RankView())
-        self._chart = Chart(report.plots[0], self._tooltips)
+        self._chart = Chart(report.plots[0], self._item_tooltips)
         self._slopes = SlopeChart("corrmagic-side")
         self._depths: Chart | None = None
         self._items: Browser | None = None
@@ -80,19 +79,19 @@ class RankDashboard(RankSettings):
         self._charts = box("row pair")
         self._beside = self._bind_view(tabs([_BOTH_LISTS, _ALL_ITEMS, _BY_DEPTH]), "beside")
         self.owned_widgets.append(self._slopes)
-        settings = self._settings() if with_settings else box("controls")
         self._show(report)
         self.children = [
             self._heading,
             self._charts,
-            box("controls spread", settings, self._beside),
+            box("controls spread", self._settings, self._beside),
             box("row measures", self._numbers, self._changes),
+            self._actions,
         ]
 
-    @classmethod
-    def opened(cls, result: RankResult, report: Report) -> Self:
-        """For one pair of many, whose settings belong to the overview."""
-        return cls(result, report, with_settings=False)
+    def _view_for(self, old: RankAnalysis, new: RankAnalysis) -> Any:
+        if self._items and (old.spec.key, old.query and old.query.id) != (new.spec.key, new.query and new.query.id):
+            self._items.reset()
+        return self._view
 
     def _describe(self, lists: RankAnalysis, view: RankView) -> Report:
         return page.report(lists, by_depth=view.beside == _BY_DEPTH)
@@ -121,9 +120,9 @@ class RankDashboard(RankSettings):
         self._depths.draw(report.plots[1])
         return self._depths
 
-    def _tooltips(self, items: Ints) -> Iterable[Sequence[str]]:
+    def _item_tooltips(self, items: Ints) -> Iterable[Sequence[str]]:
         lists = self.analysis
-        lines = [[shorten(name, 200) for name in rank_plots.item_names(lists, items)]]
+        lines = [rank_plots.item_names(lists, (lists.ids[item] for item in items))]
         for top, standing in zip(lists.tops, (lists.true_moves.a, lists.true_moves.b)):
             ranks = rank_plots.rank_texts(standing, items)
             lines.append([f"{top.name}: {rank.replace('–', 'absent')}" for rank in ranks])

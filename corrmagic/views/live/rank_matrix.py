@@ -16,7 +16,7 @@ class RankMatrixDashboard(PairsDashboard, RankSettings):
 
     def __init__(self, result: RankMatrixResult, report: Report) -> None:
         super().__init__(result, "rbo")
-        self._lay_out(report, self._settings())
+        self._lay_out(report, self._settings)
 
     def _measures(self) -> tuple[tuple[str, str], ...]:
         return tuple((label, measure) for measure, label in page.MEASURES.items())
@@ -25,7 +25,7 @@ class RankMatrixDashboard(PairsDashboard, RankSettings):
         return page.report(lists, view.measure)
 
     def _open_pair(self, i: int, j: int) -> None:
-        self._show_as_it_was_left((i, j), partial(self.analysis.pair, i, j), RankDashboard.opened, pair_page)
+        self._show_as_it_was_left((i, j), partial(self.analysis.pair, i, j), RankDashboard, pair_page)
 
 
 build = RankMatrixDashboard

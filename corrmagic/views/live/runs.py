@@ -1,93 +1,156 @@
-"""The dashboard of two runs: an overview, or whichever query was clicked in it."""
+"""The dashboard of any number of runs: an overview, whose place is taken by the pair or query that is clicked."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Any
 
+import ipywidgets as widgets
+
+from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
 from corrmagic.analysis.rankings.runs import RunsAnalysis
 from corrmagic.core.arrays import Ints
-from corrmagic.results.runs import RunsResult
+from corrmagic.names import shorten
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
-from corrmagic.views.live.overview import OverviewDashboard, OverviewView
-from corrmagic.views.live.parts import BlocksPanel, box, tabs
-from corrmagic.views.live.rank import RankDashboard
+from corrmagic.views.live.parts import BackButton, BlocksPanel, ClickableTable, HeatmapChart, box, tabs
+from corrmagic.views.live.rank import RankDashboard, RankSettings
 from corrmagic.views.pages import rank as query_page
 from corrmagic.views.pages import runs as page
-from corrmagic.views.pages.runs_plots import plot_names
-from corrmagic.views.report import Report
+from corrmagic.views.pages import runs_plots, runs_queries
+from corrmagic.views.plot import Heatmap
+from corrmagic.views.report import Report, TableBlock
+
+Key = str | tuple[str, ...]  # a query's id, or the names of two runs
 
 
-class RunsDashboard(OverviewDashboard):
-    analysis: RunsAnalysis
+@dataclass(frozen=True)
+class RunsView:
+    plot: str = ""  # by its name; the leading one without
+    opened: Key | None = None
+    last_opened: Key | None = None
 
-    def __init__(self, result: RunsResult, report: Report, *, with_settings: bool = True) -> None:
-        super().__init__(result, "All queries", with_settings=with_settings)
+
+class RunsDashboard(RankSettings):
+    analysis: LeaderboardAnalysis
+
+    def __init__(self, result: Any, report: Report) -> None:
+        super().__init__(result, RunsView())
         self._plots = self._bind(tabs(), self._tab_traits, lambda name: self._change_view(plot=name))
-        self._listing = page.query_listing(self.analysis, with_reasons=False)
-        self._chart = Chart(report.plots[0], self._tooltips, self._open_place)
-        self._queries = Browser("queries", self._open_place)
-        self._segments = BlocksPanel("segments")
-        self._top = box(
-            "row", box("plotted", self._chart, box("controls spread", self._fields_box, self._plots)), self._numbers
+        is_pair = isinstance(self.analysis, RunsAnalysis)
+        self._chart = (
+            Chart(report.plots[0], self._query_tooltips, self._open_query) if is_pair else Chart(report.plots[0])
         )
-        self.owned_widgets += [self._top, self._queries, self._segments]
+        self._queries = Browser("queries", self._open_query)
+        self._queries_title = widgets.Label(layout=self._plain)
+        self._standings = ClickableTable(layout=self._plain)
+        self._standings.on("pick", self._open_pair)
+        self._heatmap = HeatmapChart(layout=self._plain)
+        self._heatmap.on("pick", self._open_pair)
+        self._heatmap_title = widgets.Label("How alike the runs are: the mean rank-biased overlap", layout=self._plain)
+        self._details = BlocksPanel("segments")
+        self._beside = box("beside")
+        self._top = box(
+            "row", box("plotted", self._chart, box("controls spread", self._settings, self._plots)), self._beside
+        )
+        self._back = BackButton(layout=self._plain)
+        self._back.on("back", lambda _: self._change_view(opened=None))
+        self._way_back = box("controls spread", self._back, self._settings)
+        self._stage = box("opened")
+        self.owned_widgets += [self._top, self._queries, self._queries_title, self._standings, self._details]
+        self.owned_widgets += [self._heatmap, self._heatmap_title, self._way_back]
+        self.children = [self._stage]
         self._show(report)
 
-    @classmethod
-    def opened(cls, result: RunsResult, report: Report) -> Self:
-        """For one pair of a leaderboard, whose settings belong to that."""
-        return cls(result, report, with_settings=False)
-
     @property
-    def query(self) -> Any:
-        """The opened query's dashboard."""
+    def pair(self) -> Any:
+        """This is the dashboard of the opened pair or query."""
         return None if self._view.opened is None else self._opened
 
+    query = pair
+
     def _tab_traits(self) -> dict[str, Any]:
-        names = tuple(plot_names(self.analysis))
+        names = tuple(runs_plots.plots(self.analysis))
         if len(names) == 1:
             return {"options": ()}
         return {"options": names, "value": self._view.plot if self._view.plot in names else names[0]}
 
-    def _view_for(self, old: RunsAnalysis, new: RunsAnalysis) -> Any:
-        """Another pair of a leaderboard starts afresh."""
-        if old.names == new.names:
-            return super()._view_for(old, new)
+    def _view_for(self, old: LeaderboardAnalysis, new: LeaderboardAnalysis) -> Any:
+        """Keep the view, but start afresh with other runs or queries."""
+        if old.names == new.names and old.queries == new.queries:
+            return self._view
         self._queries.reset()
-        return OverviewView()
+        return RunsView()
 
-    def _can_open(self, runs: RunsAnalysis, query: str) -> bool:
-        return query in runs.compared
+    def _set(self, name: str, value: float) -> None:
+        """Keep the usual measure, whose depth would follow k, since the field is for comparing the lists."""
+        quality = self.analysis.quality
+        is_usual = name == "k" and quality and not quality.is_against_exact and self.analysis.spec["measures"] is None
+        self._change_spec(**{name: value}, **({"measures": quality.leading} if quality and is_usual else {}))
 
-    def _describe(self, runs: RunsAnalysis, view: OverviewView) -> Report:
-        if view.opened is not None:
-            runs.query(runs.queries.index(view.opened))  # refuses one that a run leaves unanswered
-        return page.report(runs, view.plot)
+    def _describe(self, board: LeaderboardAnalysis, view: RunsView) -> Report:
+        if isinstance(view.opened, str):
+            board.query(board.queries.index(view.opened))  # refuses one that a run leaves unanswered
+        return page.report(board, view.plot)
+
+    def _draw(self, report: Report) -> None:
+        board, key = self.analysis, self._view.opened
+        if key is None:
+            self._stage.children = [self._heading, self._top, self._actions, *self._draw_overview(report)]
+            return
+        if isinstance(key, str):
+            self._show_opened(board.query(board.queries.index(key)), RankDashboard, query_page)
+        else:
+            self._show_opened(RunsAnalysis.of_pair(board, *map(board.names.index, key)), RunsDashboard, page)
+        self._back.store.content = {"label": "All queries" if isinstance(key, str) else "All runs"}
+        self._stage.children = [self._way_back, self._opened]
 
     def _draw_overview(self, report: Report) -> list[Any]:
-        self._listing = page.query_listing(self.analysis, with_reasons=False)
+        """Draw the plot and the means, and return the widgets that stand under them."""
+        board = self.analysis
         self._chart.draw(report.plots[0])
-        self._numbers.show(report.blocks)
-        self._queries.show(page.query_listing(self.analysis))
-        last = self._view.last_opened
-        seen = [] if last is None else [self.analysis.queries.index(last)]
-        self._queries.table.store.chosen = seen[0] if seen else None
-        self._chart.overlay.ring(seen)
-        segments = report.more[1:]
-        self._segments.show(segments)
-        return [self._top, self._queries, self._segments] if segments else [self._top, self._queries]
+        leading, *others = report.blocks
+        if isinstance(leading, TableBlock) and leading.keys:
+            self._standings.show(leading, f"Click a run to open it against {shorten(board.names[0], 30)}.")
+            self._numbers.show(others)
+            self._beside.children = [self._standings, self._numbers]
+        else:
+            self._numbers.show(report.blocks)
+            self._beside.children = [self._numbers]
 
-    def _draw_opened(self, query: str) -> None:
-        self._show_opened(self.analysis.query(self.analysis.queries.index(query)), RankDashboard.opened, query_page)
+        listing = runs_queries.listing(board)
+        self._details.show(report.more[1:] if listing else report.more)
+        if listing:
+            self._queries_title.value = runs_queries.order_in_words(board)
+            self._queries.show(listing)
+            seen = [board.queries.index(self._view.last_opened)] if self._view.last_opened is not None else []
+            self._queries.table.store.chosen = seen[0] if seen else None
+            if isinstance(board, RunsAnalysis):
+                self._chart.overlay.ring(seen)
+            return [self._queries_title, self._queries, self._details]
+        if isinstance(heatmap := report.pictures[-1], Heatmap):
+            self._heatmap.show(heatmap)
+            return [self._details, self._heatmap_title, self._heatmap]
+        return [self._details]
 
-    def _tooltips(self, places: Ints) -> Iterable[Sequence[str]]:
-        queries, *others = self._listing.table(places).columns
+    def _publish(self) -> None:
+        self.on_screen = replace(self._report, opened=self.pair.on_screen if self.pair else None)
+
+    def _query_tooltips(self, places: Ints) -> Iterable[Sequence[str]]:
+        listing = runs_queries.listing(self.analysis, with_reasons=False)
+        assert listing is not None
+        queries, *others = listing.table(places).columns
         lines = [[f"Query {query}" for query in queries.cells]]
         lines += [[cell if one.style == "text" else f"{one.header}: {cell}" for cell in one.cells] for one in others]
         return zip(*lines, ["Click to open it"] * len(places))
 
-    def _open_place(self, place: int) -> None:
-        self._open(self.analysis.queries[place])
+    def _open_query(self, place: int) -> None:
+        query = self.analysis.queries[place]
+        self._change_view(opened=query, last_opened=query)
+
+    def _open_pair(self, cell: list[int]) -> None:
+        if cell[0] != cell[1]:
+            self._heatmap.store.chosen = self._standings.store.chosen = cell
+            self._change_view(opened=tuple(self.analysis.names[run] for run in sorted(cell)))
 
 
 build = RunsDashboard

@@ -6,10 +6,11 @@ from itertools import compress
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.rankings.moves import Standing
+from corrmagic.analysis.rankings.moves import Moves, Standing
 from corrmagic.analysis.rankings.rank import Query, RankAnalysis
 from corrmagic.analysis.rankings.similarity import top_weight
 from corrmagic.core.arrays import Ints
+from corrmagic.inputs.rankings.run import texts_of
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.spec.spec import Spec
 from corrmagic.views.listing import Listing, Numbers, Words
@@ -21,6 +22,7 @@ from corrmagic.wording import fixed
 
 _STATIC_DEPTH = 20
 _LISTED = 8
+_MOST_MISSES = 200
 MEASURE_NAMES = {
     "rbo": "Rank-biased overlap",
     "kendall": "Kendall, all items",
@@ -37,6 +39,11 @@ def caption(lists: RankAnalysis) -> str:
         f"Spearman {fixed(numbers['spearman'])}, "
         f"{numbers['n_shared']:,} of {wording.count(numbers['n_union'], 'item')} shared"
     )
+
+
+def first_of(title: str, shown: int, total: int) -> str:
+    """Return the title of a list, which says so if the list is cut."""
+    return f"{title} (the first {shown:,} of {total:,})" if shown < total else title
 
 
 def similarity_in_words(rbo: float) -> str:
@@ -73,7 +80,7 @@ def _largest_change(lists: RankAnalysis, width: int) -> list[str]:
     before, after = (rank_texts(side, largest)[0].lstrip("=") for side in (moves.a, moves.b))
     changes = {"entered": f"enters at {after}", "left": f"was at {before} and is gone"}
     change = changes.get(moves.outcomes[largest[0]], f"moves from {before} to {after}")
-    return [f"The largest change is that {shorten(item_names(lists, largest)[0], width)} {change}."]
+    return [f"The largest change is that {item_names(lists, [lists.ids[largest[0]]], width)[0]} {change}."]
 
 
 def weight_sentence(spec: Spec) -> str:
@@ -93,12 +100,15 @@ def _kendall_scale(lists: RankAnalysis) -> str:
     )
 
 
-def _measures(lists: RankAnalysis) -> Iterator[Block]:
-    entered = len(lists.moves.that("entered"))
-    left = len(lists.moves.that("left"))
-    yield Headline(
-        f"{wording.count(lists.numbers['n_shared'], 'item')} in both lists; {entered:,} entered, {left:,} left"
+def _sharing(lists: RankAnalysis) -> Headline:
+    entered, left = (len(lists.moves.that(outcome)) for outcome in ("entered", "left"))
+    where = f"the top {lists.spec['k']:,} of both" if lists.is_cut else "both lists"
+    return Headline(
+        f"{wording.count(lists.numbers['n_shared'], 'item')} in {where}; {entered:,} entered, {left:,} left"
     )
+
+
+def _measures(lists: RankAnalysis) -> TableBlock:
     readings = {
         "rbo": f"0 shares nothing, 1 is identical. {weight_sentence(lists.spec)}",
         "kendall": _kendall_scale(lists),
@@ -114,7 +124,7 @@ def _measures(lists: RankAnalysis) -> Iterator[Block]:
         TableColumn("", list(map(fixed, values)), "bold"),
         TableColumn("", remarks, "quiet"),
     ]
-    yield TableBlock(columns)
+    return TableBlock(columns) if lists.grades is None else TableBlock(columns, "Rank correlations", folded=True)
 
 
 def _pair_counts(lists: RankAnalysis) -> TableBlock:
@@ -137,71 +147,58 @@ def _pair_counts(lists: RankAnalysis) -> TableBlock:
     return TableBlock([TableColumn("", kinds, "quiet"), *columns], "How the pairs were counted", folded=True)
 
 
-def _item_columns(lists: RankAnalysis, places: Ints) -> list[TableColumn]:
-    ranks = (rank_texts(side, places) for side in (lists.true_moves.a, lists.true_moves.b))
+def _item_columns(lists: RankAnalysis, moves: Moves, places: Ints) -> list[TableColumn]:
+    ranks = (rank_texts(side, places) for side in (moves.a, moves.b))
     return [
-        TableColumn("", shorten_apart(item_names(lists, places), 34), "text"),
+        TableColumn("", item_names(lists, texts_of([moves.items[place] for place in places]), 34), "text"),
         TableColumn("", [f"{in_a} → {in_b}" for in_a, in_b in zip(*ranks)]),
     ]
 
 
 def _changes(lists: RankAnalysis) -> Block:
-    moves = lists.moves
-    entered = moves.that("entered")
-    left = moves.that("left")
-    changes = lists.largest_changes
-    sections = {
-        "Moved most": changes[np.isin(moves.outcomes[changes], ["up", "down"])][:4],
-        f"Entered ({len(entered):,})": entered[:2],
-        f"Left ({len(left):,})": left[:2],
-    }
-    places = np.concatenate(list(sections.values()))
-    if not len(places):
+    largest = lists.largest_changes
+    if not len(largest):
         return Note("No item changed its place.")
-    headings = [heading if row == 0 else "" for heading, section in sections.items() for row in range(len(section))]
-    first_column = TableColumn("", [heading.replace(" ", "\u00a0") for heading in headings], "quiet")
-    return TableBlock([first_column, *_item_columns(lists, places)])
+    places = largest[:_LISTED]
+    return TableBlock(
+        _item_columns(lists, lists.true_moves, places), first_of("Largest changes", _LISTED, len(largest))
+    )
 
 
-def _relevant_changes(lists: RankAnalysis) -> Block | None:
-    places = lists.relevant_by_effect[:_LISTED]
-    if lists.grades is None or not len(places):
-        return None
-    grades = TableColumn("", [f"★{grade_text(grade)}" for grade in lists.grades[places]], "quiet")
-    return TableBlock([grades, *_item_columns(lists, places)], "Relevant items whose move counts most")
-
-
-def _details(lists: RankAnalysis) -> Iterator[Block]:
-    if lists.query and lists.query.is_against_exact:
-        yield _exact_neighbours(lists, lists.query)
-        return
-    yield _relevant_changes(lists) or _changes(lists)
-    if lists.query:
-        moves = lists.relevant_moves
-        if missed := list(compress(_relevant_names(lists), np.isnan(moves.a.first) & np.isnan(moves.b.first))):
-            yield Note(f"Relevant, but in neither list: {wording.listing(missed, 5, width=34)}.")
-
-
-def _relevant_names(lists: RankAnalysis) -> list[str]:
-    return [lists.titles.get(item) or item for item in lists.relevant_moves.items]
-
-
-def _exact_neighbours(lists: RankAnalysis, query: Query) -> TableBlock:
-    """With their ranks in each run. If there is no room for all, those that a run misses are kept."""
+def _relevant_changes(lists: RankAnalysis, query: Query) -> Iterator[Block]:
     moves = lists.relevant_moves
-    names = _relevant_names(lists)
-    is_in_both = np.maximum(moves.a.first, moves.b.first) <= len(names)
-    places = np.sort(np.argsort(is_in_both, kind="stable")[:_STATIC_DEPTH])
+    moved = np.count_nonzero(lists.effects)
+    places = np.argsort(-np.abs(lists.effects), kind="stable")[: min(moved, _LISTED)]
+    grades = TableColumn("", [f"★{grade_text(query.grades[moves.items[place]])}" for place in places], "quiet")
+    title = first_of("Relevant items whose move counts", _LISTED, int(moved))
+    yield TableBlock([grades, *_item_columns(lists, moves, places)], title) if moved else _changes(lists)
+    if missed := list(compress(moves.items, np.isnan(moves.a.first) & np.isnan(moves.b.first))):
+        yield Note(f"Relevant, but in neither list: {wording.listing(item_names(lists, missed, 34), 5)}.")
+
+
+def _missed_neighbours(lists: RankAnalysis, query: Query) -> Block:
+    """Return the exact neighbours that a run lacks, or ranks below the measure's depth, with their ranks."""
+    moves = lists.relevant_moves
+    scored = len(query.measures[query.leading.name])
+    sides = dict(list(zip(shorten_apart([lists.a.name, lists.b.name], 16), (moves.a, moves.b)))[-scored:])
+    is_missed = {name: ~(side.first <= (query.leading.depth or np.inf)) for name, side in sides.items()}
+    missed = np.flatnonzero(np.any(list(is_missed.values()), axis=0))
+    if not len(missed):
+        return Note("No exact neighbour is missed.")
+
+    places = missed[:_MOST_MISSES]
     columns = [
         TableColumn("exact", [f"{place + 1:,}" for place in places]),
-        TableColumn("", shorten_apart([names[place] for place in places], 34), "text"),
+        TableColumn("", item_names(lists, (moves.items[place] for place in places), 34), "text"),
     ]
-    runs = [
-        TableColumn(name, [rank.replace("–", "missed") for rank in rank_texts(side, places)])
-        for name, side in zip(shorten_apart([lists.a.name, lists.b.name], 16), (moves.a, moves.b))
-    ]
-    scored = len(query.measures[query.leading.name])
-    return TableBlock(columns + runs[-scored:], "The exact neighbours, and their ranks")
+    for name, side in sides.items():
+        ranks = zip(rank_texts(side, places), is_missed[name][places])
+        columns.append(
+            TableColumn(name, [f"missed ({rank})".removesuffix(" (–)") if no else rank for rank, no in ranks])
+        )
+    counts = " and ".join(f"{name} misses {misses.sum():,}" for name, misses in is_missed.items())
+    title = f"Of {wording.count(len(moves.items), 'exact neighbour')}, {counts}"
+    return TableBlock(columns, first_of(title, _MOST_MISSES, len(missed)))
 
 
 def _quality(lists: RankAnalysis) -> Iterator[Headline]:
@@ -234,19 +231,25 @@ def _title(lists: RankAnalysis) -> str:
     if query := lists.query:
         text = f" “{shorten(query.text, 200)}”" if query.text else ""
         subject = f"Query {shorten(query.id, 200)}{text}: {subject}"
-    sizes = f"{wording.count(len(a), 'item')} each" if len(a) == len(b) else f"{len(a):,} and {len(b):,} items"
+    in_a, in_b = map(len, (lists.whole_a, lists.whole_b) if lists.is_cut else (a.items, b.items))
+    sizes = f"{wording.count(in_a, 'item')} each" if in_a == in_b else f"{in_a:,} and {in_b:,} items"
+    sizes = f"top {lists.spec['k']:,} of {sizes}" if lists.is_cut else sizes
     return f"{lists.spec['title'] or subject} · {sizes}"
 
 
 def report(lists: RankAnalysis, by_depth: bool = False) -> Report:
     beside = rank_plots.overlap_by_depth(lists) if by_depth else rank_plots.slopes(lists, _STATIC_DEPTH)
+    blocks: list[Block] = [*_quality(lists), _sharing(lists), _measures(lists), _pair_counts(lists)]
+    details = [_changes(lists)]
+    if (query := lists.query) and query.grades:
+        details = [_missed_neighbours(lists, query)] if query.is_against_exact else [*_relevant_changes(lists, query)]
     return Report(
         _title(lists),
         verdict(lists),
         lists.findings,
         [rank_plots.rank_scatter(lists), beside],
-        [*_quality(lists), *_measures(lists), _pair_counts(lists)],
+        blocks,
         caption(lists),
-        more=list(_details(lists)),
+        more=details,
         key_numbers=[f"{block.text} {block.aside}" for block in _quality(lists)],
     )

@@ -1,5 +1,6 @@
 """Pictures of two ranked lists."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +9,15 @@ from corrmagic import wording
 from corrmagic.analysis.rankings.moves import Standing
 from corrmagic.analysis.rankings.rank import RankAnalysis
 from corrmagic.core.arrays import Ints
-from corrmagic.inputs.rankings.ranking import Ranking
+from corrmagic.inputs.rankings.run import Run
+from corrmagic.names import shorten_apart
 from corrmagic.views.axes import number_ticks, plain_axis
 from corrmagic.views.cloud import cloud, split_points
 from corrmagic.views.plot import Area, Axis, Line, Mark, Plot, Points, SlopeItem, Slopes
 
 _LABELS = {"up": "moved up", "down": "moved down", "same": "same place", "entered": "entered", "left": "left"}
 _MOST_DEPTHS = 400
+_TOLD_APART = 100  # the items at the top, from which a shortened title must differ
 
 
 def rank_texts(standing: Standing, places: Ints) -> list[str]:
@@ -23,9 +26,10 @@ def rank_texts(standing: Standing, places: Ints) -> list[str]:
     return ["–" if np.isnan(first) else f"{'' if first == last else '='}{first:,.0f}" for first, last in ends]
 
 
-def item_names(lists: RankAnalysis, places: Ints) -> list[str]:
-    """Titles, where there are any."""
-    return [lists.titles.get(lists.ids[place]) or str(lists.moves.items[place]) for place in places]
+def item_names(lists: RankAnalysis, ids: Iterable[str], width: int = 200) -> list[str]:
+    """Return the items' titles, or else their ids, each shortened so that it differs from the lists' other items."""
+    others = [*lists.a.texts[:_TOLD_APART], *lists.b.texts[:_TOLD_APART]]
+    return shorten_apart((lists.titles.get(item) or item for item in (*others, *ids)), width)[len(others) :]
 
 
 def grade_text(grade: float) -> str:
@@ -41,8 +45,8 @@ class _RankAxis:
     absent: float
 
 
-def _rank_axis(ranking: Ranking) -> _RankAxis:
-    length = len(ranking)
+def _rank_axis(ranking: Run, is_cut: bool) -> _RankAxis:
+    length = len(ranking.items)
     gap = max(0.5, 0.025 * length)
     margin_start = length + gap
     margin_width = 0.1 * margin_start
@@ -52,15 +56,15 @@ def _rank_axis(ranking: Ranking) -> _RankAxis:
     else:  # clear of the labels "1" and "absent"
         ticks = number_ticks(1, length, whole=True)
         between = [tick for tick in ticks if 1 + length / 14 < tick[0] <= margin_start - length / 11]
-    labelled = ((1.0, "1"), *between, (absent, "absent"))
+    labelled = ((1.0, "1"), *between, (absent, "lower" if is_cut else "absent"))
     axis = Axis(f"rank in {ranking.name}", 1 - gap, margin_start + margin_width, labelled, reverse=True)
     return _RankAxis(axis, margin_start, absent)
 
 
 def rank_scatter(lists: RankAnalysis, title: str = "") -> Plot:
     moves = lists.moves
-    across = _rank_axis(lists.a)
-    up = _rank_axis(lists.b)
+    across = _rank_axis(lists.a, lists.is_cut)
+    up = _rank_axis(lists.b, lists.is_cut)
     x = np.nan_to_num(moves.a.ranks, nan=across.absent)
     y = np.nan_to_num(moves.b.ranks, nan=up.absent)
     drawn = cloud(x, y, np.arange(len(x)))
@@ -73,8 +77,8 @@ def rank_scatter(lists: RankAnalysis, title: str = "") -> Plot:
         (across.margin_start, up.margin_start),
     ]
     corners_x, corners_y = np.array(corners).T
-    diagonal = np.array([1.0, min(len(lists.a), len(lists.b))])
-    has_ties = bool(lists.a.scores or lists.b.scores)
+    diagonal = np.array([1.0, min(len(lists.a.items), len(lists.b.items))])
+    has_ties = lists.a.lists.has_ties or lists.b.lists.has_ties
     marks = (
         Area("margin", corners_x, corners_y),
         Line("guide", diagonal, diagonal),
@@ -93,12 +97,14 @@ def slopes(lists: RankAnalysis, depth: int) -> Slopes:
     true_ranks = zip(rank_texts(lists.true_moves.a, places), rank_texts(lists.true_moves.b, places))
     relevant = lists.is_relevant
     items = []
-    for place, label, ranks in zip(places.tolist(), item_names(lists, places), true_ranks):
+    for place, label, ranks in zip(
+        places.tolist(), item_names(lists, (lists.ids[place] for place in places)), true_ranks
+    ):
         rows = rows_in_a.get(moves.items[place]), rows_in_b.get(moves.items[place])
-        remark = _other_rank(rows, ranks, depth) if relevant[place] else ""
-        role = str(moves.outcomes[place])
+        remark = _other_rank(rows, ranks, depth)
+        role = str(lists.true_moves.outcomes[place])
         items.append(SlopeItem(place, label, *rows, ranks, role, _verdict(lists, place), bool(relevant[place]), remark))
-    longest = max(len(lists.a), len(lists.b))
+    longest = max(len(lists.a.items), len(lists.b.items))
     notes = [f"The top {depth} of {longest:,}."] if longest > depth else []
     if lists.query and lists.grades is not None:
         is_exact = lists.query.is_against_exact

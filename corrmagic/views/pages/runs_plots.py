@@ -1,26 +1,60 @@
-"""Pictures of two runs, with one point per query."""
+"""Pictures of runs, with one point per query."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
+from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
 from corrmagic.analysis.rankings.runs import RunsAnalysis
 from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.views.axes import plain_axis, span_of
 from corrmagic.views.cloud import cloud, split_points
+from corrmagic.views.pages.standings import MOST_SEGMENTS
 from corrmagic.views.pages.strips import Strip, strip_plot
-from corrmagic.views.plot import Axis, Line, Plot
+from corrmagic.views.plot import Axis, Heatmap, Line, Picture, Plot
 
 _OUTCOMES = {"up": "better", "down": "worse", "same": "equal"}
-MOST_SEGMENTS = 20
 
 
-def plot_names(runs: RunsAnalysis) -> list[str]:
-    """The leading one first."""
-    names = {"Change and gain": runs.quality, "By segment": runs.groups, "Overlap": True}
-    return [name for name, is_possible in names.items() if is_possible]
+def plots(board: LeaderboardAnalysis) -> dict[str, Callable[[], Plot]]:
+    """Return, by their names, the plots that have something to show. The first one leads."""
+    found: dict[str, Callable[[], Plot]] = {}
+    if isinstance(board, RunsAnalysis):
+        if board.quality:
+            found["Change and gain"] = partial(_change_against_gain, board)
+        if board.collection.segments:
+            found["By segment"] = partial(_by_segment, board)
+        if (board.overlap < 1).any():  # a reranker's lists hold the same items
+            found["Overlap"] = partial(_overlap, board)
+    return found or {"Queries": partial(_by_run, board)}
 
 
-def plot(runs: RunsAnalysis, name: str) -> Plot:
-    return {"Change and gain": _change_against_gain, "By segment": _by_segment, "Overlap": _overlap}[name](runs)
+def pictures(board: LeaderboardAnalysis, leading: str) -> list[Picture]:
+    drawers = plots(board)
+    drawn: list[Picture] = [drawers[name]() for name in sorted(drawers, key=lambda name: name != leading)[:2]]
+    if len(board.runs) > 2:
+        unmarked = np.zeros(board.rbo.shape, bool)
+        names = tuple(board.names)
+        drawn.append(
+            Heatmap("Rank-biased overlap", names, board.rbo, unmarked, board.shared_queries, "queries", lowest=0)
+        )
+    return drawn
+
+
+def _by_run(board: LeaderboardAnalysis) -> Plot:
+    quality = board.quality
+    confidence = board.spec["confidence"]
+    first, *others = board.names
+    if quality is None:
+        strips = [Strip(name, *board.rbo_with_first(run)) for run, name in enumerate(others, 1)]
+        return strip_plot(strips, f"rank-biased overlap with {first}", confidence, are_gains=False)
+    if not others:
+        strips = [Strip(name, scores[0], quality.mean(name, 0)) for name, scores in quality.scores.items()]
+        return strip_plot(strips, f"score of {first}", confidence, are_gains=False)
+    found = {board.names[run]: quality.gain(quality.leading, run) for run in quality.best_first if run}
+    strips = [Strip(name, gain.by_query, gain.mean) for name, gain in found.items()]
+    return strip_plot(strips, f"gain in {quality.leading} over {first}", confidence, are_gains=True)
 
 
 def _note(opening: str, about_cloud: str) -> str:
@@ -52,14 +86,10 @@ def _change_against_gain(runs: RunsAnalysis) -> Plot:
 
 
 def _by_segment(runs: RunsAnalysis) -> Plot:
-    strips = []
-    for level, group in list(runs.groups.items())[:MOST_SEGMENTS]:
-        if runs.quality is None:
-            strips.append(Strip(level_name(level), group.numbers["rbo"], group.means["rbo"]))
-        elif group.quality:
-            gain = group.quality.gain(runs.quality.leading)
-            strips.append(Strip(level_name(level), gain.by_query, gain.mean))
-    if not strips:
-        return _overlap(runs)
-    label = f"gain in {runs.quality.leading}" if runs.quality else "rank-biased overlap"
-    return strip_plot(strips, label, runs.spec["confidence"], are_gains=runs.quality is not None)
+    if quality := runs.quality:
+        tested = quality.by_segment(0, 1).items()
+        strips = [Strip(level_name(level), one.gain.by_query, one.gain.mean) for level, one in tested]
+    else:
+        strips = [Strip(level_name(level), *group.rbo_with_first(1)) for level, group in runs.groups.items()]
+    label = f"gain in {quality.leading}" if quality else "rank-biased overlap"
+    return strip_plot(strips[:MOST_SEGMENTS], label, runs.spec["confidence"], are_gains=quality is not None)

@@ -2,28 +2,26 @@
 
 import math
 from dataclasses import replace
-from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.rankings.over_queries import OverQueries
+from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
 from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.analysis.rankings.runs import RunsAnalysis
-from corrmagic.core.means import Mean
 from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.names import shorten_apart
 from corrmagic.views.pages import gains, standings
-from corrmagic.views.pages.answer import Answer, Estimate, Name, verdict_of
+from corrmagic.views.pages.answer import Answer, Estimate, Name
 from corrmagic.views.pages.rank import similarity_in_words
 from corrmagic.wording import fixed
 
+if TYPE_CHECKING:
+    from corrmagic.core.means import Mean
 
-def verdict(board: OverQueries) -> str:
-    return verdict_of(partial(_answer, board))
 
-
-def _answer(board: OverQueries, width: int) -> Answer:
+def answer_of(board: LeaderboardAnalysis, width: int) -> Answer:
     names = shorten_apart(board.names, width)
     quality = board.quality
     if quality is None:
@@ -46,7 +44,7 @@ def _answer(board: OverQueries, width: int) -> Answer:
     return replace(answer, conditions=f"{weighted}, " if weighted else "", findings=findings)
 
 
-def _of_similarity(board: OverQueries, names: list[str]) -> Answer:
+def _of_similarity(board: LeaderboardAnalysis, names: list[str]) -> Answer:
     first, *others = names
     means = [board.rbo_with_first(run)[1] for run in range(1, len(names))]
     overlaps = np.nan_to_num([mean.value for mean in means])
@@ -67,16 +65,16 @@ def _of_similarity(board: OverQueries, names: list[str]) -> Answer:
     return Answer(Name(f"{first} and {others[0]}"), predicate, asides=[wording.sentence_case(aside)])
 
 
-def _interval(mean: Mean, quality: Quality) -> str:
+def _interval(mean: "Mean", quality: Quality) -> str:
     ends = gains.interval(*mean.ci).strip("[]").replace(", ", " to ")
     return f"{wording.level(quality.confidence)} interval {ends}" if mean.ci[0] < mean.ci[1] else ""
 
 
-def _with_interval(mean: Mean, quality: Quality) -> str:
+def _with_interval(mean: "Mean", quality: Quality) -> str:
     return f"{fixed(mean.value)} ({_interval(mean, quality)})".removesuffix(" ()")
 
 
-def _of_two(board: OverQueries, quality: Quality, names: list[str]) -> Answer:
+def _of_two(board: LeaderboardAnalysis, quality: Quality, names: list[str]) -> Answer:
     a, b = names
     gain = quality.gain(quality.leading)
     if not (gain.wins or gain.losses):
@@ -109,7 +107,7 @@ def _of_the_best(quality: Quality, names: list[str]) -> Answer:
     rival = (close or others)[0]
     lead = "and clearly leads all others"
     if close:
-        lead = f"but its lead over {wording.listing((names[run] for run in close), 3)} could be chance"
+        lead = f"though its lead over {wording.listing((names[run] for run in close), 3)} could be chance"
     score = _with_interval(quality.mean(quality.leading, best), quality)
     evidence = f"{names[rival]} has {_score_and_test(quality, rival, best)}"
     return Answer(Name(names[best]), f"has the highest {quality.leading}, {score}, {lead} ({evidence})")
@@ -130,13 +128,14 @@ def _against_baseline(quality: Quality, names: list[str], best: int) -> Answer:
     )
 
 
-def _with_doubts(answer: Answer, board: OverQueries, names: list[str], a: int, b: int, width: int) -> Answer:
+def _with_doubts(answer: Answer, board: LeaderboardAnalysis, names: list[str], a: int, b: int, width: int) -> Answer:
     """Return the answer with what speaks against its comparison of run b with run a, in place of its asides."""
     assert board.quality is not None
     assert board.unjudged is not None
     doubts = []
-    if segments := _segments_against(board.quality, a, b, width):
-        doubts.append(f"{'it' if len(names) == 2 else f'against {names[a]}, {names[b]}'} {segments}")
+    base = 0 if b else a  # the first run is the one that another would replace
+    if segments := _segments_against(board.quality, base, b, width):
+        doubts.append(f"it {segments}" if len(names) == 2 else f"against {names[base]}, {names[b]} {segments}")
     if (direction := board.unjudged.likely_direction(a, b)) is not None:
         outcome = f"put {names[b if direction > 0 else a]} ahead" if direction else "close the gap"
         doubts.append(f"unjudged results could {outcome}, if they are relevant as often as judged ones")
