@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import ipywidgets as widgets
@@ -32,12 +32,13 @@ _FIELDS = {
 class RankSettings(Dashboard):
     """A dashboard with fields for k, penalty and persistence."""
 
-    def __init__(self, result: Any, view: Any) -> None:
-        super().__init__(result, view)
+    @cached_property
+    def _settings(self) -> Any:
+        """This is the box of the fields."""
         self._fields: dict[str, Any] = {}
         self._more = more_button(self._unfold, layout=self._plain)
-        self._settings = box("controls", self._field("k"), self._more)
         self.owned_widgets.append(self._more)
+        return box("controls", self._field("k"), self._more)
 
     def follow(self, change_overview: Callable[..., None]) -> None:
         super().follow(change_overview)
