@@ -42,8 +42,9 @@ def test_a_saved_picture_keeps_them_apart(family):
     pattern, parts = FAMILIES[family]
     names = [pattern.format(part) for part in parts]
     table = dict(zip(names, ([1, 2, 3, 5], [2, 1, 4, 3], [9, 7, 8, 1])))
-    heat_map, *pairs = cm.matrix(table).figure().axes
-    assert len({label.get_text() for label in heat_map.get_yticklabels()}) == 3
+    (grid,) = cm.matrix(table).figure().axes
+    assert len({label.get_text() for label in grid.get_yticklabels()}) == 3
+    _, *pairs = cm.screen(names[0], table).figure().axes
     assert len({label for axes in pairs for label in (axes.get_xlabel(), axes.get_ylabel())}) >= 3
     assert all(axes.get_xlabel() != axes.get_ylabel() for axes in pairs)
     slopes = cm.rankcompare(names, names[::-1]).figure().axes[1]

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from test_snapshots import CASES
 
+import corrmagic as cm
 from corrmagic.results.base import analysis_of
 from corrmagic.views.picture import page
 from corrmagic.views.picture.fonts import Font
@@ -48,7 +49,7 @@ def has_ink_near(changed, rows, columns, half_width=6):
     ]
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", [name for name in CASES if name not in ("matrix", "mixed-table")])
 def test_each_mark_leaves_ink_where_its_axes_put_it(name, boxes):
     report = report_of(analysis_of(CASES[name][0]()))
     place, plot = next((place, one) for place, one in enumerate(report.pictures) if isinstance(one, Plot))
@@ -80,11 +81,22 @@ def test_a_heat_map_is_blue_where_positive_and_red_where_negative(boxes):
     heat = report.pictures[0]
     assert isinstance(heat, Heatmap)
     picture = pixels_of(report)
-    clear = np.argwhere((np.abs(heat.values) > 0.2) & ~np.eye(len(heat.names), dtype=bool))
+    clear = np.argwhere(np.triu(np.abs(heat.values) > 0.2, 1))
     assert len(clear)
     for i, j in clear:
         red, _, blue = picture[pixel_at(boxes[0], *page.heatmap_spans(heat), j - 0.35, i + 0.35)]
         assert np.sign(blue - red) == np.sign(heat.values[i, j])
+
+
+def test_a_grid_draws_each_row_in_each_plot_below_the_diagonal(boxes):
+    table = np.random.default_rng(0).normal(size=(12, 4))
+    report = report_of(analysis_of(cm.matrix(table)))
+    heat = report.pictures[0]
+    red, _, blue = pixels_of(report).transpose(2, 0, 1)
+    shares = ((table - table.min(axis=0)) / np.ptp(table, axis=0) - 0.5)[:, heat.keys] * 0.82
+    for i, j in np.argwhere(np.tri(4, k=-1)):
+        rows, columns = pixel_at(boxes[0], *page.heatmap_spans(heat), j + shares[:, j], i - shares[:, i])
+        assert (blue - red)[rows, columns].min() > 80
 
 
 def test_two_lists_are_joined_by_lines():

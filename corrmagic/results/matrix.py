@@ -30,7 +30,8 @@ def inference_columns(pairs: ManyPairs) -> dict[str, Array]:
         STRENGTH: found[STRENGTH]["value"],
         "measure": np.array([pairs.measure_of(c).letters for c in pairs.cells]),
     }
-    return columns | {f"{STRENGTH}_{part}": found[STRENGTH][part] for part in parts}
+    columns |= {f"{STRENGTH}_{part}": found[STRENGTH][part] for part in parts}
+    return columns | {"marked": np.array(list(map(pairs.is_marked, pairs.cells)), bool)}
 
 
 class MatrixResult(Result, Grouped, Selectable, wraps=MatrixAnalysis):
@@ -69,7 +70,7 @@ class MatrixResult(Result, Grouped, Selectable, wraps=MatrixAnalysis):
         return CorrResult(self._analysis.pair(*place_of(pair, self._analysis.names)))
 
     def to_frame(self) -> "pd.DataFrame":
-        """Give a row for each pair, with its three coefficients, their intervals, and p before and after Holm."""
+        """Give a row for each pair, with its coefficients, their intervals, p before and after Holm, and its mark."""
         analysis = self._analysis
         names = np.array(analysis.names, dtype=object)
         i, j = np.triu_indices(len(names), 1)

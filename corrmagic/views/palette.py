@@ -60,6 +60,7 @@ STYLES = {
     "residual": Style(ORANGE, size=2),
     "band": Style(BLUE, opacity=0.15),
     "histogram": Style(BLUE, opacity=0.28),
+    "bar": Style(BLUE, opacity=0.6),
     "margin": Style(GREY, opacity=0.14),
     "surplus": Style(GREEN, opacity=0.16),
     "large surplus": Style(GREEN, opacity=0.4),
@@ -98,11 +99,11 @@ def density_pixels(density: Density) -> Array:
 
 
 def heat_pixels(heat: Heatmap) -> Array:
-    """Its diagonal stays clear. A strength that has no sign is green."""
+    """Give a pixel for each cell. The diagonal and a grid's plots stay clear, and η and V are green."""
     shades = heat.values if heat.shades is None else heat.shades
-    pixels = _heat(shades * (1 - np.eye(len(shades))))
+    pixels = _heat(np.triu(shades, 1) if heat.is_grid else shades * (1 - np.eye(len(shades))))
     if heat.symbols is not None:
-        pixels[heat.symbols != "r", :3] = rgb(GREEN)
+        pixels[np.isin(heat.symbols, ("η", "V")), :3] = rgb(GREEN)
     return pixels
 
 

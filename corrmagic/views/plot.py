@@ -1,18 +1,26 @@
 """What to draw. Everything is already in axis coordinates: no renderer calculates."""
 
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from os.path import commonprefix
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from corrmagic import wording
 from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.names import shorten_apart, width_of
 
 if TYPE_CHECKING:
     from corrmagic.views.cloud import Cloud
 
 Ticks = tuple[tuple[float, str], ...]
 MOST_NAMES = 60  # on an axis
+MOST_IN_A_GRID = 15  # columns
+_NAME_LINES = 3
+_WORDS = re.compile(r".+?(?:[ _./-]+|(?<=[a-z])(?=[A-Z])|$)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -127,6 +135,37 @@ class Plot:
 
 
 @dataclass(frozen=True, eq=False)
+class SmallPlots:
+    """Some rows of a table, from which the plot of any two columns is drawn. smallplots.js draws them alike."""
+
+    places: Floats  # a row for each column, from 0 to 1, or NaN. A level's rows are spread over its share of that
+    levels: Sequence[int]  # of each column; 0 for a measurement
+    series: Ints | None = None  # each row's place in the palette
+    labels: Sequence[str] = ()  # of the series
+    note: str = ""
+
+    def dot(self, cell: float) -> tuple[float, float]:
+        """Give a point's diameter and opacity in a plot of this many pixels. Both shrink in a crowd."""
+        rows = max(self.places.shape[1], 1)
+        return min(max(cell / math.sqrt(rows) / 2.2, 1.5), 4.5), min(max(cell / math.sqrt(rows) / 4, 0.4), 0.8)
+
+    def of(self, across: int, up: int) -> Floats:
+        """Give x and y of each row. Where both columns have levels, a combination's area goes by its count."""
+        places = self.places[[across, up]]
+        levels = np.array([[self.levels[across]], [self.levels[up]]])
+        codes = np.floor(places * levels)
+        centres = np.where(levels, (codes + 0.5) / np.maximum(levels, 1), places)
+        if not levels.all():
+            strips: Floats = (centres + places) / 2  # half as wide, so that they stand apart
+            return strips
+        cells = np.nan_to_num(codes[0] * levels[1] + codes[1], nan=-1)
+        _, combination, counts = np.unique(cells, return_inverse=True, return_counts=True)
+        counts = counts[combination] * np.isfinite(codes).all(axis=0)
+        counted: Floats = centres + (places - centres) * np.sqrt(counts / counts.max(initial=1))
+        return counted
+
+
+@dataclass(frozen=True, eq=False)
 class Heatmap:
     title: str
     names: tuple[str, ...]
@@ -137,11 +176,43 @@ class Heatmap:
     symbols: Array | None = None  # of each cell's measure, where they differ
     shades: Floats | None = None  # what the colours go by, if not the values
     lowest: int = -1  # of its measure
+    keys: Sequence[int] = ()  # each column's place in the result, if they were reordered
+    plots: SmallPlots | None = None
+
+    @property
+    def is_grid(self) -> bool:
+        """A grid has each pair's plot below the diagonal, and its number above."""
+        return self.plots is not None and len(self.names) <= MOST_IN_A_GRID
+
+    def lettered(self, side: float) -> tuple[list[list[str]], list[str]]:
+        """Give the lines of each name on a grid's diagonal, and names for the margin if those had to be cut.
+
+        `side` is the number of letters that fit across the whole square.
+        """
+        room = max(int(side / len(self.names)), 4)
+        shared = len("".join(commonprefix([_WORDS.findall(name)[:-1] for name in self.names])))
+        ends = [f"…{name[shared:]}" if shared else name for name in self.names]
+        for names in (list(self.names), ends, shorten_apart(ends, 2 * room), shorten_apart(ends, room)):
+            lines = [_in_lines(name, room) for name in names]
+            if all(len(own) <= _NAME_LINES for own in lines):
+                break
+        return lines, [] if names == list(self.names) else shorten_apart(self.names, 22)
 
     def written(self, i: int, j: int) -> str:
         value = float(self.values[i, j])
         symbol = "" if self.symbols is None else f"{self.symbols[i, j]} "
         return "–" if math.isnan(value) else symbol + wording.fixed(value, 2)
+
+
+def _in_lines(name: str, room: int) -> list[str]:
+    """Break a name between its words, and inside a word only where that is too long by itself."""
+    lines = [""]
+    for word in _WORDS.findall(name):
+        for part in [word] if width_of(word) <= room + 1 else word:
+            if lines[-1] and width_of(lines[-1] + part) > room:
+                lines.append("")
+            lines[-1] += part
+    return lines
 
 
 @dataclass(frozen=True)

@@ -1,63 +1,111 @@
-/** A square of coefficients. The colours are one image, so a hundred columns cost no more than five. */
-
-import { make, opening, part, shape } from "./part.js";
-
 /**
- * @typedef {{names: string[], labels: string[], image: string, key: string, hundredths: (number | null)[], marked: number[],
- *   counts: number[], countName: string, lowest: string, symbols: string}} Chart
+ * A square of coefficients. The colours are one image, so a hundred columns cost no more than five.
+ * A grid has the names on its diagonal and each pair's plot below it. A wider table shows a plot under the pointer.
  */
 
-const LEAST_SIDE = 300;
-const LABEL_HEIGHT = 12;
-const KEY = { width: 90, height: 8, above: 17 };
+import { make, opening, part, shape } from "./part.js";
+import { smallPlots } from "./smallplots.js";
 
-/** It grows so that every name has room. @param {number} size */
-const sideFor = (size) => Math.max(LEAST_SIDE, size * LABEL_HEIGHT);
+/**
+ * @typedef {{title: string, side: number, names: string[], keys: number[], labels: string[], diagonal: string[][],
+ *   image: string, key: string, hundredths: (number | null)[], marked: number[], counts: number[], countName: string,
+ *   lowest: string, symbols: string, plots: import("./smallplots.js").Plots | null}} Chart
+ */
+
+const KEY = { width: 90, height: 8, above: 17 };
+const NAME_LINE = 12;
+const POPUP = 170;
+const SHARPNESS = 2.5; // a canvas has this many pixels for each of the picture's
 
 /** @param {number | null} hundredths */
 const spelled = (hundredths) => (hundredths === null ? "–" : (hundredths / 100).toFixed(2).replace("-", "−"));
 
-/** @param {string} href @param {string} lowest */
-function colourKey(href, lowest) {
-  const key = shape("g", { class: "corrmagic-axis-name", transform: `translate(18 ${-KEY.above})` });
+/** @param {Chart} chart */
+function colourKey({ key: href, lowest, side }) {
+  const key = shape("g", { class: "corrmagic-axis-name", transform: `translate(${side - KEY.width - 20} ${-KEY.above})` });
   const y = KEY.height / 2;
   key.append(shape("image", { href, width: KEY.width, height: KEY.height, preserveAspectRatio: "none" }));
   key.append(shape("text", { x: -4, y, "text-anchor": "end" }, lowest), shape("text", { x: KEY.width + 4, y }, "+1"));
   return key;
 }
 
-/** @param {Chart} chart */
-function picture({ labels, image, key, lowest, hundredths, symbols, marked }) {
-  const size = labels.length;
-  const side = sideFor(size);
+/** The names, beside the square or on its diagonal. @param {Chart} chart */
+function lettering({ names, labels, diagonal, side }) {
+  const middle = (/** @type {number} */ place) => ((place + 0.5) * side) / names.length;
+  const label = { class: "corrmagic-axis-name", "text-anchor": "end" };
+  const beside = labels.map((text, place) => shape("text", { ...label, x: -5, y: middle(place) }, text));
+  if (!diagonal.length) {
+    const turned = (/** @type {number} */ place) => `translate(${middle(place)} ${side + 8}) rotate(-45)`;
+    return [...beside, ...labels.map((text, place) => shape("text", { ...label, transform: turned(place) }, text))];
+  }
+  const onTheDiagonal = diagonal.flatMap((lines, place) =>
+    lines.map((text, line) => {
+      const y = middle(place) + (line - (lines.length - 1) / 2) * NAME_LINE;
+      return shape("text", { class: "corrmagic-diagonal", x: middle(place), y }, text);
+    }),
+  );
+  return [...beside, ...onTheDiagonal];
+}
+
+/** The numbers and the marks. @param {Chart} chart */
+function numbers({ names: { length: size }, diagonal, side, hundredths, symbols, marked }) {
   const cell = side / size;
-  const widths = labels.map((label) => [...label].reduce((sum, c) => sum + (c > "\u2e7f" ? 11 : 6.4), 10));
-  const margin = Math.max(24, ...widths);
-  const width = side + margin + 4;
-  const svg = shape("svg", { viewBox: `${-margin} ${-KEY.above - 4} ${width} ${side + margin * 0.75 + KEY.above + 14}` });
-  if (side > LEAST_SIDE) svg.setAttribute("style", `max-height: none; min-width: ${width * 0.8}px`);
-  svg.append(shape("image", { href: image, width: side, height: side, preserveAspectRatio: "none" }), colourKey(key, lowest));
-  for (let place = 0; place < size; place++) {
-    const middle = (place + 0.5) * cell;
-    const label = { class: "corrmagic-axis-name", "text-anchor": "end" };
-    svg.append(shape("text", { ...label, x: -5, y: middle }, labels[place]));
-    svg.append(shape("text", { ...label, transform: `translate(${middle} ${side + 8}) rotate(-45)` }, labels[place]));
-  }
-  if (cell >= 25) {
-    hundredths.forEach((value, at) => {
-      const [row, column] = [Math.floor(at / size), at % size];
-      const where = { x: (column + 0.5) * cell, y: (row + 0.5) * cell, "font-size": Math.min(13, cell / 3.1) };
-      const symbol = value === null || symbols[at] === "r" ? "" : (symbols[at] ?? "");
-      const text = symbol + (cell < 36 || symbols ? spelled(value).replace("0.", ".") : spelled(value));
-      if (row !== column) svg.append(shape("text", { ...where, "text-anchor": "middle" }, text));
-    });
-  }
-  const tip = Math.min(6, cell * 0.7);
+  const hasNumber = (/** @type {number} */ at) => (diagonal.length ? at % size > at / size : at % (size + 1) !== 0);
+  const written = hundredths.flatMap((value, at) => {
+    if (cell < 25 || !hasNumber(at)) return [];
+    const where = { x: ((at % size) + 0.5) * cell, y: (Math.floor(at / size) + 0.5) * cell, "font-size": Math.min(13, cell / 3.5) };
+    const symbol = value === null || symbols[at] === "r" ? "" : (symbols[at] ?? "");
+    const text = cell < 36 ? spelled(value).replace("0.", ".") : spelled(value);
+    return shape("text", { ...where, "text-anchor": "middle" }, `${symbol}${symbol && cell > 50 ? " " : ""}${text}`);
+  });
+  const tip = Math.min(7, cell * 0.6);
   const corner = (/** @type {number} */ at) =>
-    `M${((at % size) + 1) * cell - tip * 0.2} ${Math.floor(at / size) * cell + tip * 1.1}h${-tip}l${tip / 2} ${-tip * 0.9}z`;
-  svg.append(shape("path", { d: marked.map(corner).join("") }));
-  svg.append(shape("rect", { class: "corrmagic-outline", width: cell, height: cell }));
-  return svg;
+    `M${((at % size) + 1) * cell - tip * 0.4} ${Math.floor(at / size) * cell + tip * 1.3}h${-tip}l${tip / 2} ${-tip * 0.9}z`;
+  return [...written, shape("path", { d: marked.filter(hasNumber).map(corner).join("") })];
+}
+
+/** @param {number} side */
+function blankCanvas(side) {
+  const canvas = document.createElement("canvas");
+  canvas.width = canvas.height = side * SHARPNESS;
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.scale(SHARPNESS, SHARPNESS);
+  return { canvas, pen };
+}
+
+/** @param {Chart} chart */
+function picture(chart) {
+  const { title, names, labels, diagonal, side, image, plots } = chart;
+  const cell = side / names.length;
+  const left = Math.max(2, ...labels.map((label) => [...label].reduce((sum, c) => sum + (c > "\u2e7f" ? 11 : 6.4), 10)));
+  const top = KEY.above + 4;
+  const [width, height] = [left + side + 2, top + side + (diagonal.length ? 2 : left * 0.75 + 10)];
+  const svg = shape("svg", { viewBox: `${-left} ${-top} ${width} ${height}` });
+  svg.append(shape("image", { href: image, width: side, height: side, preserveAspectRatio: "none" }), colourKey(chart));
+  svg.append(shape("text", { class: "corrmagic-axis-name", y: KEY.height / 2 - KEY.above }, title));
+  const square = make("div", `square-of-pairs ${width > 560 ? "large" : width > 400 ? "medium" : ""}`, svg);
+  // It shrinks and grows with the window only as far as its names stay readable.
+  Object.assign(square.style, { minWidth: `${Math.min(width * 0.75, diagonal.length ? 340 : Infinity)}px`, maxWidth: `${width * 1.15}px` });
+  if (plots && diagonal.length) {
+    const { canvas, pen } = blankCanvas(side);
+    const drawPlot = smallPlots(plots);
+    names.forEach((_, row) => names.slice(0, row).forEach((_, column) => drawPlot(pen, [column, row], [column * cell, row * cell, cell])));
+    Object.assign(canvas.style, { left: `${(100 * left) / width}%`, top: `${(100 * top) / height}%`, width: `${(100 * side) / width}%` });
+    square.prepend(canvas);
+    svg.append(shape("path", { class: "corrmagic-gaps", d: names.map((_, at) => `M${at * cell} 0v${side}M0 ${at * cell}h${side}`).join("") }));
+  }
+  svg.append(...lettering(chart), ...numbers(chart), shape("path", { class: "corrmagic-outline" }), shape("path", { class: "corrmagic-twins" }));
+  return square;
+}
+
+/** The groups' colours, and how many rows are drawn. @param {Chart} chart */
+function legend({ plots }) {
+  const keys = (plots?.labels ?? []).map((label, series) => {
+    const dot = make("span", "", "● ");
+    dot.style.color = plots?.colours[series] ?? "";
+    return make("span", "", dot, label);
+  });
+  return make("section", "legend", ...keys, plots?.note ?? "");
 }
 
 /** @type {import("../types").Render<Chart, number[]>} */
@@ -65,30 +113,69 @@ function heatmap({ store, el, listen }) {
   el.classList.add("corrmagic-heatmap");
   el.tabIndex = 0;
   const readout = make("div", "note");
-  let cursor = store.get("chosen") ?? [0, 0];
+  const popup = make("aside", "tooltip");
+  /** @type {ReturnType<typeof smallPlots> | null} */
+  let drawPopup = null;
+  let cursor = [0, 0];
 
   /** @param {number[]} cell column, then row */
-  function read([column, row]) {
+  function described([column, row]) {
     const { names, hundredths, symbols, counts, countName, marked } = store.get("content");
-    if (column === row) return void (readout.textContent = "Click a cell to open that pair.");
+    if (column === row) return "Click a cell to open that pair.";
     const at = row * names.length + column;
     const count = `${countName} = ${counts[at % counts.length].toLocaleString("en")}`;
-    readout.textContent = `${names[row]} ~ ${names[column]}: ${symbols[at] ?? ""} ${spelled(hundredths[at])}${marked.includes(at) ? " ▲" : ""}, ${count}`;
+    return `${names[row]} ~ ${names[column]}: ${symbols[at] ?? ""} ${spelled(hundredths[at])}${marked.includes(at) ? " ▲" : ""}, ${count}`;
+  }
+
+  /** Frames a cell and its twin, and names their pair. @param {string} frame @param {number[]} cell */
+  function light(frame, [column, row]) {
+    const { names, side, diagonal } = store.get("content");
+    const size = side / names.length;
+    const around = (/** @type {number} */ x, /** @type {number} */ y) => `M${x * size} ${y * size}h${size}v${size}h${-size}z`;
+    el.querySelector(`.corrmagic-${frame}`)?.setAttribute("d", column === row ? "" : around(column, row) + around(row, column));
+    readout.textContent = described(diagonal.length && column > row ? [row, column] : [column, row]); // as it is drawn
   }
 
   function outline() {
-    const [column, row] = exists(cursor) ? cursor : [0, 0];
-    const size = store.get("content").names.length;
-    const cell = sideFor(size) / size;
-    const place = column === row ? "scale(0)" : `translate(${column * cell} ${row * cell})`;
-    el.querySelector(".corrmagic-outline")?.setAttribute("transform", place);
-    read([column, row]);
+    popup.replaceChildren();
+    light("twins", [0, 0]);
+    light("outline", exists(cursor) ? cursor : [0, 0]);
+  }
+
+  /** @param {PointerEvent} event */
+  function point(event) {
+    const cell = cellAt(event);
+    if (!exists(cell) || cell[0] === cell[1]) return outline();
+    light("twins", cell);
+    if (!drawPopup) return;
+    const { canvas, pen } = blankCanvas(POPUP);
+    canvas.style.width = `${POPUP}px`;
+    drawPopup(pen, cell, [0, 0, POPUP]);
+    popup.replaceChildren(make("div", "", described(cell)), canvas);
+    popup.style.maxWidth = `${POPUP}px`;
+    const box = el.getBoundingClientRect();
+    const [x, y] = [event.clientX - box.left, event.clientY - box.top];
+    popup.style.left = `${x + 16 + popup.offsetWidth < box.width ? x + 16 : x - 16 - popup.offsetWidth}px`;
+    popup.style.top = `${y > popup.offsetHeight ? y - popup.offsetHeight : y + 16}px`;
+  }
+
+  function follow() {
+    const { keys } = store.get("content");
+    const chosen = (store.get("chosen") ?? [0, 0]).map((key) => keys.indexOf(key));
+    // The kernel names a pair in its own order, which must not move the cursor to the twin.
+    if (!chosen.every((place) => cursor.includes(place))) cursor = chosen;
+    outline();
   }
 
   function draw() {
-    el.replaceChildren(make("section", "scroller", picture(store.get("content"))), readout);
-    outline();
+    const chart = store.get("content");
+    drawPopup = chart.plots && !chart.diagonal.length ? smallPlots(chart.plots) : null;
+    el.replaceChildren(make("section", "scroller", picture(chart)), legend(chart), readout, popup);
+    follow();
   }
+
+  /** @param {number[]} cell */
+  const send = (cell) => store.send({ pick: cell.map((place) => store.get("content").keys[place]) });
 
   /** @param {number[]} cell */
   const exists = (cell) => cell.every((place) => place >= 0 && place < store.get("content").names.length);
@@ -104,10 +191,10 @@ function heatmap({ store, el, listen }) {
   function pick(cell) {
     if (cell[0] === cell[1]) return;
     opening(el, ".corrmagic-heatmap");
-    store.send({ pick: cell });
+    send(cell);
   }
 
-  el.addEventListener("pointermove", (event) => exists(cellAt(event)) && read(cellAt(event)));
+  el.addEventListener("pointermove", point);
   el.addEventListener("pointerleave", outline);
   el.addEventListener("click", (event) => exists(cellAt(event)) && pick(cellAt(event)));
   el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
@@ -123,14 +210,11 @@ function heatmap({ store, el, listen }) {
     cursor = target;
     outline();
     // A pair that stands beside the map follows the cursor. One that takes the map's place waits for Enter.
-    if (el.closest(".corrmagic-overview")) store.send({ pick: target });
+    if (el.closest(".corrmagic-overview")) send(target);
   });
   draw();
   listen("change:content", draw);
-  listen("change:chosen", () => {
-    cursor = store.get("chosen") ?? [0, 0];
-    outline();
-  });
+  listen("change:chosen", follow);
 }
 
 export default part(heatmap);

@@ -2,7 +2,6 @@
 
 import math
 from abc import abstractmethod
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -16,18 +15,23 @@ from corrmagic.analysis.family import Family
 from corrmagic.analysis.pair.analysis import STRENGTH, PairAnalysis
 from corrmagic.analysis.pair.categories import counted_across
 from corrmagic.analysis.pair.inference import coefficients_for
+from corrmagic.analysis.tables.review import TableReview
+from corrmagic.checks.causes import Cell as Cell
 from corrmagic.checks.dropped import dropped_from_pairs
 from corrmagic.checks.small_n import small_n
 from corrmagic.checks.tally import weights_that_count
-from corrmagic.codes import CODES
 from corrmagic.core.arrays import Bools, Floats, Ints
 from corrmagic.core.association import CRAMERS_V, ETA
 from corrmagic.core.coefficients import COEFFICIENTS, CoefficientKind
 from corrmagic.finding import Finding
 from corrmagic.inputs.rows.categories import refuse_row_names
+from corrmagic.inputs.rows.sample import Sample
+from corrmagic.names import shorten_apart
 from corrmagic.progress import tracked, working
 
-Cell = tuple[int, int]  # the places of x and y among the columns
+_BUDGET = 5_000_000  # pairs × rows that get the full review
+_LEAST_COST = 10_000  # in rows: a review of fewer takes about as long
+DRAWN = 5  # of the strongest pairs, and of the marked ones
 _ENOUGH_ROWS = 20
 _KEPT_PAIRS = 100
 _ROWS_OF_KEPT_PAIRS = 2_000_000  # in all
@@ -65,8 +69,43 @@ class ManyPairs(TableAnalysis):
 
     @property
     @abstractmethod
-    def reviewed(self) -> dict[Cell, list[str]]:
-        """For each pair that got the full review, the codes of its warnings."""
+    def leaders(self) -> list[Cell]:
+        """These pairs are listed, the strongest first."""
+
+    @property
+    @abstractmethod
+    def strength_beyond_chance(self) -> Floats:
+        """This has each pair's r, or its η or V less what the number of levels adds, at its cell."""
+
+    @abstractmethod
+    def values(self, coefficient: str) -> Floats:
+        """Give each pair's coefficient, at its cell."""
+
+    @cached_property
+    def review(self) -> TableReview:
+        return TableReview(self)
+
+    @property
+    def reviewed(self) -> dict[Cell, bool]:
+        return dict.fromkeys(self.review.overturned, True)
+
+    @property
+    def affordable(self) -> int:
+        """So many pairs can get the full review."""
+        return max(_BUDGET // max(self.row_count, _LEAST_COST), 12)
+
+    def is_marked(self, cell: Cell) -> bool:
+        """Return whether the pair's own plot overturns its number."""
+        return cell in self.review.overturned
+
+    def worth_opening(self) -> dict[str, list[Cell]]:
+        """Give, by their headings, the pairs that a saved page draws. They include all that its words name."""
+        examples = [cause.cells[0] for cause in self.review.causes]
+        warned = [*examples, *filter(self.is_marked, self.leaders), *list(self.review.overturned)[:DRAWN]]
+        return {
+            "Pairs with a warning": list(dict.fromkeys(warned)),
+            "The strongest pairs": [cell for cell in self.leaders[:DRAWN] if cell not in warned],
+        }
 
     @abstractmethod
     def adjusted(self, cell: Cell, coefficient: str, pvalue: float) -> float:
@@ -114,6 +153,10 @@ class ManyPairs(TableAnalysis):
         if len(self._first_pairs) < min(_KEPT_PAIRS, _ROWS_OF_KEPT_PAIRS // max(self.row_count, 1)):
             self._first_pairs[i, j] = pair
         return pair
+
+    def alone(self, index: int) -> Sample:
+        """Give one column on all its own rows, with every option of the table."""
+        return self._new_pair(index, index).sample
 
     @cached_property
     def _first_pairs(self) -> dict[Cell, PairAnalysis]:
@@ -165,7 +208,7 @@ class ManyPairs(TableAnalysis):
         found = dict(zip(("value", "low", "high", "pvalue"), np.array(self._all_estimates(coefficient)).T))
         return found | {"adjusted": self._corrected(found["pvalue"])}
 
-    def _are_thin(self, n: Ints) -> Bools:
+    def are_thin(self, n: Ints) -> Bools:
         """Whether a pair has so few of the table's rows that a large r means little."""
         thin: Bools = n < min(_ENOUGH_ROWS, self.row_count / 4)
         return thin
@@ -173,25 +216,17 @@ class ManyPairs(TableAnalysis):
     def _thin_columns(self) -> Finding | None:
         rows = self.sample.pairwise_rows
         counts = np.array([self.sample.cases_in(rows[np.isfinite(one.values)]) for one in self.sample.pairwise_columns])
-        thin = [f"{name} ({n})" for name, n, is_thin in zip(self.names, counts, self._are_thin(counts)) if is_thin]
+        thin = [f"{name} ({n})" for name, n, is_thin in zip(self.names, counts, self.are_thin(counts)) if is_thin]
         if not thin:
             return None
         return Finding("small-n", "note", f"Few values, so listed last: {wording.listing(thin)}.")
 
-    def pair_name(self, i: int, j: int) -> str:
-        return f"{self.names[j]} ~ {self.names[i]}"
+    @cached_property
+    def _short_names(self) -> list[str]:
+        return shorten_apart(self.names, 26)
 
-    def _misleading_pairs(self) -> Iterator[Finding]:
-        pairs_by_code = defaultdict(list)
-        for cell, codes in self.reviewed.items():
-            for code in dict.fromkeys(codes):
-                pairs_by_code[code].append(self.pair_name(*cell))
-        for code, pairs in pairs_by_code.items():
-            count = wording.count(len(pairs), "pair")
-            if len(self.reviewed) < len(self.cells):
-                count = f"at least {count} (of {len(self.reviewed)} checked, among {len(self.cells):,})"
-            phrase = wording.sentence_case(CODES[code].phrase)
-            yield Finding(code, "warning", f"{phrase} in {count}: {wording.listing(pairs, 3)}.")
+    def pair_name(self, i: int, j: int) -> str:
+        return f"{self._short_names[j]} ~ {self._short_names[i]}"
 
     def _about_the_rows(self) -> Iterator[Finding | None]:
         yield self._thin_columns()

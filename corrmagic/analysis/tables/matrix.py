@@ -13,23 +13,22 @@ from corrmagic import wording
 from corrmagic.analysis.pair.analysis import STRENGTH
 from corrmagic.analysis.pair.categories import plain_association
 from corrmagic.analysis.tables.batches import BATCHED, PlainPairs, can_be_batched, suits_batches
-from corrmagic.analysis.tables.many_pairs import Cell, Estimate, ManyPairs
-from corrmagic.checks.quick_look import risks
-from corrmagic.codes import CODES
+from corrmagic.analysis.tables.many_pairs import DRAWN, Cell, Estimate, ManyPairs
 from corrmagic.core.all_pairs import Matrix
-from corrmagic.core.arrays import Bools, Floats, Ints
-from corrmagic.core.association import CRAMERS_V, Association
+from corrmagic.core.arrays import Array, Bools, Floats, Ints
+from corrmagic.core.association import CRAMERS_V, ETA, Association
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.core.moments import moments_of
 from corrmagic.core.multiplicity import holm
+from corrmagic.core.seriation import similar_together
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
 from corrmagic.progress import tracked, working
 
-_BUDGET = 5_000_000  # pairs × rows that get the full review
-_LEAST_COST = 10_000  # in rows: a review of fewer takes about as long
-_REVIEWED_BEYOND_THE_BUDGET = 60
-_SOME_RISK = 0.05
+UNSIGNED = (ETA.symbol, CRAMERS_V.symbol)
+_NEAR_COPY = 0.98
+_FEWEST_ROWS_OF_A_COPY = 10
+_MISSED_BY_RANKS = 0.2
 _UNSEEN = 0.0005  # every p below this is written alike
 
 
@@ -99,9 +98,44 @@ class MatrixAnalysis(ManyPairs):
             square[index, index] = 1.0 if column.is_category else square[index, index]
         return square
 
-    def beyond_chance(self, coefficient: str) -> Floats:
-        """What the order and the colours go by."""
-        return self._strengths[1] if coefficient == STRENGTH else self.values(coefficient)
+    @property
+    def strength_beyond_chance(self) -> Floats:
+        return self._strengths[1]
+
+    @cached_property
+    def _by_ranks(self) -> Bools:
+        """These pairs have an ordered scale, so ρ stands for them with its sign, unless it misses most of η or V."""
+        is_scale = [column.is_category for column in self.observations.columns]
+        is_enough = np.abs(self.values("spearman")) > self.strength_beyond_chance - _MISSED_BY_RANKS
+        by_ranks: Bools = np.logical_or.outer(is_scale, is_scale) & is_enough
+        return by_ranks
+
+    def coefficient_of(self, cell: Cell, measure: str) -> str:
+        """Give the name of the coefficient that a pair shows under one of the `measures`."""
+        return "spearman" if measure == STRENGTH and self._by_ranks[cell] else measure
+
+    def shown(self, measure: str, *, beyond_chance: bool = False) -> Floats:
+        """Give the square of those coefficients. The order and the colours go by what they have beyond chance."""
+        if measure != STRENGTH:
+            return self.values(measure)
+        return np.where(self._by_ranks, self.values("spearman"), self._strengths[beyond_chance])
+
+    def symbols(self, measure: str) -> Array:
+        """Give the square of their symbols."""
+        symbols = np.full(self.n.shape, COEFFICIENTS.get(measure, COEFFICIENTS["pearson"]).symbol)
+        for i, j in self._associations if measure == STRENGTH else ():
+            kind = COEFFICIENTS["spearman"] if self._by_ranks[i, j] else self.measure_of((i, j))
+            symbols[i, j] = symbols[j, i] = kind.symbol
+        return symbols
+
+    def shown_estimate(self, cell: Cell, measure: str) -> tuple[Estimate, float]:
+        """Give a pair's coefficient under one of the `measures`, and its adjusted p."""
+        coefficient = self.coefficient_of(cell, measure)
+        found = self.estimate(cell, coefficient)
+        return found, self.adjusted(cell, coefficient, found.pvalue)
+
+    def is_clear(self, cell: Cell, measure: str) -> bool:
+        return self.shown_estimate(cell, measure)[1] < 1 - self.confidence
 
     def _has_shortcut(self, coefficient: str) -> bool:
         """Whether all pairs can be computed at once. Otherwise each is computed as when it is opened."""
@@ -172,7 +206,7 @@ class MatrixAnalysis(ManyPairs):
             return 1.0
         rivals = [rival for rival in np.flatnonzero(pvalues <= pvalue).tolist() if rival != index]
         if self.spec["intervals"] != "textbook":
-            if len(rivals) > 4 * self._affordable:
+            if len(rivals) > 4 * self.affordable:
                 return bonferroni
             self._estimate_in_batches([self.cells[rival] for rival in rivals], coefficient)
             pvalues[rivals] = [self.estimate(self.cells[rival], coefficient).pvalue for rival in rivals]
@@ -233,54 +267,54 @@ class MatrixAnalysis(ManyPairs):
             self._squares.update(zip(names, squares))
         return self._squares[coefficient]
 
-    def strongest(self, coefficient: str) -> list[Cell]:
-        """Pairs with few rows come last."""
-        return _largest_first(np.abs(self.beyond_chance(coefficient)) - 2 * self._are_thin(self.n))
+    def strongest(self, measure: str) -> list[Cell]:
+        """Give the first few pairs. Those with few rows come last, and near copies only if there are no others."""
+        cells = largest_first(np.abs(self.shown(measure, beyond_chance=True)) - 2 * self.are_thin(self.n))
+        copies = set(self.near_copies)
+        return ([cell for cell in cells if cell not in copies] or cells)[:DRAWN]
 
     @cached_property
-    def _risks(self) -> Floats:
-        columns = self.sample.pairwise_columns
-        return risks(columns, self.values("pearson"), self.values("spearman"), self.n.astype(float))
-
-    @property
-    def _affordable(self) -> int:
-        """So many pairs can get the full review."""
-        return max(_BUDGET // max(self.row_count, _LEAST_COST), 12)
+    def leaders(self) -> list[Cell]:
+        return self.strongest(self.measures[0])
 
     @cached_property
-    def reviewed(self) -> dict[Cell, list[str]]:
-        """All pairs, or the strongest and the most at risk."""
-        cells = self.strongest(STRENGTH)
-        affordable = self._affordable
-        if len(cells) > affordable:
-            count = min(affordable, _REVIEWED_BEYOND_THE_BUDGET)
-            at_risk = [cell for cell in _largest_first(self._risks) if self._risks[cell] > _SOME_RISK]
-            cells = list(dict.fromkeys(cells[: count // 2] + at_risk))[:count]
-        with working("Checking the pairs"):
-            return {cell: self.pair(*cell).review.warning_codes for cell in tracked(cells, "Checking the pairs")}
+    def near_copies(self) -> list[Cell]:
+        """In these pairs, one column all but determines the other, and no far row only makes it seem so."""
+        is_copy = (np.abs(self.strength_beyond_chance) >= _NEAR_COPY) & ~(np.abs(self.values("spearman")) < 0.9)
+        is_copy &= (self.n >= _FEWEST_ROWS_OF_A_COPY) & ~self.are_thin(self.n)
+        cells = [(i, j) for i, j in np.argwhere(np.triu(is_copy, 1)).tolist() if not self._rests_on_few(i, j)]
+        return cells if len(cells) < self.pair_count else []  # if all are, that is the table's answer
 
-    def warnings_of(self, cell: Cell) -> list[str]:
-        """A pair that is listed is checked too, however large the table."""
-        if cell not in self.reviewed:
-            return self.pair(*cell).review.warning_codes
-        return self.reviewed[cell]
+    def _rests_on_few(self, i: int, j: int) -> bool:
+        """Return whether a few rows decide a pair that has no ranks to vouch for it."""
+        return math.isnan(self.values("spearman")[i, j]) and "influential" in self.pair(i, j).review.warning_codes
 
-    def causes(self, cell: Cell) -> str:
-        """Why a marked pair is marked, in words."""
-        return ". ".join(wording.sentence_case(CODES[code].phrase) for code in dict.fromkeys(self.warnings_of(cell)))
+    @cached_property
+    def order(self) -> list[int]:
+        """In this order, columns that go together stand together."""
+        return similar_together(np.abs(self.shown(self.measures[0], beyond_chance=True)))
 
     @cached_property
     def marked(self) -> Bools:
-        """The cells whose pair was checked, and has a warning."""
+        """This square holds where a pair's own plot overturns its number."""
         marked = np.zeros_like(self.n, bool)
-        for (i, j), codes in self.reviewed.items():
-            marked[i, j] = marked[j, i] = bool(codes)
+        for i, j in self.review.overturned:
+            marked[i, j] = marked[j, i] = True
         return marked
 
     def _check(self) -> Iterator[Finding | None]:
-        yield from self._misleading_pairs()
+        yield from (cause.finding for cause in self.review.causes)
+        yield self._copies()
         yield from self._undefined_pairs()
         yield from self._about_the_rows()
+
+    def _copies(self) -> Finding | None:
+        if not self.near_copies:
+            return None
+        pairs = wording.listing((self.pair_name(*cell) for cell in self.near_copies), 3, width=100)
+        columns = tuple(self.names[index] for index in sorted({index for cell in self.near_copies for index in cell}))
+        message = f"Near copies, in which one column all but determines the other: {pairs}."
+        return Finding("collinear", "note", message, columns=columns)
 
     def _undefined_pairs(self) -> Iterator[Finding]:
         columns = self.sample.pairwise_columns
@@ -294,11 +328,12 @@ class MatrixAnalysis(ManyPairs):
             undefined &= ~np.outer(is_category, is_category)
         pairs = [self.pair_name(i, j) for i, j in np.argwhere(np.triu(undefined & np.outer(varies, varies)))]
         if pairs:
-            message = f"Undefined, as a column does not vary on the pair's complete rows: {wording.listing(pairs, 3)}."
+            listed = wording.listing(pairs, 3, width=100)
+            message = f"Undefined, as a column does not vary on the pair's complete rows: {listed}."
             yield Finding("constant", "note", message)
 
 
-def _largest_first(values: Floats) -> list[Cell]:
+def largest_first(values: Floats) -> list[Cell]:
     """The cells above the diagonal, from the largest. Undefined ones come last."""
     i, j = np.triu_indices(len(values), 1)
     order = np.argsort(-np.nan_to_num(values[i, j], nan=-np.inf), kind="stable")

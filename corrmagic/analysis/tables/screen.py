@@ -11,9 +11,8 @@ from corrmagic import wording
 from corrmagic.analysis.pair.analysis import STRENGTH
 from corrmagic.analysis.tables.many_pairs import Cell, Estimate, ManyPairs
 from corrmagic.checks.constant import constant
-from corrmagic.checks.quick_look import turning_strength
 from corrmagic.core.arrays import Floats, Ints
-from corrmagic.core.coefficients import CoefficientKind
+from corrmagic.core.coefficients import COEFFICIENTS, CoefficientKind
 from corrmagic.core.comparison import Difference, overlapping_difference
 from corrmagic.core.moments import moments_of
 from corrmagic.core.multiplicity import benjamini_hochberg
@@ -41,24 +40,19 @@ class ScreenAnalysis(ManyPairs):
         return self.names[1:]
 
     @cached_property
-    def _sizes_and_turning(self) -> list[tuple[int, float]]:
-        found = []
-        with working("Relating the columns"):
-            for cell in tracked(self.cells, "Relating the columns"):
-                pair = self._estimate_in_full(cell)
-                x, y = pair.sample.columns
-                is_numbers = pair.is_numeric and pair.sample.counts is None
-                found.append((pair.n, turning_strength(x.values, y.values, len(self.cells)) if is_numbers else 0.0))
-        return found
-
-    @cached_property
     def n(self) -> Ints:
-        return np.array([n for n, _ in self._sizes_and_turning])
+        """The one pass over the pairs gives their numbers of rows, and keeps their estimates."""
+        with working("Relating the columns"):
+            return np.array([self._estimate_in_full(cell).n for cell in tracked(self.cells, "Relating the columns")])
 
     @cached_property
     def turning(self) -> Floats:
-        """The correlation of y with a curve in the column, where that curve changes direction. Elsewhere 0."""
-        return np.array([turning for _, turning in self._sizes_and_turning])
+        """This has the correlation of y with a curve in each column, where the opened pair warns of one that turns."""
+        turning = np.zeros(len(self.cells))
+        for cell, found in self.review.overturned.items():
+            if found.curve and "curved" in self.pair(*cell).review.warning_codes:
+                turning[self._places[cell]] = found.curve
+        return turning
 
     @cached_property
     def leading(self) -> list[CoefficientKind]:
@@ -71,8 +65,21 @@ class ScreenAnalysis(ManyPairs):
         return [self.estimate(cell, STRENGTH) for cell in self.cells]
 
     @cached_property
-    def values(self) -> Floats:
+    def strengths(self) -> Floats:
         return np.array([estimate.value for estimate in self.estimates])
+
+    def values(self, coefficient: str) -> Floats:
+        return self._at_cells[coefficient]
+
+    @cached_property
+    def _at_cells(self) -> dict[str, Floats]:
+        _ = self.n
+        names = (*COEFFICIENTS, STRENGTH)
+        return {name: np.append(np.nan, [one.value for one in self._all_estimates(name)])[:, None] for name in names}
+
+    @property
+    def strength_beyond_chance(self) -> Floats:
+        return np.append(np.nan, self._sizes)[:, None]
 
     def _corrected(self, pvalues: Floats) -> Floats:
         return benjamini_hochberg(pvalues)
@@ -102,16 +109,14 @@ class ScreenAnalysis(ManyPairs):
         return self._by_size(np.maximum(self._sizes, self.turning))
 
     def _by_size(self, sizes: Floats) -> Ints:
-        return np.lexsort((-np.nan_to_num(sizes, nan=-1), self._are_thin(self.n) | np.isnan(sizes)))
+        return np.lexsort((-np.nan_to_num(sizes, nan=-1), self.are_thin(self.n) | np.isnan(sizes)))
 
     @cached_property
-    def reviewed(self) -> dict[Cell, list[str]]:
-        cells = [self.cells[candidate] for candidate in self.ranking[:LEADERS]]
-        with working("Checking the leaders"):
-            return {cell: self.pair(*cell).review.warning_codes for cell in tracked(cells, "Checking the leaders")}
+    def leaders(self) -> list[Cell]:
+        return [self.cells[candidate] for candidate in self.strongest[:LEADERS]]
 
     def misleads(self, candidate: int) -> bool:
-        return bool(self.reviewed.get(self.cells[candidate]))
+        return self.is_marked(self.cells[candidate])
 
     def compare(self, first: int, second: int) -> Difference:
         """On the rows that have y and both candidates."""
@@ -133,26 +138,9 @@ class ScreenAnalysis(ManyPairs):
     def _check(self) -> Iterator[Finding | None]:
         y = self.sample.pairwise_columns[0]
         yield constant((y.take(np.isfinite(y.values)),), "every coefficient")
-        yield self._turning_columns()
-        yield from self._misleading_pairs()
-        undefined = [name for name, value in zip(self.candidates, self.values) if math.isnan(value)]
+        yield from (cause.finding for cause in self.review.causes)
+        undefined = [name for name, value in zip(self.candidates, self.strengths) if math.isnan(value)]
         if undefined:
             message = f"Undefined, as nothing varies on the pair's complete rows: {wording.listing(undefined)}."
             yield Finding("constant", "note", message)
         yield from self._about_the_rows()
-
-    def _turning_columns(self) -> Finding | None:
-        lifted = [self.candidates[candidate] for candidate in self.ranking if self.turning[candidate]]
-        if not lifted:
-            return None
-        message = (
-            f"{self.names[0]} goes with {wording.listing(lifted, 4)}, but along a curve that r misses. "
-            f"So {'it is' if len(lifted) == 1 else 'they are'} listed by how well a curve fits."
-        )
-        return Finding("curved", "warning", message)
-
-    def _misleading_pairs(self) -> Iterator[Finding]:
-        is_said = self.turning.any() and not any(
-            "curved" in codes and not self.turning[cell[0] - 1] for cell, codes in self.reviewed.items()
-        )
-        return (found for found in super()._misleading_pairs() if not (is_said and found.code == "curved"))

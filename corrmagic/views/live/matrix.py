@@ -1,5 +1,6 @@
 """The dashboard of a whole table."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
@@ -10,7 +11,7 @@ from corrmagic.results.matrix import MatrixResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.corr import CorrDashboard
 from corrmagic.views.live.pairs import PairsDashboard, PairsView
-from corrmagic.views.live.parts import Clipboard, box, tabs
+from corrmagic.views.live.parts import box, tabs
 from corrmagic.views.pages import corr as pair_page
 from corrmagic.views.pages import matrix as page
 from corrmagic.views.report import Report
@@ -20,7 +21,6 @@ _MOST_COPIED_COLUMNS = 60
 
 class MatrixDashboard(PairsDashboard):
     analysis: MatrixAnalysis
-    marks_its_warnings = True
 
     def __init__(self, result: MatrixResult, report: Report) -> None:
         super().__init__(result, cast(MatrixAnalysis, analysis_of(result)).measures[0])
@@ -28,8 +28,7 @@ class MatrixDashboard(PairsDashboard):
         self._list_tabs = box("controls", self._which)
         self._marked: Browser | None = None
         self._marked_cells: list[Cell] = []
-        self._clipboard = Clipboard(layout=self._plain)
-        self.owned_widgets += [self._clipboard, self._list_tabs]
+        self.owned_widgets.append(self._list_tabs)
         self._lay_out(report)
 
     @property
@@ -40,15 +39,15 @@ class MatrixDashboard(PairsDashboard):
     def _list_options(self) -> dict[str, Any]:
         return {"options": (("Strongest", False), (f"Misleading ({self.analysis.marked.sum() // 2:,})", True))}
 
+    def _copies(self) -> dict[str, str | Callable[[], str]]:
+        if len(self.analysis.names) > _MOST_COPIED_COLUMNS:
+            return super()._copies()
+        return super()._copies() | {"Copy table": lambda: page.copied_table(self.analysis, self._view.measure)}
+
     def _draw(self, report: Report) -> None:
         super()._draw(report)
-        matrix = self.analysis
-        can_be_printed = len(matrix.names) <= _MOST_COPIED_COLUMNS
-        if can_be_printed:
-            self._clipboard.show({"Copy table": partial(page.copied_table, matrix, self._view.measure)})
-        self._tools.children = [self._measure, self._clipboard] if can_be_printed else [self._measure]
         listed = self._marked_pairs() if self._view.lists_marked else self._list
-        self._lists.children = [self._list_tabs, listed] if matrix.marked.any() else [self._list]
+        self._lists.children = [self._list_tabs, listed] if self.analysis.marked.any() else [self._list]
 
     def _marked_pairs(self) -> Browser:
         if self._marked is None:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from corrmagic.finding import Finding
 from corrmagic.views.live.parts import BackButton, box
 from corrmagic.views.live.rank import RankSettings
 from corrmagic.views.report import Report
@@ -60,7 +59,7 @@ class OverviewDashboard(RankSettings):
 
     def _draw(self, report: Report) -> None:
         if self._view.opened is None:
-            self._stage.children = [self._heading, *self._draw_overview(report)]
+            self._stage.children = [self._heading, *self._draw_overview(report), self._actions]
         else:
             self._draw_opened(self._view.opened)
             self._stage.children = [self._way_back, self._opened]
@@ -68,9 +67,3 @@ class OverviewDashboard(RankSettings):
     def _publish(self) -> None:
         is_open = self._opened is not None and self._view.opened is not None
         self.on_screen = replace(self._report, opened=self._opened.on_screen if self._opened and is_open else None)
-
-    def _remedies(self, finding: Finding) -> dict[str, Any]:
-        """By the labels of their buttons. An opened pair follows the settings of its overview."""
-        labels = {"k": "Compare the top {}", "measures": "Use {}", "relevant": "Count from grade {}"}
-        remedy = finding.remedy if self._with_settings else {}
-        return {labels[name].format(value): {name: value} for name, value in remedy.items()}

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from corrmagic.views.live.dashboard import Dashboard
-from corrmagic.views.live.parts import ClickableTable, HeatmapChart, box, tabs
+from corrmagic.views.live.heatmap import HeatmapChart
+from corrmagic.views.live.parts import ClickableTable, box, tabs
 from corrmagic.views.plot import Heatmap
 from corrmagic.views.report import Report, TableBlock
 
@@ -36,7 +37,7 @@ class PairsDashboard(Dashboard):
 
     def _lay_out(self, report: Report, *controls: Any) -> None:
         self._show(report)
-        overview = box("overview", self._tools, self._heatmap, self._lists, self._numbers, *controls)
+        overview = box("overview", self._tools, self._heatmap, self._lists, self._numbers, *controls, self._actions)
         self.children = [self._heading, box("row", overview, self.pair)]
 
     def _measures(self) -> tuple[tuple[str, str], ...]:

@@ -7,6 +7,7 @@ from typing import Any
 from corrmagic.analysis.tables.screen import ScreenAnalysis
 from corrmagic.core.arrays import Ints
 from corrmagic.inputs.rows.picked_rows import no_rows
+from corrmagic.names import shorten_apart
 from corrmagic.results.screen import ScreenResult
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
@@ -16,6 +17,8 @@ from corrmagic.views.live.parts import box
 from corrmagic.views.pages import corr as pair_page
 from corrmagic.views.pages import screen as page
 from corrmagic.views.report import Report
+
+_LABEL_WIDTH = 20  # a small plot has room for this many letters, besides its coefficient
 
 
 class ScreenDashboard(OverviewDashboard):
@@ -50,8 +53,10 @@ class ScreenDashboard(OverviewDashboard):
     def _draw_overview(self, report: Report) -> list[Any]:
         dots, *plots = report.plots
         self._dots.draw(dots)
+        labels = shorten_apart([axis.label for plot in plots for axis in (plot.x, plot.y)], _LABEL_WIDTH)
         for index, plot in enumerate(plots):
-            compact = replace(plot, x=replace(plot.x, label=f"{plot.x.label} ({plot.title})"), note="")
+            x, y = labels[2 * index : 2 * index + 2]
+            compact = replace(plot, x=replace(plot.x, label=f"{x} ({plot.title})"), y=replace(plot.y, label=y), note="")
             if index == len(self._leaders):
                 self._leaders.append(Chart(compact, on_click=partial(self._open_leader, index)))
                 self.owned_widgets.append(self._leaders[index])

@@ -1,6 +1,5 @@
 """What is said about every pair of a table."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -9,88 +8,30 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import STRENGTH, PairAnalysis
-from corrmagic.analysis.tables.many_pairs import Cell, ManyPairs
-from corrmagic.analysis.tables.matrix import MatrixAnalysis
-from corrmagic.core.coefficients import COEFFICIENTS, CoefficientKind
+from corrmagic.analysis.tables.many_pairs import DRAWN, Cell, ManyPairs
+from corrmagic.analysis.tables.matrix import UNSIGNED, MatrixAnalysis
+from corrmagic.codes import CODES
+from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages import corr_plots
-from corrmagic.views.pages.answer import Answer, Estimate, verdict_of
 from corrmagic.views.pages.corr import subject_of
-from corrmagic.views.pages.verdicts import conditions, outcome_in_words, spoken, strength_of
+from corrmagic.views.pages.matrix_verdict import verdict
+from corrmagic.views.pages.small_plots import small_plots
 from corrmagic.views.plot import Heatmap, Plot
 from corrmagic.views.report import Note, Report, TableBlock, TableColumn
 from corrmagic.views.tables_as_text import for_a_spreadsheet
 from corrmagic.views.text import printable
 from corrmagic.wording import fixed, p_value
 
-_LISTED = 8
-_DRAWN = 4
+_DRAWN_BESIDE = 4
 _MOST_GROUPS = 4
-_STRONG = 0.6
 _MARKED_IN_A_COPY = 40
-MEASURES_IN_WORDS = (
-    "η is a category with a number, and V two categories. Both run from 0 to 1, and are ordered by what they have "
-    "beyond chance."
-)
+MEASURES_IN_WORDS = "η is a category with a number, and V two categories. Both run from 0 to 1."
 
 
 def caption(matrix: MatrixAnalysis) -> str:
     return f"{wording.count(matrix.pair_count, 'pair')} of {len(matrix.names)} columns"
-
-
-def verdict(matrix: MatrixAnalysis, coefficient: str = "") -> str:
-    coefficient = coefficient or matrix.measures[0]
-    cell = matrix.strongest(coefficient)[0]
-    pair = matrix.pair(*cell)
-    kind = pair.leading if coefficient == STRENGTH else COEFFICIENTS[coefficient]
-    values = np.abs(matrix.beyond_chance(coefficient)[np.triu_indices(len(matrix.names), 1)])
-    strong = int(np.count_nonzero(values >= _STRONG)) - 1
-    symbol = kind.symbol
-    mark = f"a strength of {_STRONG}" if coefficient == STRENGTH else f"{symbol} = ±{_STRONG}"
-    others = f"{wording.count(strong, 'other pair', spell=True)} {'reaches' if strong < 2 else 'reach'}"
-    others = others if strong > 0 else "no other pair reaches"
-    tally = [f"{wording.sentence_case(others)} {mark}."] if matrix.pair_count > 1 else []
-
-    def write(width: int) -> Answer:
-        x, y = (spoken(column, width) for column in pair.sample.transformed)
-        opening = conditions(matrix.sample, width)
-        found = pair.coefficient(kind.name)
-        if math.isnan(found.value):
-            return Answer("no pair", "has both columns varying on enough rows", opening)
-        adjusted = matrix.adjusted(cell, coefficient, found.pvalue)
-        evidence = f"({Estimate(symbol, found.value, found.ci, matrix.confidence)}; adjusted {p_value(adjusted)})"
-        among = f"the strongest of {wording.count(matrix.pair_count, 'pair')}"
-        if adjusted < 1 - matrix.confidence:
-            subject, predicate = f"in {among},", course_of(pair, kind, width)
-        else:
-            subject, predicate = f"even {among}, {y} with {x},", "shows no clear relation"
-        asides = [*within_groups(pair, width), *tally]
-        return Answer(subject, f"{predicate} {evidence}", opening, asides=asides, findings=pair.review.shape_findings)
-
-    return verdict_of(write)
-
-
-def course_of(pair: PairAnalysis, kind: CoefficientKind, width: int) -> str:
-    """A clear relation in few words."""
-    x, y = pair.sample.transformed
-    value = pair.coefficient(kind.name).value
-    if kind.name not in COEFFICIENTS:
-        return f"{spoken(y, width)} goes {strength_of(pair.beyond_chance)}ly with {spoken(x, width)}"
-    subject = outcome_in_words(y, width)
-    if x.is_yes_or_no:
-        where = f"where {spoken(x, width)} is {shorten(x.level_names[1], width)}"
-        return f"{subject} is {'higher' if value > 0 else 'lower'} {where}"
-    return f"{subject} {'rises' if value > 0 else 'falls'} {strength_of(value)}ly as {spoken(x, width)} rises"
-
-
-def within_groups(pair: PairAnalysis, width: int) -> list[str]:
-    """Return the sentence on a pair's groups, if it has any."""
-    values = sorted(group.strength.value for group in pair.groups.values() if not math.isnan(group.strength.value))
-    if not (pair.observations.by and values):
-        return []
-    ends = " to ".join(dict.fromkeys(fixed(value, 2) for value in (values[0], values[-1])))
-    return [f"Within each {shorten(pair.observations.by.name, width)}, its {pair.leading.symbol} is {ends}."]
 
 
 def group_columns(pairs: ManyPairs, cells: Sequence[Cell], coefficients: Sequence[str]) -> list[TableColumn]:
@@ -99,39 +40,42 @@ def group_columns(pairs: ManyPairs, cells: Sequence[Cell], coefficients: Sequenc
     by = shorten(pairs.observations.by.name, 12) if pairs.observations.by else ""
     columns = []
     for name, group in zip(shorten_apart(groups, 12), groups.values()):
-        values = (group.pair(*cell).coefficient(kind).value for cell, kind in zip(cells, coefficients))
+        values = (group.estimate(cell, kind).value for cell, kind in zip(cells, coefficients))
         columns.append(TableColumn(f"{by} {name}", [wording.in_a_cell(fixed(value, 2)) for value in values]))
     return columns
 
 
-def _strongest(matrix: MatrixAnalysis, coefficient: str, cells: list[Cell]) -> TableBlock:
-    names = shorten_apart(matrix.names, 26)
-    found = [matrix.estimate(cell, coefficient) for cell in cells]
-    adjusted = [matrix.adjusted(cell, coefficient, one.pvalue) for cell, one in zip(cells, found)]
-    labels = [f"{names[j]} ~ {names[i]}{' ▲' if matrix.warnings_of((i, j)) else ''}" for i, j in cells]
-    kinds = [matrix.measure_of(cell) if coefficient == STRENGTH else COEFFICIENTS[coefficient] for cell in cells]
-    symbols = [f"{kind.symbol} " if coefficient == STRENGTH else "" for kind in kinds]
+def _strongest(matrix: MatrixAnalysis, measure: str, cells: list[Cell]) -> TableBlock:
+    found, adjusted = zip(*(matrix.shown_estimate(cell, measure) for cell in cells))
+    labels = [f"{matrix.pair_name(*cell)}{' ▲' if matrix.is_marked(cell) else ''}" for cell in cells]
+    symbols = matrix.symbols(measure)
+    values = [f"{symbols[cell]} " * (measure == STRENGTH) + fixed(one.value, 2) for cell, one in zip(cells, found)]
+    names = [matrix.coefficient_of(cell, measure) for cell in cells]
     columns = [
         TableColumn("Strongest pairs", labels, "text"),
-        TableColumn(coefficient.title(), [symbol + fixed(one.value, 2) for symbol, one in zip(symbols, found)], "bold"),
-        *group_columns(matrix, cells, [kind.name for kind in kinds]),
+        TableColumn(measure.title(), values, "bold"),
+        *group_columns(matrix, cells, names),
         TableColumn("n", [f"{matrix.n[cell]:,}" for cell in cells]),
         TableColumn("adjusted p", list(map(p_value, adjusted))),
     ]
     return TableBlock(columns, keys=cells)
 
 
-def _key(matrix: MatrixAnalysis, coefficient: str, cells: list[Cell]) -> str:
-    sentences = ["▲ the pair has a warning: see its plot."]
-    if len(matrix.reviewed) < matrix.pair_count:
-        sentences.append(
-            f"{len(matrix.reviewed)} pairs were checked: the strongest, and those that a quick look picked."
-        )
-    if coefficient == STRENGTH:
+def about_marks(pairs: ManyPairs) -> list[str]:
+    """Give the sentences of a key that say what ▲ means, and how many pairs may lack one."""
+    sentences = ["▲ the pair's plot overturns its number."] if pairs.review.overturned else []
+    if unchecked := pairs.review.unchecked:
+        sentences.append(f"{wording.count(unchecked, 'less doubtful pair')} got no full check, and so no mark.")
+    return sentences
+
+
+def _key(matrix: MatrixAnalysis, measure: str, cells: list[Cell]) -> str:
+    sentences = about_marks(matrix)
+    if np.isin(matrix.symbols(measure), UNSIGNED).any():
         sentences.append(MEASURES_IN_WORDS)
     if matrix.pair_count > 1:
         sentences.append(f"p is adjusted for {matrix.pair_count:,} pairs by {matrix.correction}.")
-    if any(matrix.estimate(cell, coefficient).is_robust for cell in cells):
+    if any(matrix.shown_estimate(cell, measure)[0].is_robust for cell in cells):
         sentences.append("Some pairs have robust intervals; each says why when opened.")
     return " ".join(sentences)
 
@@ -156,23 +100,22 @@ def small_plot(pair: PairAnalysis, coefficient: str | None, misleads: bool) -> P
     return replace(plot, marks=unlabelled, title=f"{title} ▲" if misleads else title)
 
 
-def marked_pairs(matrix: MatrixAnalysis, coefficient: str) -> tuple[list[Cell], Listing]:
-    """Every pair whose number misleads, and why."""
-    cells = [cell for cell in matrix.strongest(coefficient) if matrix.marked[cell]]
-    names = shorten_apart(matrix.names, 26)
-    values = matrix.values(coefficient)
+def marked_pairs(matrix: MatrixAnalysis, measure: str) -> tuple[list[Cell], Listing]:
+    """Give every pair whose plot overturns its number, the worst first, and the list that says why."""
+    found = matrix.review.overturned
+    values = matrix.shown(measure)
     columns: list[Words | Numbers] = [
-        Words("Misleading pairs", [f"{names[j]} ~ {names[i]}" for i, j in cells]),
-        Numbers(coefficient.title(), np.array([values[cell] for cell in cells]), lambda value: fixed(value, 2), "bold"),
-        Words("why", list(map(matrix.causes, cells)), 200, "quiet"),
+        Words("Misleading pairs", [one.name for one in found.values()]),
+        Numbers(measure.title(), np.array([values[cell] for cell in found]), lambda value: fixed(value, 2), "bold"),
+        Words("why", [CODES[one.warning.code].phrase for one in found.values()], 200, "quiet"),
     ]
-    return cells, Listing(columns, np.arange(len(cells)))
+    return list(found), Listing(columns, np.arange(len(found)))
 
 
-def _all_marked(matrix: MatrixAnalysis, coefficient: str) -> list[TableBlock]:
-    cells, listing = marked_pairs(matrix, coefficient)
-    title = f"The first {_MARKED_IN_A_COPY} of {len(cells):,}" if len(cells) > _MARKED_IN_A_COPY else ""
-    return [listing.table(listing.order[:_MARKED_IN_A_COPY], title)] if cells else []
+def _all_marked(matrix: MatrixAnalysis, measure: str, most: int) -> list[TableBlock]:
+    cells, listing = marked_pairs(matrix, measure)
+    title = f"The first {most} of {len(cells):,}" if len(cells) > most else ""
+    return [listing.table(listing.order[:most], title)] if cells else []
 
 
 def paper_table(matrix: MatrixAnalysis, coefficient: str) -> TableBlock:
@@ -202,32 +145,42 @@ def copied_table(matrix: MatrixAnalysis, coefficient: str) -> str:
     return "\n".join(map("\t".join, guarded))
 
 
-def _heatmap(matrix: MatrixAnalysis, coefficient: str) -> Heatmap:
-    heatmap = Heatmap(coefficient.title(), tuple(matrix.names), matrix.values(coefficient), matrix.marked, matrix.n)
-    if coefficient != STRENGTH:
-        return heatmap
-    symbols = np.full(matrix.n.shape, "r")
-    for i, j in matrix.cells:
-        symbols[i, j] = symbols[j, i] = matrix.measure_of((i, j)).symbol
-    return replace(heatmap, title="r; in green, η or V", symbols=symbols, shades=matrix.beyond_chance(STRENGTH))
+def _heatmap(matrix: MatrixAnalysis, measure: str) -> Heatmap:
+    ordered = np.ix_(matrix.order, matrix.order)
+    symbols = matrix.symbols(measure)[ordered]
+    used = dict.fromkeys(sorted(symbols[np.triu_indices(len(symbols), 1)].tolist(), key="rρηV".find))
+    only = [kind.label for kind in COEFFICIENTS.values() if [kind.symbol] == list(used)]
+    return Heatmap(
+        only[0] if only else wording.listing(used, conjunction="or"),
+        tuple(matrix.names[index] for index in matrix.order),
+        matrix.shown(measure)[ordered],
+        matrix.marked[ordered],
+        matrix.n[ordered],
+        symbols=None if only else symbols,
+        shades=matrix.shown(measure, beyond_chance=True)[ordered],
+        keys=matrix.order,
+        plots=small_plots(matrix),
+    )
 
 
-def report(matrix: MatrixAnalysis, coefficient: str = "") -> Report:
-    coefficient = coefficient or matrix.measures[0]
-    cells = matrix.strongest(coefficient)[:_LISTED]
-    listed = _strongest(matrix, coefficient, cells)
+def report(matrix: MatrixAnalysis, measure: str = "") -> Report:
+    measure = measure or matrix.measures[0]
+    cells = matrix.strongest(measure)
     subject = subject_of(matrix, ", ".join([f"{len(matrix.names)} columns", *steps_in_words(matrix)]))
-    heatmap = _heatmap(matrix, coefficient)
+    heatmap = _heatmap(matrix, measure)
+    beside = [
+        small_plot(matrix.pair(*cell), matrix.coefficient_of(cell, measure), matrix.is_marked(cell))
+        for cell in cells[: 1 if heatmap.is_grid else _DRAWN_BESIDE]  # a terminal has no grid, and draws this one
+    ]
+    key = " ▲ marks a pair whose plot overturns its number." if matrix.review.overturned else ""
     return Report(
         f"{subject} · {rows_of(matrix)}",
-        verdict(matrix, coefficient),
+        verdict(matrix, measure),
         matrix.findings,
-        [heatmap, *(small_plot(matrix.pair(*cell), coefficient, matrix.marked[cell]) for cell in cells[:_DRAWN])],
-        [listed, Note(_key(matrix, coefficient, cells))],
-        f"{caption(matrix)}, and the strongest of them. ▲ marks a pair with a warning.",
-        more=_all_marked(matrix, coefficient),
-        inscription=[
-            f"{COEFFICIENTS[coefficient].label if coefficient in COEFFICIENTS else 'r, η or V'}, {rows_of(matrix)}"
-        ],
+        [heatmap, *beside],
+        [_strongest(matrix, measure, cells), Note(_key(matrix, measure, cells))],
+        f"{caption(matrix)}.{key}",
+        more=_all_marked(matrix, measure, _MARKED_IN_A_COPY if heatmap.is_grid else DRAWN),
+        inscription=[f"{heatmap.title}, {rows_of(matrix)}"],
         leads_with_overview=True,
     )

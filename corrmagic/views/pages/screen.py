@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from corrmagic import wording
-from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.analysis import STRENGTH, PairAnalysis
 from corrmagic.analysis.tables.screen import LEADERS, ScreenAnalysis
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.names import shorten, shorten_apart
@@ -15,12 +15,13 @@ from corrmagic.views.pages.answer import WHOLE_NAMES, Answer, Estimate, verdict_
 from corrmagic.views.pages.corr import subject_of
 from corrmagic.views.pages.matrix import (
     MEASURES_IN_WORDS,
+    about_marks,
     group_columns,
     rows_of,
     small_plot,
     steps_in_words,
-    within_groups,
 )
+from corrmagic.views.pages.matrix_verdict import findings_about, within_groups
 from corrmagic.views.pages.verdicts import conditions, outcome_in_words, spoken, strength_of
 from corrmagic.views.plot import Line, Mark, Plot, Points
 from corrmagic.views.report import Note, Report
@@ -30,7 +31,7 @@ DRAWN = 4
 
 
 def caption(screen: ScreenAnalysis) -> str:
-    leaders = [f"{screen.candidates[index]} {fixed(screen.values[index], 2)}" for index in screen.strongest[:3]]
+    leaders = [f"{screen.candidates[index]} {fixed(screen.strengths[index], 2)}" for index in screen.strongest[:3]]
     return f"{screen.names[0]} against {wording.count(len(screen.cells), 'column')}. Strongest: {', '.join(leaders)}"
 
 
@@ -41,6 +42,7 @@ def verdict(screen: ScreenAnalysis) -> str:
     followers = [int(index) for index in screen.ranking[1:] if is_clear[index]]
 
     found = screen.estimates[leader]
+    findings = findings_about(screen, [screen.cells[leader]] if is_clear[leader] else screen.cells)
     estimate = Estimate(pair.leading.symbol, found.value, (found.low, found.high), screen.confidence)
     evidence = f"({estimate}; adjusted {wording.p_value(screen.adjusted_pvalues[leader])})"
 
@@ -50,7 +52,7 @@ def verdict(screen: ScreenAnalysis) -> str:
         if math.isnan(found.value):
             return Answer(y, "cannot be related to any column, for want of rows that vary", opening)
         named = [
-            f"{shorten(screen.candidates[index], width)} ({fixed(screen.values[index], 2)})" for index in followers
+            f"{shorten(screen.candidates[index], width)} ({fixed(screen.strengths[index], 2)})" for index in followers
         ]
         rest = f"Also clear: {wording.listing(named, 2, width=WHOLE_NAMES)}." if named else "No other column is clear."
         asides = [rest] if len(screen.cells) > 1 else []
@@ -61,8 +63,8 @@ def verdict(screen: ScreenAnalysis) -> str:
             predicate = f"goes most with {x}{_course(pair, width)} {evidence}"
         else:
             predicate = f"has no clear relation to {x}, which is its strongest {evidence}"
-        asides = [*within_groups(pair, width), *asides]
-        return Answer(y, predicate, opening, asides=asides, findings=pair.review.shape_findings)
+        asides = [*within_groups(screen, screen.cells[leader], STRENGTH, width), *asides]
+        return Answer(y, predicate, opening, asides=asides, findings=findings)
 
     return verdict_of(write)
 
@@ -94,8 +96,8 @@ def _dot_plot(screen: ScreenAnalysis) -> Plot:
     misleads = np.array([screen.misleads(candidate) for candidate in leaders])
     for role, x, is_drawn, label in (
         ("estimate", values, ~misleads & ~np.isnan(values), ""),
-        ("flagged", values, misleads & ~np.isnan(values), "has a warning"),
-        ("predicted", turning, turning > 0, "a curve's correlation, in ranks"),
+        ("flagged", values, misleads & ~np.isnan(values), "its plot overturns it"),
+        ("predicted", turning, turning > 0, "a curve's correlation"),
     ):
         marks.append(Points(role, x[is_drawn], heights[is_drawn], label, ids=leaders[is_drawn]))
     names = shorten_apart([screen.candidates[candidate] for candidate in leaders], 22)
@@ -119,7 +121,7 @@ def listing(screen: ScreenAnalysis) -> Listing:
 
     def value(index: int) -> str:
         symbol = "" if screen.leading[index].name == "pearson" else f"{screen.leading[index].symbol} "
-        return f"{'▲ ' if screen.misleads(index) else ''}{symbol}{fixed(screen.values[index], 2)}"
+        return f"{'▲ ' if screen.misleads(index) else ''}{symbol}{fixed(screen.strengths[index], 2)}"
 
     lows = np.array([estimate.low for estimate in screen.estimates])
     by_group = group_columns(screen, screen.cells, [kind.name for kind in screen.leading])
@@ -131,7 +133,7 @@ def listing(screen: ScreenAnalysis) -> Listing:
         Words("Column", screen.candidates),
         Numbers(
             "Strength" if screen.has_categories else COEFFICIENTS["pearson"].label,
-            screen.values,
+            screen.strengths,
             value,
             "bold",
             indexes,
@@ -148,7 +150,8 @@ def report(screen: ScreenAnalysis) -> Report:
     leaders = screen.ranking[:LEADERS]
     columns = f"{screen.names[0]} against {wording.count(len(screen.cells), 'column')}"
     subject = subject_of(screen, ", ".join([columns, *steps_in_words(screen)]))
-    key = ["▲ the pair has a warning: see its plot."] if any(map(screen.misleads, leaders)) else []
+    key = about_marks(screen)
+    key += ["A column whose relation turns is listed by how well a curve fits."] if screen.turning.any() else []
     key.append(f"Each column is taken alone, and p is adjusted for their number by {screen.correction}.")
     key += [MEASURES_IN_WORDS] if screen.has_categories else []
     if any(screen.estimates[candidate].is_robust for candidate in leaders):

@@ -18,6 +18,7 @@ from corrmagic.views.picture.fonts import FAINT, Font
 from corrmagic.views.picture.surface import Align, Box, Panel, Side, Span
 from corrmagic.views.plot import Area, Mark, Points, Ticks
 
+_MOST_VECTOR_POINTS = 10_000  # more would make an SVG of megabytes
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 
@@ -75,6 +76,7 @@ class AxesPanel(Panel):
                 marker=surface.MARKERS[style.shape],
                 facecolors="none" if style.hollow else style.colour,
                 edgecolors=style.colour,
+                rasterized=len(mark.x) > _MOST_VECTOR_POINTS,
                 linewidths=1.0 if style.hollow else 0,
                 **common,
             )

@@ -26,7 +26,7 @@ def draw(report: Report, axes: Any, with_findings: bool) -> Figure:
     if axes is not None and not isinstance(axes, Axes):
         raise CorrmagicError(f"ax takes one matplotlib Axes, not a {type(axes).__name__}.")
     main, *others = report.pictures
-    has_a_twin = axes is None and len(others) == 1 and isinstance(others[0], Plot)
+    has_a_twin = axes is None and len(others) == 1 and isinstance(others[0], Plot) and not report.leads_with_overview
     if axes is None:
         width, height = rcParams["figure.figsize"]
         page = Figure((width * (1.6 if has_a_twin else 1), height), layout="constrained")
@@ -42,9 +42,11 @@ def draw(report: Report, axes: Any, with_findings: bool) -> Figure:
         below += filter(None, [main.note.strip()])
     elif isinstance(main, Heatmap):
         side = min(inches, axes.get_position().height * figure.get_figheight())
-        draw_heatmap(AxesPanel((0, 0, side, side), *heatmap_spans(main), axes), main)
-        axes.set(aspect="equal", frame_on=False)
-        below += ["▲ marks a pair that has a warning."] if main.marked.any() else []
+        axes.set(frame_on=False, xticks=[], yticks=[])
+        keys = draw_heatmap(AxesPanel((0, 0, side, side), *heatmap_spans(main), axes), main)
+        _draw_legend(axes, keys, loc="upper left", bbox_to_anchor=(1, 1), markerscale=2)
+        axes.set_aspect("equal")
+        below += ["▲ marks a pair whose number misleads."] if main.marked.any() else []
     if has_a_twin and isinstance(others[0], Plot):
         _draw_plot(figure.add_subplot(1, 2, 2), others[0] if with_findings else _unflagged(others[0]), "")
     if below:
@@ -86,12 +88,16 @@ def _draw_plot(axes: Axes, plot: Plot, inscription: str) -> None:
     if inscription:
         axes.set_title(inscription, loc="left", fontsize="medium", **AS_TYPED)
     # A line and its band need no key, as the inscription names them.
-    keyed = [
-        (mark, artist)
+    keys = {
+        mark.label: artist
         for mark, artist in drawn
         if mark.label and (isinstance(mark, Points) or mark.role not in ("fit", "band"))
-    ]
-    if keyed:
-        legend = axes.legend([artist for _, artist in keyed], [" "] * len(keyed), fontsize="small")
-        for text, (mark, _) in zip(legend.get_texts(), keyed):
-            text.set(text=printable(mark.label), **AS_TYPED)
+    }
+    _draw_legend(axes, keys)
+
+
+def _draw_legend(axes: Axes, keys: dict[str, Any], **placing: Any) -> None:
+    if keys:
+        legend = axes.legend(list(keys.values()), [" "] * len(keys), fontsize="small", **placing)
+        for text, label in zip(legend.get_texts(), keys):
+            text.set(text=printable(label), **AS_TYPED)

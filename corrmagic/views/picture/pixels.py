@@ -28,6 +28,7 @@ _TITLE_GAP = 6  # in points
 _DASHES = (3.7, 1.6)  # in line widths
 _KEY_WIDTH = 0.24  # in inches
 _KEY_GAPS = (0.05, 0.17)  # before and after its label
+_MOST_SMOOTHED = 12_000  # points. The shades of more smooth edges would double the size of the file
 _AS_IS = Affine2D()
 
 
@@ -107,6 +108,7 @@ class PixelSheet:
         marker = MarkerStyle(surface.MARKERS[style.shape])
         pen = self._pen(style.colour, style.opacity, 1.0 if style.hollow else 0, clip)
         pen.set_snap(False)
+        pen.set_antialiased(len(points.x) <= _MOST_SMOOTHED)
         fill = None if style.hollow else to_rgba(style.colour, style.opacity)
         indexes = np.column_stack([points.x, points.y])
         shares = [(1.0, indexes)] if points.sizes is None else zip(points.sizes, indexes[:, None])

@@ -1,0 +1,110 @@
+"""The verdict on a whole table: which columns move together, and which against them."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice
+
+from corrmagic import wording
+from corrmagic.analysis.tables.many_pairs import Cell, ManyPairs
+from corrmagic.analysis.tables.matrix import UNSIGNED, MatrixAnalysis
+from corrmagic.analysis.tables.summary import Block, blocks_of
+from corrmagic.finding import Finding
+from corrmagic.names import shorten
+from corrmagic.views.pages.answer import Answer, Estimate, Name, verdict_of
+from corrmagic.views.pages.verdicts import conditions, outcome_in_words, spoken, strength_of
+from corrmagic.wording import fixed
+
+_MOST_NAMED = 6
+
+
+def verdict(matrix: MatrixAnalysis, measure: str = "") -> str:
+    measure = measure or matrix.measures[0]
+    blocks = list(islice(blocks_of(matrix, measure), 2))
+    strongest = matrix.strongest(measure)
+    # A category has no direction, so it is in no block. Its pair is a block of its own.
+    others = (cell for cell in strongest if not blocks or matrix.symbols(measure)[cell] in UNSIGNED)
+    if other := next((cell for cell in others if matrix.is_clear(cell, measure)), None):
+        leads = other == strongest[0] and not (blocks and len(blocks[0].cells) > 1)
+        blocks.insert(0 if leads else len(blocks), Block(list(other), [], [other]))
+
+    def write(width: int) -> Answer:
+        opening = conditions(matrix.sample, width)
+        if not blocks:
+            subject, predicate = _nothing(matrix, strongest[0], measure, width)
+            return Answer(subject, predicate, opening, findings=matrix.findings)
+        first, *later = blocks
+        asides = within_groups(matrix, first.cells[0], matrix.coefficient_of(first.cells[0], measure), width)
+        later = [block for block in later if not matrix.is_marked(block.cells[0])]  # an aside has no room for a caveat
+        asides += [f"Also, {' '.join(_block(matrix, block, measure, width, False))}." for block in later]
+        subject, predicate = _block(matrix, first, measure, width, True)
+        return Answer(subject, predicate, opening, asides=asides, findings=findings_about(matrix, first.cells))
+
+    return verdict_of(write)
+
+
+def findings_about(pairs: ManyPairs, cells: Sequence[Cell]) -> list[Finding]:
+    """Give the findings that bear on a verdict about these pairs. For one pair, they are its own."""
+    causes = [cause.finding for cause in pairs.review.causes]
+    general = [finding for finding in pairs.findings if finding not in causes]
+    if len(cells) == 1:
+        return [*pairs.pair(*cells[0]).review.shape_findings, *general]
+    return [cause.finding for cause in pairs.review.causes if set(cause.cells) & set(cells)] + general
+
+
+def _evidence(matrix: MatrixAnalysis, cell: Cell, measure: str, in_full: bool) -> str:
+    symbol = matrix.symbols(measure)[cell]
+    if not in_full:
+        return f"({symbol} = {fixed(matrix.shown(measure)[cell], 2)})"
+    found, adjusted = matrix.shown_estimate(cell, measure)
+    estimate = Estimate(symbol, found.value, (found.low, found.high), matrix.confidence)
+    return f"({estimate}; {'adjusted ' * (matrix.pair_count > 1)}{wording.p_value(adjusted)})"
+
+
+def _nothing(matrix: MatrixAnalysis, cell: Cell, measure: str, width: int) -> tuple[str, str]:
+    subject = "apart from near copies, no" if matrix.near_copies else "no"
+    if math.isnan(matrix.shown(measure)[cell]):
+        return f"{subject} pair", "has both columns varying on enough rows"
+    x, y = (spoken(matrix.sample.transformed[index], width) for index in cell)
+    closest = f"the closest are {y} and {x} {_evidence(matrix, cell, measure, True)}"
+    return f"{subject} two columns", f"clearly move together: {closest}"
+
+
+def _block(matrix: MatrixAnalysis, block: Block, measure: str, width: int, in_full: bool) -> tuple[str, str]:
+    """Give the subject and the predicate of a sentence on a block."""
+    if len(block.cells) == 1:
+        subject, course = _course(matrix, block.cells[0], measure, width)
+        return subject, f"{course} {_evidence(matrix, block.cells[0], measure, in_full)}"
+    titles = matrix.titles
+    together, against = (
+        wording.listing([titles[index] for index in side], _MOST_NAMED - len(block.against[:2]), width=width)
+        for side in (block.together, block.against)
+    )
+    values, symbols = matrix.shown(measure), matrix.symbols(measure)
+    sizes = " to ".join(dict.fromkeys(fixed(abs(values[cell]), 2) for cell in (block.cells[-1], block.cells[0])))
+    measures = wording.listing(sorted({symbols[cell] for cell in block.cells}), conjunction="or")
+    if against:
+        return Name(together), f"move together, and {against} against them ({measures} {sizes} in size)"
+    return Name(together), f"move together ({measures} {sizes})"
+
+
+def _course(matrix: MatrixAnalysis, cell: Cell, measure: str, width: int) -> tuple[str, str]:
+    """Give the subject and the predicate of a sentence on one clear pair."""
+    x, y = (matrix.sample.transformed[index] for index in cell)
+    value = matrix.shown(measure, beyond_chance=True)[cell]
+    if matrix.symbols(measure)[cell] in UNSIGNED:
+        return spoken(y, width), f"goes {strength_of(value)}ly with {spoken(x, width)}"
+    if x.is_yes_or_no:
+        where = f"where {spoken(x, width)} is {shorten(x.level_names[1], width)}"
+        return outcome_in_words(y, width), f"is {'higher' if value > 0 else 'lower'} {where}"
+    moves = "rises" if value > 0 else "falls"
+    return outcome_in_words(y, width), f"{moves} {strength_of(value)}ly as {spoken(x, width)} rises"
+
+
+def within_groups(pairs: ManyPairs, cell: Cell, coefficient: str, width: int) -> list[str]:
+    """Give the sentence on one pair's coefficient in the groups, if there are groups."""
+    found = (group.estimate(cell, coefficient).value for group in pairs.groups.values())
+    values = sorted(value for value in found if not math.isnan(value))
+    if not (pairs.observations.by and values):
+        return []
+    ends = " to ".join(dict.fromkeys(fixed(value, 2) for value in (values[0], values[-1])))
+    return [f"Within each {shorten(pairs.observations.by.name, width)}, {pairs.pair_name(*cell)} has {ends}."]
