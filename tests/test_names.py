@@ -43,7 +43,8 @@ def test_a_saved_picture_keeps_them_apart(family):
     names = [pattern.format(part) for part in parts]
     table = dict(zip(names, ([1, 2, 3, 5], [2, 1, 4, 3], [9, 7, 8, 1])))
     (grid,) = cm.matrix(table).figure().axes
-    assert len({label.get_text() for label in grid.get_yticklabels()}) == 3
+    written = "".join(text.get_text() for text in grid.texts)
+    assert all(part in written for part in parts)
     _, *pairs = cm.screen(names[0], table).figure().axes
     assert len({label for axes in pairs for label in (axes.get_xlabel(), axes.get_ylabel())}) >= 3
     assert all(axes.get_xlabel() != axes.get_ylabel() for axes in pairs)

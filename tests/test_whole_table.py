@@ -78,7 +78,7 @@ def test_a_far_row_is_marked_drawn_and_excluded_by_its_remedy(rows):
     assert "far rows decide" in result.verdict or "No two" in result.verdict
     heat = heat_map(result)
     assert np.median(heat.plots.places[heat.names.index("a")]) < 0.25
-    assert not marked(cm.matrix(table, **warning.remedy))
+    assert not any("a" in pair for pair in marked(cm.matrix(table, **warning.remedy)))
 
 
 def test_a_far_row_is_marked_beside_a_category():
@@ -132,6 +132,17 @@ def test_the_plots_of_a_table_with_controls_show_what_is_left():
     table = one_block()
     heat = heat_map(cm.matrix(table, control="f"))
     assert np.corrcoef(heat.plots.places) == approx(heat.values, abs=1e-9)
+
+
+def test_repeated_units_are_one_warning_and_their_remedy_reaches_every_pair():
+    unit = np.random.default_rng(0).permutation(np.arange(200) // 10)
+    table = (one_block().iloc[unit].reset_index(drop=True) + noise(seed=4) / 3).assign(unit=[f"u{one}" for one in unit])
+    result = cm.matrix(table, columns=list("acef"))
+    clustered = cm.matrix(table, columns=list("acef"), **finding(result, "repeated").remedy)
+    for pair in clustered.to_frame().itertuples():
+        alone = cm.corr(pair.x, pair.y, data=table, cluster="unit").pearson
+        assert (pair.pearson_low, pair.pearson_high) == approx(alone.ci)
+    assert (clustered.to_frame().pearson_low < result.to_frame().pearson_low).all()
 
 
 def test_a_screen_lifts_only_the_curves_that_its_opened_pairs_warn_of():

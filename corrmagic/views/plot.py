@@ -190,7 +190,7 @@ class Heatmap:
         `side` is the number of letters that fit across the whole square.
         """
         room = max(int(side / len(self.names)), 4)
-        shared = len("".join(commonprefix([_WORDS.findall(name)[:-1] for name in self.names])))
+        shared = len("".join(commonprefix([_WORDS.findall(name)[:-1] for name in self.names])))  # noqa: RUF071
         ends = [f"…{name[shared:]}" if shared else name for name in self.names]
         for names in (list(self.names), ends, shorten_apart(ends, 2 * room), shorten_apart(ends, room)):
             lines = [_in_lines(name, room) for name in names]

@@ -48,8 +48,9 @@ def can_be_batched(sample: Sample, cells: Ints, n: Ints, coefficients: Floats) -
 
 
 def suits_batches(sample: Sample) -> bool:
-    """In a longer table, each pair's ranks are reweighted on a sample of its own."""
-    return sample.spec["intervals"] != "textbook" and not sample.is_series and len(sample.pairwise_rows) <= FIRST_SAMPLE
+    """Return whether the rows are independent, and few. In a long table, each pair takes a sample of its own."""
+    are_independent = not (sample.is_series or sample.observations.cluster)
+    return sample.spec["intervals"] != "textbook" and are_independent and len(sample.pairwise_rows) <= FIRST_SAMPLE
 
 
 @dataclass(frozen=True, eq=False)

@@ -95,11 +95,7 @@ class TableReview:
 
     def _overturned(self, cell: Cell) -> Overturned | None:
         pair = self._apart.pair(*cell)
-        own = (
-            one
-            for one in pair.review._without_remedies
-            if one.level == "warning" and is_about_a_shape(one) and one.code not in _NOT_ITS_OWN_PLOT
-        )
+        own = (one for one in pair.review.warnings if is_about_a_shape(one) and one.code not in _NOT_ITS_OWN_PLOT)
         if not (warnings := heaviest_first(own)):
             return None
         r, rho = (float(self.pairs.values(name)[cell]) for name in ("pearson", "spearman"))
@@ -167,7 +163,9 @@ class TableReview:
         cell = self.pairs.leaders[0]
         for found in self.pairs.pair(*cell).findings:
             if found.code in _ABOUT_ALL_ROWS and found.level == "warning":
-                message = f"{wording.sentence_case(CODES[found.code].phrase)}, as in {self.pairs.pair_name(*cell)}."
+                code = CODES[found.code]
+                phrase = code.of_columns.format(wording.listing(found.columns)) if found.columns else ""
+                message = f"{wording.sentence_case(phrase or code.phrase)}, as in {self.pairs.pair_name(*cell)}."
                 is_refused = "changes" in found.remedy and self.pairs.has_categories
-                finding = replace(found, message=message, remedy={} if is_refused else found.remedy)
+                finding = replace(found, message=message, advice="", remedy={} if is_refused else found.remedy)
                 yield Cause(finding, 1.0, [cell])

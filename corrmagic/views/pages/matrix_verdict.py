@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from corrmagic import wording
+from corrmagic.analysis.pair.reading import warnings_of
 from corrmagic.analysis.tables.many_pairs import Cell, ManyPairs
 from corrmagic.analysis.tables.matrix import UNSIGNED, MatrixAnalysis
 from corrmagic.analysis.tables.summary import Block, blocks_of
@@ -47,7 +48,7 @@ def findings_about(pairs: ManyPairs, cells: Sequence[Cell]) -> list[Finding]:
     causes = [cause.finding for cause in pairs.review.causes]
     general = [finding for finding in pairs.findings if finding not in causes]
     if len(cells) == 1:
-        return [*pairs.pair(*cells[0]).review.shape_findings, *general]
+        return [*warnings_of(pairs.pair(*cells[0])), *general]
     return [cause.finding for cause in pairs.review.causes if set(cause.cells) & set(cells)] + general
 
 
