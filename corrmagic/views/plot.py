@@ -184,6 +184,11 @@ class Heatmap:
         """A grid has each pair's plot below the diagonal, and its number above."""
         return self.plots is not None and len(self.names) <= MOST_IN_A_GRID
 
+    @property
+    def alt(self) -> str:
+        kind = "Grid with the scatter plot and the number" if self.is_grid else "Heat map"
+        return f"{kind} of every pair of {wording.listing(self.names)}."
+
     def lettered(self, side: float) -> tuple[list[list[str]], list[str]]:
         """Give the lines of each name on a grid's diagonal, and names for the margin if those had to be cut.
 
