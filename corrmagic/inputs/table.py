@@ -187,12 +187,12 @@ def distinct_names(names: list[str]) -> list[str]:
     return distinct
 
 
-def from_frame(data: Any, findings: Sequence[Finding] = ()) -> Table | None:
+def from_frame(data: Any) -> Table | None:
     """A table over a data frame, a mapping of columns or a two-dimensional array; else None."""
     if is_pandas(data, "DataFrame"):
         frame = data.copy(deep=False)
         across = "" if None in (frame.columns.name, frame.index.name) else str(frame.columns.name)
-        return Table(list(frame.columns), lambda index: frame.iloc[:, index], findings, across=across)
+        return Table(list(frame.columns), lambda index: frame.iloc[:, index], across=across)
     if isinstance(data, Mapping):
         columns = list(data.values())
         return Table(list(data), columns.__getitem__)
@@ -206,5 +206,5 @@ def from_frame(data: Any, findings: Sequence[Finding] = ()) -> Table | None:
     wrapped = nw.from_native(data, pass_through=True)
     if isinstance(wrapped, nw.DataFrame):
         clone = wrapped.clone()
-        return Table(clone.columns, lambda index: clone.get_column(clone.columns[index]), findings)
+        return Table(clone.columns, lambda index: clone.get_column(clone.columns[index]))
     return None

@@ -9,10 +9,6 @@ _NAME = r"([^\W\d][\w.]*|`[^`]+`|\"[^\"]+\")"
 Hint = Callable[[re.Match[str], str], str]  # from the term and the whole formula
 
 
-def _statsmodels(formula: str, model: str = "ols") -> str:
-    return f"statsmodels.formula.api.{model}({shorten(formula, 120)!r}, df).fit()"
-
-
 def _given(term: re.Match[str], _: str) -> str:
     return (
         f"To hold {term[2]} fixed, write {term[1]} --control {term[2]}. "
@@ -28,7 +24,8 @@ def _random_effect(term: re.Match[str], _: str) -> str:
 
 
 def _no_intercept(_: re.Match[str], formula: str) -> str:
-    return f"The intercept is always fitted. For a line through zero, use {_statsmodels(formula)}."
+    call = f"statsmodels.formula.api.ols({shorten(formula, 120)!r}, df).fit()"
+    return f"The intercept is always fitted. For a line through zero, use {call}."
 
 
 def _power(term: re.Match[str], _: str) -> str:
