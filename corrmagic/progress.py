@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 Item = TypeVar("Item")
 Write = Callable[[str], None]  # shows a line of progress; an empty one clears it
@@ -103,6 +103,10 @@ def working(label: str, write: Write | None = None) -> Iterator[None]:
     try:
         watch.start()
         yield
+    except KeyboardInterrupt as interrupt:
+        # IPython shows this line in place of pages of our own frames.
+        cast(Any, interrupt)._render_traceback_ = lambda: ["KeyboardInterrupt: corrmagic was stopped."]  # noqa: SLF001
+        raise
     finally:
         _current.set(None)
         watch.finish()

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary, ref
 
 from corrmagic.analysis.base import Analysis
-from corrmagic.analysis.rankings.over_queries import OverQueries
 from corrmagic.inputs.rows.observations import Observations
 from corrmagic.inputs.rows.picked_rows import no_rows
 from corrmagic.progress import end_progress, is_run_by_a_program, working
@@ -85,18 +84,6 @@ def figure(analysis: Analysis, axes: Any, *, with_findings: bool) -> "Figure":
 def paper_table(analysis: Analysis, coefficient: str) -> TableBlock:
     table: TableBlock = _page(analysis).paper_table(analysis, coefficient)
     return table
-
-
-def table_of_runs(analysis: OverQueries) -> TableBlock:
-    from corrmagic.views.pages import standings
-
-    return standings.paper_table(analysis)
-
-
-def failed_gate(analysis: OverQueries, failing: list[int], tolerance: float) -> str:
-    from corrmagic.views.pages import standings
-
-    return f"{standings.failed_gate(analysis, failing, tolerance)} {verdict(analysis)}"
 
 
 def as_one_page(analysis: Analysis) -> str:

@@ -32,9 +32,13 @@ function staticOutputs(frame, key) {
   let area = frame.parentElement;
   while (area && !area.querySelector(`.${key}`)) area = area.parentElement;
   if (!area) return null;
-  const numbers = /** @type {HTMLElement} */ ([...area.children].find((output) => output.querySelector(`.${key}`)));
-  const picture = /** @type {HTMLElement | null} */ (numbers?.previousElementSibling);
-  return numbers ? { area, numbers, all: picture?.querySelector("img") ? [picture, numbers] : [numbers] } : null;
+  const outputs = /** @type {HTMLElement[]} */ ([...area.children]);
+  const place = outputs.findIndex((output) => output.querySelector(`.${key}`));
+  if (place < 0) return null;
+  const numbers = outputs[place];
+  // The picture takes the place of the line of progress, so whatever slow work printed stands between the two.
+  const picture = outputs.slice(0, place).reverse().find((output) => output.querySelector("img"));
+  return { area, numbers, all: picture ? [picture, numbers] : [numbers] };
 }
 
 /** @type {import("../types").Render<{key?: string, revision?: number | null, parts?: number}>} */

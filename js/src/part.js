@@ -83,10 +83,7 @@ export function whenPointedAt(el, signal, listener) {
  */
 export function opening(el, origin) {
   el.closest(".corrmagic-opened")?.setAttribute("data-origin", origin);
-  // In a narrow window, the pair's plot stands below the overview and not beside it.
-  const overview = el.closest(".corrmagic-overview");
-  const pair = overview?.nextElementSibling;
-  if (overview && pair && pair.getBoundingClientRect().top >= overview.getBoundingClientRect().bottom) {
-    pair.scrollIntoView({ block: "nearest", behavior: "smooth" });
-  }
+  // The pair stands below the overview in a narrow window, and beside the top of a long one in a wide window.
+  const plot = el.closest(".corrmagic-overview")?.nextElementSibling?.querySelector(".corrmagic-chart");
+  plot?.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }

@@ -9,8 +9,10 @@ import ipywidgets as widgets
 
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.view import views_of
+from corrmagic.names import shorten
 from corrmagic.spec.options import OPTIONS, VIEWS
 from corrmagic.views.live.parts import named_options
+from corrmagic.views.text import printable
 
 NO_COLUMN = False  # a drop-down list would show None as a blank
 _DESCRIPTIONS = {"by": "group", "control": "hold fixed"}
@@ -77,6 +79,8 @@ def _log_box(axis: str) -> Control:
     def traits(pair: PairAnalysis) -> dict[str, Any]:
         column = pair.observations.columns["xy".index(axis)]
         return {
+            # The levels of a category run down the side, so there y is not the vertical axis.
+            "description": f"log {axis if pair.is_numeric else shorten(printable(column.name), 24)}",
             "value": axis in pair.sample.log,
             "disabled": column.kind == "date" or bool(column.levels) or column.is_yes_or_no,
         }
