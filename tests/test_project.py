@@ -58,12 +58,19 @@ def test_every_line_in_the_readmes_table_runs(ip):
     for name, kept in {"old": "old", "new": "new", "a": "old", "b": "new", "c": "silent"}.items():
         shutil.copy(ROOT / "tests" / "files" / f"{kept}.run", f"{name}.run")
     shutil.copy(ROOT / "tests" / "files" / "four.qrels", "judged.txt")
+    shutil.copy(ROOT / "notebooks" / "homes.csv", "homes.csv")
     rows = re.findall(r"^\|.*", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
     lines = re.findall(r"`(%\w+ [^`]*)`", "\n".join(rows))
     assert len(lines) > 10
     for line in lines:
         ip.ok(f"{line} --static")
         assert len(ip.shown("image/png")) == 1, line
+
+
+def test_the_readme_quotes_todays_verdicts():
+    homes = ROOT / "notebooks" / "homes.csv"
+    pair, table = corrmagic.corr("area", "price", data=homes), corrmagic.matrix(homes)
+    assert f"| {pair.verdict} | {table.verdict} |" in (ROOT / "README.md").read_text("utf-8")
 
 
 def test_the_examples_in_docstrings_hold():
