@@ -147,7 +147,7 @@ class SmallPlots:
     def dot(self, cell: float) -> tuple[float, float]:
         """Give a point's diameter and opacity in a plot of this many pixels. Both shrink in a crowd."""
         rows = max(self.places.shape[1], 1)
-        return min(max(cell / math.sqrt(rows) / 2.2, 1.5), 4.5), min(max(cell / math.sqrt(rows) / 4, 0.4), 0.8)
+        return min(max(cell / math.sqrt(rows) / 2.2, 1.6), 4.5), min(max(cell / math.sqrt(rows) / 4, 0.5), 0.8)
 
     def of(self, across: int, up: int) -> Floats:
         """Give x and y of each row. Where both columns have levels, a combination's area goes by its count."""
@@ -213,7 +213,7 @@ def _in_lines(name: str, room: int) -> list[str]:
     """Break a name between its words, and inside a word only where that is too long by itself."""
     lines = [""]
     for word in _WORDS.findall(name):
-        for part in [word] if width_of(word) <= room + 1 else word:
+        for part in [word] if width_of(word) <= room else word:
             if lines[-1] and width_of(lines[-1] + part) > room:
                 lines.append("")
             lines[-1] += part

@@ -7,7 +7,7 @@ import { make, opening, part, shape } from "./part.js";
 import { smallPlots } from "./smallplots.js";
 
 /**
- * @typedef {{title: string, side: number, names: string[], keys: number[], labels: string[], diagonal: string[][],
+ * @typedef {{title: string, side: number, tall: number, names: string[], keys: number[], labels: string[], diagonal: string[][],
  *   image: string, key: string, hundredths: (number | null)[], marked: number[], counts: number[], countName: string,
  *   lowest: string, symbols: string, plots: import("./smallplots.js").Plots | null}} Chart
  */
@@ -30,44 +30,45 @@ function colourKey({ key: href, lowest, side }) {
 }
 
 /** The names, beside the square or on its diagonal. @param {Chart} chart */
-function lettering({ names, labels, diagonal, side }) {
-  const middle = (/** @type {number} */ place) => ((place + 0.5) * side) / names.length;
+function lettering({ names, labels, diagonal, side, tall }) {
+  const across = (/** @type {number} */ place) => ((place + 0.5) * side) / names.length;
+  const down = (/** @type {number} */ place) => ((place + 0.5) * tall) / names.length;
   const label = { class: "corrmagic-axis-name", "text-anchor": "end" };
-  const beside = labels.map((text, place) => shape("text", { ...label, x: -5, y: middle(place) }, text));
+  const beside = labels.map((text, place) => shape("text", { ...label, x: -5, y: down(place) }, text));
   if (!diagonal.length) {
-    const turned = (/** @type {number} */ place) => `translate(${middle(place)} ${side + 8}) rotate(-45)`;
+    const turned = (/** @type {number} */ place) => `translate(${across(place)} ${tall + 6}) rotate(${side / names.length < 20 ? -90 : -45})`;
     return [...beside, ...labels.map((text, place) => shape("text", { ...label, transform: turned(place) }, text))];
   }
   const onTheDiagonal = diagonal.flatMap((lines, place) =>
     lines.map((text, line) => {
-      const y = middle(place) + (line - (lines.length - 1) / 2) * NAME_LINE;
-      return shape("text", { class: "corrmagic-diagonal", x: middle(place), y }, text);
+      const y = down(place) + (line - (lines.length - 1) / 2) * NAME_LINE;
+      return shape("text", { class: "corrmagic-diagonal", x: across(place), y }, text);
     }),
   );
   return [...beside, ...onTheDiagonal];
 }
 
 /** The numbers and the marks. @param {Chart} chart */
-function numbers({ names: { length: size }, diagonal, side, hundredths, symbols, marked }) {
-  const cell = side / size;
+function numbers({ names: { length: size }, diagonal, side, tall, hundredths, symbols, marked }) {
+  const [cell, row] = [side / size, tall / size];
   const hasNumber = (/** @type {number} */ at) => (diagonal.length ? at % size > at / size : at % (size + 1) !== 0);
   const written = hundredths.flatMap((value, at) => {
     if (cell < 25 || !hasNumber(at)) return [];
-    const where = { x: ((at % size) + 0.5) * cell, y: (Math.floor(at / size) + 0.5) * cell, "font-size": Math.min(13, cell / 3.5) };
+    const where = { x: ((at % size) + 0.5) * cell, y: (Math.floor(at / size) + 0.5) * row, "font-size": Math.min(13, cell / 3.9) };
     const symbol = value === null || symbols[at] === "r" ? "" : (symbols[at] ?? "");
     const text = cell < 36 ? spelled(value).replace("0.", ".") : spelled(value);
     return shape("text", { ...where, "text-anchor": "middle" }, `${symbol}${symbol && cell > 50 ? " " : ""}${text}`);
   });
   const tip = Math.min(7, cell * 0.6);
   const corner = (/** @type {number} */ at) =>
-    `M${((at % size) + 1) * cell - tip * 0.4} ${Math.floor(at / size) * cell + tip * 1.3}h${-tip}l${tip / 2} ${-tip * 0.9}z`;
+    `M${((at % size) + 1) * cell - tip * 0.4} ${Math.floor(at / size) * row + tip * 1.3}h${-tip}l${tip / 2} ${-tip * 0.9}z`;
   return [...written, shape("path", { d: marked.filter(hasNumber).map(corner).join("") })];
 }
 
-/** @param {number} side */
-function blankCanvas(side) {
+/** @param {number} width @param {number} height */
+function blankCanvas(width, height) {
   const canvas = document.createElement("canvas");
-  canvas.width = canvas.height = side * SHARPNESS;
+  Object.assign(canvas, { width: width * SHARPNESS, height: height * SHARPNESS });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.scale(SHARPNESS, SHARPNESS);
   return { canvas, pen };
@@ -75,24 +76,24 @@ function blankCanvas(side) {
 
 /** @param {Chart} chart */
 function picture(chart) {
-  const { title, names, labels, diagonal, side, image, plots } = chart;
-  const cell = side / names.length;
+  const { title, names, labels, diagonal, side, tall, image, plots } = chart;
+  const [wide, high] = [side / names.length, tall / names.length];
   const left = Math.max(2, ...labels.map((label) => [...label].reduce((sum, c) => sum + (c > "\u2e7f" ? 11 : 6.4), 10)));
   const top = KEY.above + 4;
-  const [width, height] = [left + side + 2, top + side + (diagonal.length ? 2 : left * 0.75 + 10)];
+  const [width, height] = [left + side + 2, top + tall + (diagonal.length ? 2 : left * (wide < 20 ? 1 : 0.75) + 6)];
   const svg = shape("svg", { viewBox: `${-left} ${-top} ${width} ${height}` });
-  svg.append(shape("image", { href: image, width: side, height: side, preserveAspectRatio: "none" }), colourKey(chart));
+  svg.append(shape("image", { href: image, width: side, height: tall, preserveAspectRatio: "none" }), colourKey(chart));
   svg.append(shape("text", { class: "corrmagic-axis-name", y: KEY.height / 2 - KEY.above }, title));
-  const square = make("div", `square-of-pairs ${width > 560 ? "large" : width > 400 ? "medium" : ""}`, svg);
+  const square = make("div", `square-of-pairs ${width > 580 ? "large" : width > 400 ? "medium" : ""}`, svg);
   // It shrinks and grows with the window only as far as its names stay readable.
-  Object.assign(square.style, { minWidth: `${Math.min(width * 0.75, diagonal.length ? 340 : Infinity)}px`, maxWidth: `${width * 1.15}px` });
+  Object.assign(square.style, { minWidth: `${Math.min(width * 0.75, diagonal.length ? 340 : Infinity)}px`, maxWidth: `${diagonal.length ? width : width * 1.15}px` });
   if (plots && diagonal.length) {
-    const { canvas, pen } = blankCanvas(side);
+    const { canvas, pen } = blankCanvas(side, tall);
     const drawPlot = smallPlots(plots);
-    names.forEach((_, row) => names.slice(0, row).forEach((_, column) => drawPlot(pen, [column, row], [column * cell, row * cell, cell])));
+    names.forEach((_, row) => names.slice(0, row).forEach((_, column) => drawPlot(pen, [column, row], [column * wide, row * high, wide, high])));
     Object.assign(canvas.style, { left: `${(100 * left) / width}%`, top: `${(100 * top) / height}%`, width: `${(100 * side) / width}%` });
     square.prepend(canvas);
-    svg.append(shape("path", { class: "corrmagic-gaps", d: names.map((_, at) => `M${at * cell} 0v${side}M0 ${at * cell}h${side}`).join("") }));
+    svg.append(shape("path", { class: "corrmagic-gaps", d: names.map((_, at) => `M${at * wide} 0v${tall}M0 ${at * high}h${side}`).join("") }));
   }
   svg.append(...lettering(chart), ...numbers(chart), shape("path", { class: "corrmagic-outline" }), shape("path", { class: "corrmagic-twins" }));
   return square;
@@ -124,14 +125,14 @@ function heatmap({ store, el, listen }) {
     if (column === row) return "Click a cell to open that pair.";
     const at = row * names.length + column;
     const count = `${countName} = ${counts[at % counts.length].toLocaleString("en")}`;
-    return `${names[row]} ~ ${names[column]}: ${symbols[at] ?? ""} ${spelled(hundredths[at])}${marked.includes(at) ? " ▲" : ""}, ${count}`;
+    return `${names[row]} ~ ${names[column]}: ${symbols[at] ?? ""}\u00a0${spelled(hundredths[at])}${marked.includes(at) ? " ▲" : ""}, ${count}`;
   }
 
   /** Frames a cell and its twin, and names their pair. @param {string} frame @param {number[]} cell */
   function light(frame, [column, row]) {
-    const { names, side, diagonal } = store.get("content");
-    const size = side / names.length;
-    const around = (/** @type {number} */ x, /** @type {number} */ y) => `M${x * size} ${y * size}h${size}v${size}h${-size}z`;
+    const { names, side, tall, diagonal } = store.get("content");
+    const [wide, high] = [side / names.length, tall / names.length];
+    const around = (/** @type {number} */ x, /** @type {number} */ y) => `M${x * wide} ${y * high}h${wide}v${high}h${-wide}z`;
     el.querySelector(`.corrmagic-${frame}`)?.setAttribute("d", column === row ? "" : around(column, row) + around(row, column));
     readout.textContent = described(diagonal.length && column > row ? [row, column] : [column, row]); // as it is drawn
   }
@@ -148,9 +149,9 @@ function heatmap({ store, el, listen }) {
     if (!exists(cell) || cell[0] === cell[1]) return outline();
     light("twins", cell);
     if (!drawPopup) return;
-    const { canvas, pen } = blankCanvas(POPUP);
+    const { canvas, pen } = blankCanvas(POPUP, POPUP);
     canvas.style.width = `${POPUP}px`;
-    drawPopup(pen, cell, [0, 0, POPUP]);
+    drawPopup(pen, cell, [0, 0, POPUP, POPUP]);
     popup.replaceChildren(make("div", "", described(cell)), canvas);
     popup.style.maxWidth = `${POPUP}px`;
     const box = el.getBoundingClientRect();

@@ -35,17 +35,17 @@ export function smallPlots({ bytes, levels, colours, dot: [diameter, opacity] })
   /**
    * @param {CanvasRenderingContext2D} pen
    * @param {number[]} pair the columns of x and y
-   * @param {number[]} square its left, top and side
+   * @param {number[]} box its left, top, width and height
    */
-  return function draw(pen, pair, [left, top, side]) {
+  return function draw(pen, pair, [left, top, width, height]) {
     pen.globalAlpha = 1;
     pen.fillStyle = "#8b919918";
-    pen.fillRect(left, top, side, side);
+    pen.fillRect(left, top, width, height);
     pen.globalAlpha = opacity;
     for (const { row, place: [x, y] } of points(pair)) {
       pen.fillStyle = colours[series[row]];
       pen.beginPath();
-      pen.arc(left + side * (0.5 + (x - 0.5) * FILLED), top + side * (0.5 - (y - 0.5) * FILLED), diameter / 2, 0, 2 * Math.PI);
+      pen.arc(left + width * (0.5 + (x - 0.5) * FILLED), top + height * (0.5 - (y - 0.5) * FILLED), diameter / 2, 0, 2 * Math.PI);
       pen.fill();
     }
   };

@@ -30,6 +30,7 @@ _MOST_REVIEWED = 60
 _NOT_ITS_OWN_PLOT = ("simpson", "serial")
 _DECIDED_BY_ROWS = ("influential", "missing-code")
 _ABOUT_ALL_ROWS = ("serial", "repeated")
+_HARM_OF_ALIKE_ROWS = 0.5  # as much as two or three marked pairs
 _STRONG_CURVE = 0.3
 
 
@@ -168,4 +169,4 @@ class TableReview:
                 message = f"{wording.sentence_case(phrase or code.phrase)}, as in {self.pairs.pair_name(*cell)}."
                 is_refused = "changes" in found.remedy and self.pairs.has_categories
                 finding = replace(found, message=message, advice="", remedy={} if is_refused else found.remedy)
-                yield Cause(finding, 1.0, [cell])
+                yield Cause(finding, _HARM_OF_ALIKE_ROWS, [cell])

@@ -1,6 +1,7 @@
 """The widget of a heat map, or of a grid of small plots."""
 
 import base64
+import math
 from typing import Any
 
 import numpy as np
@@ -28,11 +29,16 @@ class HeatmapChart(Part):
     def show(self, heat: Heatmap) -> None:
         size = len(heat.names)
         counts = heat.counts.ravel()
-        side = min(max(130 + 38 * size, 300), 680) if heat.is_grid else max(300, 12 * size)
+        if heat.is_grid:  # its cells are wider than tall, for the names' sake, and so that eight rows fit a laptop
+            side = min(max(200 + 34 * size, 300), 700)
+            tall = min(side, max(330, 40 * size))
+        else:
+            side = tall = max(300, min(18 * size, 480), 12 * size)
         diagonal, labels = heat.lettered(side / _LETTER) if heat.is_grid else ([], shorten_apart(heat.names, 22))
         self.store.content = {
             "title": heat.title,
             "side": side,
+            "tall": tall,
             "names": list(map(printable, heat.names)),
             "keys": list(heat.keys or range(size)),
             "labels": list(map(printable, labels)),
@@ -45,7 +51,7 @@ class HeatmapChart(Part):
             "marked": np.flatnonzero(heat.marked).tolist(),
             "counts": (counts[:1] if (counts == counts[0]).all() else counts).tolist(),
             "countName": heat.count_name,
-            "plots": heat.plots and _plots(heat.plots, side / size if heat.is_grid else _POPUP),
+            "plots": heat.plots and _plots(heat.plots, math.sqrt(side * tall) / size if heat.is_grid else _POPUP),
         }
 
 

@@ -1,10 +1,10 @@
-"""An overview of runs, whose place is taken by whatever the user opens from it."""
+"""An overview, whose place is taken by whatever the user opens from it."""
 
 from dataclasses import dataclass, replace
 from typing import Any
 
+from corrmagic.views.live.dashboard import Dashboard
 from corrmagic.views.live.parts import BackButton, box
-from corrmagic.views.live.rank import RankSettings
 from corrmagic.views.report import Report
 
 
@@ -15,17 +15,15 @@ class OverviewView:
     last_opened: Any = None
 
 
-class OverviewDashboard(RankSettings):
+class OverviewDashboard(Dashboard):
     """Under the overview, an opened part would lie below the window."""
 
-    def __init__(self, result: Any, way_back: str, *, with_settings: bool) -> None:
+    def __init__(self, result: Any, way_back: str) -> None:
         super().__init__(result, OverviewView())
-        self._with_settings = with_settings
-        self._fields_box = self._settings() if with_settings else box("controls")
         self._back = BackButton(layout=self._plain)
         self._back.store.content = {"label": way_back}
         self._back.on("back", lambda _: self._change_view(opened=None))
-        self._way_back = box("controls spread", self._back, self._fields_box)
+        self._way_back = box("controls", self._back)
         self._stage = box("opened")
         self.owned_widgets += [self._way_back]
         self.children = [self._stage]
@@ -47,12 +45,6 @@ class OverviewDashboard(RankSettings):
             if key is None or self._can_open(new, key)
             else replace(self._view, opened=None, last_opened=None)
         )
-
-    def _set(self, name: str, value: float, **others: Any) -> None:
-        """The usual measure has k as its depth. But the field is for comparing the lists, so the measure stays."""
-        quality = self.analysis.quality
-        is_usual = name == "k" and quality and not quality.is_against_exact and self.analysis.spec["measures"] is None
-        super()._set(name, value, **({"measures": quality.leading} if is_usual else {}))
 
     def _open(self, key: Any) -> None:
         self._change_view(opened=key, last_opened=key)

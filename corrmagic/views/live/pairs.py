@@ -37,7 +37,7 @@ class PairsDashboard(Dashboard):
 
     def _lay_out(self, report: Report, *controls: Any) -> None:
         self._show(report)
-        overview = box("overview", self._tools, self._heatmap, self._lists, self._numbers, *controls, self._actions)
+        overview = box("overview", self._heatmap, self._tools, self._lists, self._numbers, *controls, self._actions)
         self.children = [self._heading, box("row", overview, self.pair)]
 
     def _measures(self) -> tuple[tuple[str, str], ...]:

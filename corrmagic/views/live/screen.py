@@ -25,7 +25,7 @@ class ScreenDashboard(OverviewDashboard):
     analysis: ScreenAnalysis
 
     def __init__(self, result: ScreenResult, report: Report) -> None:
-        super().__init__(result, "All columns", with_settings=False)
+        super().__init__(result, "All columns")
         self._dots = Chart(report.plots[0], self._tooltips, self._open_candidate).add_class("corrmagic-dots")
         self._leaders: list[Chart] = []
         self._small = box("small-plots")

@@ -9,6 +9,7 @@ from corrmagic.analysis.pair.reading import warnings_of
 from corrmagic.analysis.tables.many_pairs import Cell, ManyPairs
 from corrmagic.analysis.tables.matrix import UNSIGNED, MatrixAnalysis
 from corrmagic.analysis.tables.summary import Block, blocks_of
+from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.finding import Finding
 from corrmagic.names import shorten
 from corrmagic.views.pages.answer import Answer, Estimate, Name, verdict_of
@@ -108,4 +109,7 @@ def within_groups(pairs: ManyPairs, cell: Cell, coefficient: str, width: int) ->
     if not (pairs.observations.by and values):
         return []
     ends = " to ".join(dict.fromkeys(fixed(value, 2) for value in (values[0], values[-1])))
-    return [f"Within each {shorten(pairs.observations.by.name, width)}, {pairs.pair_name(*cell)} has {ends}."]
+    symbol = COEFFICIENTS.get(coefficient, pairs.measure_of(cell)).symbol
+    return [
+        f"Within each {shorten(pairs.observations.by.name, width)}, {symbol} of {pairs.pair_name(*cell)} is {ends}."
+    ]

@@ -27,7 +27,7 @@ def small_plots(matrix: MatrixAnalysis) -> SmallPlots:
     if observations.counts and len(rows):
         cases = np.cumsum(observations.counts.values[rows])
         rows = rows[np.searchsorted(cases, np.linspace(0.5, cases[-1] - 0.5, min(matrix.row_count, count)))]
-    elif len(rows) > count:
+    elif len(rows) > 1.25 * count:  # to leave out only a few rows would save little
         far = [row for one in matrix.review.overturned.values() for row in one.warning.rows[:3]]
         ends = [row for column in columns for row in _extremes(column, rows)]
         rows = np.union1d(rows[seeded_rows(len(rows), count)], np.array([*far, *ends], int))
