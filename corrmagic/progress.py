@@ -105,7 +105,7 @@ def working(label: str, write: Write | None = None) -> Iterator[None]:
         yield
     except KeyboardInterrupt as interrupt:
         # IPython shows this line in place of pages of our own frames.
-        cast(Any, interrupt)._render_traceback_ = lambda: ["KeyboardInterrupt: corrmagic was stopped."]  # noqa: SLF001
+        cast(Any, interrupt)._render_traceback_ = lambda: ["KeyboardInterrupt: corrmagic was stopped."]
         raise
     finally:
         _current.set(None)

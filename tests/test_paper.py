@@ -44,5 +44,5 @@ def test_the_table_is_the_lower_triangle():
     assert table.loc["sales", "unit price"] == "{:.2f} [{:.2f}, {:.2f}]".format(test[0], *test.confidence_interval())
     assert table.loc["sales", ["M", "SD"]].tolist() == [f"{shops.sales.mean():.4g}", f"{shops.sales.std():.3g}"]
     assert table.loc["unit price", "=ads"] == ""
-    ((_, copied),) = result.dashboard()._clipboard.entries
+    copied = dict(result.dashboard()._clipboard.entries)["Copy table"]
     assert copied.splitlines()[2].split("\t") == ["'=ads", *result.to_table().loc["=ads"]]

@@ -4,8 +4,9 @@ import re
 import secrets
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from threading import Event
 from typing import Any
@@ -92,7 +93,20 @@ class DuckDB(Dialect):
     def collected(self, frame: "nw.LazyFrame[Any]") -> "nw.DataFrame[Any]":
         """DuckDB looks for an interrupt only between tasks, and one task can read many files."""
         query = partial(frame.collect, backend="pyarrow")
-        return _cancellable(query, self._connection.interrupt) if self._connection else query()
+        if not self._connection:
+            return query()
+        with self._without_progress_bars():
+            return _cancellable(query, self._connection.interrupt)
+
+    @contextmanager
+    def _without_progress_bars(self) -> Iterator[None]:
+        """Keep DuckDB from leaving a bar in the notebook for each query. The user's setting comes back afterwards."""
+        with ExitStack() as undoing:
+            with suppress(sys.modules["duckdb"].InvalidInputException):  # its settings are locked
+                if self._connection.sql("SELECT current_setting('enable_progress_bar')").fetchall() == [(True,)]:
+                    self._connection.sql("SET enable_progress_bar = false")
+                    undoing.callback(self._connection.sql, "SET enable_progress_bar = true")
+            yield
 
 
 class Polars(Dialect):

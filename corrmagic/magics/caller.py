@@ -28,7 +28,7 @@ class MagicCaller(Caller):
     body: str | None = None
     command: str = "%corr"
 
-    def code(self, function: str, changes: Mapping[str, Any], group: str) -> str:
+    def code(self, function: str, changes: Mapping[str, Any]) -> str:
         flags = {name: f"{flag(name)} {text}".strip() for name, text in self.options.items() if name not in _NOT_STATE}
         for name, value in changes.items():
             if name not in ("x", "y"):
@@ -38,9 +38,7 @@ class MagicCaller(Caller):
             operands = f"{self._operand(changes['y'])} ~ {self._operand(changes['x'])}"
         magic = self.command if self.body is None else self.command.replace("%", "%%")
         line = " ".join(filter(None, [magic, flags.pop("data", ""), operands, *flags.values()]))
-        if self.body is not None:
-            return f"{line}\n{self.body}"
-        return f"result = {line}\nresult.groups[{group}]" if group else line
+        return line if self.body is None else f"{line}\n{self.body}"
 
     def _operand(self, name: str) -> str:
         expression = self.expressions.get(name)

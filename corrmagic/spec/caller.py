@@ -28,8 +28,8 @@ class Caller:
         """Compiled code cannot be pickled."""
         return vars(self) | {"place": None}
 
-    def code(self, function: str, changes: Mapping[str, Any], group: str) -> str:
-        """A call of `function` with the arguments as they were written, but for the changes. None removes one."""
+    def code(self, function: str, changes: Mapping[str, Any]) -> str:
+        """Write a call of `function` with the arguments as they were written, but for the changes. None removes one."""
         general = f"cm.{function}", {"data": "data"} if "x" in changes else {}
         callee, arguments = self._as_written(function) or general
         for name, value in changes.items():
@@ -40,11 +40,10 @@ class Caller:
             arguments.pop(name, name) for name in KINDS[function].operands if name != "columns" or name in arguments
         ]
         written += [f"{name}={text}" if name else f"**{text}" for name, text in arguments.items() if text != "None"]
-        call = f"{callee}({', '.join(written)})"
-        return f"{call}.groups[{group}]" if group else call
+        return f"{callee}({', '.join(written)})"
 
     def _as_written(self, function: str) -> tuple[str, dict[str, str]] | None:
-        """The function's name and each argument, in the caller's words where those can be found."""
+        """Give the function's name and each argument, in the caller's words where those can be found."""
         import executing
 
         call = executing.Source.executing(self.place).node if self.place else None

@@ -57,7 +57,7 @@ class Spec:
         changes = {name: self.values.get(name) for name in self.changed}
         if self.whole:
             return self.whole.but(**changes).code(suffix=f"[{self.key}]{suffix}")
-        line = self.caller.code(self.function, changes, "")
+        line = self.caller.code(self.function, changes)
         if self.caller.language is Language.FUNCTION:
             return line + suffix
         # Nothing can follow a paste in its cell, so there the line gives the whole.

@@ -9,14 +9,20 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+from corrmagic import wording
+from corrmagic.finding import Finding
+from corrmagic.names import width_of
 from corrmagic.views.assets import asset
 from corrmagic.views.palette import GLYPHS, STYLES, style_of
 from corrmagic.views.plot import Area, Mark, Plot, Points
-from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, marker, wording_of
+from corrmagic.views.report import Bar, Block, Headline, Note, Report, TableBlock, is_always_shown, marker, wording_of
 from corrmagic.views.text import printable
 
 _RULE = re.compile(r"^\.corrmagic-([\w-]+) \{ (.*) \}$", re.MULTILINE)
 _ROLES = {"table": "table", "tr": "row", "td": "cell"}
+_SHOWN_FINDINGS = 2
+_CHANGE_NOTHING = ("ties", "outlier")
+_CHARACTERS_ON_A_PHONE = 48
 
 
 def escape(text: str) -> str:
@@ -41,15 +47,28 @@ def element(classes: str, *content: str, tag: str = "div") -> str:
     return f"<{tag} {_attributes(classes)}>{''.join(content)}</{tag}>"
 
 
+def is_folded(finding: Finding, place: int) -> bool:
+    """Say whether a finding, at this place in its list, waits for a click."""
+    return not is_always_shown(finding) and (place >= _SHOWN_FINDINGS or finding.code in _CHANGE_NOTHING)
+
+
+def _fold(title: str, *content: str) -> str:
+    return f"<details>{element('note', escape(title), tag='summary')}{''.join(content)}</details>"
+
+
 def saved_copy(report: Report, classes: str = "", picture: str = "") -> str:
-    """The findings and numbers that stand under the static picture. Or `picture`, as HTML, stands between them."""
+    """Write the findings and numbers that stand under the static picture, or have `picture` (HTML) between them."""
     parts = []
     for section in report.sections:
         if section is not report or picture:
             parts.append(element("title", escape(section.title)))
         parts.append(element("verdict", escape(section.verdict)))
-        for finding in section.findings:
-            parts.append(element(f"finding {finding.level}", escape(f"{marker(finding)} {wording_of(finding)}")))
+        folded: list[str] = []
+        for place, finding in enumerate(section.findings):
+            line = element(f"finding {finding.level}", escape(f"{marker(finding)} {wording_of(finding)}"))
+            (folded if is_folded(finding, place) else parts).append(line)
+        if folded:
+            parts.append(_fold(wording.count(len(folded), "note"), *folded))
         if section.checked:
             parts.append(element("finding note", escape(section.checked)))
         columns = [element("column", blocks(listed)) for listed in (section.blocks, section.more) if listed]
@@ -72,31 +91,42 @@ def _block(block: Block, live: bool) -> str:
             labels = [f"<span>{escape(label)}</span> " for _, label, _ in parts]
             return element("block", element("bar", *fills), element("ends", *labels))
     table = _table(block, live)
-    if block.folded and live:
-        return f"<details>{element('note', escape(block.title), tag='summary')}{table}</details>"
+    if block.folded:
+        return _fold(block.title, element("block", table))
     return element("block", element("heading", escape(block.title)) if block.title else "", table)
 
 
 def _table(table: TableBlock, live: bool) -> str:
-    def part(tag: str, classes: str, *content: str) -> str:
-        if not live:
-            return element(classes, *content, tag=tag)
-        # Quarto rewrites any <table> that it finds in a page's widget state, which breaks every widget there.
-        return f'<div role="{_ROLES[tag]}" {_attributes(classes)}>{"".join(content)}</div>'
+    is_wide = not live and _is_too_wide_for_a_phone(table)
+
+    def part(tag: str, classes: str, *content: str, label: str = "") -> str:
+        attributes = _attributes(classes) + (f' data-label="{attribute(label)}"' if label and is_wide else "")
+        if live:  # Quarto rewrites any <table> that it finds in a page's widget state, which breaks every widget there.
+            tag, attributes = "div", f'role="{_ROLES[tag]}" {attributes}'
+        return f"<{tag} {attributes}>{''.join(content)}</{tag}>"
 
     def row(cells: Iterable[str], classes: str = "") -> str:
         written = [
-            part("td", f"cell {column.style} {classes} {_placing(cell, index)}", escape(cell))
+            part("td", f"cell {column.style} {classes} {_placing(cell, index)}", escape(cell), label=column.header)
             for index, (cell, column) in enumerate(zip(cells, table.columns))
         ]
         return part("tr", "line", *written)
 
     header = row(table.headers, "header") if any(table.headers) else ""
-    return part("table", "table", header, *map(row, table.rows))
+    return part("table", "table wide" if is_wide else "table", header, *map(row, table.rows))
+
+
+def _is_too_wide_for_a_phone(table: TableBlock) -> bool:
+    """Say whether page.css should give each row lines of its own. Text may wrap a little, and a number not at all."""
+    widths = []
+    for column in table.columns:
+        longest = max(map(width_of, [*column.cells, *column.header.split(), ""]))
+        widths.append(longest if column.aligns_right else min(longest, 20))
+    return sum(widths) + len(widths) > _CHARACTERS_ON_A_PHONE
 
 
 def _placing(cell: str, index: int) -> str:
-    """Long text wraps, and a short label does not."""
+    """Give the classes of a cell. Long text wraps, and a short label does not."""
     classes = ["first"] if index == 0 else []
     if len(cell) <= 20:
         classes.append("unbroken")

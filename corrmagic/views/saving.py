@@ -9,11 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
 
-from corrmagic import wording
+from corrmagic import __version__, wording
 from corrmagic.analysis.base import Analysis
-from corrmagic.analysis.rankings.runs import RunsAnalysis
-from corrmagic.analysis.tables.matrix import MatrixAnalysis
-from corrmagic.analysis.tables.screen import ScreenAnalysis
+from corrmagic.analysis.rankings.leaderboard import LeaderboardAnalysis
+from corrmagic.analysis.tables.many_pairs import ManyPairs
 from corrmagic.errors import CorrmagicError
 from corrmagic.names import shorten
 from corrmagic.progress import working
@@ -21,10 +20,8 @@ from corrmagic.results.base import Result, analysis_of
 from corrmagic.spec.options import SAVED_FORMATS
 from corrmagic.views import html, static, tables_as_text
 from corrmagic.views.assets import asset
-from corrmagic.views.report import Report
+from corrmagic.views.pages import runs
 from corrmagic.views.show import report_of
-
-_FOLDED = 5  # of each sort: flagged pairs, strongest pairs, worst queries, best queries
 
 
 def save(result: Result, given: str | os.PathLike[str]) -> None:
@@ -54,7 +51,7 @@ def _refuse_to_replace(path: Path, files_read: Iterable[str]) -> None:
 
 
 def _replace(path: Path, content: bytes) -> None:
-    """In one step, so that a failure leaves the old file whole."""
+    """Replace a file in one step, so that a failure leaves the old file whole."""
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, "draft")
         draft.write_bytes(content)
@@ -85,43 +82,27 @@ def _page(analysis: Analysis) -> str:
     report = report_of(analysis).for_a_file()
     parts = [static.as_one_page(report, for_phones=True)]
     for heading, opened in _worth_opening(analysis).items():
-        parts += [f"<h2>{heading}</h2>", *(_folded(report_of(one).for_a_file()) for one in opened)] if opened else []
+        parts += [f"<h2>{html.attribute(heading)}</h2>", *map(_folded, opened)] if opened else []
     line = shorten(analysis.code().partition("\n")[0], 600)  # without a paste, whose other columns may be private
+    footer = f"Made with corrmagic {__version__} by <code>{html.escape(line)}</code>"
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{html.attribute(report.title)}</title><style>{asset('page.css')}</style></head>\n"
-        f"<body>{''.join(parts)}<footer>Made by <code>{html.escape(line)}</code></footer></body></html>\n"
+        f"<body>{''.join(parts)}<footer>{footer}</footer></body></html>\n"
     )
 
 
-def _folded(report: Report) -> str:
+def _folded(part: Analysis) -> str:
+    report = report_of(part).for_a_file()
     page = static.as_one_page(report, for_phones=True)
     return f"<details><summary>{html.escape(report.title)}</summary>{page}</details>"
 
 
 def _worth_opening(analysis: Analysis) -> Mapping[str, Sequence[Analysis]]:
-    """By their headings, the parts that a dashboard would open on a click."""
-    if isinstance(analysis, RunsAnalysis):
-        compared = set(analysis.compared)
-        indexes = [index for index in analysis.worst_first.tolist() if analysis.queries[index] in compared]
-        sorts = {"The most changed queries": indexes}
-        if analysis.quality:
-            sorts = {
-                "The queries that lost most": [index for index in indexes if analysis.gain[index] < 0],
-                "The queries that gained most": [index for index in reversed(indexes) if analysis.gain[index] > 0],
-            }
-        return {heading: list(map(analysis.query, some[:_FOLDED])) for heading, some in sorts.items()}
-
-    if isinstance(analysis, MatrixAnalysis):
-        cells = analysis.strongest(analysis.measures[0])
-    elif isinstance(analysis, ScreenAnalysis):
-        cells = [analysis.cells[index] for index in analysis.strongest]
-    else:
-        return {}
-    flagged = [cell for cell in cells if analysis.reviewed.get(cell)][:_FOLDED]
-    pairs = {
-        "Pairs with a warning": flagged,
-        "The strongest pairs": [one for one in cells[:_FOLDED] if one not in flagged],
-    }
-    return {heading: [analysis.pair(*cell) for cell in some] for heading, some in pairs.items()}
+    """Give, by their headings, the parts that a dashboard would open on a click."""
+    if isinstance(analysis, LeaderboardAnalysis):
+        return runs.worth_opening(analysis)
+    if isinstance(analysis, ManyPairs):
+        return {heading: [analysis.pair(*cell) for cell in some] for heading, some in analysis.worth_opening().items()}
+    return {}

@@ -10,34 +10,35 @@ from IPython.display import DisplayHandle
 from corrmagic.progress import end_progress
 from corrmagic.views import html, text
 from corrmagic.views.picture.png import png
+from corrmagic.views.plot import Slopes
 from corrmagic.views.report import Report
 
 
-def _picture(report: Report) -> tuple[str, dict[str, Any]]:
-    """The PNG in base 64, and the attributes of its image element."""
+def _picture(report: Report, *, narrow: bool = False) -> tuple[str, dict[str, Any]]:
+    """Give the PNG in base 64, and the attributes of its image element."""
     image, width = png(report)
-    alt = " ".join(plot.alt for section in report.sections for plot in section.plots)
+    alt = " ".join(one.alt for section in report.sections for one in section.pictures if not isinstance(one, Slopes))
     return base64.b64encode(image).decode(), {"width": width, "alt": text.printable(alt)}
 
 
-def _image(report: Report) -> str:
-    """Without the words, which stand beside it as text."""
-    image, attributes = _picture(replace(report, title="", verdict="", caption="", key_numbers=()))
+def _image(report: Report, *, narrow: bool = False) -> str:
+    """Draw the pictures without the words, which stand beside them as text."""
+    image, attributes = _picture(replace(report, title="", verdict="", caption="", key_numbers=()), narrow=narrow)
     size = f"width:{attributes['width']}px;max-width:100%"
     return f'<img src="data:image/png;base64,{image}" alt="{html.attribute(attributes["alt"])}" style="{size}">'
 
 
 def as_one_page(report: Report, *, for_phones: bool = False) -> str:
-    """For a file, and for front ends that take a single piece of HTML. page.css shows a phone the plots one by one."""
+    """Write a report as a single piece of HTML. With page.css, a phone shows the plots one by one, at its own size."""
     picture = f"<div>{_image(report)}</div>"
-    if for_phones and len(report.pictures) > 1:
-        apart = [_image(replace(report, pictures=[one], leads_with_overview=False)) for one in report.pictures[:2]]
-        picture += f'<div class="corrmagic-apart">{"".join(apart)}</div>'
+    if for_phones:
+        apart = [replace(report, pictures=[one], leads_with_overview=False) for one in report.pictures]
+        picture += f'<div class="corrmagic-apart">{"".join(_image(one, narrow=True) for one in apart)}</div>'
     return html.saved_copy(report, picture=picture)
 
 
 class StaticCopy:
-    """Two outputs, the picture and then the numbers. Apart from each other, every export can show both."""
+    """The copy is two outputs, the picture and then the numbers. Apart from each other, every export can show both."""
 
     def __init__(self, report: Report, *, has_dashboard: bool) -> None:
         self.key = f"corrmagic-{secrets.token_hex(6)}"  # the class by which the dashboard finds the numbers

@@ -2,13 +2,11 @@
 
 import { make, part, pointAt } from "./part.js";
 
-/** @typedef {{level: string, message: string, actions: string[], ids: number[], isAlwaysShown: boolean}} Finding */
+/** @typedef {{level: string, message: string, actions: string[], ids: number[], isFolded: boolean}} Finding */
 /**
  * @typedef {{title: string, verdict: string, refusal: string, findings: Finding[], chips: string[],
  *   checked: string}} Content
  */
-
-const SHOWN_FINDINGS = 2;
 
 /** @type {import("../types").Render<Content>} */
 function heading({ store, el, listen }) {
@@ -44,7 +42,7 @@ function heading({ store, el, listen }) {
     const { title, verdict, refusal, findings, chips, checked } = store.get("content");
     if (title === undefined) return;
     const rows = findings.map(row);
-    const folded = rows.filter((_, place) => place >= SHOWN_FINDINGS && !findings[place].isAlwaysShown);
+    const folded = rows.filter((_, place) => findings[place].isFolded);
     const hadFocus = el.contains(document.activeElement);
     const top = make("div", "top", make("div", "title", title), ...chips.map((label) => chip(label)), progress);
     el.replaceChildren(top, make("div", "verdict", verdict));
@@ -57,7 +55,8 @@ function heading({ store, el, listen }) {
       refused.scrollIntoView({ block: "nearest" }); // the control that caused it may be far below
     }
     el.append(...rows.filter((one) => !folded.includes(one)));
-    if (folded.length) el.append(make("details", "", make("summary", "note", `${folded.length} more`), ...folded));
+    const summary = make("summary", "note", folded.length === 1 ? "1 note" : `${folded.length} notes`);
+    if (folded.length) el.append(make("details", "", summary, ...folded));
     if (checked) el.append(make("div", "finding note", checked));
   }
 

@@ -18,12 +18,13 @@ from corrmagic.progress import working
 from corrmagic.results.base import analysis_of, result_of
 from corrmagic.spec.language import using_language
 from corrmagic.views.cloud import MOST_POINTS
+from corrmagic.views.html import is_folded
 from corrmagic.views.live.chips import chips, is_allowed
 from corrmagic.views.live.lifetime import close_all
 from corrmagic.views.live.parts import BlocksPanel, Clipboard, Heading, box, button
 from corrmagic.views.live.remedies import label_of
 from corrmagic.views.plot import Points
-from corrmagic.views.report import Report, is_always_shown, wording_of
+from corrmagic.views.report import Report, wording_of
 from corrmagic.views.text import printable
 
 Traits = Callable[[], dict[str, Any]]
@@ -59,7 +60,6 @@ class Dashboard(ClosingBox):
     result: Any = traitlets.Any()
     on_screen: Any = traitlets.Any()  # the Report, with that of whatever is opened in it
     draws_rows = False  # its points are rows, so a finding can point at them
-    marks_its_warnings = False  # in its picture, so that the list of them may be folded
     stands_alone = False  # when it is opened from an overview, it has options of its own, and not the overview's
 
     def __init__(self, result: Any, view: Any) -> None:
@@ -246,13 +246,12 @@ class Dashboard(ClosingBox):
             "findings": [
                 {
                     "level": finding.level,
-                    "isAlwaysShown": is_always_shown(finding)
-                    and not (self.marks_its_warnings and finding.level == "warning"),
+                    "isFolded": is_folded(finding, place),
                     "message": printable(wording_of(finding)),
                     "actions": list(map(printable, self._remedies(finding))),
                     "ids": _drawn_among(finding.rows, report) if self.draws_rows else [],
                 }
-                for finding in report.findings
+                for place, finding in enumerate(report.findings)
             ],
             "chips": list(map(printable, self._chips())),
             "checked": report.checked,

@@ -54,7 +54,7 @@ class PlotsDashboard(Dashboard):
             self.children = [self._heading, toolbar, box("row pair", *self._charts), numbers]
 
     def _choices(self, analysis: Any) -> Mapping[str, Any]:
-        """Give the name of each tab, with what the page calls it. The first is open at the start."""
+        """Give the name of each tab, with what the page calls it."""
         return {}
 
     def _report_for_a_screen(self, report: Report) -> Report:
@@ -66,8 +66,11 @@ class PlotsDashboard(Dashboard):
         return report.plots[:1]
 
     def _chosen(self, analysis: Any, view: PlotsView) -> str:
-        names = list(self._choices(analysis))
-        return view.chosen if view.chosen in names else names[0]
+        return view.chosen if view.chosen and view.chosen in self._choices(analysis) else self._leading(analysis)
+
+    def _leading(self, analysis: Any) -> str:
+        """Give the name of the tab that is open at the start."""
+        return next(iter(self._choices(analysis)))
 
     def _chooser_traits(self) -> dict[str, Any]:
         names = list(self._choices(self.analysis))
@@ -121,6 +124,9 @@ class ScoreDashboard(PlotsDashboard):
 
     def _choices(self, models: ScoreAnalysis | ModelsAnalysis) -> Mapping[str, int]:
         return {one.name: index for index, one in enumerate(models.scores)}
+
+    def _leading(self, models: ScoreAnalysis | ModelsAnalysis) -> str:
+        return models.scores[models.best].name
 
     def _index(self, models: ScoreAnalysis | ModelsAnalysis, view: PlotsView) -> int:
         return self._choices(models)[self._chosen(models, view)]
