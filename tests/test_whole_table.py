@@ -1,5 +1,7 @@
 """What a whole table says: its verdict, its marks, its causes and its small plots."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -158,3 +160,13 @@ def test_a_screen_lifts_only_the_curves_that_its_opened_pairs_warn_of():
 def test_a_warning_keeps_both_long_names_of_its_pair():
     table = noise(columns="ab").assign(b=lambda d: d.a**2 + d.b / 5).add_prefix("customer_satisfaction_" * 3)
     assert "b ~ " in finding(cm.matrix(table), "curved").message
+
+
+def test_a_saved_wide_table_draws_every_pair_that_it_names(tmp_path):
+    table = noise(60, [f"c{index}" for index in range(20)])
+    table.loc[3, "c0":"c6"] = 25
+    cm.matrix(table).save(tmp_path / "table.html")
+    overview, _, opened = (tmp_path / "table.html").read_text().partition("<h2>")
+    named = set(re.findall(r"(c\d+) ~ (c\d+)", overview))
+    assert len(named) >= 5
+    assert named <= set(re.findall(r"<summary>(c\d+) against (c\d+)", opened))

@@ -26,7 +26,7 @@ from corrmagic.inputs import limits
 from corrmagic.progress import tracked, working
 
 UNSIGNED = (ETA.symbol, CRAMERS_V.symbol)
-_NEAR_COPY = 0.98
+_NEAR_COPY = 0.975  # it reads as 0.98
 _FEWEST_ROWS_OF_A_COPY = 10
 _MISSED_BY_RANKS = 0.2
 _UNSEEN = 0.0005  # every p below this is written alike

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 _MOST_CAUSES = 3
 _MOST_REVIEWED = 60
-_NOT_ITS_OWN_PLOT = ("simpson", "serial")
 _DECIDED_BY_ROWS = ("influential", "missing-code")
 _ABOUT_ALL_ROWS = ("serial", "repeated")
 _HARM_OF_ALIKE_ROWS = 0.5  # as much as two or three marked pairs
@@ -91,12 +90,13 @@ class TableReview:
 
     @cached_property
     def _apart(self) -> "ManyPairs":
-        """Give the same pairs, with no third column to explain their shapes away."""
-        return replace(self.pairs, observations=replace(self.pairs.observations, other_groupings=(), other_numbers=()))
+        """Give the same pairs with nothing but their own plots: no third column, and no order of the rows."""
+        observations = replace(self.pairs.observations, other_groupings=(), other_numbers=(), numbered=False)
+        return replace(self.pairs, observations=observations)
 
     def _overturned(self, cell: Cell) -> Overturned | None:
         pair = self._apart.pair(*cell)
-        own = (one for one in pair.review.warnings if is_about_a_shape(one) and one.code not in _NOT_ITS_OWN_PLOT)
+        own = (one for one in pair.review.warnings if is_about_a_shape(one) and one.code != "simpson")
         if not (warnings := heaviest_first(own)):
             return None
         r, rho = (float(self.pairs.values(name)[cell]) for name in ("pearson", "spearman"))
@@ -169,4 +169,4 @@ class TableReview:
                 message = f"{wording.sentence_case(phrase or code.phrase)}, as in {self.pairs.pair_name(*cell)}."
                 is_refused = "changes" in found.remedy and self.pairs.has_categories
                 finding = replace(found, message=message, advice="", remedy={} if is_refused else found.remedy)
-                yield Cause(finding, _HARM_OF_ALIKE_ROWS, [cell])
+                yield Cause(finding, _HARM_OF_ALIKE_ROWS, [cell, *self.pairs.cells])

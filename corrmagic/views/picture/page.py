@@ -15,14 +15,15 @@ from corrmagic.views.text import printable, wrapped
 
 _EDGE, _LINE, _TITLE_LINE = 0.12, 0.19, 0.22
 _LEGEND_WIDTH = 44
+_PHONE_WIDTH = 3.9
 _LEAST_WIDTH = 7.0  # of a page with a verdict
 _INCHES_A_NAME = 0.105
 _INCHES_A_LEVEL = 0.17
 AnySheet = TypeVar("AnySheet", bound=Sheet)
 
 
-def _arrange(report: Report) -> tuple[float, float, list[Box]]:
-    """The width, the height, and a box for each picture."""
+def _arrange(report: Report, narrow: bool) -> tuple[float, float, list[Box]]:
+    """Give the width, the height, and a box for each picture that is drawn."""
     pictures = report.pictures
     n = len(pictures)
     first = pictures[0]
@@ -35,9 +36,11 @@ def _arrange(report: Report) -> tuple[float, float, list[Box]]:
         side = max(4.6, 2.6 + _INCHES_A_NAME * min(names, MOST_NAMES))
         small = [(side + 0.1 + i % 2 * 2.35, i // 2 * 2.3, 2.35, 2.3) for i in range(n - 1)]
         return side + 0.1 + 2.35 * min(n - 1, 2), side, [(0, 0, side + 0.1, side), *small]
-    tall = max(4.1, *(0.7 + _INCHES_A_LEVEL * plot.named_rows for plot in report.plots), 0)
+    named_rows = max((plot.named_rows for plot in report.plots), default=0)
+    tall = max(3.3 if narrow and report.plots else 4.1, 0.7 + _INCHES_A_LEVEL * named_rows)
     if n == 1:
-        return 7.0, tall, [(0, 0, 7.0, tall)]
+        width = _PHONE_WIDTH if narrow else 7.0
+        return width, tall, [(0, 0, width, tall)]
     aside = pictures[1]
     if isinstance(aside, Plot) and aside.is_aside:
         return 9.4, tall, [(0, 0, 6.3, tall), (6.3, 0, 3.1, min(0.9 + 0.3 * len(aside.y.ticks), 4.1))]
@@ -55,7 +58,7 @@ def _margins_of(heat: Heatmap, side: float) -> tuple[float, float]:
 
 
 def _inner(picture: Picture, box: Box) -> Box:
-    """The box without the room for ticks and labels."""
+    """Give the box without the room for ticks and labels."""
     left, top, width, height = box
     before, above, below, after = _EDGE, 0.05, 0.35, 0.18
     if isinstance(picture, Plot):
@@ -73,9 +76,11 @@ def _inner(picture: Picture, box: Box) -> Box:
     return left + before, top + above, width, height
 
 
-def draw(report: Report, new_sheet: Callable[[float, float], AnySheet], *, with_findings: bool) -> AnySheet:
-    """In a notebook the findings stand under the picture as text, and are left out of it."""
-    width, height, boxes = _arrange(report)
+def draw(
+    report: Report, new_sheet: Callable[[float, float], AnySheet], *, with_findings: bool, narrow: bool = False
+) -> AnySheet:
+    """Draw a report on a new sheet. A notebook has the findings as text, and a phone takes a `narrow` lone plot."""
+    width, height, boxes = _arrange(report, narrow)
     pictures = report.pictures[: len(boxes)]  # a grid holds the small plots that follow it
     grids = [one.plots for one in pictures if isinstance(one, Heatmap) and one.is_grid and one.plots]
     room = int(width * 13.2)

@@ -18,9 +18,11 @@ _MOST_BYTES = 130_000
 _PAPER_AS_MATCHED = 252  # Pillow matches colours by their upper six bits
 
 
-def png(report: Report) -> tuple[bytes, int]:
-    """The file, and its width on screen. A palette keeps it small."""
-    image = _stacked([draw(section, PixelSheet, with_findings=False).image() for section in report.sections])
+def png(report: Report, *, narrow: bool = False) -> tuple[bytes, int]:
+    """Give the file, and its width on screen. A palette keeps it small."""
+    image = _stacked(
+        [draw(section, PixelSheet, with_findings=False, narrow=narrow).image() for section in report.sections]
+    )
     screen_width = round(image.width / DPI * _CSS_PIXELS_AN_INCH)
     while True:
         packed = io.BytesIO()
