@@ -24,7 +24,7 @@ _HOUSES = "%corr -d df sale_price_in_dollars ~"
 LINES = {
     "corr": f"{_HOUSES} living_area_above_ground",
     "matrix": "%corr -d df",
-    "screen": f"{_HOUSES} .",
+    "screen": f"{_HOUSES} *",
     "regress": f"{_HOUSES} living_area_above_ground + year_of_construction + neighbourhood",
     "agree": "%corr -d df sale_price_in_dollars first_appraisal --agree",
     "raters": "%corr -d df sale_price_in_dollars first_appraisal second_appraisal --agree",
@@ -38,5 +38,5 @@ LINES = {
     "one model": "%corr -d df --truth sale_price_in_dollars first_appraisal --by neighbourhood --exclude 3",
     "models less a row": "%corr -d df --truth sale_price_in_dollars first_appraisal tax_assessment --exclude 3",
     "table of logs": "%corr -d df --log first_appraisal --by neighbourhood",
-    "screen of logs": f"{_HOUSES} . --log first_appraisal --exclude 7",
+    "screen of logs": f"{_HOUSES} * --log first_appraisal --exclude 7",
 }

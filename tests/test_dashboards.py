@@ -63,12 +63,13 @@ def test_the_code_of_a_part_picks_it_from_the_whole(ip, line, keys, suffix):
     assert_its_code_gives_its_numbers(ip, dashboard)
 
 
-def test_a_remedy_in_an_opened_pair_of_lists_changes_their_overview(ip):
+def test_a_remedy_in_an_opened_pair_of_runs_changes_their_overview(ip):
     ip.ok(DATA)
-    dashboard = ip.ok("%rankcompare mine, yours, theirs --static").dashboard()
-    dashboard._open([0, 1])
-    press(dashboard.pair, "Compare the top 6")
-    assert copied(dashboard)["Copy as code"].endswith("-k 6")
+    ip.ok("runs = {'old': keyword_baseline, 'short': shallow_reranker, 'new': dense_retriever}")
+    dashboard = ip.ok("%rankcompare runs --static").dashboard()
+    dashboard._heatmap.store._handle_custom_msg({"pick": [0, 1]}, [])
+    press(dashboard.pair, "Compare the top 4")
+    assert copied(dashboard)["Copy as code"].endswith("-k 4")
     assert_its_code_gives_its_numbers(ip, dashboard.pair)
 
 

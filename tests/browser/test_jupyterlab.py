@@ -72,19 +72,16 @@ def test_markup_stays_text_and_a_column_name_completes(lab):
     expect(editor).to_have_text('%corr -d df "unit price" --view=influence')
 
 
-def test_a_heat_map_cell_opens_its_pair_and_a_far_prediction_is_marked(lab):
+def test_a_far_prediction_is_marked_and_stays_with_its_pair(lab):
     page = lab.run("df = pd.DataFrame({'a': [1, 2, 3, 4], 'b': [2, 4, 6, 9], 'c': [5, 1, 4, 2]})", "%corr df")
     expect(page.locator(PLOTS)).to_have_count(1)
     expect(page.locator(".corrmagic-title:visible").last).to_contain_text("b against a")
-    box = (heat_map := page.locator(".corrmagic-heatmap svg > image")).bounding_box()
-    heat_map.click(position={"x": box["width"] / 2, "y": box["height"] * 5 / 6})
-    expect(page.locator(".corrmagic-title:visible").last).to_contain_text("c against b")
     page.get_by_role("button", name="More").click()
     page.get_by_label("predict at").fill("40")
     page.keyboard.press("Enter")
     expect(page.locator(".corrmagic-chart .corrmagic-legend")).to_contain_text("extrapolation")
     expect(page.locator(".bqplot .dot")).to_have_count(5)
-    heat_map.click(position={"x": box["width"] / 6, "y": box["height"] * 5 / 6})
+    page.locator(".corrmagic-overview tr[data-id]").last.click()
     expect(page.get_by_role("textbox", name="predict at")).to_have_value("")
 
 
@@ -117,7 +114,7 @@ def test_long_work_shows_progress_and_can_be_interrupted(lab):
     expect(page.locator(".jp-OutputArea").last).to_contain_text("Kendall: ")
     lab.command("notebook:interrupt-kernel")
     expect(page.locator(".jp-OutputArea").last).to_contain_text("KeyboardInterrupt")
-    expect(page.locator(".jp-OutputArea").last).not_to_contain_text("% … ")
+    expect(page.locator(".jp-OutputArea").last).to_have_text("KeyboardInterrupt: corrmagic was stopped.")
     page.wait_for_timeout(1000)  # a kernel drops the requests that arrive with an error
     assert lab.printed("print(cm.corr([1, 2, 3], [2, 4, 6]).fit.slope)") == "2.0"
 

@@ -24,7 +24,8 @@ def test_a_saved_page_clips_nothing_and_draws_what_its_verdict_names(ip, page, t
     ip.ok(DATA)
     result = ip.ok(f"{LINES[kind]} --static --save page.html")
     runs = ("keyword_baseline", "dense_retriever", "shallow_reranker", "mine", "yours", "theirs")
-    named = [name for name in (*ip.variables["df"], *runs) if name in result.verdict]
+    columns = [name for name in ip.variables["df"] if f"--by {name}" not in LINES[kind]]  # groups are colours
+    named = [name for name in (*columns, *runs) if name in result.verdict]
     assert named
     page.goto((tmp_path / "page.html").as_uri())
     page.evaluate("document.querySelectorAll('details').forEach((one) => { one.open = true })")

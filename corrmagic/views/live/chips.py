@@ -5,6 +5,7 @@ from typing import Any
 
 from corrmagic import wording
 from corrmagic.analysis.base import Analysis, TableAnalysis
+from corrmagic.analysis.tables.many_pairs import ManyPairs
 from corrmagic.analysis.tables.score import ModelsAnalysis
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.spec.options import OPTIONS
@@ -25,7 +26,9 @@ def chips(analysis: Analysis) -> dict[str, dict[str, Any]]:
     if isinstance(analysis, ModelsAnalysis):
         analysis = analysis.scores[0]
     if isinstance(analysis, TableAnalysis):
-        return {label: changes for label, changes in _of_rows(analysis) if is_allowed(analysis, changes)}
+        # A column that lost its role would join a whole table, which is then another request.
+        keeps_roles = analysis.group is not None or isinstance(analysis, ManyPairs)
+        return {label: changes for label, changes in _of_rows(analysis) if not (keeps_roles and _sets_a_role(changes))}
     grade = analysis.spec["relevant"]
     return {} if grade is None else {f"relevant from grade {grade:g}": {"relevant": None}}
 
@@ -33,7 +36,11 @@ def chips(analysis: Analysis) -> dict[str, dict[str, Any]]:
 def is_allowed(analysis: Analysis, changes: dict[str, Any]) -> bool:
     """Say whether a dashboard may make these changes. One group of a split keeps its columns in their roles."""
     is_a_group = isinstance(analysis, TableAnalysis) and analysis.group is not None
-    return not (is_a_group and any(name in OPTIONS and OPTIONS[name].takes.is_column for name in changes))
+    return not (is_a_group and _sets_a_role(changes))
+
+
+def _sets_a_role(changes: dict[str, Any]) -> bool:
+    return any(name in OPTIONS and OPTIONS[name].takes.is_column for name in changes)
 
 
 def _of_rows(analysis: TableAnalysis) -> Iterator[Chip]:
