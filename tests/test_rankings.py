@@ -110,6 +110,12 @@ def test_ids_that_differ_only_in_type_match_and_it_says_so():
     assert (result.n_shared, codes(result)) == (3, ["read-as"])
 
 
+def test_a_missing_id_holds_the_place_of_its_score_wherever_it_was_given():
+    for scores in ({"a": 0.5, None: 0.9}, {None: 0.9, "a": 0.5}):
+        assert cm.rankcompare(scores, ["a"]).moves.set_index("item").rank_a["a"] == 2
+        assert cm.leaderboard({"run": {"q": scores}}, qrels={"q": "a"}, measures="RR").means.RR.item() == 0.5
+
+
 def test_moves_and_blank_entries():
     result = cm.rankcompare(pd.Series(["a", "b", None]), pd.Series({"c": 9, "a": 2, "z": np.nan}))
     assert result.moves.fillna(0).values.tolist() == [["a", 1, 2], ["b", 2, 0], ["c", 0, 1]]

@@ -36,9 +36,10 @@ def as_table(value: object, reading: Reading) -> Table | None:
 
 def lists_in(table: Table, columns: ColumnNames, reading: Reading) -> list[GivenList]:
     """Return the table's lists, or none if it is of another kind, such as runs of many queries."""
-    if usual_name(set(table.names) - {columns.query, columns.item}, "query"):
-        return []
-    return _in_rows(table, columns, reading) or _in_columns(table, columns, reading)
+    if not usual_name(set(table.names) - {columns.query, columns.item}, "query"):
+        return _in_rows(table, columns, reading) or _in_columns(table, columns, reading)
+    is_a_run = columns != ColumnNames() or any(usual_name(table.names, role) for role in ("item", "score", "rank"))
+    return [] if is_a_run else _in_columns(table, columns, reading)  # a judge may be called Q
 
 
 def _distinct(table: Table, *names: str) -> int:

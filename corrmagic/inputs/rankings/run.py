@@ -63,21 +63,17 @@ class Run:
     def of(cls, name: str, entries: Entries, *, as_trec: bool = False) -> Self:
         """`as_trec` breaks ties as trec_eval does."""
         types = set(map(type, entries.items))
-        items, is_kept, notes = _clean_ids(name, entries, types)
-        if not (notes or is_kept.all()):
-            lists = Segments(entries.lengths)
-            ends = lists.spread(np.maximum.reduceat(np.append(is_kept * lists.places, 0), lists.starts))
-            for row in np.flatnonzero(~is_kept & (lists.places < ends)).tolist():
-                items[row], is_kept[row] = empty_place(name, lists.places[row]), True
+        is_mixed = len(types) > 1 and mixes_numbers_and_digits([entries.items])
+        items, is_present = _clean_ids(list(map(as_text, entries.items)) if is_mixed else entries.items, types)
+        is_padded = entries.may_be_padded and types <= {int, np.int64, np.int32} and min(items, default=0) == PADDING
+        order: Ints = np.flatnonzero(items != PADDING) if is_padded else np.arange(len(items))
+        given = len(order)
         owners: Ints = np.repeat(np.arange(len(entries.queries), dtype=np.int32), entries.lengths)
         scores = None if entries.numbers is None else _scores(name, entries, as_trec)
-        blank = 0 if notes else int(np.count_nonzero(~is_kept))
         if scores is not None:
-            blank += int(np.count_nonzero(is_kept & np.isnan(scores)))
-            is_kept &= ~np.isnan(scores)
-        order: Ints = np.flatnonzero(is_kept)
-        if scores is not None:
-            order = _best_first(order, owners, scores, items, as_trec)
+            order = _best_first(order[~np.isnan(scores[order])], owners, scores, items, as_trec)
+        if not is_present.all():
+            order = _with_empty_places(name, items, order, owners, is_present)
         # Each pass over millions of ids counts.
         is_as_given = types == {str} and len(order) == len(items) and bool((order[1:] > order[:-1]).all())
         if not is_as_given:
@@ -86,14 +82,13 @@ class Run:
         if entries.may_repeat:
             listed = Segments(entries.lengths if is_as_given else np.bincount(owners))
             repeated = _repeated(name, entries.items if is_as_given else items.tolist(), listed)
-        irregular = Irregularities(name, items[repeated].tolist(), blank, by_rank=entries.by_rank)
+        irregular = Irregularities(name, items[repeated].tolist(), given - len(order), is_mixed, entries.by_rank)
         if len(repeated):
             items, owners, order = (np.delete(values, repeated) for values in (items, owners, order))
         tied = np.zeros(len(order), bool) if scores is None or as_trec else _ties(owners, scores[order])
         ranked = Lists(np.diff(owners.searchsorted(np.arange(len(entries.queries) + 1, dtype=np.int32))), tied)
-        return cls(
-            name, entries.queries, ranked, items, irregular, entries.notes + notes, entries.table, types == {str}
-        )
+        notes = entries.notes + ((padding_note(name),) if is_padded else ())
+        return cls(name, entries.queries, ranked, items, irregular, notes, entries.table, types == {str})
 
     def __getstate__(self) -> dict[str, Any]:
         """The table cannot be pickled."""
@@ -183,7 +178,7 @@ def with_matching_ids(runs: Sequence[Run]) -> list[Run]:
         return list(runs)
     retyped = []
     for run in runs:
-        has_numbers = any(as_text(item) is not item for item in run.items)
+        has_numbers = run.irregular.retyped or any(as_text(item) is not item for item in run.items)
         items = _objects([as_text(item) for item in run.items])
         retyped.append(replace(run, items=items, irregular=replace(run.irregular, retyped=has_numbers)))
     return retyped
@@ -240,21 +235,22 @@ def _objects(values: Sequence[Any]) -> Array:
     return np.fromiter(values, object, len(values))
 
 
-def _clean_ids(name: str, entries: Entries, types: set[type]) -> tuple[Array, Bools, tuple[Finding, ...]]:
-    """The ids as plain Python values, which of them are there, and a note if the others are padding."""
-    ids = entries.items
-    is_present = np.ones(len(ids), bool)
-    if types <= {str}:
-        return _objects(ids), is_present, ()
-    if types != {int}:
-        is_present = ~np.fromiter(map(is_missing, ids), bool, len(ids))
-        ids = [item.item() if isinstance(item, np.number) else item for item in ids]
-        if mixes_numbers_and_digits([ids]):
-            ids = list(map(as_text, ids))
-    items = _objects(ids)
-    if entries.may_be_padded and types <= {int, np.int64, np.int32} and min(ids) == PADDING:
-        return items, items != PADDING, (padding_note(name),)
-    return items, is_present, ()
+def _clean_ids(ids: Sequence[Any], types: set[type]) -> tuple[Array, Bools]:
+    """Return the ids as plain Python values, and which of them are there."""
+    if types <= {str, int}:
+        return _objects(ids), np.ones(len(ids), bool)
+    is_present = ~np.fromiter(map(is_missing, ids), bool, len(ids))
+    return _objects([item.item() if isinstance(item, np.number) else item for item in ids]), is_present
+
+
+def _with_empty_places(name: str, items: Array, order: Ints, owners: Ints, is_present: Bools) -> Ints:
+    """Return the order without the missing ids that end a list. The others get a stand-in, in `items`."""
+    lists = Segments(np.bincount(owners[order]))
+    is_there = is_present[order]
+    holds_a_place = lists.running(is_there.astype(int)) < lists.spread(lists.sums(is_there.astype(int)))
+    for row in np.flatnonzero(holds_a_place & ~is_there).tolist():
+        items[order[row]] = empty_place(name, lists.places[row])
+    return order[holds_a_place | is_there]
 
 
 def _scores(name: str, entries: Entries, as_trec: bool) -> Floats:
