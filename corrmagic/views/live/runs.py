@@ -1,7 +1,6 @@
 """The dashboard of any number of runs: an overview, whose place is taken by the pair or query that is clicked."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 import ipywidgets as widgets
@@ -12,7 +11,8 @@ from corrmagic.core.arrays import Ints
 from corrmagic.names import shorten
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
-from corrmagic.views.live.parts import BackButton, BlocksPanel, ClickableTable, HeatmapChart, box, tabs
+from corrmagic.views.live.overview import OverviewDashboard, OverviewView
+from corrmagic.views.live.parts import BlocksPanel, ClickableTable, HeatmapChart, box, tabs
 from corrmagic.views.live.rank import RankDashboard, RankSettings
 from corrmagic.views.pages import rank as query_page
 from corrmagic.views.pages import runs as page
@@ -20,21 +20,12 @@ from corrmagic.views.pages import runs_plots, runs_queries
 from corrmagic.views.plot import Heatmap
 from corrmagic.views.report import Report, TableBlock
 
-Key = str | tuple[str, ...]  # a query's id, or the names of two runs
 
-
-@dataclass(frozen=True)
-class RunsView:
-    plot: str = ""  # by its name; the leading one without
-    opened: Key | None = None
-    last_opened: Key | None = None
-
-
-class RunsDashboard(RankSettings):
+class RunsDashboard(OverviewDashboard, RankSettings):
     analysis: LeaderboardAnalysis
 
     def __init__(self, result: Any, report: Report) -> None:
-        super().__init__(result, RunsView())
+        super().__init__(result, "All queries")
         self._plots = self._bind(tabs(), self._tab_traits, lambda name: self._change_view(plot=name))
         is_pair = isinstance(self.analysis, RunsAnalysis)
         self._chart = (
@@ -52,13 +43,10 @@ class RunsDashboard(RankSettings):
         self._top = box(
             "row", box("plotted", self._chart, box("controls spread", self._settings, self._plots)), self._beside
         )
-        self._back = BackButton(layout=self._plain)
-        self._back.on("back", lambda _: self._change_view(opened=None))
-        self._way_back = box("controls spread", self._back, self._settings)
-        self._stage = box("opened")
+        self._way_back.children += (self._settings,)
+        self._way_back.add_class("corrmagic-spread")
         self.owned_widgets += [self._top, self._queries, self._queries_title, self._standings, self._details]
-        self.owned_widgets += [self._heatmap, self._heatmap_title, self._way_back]
-        self.children = [self._stage]
+        self.owned_widgets += [self._heatmap, self._heatmap_title]
         self._show(report)
 
     @property
@@ -79,7 +67,7 @@ class RunsDashboard(RankSettings):
         if old.names == new.names and old.queries == new.queries:
             return self._view
         self._queries.reset()
-        return RunsView()
+        return OverviewView()
 
     def _set(self, name: str, value: float) -> None:
         """Keep the usual measure, whose depth would follow k, since the field is for comparing the lists."""
@@ -87,25 +75,22 @@ class RunsDashboard(RankSettings):
         is_usual = name == "k" and quality and not quality.is_against_exact and self.analysis.spec["measures"] is None
         self._change_spec(**{name: value}, **({"measures": quality.leading} if quality and is_usual else {}))
 
-    def _describe(self, board: LeaderboardAnalysis, view: RunsView) -> Report:
+    def _describe(self, board: LeaderboardAnalysis, view: OverviewView) -> Report:
         if isinstance(view.opened, str):
             board.query(board.queries.index(view.opened))  # refuses one that a run leaves unanswered
         return page.report(board, view.plot)
 
-    def _draw(self, report: Report) -> None:
-        board, key = self.analysis, self._view.opened
-        if key is None:
-            self._stage.children = [self._heading, self._top, self._actions, *self._draw_overview(report)]
-            return
+    def _draw_opened(self, key: str | tuple[str, str]) -> None:
+        """Open a query by its id, or a pair of runs by their names."""
+        board = self.analysis
         if isinstance(key, str):
             self._show_opened(board.query(board.queries.index(key)), RankDashboard, query_page)
         else:
             self._show_opened(RunsAnalysis.of_pair(board, *map(board.names.index, key)), RunsDashboard, page)
         self._back.store.content = {"label": "All queries" if isinstance(key, str) else "All runs"}
-        self._stage.children = [self._way_back, self._opened]
 
     def _draw_overview(self, report: Report) -> list[Any]:
-        """Draw the plot and the means, and return the widgets that stand under them."""
+        """Draw the plot and the means, and under them the queries or how alike the runs are."""
         board = self.analysis
         self._chart.draw(report.plots[0])
         leading, *others = report.blocks
@@ -122,18 +107,15 @@ class RunsDashboard(RankSettings):
         if listing:
             self._queries_title.value = runs_queries.order_in_words(board)
             self._queries.show(listing)
-            seen = [board.queries.index(self._view.last_opened)] if self._view.last_opened is not None else []
+            seen = [board.queries.index(last)] if isinstance(last := self._view.last_opened, str) else []
             self._queries.table.store.chosen = seen[0] if seen else None
             if isinstance(board, RunsAnalysis):
                 self._chart.overlay.ring(seen)
-            return [self._queries_title, self._queries, self._details]
+            return [self._top, self._queries_title, self._queries, self._details]
         if isinstance(heatmap := report.pictures[-1], Heatmap):
             self._heatmap.show(heatmap)
-            return [self._details, self._heatmap_title, self._heatmap]
-        return [self._details]
-
-    def _publish(self) -> None:
-        self.on_screen = replace(self._report, opened=self.pair.on_screen if self.pair else None)
+            return [self._top, self._details, self._heatmap_title, self._heatmap]
+        return [self._top, self._details]
 
     def _query_tooltips(self, places: Ints) -> Iterable[Sequence[str]]:
         listing = runs_queries.listing(self.analysis, with_reasons=False)
@@ -144,13 +126,12 @@ class RunsDashboard(RankSettings):
         return zip(*lines, ["Click to open it"] * len(places))
 
     def _open_query(self, place: int) -> None:
-        query = self.analysis.queries[place]
-        self._change_view(opened=query, last_opened=query)
+        self._open(self.analysis.queries[place])
 
     def _open_pair(self, cell: list[int]) -> None:
         if cell[0] != cell[1]:
             self._heatmap.store.chosen = self._standings.store.chosen = cell
-            self._change_view(opened=tuple(self.analysis.names[run] for run in sorted(cell)))
+            self._open(tuple(self.analysis.names[run] for run in sorted(cell)))
 
 
 build = RunsDashboard

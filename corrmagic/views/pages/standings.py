@@ -120,7 +120,7 @@ def _beaten_by(quality: Quality, measure: str, run: int, order: Sequence[int]) -
     return ", ".join(f"{one[0]}–{one[-1]}" if len(one) > 2 else ", ".join(map(str, one)) for one in stretches)
 
 
-def paper_table(board: LeaderboardAnalysis, _: str = "") -> TableBlock:
+def paper_table(board: LeaderboardAnalysis, _: str) -> TableBlock:
     """Return the means with their marks. The keys are the row and column of each cell that is the best."""
     quality = board.quality
     assert quality is not None
@@ -147,6 +147,3 @@ def paper_table(board: LeaderboardAnalysis, _: str = "") -> TableBlock:
     mark = f"* differs from {names[0]}" if is_against_first else "> names the rows that a run beats"
     test = f"paired t-test{', adjusted by Holm' if len(quality.pairs) > 1 else ''}, p < {1 - quality.confidence:.3g}"
     return TableBlock(columns, f"{mark} ({test})." if quality.pairs else "", keys=best)
-
-
-failed_gate = "{}".format  # goes with its last use, in views/show.py
