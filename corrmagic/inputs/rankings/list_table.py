@@ -109,7 +109,7 @@ def _in_columns(table: Table, columns: ColumnNames, reading: Reading) -> list[Gi
     for name in names:
         values = table.column(name).values
         are_ranks = bool(columns.rank) or (is_named_as_ranks(name, values) and not columns.score)
-        lists.append(GivenList(name, items, values.tolist(), are_ranks or lowest_is_best(name)))
+        lists.append(GivenList(name, items, values.tolist(), are_ranks or all(map(lowest_is_best, names))))
     return _with_direction(lists, f"Each column of numbers is a list of {item or 'the index'}", columns, reading)
 
 

@@ -11,8 +11,9 @@ from corrmagic.core.arrays import Ints
 from corrmagic.names import shorten
 from corrmagic.views.live.browser import Browser
 from corrmagic.views.live.chart import Chart
+from corrmagic.views.live.heatmap import HeatmapChart
 from corrmagic.views.live.overview import OverviewDashboard, OverviewView
-from corrmagic.views.live.parts import BlocksPanel, ClickableTable, HeatmapChart, box, tabs
+from corrmagic.views.live.parts import BlocksPanel, ClickableTable, box, tabs
 from corrmagic.views.live.rank import RankDashboard, RankSettings
 from corrmagic.views.pages import rank as query_page
 from corrmagic.views.pages import runs as page
