@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any, Protocol, Self
+from dataclasses import InitVar, dataclass, field, replace
+from typing import Any, ClassVar, Protocol, Self
 
 from corrmagic.core import significance
 from corrmagic.core.concordance import Concordance
@@ -67,13 +67,19 @@ class Coefficient:
     textbook: Inference = Inference()
     bounds: Interval = _NO_INTERVAL
     name: str = field(default="", kw_only=True)
-    # These cost more than the value, and are often not read.
-    _robust: Later[Robust] | None = field(default=None, kw_only=True, compare=False)
-    _shows_robust: Later[bool] = field(default=known(False), kw_only=True, compare=False)
+    # These cost more than the value, and are often not read. They are no fields, so `asdict` holds only numbers.
+    _later: InitVar[tuple[Later[Robust], Later[bool]] | None] = field(default=None, kw_only=True)
+    _robust: ClassVar[Later[Robust] | None] = None
+    _shows_robust: ClassVar[Later[bool]] = known(False)
+
+    def __post_init__(self, _later: tuple[Later[Robust], Later[bool]] | None) -> None:
+        if _later:
+            object.__setattr__(self, "_robust", _later[0])
+            object.__setattr__(self, "_shows_robust", _later[1])
 
     def with_robust(self, robust: Callable[[], Robust], is_shown: Callable[[], bool]) -> Self:
         """Return the same coefficient with a robust interval, which is found on first use."""
-        return replace(self, _robust=Later(robust), _shows_robust=Later(is_shown))
+        return replace(self, _later=(Later(robust), Later(is_shown)))
 
     @property
     def robust(self) -> Robust:

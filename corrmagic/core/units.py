@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from corrmagic.core.arrays import Floats, Ints
+from corrmagic.core.arrays import Floats, Ints, OneOrMany
 from corrmagic.core.coefficients import Robust
 from corrmagic.core.distributions import f_tail, t_critical
 
@@ -17,13 +17,14 @@ def design_effect(scores: Floats, units: Ints, copies: Floats | None = None) -> 
     return float(totals @ totals) / by_row if by_row > 0 else 1.0
 
 
-def by_unit(value: float, reweighted: Floats, units: Ints, copies: Floats | None = None) -> Floats:
+def by_unit(value: OneOrMany, reweighted: Floats, units: Ints, copies: Floats | None = None) -> Floats:
     """Return what a coefficient is when each unit is dropped or doubled, from what it is when each row is."""
     count = int(units.max()) + 1
     changes = np.nan_to_num(reweighted - value) * (1 if copies is None else copies)
     dropped, doubled = (np.bincount(units, of_rows) for of_rows in changes)
     # The rest weighs more once a whole unit has gone.
-    return value + np.array([dropped * count / (count - 1), doubled])
+    moved: Floats = value + np.array([dropped * count / (count - 1), doubled])
+    return moved
 
 
 def among_units(

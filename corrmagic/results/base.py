@@ -207,7 +207,7 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, Finding):
         return _as_json(fields_of(value, "code", "level", "message", "rows", "remedy", "columns"))
     if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value) if not field.name.startswith("_")]
+        names = [field.name for field in dataclasses.fields(value)]
         names += _FOUND_ON_FIRST_USE.get(Coefficient if isinstance(value, Coefficient) else type(value), ())
         return {name: _as_json(getattr(value, name)) for name in names}
     if isinstance(value, np.ndarray | np.number | np.bool_):

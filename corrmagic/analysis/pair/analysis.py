@@ -265,7 +265,7 @@ class PairAnalysis(TableAnalysis):
         return (
             fit
             if math.isnan(fit.slope)
-            else replace(fit, _slope_ci=Later(lambda: inference.slope_interval(is_robust=inference.is_robust)))
+            else replace(fit, _later=Later(lambda: inference.slope_interval(is_robust=inference.is_robust)))
         )
 
     @property

@@ -2,18 +2,18 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corrmagic.analysis.pair.analysis import PairAnalysis
-from corrmagic.analysis.pair.series import lags_to_draw
 from corrmagic.codes import CODES, heaviest_first, is_about_a_shape
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.grouping import Grouping
 
-_MOST_ROWS_FOR_LAGS = 20_000
-_STRONG = 0.5
+if TYPE_CHECKING:
+    from corrmagic.analysis.pair.analysis import PairAnalysis
+
 _RANKS_DIFFER = 0.1
 
 
@@ -22,12 +22,12 @@ class Reading:
     """A warning, and the pair that it leads to. The fields of the result still hold what was asked."""
 
     warning: Finding
-    pair: PairAnalysis
+    pair: "PairAnalysis"
 
 
-def warnings_of(pair: PairAnalysis) -> list[Finding]:
+def warnings_of(pair: "PairAnalysis") -> list[Finding]:
     """Return the warnings that the verdict has to carry, the heaviest first."""
-    of_the_whole = pair.review.shape_warnings
+    of_the_whole = [*pair.review.shape_warnings, *filter(is_about_a_shape, pair.notes)]
     found = [one for one in pair.findings if not is_about_a_shape(one)] + of_the_whole
     if pair.groups:  # that the groups have lines of their own is what was asked
         found = [one for one in found if one.code in ("influential", "missing-code") or one not in of_the_whole]
@@ -37,9 +37,10 @@ def warnings_of(pair: PairAnalysis) -> list[Finding]:
     return heaviest_first([one for one in found if one in drift or not (drift and one in of_the_whole)])
 
 
-def better_reading(pair: PairAnalysis, warning: Finding) -> Reading | None:
-    """Return None where the warning leads to no other numbers that can be had from the rows at hand."""
-    if not CODES[warning.code].overturns or not pair.source.has_rows or pair.groups:
+def better_reading(pair: "PairAnalysis") -> Reading | None:
+    """Return what the heaviest warning leads to, if that can be had from the rows at hand."""
+    warning = next(iter(warnings_of(pair)), None)
+    if warning is None or not CODES[warning.code].overturns or not pair.source.has_rows or pair.groups:
         return None
     try:
         other = _changed_for(pair, warning)
@@ -48,7 +49,7 @@ def better_reading(pair: PairAnalysis, warning: Finding) -> Reading | None:
     return Reading(warning, other) if other and not other.fit_failure and not math.isnan(other.strength.value) else None
 
 
-def _changed_for(pair: PairAnalysis, warning: Finding) -> PairAnalysis | None:
+def _changed_for(pair: "PairAnalysis", warning: Finding) -> "PairAnalysis | None":
     pair = replace(pair, picked_from=None)
     remedy = warning.remedy
     if warning.code in ("influential", "missing-code"):
@@ -57,7 +58,8 @@ def _changed_for(pair: PairAnalysis, warning: Finding) -> PairAnalysis | None:
         is_a_line = pair.is_plain_line or pair.is_logistic
         return pair.changed(fit="curve") if is_a_line else None
     if warning.code == "skewed":
-        if not abs(pair.strength.value - pair.coefficient("spearman").value) > _RANKS_DIFFER:
+        r, rho = pair.strength.value, pair.coefficient("spearman").value
+        if not abs(r - rho) > _RANKS_DIFFER * (1 if abs(rho) > abs(r) else 2):
             return None
         logged = pair.changed(**remedy) if "log" in remedy else None
         return logged if logged and logged.n == pair.n else pair
@@ -71,7 +73,7 @@ def _changed_for(pair: PairAnalysis, warning: Finding) -> PairAnalysis | None:
     return pair.changed(**remedy) if remedy else None
 
 
-def split_by(pair: PairAnalysis, name: str) -> PairAnalysis:
+def split_by(pair: "PairAnalysis", name: str) -> "PairAnalysis":
     """Return the pair in the groups of another column. A column with many values is cut into thirds."""
     if any(one.name == name for one in pair.observations.other_groupings):
         return pair.changed(by=name)
@@ -81,18 +83,3 @@ def split_by(pair: PairAnalysis, name: str) -> PairAnalysis:
     levels = [*(f"{third} {name}" for third in ("low", "middle", "high")), None][: int(codes.max()) + 1]
     extras = {**pair.observations.extras, "by": Grouping(name, codes, tuple(levels))}
     return replace(pair, observations=replace(pair.observations, extras=extras))
-
-
-def telling_lag(pair: PairAnalysis) -> PairAnalysis | None:
-    """Return the pair at the lag where it is strong beyond the chance of trying so many, if there is one."""
-    if not (pair.sample.is_series and pair.is_numeric and pair.source.has_rows) or pair.n > _MOST_ROWS_FOR_LAGS:
-        return None
-    most = lags_to_draw(pair)
-    try:
-        lagged = [pair.at_lag(lag) for lag in range(-most, most + 1) if lag != pair.spec["lag"]]
-    except CorrmagicError:
-        return None
-    best = max(lagged, key=lambda one: np.nan_to_num(abs(one.source.moments.r)), default=None)
-    if best is None or not abs(best.source.moments.r) > _STRONG:
-        return None
-    return best if best.strength.pvalue * len(lagged) < 1 - pair.confidence else None

@@ -182,7 +182,7 @@ class Sensitivity:
         arranged = (adjusted or self._rows.pair).arrangement
         found, by_row = ranks_reweighted(arranged, DROP_AND_DOUBLE, counts)[name]
         copies = None if counts is None else counts[arranged.rows]
-        return two_sided_error(found, by_unit(float(found), by_row, units[arranged.rows], copies))
+        return two_sided_error(found, by_unit(found, by_row, units[arranged.rows], copies))
 
     @cached_property
     def _of_plain_ranks(self) -> dict[str, TwoSidedError]:

@@ -12,6 +12,9 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.column import Column
 from corrmagic.progress import tracked, working
 
+_MOST_ROWS_FOR_LAGS = 20_000
+_STRONG = 0.5
+
 
 def largest_lag(pair: PairAnalysis) -> int:
     return pair.observations.timeline.longest - 1 - int(pair.spec["changes"])
@@ -68,3 +71,18 @@ def over_time(pair: PairAnalysis) -> OverTime:
     time = timeline.time.take(rows) if timeline.time else Column("row", rows.astype(float))
     x, y = (standardised(column.values)[place_of_row[rows]] for column in sample.columns)
     return OverTime(time, x, y, timeline.series[is_used], rows)
+
+
+def telling_lag(pair: PairAnalysis) -> PairAnalysis | None:
+    """Return the pair at the lag where it is strong beyond the chance of trying so many, if there is one."""
+    if not (pair.sample.is_series and pair.is_numeric and pair.source.has_rows) or pair.n > _MOST_ROWS_FOR_LAGS:
+        return None
+    most = lags_to_draw(pair)
+    try:
+        lagged = [pair.at_lag(lag) for lag in range(-most, most + 1) if lag != pair.spec["lag"]]
+    except CorrmagicError:
+        return None
+    best = max(lagged, key=lambda one: np.nan_to_num(abs(one.source.moments.r)), default=None)
+    if best is None or not abs(best.source.moments.r) > _STRONG:
+        return None
+    return best if best.strength.pvalue * len(lagged) < 1 - pair.confidence else None

@@ -46,7 +46,7 @@ def curved(evidence: Evidence) -> Finding | None:
     curve = bend_of(evidence)
     if curve is None:
         return None
-    is_faint = curve.gain < 0.5 and abs(evidence.r) < 0.25
+    is_faint = _GAIN < curve.gain < 0.5 and abs(evidence.r) < 0.25
     if is_faint and (shape := structure(evidence, evidence.y.values - curve.residuals)):
         return shape  # a star or a lattice bends a curve too, but is not one
     share_left = float(curve.residuals.var() / evidence.residuals.var())

@@ -1,8 +1,9 @@
 """The least-squares line."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -42,7 +43,13 @@ class Fit:
     sxx: float = math.nan
     syy: float = math.nan
     sxy: float = math.nan
-    _slope_ci: Later[tuple[float, float]] = field(default=known((math.nan, math.nan)), repr=False, compare=False)
+    # The interval costs more than the line. It is no field, so `astuple` holds only numbers.
+    _later: InitVar[Later[tuple[float, float]] | None] = None
+    _slope_ci: ClassVar[Later[tuple[float, float]]] = known((math.nan, math.nan))
+
+    def __post_init__(self, _later: Later[tuple[float, float]] | None) -> None:
+        if _later:
+            object.__setattr__(self, "_slope_ci", _later)
 
     @property
     def slope_ci(self) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from corrmagic import wording
 from corrmagic.analysis.pair import traces
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.inference import ODDS_RATIO
-from corrmagic.analysis.pair.reading import telling_lag
+from corrmagic.analysis.pair.series import telling_lag
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind
 from corrmagic.views.pages import curves, level_claims
 from corrmagic.views.pages.answer import Answer, Estimate

@@ -11,7 +11,7 @@ from corrmagic import wording
 from corrmagic.analysis.base import TableAnalysis
 from corrmagic.analysis.pair import influence
 from corrmagic.analysis.pair.analysis import PairAnalysis
-from corrmagic.analysis.pair.reading import Reading, better_reading, warnings_of
+from corrmagic.analysis.pair.reading import Reading
 from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
@@ -187,7 +187,7 @@ def report(pair: PairAnalysis) -> Report:
         view = "values"
         blocks.append(Note("This view needs a fit, and there is none."))
     predict_at = prediction_point(pair)
-    reading = next((better_reading(pair, warning) for warning in warnings_of(pair)[:1]), None)
+    reading = pair.review.reading
     plot = _plot(pair, view, predict_at, reading)
     if view == "r2":
         blocks += _explanation(pair)

@@ -5,7 +5,7 @@ from functools import partial
 
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
-from corrmagic.analysis.pair.reading import Reading, better_reading, warnings_of
+from corrmagic.analysis.pair.reading import Reading, warnings_of
 from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.finding import Finding
 from corrmagic.views.pages.answer import Answer
@@ -44,8 +44,8 @@ def _claim(pair: PairAnalysis, width: int, for_a_paper: bool) -> Claim:
 
 
 def _instead(asked: Claim, warning: Finding) -> Answer | None:
-    reading = better_reading(asked.pair, warning)
-    if reading is None:
+    reading = asked.pair.review.reading
+    if reading is None or reading.warning != warning:
         return None
     better = _claim(reading.pair, asked.width, asked.for_a_paper)
     if warning.code in ("influential", "missing-code"):

@@ -28,9 +28,11 @@ def answer(model: RegressAnalysis, width: int) -> Answer:
     said = _of_an_interaction(model, index, width) if len(term) > 1 else _of_a_predictor(model, index, width)
     opening = conditions(model.sample, width, also_held=held)
     # Predictors that overlap do not matter to one that stands apart from them.
-    first = model.names[index]
-    findings = [one for one in model.findings if one.code != "collinear" or first in one.columns]
-    return replace(said, conditions=opening, asides=list(_asides(model, width)), findings=findings)
+    stands_apart = any(one.code == "collinear" and model.names[index] not in one.columns for one in model.findings)
+    asides = list(_asides(model, width))
+    return replace(
+        said, conditions=opening, asides=asides, findings=model.findings, accounts_for=["collinear"] * stands_apart
+    )
 
 
 def _is_clear(model: RegressAnalysis, index: int) -> bool:
@@ -71,10 +73,9 @@ def _at_either_end(model: RegressAnalysis, first: int, other: int, *, width: int
     changes = after - before
     if len(at) < 2 or not np.isfinite(changes).all():
         return ""
-    low, high = (
-        f"{Effect(model.y, changes[index], is_in_log_odds=model.is_logistic).signed} at {shorten(z.spell(at[index], 3), width)}"
-        for index in sorted((changes.argmin(), changes.argmax()))
-    )
+    ends = sorted((changes.argmin(), changes.argmax()))
+    sizes = (Effect(model.y, changes[end], is_in_log_odds=model.is_logistic).signed for end in ends)
+    low, high = (f"{size} at {shorten(z.spell(at[end], 3), width)}" for size, end in zip(sizes, ends))
     return f": {step}, {'the odds change' if model.is_logistic else 'it changes'} by {low}, and by {high}"
 
 

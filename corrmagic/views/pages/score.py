@@ -101,7 +101,7 @@ def _of_several_models(models: ModelsAnalysis, width: int) -> Answer:
     doubt = f"{fixed(gap, 2)} in {label}, {wording.level(best.confidence)} interval {wording.from_to(low, high)}"
     lead = f"Its lead over {names[second]} {'is clear' if low > 0 else 'could be chance'} ({doubt})."
     # What is wrong with a model that lost does not qualify the winner, but a code for missing values touches all.
-    findings = [*best.findings, *(one for one in models.findings if one.code == "missing-code")]
+    findings = [*best.findings, *models.notes, *(one for one in models.findings if one.code == "missing-code")]
     return Answer(Name(names[first]), said, conditions(best.sample, width), rest=lead, findings=findings)
 
 
