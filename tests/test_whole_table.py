@@ -105,6 +105,7 @@ def test_groups_that_reverse_pairs_are_one_warning_with_a_button_and_colour_the_
     dashboard = cm.matrix(table.assign(a=table.a + step, b=table.b - 1.5 * step)).dashboard()
     assert finding(dashboard.result, "simpson").remedy == {"by": "kind"}
     dashboard._apply([0, "Split by kind"])
+    assert list(dashboard.result.strength) == list("abc")  # as the typed line gives them
     plots = dashboard.on_screen.pictures[0].plots
     assert (list(plots.labels), np.bincount(plots.series).tolist()) == (list("xyz"), [50] * 3)
 

@@ -3,9 +3,9 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -62,6 +62,7 @@ class ManyPairs(TableAnalysis):
     """Each pair has its own complete rows. Arrays by pair follow the order of `cells`."""
 
     correction: ClassVar[str]  # for the number of pairs
+    is_whole: bool = field(default=False, kw_only=True)  # the user named no columns, so it has all that have no role
 
     @property
     @abstractmethod
@@ -86,10 +87,6 @@ class ManyPairs(TableAnalysis):
         return TableReview(self)
 
     @property
-    def reviewed(self) -> dict[Cell, bool]:
-        return dict.fromkeys(self.review.overturned, True)
-
-    @property
     def affordable(self) -> int:
         """So many pairs can get the full review."""
         return max(_BUDGET // max(self.row_count, _LEAST_COST), 12)
@@ -100,10 +97,10 @@ class ManyPairs(TableAnalysis):
 
     def worth_opening(self) -> dict[str, list[Cell]]:
         """Give, by their headings, the pairs that a saved page draws. They include all that its words name."""
-        examples = [cause.cells[0] for cause in self.review.causes]
-        warned = [*examples, *filter(self.is_marked, self.leaders), *list(self.review.overturned)[:DRAWN]]
+        named = [*(cause.cells[0] for cause in self.review.causes), *filter(self.is_marked, self.leaders)]
+        warned = list(dict.fromkeys([*named, *self.review.overturned]))[: max(len(set(named)), DRAWN)]
         return {
-            "Pairs with a warning": list(dict.fromkeys(warned)),
+            "Pairs with a warning": warned,
             "The strongest pairs": [cell for cell in self.leaders[:DRAWN] if cell not in warned],
         }
 
@@ -118,6 +115,15 @@ class ManyPairs(TableAnalysis):
         for column in self.observations.columns:
             refuse_row_names(column, self.observations.counts is not None)
         return super().validated()
+
+    def changed(self, **changes: Any) -> Self:
+        """Give the request with other options. A column that comes to group the rows leaves a whole table."""
+        changed = super().changed(**changes)
+        taken = [changes.get(option) for option in ("by", "within", "cluster")]
+        kept = tuple(column for column in changed.observations.columns if column.name not in taken)
+        if not (self.is_whole and 2 <= len(kept) < len(self.names)):
+            return changed
+        return replace(changed, observations=replace(changed.observations, columns=kept))
 
     @property
     def has_categories(self) -> bool:

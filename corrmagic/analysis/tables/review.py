@@ -13,7 +13,7 @@ from corrmagic.analysis.pair.categories import plain_association
 from corrmagic.checks.causes import Cause, Cell, Overturned, causes_of, in_pairs
 from corrmagic.checks.codes import missing_code
 from corrmagic.checks.doubts import OVERTURNS, QuickLook, bulk_of, doubt_of_a_change
-from corrmagic.codes import CODES, heaviest_first, is_about_a_shape
+from corrmagic.codes import heaviest_first, is_about_a_shape
 from corrmagic.core.arrays import Floats, Ints, seeded_rows
 from corrmagic.core.association import CRAMERS_V
 from corrmagic.core.splines import best_curve
@@ -114,8 +114,10 @@ class TableReview:
     @cached_property
     def causes(self) -> list[Cause]:
         """These are the table's warnings about shapes, the most harmful first."""
-        of_marks = causes_of(list(self.overturned.values()), self.pairs.sample, cache(self._tail_of))
-        found = [*self._missing_codes(), *of_marks, *self._groups(), *self._about_all_rows()]
+        groups = list(self._groups())
+        unexplained = [one for cell, one in self.overturned.items() if not any(cell in cause.cells for cause in groups)]
+        of_marks = causes_of(unexplained, self.pairs.sample, cache(self._tail_of))
+        found = [*self._missing_codes(), *of_marks, *groups, *self._about_all_rows()]
         return sorted(found, key=lambda cause: -cause.harm)[:_MOST_CAUSES]
 
     def _tail_of(self, index: int) -> float:
@@ -164,9 +166,7 @@ class TableReview:
         cell = self.pairs.leaders[0]
         for found in self.pairs.pair(*cell).findings:
             if found.code in _ABOUT_ALL_ROWS and found.level == "warning":
-                code = CODES[found.code]
-                phrase = code.of_columns.format(wording.listing(found.columns)) if found.columns else ""
-                message = f"{wording.sentence_case(phrase or code.phrase)}, as in {self.pairs.pair_name(*cell)}."
+                message = f"In {self.pairs.pair_name(*cell)}, for one: {found.message}"
                 is_refused = "changes" in found.remedy and self.pairs.has_categories
                 finding = replace(found, message=message, advice="", remedy={} if is_refused else found.remedy)
                 yield Cause(finding, _HARM_OF_ALIKE_ROWS, [cell, *self.pairs.cells])

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import STRENGTH, PairAnalysis
-from corrmagic.analysis.tables.many_pairs import DRAWN, Cell, ManyPairs
+from corrmagic.analysis.tables.many_pairs import Cell, ManyPairs
 from corrmagic.analysis.tables.matrix import UNSIGNED, MatrixAnalysis
 from corrmagic.codes import CODES
 from corrmagic.core.coefficients import COEFFICIENTS
@@ -112,10 +112,13 @@ def marked_pairs(matrix: MatrixAnalysis, measure: str) -> tuple[list[Cell], List
     return list(found), Listing(columns, np.arange(len(found)))
 
 
-def _all_marked(matrix: MatrixAnalysis, measure: str, most: int) -> list[TableBlock]:
+def _all_marked(matrix: MatrixAnalysis, measure: str, is_grid: bool) -> list[TableBlock]:
+    """List the marked pairs that a saved page draws, which in a grid are all of them."""
     cells, listing = marked_pairs(matrix, measure)
-    title = f"The first {most} of {len(cells):,}" if len(cells) > most else ""
-    return [listing.table(listing.order[:most], title)] if cells else []
+    drawn = cells[:_MARKED_IN_A_COPY] if is_grid else list(chain(*matrix.worth_opening().values()))
+    rows = np.array([index for index, cell in enumerate(cells) if cell in drawn])
+    title = f"{len(rows)} of the {len(cells):,} marked pairs" if len(rows) < len(cells) else ""
+    return [listing.table(rows, title)] if cells else []
 
 
 def paper_table(matrix: MatrixAnalysis, coefficient: str) -> TableBlock:
@@ -180,7 +183,7 @@ def report(matrix: MatrixAnalysis, measure: str = "") -> Report:
         [heatmap, *beside],
         [_strongest(matrix, measure, cells), Note(_key(matrix, measure, cells))],
         f"{caption(matrix)}.{key}",
-        more=_all_marked(matrix, measure, _MARKED_IN_A_COPY if heatmap.is_grid else DRAWN),
+        more=_all_marked(matrix, measure, heatmap.is_grid),
         inscription=[f"{heatmap.title}, {rows_of(matrix)}"],
         leads_with_overview=True,
     )
