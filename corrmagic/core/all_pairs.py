@@ -23,7 +23,7 @@ _STANDARD = Centre(1.0, 0.0)
 
 
 def cosines(products: Array, squares_a: Array, squares_b: Array) -> Floats:
-    """NaN where either side does not vary."""
+    """Give the cosines, which are NaN where either side does not vary."""
     with np.errstate(divide="ignore", invalid="ignore"):
         found = np.asarray(products / np.sqrt(squares_a * squares_b))
     found.clip(-1, 1, out=found)
@@ -46,7 +46,7 @@ class _Sorted:
         return cls(kept[order], np.append(0, np.cumsum(run_lengths(tied))), codes)
 
     def ranks_within(self, present: Ints) -> tuple[Ints, Floats]:
-        """For each column of `present`: doubled centred ranks among those rows, and their sum of squares.
+        """Give the doubled centred ranks among the rows of each column of `present`, and their sum of squares.
 
         A row that this column lacks gets 0, so it drops out of every product.
         """
@@ -82,7 +82,7 @@ class Matrix:
         return counts
 
     def pearson(self, directly: Callable[[int, int], float]) -> Floats:
-        """`directly` computes one pair, for where its rows lie far from the whole column's mean."""
+        """Give the square of r. `directly` computes a pair whose rows lie far from the whole column's mean."""
         centres = [centre_of(column[np.isfinite(column)]) for column in self._values]
         sums, squares, products = np.zeros((3, self.size, self.size))
         for block in tracked(self._row_blocks(), "Pearson"):
@@ -111,7 +111,7 @@ class Matrix:
 
     @cached_property
     def codes(self) -> Ints:
-        """A row for each column, with its dense ranks, and −1 where a value is missing."""
+        """This has a row for each column, with its dense ranks, and −1 where a value is missing."""
         return np.array([column.codes for column in self._sorted])
 
     @cached_property
@@ -144,7 +144,7 @@ class Matrix:
 
     @cached_property
     def _pair_counts(self) -> Floats:
-        """Above the diagonal: the discordant pairs, and those tied in the row's column, in the other, and in both."""
+        """This counts, above the diagonal, the discordant pairs and those tied in x, in y, and in both."""
         codes = self.codes
         counts = np.zeros((4, self.size, self.size))
         work = self._rows * self.size * (self.size - 1) // 2
@@ -161,7 +161,7 @@ class Matrix:
 
     @cached_property
     def _tied_triples(self) -> Floats:
-        """[i, j] is of column i, on the rows that column j has."""
+        """Entry [i, j] counts the tied triples of column i, on the rows that column j has."""
         triples = np.zeros((self.size, self.size))
         partners = self.present[:, :1] if self.present.all() else self.present
         for i, column in enumerate(self._sorted):
@@ -171,7 +171,7 @@ class Matrix:
         return triples
 
     def concordance(self, i: int, j: int) -> Concordance:
-        """For i < j."""
+        """Give the counts of pairs of two columns, where i < j."""
         n = int(self.n[i, j])
         discordant, tied_x, tied_y, tied_both = self._pair_counts[:, i, j].tolist()
         concordant = n * (n - 1) // 2 - tied_x - tied_y + tied_both - discordant
@@ -179,7 +179,7 @@ class Matrix:
         return Concordance(n, math.nan, concordant, discordant, *ties)
 
     def statistics(self, i: int, j: int, r: float) -> Statistics:
-        """What one pair's intervals and p-values rest on, given its r."""
+        """Give what one pair's intervals and p-values rest on, given its r."""
         if self.n[i, j] > PERMUTE_UP_TO:
             return _Cell(self, i, j, r)
         rows = self.present[:, i] & self.present[:, j]

@@ -91,7 +91,7 @@ def rgb(colour: str) -> list[int]:
 
 
 def density_pixels(density: Density) -> Array:
-    """RGBA with the highest y first. The shade is in the alpha, so it suits either theme."""
+    """Give RGBA with the highest y first. The shade is in the alpha, so it suits either theme."""
     pixels = np.empty((*density.shade.shape, 4), np.uint8)
     pixels[..., :3] = rgb(BLUE)
     pixels[..., 3] = density.shade[::-1] * 255
@@ -108,12 +108,12 @@ def heat_pixels(heat: Heatmap) -> Array:
 
 
 def heat_key(heat: Heatmap) -> Array:
-    """One row, from its lowest value to 1."""
+    """Give the colour key as one row, from its lowest value to 1."""
     return _heat(np.linspace(heat.lowest, 1, 41)[None, :])
 
 
 def _heat(values: Floats) -> Array:
-    """RGBA: blue for positive, vermilion for negative, clear at zero."""
+    """Give RGBA that is blue for positive, vermilion for negative, clear at zero."""
     pixels = np.empty((*values.shape, 4), np.uint8)
     pixels[..., :3] = np.where((values < 0)[..., None], rgb(VERMILION), rgb(BLUE))
     pixels[..., 3] = np.abs(np.nan_to_num(values)) * 210

@@ -35,7 +35,7 @@ class Axis:
 
     @property
     def ends(self) -> tuple[float, float]:
-        """The values at its left and right ends, or at its lower and upper ones."""
+        """These are the values at its left and right ends, or at its lower and upper ones."""
         return (self.high, self.low) if self.reverse else (self.low, self.high)
 
     def showing(self, low: float, high: float) -> "Axis":
@@ -43,7 +43,7 @@ class Axis:
         return replace(self, low=low, high=high, ticks=self.ticks_between(low, high) if self.ticks_between else kept)
 
     def holding(self, indexes: list[Floats]) -> "Axis":
-        """Widened, if need be, until all these places lie inside it."""
+        """Give the axis widened, if need be, until all these places lie inside it."""
         low = min((float(part.min()) for part in indexes if len(part)), default=self.low)
         high = max((float(part.max()) for part in indexes if len(part)), default=self.high)
         margin = (self.high - self.low) * 0.03

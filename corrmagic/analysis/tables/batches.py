@@ -38,7 +38,7 @@ _STEPS = DROP_AND_DOUBLE[:, :, None]
 
 
 def can_be_batched(sample: Sample, cells: Ints, n: Ints, coefficients: Floats) -> Bools:
-    """Of a table without weights or controls. The other pairs need the care that a pair alone gets."""
+    """Return which pairs of a table without weights or controls need none of the care that a pair alone gets."""
     columns = sample.transformed
     is_a_number = np.array([not column.is_category for column in columns])
     has_odds = np.array([column.is_yes_or_no for column in columns])
@@ -61,7 +61,7 @@ class PlainPairs:
     n: Ints  # of each pair
 
     def estimates(self, textbook: Floats, spec: Spec) -> Iterator[dict[str, Estimate]]:
-        """As each pair shows them. `textbook` has, for each of `BATCHED`, the pairs' values, lows, highs and p."""
+        """Give each pair's estimates. `textbook` has, for each of `BATCHED`, their values, lows, highs and p."""
         usual = [Inference((low, high), pvalue) for _, low, high, pvalue in textbook]
         values = textbook[:, 0]
         robust, is_robust = self._robust(values, usual, spec["confidence"])
@@ -75,7 +75,7 @@ class PlainPairs:
             yield dict(zip(BATCHED, of_one_pair)) | {STRENGTH: of_one_pair[0]}
 
     def _robust(self, values: Floats, textbook: list[Inference], confidence: float) -> tuple[list[Inference], Bools]:
-        """For each coefficient the robust intervals, and for each pair whether the textbook's promise too much."""
+        """Give each coefficient's robust intervals, and for each pair whether the textbook's promise too much."""
         *of_coefficients, of_slope = self._sides()
         robust = []
         reasons: list[Bools] = []
@@ -100,13 +100,13 @@ class PlainPairs:
         return [TwoSidedError(*(Uncertainty(*side).scaled(1, most_df=self.n - 2) for side in sides)) for sides in found]
 
     def _batches(self) -> Iterator[Ints]:
-        """The places of pairs that have equally many rows."""
+        """Give the places of pairs that have equally many rows."""
         for n in np.unique(self.n).tolist():
             indexes = np.flatnonzero(self.n == n)
             yield from (indexes[block] for block in blocks(len(indexes), max(_ROWS_AT_ONCE // n, 1)))
 
     def _two_sided_errors(self, indexes: Ints) -> list[TwoSidedError]:
-        """Of each coefficient, and then of the slope."""
+        """Give the errors of each coefficient, and then of the slope."""
         of_x, of_y = self.cells[indexes].T
         columns = [self.values[of_x], self.values[of_y], self.codes[of_x], self.codes[of_y]]
         if self.n[indexes[0]] < self.codes.shape[1]:
@@ -124,7 +124,7 @@ def _sums_of_products(a: Floats, b: Floats) -> Floats:
 
 
 def _standardised(rows: Floats) -> Floats:
-    """With a sum of squares of 1."""
+    """Centre each row, and scale it to a sum of squares of 1."""
     # A power of two keeps the squares from overflowing, and the first row takes a huge offset away. Both are exact.
     deviations: Floats = rows * np.ldexp(1.0, -np.frexp(np.abs(rows).max(axis=1, keepdims=True))[1].clip(-1000))
     deviations -= deviations[:, :1].copy()

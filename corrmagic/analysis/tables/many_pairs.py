@@ -130,7 +130,7 @@ class ManyPairs(TableAnalysis):
         return any(column.is_category for column in self.observations.columns)
 
     def measure_of(self, cell: Cell) -> CoefficientKind:
-        """r, η or V, whichever is the pair's strength."""
+        """Give r, η or V, whichever is the pair's strength."""
         columns = [self.sample.transformed[index] for index in cell]
         if not any(column.is_category for column in columns):
             return COEFFICIENTS["pearson"]
@@ -142,7 +142,7 @@ class ManyPairs(TableAnalysis):
 
     @property
     def titles(self) -> list[str]:
-        """The names, with what the steps did to the columns."""
+        """These are the names, with what the steps did to the columns."""
         return [column.title for column in self.sample.transformed]
 
     @cached_property
@@ -154,7 +154,7 @@ class ManyPairs(TableAnalysis):
         return [kind.name for kind in coefficients_for(self.observations)]
 
     def pair(self, i: int, j: int) -> PairAnalysis:
-        """As a request for just these two columns would be, with every option of the table."""
+        """Give the analysis of just these two columns, with every option of the table."""
         pair = self._first_pairs.get((i, j)) or self._new_pair(i, j)
         if len(self._first_pairs) < min(_KEPT_PAIRS, _ROWS_OF_KEPT_PAIRS // max(self.row_count, 1)):
             self._first_pairs[i, j] = pair
@@ -188,14 +188,14 @@ class ManyPairs(TableAnalysis):
         return {}
 
     def estimate(self, cell: Cell, coefficient: str) -> Estimate:
-        """As the opened pair shows it."""
+        """Give a coefficient as the opened pair shows it."""
         known = self._estimates.setdefault(cell, {})
         if coefficient not in known:
             known[coefficient] = _estimate(self.pair(*cell), coefficient)
         return known[coefficient]
 
     def _estimate_in_full(self, cell: Cell) -> PairAnalysis:
-        """For a pass over all pairs, which keeps none of them."""
+        """Estimate all of a pair's coefficients, in a pass over the pairs that keeps none of them."""
         pair = self._first_pairs.get(cell) or self._new_pair(*cell)
         self._estimates[cell] = {name: _estimate(pair, name) for name in (*COEFFICIENTS, STRENGTH)}
         return pair
@@ -210,12 +210,12 @@ class ManyPairs(TableAnalysis):
         return [self._estimates[cell][coefficient] for cell in self.cells]
 
     def inference(self, coefficient: str) -> dict[str, Floats]:
-        """By pair: the "value", its interval's "low" and "high", its "pvalue", and that p "adjusted"."""
+        """Give, by pair, the "value", its interval's "low" and "high", its "pvalue", and that p "adjusted"."""
         found = dict(zip(("value", "low", "high", "pvalue"), np.array(self._all_estimates(coefficient)).T))
         return found | {"adjusted": self._corrected(found["pvalue"])}
 
     def are_thin(self, n: Ints) -> Bools:
-        """Whether a pair has so few of the table's rows that a large r means little."""
+        """Return whether a pair has so few of the table's rows that a large r means little."""
         thin: Bools = n < min(_ENOUGH_ROWS, self.row_count / 4)
         return thin
 

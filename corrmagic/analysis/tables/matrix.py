@@ -56,12 +56,12 @@ class MatrixAnalysis(ManyPairs):
 
     @property
     def measures(self) -> list[str]:
-        """Those that a heat map can show. The first one leads."""
+        """These are the measures that a heat map can show. The first one leads."""
         return [STRENGTH, *self.coefficients] if self.has_categories else self.coefficients
 
     @cached_property
     def ranked(self) -> list[int]:
-        """The places of the columns that the squares of r, ρ and τ hold."""
+        """These are the places of the columns that the squares of r, ρ and τ hold."""
         columns = self.observations.columns
         return [index for index, one in enumerate(columns) if one.is_ordered and one.name not in self.in_words]
 
@@ -74,7 +74,7 @@ class MatrixAnalysis(ManyPairs):
 
     @cached_property
     def _associations(self) -> dict[Cell, Estimate]:
-        """By the textbook, and without their intervals."""
+        """These are the pairs' η and V, with the textbook's p and without intervals."""
         columns = self.sample.pairwise_columns
         found = {}
         for i, j in tracked(self.cells, "Relating the categories"):
@@ -138,7 +138,7 @@ class MatrixAnalysis(ManyPairs):
         return self.shown_estimate(cell, measure)[1] < 1 - self.confidence
 
     def _has_shortcut(self, coefficient: str) -> bool:
-        """Whether all pairs can be computed at once. Otherwise each is computed as when it is opened."""
+        """Return whether all pairs can be computed at once, and not each as when it is opened."""
         is_known = coefficient == STRENGTH or hasattr(Matrix, coefficient)
         return is_known and not self.sample.is_adjusted and self.row_count > 0
 
@@ -147,7 +147,7 @@ class MatrixAnalysis(ManyPairs):
         return {}
 
     def _by_the_textbook(self, coefficient: str) -> list[Estimate]:
-        """Far quicker than pair by pair."""
+        """Give every pair's textbook estimate from the squares, which is far quicker than pair by pair."""
         if coefficient == STRENGTH:
             return [self._associations.get(cell, r) for cell, r in zip(self.cells, self._by_the_textbook("pearson"))]
         if coefficient not in self._textbook:
@@ -171,7 +171,7 @@ class MatrixAnalysis(ManyPairs):
         return super()._all_estimates(coefficient)
 
     def _estimate_in_batches(self, cells: list[Cell], coefficient: str) -> None:
-        """Those of the pairs that need no special care. The others are left to be opened one by one."""
+        """Estimate the pairs that need no special care. The others are left to be opened one by one."""
         cells = self._not_yet_estimated(cells, coefficient)
         repays_the_squares = 8 * len(cells) > self.pair_count  # which are found for all pairs
         if not (repays_the_squares and self._has_shortcut(coefficient) and suits_batches(self.sample)):
@@ -214,7 +214,7 @@ class MatrixAnalysis(ManyPairs):
 
     @cached_property
     def spreads(self) -> list[tuple[float, float]]:
-        """Each column's mean and standard deviation, over all its values."""
+        """These are each column's mean and standard deviation, over all its values."""
         found = []
         for column in self.sample.pairwise_columns:
             is_there = np.isfinite(column.values)
@@ -334,7 +334,7 @@ class MatrixAnalysis(ManyPairs):
 
 
 def largest_first(values: Floats) -> list[Cell]:
-    """The cells above the diagonal, from the largest. Undefined ones come last."""
+    """Give the cells above the diagonal, from the largest. Undefined ones come last."""
     i, j = np.triu_indices(len(values), 1)
     order = np.argsort(-np.nan_to_num(values[i, j], nan=-np.inf), kind="stable")
     return list(zip(i[order].tolist(), j[order].tolist()))

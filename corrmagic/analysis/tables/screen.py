@@ -60,7 +60,7 @@ class ScreenAnalysis(ManyPairs):
 
     @cached_property
     def estimates(self) -> list[Estimate]:
-        """Of each candidate's leading coefficient."""
+        """These are of each candidate's leading coefficient."""
         _ = self.n
         return [self.estimate(cell, STRENGTH) for cell in self.cells]
 
@@ -86,7 +86,7 @@ class ScreenAnalysis(ManyPairs):
 
     @cached_property
     def adjusted_pvalues(self) -> Floats:
-        """Of each candidate's leading coefficient."""
+        """These are of each candidate's leading coefficient."""
         return self.inference(STRENGTH)["adjusted"]
 
     def adjusted(self, cell: Cell, coefficient: str, pvalue: float) -> float:
@@ -96,7 +96,7 @@ class ScreenAnalysis(ManyPairs):
 
     @cached_property
     def strongest(self) -> Ints:
-        """The candidates by their strength beyond chance."""
+        """These are the candidates by their strength beyond chance."""
         return self._by_size(self._sizes)
 
     @property
@@ -105,7 +105,7 @@ class ScreenAnalysis(ManyPairs):
 
     @cached_property
     def ranking(self) -> Ints:
-        """The same, with those lifted whose relation turns."""
+        """These are the candidates by strength, with those lifted whose relation turns."""
         return self._by_size(np.maximum(self._sizes, self.turning))
 
     def _by_size(self, sizes: Floats) -> Ints:
@@ -119,7 +119,7 @@ class ScreenAnalysis(ManyPairs):
         return self.is_marked(self.cells[candidate])
 
     def compare(self, first: int, second: int) -> Difference:
-        """On the rows that have y and both candidates."""
+        """Compare two correlations on the rows that have y and both candidates."""
         indexes = (0, first + 1, second + 1)
         observations = self.observations.with_columns(indexes)
         for column in observations.columns:

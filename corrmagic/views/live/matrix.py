@@ -33,7 +33,7 @@ class MatrixDashboard(PairsDashboard):
 
     @property
     def selected(self) -> Any:
-        """The rows that are selected in the chosen pair's plot."""
+        """These are the rows that are selected in the chosen pair's plot."""
         return self.pair.selected
 
     def _list_options(self) -> dict[str, Any]:

@@ -29,7 +29,7 @@ class OverviewDashboard(Dashboard):
         self.children = [self._stage]
 
     def _draw_overview(self, report: Report) -> list[Any]:
-        """Returns the widgets under the heading."""
+        """Draw the overview, and return the widgets under the heading."""
         raise NotImplementedError
 
     def _draw_opened(self, key: Any) -> None:

@@ -41,7 +41,7 @@ class PairsDashboard(Dashboard):
         self.children = [self._heading, box("row", overview, self.pair)]
 
     def _measures(self) -> tuple[tuple[str, str], ...]:
-        """The label and the name of each."""
+        """Give the label and the name of each measure."""
         raise NotImplementedError
 
     def _open_pair(self, i: int, j: int) -> None:

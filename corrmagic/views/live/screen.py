@@ -36,12 +36,12 @@ class ScreenDashboard(OverviewDashboard):
 
     @property
     def pair(self) -> Any:
-        """The opened pair's dashboard."""
+        """This is the opened pair's dashboard."""
         return None if self._view.opened is None else self._opened
 
     @property
     def selected(self) -> Any:
-        """The rows that are selected in the opened pair's plot."""
+        """These are the rows that are selected in the opened pair's plot."""
         return self.pair.selected if self.pair else no_rows(self.analysis.observations)
 
     def _can_open(self, screen: ScreenAnalysis, name: str) -> bool:

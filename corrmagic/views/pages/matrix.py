@@ -35,7 +35,7 @@ def caption(matrix: MatrixAnalysis) -> str:
 
 
 def group_columns(pairs: ManyPairs, cells: Sequence[Cell], coefficients: Sequence[str]) -> list[TableColumn]:
-    """With `by`, each pair's coefficient in the first few groups."""
+    """Give, with `by`, each pair's coefficient in the first few groups."""
     groups = dict(islice(pairs.listed_groups.items(), _MOST_GROUPS))
     by = shorten(pairs.observations.by.name, 12) if pairs.observations.by else ""
     columns = []
@@ -86,13 +86,13 @@ def rows_of(pairs: ManyPairs) -> str:
 
 
 def steps_in_words(pairs: ManyPairs) -> list[str]:
-    """What was done to the columns, whose plain names the tables keep."""
+    """Say what was done to the columns, whose plain names the tables keep."""
     logged = [f"log {wording.listing((pairs.names[index] for index in pairs.sample.logged), 4)}"]
     return (logged if pairs.sample.logged else []) + (["their changes"] if pairs.spec["changes"] else [])
 
 
 def small_plot(pair: PairAnalysis, coefficient: str | None, misleads: bool) -> Plot:
-    """Its title has the coefficient, or the pair's leading one."""
+    """Give a pair's plot, titled with this coefficient or the pair's leading one."""
     plot = corr_plots.values(pair, name_width=9)
     kind = COEFFICIENTS.get(coefficient or STRENGTH, pair.leading)
     title = f"{kind.symbol} {fixed(pair.coefficient(kind.name).value, 2)}"
@@ -141,7 +141,7 @@ def paper_table(matrix: MatrixAnalysis, coefficient: str) -> TableBlock:
 
 
 def copied_table(matrix: MatrixAnalysis, coefficient: str) -> str:
-    """With tabs between the cells. A leading quote would make a spreadsheet join them."""
+    """Write the table with tabs between the cells. A leading quote would make a spreadsheet join them."""
     table = paper_table(matrix, coefficient)
     rows = [[printable(cell) for cell in row] for row in (table.headers, *table.rows)]
     guarded = [[f"'{cell}" if cell.startswith('"') else for_a_spreadsheet(cell) for cell in row] for row in rows]

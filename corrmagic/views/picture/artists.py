@@ -94,7 +94,7 @@ class FigureSheet:
         FigureCanvasAgg(self.figure)
 
     def _share(self, x: float, y: float) -> tuple[float, float]:
-        """Of the figure, from its lower left corner."""
+        """Give a place as shares of the figure, from its lower left corner."""
         return x / self._width, 1 - y / self._height
 
     def write(self, x: float, baseline: float, text: str, font: Font) -> None:

@@ -84,7 +84,7 @@ def _draw_grid(panel: Panel, heat: Heatmap, plots: SmallPlots) -> dict[str, Any]
 
 
 def _draw_key(panel: Panel, heat: Heatmap) -> None:
-    """Above the square, at its right."""
+    """Draw the colour key above the square, at its right."""
     left, right = (panel.beyond("x", -share * panel.width) for share in (0.34, 0.07))
     lower, upper = (panel.beyond("y", inches) for inches in (0.07, 0.16))
     panel.image(heat_key(heat), (left, right), (lower, upper), clip=False)

@@ -120,7 +120,7 @@ def draw(
 
 
 def _draw_picture(sheet: Sheet, picture: Picture, box: Box, axis_labels: list[str]) -> dict[str, Any]:
-    """Returns a key for each label of the legend."""
+    """Draw one picture, and return a key for each label of the legend."""
     if isinstance(picture, Plot):
         return draw_plot(sheet.panel(box, picture.x.ends, picture.y.ends), picture, axis_labels)
     if isinstance(picture, Heatmap):

@@ -46,7 +46,7 @@ def _stacked(images: list[Image.Image]) -> Image.Image:
 
 @cache
 def _tints() -> Image.Image:
-    """A palette of all our colours, each from faint to full. Finding a picture's own would take ten times as long."""
+    """Give a palette of our colours, each from faint to full. Finding a picture's own takes ten times as long."""
     paper = np.full(3, _PAPER_AS_MATCHED)
     steps = dict.fromkeys(COLOURS, 13) | {INK: 24, BLUE: 44, VERMILION: 36, GREEN: 34}  # those three shade heat maps
     ramps = [np.linspace(rgb(colour), paper, count, endpoint=False) for colour, count in steps.items()]

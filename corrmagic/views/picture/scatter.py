@@ -18,12 +18,12 @@ _MARGIN_GAP = 0.04
 
 
 def y_ticks_width(plot: Plot) -> float:
-    """In inches."""
+    """Give the width of the labels on the y axis, in inches."""
     return 0.075 * max((width_of(text) for _, text in plot.y.ticks), default=0)
 
 
 def draw_plot(panel: Panel, plot: Plot, neighbours: list[str]) -> dict[str, Any]:
-    """`neighbours` are the axis labels of the whole figure. Returns a key for each label of the legend."""
+    """Draw a plot, and return a key for each label of its legend. `neighbours` are the figure's axis labels."""
     _draw_axis(panel, "x", plot.x, neighbours, 0.25)
     _draw_axis(panel, "y", plot.y, neighbours, 0.16 + y_ticks_width(plot))
     if plot.title:

@@ -38,7 +38,7 @@ def draw_slopes(panel: Panel, slopes: Slopes) -> None:
 
 
 def _join(panel: Panel, item: SlopeItem) -> None:
-    """A line between the item's two places, or a sign at its only one."""
+    """Draw a line between the item's two places, or a sign at its only one."""
     style = STYLES[item.role]
     if item.a is not None and item.b is not None:
         ends = np.array([_LEFT + 0.01, _RIGHT - 0.01]), np.array([item.a, item.b], float)

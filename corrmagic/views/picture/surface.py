@@ -31,17 +31,17 @@ Align = Literal["left", "center", "right"]
 
 
 def point_area(style: Style, shrink: float) -> float:
-    """In square points. A style has it in square pixels."""
+    """Give a point's area in square points. A style has it in square pixels."""
     return style.size * 0.62 * shrink
 
 
 def line_width(style: Style) -> float:
-    """In points."""
+    """Give a line's width in points."""
     return style.size * 0.75
 
 
 def layer_of(mark: Mark) -> float:
-    """Higher ones are drawn on top."""
+    """Give a mark's layer. Higher ones are drawn on top."""
     return 4 if mark.role == "summary" else {"Area": 1.5, "Points": 2, "Line": 3}[type(mark).__name__]
 
 
@@ -62,7 +62,7 @@ class Panel(ABC):
         return self.box[3]
 
     def beyond(self, side: Side, inches: Any) -> Any:
-        """The coordinate that lies so far past the right edge, or above the upper one."""
+        """Give the coordinate that lies so far past the right edge, or above the upper one."""
         (start, end), length = (self.x, self.width) if side == "x" else (self.y, self.height)
         return end + (end - start) * inches / length
 
@@ -77,15 +77,15 @@ class Panel(ABC):
 
     @abstractmethod
     def text(self, x: float, y: float, text: str, font: Font, align: Align) -> None:
-        """Centred on y."""
+        """Write text that is centred on y."""
 
     @abstractmethod
     def image(self, pixels: Array, x: Span, y: Span, *, clip: bool = True) -> None:
-        """RGBA, with the upper row first."""
+        """Draw RGBA pixels, with the upper row first."""
 
     @abstractmethod
     def mark(self, mark: Mark, style: Style, shrink: float = 1, *, clip: bool = True) -> Any:
-        """Gives what the sheet needs to show the mark in a legend."""
+        """Draw a mark, and return what the sheet needs to show it in a legend."""
 
 
 class Sheet(Protocol):
