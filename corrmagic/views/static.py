@@ -16,7 +16,7 @@ from corrmagic.views.report import Report
 
 def _picture(report: Report, *, narrow: bool = False) -> tuple[str, dict[str, Any]]:
     """Give the PNG in base 64, and the attributes of its image element."""
-    image, width = png(report)
+    image, width = png(report, narrow=narrow)
     alt = " ".join(one.alt for section in report.sections for one in section.pictures if not isinstance(one, Slopes))
     return base64.b64encode(image).decode(), {"width": width, "alt": text.printable(alt)}
 

@@ -13,8 +13,8 @@ import duckdb, time
 from unittest.mock import patch
 patch("corrmagic.progress.QUIET_SECONDS", 0).start()
 connection = duckdb.connect()
-connection.sql("SET progress_bar_time = 0")
-table = connection.sql("SELECT sin(i) AS x, sin(i) + cos(3 * i) AS y FROM range(300000) AS t(i)")
+connection.sql("SET progress_bar_time = 150")
+table = connection.sql("SELECT sin(i) AS x, sin(i) + cos(3 * i) AS y FROM range(4000000) AS t(i)")
 def noisy(values):
     time.sleep(0.2)
     print("a line from slow work")
@@ -35,7 +35,7 @@ def test_a_regression_keeps_its_tabs_by_its_plot_and_its_p_values_in_a_narrow_wi
 
 
 def test_a_pair_that_is_opened_from_far_down_comes_into_view(lab):
-    page = lab.run(DATA, LINES["matrix"], size=(1250, 480))
+    page = lab.run(DATA, LINES["matrix"], size=(1250, 600))
     settled_dots(page, 90)
     row = page.locator(".corrmagic-overview tr[data-id]").nth(3)
     row.evaluate("(row) => row.scrollIntoView({block: 'start'})")

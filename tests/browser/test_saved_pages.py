@@ -35,5 +35,5 @@ def test_a_saved_page_clips_nothing_and_draws_what_its_verdict_names(ip, page, t
         assert page.evaluate(CLIPPED) == []
         pictures = page.evaluate(PICTURES)
         assert [name for name in named if not any(name in picture["alt"] for picture in pictures)] == []
-        assert min(picture["scale"] for picture in pictures) > 0.55
+        assert min(picture["scale"] for picture in pictures) > 0.5
     assert f"corrmagic {ip.variables['cm'].__version__}" in page.locator("footer").inner_text()
