@@ -30,7 +30,7 @@ CODES = {
         is_shape=True,
         overturns=True,
     ),
-    "backwards": Code("some items run backwards", "the scale is reversed in {}"),
+    "backwards": Code("some items run backwards", "that counts {} the wrong way round"),
     "influential": Code("a few far rows decide the result", is_shape=True, overturns=True),
     "simpson": Code(
         "the relation reverses or vanishes with another column held fixed",

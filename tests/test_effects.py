@@ -247,3 +247,17 @@ def test_another_view_reaches_the_groups():
     for at in ("1", "2"):
         pair = view.changed(pair, {"predict": at})
         assert [view.prediction_point(group).values[0] for group in pair.groups.values()] == [float(at)] * 2
+
+
+def test_a_scale_leads_with_alpha_and_a_reversed_item_has_a_remedy():
+    rng = np.random.default_rng(0)
+    items = pd.DataFrame(
+        (3 + rng.normal(size=(90, 1)) + rng.normal(size=(90, 4))).round().clip(1, 5), columns=list("abcd")
+    )
+    asked = items.assign(b=6 - items.b)
+    remedy = finding(cm.agree(*"abcd", data=asked), "backwards").remedy
+    mended = cm.agree(*"abcd", data=asked, **remedy)
+    alpha = 4 / 3 * (1 - items.var().sum() / items.sum(axis=1).var())
+    assert mended.alpha.value == approx(alpha)
+    assert mended.verdict.startswith("With b reversed, the 4 columns add up to")
+    assert f"α = {alpha:.2f}" in mended.verdict.split(". As raters")[0]

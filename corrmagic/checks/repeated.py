@@ -71,10 +71,10 @@ def _units_in(table: Table, name: str, rows: Ints, x: Floats, y: Floats) -> Ints
 def _numbers_units(table: Table, name: str, rows: Ints, x: Floats, y: Floats) -> bool:
     """Return whether it counts 1, 2, 3 … with few gaps, in no order that x or y has."""
     try:
-        if (np.array(pick(table[name], rows[:_GLIMPSE]), float) % 1).any():
+        if not all(float(value).is_integer() for value in pick(table[name], rows[:_GLIMPSE])):
             return False
         values = np.array(pick(table[name], rows), float)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return False
     distinct, sizes = np.unique(values, return_counts=True)
     if not (distinct[0] in (0, 1) and _FEWEST_UNITS <= distinct[-1] <= 1.2 * len(distinct)):

@@ -49,6 +49,19 @@ class Controls:
         hat: Floats = weights * (1 / sizes + ((self._inverse @ self._design) * self._design).sum(axis=0))
         return hat
 
+    def products_of_dummies(self, codes: Ints) -> Floats:
+        """Give the weighted cross-products of what the controls leave of a dummy for each code."""
+        from scipy.sparse import csr_array
+
+        weights = self._weighted(np.ones(len(codes)))
+        groups = np.zeros_like(codes) if self._groups is None else self._groups
+        group_sizes = np.maximum(np.bincount(groups, weights), 1e-300)
+        by_group = csr_array((weights / np.sqrt(group_sizes[groups]), (codes, groups)))
+        sizes = np.bincount(codes, weights)
+        by_column = np.array([np.bincount(codes, weights * one) for one in self._design]).reshape(-1, len(sizes))
+        explained: Floats = (by_group @ by_group.T).toarray() + by_column.T @ self._inverse @ by_column
+        return np.diag(sizes) - explained
+
     def _centred(self, values: Floats) -> Floats:
         deviations = centre_of(values).deviations(values)
         return self._unless_negligible(self._without_means(deviations), deviations)
@@ -80,9 +93,12 @@ class LevelEffects(NamedTuple):
 
 def level_effects(controls: Controls, codes: Ints, values: Floats, weights: Floats | None) -> LevelEffects:
     left = controls.residuals(values)
-    dummies = np.array([codes == code for code in np.unique(codes)[1:]], float).reshape(-1, len(codes))
-    own = np.array([controls.residuals(dummy) for dummy in dummies]).reshape(dummies.shape)
-    roots = np.ones(len(codes)) if weights is None else np.sqrt(weights)
-    effects, _, rank, _ = np.linalg.lstsq((own * roots).T, left * roots, rcond=1e-9)
-    adjusted = left + effects @ (dummies - own)
-    return LevelEffects(adjusted + np.average(values - adjusted, weights=weights), left, int(rank))
+    codes = np.unique(codes, return_inverse=True)[1]
+    # The normal equations of a dummy for each level but the first. The dummies themselves could take gigabytes.
+    sizes, directions = np.linalg.eigh(controls.products_of_dummies(codes)[1:, 1:])
+    is_open = sizes > 1e-9 * np.bincount(codes, weights).max(initial=0)
+    sums = np.bincount(codes, left if weights is None else left * weights)[1:]
+    effects = directions[:, is_open] @ (sums @ directions[:, is_open] / sizes[is_open])
+    of_rows = np.append(0.0, effects)[codes]
+    adjusted = left + of_rows - controls.residuals(of_rows)
+    return LevelEffects(adjusted + np.average(values - adjusted, weights=weights), left, int(is_open.sum()))

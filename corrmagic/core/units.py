@@ -11,6 +11,7 @@ from corrmagic.core.distributions import f_tail, t_critical
 
 def design_effect(scores: Floats, units: Ints, copies: Floats | None = None) -> float:
     """Return the variance of the scores' sum over whole units, divided by that over single rows (Kish, 1965)."""
+    scores = scores / (np.abs(scores).max(initial=0) or 1)  # or their squares could overflow
     of_all_copies = scores if copies is None else scores * copies
     totals = np.bincount(units, of_all_copies)
     by_row = float(of_all_copies @ scores)

@@ -19,6 +19,7 @@ class Ability(Flag):
     FIXED_EFFECTS = auto()
     MODELS = auto()
     ONE_PAIR = auto()
+    RATINGS = auto()
     CONFIDENCE = auto()
     ROBUST_INTERVALS = auto()
     LISTS = auto()
@@ -38,6 +39,8 @@ class RequestKind:
     instead: Mapping[Ability, str] = field(default_factory=dict)  # for what it cannot do, the way out
 
     def way_out(self, lacking: Ability) -> str:
+        if lacking is Ability.RATINGS:
+            return "it is for the items of a scale, with --agree"
         return next((advice for abilities, advice in self.instead.items() if lacking in abilities), "")
 
 
@@ -60,8 +63,8 @@ _KINDS = (
     RequestKind("regress", "corr", "several predictors", _RELATION | Ability.MODELS, ("y", "x"), 0,
                 {Ability.CONTROLS: "add them to the predictors",
                  Ability.ONE_PAIR: "name one pair, as in y ~ x, or call the result's predict()"}),
-    RequestKind("agree", "corr", "--agree", _TABLE | Ability.LOGARITHMS | Ability.CONFIDENCE, ("a", "b"), 1,
-                _AS_THEY_ARE),
+    RequestKind("agree", "corr", "--agree", _TABLE | Ability.LOGARITHMS | Ability.RATINGS | Ability.CONFIDENCE,
+                ("a", "b"), 1, _AS_THEY_ARE),
     RequestKind("score", "corr", "--truth", _TABLE | Ability.WEIGHTS | Ability.CONFIDENCE, ("truth", "predicted"), 1,
                 _AS_THEY_ARE),
     RequestKind("rankcompare", "rankcompare", "single lists", Ability.LISTS | Ability.TITLES, ("a", "b"),

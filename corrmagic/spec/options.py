@@ -89,6 +89,8 @@ _TABLE = (
     Option("log", ValueKind.NAMES, "y,price", "use a log scale for x, y or xy, or for the columns of these names",
            Ability.LOGARITHMS, accepts=_are_names, expects="x, y, xy or names of columns", examples=("x", "y", "xy"),
            works_on_summaries=True),
+    Option("reverse", ValueKind.NAMES, "A,B", "with --agree, turn the scale of these items round",
+           Ability.RATINGS, accepts=_are_names, expects="names of columns"),
     Option("fit", ValueKind.TEXT, "|".join(MODELS), "the line or curve: by default a line, or logistic for yes or no",
            Ability.MODELS),
     Option("control", ValueKind.COVARIATES, "A,B", "hold these columns fixed: the partial correlation",

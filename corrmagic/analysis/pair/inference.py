@@ -16,6 +16,7 @@ from corrmagic.checks.small_n import FEWEST_ROWS
 from corrmagic.core.arrays import Floats
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind, Inference, Interval, Robust, widened
 from corrmagic.core.distributions import t_critical
+from corrmagic.core.moments import standardised
 from corrmagic.core.reweighting import ALMOST_ONE
 from corrmagic.core.units import among_units, design_effect
 from corrmagic.inputs.rows.observations import Observations
@@ -110,7 +111,9 @@ class PairInference:
         if not self._sample.observations.cluster or units is None or self._categories is None:
             return by_row
         found = self._categories.association
-        x, y = (values - np.average(values, weights=self._sample.weights) for values in self._categories.scores)
+        x, y = (
+            one - np.average(one, weights=self._sample.weights) for one in map(standardised, self._categories.scores)
+        )
         weights = 1 if self._sample.weights is None or self._sample.counts is not None else self._sample.weights
         effect = design_effect(x * y * weights, units, self._sample.counts)
         test = found.statistic, found.df

@@ -23,6 +23,7 @@ from corrmagic.core.coefficients import Coefficient
 from corrmagic.core.reliability import Reliability, kappa
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
+from corrmagic.inputs.rows.steps import reversed_names
 from corrmagic.spec.language import spell
 
 _MOST_GRADES = 12
@@ -140,7 +141,8 @@ class RatersAnalysis(TableAnalysis):
             f"{wording.listing(names)} {'runs' if len(names) == 1 else 'run'} backwards against the others. "
             f"With {'it' if len(names) == 1 else 'them'} reversed, α is {wording.fixed(alpha.value, 2)}."
         )
-        return Finding("backwards", "warning", message, columns=tuple(names))
+        remedy = {"reverse": sorted(set(names) ^ set(reversed_names(self.observations, self.spec)))}
+        return Finding("backwards", "warning", message, remedy=remedy, columns=tuple(names))
 
     def _check(self) -> Iterator[Finding | None]:
         yield missing_code(self.sample) or (far_scores(self.sample, self.scores) if len(self.names) > 2 else None)

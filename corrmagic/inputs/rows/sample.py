@@ -14,7 +14,7 @@ from corrmagic.inputs.columns.column import Column, Kind
 from corrmagic.inputs.columns.grouping import Grouping, level_name
 from corrmagic.inputs.rows.observations import Observations
 from corrmagic.inputs.rows.other_columns import PROBED_ROWS
-from corrmagic.inputs.rows.steps import STEPS, as_axes, changes, logged_columns
+from corrmagic.inputs.rows.steps import STEPS, as_axes, changes, logged_columns, reversed_names
 from corrmagic.inputs.rows.tally import EVERY_COLUMN
 from corrmagic.inputs.rows.timeline import Timeline
 from corrmagic.spec.spec import Spec
@@ -275,8 +275,6 @@ class Sample:
         number, category = sorted(self.transformed, key=lambda column: column.is_category)
         if number.is_category or self.controls is None:
             return None
-        cells = len(category.levels) * len(category)
-        limits.enforce(cells, limits.CELLS, f"The table of {category.name}'s levels", "cells", "Join the rare ones.")
         codes = category.values[self.usable].astype(int)
         return level_effects(self.controls, codes, number.values[self.usable], self._weights_of_usable)
 
@@ -316,6 +314,8 @@ class Sample:
         phrases = [self.held_fixed] if observations.controls else []
         if observations.weights and observations.weights.name != EVERY_COLUMN:
             phrases.append(f"{'counted' if observations.counts else 'weighted'} by {observations.weights.name}")
+        if names := reversed_names(observations, self.spec):
+            phrases.append(f"with {wording.listing(names, 4)} reversed")
         if observations.cluster:
             phrases.append(f"clustered by {observations.cluster.name}")
         if time := observations.extras.get("time"):

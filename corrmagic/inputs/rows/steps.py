@@ -20,9 +20,6 @@ _LARGEST_CODE = 10**9
 
 def logged_places(spec: Spec, names: Sequence[str], are_numbers: Sequence[bool] = ()) -> list[int]:
     """The columns that `log` names. y is the response, and x every other column of numbers."""
-    asked = spec["log"] or ()
-    if isinstance(asked, str):
-        asked = [asked] if asked in names else [part.strip() for part in asked.split(",")]
     response = spec.kind.response
     is_a_pair = response == 1 and len(names) == 2
     others = [index for index in range(len(names)) if index != response and (is_a_pair or are_numbers[index])]
@@ -30,11 +27,35 @@ def logged_places(spec: Spec, names: Sequence[str], are_numbers: Sequence[bool] 
     axes["yx"] = axes["xy"]
     by_name = {name: [index] for index, name in enumerate(names)}
     meanings = by_name | axes if is_a_pair else axes | by_name  # in a pair, x and y are always the axes
+    return sorted({index for name in _named_by(spec, "log", names, meanings) for index in meanings[name]})
+
+
+def _named_by(spec: Spec, option: str, names: Sequence[str], further: Iterable[str] = ()) -> list[str]:
+    """Return what an option lists. Each must be one of the columns' names, or of the further ones."""
+    asked = spec[option] or ()
+    if isinstance(asked, str):
+        asked = [asked] if asked in names else [part.strip() for part in asked.split(",")]
     for name in map(str, asked):
-        if name not in meanings:
+        if name not in (*names, *further):
             hint = did_you_mean(name, names) or f" They are {wording.listing(names, 12)}."
-            raise CorrmagicError(f"{spell('log')} names {wording.quoted(name)}, which is none of the columns.{hint}")
-    return sorted({index for name in asked for index in meanings[str(name)]})
+            raise CorrmagicError(f"{spell(option)} names {wording.quoted(name)}, which is none of the columns.{hint}")
+    return list(map(str, asked))
+
+
+def reversed_names(observations: Observations, spec: Spec) -> list[str]:
+    return _named_by(spec, "reverse", [column.name for column in observations.columns])
+
+
+def reversal(columns: Columns, observations: Observations, spec: Spec) -> Columns:
+    """Turn some items round, between the ends of the scale that all the items share."""
+    names = reversed_names(observations, spec)
+    if not names:
+        return columns
+    if not all(column.is_ordered and not column.origin and column.kind != "date" for column in columns):
+        raise CorrmagicError(f"{spell('reverse')} needs grades in an order, such as 1 to 5.")
+    scores = np.concatenate([column.values[np.isfinite(column.values)] for column in columns])
+    both_ends = scores.min() + scores.max() if len(scores) else 0
+    return tuple(one.with_values(both_ends - one.values) if one.name in names else one for one in columns)
 
 
 def logged_columns(observations: Observations, spec: Spec) -> list[int]:
@@ -142,4 +163,10 @@ def _refuse_unfit_series(observations: Observations, spec: Spec, option: str) ->
 
 
 # The order matters: a change in a logarithm is a rate of growth, and a lag pairs finished columns.
-STEPS: tuple[Callable[[Columns, Observations, Spec], Columns], ...] = (outcome_as_yes_or_no, logarithm, changes, lag)
+STEPS: tuple[Callable[[Columns, Observations, Spec], Columns], ...] = (
+    outcome_as_yes_or_no,
+    reversal,
+    logarithm,
+    changes,
+    lag,
+)

@@ -99,7 +99,7 @@ class Claim:
         if not (pair.association and pair.categories):
             return False
         rho = estimate_of(pair, COEFFICIENTS["spearman"])
-        has_few_levels = pair.categories.has_means or pair.sample.transformed[0].is_yes_or_no
+        has_few_levels = pair.categories.has_means
         if self.estimate.direction and has_few_levels:  # their means or shares say more
             return False
         return bool(rho.direction) and abs(rho.value) > _MOSTLY * pair.beyond_chance

@@ -92,7 +92,8 @@ def crossed(pair: PairAnalysis, width: int = 24) -> Plot:
     categories = pair.categories
     assert categories is not None
     orders = categories.order(0), categories.order(1)
-    if len(orders[1]) > SERIES_COUNT or len(orders[0]) > MOST_NAMES:  # too many for colours or for bars
+    is_too_many = len(orders[1]) > SERIES_COUNT or len(orders[0]) > MOST_NAMES  # for colours, or for bars
+    if is_too_many or not categories.counts.any():
         return grid(pair.sample, (0, 1), categories.cross_table, orders, pair.review.flagged, width)
     return share_bars.bars(pair, orders, width)
 

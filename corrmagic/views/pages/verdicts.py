@@ -7,6 +7,7 @@ from corrmagic import wording
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.inputs.rows.sample import Sample
+from corrmagic.inputs.rows.steps import reversed_names
 from corrmagic.names import shorten
 from corrmagic.views.pages.answer import WHOLE_NAMES, Name
 
@@ -43,6 +44,8 @@ def conditions(sample: Sample, width: int, *, by_group: bool = False, also_held:
     if observations.by and sample.group is not None:
         level = level_name(observations.by.levels[sample.group])
         phrases.append(f"where {shorten(observations.by.name, width)} is {shorten(level, width)}")
+    if turned := reversed_names(observations, sample.spec):
+        phrases.append(f"with {wording.listing(turned, _MOST_NAMED, width=width)} reversed")
     if sample.excluded:
         phrases.append(f"without {wording.count(len(sample.excluded), 'excluded row', spell=True)}")
     groupings = filter(None, (observations.by if by_group else None, observations.within))
