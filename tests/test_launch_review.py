@@ -51,6 +51,13 @@ def test_unjudged_results_are_as_good_as_the_judged_ones_of_their_run(judged_hit
         assert "unjudged" not in cm.compare_runs(old, new, qrels=qrels, measures=measure).verdict
 
 
+def test_a_verdict_with_every_doubt_is_still_whole():
+    qrels = {query: {"r": 1, "z": 0} for query in RIGHT}
+    runs = {"production_baseline_2024": OLD, "candidate_with_reranker": NEW | {59: []}}
+    verdict = cm.leaderboard(runs, qrels=qrels, by=KIND, weights=TRAFFIC).verdict
+    assert all(part in verdict for part in ("95% interval", " in head", "unjudged results could", "unanswered."))
+
+
 def test_held_out_items_leave_nothing_to_judge():
     result = cm.compare_runs(OLD, NEW, qrels=RIGHT, measures="HR@2")
     assert "unjudged" not in str(result)

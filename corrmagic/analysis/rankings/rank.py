@@ -10,7 +10,7 @@ import numpy as np
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.pair.traces import Trace
 from corrmagic.analysis.rankings.moves import Moves
-from corrmagic.analysis.rankings.similarity import Likeness
+from corrmagic.analysis.rankings.similarity import Similarity
 from corrmagic.checks.rankings.lists import about_lists, about_overlap
 from corrmagic.core.arrays import Bools, Floats, Ints
 from corrmagic.core.measures.table import Measure
@@ -65,8 +65,8 @@ class RankAnalysis(Analysis):
         return self.tops[1]
 
     @cached_property
-    def _similarity(self) -> Likeness:
-        return Likeness(match_lists([self.a], [self.b]), self.spec)
+    def _similarity(self) -> Similarity:
+        return Similarity(match_lists([self.a], [self.b]), self.spec)
 
     @property
     def longest(self) -> int:

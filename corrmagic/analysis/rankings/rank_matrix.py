@@ -12,7 +12,7 @@ from corrmagic import wording
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.rankings.moves import Standing
 from corrmagic.analysis.rankings.rank import RankAnalysis
-from corrmagic.analysis.rankings.similarity import Likeness
+from corrmagic.analysis.rankings.similarity import Similarity
 from corrmagic.checks.rankings.lists import LOW_OVERLAP, about_lists
 from corrmagic.core.arrays import Array, Bools, Floats
 from corrmagic.core.coefficients import Coefficient, Inference
@@ -50,7 +50,7 @@ class RankMatrixAnalysis(Analysis):
         with working("Comparing the lists"):
             for i in tracked(range(size), "Comparing the lists"):
                 later = self.tops[i:]
-                compared = Likeness(match_lists([self.tops[i]] * len(later), later), self.spec)
+                compared = Similarity(match_lists([self.tops[i]] * len(later), later), self.spec)
                 for name, row in compared.numbers.items():
                     square = squares.setdefault(name, np.zeros((size, size), row.dtype))
                     square[i, i:] = square[i:, i] = row

@@ -106,11 +106,8 @@ class RunsAnalysis(LeaderboardAnalysis):
             return numbers
         numbers["gain"] = self.gain
         for name, scores in self.quality.scores.items():
-            numbers |= self._of_both(name, scores)
+            numbers |= {f"{name}_{side}": self._of_judged(row) for side, row in zip("ab", scores)}
         return numbers
-
-    def _of_both(self, name: str, scores: Floats) -> ByQuery:
-        return {f"{name}_{side}": self._of_judged(row) for side, row in zip("ab", scores)}
 
     @cached_property
     def means(self) -> dict[str, Mean]:

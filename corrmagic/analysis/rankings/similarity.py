@@ -21,7 +21,7 @@ NAMES = (*COUNTS, "kendall", "kendall_shared", "spearman", "spearman_reranked", 
 LOWEST = {"rbo": 0, "kendall": -1, "kendall_shared": -1, "spearman": -1, "spearman_reranked": -1}
 
 
-class Likeness:
+class Similarity:
     def __init__(self, matched: Matched, spec: Spec) -> None:
         self.matched = matched
         self._spec = spec
@@ -71,13 +71,13 @@ def answered_by_both(a: Run, b: Run) -> list[str]:
     return list(compress(a.queries, a.lists.lengths * b.lengths_of(a.queries)))
 
 
-def in_batches(a: Run, b: Run, queries: Sequence[str], spec: Spec) -> Iterator[Likeness]:
+def in_batches(a: Run, b: Run, queries: Sequence[str], spec: Spec) -> Iterator[Similarity]:
     """Both runs answer all these queries."""
     k = spec["k"]
     depth = min(k or np.inf, len(a.items) / max(len(a.queries), 1))
     batches = list(blocks(len(queries), max(int(_ITEMS_AT_ONCE / max(depth, 1)), 1)))
     for batch in tracked(batches, "Comparing the queries"):
-        yield Likeness(match_runs(a.select(queries[batch], k), b.select(queries[batch], k)), spec)
+        yield Similarity(match_runs(a.select(queries[batch], k), b.select(queries[batch], k)), spec)
 
 
 def top_weight(spec: Spec) -> tuple[int, float]:

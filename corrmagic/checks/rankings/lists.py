@@ -18,9 +18,7 @@ _UNRANKED = "An item that a list lacks counts as ranked below all that it has."
 
 
 def about_lists(wholes: Sequence[GivenList], tops: Sequence[Run]) -> Iterator[Finding]:
-    for whole in wholes:
-        yield from whole.notes
-    yield from _about_irregular([top.irregular for top in tops])
+    yield from _about_reading(tops)
     without_order = [whole.name for whole in wholes if whole.has_no_order]
     with_ties = [top.name for top in tops if top.lists.has_ties]
     if without_order:
@@ -32,9 +30,7 @@ def about_lists(wholes: Sequence[GivenList], tops: Sequence[Run]) -> Iterator[Fi
 
 def about_runs(runs: Sequence[Run], k: int | None, changed: Callable[[Run], Bools] | None) -> Iterator[Finding]:
     """With judgments, `changed` marks the queries whose ties change a measure."""
-    for run in runs:
-        yield from run.notes
-    yield from _about_irregular([run.irregular for run in runs])
+    yield from _about_reading(runs)
     with_ties: Counter[str] = Counter()
     for run in runs:
         lists = run.lists
@@ -46,10 +42,8 @@ def about_runs(runs: Sequence[Run], k: int | None, changed: Callable[[Run], Bool
         with_ties[run.name] += int(np.count_nonzero(has_ties))
     if with_ties.total():
         message = _count_as_ties(f"{wording.count(with_ties.total(), 'list')} of {wording.listing(+with_ties)}")
-        if changed is None:
-            yield Finding("ties", "note", message)
-            return
-        message += f" To reproduce published numbers, break them as trec_eval does, with {spell('ties', 'trec')}."
+        if changed:
+            message += f" To reproduce published numbers, break them as trec_eval does, with {spell('ties', 'trec')}."
         yield Finding("ties", "note", message)
 
 
@@ -63,10 +57,12 @@ def _without_order(run: Run, lists: int) -> Finding:
     return Finding("ties", "warning", f"{message}Check them, or {other} {spell('rank')}.")
 
 
-def _about_irregular(all_lists: Sequence[Irregularities]) -> Iterator[Finding]:
+def _about_reading(runs: Sequence[Run]) -> Iterator[Finding]:
     def names(lists: Sequence[Irregularities]) -> str:
         return wording.listing(dict.fromkeys(one.name for one in lists))
 
+    yield from (note for run in runs for note in run.notes)
+    all_lists = [run.irregular for run in runs]
     if lists := [one for one in all_lists if one.repeated]:
         repeats = wording.count(sum(len(one.repeated) for one in lists), "repeat")
         example = wording.quoted(lists[0].repeated[0])

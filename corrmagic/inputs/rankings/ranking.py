@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from corrmagic import wording
 from corrmagic.core.arrays import Floats
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
@@ -75,24 +74,8 @@ def refuse_ranks_as_scores(name: str, lists: Iterable[Sequence[Any]], way_out: s
         )
 
 
-def empty_place(name: str, place: int) -> str:
-    """What stands in for a missing id, so that the items below it keep their ranks."""
-    return f"(empty place {place + 1} in {name})"
-
-
 def padding_note(name: str) -> Finding:
     return Finding("read-as", "note", f"In {name}, the id −1 was read as the padding of a short list, not as an item.")
-
-
-def no_score(name: str, item: Any, found: Any) -> CorrmagicError:
-    return CorrmagicError(
-        f"In {name}, {wording.quoted(item)} has {wording.quoted(found)} where a score is needed. "
-        "Map each item to a number, highest first."
-    )
-
-
-def uncomparable(name: str, error: TypeError) -> CorrmagicError:
-    return CorrmagicError(f"{name} holds items that cannot be compared ({error}). Use ids or text.")
 
 
 def as_text(item: Any) -> Any:

@@ -21,12 +21,9 @@ from corrmagic.inputs.rankings.ranking import (
     PADDING,
     Irregularities,
     as_text,
-    empty_place,
     is_score,
     mixes_numbers_and_digits,
-    no_score,
     padding_note,
-    uncomparable,
 )
 from corrmagic.inputs.table import Table
 from corrmagic.names import natural_key
@@ -244,12 +241,12 @@ def _clean_ids(ids: Sequence[Any], types: set[type]) -> tuple[Array, Bools]:
 
 
 def _with_empty_places(name: str, items: Array, order: Ints, owners: Ints, is_present: Bools) -> Ints:
-    """Return the order without the missing ids that end a list. The others get a stand-in, in `items`."""
+    """Return the order without the missing ids that end a list. The others hold their places, under a stand-in."""
     lists = Segments(np.bincount(owners[order]))
     is_there = is_present[order]
     holds_a_place = lists.running(is_there.astype(int)) < lists.spread(lists.sums(is_there.astype(int)))
     for row in np.flatnonzero(holds_a_place & ~is_there).tolist():
-        items[order[row]] = empty_place(name, lists.places[row])
+        items[order[row]] = f"(empty place {lists.places[row] + 1} in {name})"
     return order[holds_a_place | is_there]
 
 
@@ -263,7 +260,8 @@ def _scores(name: str, entries: Entries, as_trec: bool) -> Floats:
         given = [np.nan if is_missing(score) else score for score in given]
         for item, score in zip(entries.items, given):
             if not is_score(score):
-                raise no_score(name, item, score) from None
+                found = f"{wording.quoted(item)} has {wording.quoted(score)} where a score is needed"
+                raise CorrmagicError(f"In {name}, {found}. Map each item to a number, highest first.") from None
         scores = np.array(given, float)
     if not isinstance(given, np.ndarray) and (np.abs(scores) >= WHOLE_FLOATS_END).any():  # floats would tie them
         is_there = ~np.isnan(scores)
@@ -295,7 +293,7 @@ def _repeated(name: str, items: Sequence[Any], lists: Segments) -> Ints:
     try:
         distinct = np.fromiter(map(len, map(set, _in_turn(items, lists.lengths))), int)
     except TypeError as error:
-        raise uncomparable(name, error) from None
+        raise CorrmagicError(f"{name} holds items that cannot be compared ({error}). Use ids or text.") from None
     places = []
     for query in np.flatnonzero(distinct < lists.lengths):
         firsts: dict[Any, int] = {}

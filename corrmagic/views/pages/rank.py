@@ -56,6 +56,8 @@ def verdict(lists: RankAnalysis) -> str:
 
     def write(width: int) -> Answer:
         shared = f"{numbers['n_shared']:,} of their {wording.count(numbers['n_union'], 'item')}"
+        shared = "all their items" if numbers["n_shared"] == numbers["n_union"] else shared
+        shared += f" in the top {lists.spec['k']:,}" if lists.is_cut else ""
         overlap = f"rank-biased overlap {fixed(numbers['rbo'], 2)}"
         asides = [
             f"{name} {'goes from' if len(scores) > 1 else 'is'} {' to '.join(map(fixed, scores))}."

@@ -93,9 +93,7 @@ def _means(board: LeaderboardAnalysis) -> Iterator[Block]:
     if board.quality:
         table = standings.by_measure if is_pair or len(board.runs) == 1 else standings.by_run
         yield from table(board, board.quality)
-    if isinstance(board, RunsAnalysis):
-        yield from _similarity(board)
-    elif board.quality is None:
+    elif not is_pair:
         first, *names = shorten_apart(board.names, 30)
         others = range(1, len(board.runs))
         means = [board.rbo_with_first(run)[1] for run in others]
@@ -105,6 +103,9 @@ def _means(board: LeaderboardAnalysis) -> Iterator[Block]:
         ]
         yield TableBlock(columns, keys=[(0, run) for run in others])
         yield Note(weight_sentence(board.spec))
+    yield from standings.by_segment(board)
+    if isinstance(board, RunsAnalysis):
+        yield from _similarity(board)
 
 
 def _reach(board: LeaderboardAnalysis) -> Iterator[Block]:
@@ -131,7 +132,7 @@ def report(board: LeaderboardAnalysis, leading_plot: str = "") -> Report:
         verdict(board),
         board.findings,
         runs_plots.pictures(board, leading_plot),
-        [*_means(board), *standings.by_segment(board)],
+        list(_means(board)),
         caption(board),
         more=[*runs_queries.first_queries(board), *_reach(board), *runs_queries.to_judge_next(board)],
         key_numbers=lines if len(lines) <= _MOST_LINES_IN_PICTURE else [],

@@ -20,6 +20,8 @@ from corrmagic.wording import fixed
 if TYPE_CHECKING:
     from corrmagic.core.means import Mean
 
+_ROOMY = 36  # below this width of a name, the verdict is short of room, and its doubts give up their details
+
 
 def answer_of(board: LeaderboardAnalysis, width: int) -> Answer:
     names = shorten_apart(board.names, width)
@@ -138,7 +140,8 @@ def _with_doubts(answer: Answer, board: LeaderboardAnalysis, names: list[str], a
         doubts.append(f"it {segments}" if len(names) == 2 else f"against {names[base]}, {names[b]} {segments}")
     if (direction := board.unjudged.likely_direction(a, b)) is not None:
         outcome = f"put {names[b if direction > 0 else a]} ahead" if direction else "close the gap"
-        doubts.append(f"unjudged results could {outcome}, if they are relevant as often as judged ones")
+        assumption = ", if they are relevant as often as judged ones" if width >= _ROOMY else ""
+        doubts.append(f"unjudged results could {outcome}{assumption}")
     return replace(answer, rest=f"But {', and '.join(doubts)}.", asides=()) if doubts else answer
 
 
@@ -155,10 +158,12 @@ def _segments_against(quality: Quality, a: int, b: int, width: int) -> str:
 
     # A loss of the whole must come from somewhere, even if no segment shows it clearly.
     losers = [level for level in clear if changes[level] < 0] or [level for level in changes if whole.value < 0][:1]
-    winners = [level for level in reversed(against) if changes[level] > 0]
+    winners = [level for level in reversed(against) if changes[level] > 0 and (width >= _ROOMY or not losers)]
     said = []
     for verb, levels in (("gains", winners), ("loses", losers)):
         labels = shorten_apart(map(level_name, levels), width)
         sizes = [f"{gains.size(changes[level])} in {label}" for level, label in zip(levels, labels)]
-        said += [f"{verb} {wording.listing(sizes, 2, width=2 * width + 20)}"] if levels else []
+        said += (
+            [f"{verb} {wording.listing(sizes, 2 if width >= _ROOMY else 1, width=2 * width + 20)}"] if levels else []
+        )
     return ", while it ".join(said)
