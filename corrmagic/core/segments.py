@@ -21,7 +21,7 @@ class Segments:
 
     @cached_property
     def places(self) -> Ints:
-        """0, 1, 2 … within each segment."""
+        """These count 0, 1, 2 … within each segment."""
         places: Ints = np.arange(self.lengths.sum()) - self.spread(self.starts)
         return places
 
@@ -32,11 +32,11 @@ class Segments:
         return sums
 
     def sums_to_depth(self, values: Floats, k: int | None) -> Floats:
-        """Of each segment's first k values."""
+        """Return the sum of each segment's first k values."""
         return self.sums(values if k is None or k >= self.lengths.max(initial=0) else values * (self.places < k))
 
     def running(self, counts: Ints) -> Ints:
-        """Cumulative sums that start again with each segment."""
+        """Return cumulative sums that start again with each segment."""
         total = np.concatenate([[0], np.cumsum(counts)])
         running: Ints = total[1:] - self.spread(total[self.starts])
         return running
@@ -70,12 +70,12 @@ class Lists(Segments):
 
     @cached_property
     def first_of_tie(self) -> Ints:
-        """For each item, the position in the flat array of the first one that it ties with."""
+        """This is, for each item, the position in the flat array of the first one that it ties with."""
         first: Ints = self.spread(self.starts) + self.top
         return first
 
     def sum_of_tie(self, values: Array) -> Array:
-        """For each item, the sum over all that tie with it, itself included."""
+        """Return, for each item, the sum over all that tie with it, itself included."""
         return np.bincount(self.first_of_tie, values)[self.first_of_tie] if self.has_ties else values
 
     def mean_of_tie(self, values: Array) -> Floats:

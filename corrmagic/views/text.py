@@ -46,7 +46,7 @@ def wrapped(text: str, width: int) -> list[str]:
 
 
 def render(report: Report, terminal_width: int = USUAL_WIDTH) -> str:
-    """For a terminal, on one page. The main plot and numbers always get room, and then whatever else fits."""
+    """Write one page for a terminal. The main plot and numbers always get room, and then whatever else fits."""
     width = USUAL_WIDTH if terminal_width == USUAL_WIDTH else max(terminal_width - 2, 30)
     plots = [lines for picture in report.pictures if (lines := _picture(picture, width))]
     numbers = [["", *_block(block, width)] for block in _unfolded(report)]
@@ -79,7 +79,7 @@ def _as_far_as_they_fit(blocks: list[list[str]], room: int) -> list[str]:
 
 
 def pictures(report: Report) -> str:
-    """What stands in for the picture where there are no images."""
+    """Return what stands in for the picture where there are no images."""
     drawn = (picture for section in report.sections for picture in section.pictures)
     return _joined(line for picture in drawn for line in _picture(picture, USUAL_WIDTH)).strip("\n")
 

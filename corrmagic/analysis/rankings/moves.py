@@ -42,7 +42,7 @@ class Moves:
 
     @cached_property
     def outcomes(self) -> Array:
-        """For each item: "entered", "left", "up", "down" or "same". Within its tie, an item has not moved."""
+        """This says of each item "entered", "left", "up", "down" or "same". Within its tie, an item has not moved."""
         cases: Mapping[str, Array] = {
             "entered": np.isnan(self.a.first),
             "left": np.isnan(self.b.first),

@@ -97,11 +97,11 @@ class Quality:
 
     @property
     def least_grade(self) -> float:
-        """From which an item is shown as relevant; 0 for any grade above that."""
+        """This is the grade from which an item is shown as relevant, or 0 for any grade above that."""
         return self.measures[0].rel or self.measures[0].usual_rel or 0
 
     def by_query(self, measure: Measure) -> Floats:
-        """A row for each run, and a column for each judged query."""
+        """Return a row for each run, and a column for each judged query."""
         judgments = self.judgments_of.get(measure, self.judgments)
         # A long list can hold more of the tied neighbours than there are to find.
         return np.minimum([measure.of(judgments.graded(run)) for run in self.runs], 1.0)
@@ -111,7 +111,7 @@ class Quality:
         return {measure.name: self.by_query(measure) for measure in self.measures}
 
     def places_of(self, queries: Sequence[str]) -> Ints:
-        """Among the judged queries; −1 for one that is not."""
+        """Return the places of queries among the judged ones, with −1 for one that is not judged."""
         return np.fromiter(map(self._places.get, queries, repeat(-1)), int, len(queries))
 
     @cached_property
@@ -126,7 +126,7 @@ class Quality:
 
     @cached_property
     def best_first(self) -> list[int]:
-        """The places of the runs, by the leading measure."""
+        """These are the places of the runs, in the order of the leading measure."""
         return sorted(range(len(self.runs)), key=lambda run: -round(self.mean(self.leading, run).value, 12))
 
     @property
@@ -160,11 +160,11 @@ class Quality:
         return _adjusted({level: self.between(self.leading, a, b, places) for level, places in segments})
 
     def gain(self, measure: str, run: int = 1) -> Gain:
-        """Over the first run."""
+        """Return a run's gain over the first run."""
         return self.pairwise_gains[measure, 0, run].gain
 
     def unjudged(self, depth: int | None) -> list[float]:
-        """For each run, the share of its results down to this depth that nobody judged."""
+        """Return, for each run, the share of its results down to this depth that nobody judged."""
         shares = []
         for run in self.runs:
             graded = self.judgments.graded(run)
@@ -173,7 +173,7 @@ class Quality:
         return shares
 
     def depth_effects(self, run: int) -> Iterator[DepthEffect]:
-        """What is left of each gain over the first run, if each query's two lists are cut to one length."""
+        """Return what is left of each gain over the first run, if each query's two lists are cut to one length."""
         for measure, judgments in self.judgments_of.items():
             a = judgments.graded(self.runs[0])
             b = judgments.graded(self.runs[run])
@@ -187,7 +187,7 @@ class Quality:
             )
 
     def queries_that_ties_change(self, run: Run) -> Bools:
-        """Of the judged ones: those in which a measure sees a tie between different grades."""
+        """Return for each judged query whether a measure sees a tie between different grades."""
         graded = self.judgments.graded(run)
         depth = max(math.inf if one.judged_only else one.depth or math.inf for one in self.measures)
         matters = graded.lists.tied & (graded.lists.top < depth) & ~repeats(np.nan_to_num(graded.grades))

@@ -24,7 +24,7 @@ class Origin:
 
 
 def origins(a: Run, b: Run, queries: Sequence[str], depth: int, quality: Quality | None) -> list[Origin]:
-    """Empty unless b reranks a, and so takes nearly all of its top from a's deeper lists."""
+    """Return nothing unless b reranks a, and so takes nearly all of its top from a's deeper lists."""
 
     def former_ranks(some: Sequence[str]) -> Floats:
         matched = match_runs(a.select(some), b.select(some, depth))
@@ -58,7 +58,7 @@ def origins(a: Run, b: Run, queries: Sequence[str], depth: int, quality: Quality
 
 
 def items_shown(runs: Sequence[Run], depth: int) -> list[int]:
-    """How many distinct items each run has in its top. It is empty unless items recur, as a recommender's do."""
+    """Return how many distinct items each run has in its top. It is empty unless items recur, as a recommender's do."""
     if len(runs[0].queries) < _GLIMPSE / 2:
         return []
     tops = [run.items[run.lists.top < depth].tolist() for run in runs]

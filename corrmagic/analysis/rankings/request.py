@@ -57,7 +57,7 @@ class ListRequest:
         return analysis
 
     def _with_columns_read(self, operands: Sequence[Any]) -> list[Any]:
-        """The operands, with the rankings in place of the names of their columns. The options get theirs too."""
+        """Return the operands, with the rankings in place of the names of their columns. The options get theirs too."""
         wants_run = bool(self._spec.kind.abilities & Ability.RUNS)
         is_long = bool(
             self._columns.item or self._columns.query or any(self._options.get(one) is not None for one in BY_QUERY)
@@ -153,7 +153,7 @@ class ListRequest:
         return run
 
     def _collection(self, runs: Sequence[Run]) -> tuple[Sequence[Run], SearchCollection]:
-        """With the runs as they are to be measured."""
+        """Return the runs as they are to be measured, and what is known of their queries and items."""
         qrels, truth = self._options.get("qrels"), self._options.get("truth")
         if qrels is not None and truth is not None:
             raise CorrmagicError(f"{spell('qrels')} and {spell('truth')} both say what is relevant. Keep one.")
@@ -225,7 +225,7 @@ def _refuse_if_unjudged(runs: Sequence[Run], judged: Sequence[str]) -> None:
 
 
 def _refuse_if_no_item_matches(runs: Sequence[Run], judgments: Judgments) -> None:
-    """All would score 0, and so seem equally good."""
+    """Refuse runs that would all score 0, and so seem equally good."""
     if all(np.isnan(judgments.graded(run).grades).all() for run in runs):
         query = next(compress(judgments.queries, runs[0].lengths_of(judgments.queries)))
         found, judged = runs[0].select([query]).texts[0], next(iter(judgments.by_query[query]))

@@ -81,7 +81,7 @@ def in_batches(a: Run, b: Run, queries: Sequence[str], spec: Spec) -> Iterator[S
 
 
 def top_weight(spec: Spec) -> tuple[int, float]:
-    """The depth that rank-biased overlap mostly looks at, and the share of the weight down to there."""
+    """Return the depth that rank-biased overlap mostly looks at, and the share of the weight down to there."""
     persistence = spec["persistence"]
     depth = max(round(1 / (1 - persistence)), 1)
     return depth, weight_of_top(min(depth, 100_000), persistence)

@@ -46,7 +46,7 @@ class Unjudged:
 
     @cached_property
     def ranks(self) -> Floats:
-        """A row for each run, with NaN where it lacks the item."""
+        """These are the ranks, a row for each run, with NaN where it lacks the item."""
         graded = map(self.quality.judgments.graded, self.quality.runs)
         return np.array([np.append(one.lists.top + 1.0, np.nan)[rows] for one, rows in zip(graded, self.rows)])
 
@@ -57,7 +57,7 @@ class Unjudged:
 
     @property
     def most_telling_first(self) -> Ints:
-        """First those that would help another run most against the leader, if they were relevant."""
+        """This order starts with the items that would help another run most against the leader, if relevant."""
         leader, *others = self.quality.best_first
         pull = self._worth[others].max(axis=0) - self._worth[leader] if others else self._worth[leader]
         return np.lexsort((self.owners, -pull))

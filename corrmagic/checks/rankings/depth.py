@@ -27,7 +27,7 @@ class DepthEffect:
 
 
 def _lengths(run: Run, k: int | None) -> Ints:
-    """Of the lists that hold something."""
+    """Return the lengths of the lists that hold something."""
     lengths = run.lists.lengths[run.lists.lengths > 0]
     return np.minimum(lengths, k) if k else lengths
 

@@ -22,7 +22,7 @@ def bpref(run: JudgedLists, _: int | None) -> Floats:
 
 
 def _sum_up_to(last: Array, cap: Array) -> Floats:
-    """Of min(i, cap), over i = 0 … last."""
+    """Return the sum of min(i, cap), over i = 0 … last."""
     rising = np.minimum(last, cap)
     total: Floats = rising * (rising + 1) / 2 + (last - rising) * cap
     return total

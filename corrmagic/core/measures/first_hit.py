@@ -16,7 +16,7 @@ def success(run: JudgedLists, k: int | None) -> Floats:
 
 
 def _chance_of_first_hit(run: JudgedLists) -> Floats:
-    """For each place. The first hit is there if the tie's other relevant items all come later."""
+    """Return each place's chance of the first hit, which is there if the tie's other relevant items come later."""
     lists = run.lists
     relevant = lists.sum_of_tie(run.is_relevant)
     later = lists.bottom - lists.places - 1

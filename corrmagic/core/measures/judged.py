@@ -22,12 +22,12 @@ class JudgedLists:
     ideal_grades: Floats  # each query's grades, the highest first
 
     def from_grade(self, least: float) -> "JudgedLists":
-        """With every lower grade as not relevant."""
+        """Return the lists with every lower grade as not relevant."""
         grades, ideal = (np.where((one > 0) & (one < least), 0, one) for one in (self.grades, self.ideal_grades))
         return replace(self, grades=grades, ideal_grades=ideal)
 
     def judged_only(self) -> "JudgedLists":
-        """With the gaps closed that unjudged items leave. To trec_eval, a negative grade is no judgment."""
+        """Close the gaps that unjudged items leave. To trec_eval, a negative grade is no judgment."""
         is_kept = self.grades >= 0
         lists = Lists(self.lists.sums(is_kept.astype(int)), repeats(self.lists.first_of_tie[is_kept]))
         return replace(self, lists=lists, grades=self.grades[is_kept])
@@ -41,23 +41,23 @@ class JudgedLists:
         return JudgedLists(self.lists, grades, Segments(np.bincount(queries)), ideal[np.lexsort((-ideal, queries))])
 
     def cut_at(self, depths: Ints) -> "JudgedLists":
-        """With nothing judged below each query's own depth."""
+        """Return the lists with nothing judged below each query's own depth."""
         is_kept = self.lists.top < self.lists.spread(depths)
         return replace(self, grades=np.where(is_kept, self.grades, np.nan))
 
     @property
     def is_relevant(self) -> Ints:
-        """1 or 0, for each listed item."""
+        """This is 1 or 0, for each listed item."""
         return (self.grades > 0).astype(int)
 
     @property
     def relevant_in_all(self) -> Ints:
-        """For each query, how many relevant items there are to find."""
+        """This counts, for each query, the relevant items that there are to find."""
         return self.judged.sums((self.ideal_grades > 0).astype(int))
 
     @property
     def relevant_above_tie(self) -> Ints:
-        """For each listed item, the relevant items that rank strictly above it."""
+        """This counts, for each listed item, the relevant items that rank strictly above it."""
         return self.above_tie(self.is_relevant)
 
     def above_tie(self, counts: Ints) -> Ints:
@@ -65,11 +65,11 @@ class JudgedLists:
         return before[self.lists.first_of_tie]
 
     def expected_in_top(self, values: Array, k: int | None) -> Floats:
-        """For each query, the sum of the items' values down to depth k."""
+        """Return, for each query, the sum of the items' values down to depth k."""
         return self.lists.sums_to_depth(self.lists.mean_of_tie(values), k)
 
 
 def share(part: Floats, whole: Array) -> Floats:
-    """0 where there is no whole, as in trec_eval."""
+    """Return 0 where there is no whole, as in trec_eval."""
     found: Floats = np.divide(part, whole, out=np.zeros(len(part)), where=whole > 0)
     return found

@@ -17,7 +17,7 @@ def recall(run: JudgedLists, k: int | None) -> Floats:
 
 
 def r_precision(run: JudgedLists, _: int | None) -> Floats:
-    """The precision at the depth of as many places as there are relevant items."""
+    """Return the precision at the depth of as many places as there are relevant items."""
     lists = run.lists
     chances = lists.sum_of_tie(run.is_relevant) / lists.size_of_tie
     return share(lists.sums(chances * (lists.places < lists.spread(run.relevant_in_all))), run.relevant_in_all)

@@ -72,7 +72,7 @@ class Measure:
 
     @property
     def is_binary(self) -> bool:
-        """Whether an item is just relevant or not."""
+        """This holds where an item is just relevant or not."""
         return self.kind not in _USE_EVERY_GRADE
 
     @property
@@ -81,14 +81,14 @@ class Measure:
 
     @property
     def least_grade(self) -> float | None:
-        """None if any grade above 0 counts. As in trec_eval, the usual one leaves nDCG's gains alone."""
+        """This is None if any grade above 0 counts. As in trec_eval, the usual one leaves nDCG's gains alone."""
         return self.rel or (self.usual_rel if self.is_binary else None)
 
     def cut_at(self, depth: int) -> "Measure":
         return self if self.kind in _WITHOUT_DEPTH else replace(self, depth=min(self.depth or depth, depth))
 
     def worth_of(self, ranks: Floats) -> Floats:
-        """Roughly how much a relevant item counts at each rank, from 1. An absent item has NaN."""
+        """Return roughly how much a relevant item counts at each rank, from 1. An absent item has NaN."""
         discounts = 1.0 if self.kind in _IGNORE_THE_ORDER else 1 / np.log2(ranks + 1)
         return np.where(ranks <= (self.depth or np.inf), discounts, 0.0)
 
@@ -107,7 +107,7 @@ class Measure:
 
 
 def measures_named(given: Any) -> list[Measure]:
-    """From names between commas, or from a list of names or of ir_measures' own objects."""
+    """Read names between commas, or a list of names or of ir_measures' own objects."""
     listed = given if isinstance(given, list | tuple) else [given]
     names = re.split(r",(?![^(]*\))", ",".join(map(str, listed)))
     return list(dict.fromkeys(map(_measure_named, names)))

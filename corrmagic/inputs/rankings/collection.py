@@ -71,7 +71,7 @@ class SearchCollection:
 
 
 def load_texts(given: Any, option: str, ids: Sequence[str], reading: Reading) -> dict[str, str]:
-    """The topics or the titles. `ids` are those that could be looked up."""
+    """Return the topics or the titles. `ids` are those that could be looked up."""
     if given is None:
         return {}
     found = _by_id(given, option, reading)
@@ -85,7 +85,7 @@ def load_texts(given: Any, option: str, ids: Sequence[str], reading: Reading) ->
 
 
 def load_documents(given: Any, runs: Sequence[Run], reading: Reading) -> list[Run]:
-    """The runs with their chunks as documents. `given` maps each to its document, or is a function that does."""
+    """Return the runs with their chunks as documents. `given` maps each to its document, or is a function that does."""
     document_of = given if callable(given) else _by_id(given, "documents", reading).get
     if all(is_missing(document_of(item)) for run in runs for item in run.texts):
         raise CorrmagicError(
@@ -98,7 +98,7 @@ def load_documents(given: Any, runs: Sequence[Run], reading: Reading) -> list[Ru
 def _for_each_query(
     given: Any, option: str, runs: Sequence[Run], queries: Sequence[str], reading: Reading
 ) -> tuple[Named, dict[str, Any]]:
-    """From a value for each query, or from a further column of a run's own table."""
+    """Read a value for each query, which may be a further column of a run's own table."""
     variable = named(given, "segment" if option == "by" else option)
     column = variable.value if isinstance(variable.value, str) else None
     tables = [run.table for run in runs if run.table and column in run.table[0].names]
@@ -168,7 +168,7 @@ def one_for_each_query(tables: Iterable[tuple[Table, Sequence[Any]]], column: st
 
 
 def _by_id(given: Any, option: str, reading: Reading) -> dict[str, Any]:
-    """From a mapping, a Series, a list in the order of the ids 0, 1, 2 …, or a table or file with the ids first."""
+    """Read a mapping, a Series, a list in the order of the ids 0, 1, 2 …, or a table or file with the ids first."""
     value = opened(given, reading)
     if isinstance(value, TextFile):
         return _from_text(value, option)
@@ -186,7 +186,7 @@ def _by_id(given: Any, option: str, reading: Reading) -> dict[str, Any]:
 
 
 def _id_and_text(names: Sequence[str], option: str) -> tuple[int, int]:
-    """The places of the two columns: by their usual names, else the first two."""
+    """Return the places of the two columns: by their usual names, else the first two."""
     if option == "documents" and len(names) == 2:
         chunk_place = int("chunk" in names[1].lower())
         return chunk_place, 1 - chunk_place

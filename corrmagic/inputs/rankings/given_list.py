@@ -63,7 +63,7 @@ class GivenList:
 
     @cached_property
     def _numbers(self) -> Array | None:
-        """The scores, if all are plain numbers."""
+        """These are the scores, if all are plain numbers."""
         assert self.scores is not None
         numbers = np.array(self.scores) if len(self) and is_score(self.scores[0]) else np.array([None])
         return numbers.astype(float) if numbers.dtype.kind in "iuf" else None
@@ -75,7 +75,7 @@ class GivenList:
 
 
 def given_list(variable: Named, reading: Reading) -> GivenList:
-    """A sequence of items, best first, or items with scores."""
+    """Read a sequence of items, best first, or items with scores."""
     given = one_of_a_run(variable, reading)
     if given.scores is not None and not given.lowest_first and given is not variable.value:
         refuse_ranks_as_scores(given.name, [given.scores])

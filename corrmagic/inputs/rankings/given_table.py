@@ -32,7 +32,7 @@ _LIST_IN_A_CELL = re.compile(r'[,;\t]"?\[')
 
 
 def open_rankings(data: Any, reading: Reading, *, is_long: bool) -> Table:
-    """A table with a list in each column, or in each cell. If it `is_long`, it has a row for each item."""
+    """Return a table with a list in each column, or in each cell. If it `is_long`, it has a row for each item."""
     name = str(data).lower().removesuffix(".gz") if is_path(data) else ""
     if name.endswith((".csv", ".tsv", ".txt")) and not is_long:
         text = file_text(existing_file(data), reading)
@@ -75,7 +75,7 @@ class GivenTable:
         return cls(table, None, replace(columns, query=query, item=item or _ROW_NUMBERS), reading, grades)
 
     def load(self, name: str, given: str | Named, *, wants_run: bool) -> list[GivenList | Run]:
-        """What a variable holds, or a column of the table."""
+        """Return what a variable holds, or a column of the table."""
         table, columns, reading = self.table, self.columns, self.reading
         if isinstance(given, Named):
             return load_all(Named(name, given.value), columns, reading, wants_run=wants_run)
@@ -95,7 +95,7 @@ class GivenTable:
         return load_all(Named(name, table[given]), columns, reading, wants_run=wants_run)
 
     def as_options(self, names: Mapping[str, str], runs: Sequence[Run]) -> dict[str, Any]:
-        """The values of the options that name a column: of the log, of a run's own table, or of a table of queries."""
+        """Read the options that name a column: of the log, of a run's own table, or of a table of queries."""
         if log := self.log:
             of_log = {option: names[option] for option in BY_QUERY if names.get(option) in log.table.names}
             found: dict[str, Any] = {option: log.by_query(name) for option, name in of_log.items()}

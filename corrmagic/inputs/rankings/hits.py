@@ -62,7 +62,7 @@ Path = tuple[Any, ...]  # the keys that lead to a part of a response or of a rec
 
 
 def usual_name(names: Iterable[Any], role: str) -> str | None:
-    """The one among the names of columns or fields that usually has this role."""
+    """Return the one among the names of columns or fields that usually has this role."""
     simplified: dict[str, str] = {}
     for name in names:
         simplified.setdefault(re.sub(r"[\W_]", "", str(name).lower()), name)
@@ -70,7 +70,7 @@ def usual_name(names: Iterable[Any], role: str) -> str | None:
 
 
 def lowest_is_best(name: object) -> bool:
-    """Whether it is the name of a distance or of a p-value."""
+    """Return whether it is the name of a distance or of a p-value."""
     return bool(_LOWEST_IS_BEST.fullmatch(str(name)))
 
 
@@ -83,7 +83,7 @@ def is_many(value: Any) -> bool:
 
 
 def fields_of(record: Any) -> Mapping[Any, Any]:
-    """The fields of a dictionary, a named tuple or an object. It is empty for a plain value, a list or a frame."""
+    """Return the fields of a dictionary, a named tuple or an object. A plain value, list or frame has none."""
     if isinstance(record, Mapping):
         return record
     if hasattr(record, "shape") or isinstance(record, Enum | UUID):
@@ -107,7 +107,7 @@ class Hits:
 def split_hits(
     name: str, entries: Sequence[Any], reading: Reading, lengths: Ints | None = None, *, were_served: bool = False
 ) -> Hits:
-    """The items apart from their scores. Plain items stay as they are. `lengths` parts the lists of a run.
+    """Return the items apart from their scores. Plain items stay as they are. `lengths` parts the lists of a run.
 
     What `were_served` in a response keeps its order, whatever its fields are called.
     """
@@ -131,7 +131,7 @@ def split_hits(
 
 
 def _place_of_scores(entries: Sequence[Any]) -> int | None:
-    """If all are pairs of an item and a number. JSON may write some of the floats as whole numbers."""
+    """Return where the number stands, if all entries pair one with an item. JSON may write a float as whole."""
     place = next((place for place in map(_place_of_score, entries[:_JUDGED_ENTRIES]) if place is not None), None)
     if place is None or not all(type(entry) in (tuple, list) and len(entry) == 2 for entry in entries):
         return None
@@ -143,14 +143,14 @@ def is_pair_with_score(entry: object) -> bool:
 
 
 def _place_of_score(entry: object) -> int | None:
-    """In a pair of an item and a float."""
+    """Return where the float stands in a pair of an item and a float."""
     if not (type(entry) in (tuple, list) and len(pair := cast(Sequence[Any], entry)) == 2):
         return None
     return next((place for place in (1, 0) if isinstance(pair[place], float | np.floating)), None)
 
 
 def path_to_id(record: Any, wanted: str | None = None) -> Path:
-    """The path of a record's id: one that ends in `wanted`, or else has a usual name. It is empty if none does."""
+    """Return the path of a record's id: one that ends in `wanted`, or else has a usual name, or else ()."""
     paths = sorted(_paths_of_ids(record), key=len)
     if wanted:
         return next((path for path in paths if f".{dotted(path)}".endswith(f".{wanted}")), ())
@@ -223,7 +223,7 @@ def _from_pairs(name: str, hits: Hits, scores: list[float], reading: Reading, le
 
 
 def steps_within(values: Floats, lengths: Ints) -> Floats:
-    """From each value to the next one of its list."""
+    """Return the step from each value to the next one of its list."""
     steps: Floats = np.diff(values)[Segments(lengths).places[1:] > 0]
     return steps
 

@@ -100,7 +100,7 @@ class Judgments:
 
     @cached_property
     def relevant_grades(self) -> list[float]:
-        """The distinct ones above 0, the lowest first."""
+        """These are the distinct grades above 0, the lowest first."""
         return [grade for grade in np.unique(self._ideal[1]).tolist() if grade > 0]
 
     @property
@@ -108,7 +108,7 @@ class Judgments:
         return bool((self._ideal[1] <= 0).any())
 
     def graded(self, run: Run) -> JudgedLists:
-        """The run's lists for the judged queries, in their order here."""
+        """Return the run's lists for the judged queries, in their order here."""
         if run not in self._graded:
             answers = run.select(self.queries)
             of_each_item = answers.lists.spread(
@@ -128,7 +128,7 @@ def load_judgments(given: Any, columns: ColumnNames, reading: Reading) -> Judgme
 
 
 def _is_in_final_form(value: Any) -> bool:
-    """{query: {item: grade}}, with text ids and whole grades, as most tools keep it."""
+    """Return whether the value is {query: {item: grade}}, with text ids and whole grades, as most tools keep it."""
     if type(value) is not dict or set(map(type, value)) != {str} or set(map(type, value.values())) != {dict}:
         return False
     grades = chain.from_iterable(map(dict.values, value.values()))
@@ -163,7 +163,7 @@ def _entries(value: Any, columns: ColumnNames, reading: Reading, words: Collecti
 
 
 def _as_grades(judged: Any) -> dict[Any, Any]:
-    """From item → grade, records, the relevant items, or the one right item."""
+    """Return the grades of a mapping, of records, of the relevant items, or of the one right item."""
     is_graded_series = is_pandas(judged, "Series") and not is_default_index(judged.index)
     if isinstance(judged, Mapping) or (is_graded_series and judged.dtype.kind in "biuf"):
         return dict(judged.items())

@@ -32,7 +32,7 @@ from corrmagic.spec.option import Source, log_sources
 
 
 def load_all(variable: Named, columns: ColumnNames, reading: Reading, *, wants_run: bool) -> list[GivenList | Run]:
-    """What the value holds: one list, one run or several runs. `wants_run` decides where it could be either."""
+    """Return what the value holds: one list, one run or several runs. `wants_run` decides where it could be either."""
     name, value = variable.name, variable.value
     if isinstance(value, GivenList | Run):
         return [value]

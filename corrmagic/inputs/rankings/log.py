@@ -34,7 +34,7 @@ class Log:
 
     @classmethod
     def of(cls, table: Table, query: str | None) -> Self | None:
-        """None if the table is of another kind. Queries without distinct ids go by the index, or by their rows."""
+        """Return the log, or None for another kind of table. Queries without distinct ids go by the index or row."""
         lists = [name for name in table.names if _holds_lists(table, name)]
         if not lists:
             return None
@@ -56,7 +56,7 @@ class Log:
         return dict(zip(self.queries, map(_as_list, cells) if column in self.lists else cells))
 
     def responses(self, name: str, wanted: str | None) -> dict[str, Any]:
-        """The log as one run, or as the judgments. Where a row says more than one list, all of it is the response."""
+        """Return the log as one run or as judgments. A row that says more than one list is a response as a whole."""
         if self.query_column and texts_of(pick(self.table[self.query_column])) != self.queries:
             way_out = f"Give each its own, or name a key of several columns with {spell('query')}."
             raise CorrmagicError(f"In {name}, some rows repeat a {self.query_column} or lack one. {way_out}")
@@ -76,7 +76,7 @@ class Log:
 
     @property
     def topics(self) -> dict[str, Any] | None:
-        """The queries' texts, where they are not their ids already."""
+        """These are the queries' texts, where they are not their ids already."""
         others = [name for name in self.table.names if name not in self.lists]
         texts = (self.by_query(name) for name in others if usual_name([name], "text"))
         return next((found for found in texts if texts_of(list(found.values())) != self.queries), None)

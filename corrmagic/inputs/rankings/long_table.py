@@ -57,7 +57,7 @@ class ColumnNames:
 
 
 def names_columns(keys: Iterable[Any], names: ColumnNames) -> bool:
-    """Whether a mapping's keys are a long table's columns, as against queries."""
+    """Return whether a mapping's keys are a long table's columns, as against queries."""
     texts = [key for key in islice(keys, 100) if isinstance(key, str)]
     has_numbers = any(usual_name(texts, role) for role in ("score", "rank", "grade"))
     named = (names.query, names.item, names.score, names.rank)
@@ -65,7 +65,7 @@ def names_columns(keys: Iterable[Any], names: ColumnNames) -> bool:
 
 
 def with_query_key(table: Table, names: ColumnNames) -> Table:
-    """Where `query` names several columns, the table with one more, of that name, which joins them."""
+    """Return the table with a column that joins those of `query`, where that names several."""
     parts = marks_in(names.query or "")
     if len(parts) < 2 or names.query in table.names or not all(part in table for part in parts):
         return table
@@ -81,7 +81,7 @@ def with_column(table: Table, name: str, values: list[Any]) -> Table:
 
 
 def item_column(table: Table, query: str | None, name: str) -> str | None:
-    """The column with a usual name for items. A column called id may be the row's own, beside that of the item."""
+    """Return the column with a usual name for items. A column called id may just number the rows."""
     others = [one for one in table.names if one != query]
     item = usual_name(others, "item")
     if item is None or item.casefold() != "id":
@@ -137,7 +137,7 @@ def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) ->
 
 
 def _ranks_lead(table: Table, query: str | None, rank: str, score: str, name: str) -> bool:
-    """Whether the scores run against the ranks throughout. If they do so in places, either could be the order."""
+    """Return whether the scores run against the ranks throughout. Refuse scores that do so only in places."""
     if table.contents[rank] != "number":
         return False
     ranks, scores = table.column(rank).values, table.column(score).values
@@ -155,7 +155,7 @@ def _ranks_lead(table: Table, query: str | None, rank: str, score: str, name: st
 
 
 def _refuse_hidden_queries(table: Table, item: str, order_by: str, name: str) -> None:
-    """Where items recur, or the order starts afresh, with each value of another column."""
+    """Refuse one list whose items recur, or whose order starts afresh, with each value of another column."""
     items = pick(table[item])
     steps = np.diff(table.column(order_by).values)
     for other in table.names:

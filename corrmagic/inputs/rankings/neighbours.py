@@ -8,7 +8,7 @@ from corrmagic.core.arrays import Array
 
 
 def distances_and_ids(value: Any) -> tuple[Array, Array] | None:
-    """The two arrays of a tuple, in whichever order it has them, as FAISS, hnswlib, bm25s and implicit return it."""
+    """Return the two arrays of a tuple, in either order, as FAISS, hnswlib, bm25s and implicit return it."""
     arrays = tuple(value) if isinstance(value, tuple) else ()
     if len(arrays) != 2 or not all(isinstance(one, np.ndarray) for one in arrays):
         return None

@@ -44,7 +44,7 @@ def is_named_as_ranks(name: object, numbers: Floats) -> bool:
 
 
 def counts_places(values: Sequence[Any]) -> bool:
-    """Whether they look like ranks from 0 or 1. Some may be tied, share their mean, or be absent."""
+    """Return whether they look like ranks from 0 or 1. Some may be tied, share their mean, or be absent."""
     present = [value for value in values if not is_missing(value)]
     if not present or not all(is_score(one) and 0 <= one <= 2 * len(values) and 2 * one % 1 == 0 for one in present):
         return False
@@ -79,13 +79,13 @@ def padding_note(name: str) -> Finding:
 
 
 def as_text(item: Any) -> Any:
-    """A whole number as its digits; any other item as it is."""
+    """Return a whole number as its digits; any other item as it is."""
     whole = isinstance(item, int | np.integer) or (isinstance(item, float) and item.is_integer())
     return str(int(item)) if whole else item
 
 
 def mixes_numbers_and_digits(lists: Sequence[Iterable[Any]]) -> bool:
-    """Whether some ids are whole numbers, and others such digits as text."""
+    """Return whether some ids are whole numbers, and others such digits as text."""
     types = set(map(type, chain.from_iterable(lists)))
     if len(types) < 2 or not any(issubclass(kind, str) for kind in types):
         return False

@@ -49,7 +49,7 @@ class Served:
 
 
 def served(name: str, queries: Sequence[str], responses: Sequence[Any], wanted: str | None) -> Served | None:
-    """The hits of these responses, or None if they are no responses. `wanted` is the path that the user gave."""
+    """Return the hits of these responses, or None if they are no responses. `wanted` is the path that the user gave."""
     some = responses[:: len(responses) // _SAMPLED + 1]
     if any(map(distances_and_ids, some)):
         pairs = map(distances_and_ids, responses)
@@ -117,7 +117,7 @@ def _is_a_batch(hits: Any) -> bool:
 
 
 def _find_hits(name: str, lists: Sequence[Mapping[Path, Any]], wanted: str | None) -> tuple[Path, str | None]:
-    """The path of the hits in a response, and that of a hit's id. `lists` has those of each of some responses."""
+    """Return the path of the hits in a response, and that of a hit's id. `lists` has those of some responses."""
     firsts: dict[Path, Any] = {}  # an entry of each list, or None where it is always empty
     for found in lists:
         for path, hits in found.items():
@@ -178,7 +178,7 @@ def _find_the_named(name: str, firsts: Mapping[Path, Any], wanted: str) -> tuple
 
 
 def is_one_response(value: Any) -> bool:
-    """Whether it is one response, as against a list, or a mapping by query, whose values are all alike."""
+    """Return whether it is one response, as against a list, or a mapping by query, whose values are all alike."""
     body = {} if isinstance(value, Table | TextCells) or distances_and_ids(value) else _body(value)
     if _holds_scores(body) or not (lists := dict(_lists_in(body))):
         # A query may be called error.
@@ -199,7 +199,7 @@ def is_one_response(value: Any) -> bool:
 
 
 def are_responses(values: Any) -> bool:
-    """Whether it is a list with a response for each query. A record of a query or of a hit may hold lists too."""
+    """Return whether it is a list with a response for each query. Other records may hold lists too."""
     first = values[0] if isinstance(values, list) and values else None
     if distances_and_ids(first):
         return True
@@ -210,7 +210,7 @@ def are_responses(values: Any) -> bool:
 
 
 def is_by_query(value: Any) -> bool:
-    """Whether it maps several queries to rankings of one form."""
+    """Return whether it maps several queries to rankings of one form."""
     if not isinstance(value, Mapping) or len(value) < 2 or is_one_response(value):
         return False
     rankings = list(islice(value.values(), _SAMPLED))

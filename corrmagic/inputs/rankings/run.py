@@ -96,7 +96,7 @@ class Run:
         return dict(zip(self.queries, range(len(self.queries))))
 
     def _places_of(self, queries: Sequence[str]) -> Ints:
-        """−1 for a query that the run lacks."""
+        """Return the place of each query, or −1 for one that the run lacks."""
         if queries == self.queries:
             return np.arange(len(queries))
         return np.fromiter(map(self._places.get, queries, repeat(-1)), int, len(queries))
@@ -121,7 +121,7 @@ class Run:
         return replace(self, queries=queries, lists=Lists(lengths, self.lists.tied[rows]), items=self.items[rows])
 
     def only(self, queries: Sequence[str]) -> Self:
-        """As if it had been run on these queries alone."""
+        """Return the run as if it had been made on these queries alone."""
         return self.select([query for query in queries if query in self._places])
 
     def as_documents(self, document_of: Callable[[str], Any]) -> Self:
@@ -139,7 +139,7 @@ class Run:
         return replace(merged, irregular=self.irregular, notes=self.notes + notes, table=self.table)
 
     def each_list(self) -> Iterator[Iterator[Any]]:
-        """Each must be read to its end before the next."""
+        """Return the lists, each of which must be read to its end before the next."""
         return _in_turn(self.items.tolist(), self.lists.lengths)
 
     def places(self) -> dict[Any, int]:
@@ -148,7 +148,7 @@ class Run:
 
     @cached_property
     def texts(self) -> list[str]:
-        """The items, as judgments and titles name them."""
+        """These are the items as judgments and titles name them."""
         return self.items.tolist() if self.has_only_text else texts_of(self.items.tolist())
 
 
@@ -165,7 +165,7 @@ def split(values: Sequence[Any], lengths: Ints) -> Iterator[Any]:
 
 
 def _in_turn(values: Sequence[Any], lengths: Ints) -> Iterator[Iterator[Any]]:
-    """As `split`, without copying."""
+    """Split the values as `split` does, without copying."""
     return map(islice, repeat(iter(values)), lengths.tolist())
 
 
@@ -182,12 +182,12 @@ def with_matching_ids(runs: Sequence[Run]) -> list[Run]:
 
 
 def in_order(queries: Iterable[str]) -> list[str]:
-    """With the numbers in them by their size: q2 before q10."""
+    """Sort the queries with the numbers in them by their size: q2 before q10."""
     return sorted(queries, key=natural_key)
 
 
 def numbered(owners: Ints, items: Array) -> Ints:
-    """A number from 0 for each distinct pair of a query's number and an item, in the order in which they come."""
+    """Return a number from 0 for each distinct pair of a query's number and an item, in their order."""
     import pandas as pd
 
     codes, distinct = pd.factorize(items)
@@ -196,7 +196,7 @@ def numbered(owners: Ints, items: Array) -> Ints:
 
 
 def with_numbered_items(runs: Sequence[Run]) -> list[Run]:
-    """For matching many pairs of runs. A query's items have numbers of their own, close together."""
+    """Number each query's items, close together, so that many pairs of runs are quick to match."""
     places = {query: place for place, query in enumerate(dict.fromkeys(chain(*(run.queries for run in runs))))}
     owners = np.concatenate([run.lists.spread(np.array([places[query] for query in run.queries], int)) for run in runs])
     order = np.argsort(owners, kind="stable")
@@ -217,7 +217,7 @@ def match_lists(side_a: Sequence[Run], side_b: Sequence[Run]) -> Matched:
 
 
 def match_runs(a: Run, b: Run) -> Matched:
-    """The two have the same queries."""
+    """Match the items of two runs that have the same queries."""
     if a.items.dtype.kind == "i":
         lowest, highest = min(a.items.min(), b.items.min()), max(a.items.max(), b.items.max())
         place_in_a = np.full(highest - lowest + 1, -1)
@@ -251,7 +251,7 @@ def _with_empty_places(name: str, items: Array, order: Ints, owners: Ints, is_pr
 
 
 def _scores(name: str, entries: Entries, as_trec: bool) -> Floats:
-    """The highest is best, and a missing one is NaN."""
+    """Return the scores with the highest as the best, and NaN for a missing one."""
     given = entries.numbers
     assert given is not None
     try:
@@ -289,7 +289,7 @@ def _best_first(rows: Ints, owners: Ints, scores: Floats, items: Array, as_trec:
 
 
 def _repeated(name: str, items: Sequence[Any], lists: Segments) -> Ints:
-    """The places of the items that stand higher in their list too."""
+    """Return the places of the items that stand higher in their list too."""
     try:
         distinct = np.fromiter(map(len, map(set, _in_turn(items, lists.lengths))), int)
     except TypeError as error:

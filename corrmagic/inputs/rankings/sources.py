@@ -32,7 +32,7 @@ class TextFile:
 
 
 def opened(value: Any, reading: Reading) -> Any:
-    """A file's content as a table, JSON data or a TextFile. Anything else stays as it is."""
+    """Return a file's content as a table, JSON data or a TextFile. Anything else stays as it is."""
     if isinstance(value, Iterator):  # as ir_measures reads a file
         return list(value)
     if not is_path(value):
@@ -67,7 +67,7 @@ def _json(text: str, name: str) -> Any:
 
 
 def long_table(value: Any, columns: ColumnNames, numbers: str) -> tuple[Table, ColumnNames] | None:
-    """If the value has a row for each query and item. `numbers` is what a Series' values are to be called."""
+    """Return the table, if it has a row for each query and item. `numbers` names a Series' values."""
     if isinstance(value, Table):
         return with_query_key(value, columns), columns
     if is_pandas(value, "Series") and value.index.nlevels == 2:
@@ -98,7 +98,7 @@ def holds_lists(value: Any) -> bool:
 
 
 def by_query(name: str, mapping: Any) -> tuple[list[str], list[Any]]:
-    """The queries' ids as text, and what each maps to."""
+    """Return the queries' ids as text, and what each maps to."""
     is_plain = isinstance(mapping, Mapping)
     queries = texts_of(list(mapping) if is_plain else mapping.index.tolist())
     if len(set(queries)) < len(queries):

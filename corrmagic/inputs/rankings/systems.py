@@ -31,7 +31,7 @@ _LIKE_A_SYSTEM = re.compile(r"model|method|variant|version|experiment|config|^(a
 
 
 def runs_in(value: Any, columns: ColumnNames, name: str) -> dict[str, Any] | None:
-    """By name. None if the value, which is opened already, holds just one."""
+    """Return the runs by name, or None if the value, which is opened already, holds just one."""
     if isinstance(value, TextFile):
         return trec.split_by_tag(value)
     if found := long_table(value, columns, "score"):
@@ -82,7 +82,7 @@ def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] 
         return int(combined.max(initial=-1)) + 1
 
     def starts_afresh(column: str) -> bool:
-        """Whether each query has a first place under each of its values or, without ranks, they stand in blocks."""
+        """Return whether each query has a first place under each value or, without ranks, they form blocks."""
         if rank and distinct(rank) > 1:
             ranks = table.column(rank).values
             return bool(np.count_nonzero(ranks == np.nanmin(ranks)) > 0.9 * distinct(query, column))

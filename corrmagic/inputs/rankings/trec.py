@@ -66,7 +66,7 @@ class _Format:
         return Entries(list(by_query), lengths, all_items, found, notes=_about_other_lines(self.records))
 
     def _ends_in_a_remark(self, fields: list[str]) -> bool:
-        """Of any length. An id that holds a space, or two lines run together, would make a line longer too."""
+        """Return whether a remark ends the line, as against an id with a space or two lines run together."""
         if self.fields not in (_RUN, _QRELS) or len(fields) < len(self.fields):
             return False
         numbers = slice(3, 5 if self.fields == _RUN else 4)
@@ -101,14 +101,14 @@ def _records_of(file: TextFile) -> Records:
 
 
 def _has_names(records: Records) -> bool:
-    """Whether a line above may name the fields, and so give them another order or meaning."""
+    """Return whether a line above may name the fields, and so give them another order or meaning."""
     width = len(records.head[0]) if records.head else 2
     words = [word for row in records.above for cell in row.cells for word in (cell, *cell.split())]
     return any(len(row.cells) >= width for row in records.above) or usual_name(words, "item") is not None
 
 
 def _full_format(records: Records, fields: tuple[str, ...], number: str) -> _Format | None:
-    """If the first record is in it. Further fields may follow."""
+    """Return the format if the first record is in it. Further fields may follow."""
     first = records.head[0] if records.head else []
     place = fields.index(number)
     has_number = len(first) > place and not math.isnan(_number(first[place]))
@@ -121,7 +121,7 @@ def _full_format(records: Records, fields: tuple[str, ...], number: str) -> _For
 
 
 def _short_format(records: Records, formats: dict[int, tuple[str, ...]]) -> _Format | None:
-    """If there is no header, and the records have a query, an item and then numbers."""
+    """Return the format if there is no header, and the records have a query, an item and then numbers."""
     head = records.head[:20]
     fields = formats.get(len(head[0])) if head and not _has_names(records) else None
     if fields and all(len(one) == len(fields) and not np.isnan(list(map(_number, one[2:]))).any() for one in head):
@@ -131,7 +131,7 @@ def _short_format(records: Records, formats: dict[int, tuple[str, ...]]) -> _For
 
 
 def split_by_tag(file: TextFile) -> dict[str, Any] | None:
-    """The runs of a file in which several stand, each under its own tag."""
+    """Return the runs of a file in which several stand, each under its own tag."""
     ends = [
         fields for line in (*file.lines[:_JUDGED_LINES], *file.lines[-5:]) if (fields := line.split())[1:2] == ["Q0"]
     ]
@@ -149,7 +149,7 @@ def split_by_tag(file: TextFile) -> dict[str, Any] | None:
 
 
 def read_run(file: TextFile, *, by_rank: bool, reading: Reading) -> Entries | None:
-    """None if the file is in no such format."""
+    """Return the results, or None if the file is in no such format."""
     records = _records_of(file)
     found = _short_format(records, _SHORT_RUNS)
     if found and len({fields[0] for fields in records.head}) == len(records.head):
@@ -190,7 +190,7 @@ def _ranks_oppose_scores(found: _Format) -> bool:
 
 
 def read_judgments(file: TextFile) -> Entries | None:
-    """None if the file is in no such format."""
+    """Return the results, or None if the file is in no such format."""
     records = _records_of(file)
     found = _short_format(records, {len(_SHORT_QRELS): _SHORT_QRELS}) or _full_format(records, _QRELS, "grade")
     first = records.head[0] if records.head and not _has_names(records) else []

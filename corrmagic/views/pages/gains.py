@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def signed(gain: float) -> str:
-    """To three places, as the measures are, or to as many as it takes to show that it is not 0."""
+    """Write a gain to three places, as the measures are, or to as many as show that it is not 0."""
     places = min(-math.floor(math.log10(abs(gain))), 8) if 1e-9 < abs(gain) < 0.001 else 3
     return fixed(gain, places, signed=True)
 

@@ -209,7 +209,7 @@ def _quality(lists: RankAnalysis) -> Iterator[Headline]:
 
 
 def item_listing(lists: RankAnalysis) -> Listing:
-    """Every item of either list."""
+    """Return every item of either list."""
     moves = lists.moves
     places = np.arange(len(moves.items))
 

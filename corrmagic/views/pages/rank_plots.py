@@ -122,7 +122,7 @@ def _verdict(lists: RankAnalysis, place: int) -> str:
 
 
 def _other_rank(rows: tuple[int | None, int | None], ranks: tuple[str, str], depth: int) -> str:
-    """Where an item went to or came from, if that is below the rows in sight."""
+    """Return where an item went to or came from, if that is below the rows in sight."""
     for row, rank, word in zip(rows, ranks, ("was", "now")):
         if (row is None or row >= depth) and rank != "–":
             return f"({word} {rank})"
