@@ -42,27 +42,27 @@ class MatrixResult(Result, Grouped, Selectable, wraps=MatrixAnalysis):
 
     @property
     def strength(self) -> "pd.DataFrame":
-        """This is every pair's r, η or V, as a square frame that has the categories too."""
+        """Give every pair's r, η or V, as a square frame that has the categories too."""
         return self._square(self._analysis.values(STRENGTH), range(len(self._analysis.names)))
 
     @property
     def pearson(self) -> "pd.DataFrame":
-        """This is Pearson's r of every pair, as a square frame."""
+        """Give Pearson's r of every pair, as a square frame."""
         return self._square(self._analysis.values("pearson"))
 
     @property
     def spearman(self) -> "pd.DataFrame":
-        """This is Spearman's ρ of every pair, as a square frame."""
+        """Give Spearman's ρ of every pair, as a square frame."""
         return self._square(self._analysis.values("spearman"))
 
     @property
     def kendall(self) -> "pd.DataFrame":
-        """This is Kendall's tau-b of every pair, as a square frame."""
+        """Give Kendall's tau-b of every pair, as a square frame."""
         return self._square(self._analysis.values("kendall"))
 
     @property
     def n(self) -> "pd.DataFrame":
-        """This is the number of complete rows of every pair, as a square frame."""
+        """Give the number of complete rows of every pair, as a square frame."""
         return self._square(self._analysis.n)
 
     def __getitem__(self, pair: tuple[Any, Any]) -> CorrResult:
