@@ -51,6 +51,7 @@ def test_every_line_in_the_readmes_table_runs(ip):
     table = pd.DataFrame(columns).assign(cyl=np.arange(30) % 3, patient=np.arange(30) % 5, day=np.arange(30))
     table.assign(gearbox=list("abc") * 10).to_csv("cars.csv", index=False)
     ip.variables["log"] = pd.DataFrame({"old": [["a", "b"]] * 2, "new": [["b", "a"]] * 2, "gold": [["a"], ["b"]]})
+    ip.variables["test"] = pd.DataFrame({"arm": list("AB") * 15, "buys": np.arange(30) % 3 == 0})
     ip.variables.update(dict.fromkeys(["cars", "trial", "prices"], table))
     ip.variables.update(zip(["height", "weight", "scale_a", "scale_b", "y_test", "ridge", "forest"], columns.values()))
     ip.variables.update({name: random.permutation(20).reshape(2, 10) for name in ("exact", "ivf", "hnsw")})
