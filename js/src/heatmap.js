@@ -78,7 +78,7 @@ function blankCanvas(width, height) {
 function picture(chart) {
   const { title, names, labels, diagonal, side, tall, image, plots } = chart;
   const [wide, high] = [side / names.length, tall / names.length];
-  const left = Math.max(2, ...labels.map((label) => [...label].reduce((sum, c) => sum + (c > "\u2e7f" ? 11 : 6.4), 10)));
+  const left = Math.max(2, ...labels.map((label) => [...label].reduce((sum, c) => sum + (c > "\u2e7f" ? 11 : /[A-Zmw]/.test(c) ? 8.6 : 6.4), 10)));
   const top = KEY.above + 4;
   const [width, height] = [left + side + 2, top + tall + (diagonal.length ? 2 : left * (wide < 20 ? 1 : 0.75) + 6)];
   const svg = shape("svg", { viewBox: `${-left} ${-top} ${width} ${height}` });
