@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from types import FrameType, SimpleNamespace
 from typing import Any, ClassVar, Self
 
@@ -25,8 +25,8 @@ class Caller:
         return cls(function, place)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Compiled code cannot be pickled."""
-        return vars(self) | {"place": None}
+        """Leave out the place, since compiled code cannot be pickled."""
+        return {field.name: getattr(self, field.name) for field in fields(self)} | {"place": None}
 
     def code(self, function: str, changes: Mapping[str, Any]) -> str:
         """Write a call of `function` with the arguments as they were written, but for the changes. None removes one."""

@@ -121,7 +121,7 @@ def _is_too_wide_for_a_phone(table: TableBlock) -> bool:
     widths = []
     for column in table.columns:
         longest = max(map(width_of, [*column.cells, *column.header.split(), ""]))
-        widths.append(longest if column.aligns_right else min(longest, 20))
+        widths.append(longest if column.aligns_right else min(longest, 30))
     return sum(widths) + len(widths) > _CHARACTERS_ON_A_PHONE
 
 

@@ -122,7 +122,7 @@ def test_long_work_shows_progress_and_can_be_interrupted(lab):
 def test_a_warnings_button_shows_the_corrected_answer_and_undo_the_first(lab):
     kind = np.arange(15) % 3
     x, y = X + 5 * kind, Y - 5 * kind
-    page = lab.run(f"d = dict(x={x.tolist()}, y={y.tolist()}, kind={kind.tolist()})\n%corr -d d x y")
+    page = lab.run(f"d = dict(x={x.tolist()}, y={y.tolist()}, kind=list('abc') * 5)\n%corr -d d x y")
     shown_r = page.locator(".corrmagic-numbers .corrmagic-bold:not(.corrmagic-header)").first
     inside = (values - (np.bincount(kind, values) / 5)[kind] for values in (x, y))
     page.get_by_role("button", name="Look within kind").click()

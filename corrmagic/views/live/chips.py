@@ -1,6 +1,6 @@
 """What has been applied, in words, each with the change that takes it away again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from corrmagic import wording
@@ -43,24 +43,28 @@ def _sets_a_role(changes: dict[str, Any]) -> bool:
     return any(name in OPTIONS and OPTIONS[name].takes.is_column for name in changes)
 
 
+def _one_each(phrase: str, option: str, names: Sequence[str]) -> Iterator[Chip]:
+    """Give a chip for each of an option's names, which leaves the others in place."""
+    for name, label in zip(names, shorten_apart(names, 30)):
+        yield phrase.format(label), {option: tuple(other for other in names if other != name) or None}
+
+
 def _of_rows(analysis: TableAnalysis) -> Iterator[Chip]:
     spec, observations, sample = analysis.spec, analysis.observations, analysis.sample
-    is_a_pair = spec.kind.response == 1
-    logged = tuple(sample.log if is_a_pair else (observations.columns[index].name for index in sample.logged))
-    if logged and spec.function == "agree":  # both measurements take the same scale
+    if spec.function == "agree" and sample.logged:  # both measurements take the same scale
         yield "log scale", {"log": None}
-        logged = ()
-    for name, label in zip(logged, shorten_apart(logged, 30)):
-        rest = tuple(other for other in logged if other != name)
-        yield f"log {label}", {"log": ("".join(rest) if is_a_pair else rest) or None}
+    elif spec.kind.response == 1:  # a pair names its axes
+        yield from ((f"log {axis}", {"log": sample.log.replace(axis, "") or None}) for axis in sample.log)
+    else:
+        yield from _one_each("log {}", "log", [observations.columns[index].name for index in sample.logged])
     if spec["fit"]:
         yield f"{spec['fit']} fit", {"fit": None}
     for option, name in observations.names_of(*_BEFORE_A_COLUMN).items():
         if name:
             yield f"{_BEFORE_A_COLUMN[option]} {shorten(name, 30)}", {option: None}
-    controls = observations.names_of("control")["control"] or []
-    for name, label in zip(controls, shorten_apart(controls, 30)):
-        yield f"given {label}", {"control": tuple(other for other in controls if other != name) or None}
+    yield from _one_each("given {}", "control", observations.names_of("control")["control"] or [])
+    items = spec.values.get("reverse", ())
+    yield from _one_each("{} reversed", "reverse", [items] if isinstance(items, str) else items)
     if spec["changes"]:
         yield "changes", {"changes": None}
     if spec["lag"]:

@@ -1,24 +1,21 @@
 """Our own small widgets, each a plain ES module in js/src, and shorthands for stock ones."""
 
-import base64
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 import ipywidgets as widgets
-import numpy as np
 import traitlets
 from anywidget import AnyWidget
 from PIL import Image
 
-from corrmagic import wording
 from corrmagic.core.arrays import Array
 from corrmagic.names import shorten_apart
 from corrmagic.views import html
 from corrmagic.views.assets import asset
-from corrmagic.views.palette import STYLES, heat_key, heat_pixels
-from corrmagic.views.plot import Heatmap, Slopes
+from corrmagic.views.palette import STYLES
+from corrmagic.views.plot import Slopes
 from corrmagic.views.report import Block, TableBlock
 from corrmagic.views.text import printable
 
@@ -109,28 +106,6 @@ class BackButton(Part):
     _esm = asset("back.js")
 
 
-class HeatmapChart(Part):
-    """Sends {pick: [column, row]}."""
-
-    _esm = asset("heatmap.js")
-
-    def show(self, heat: Heatmap) -> None:
-        names = [printable(name) for name in heat.names]
-        counts = heat.counts.ravel()
-        self.store.content = {
-            "names": names,
-            "labels": shorten_apart(names, 22),
-            "image": _as_url(heat_pixels(heat)),
-            "key": _as_url(heat_key(heat)),
-            "lowest": wording.number(heat.lowest),
-            "symbols": "" if heat.symbols is None else "".join(heat.symbols.ravel()),
-            "hundredths": [round(v * 100) if v == v else None for v in heat.values.ravel().tolist()],
-            "marked": np.flatnonzero(heat.marked).tolist(),
-            "counts": (counts[:1] if (counts == counts[0]).all() else counts).tolist(),
-            "countName": heat.count_name,
-        }
-
-
 class BlocksPanel(widgets.HTML):
     """Blocks of a report."""
 
@@ -145,10 +120,6 @@ def packed(pixels: Array) -> bytes:
     file = io.BytesIO()
     Image.fromarray(pixels).save(file, "png", compress_level=3)
     return file.getvalue()
-
-
-def _as_url(pixels: Array) -> str:
-    return "data:image/png;base64," + base64.b64encode(packed(pixels)).decode()
 
 
 def box(css_class: str, *children: Any, **traits: Any) -> Any:

@@ -28,6 +28,7 @@ _PHRASES: dict[str, str | Callable[[Any], str]] = {
     "measures": "use {}",
     "missing": "treat as missing",
     "relevant": "count from grade {}",
+    "reverse": "reverse {}",
     "time": "order by {}",
     "within": "look within {}",
 }

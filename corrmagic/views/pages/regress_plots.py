@@ -11,6 +11,7 @@ from corrmagic.analysis.tables.regress import RegressAnalysis
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.inputs.rows.design import Design
+from corrmagic.names import width_of
 from corrmagic.views.axes import Ruler, chance_axis, named_axis, quantity_axis, span_of
 from corrmagic.views.cloud import Cloud, Swarm, cloud_of, jitter, segments
 from corrmagic.views.pages.verdicts import chance_in_words
@@ -20,6 +21,7 @@ from corrmagic.wording import fixed
 
 _STRIP_WIDTH = 0.4
 _MOST_LEVELS_ACROSS = 5
+_CHARACTERS_ACROSS = 36  # in a small plot
 _CURVE_POINTS = 41
 _THREE_VALUES = (0.1, 0.5, 0.9)
 
@@ -119,7 +121,9 @@ def of_term(model: RegressAnalysis, index: int) -> Plot:
         return _added_variable(model, index)
     plot = _against_outcomes(model, index) if model.is_logistic else _effect(model, index)
     along = min(term, key=design.is_factor)
-    return _turned(plot, design.levels(along)) if len(design.codes[along]) > _MOST_LEVELS_ACROSS else plot
+    levels = design.levels(along) if design.is_factor(along) else []
+    is_crowded = len(levels) * max(map(width_of, levels), default=0) > _CHARACTERS_ACROSS
+    return _turned(plot, levels) if is_crowded or len(levels) > _MOST_LEVELS_ACROSS else plot
 
 
 def _added_variable(model: RegressAnalysis, term: int) -> Plot:
