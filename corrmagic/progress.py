@@ -15,7 +15,7 @@ _EVERY_SECONDS = 0.5
 
 
 class _CellLine:
-    """An output of the running cell."""
+    """This line is an output of the running cell."""
 
     handle: Any = None
 
@@ -37,7 +37,7 @@ class TerminalLine:
 
 
 class _Watch(threading.Thread):
-    """Writes from its own thread, so that one long library call shows signs of life too."""
+    """A watch writes from its own thread, so that one long library call shows signs of life too."""
 
     def __init__(self, label: str, write: Write) -> None:
         super().__init__(daemon=True)
@@ -73,7 +73,7 @@ def is_run_by_a_program(shell: Any) -> bool:
 
 
 def _usual_line() -> Write | None:
-    """None where nobody is watching: in a script, or in a notebook that a program runs."""
+    """Give the line to write on. Nobody watches a script, or a notebook that a program runs, so those get None."""
     shell = sys.modules["IPython"].get_ipython() if "IPython.display" in sys.modules else None
     if shell is None:
         return None
@@ -84,7 +84,7 @@ def _usual_line() -> Write | None:
 
 @contextmanager
 def working(label: str, write: Write | None = None) -> Iterator[None]:
-    """Shows the label once the outermost piece of work has run for a second."""
+    """Show the label once the outermost piece of work has run for a second."""
     watch = _current.get()
     if watch:
         outer = watch.label
@@ -113,7 +113,7 @@ def working(label: str, write: Write | None = None) -> Iterator[None]:
 
 
 def end_progress() -> Any:
-    """Makes way for the answer. Gives the display handle of the progress's output, if a notebook holds one.
+    """Make way for the answer. Give the display handle of the progress's output, if a notebook holds one.
 
     An output cannot be removed, only replaced. So the picture takes its place, or it would stay behind empty.
     """
@@ -128,7 +128,7 @@ def end_progress() -> Any:
 
 
 def tracked(items: Collection[Item], label: str) -> Iterator[Item]:
-    """The items, while the share done is shown under whatever work is being watched."""
+    """Yield the items, and show the share done under whatever work is being watched."""
     watch = _current.get()
     outer = watch.label if watch else ""
     for done, item in enumerate(items):

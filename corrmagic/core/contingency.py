@@ -18,7 +18,7 @@ class Contingency:
 
 
 class _Lattice:
-    """Codes values by their place on an even grid, and notices when two values share a place."""
+    """A lattice codes values by their place on an even grid, and notices when two values share a place."""
 
     def __init__(self, low: float, high: float, step: float) -> None:
         self.low, self.step = low, step

@@ -20,12 +20,12 @@ class Mean:
     n: int = 0
 
     def within(self, lowest: float) -> "Mean":
-        """With the interval cut to a measure's range, which ends at 1."""
+        """Return the gain with its interval cut to a measure's range, which ends at 1."""
         return replace(self, ci=(max(self.ci[0], lowest), min(self.ci[1], 1)))
 
 
 def mean_of(values: Floats, confidence: float, weights: Floats | None = None) -> Mean:
-    """Of the values that are defined.
+    """Give the mean of the values that are defined.
 
     Weights are fixed, as traffic is. They get the HC2 error and Kish's effective size, which are Student's own
     where they are equal.
@@ -57,7 +57,7 @@ def effective_size(weights: Floats) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Gain:
-    """One measure of run b against run a, query by query."""
+    """A gain compares run b with run a in one measure, query by query."""
 
     a: float  # the two means
     b: float

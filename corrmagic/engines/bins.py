@@ -65,7 +65,7 @@ def number(value: float) -> nw.Expr:
 
 
 def _alone(values: Floats) -> Floats:
-    """Edges that give each value a bin to itself."""
+    """Return edges that give each value a bin to itself."""
     return np.concatenate([values, np.nextafter(values, np.inf)])
 
 

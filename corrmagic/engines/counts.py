@@ -23,7 +23,7 @@ class BinTable:
 
 
 def by_group(choices: list[nw.Expr], first: int = 0) -> nw.Expr:
-    """For each row, its group's expression."""
+    """Give an expression that takes, for each row, that of its group."""
     if len(choices) == 1:
         return choices[0]
     half = len(choices) // 2

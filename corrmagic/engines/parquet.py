@@ -18,7 +18,7 @@ from corrmagic.spec.option import log_files
 
 
 def open_parquet(path: str, max_rows: int) -> EngineTable | None:
-    """For a glob, a folder, or a file too large to load; else None."""
+    """Open a glob, a folder, or a file too large to load. Return None for anything else."""
     is_parquet = path.lower().endswith(PARQUET_SUFFIXES)
     if os.path.isfile(path):
         files = [path] if is_parquet and not _can_be_loaded(path, max_rows) else []
@@ -58,7 +58,7 @@ def _schema(path: str) -> Any:
 
 
 def _joined(connection: Any, schemas: Mapping[str, Any], has_partitions: bool) -> Any:
-    """By the columns' names, each in a type that holds the values of every file."""
+    """Join the files by their columns' names, each in a type that holds the values of every file."""
     import duckdb
 
     def read(files: Iterable[str]) -> Any:

@@ -32,7 +32,7 @@ _UNKNOWN_LEVEL = -1
 
 @dataclass(frozen=True, eq=False)
 class Census:
-    """By group: counts of rows, and each column's usable ends as the engine holds them."""
+    """A census has, by group, the counts of rows and each column's usable ends as the engine holds them."""
 
     groups: Grouping | None  # of the spellings
     spellings: list[Any]  # the different values in the column of groups
@@ -44,7 +44,7 @@ class Census:
 
 
 def _level_codes(alias: str, code_of: Mapping[str, int]) -> nw.Expr:
-    """Each value's place among the levels, by its spelling."""
+    """Give each value's index among the levels, by its spelling."""
     text = nw.col(alias).cast(nw.String)
     codes = text.replace_strict(list(code_of), list(code_of.values()), default=_UNKNOWN_LEVEL, return_dtype=nw.Int64)
     return nw.when(~text.is_null()).then(codes).alias(alias)
@@ -91,7 +91,7 @@ class Scan:
         return "date" if dtype in (nw.Date, nw.Datetime) else "duration" if dtype == nw.Duration else "number"
 
     def _is_exact(self, index: int) -> bool:
-        """Whether floats could round the values."""
+        """Say whether floats could round the values."""
         return self.kind(index) != "number" or self._types[index] in (nw.Int64, nw.UInt64, *_WIDE)
 
     def collect(self, frame: "nw.LazyFrame[Any]") -> "nw.DataFrame[Any]":
@@ -133,7 +133,7 @@ class Scan:
 
     @cached_property
     def _complete(self) -> nw.Expr:
-        """By is_finite, never by comparing: engines order NaN differently, and Parquet's statistics ignore it."""
+        """Find the complete rows by is_finite. Engines order NaN differently, and Parquet's statistics ignore it."""
         tests = [~nw.col(alias).is_null() for alias in self._aliases]
         tests += [nw.col(alias).is_finite() for index, alias in enumerate(self._aliases) if not self._is_exact(index)]
         return reduce(operator.and_, tests)
@@ -214,7 +214,7 @@ class Scan:
         return TICKS_A_DAY[unit] if unit else 1
 
     def ends(self, index: int) -> Floats:
-        """For each group, the lowest and highest of the column's values in `rows`."""
+        """Give, for each group, the lowest and highest of the column's values in `rows`."""
         pairs = zip(self.census.lows[index], self.census.highs[index])
         return np.array([[np.nan if v is None else float(v - self._offset(index)) for v in pair] for pair in pairs])
 
@@ -224,7 +224,7 @@ class Scan:
         return float(np.nanmin(ends)), float(np.nanmax(ends))
 
     def column(self, index: int, values: Floats) -> Column:
-        """From values in `rows`."""
+        """Make a column from values in `rows`."""
         if index in self._levels_by_place:
             levels = self._levels_by_place[index][0]
             category = as_category(self.titles[index], values, levels)
@@ -233,7 +233,7 @@ class Scan:
         return Column(self.titles[index], values / ticks, self.kind(index), Fraction(self._offset(index)) / ticks)
 
     def measured(self, index: int) -> nw.Expr:
-        """What the moments are taken of: the counterpart of `column`, after any logarithm."""
+        """Give what the moments are taken of: the counterpart of `column`, after any logarithm."""
         value, ticks = nw.col(f"c{index}"), self._ticks(index)
         if index < 2 and "xy"[index] in self.log:
             return ((value + number(self._offset(index))) / number(ticks)).log(10)
@@ -257,7 +257,7 @@ class Scan:
 
     @cached_property
     def sample(self) -> tuple[list[Floats], Ints]:
-        """Each column's values in `rows`, and the group codes."""
+        """Fetch each column's values in `rows`, and the group codes."""
         dialect = self.table.dialect
         with self.running("sampling the rows", 2):
             one_in = -(-int(self.census.usable.sum()) // SAMPLED_ROWS)

@@ -33,7 +33,7 @@ def _was_interrupted(error: BaseException | None) -> bool:
 
 @contextmanager
 def running(dialect: Dialect, step: str) -> Iterator[None]:
-    """Each engine has its own exceptions, and some messages are a page of Java."""
+    """Run a step, and word its failure. Each engine has its own exceptions, and some messages are a page of Java."""
     try:
         with working(f"{dialect.name}: {step}"):
             yield
@@ -51,7 +51,7 @@ def running(dialect: Dialect, step: str) -> Iterator[None]:
 
 
 class EngineTable(Table):
-    """Knows its columns' names and types. Reading one as a series fetches the table, if that is small enough."""
+    """The table knows its columns' names and types. Reading one fetches all rows, if they are few enough."""
 
     def __init__(self, native: Any, dialect: Dialect, max_rows: int, stored: Mapping[str, Any] | None = None) -> None:
         """`stored` has the types that the files declare, where the engine sees only plain counts or text."""
@@ -110,7 +110,7 @@ class EngineTable(Table):
         return levels_of(name, list(sizes), list(sizes.values()), asked=self.reading.asked_levels), sum(sizes.values())
 
     def columns(self, names: Sequence[str], times: Sequence[str] = ()) -> "nw.LazyFrame[Any]":
-        """As c0, c1 …"""
+        """Select these columns under the names c0, c1 and so on."""
         indexes = [self.names.index(self.checked(name)) for name in names]
         frame: nw.LazyFrame[Any] = nw.from_native(
             self.dialect.renamed(self.native, indexes, times or [""] * len(indexes))
@@ -131,7 +131,7 @@ class EngineTable(Table):
 
 
 def open_engine(data: Any, max_rows: int) -> EngineTable | None:
-    """For an engine's table; else None."""
+    """Open an engine's table. Return None for any other data."""
     dialect = dialect_of(data)
     if dialect and not isinstance(dialect, Polars):
         require("pyarrow", extra=dialect.name.lower(), purpose=f"Fetching from {dialect.name}")

@@ -23,7 +23,7 @@ _MOST_LONE_ROWS = 40
 
 
 class Summary:
-    """Of two of a scan's columns. `group` is a code, or None for all rows."""
+    """A summary describes two of a scan's columns. `group` is a code, or None for all rows."""
 
     def __init__(self, scan: Scan, indexes: tuple[int, int] = (0, 1), *, with_errors: bool = False) -> None:
         self.scan, self._places, self._with_errors = scan, indexes, with_errors
@@ -53,7 +53,7 @@ class Summary:
         return np.log10(column.absolute) if "xy"[axis] in self.scan.log else column.values
 
     def _centre(self, axis: int, values: Floats) -> Floats:
-        """For each group a value near its mean, so that sums of squares do not cancel."""
+        """Give for each group a value near its mean, so that sums of squares do not cancel."""
         lows = np.nan_to_num(self._ends[axis][:, 0])
         parts = (np.sort(values[self._codes == code]) for code in range(len(lows)))
         middles: Floats = np.array([part[len(part) // 2] if len(part) else low for part, low in zip(parts, lows)])
@@ -101,7 +101,7 @@ class Summary:
 
     @property
     def _shift(self) -> float:
-        """x's origin from y's."""
+        """The shift is x's origin, measured from y's."""
         x, y = (self.scan.column(index, np.empty(0)) for index in self._places)
         return float(x.origin - y.origin)
 
@@ -169,7 +169,7 @@ class Summary:
         return CrossTable.of(cells["x"], cells["y"], cells["len"], shape).counts
 
     def level_sums(self, axis: int, levels: int, centre: Centre, group: int | None) -> LevelSums:
-        """Of the other column's deviations from a centre, by the levels of the one on this axis."""
+        """Sum the other column's deviations from a centre, by the levels of the one on this axis."""
         scan = self.scan
         deviations = scan.measured(self._places[1 - axis]) / number(centre.unit) - number(centre.mean / centre.unit)
         rows = scan.rows if group is None else scan.rows.filter(nw.col("group") == group)
@@ -194,7 +194,7 @@ class Summary:
         return len(self._codes)
 
     def _extremes(self) -> Floats:
-        """Rows as (x, y, group): those at the columns' ends, and the furthest of those alone in their cell."""
+        """Give as (x, y, group) the rows at the columns' ends, and the furthest of those alone in their cell."""
         sums, found = self._sums, []
         for axis in (0, 1):
             for end, value in enumerate(self.scan.span(self._places[axis])):

@@ -26,7 +26,7 @@ class Spec:
 
     @classmethod
     def of(cls, function: str, arguments: Mapping[str, Any], caller: Caller) -> Self:
-        """From the settings among a call's keyword arguments, each of them checked."""
+        """Make a Spec from the settings among a call's keyword arguments, each of them checked."""
         settings = {name: value for name, value in arguments.items() if OPTIONS[name].takes.is_setting}
         return cls(function, _checked(settings), caller)
 
@@ -38,7 +38,7 @@ class Spec:
         return self.values.get(name, OPTIONS[name].default)
 
     def but(self, **changes: Any) -> Self:
-        """With other options, or with other columns as x and y. An option's default takes it away."""
+        """Give the Spec with other options, or other columns as x and y. An option's default takes it away."""
         kept = {name: value for name, value in self.values.items() if name not in changes}
         changed = tuple(dict.fromkeys([*self.changed, *changes]))
         return replace(self, values=kept | _checked(changes), changed=changed)
@@ -64,7 +64,7 @@ class Spec:
         return f"result = {line}\nresult{suffix}" if suffix and "\n" not in line else line
 
     def unused_options(self, sources: Collection[Source]) -> tuple[Finding, ...]:
-        """A note for each option that was given, though the input had nothing for it to act on."""
+        """Give a note for each option that was given, though the input had nothing for it to act on."""
         options = [OPTIONS[name] for name in self.values if name in OPTIONS]
         return tuple(
             Finding("unused-option", "note", f"{spell(option.name)} had no effect: it applies to {option.needs.value}.")
@@ -74,7 +74,7 @@ class Spec:
 
 
 def _checked(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Without those that only repeat the default, or are None."""
+    """Check the values, and drop those that only repeat the default, or are None."""
     checked = {}
     for name, value in values.items():
         option = OPTIONS.get(name)

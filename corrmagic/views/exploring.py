@@ -17,7 +17,7 @@ _NARROWEST = 1e-9  # of an axis's own numbers: any narrower, and its ticks would
 
 
 def rows_inside(plot: Plot, corners: Floats) -> Ints:
-    """Of a polygon, by the places where the rows are drawn or would be. Excluded ones count too."""
+    """Find the rows inside a polygon, by where they are drawn or would be. Excluded ones count too."""
     from matplotlib.path import Path
 
     if plot.cloud is None or len(corners) < 3:
@@ -81,7 +81,7 @@ def _part(swarm: Swarm, are_in_view: Callable[[Floats, Floats], Bools]) -> Swarm
 
 
 def with_margins(plot: Plot) -> Plot:
-    """With a histogram of the rows in view beside each axis."""
+    """Return the plot with a histogram of the rows in view beside each axis."""
     if plot.cloud is None or len(plot.cloud.swarm.x) < _FEWEST_ROWS_FOR_BARS:
         return plot
     swarm, counted = plot.cloud.swarm, plot.cloud.counted

@@ -127,7 +127,7 @@ def on_display(result: Result) -> None:
 
 
 def _ends_a_cell(shell: Any) -> bool:
-    """As against a call of display(). The hook's own `is_active` stays false in a Jupyter kernel."""
+    """Tell a cell's last value from a call of display(). The hook's `is_active` stays false in a Jupyter kernel."""
     hook = type(shell.displayhook).compute_format_data.__code__
     return any(frame.f_code is hook for frame, _ in traceback.walk_stack(None))
 

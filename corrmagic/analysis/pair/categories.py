@@ -22,7 +22,7 @@ _JOIN_LEVELS = "Join the rare levels, or split into fewer groups."
 
 
 def counted_across(columns: Sequence[Column], observations: Observations) -> bool:
-    """Whether a table of counts says it all. With something held fixed, a yes or no is a number like any other."""
+    """Say whether a table of counts says it all. With something held fixed, a yes or no is just a number."""
     return all(column.is_category or (column.is_yes_or_no and not observations.controls) for column in columns)
 
 
@@ -32,7 +32,7 @@ def cross_table_of(x: Column, y: Column, rows: Bools | slice, weights: Floats | 
 
 
 def plain_association(x: Column, y: Column, is_crossed: bool) -> Association:
-    """On the complete ones of these rows, without weights or controls."""
+    """Measure the association on the complete ones of these rows, without weights or controls."""
     rows = np.isfinite(x.values) & np.isfinite(y.values)
     if is_crossed:
         return cross_table_of(x, y, rows, None)
@@ -43,13 +43,13 @@ def plain_association(x: Column, y: Column, is_crossed: bool) -> Association:
 
 
 def category_first(columns: Sequence[Column]) -> list[Column]:
-    """Of two columns with levels, the one that is no yes or no. Of two of those, x."""
+    """Put first, of two columns with levels, the one that is no yes or no. Of two of those, x is first."""
     return sorted(columns, key=lambda column: (not column.is_category, not column.is_yes_or_no))
 
 
 @dataclass(frozen=True, eq=False)
 class Means:
-    """By the category's code. The means and their intervals are measured from the number's origin."""
+    """The means and their intervals go by the category's code, and are measured from the number's origin."""
 
     sizes: Floats
     means: Floats
@@ -68,7 +68,7 @@ class Categories:
 
     @cached_property
     def places(self) -> tuple[int, int]:
-        """Of the category among the pair's columns, and of the other column."""
+        """These are the indexes of the category and of the other column among the pair's columns."""
         columns = self.sample.transformed
         return (0, 1) if category_first(columns)[0] is columns[0] else (1, 0)
 
@@ -141,14 +141,14 @@ class Categories:
 
     @property
     def counts(self) -> Floats:
-        """With weights, their sums."""
+        """The table holds counts of rows, or with weights their sums."""
         weights = self.sample.observations.extras.get("weights")
         table = self.cross_table
         return table.counts * self.sample.of_used_rows(weights.values).sum() / table.n if weights else table.counts
 
     @cached_property
     def scores(self) -> tuple[Floats, Floats]:
-        """For each used row, x and y as numbers: each level gets the score with which the two go together best."""
+        """The scores are x and y as numbers. Each level gets the one with which the two go together best."""
         x, y = self.sample.columns
         if not self.is_crossed or not (x.is_category and y.is_category):
             scored = self.level_means.sums.means[self.category.values.astype(int)]
@@ -160,7 +160,7 @@ class Categories:
         return of_x[x.values.astype(int)], of_y[y.values.astype(int)]
 
     def order(self, index: int) -> Ints:
-        """The codes of one column's levels, as they are drawn: in their own order, or else by their mean or score."""
+        """Give the codes of a column's levels as they are drawn: in their own order, or by their mean or score."""
         column = self.sample.columns[index]
         usable = self.sample.transformed[index].values[self.sample.usable].astype(int)
         present = np.flatnonzero(np.bincount(usable, minlength=len(column.level_names)))

@@ -124,7 +124,7 @@ class Chart(widgets.Box):
             unused.close()
 
     def _axis(self, name: str, axis: Axis, **traits: str) -> Any:
-        """Always a new widget. On a changed one, a transition that bqplot began earlier writes stale labels later."""
+        """Make a new axis. On a changed one, a transition that bqplot began earlier would write stale labels."""
         _update(self._scales[name], {"min": float(axis.low), "max": float(axis.high), "reverse": axis.reverse})
         labels = {_as_javascript_prints(index): printable(text) for index, text in axis.ticks}
         indexes = np.array([index for index, _ in axis.ticks], dtype=float)

@@ -40,7 +40,7 @@ def _drawn_among(rows: tuple[int, ...], report: Report) -> list[int]:
 
 @dataclass(frozen=True)
 class NoView:
-    """For a dashboard whose Spec says all that there is to say."""
+    """This is the view of a dashboard whose Spec says all that there is to say."""
 
 
 class ClosingBox(widgets.Box):
@@ -95,15 +95,15 @@ class Dashboard(ClosingBox):
         self._actions.children = [self._clipboard]
 
     def _describe(self, analysis: Any, view: Any) -> Report:
-        """The report of a state, which need not be the current one."""
+        """Write the report of a state, which need not be the current one."""
         raise NotImplementedError
 
     def _draw(self, report: Report) -> None:
-        """Draws all but the heading and the controls."""
+        """Draw all but the heading and the controls."""
         raise NotImplementedError
 
     def _view_for(self, old: Any, new: Any) -> Any:
-        """What is left of the view when one analysis follows another."""
+        """Give what is left of the view when one analysis follows another."""
         return self._view
 
     def _remedies(self, finding: Finding) -> dict[str, Any]:
@@ -131,7 +131,7 @@ class Dashboard(ClosingBox):
         return [(*lines, hint) for lines, hint in zip(self.analysis.sample.describe(rows), hints.tolist())]
 
     def _remove(self, label: str) -> None:
-        """By its label: while the kernel was busy, an earlier click may have moved it."""
+        """Remove a chip by its label: while the kernel was busy, an earlier click may have moved it."""
         if changes := {printable(shown): changes for shown, changes in self._chips().items()}.get(label):
             self._change_spec(**changes)
 
@@ -151,7 +151,7 @@ class Dashboard(ClosingBox):
         return control
 
     def _bind_view(self, control: Any, field: str, traits: Traits = dict) -> Any:
-        """A control for one field of the view."""
+        """Bind a control to one field of the view."""
         return self._bind(
             control,
             lambda: traits() | {"value": getattr(self._view, field)},
@@ -258,7 +258,7 @@ class Dashboard(ClosingBox):
         }
 
     def _show_opened(self, analysis: Any, build: Callable[[Any, Report], "Dashboard"], page: Any) -> None:
-        """Shows a part of the result, such as one pair, in a dashboard of its own. That is built on first use."""
+        """Show a part of the result, such as one pair, in a dashboard of its own. That is built on first use."""
         if self._opened:
             self._opened.result = result_of(analysis)
             return
@@ -269,7 +269,7 @@ class Dashboard(ClosingBox):
         self._opened.observe(lambda _: None if self._is_drawing else self._publish(), "on_screen")
 
     def _show_as_it_was_left(self, key: Any, fresh: Callable[[], Any], build: Any, page: Any) -> None:
-        """Opens a part. What the user did in it, such as excluding rows, survives a visit to another one."""
+        """Open a part. What the user did in it, such as excluding rows, survives a visit to another one."""
         wanted = (self.result, key)
         if wanted == self._opened_as:
             return

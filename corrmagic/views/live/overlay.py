@@ -28,7 +28,7 @@ def _style_to_paint(mark: Mark, plot: Plot) -> dict[str, Any] | None:
 
 
 class Overlay(Part):
-    """Sends {click: id}. Where rows can be explored, also {lasso: …}, {toggle: id}, {clear: true} and {zoom: …}.
+    """It sends {click: id}, and where rows can be explored {lasso: …}, {toggle: id}, {clear: true} and {zoom: …}.
 
     Its `chosen` holds the ids that have a ring.
     """
@@ -56,7 +56,7 @@ class Overlay(Part):
         }
 
     def answer(self) -> None:
-        """Tells the page that its last zoom has been dealt with, done or refused."""
+        """Tell the page that its last zoom has been dealt with, done or refused."""
         self.store.send({"answered": True})
 
     def ring(self, ids: Ints | Sequence[int]) -> None:

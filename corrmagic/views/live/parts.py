@@ -42,7 +42,7 @@ class Part(AnyWidget):
         super().__init__(store=Store(), _dom_classes=[PART, *classes], **traits)
 
     def on(self, event: str, handle: Callable[[Any], None]) -> None:
-        """Calls `handle` with the value of each {event: value} that the module sends."""
+        """Call `handle` with the value of each {event: value} that the module sends."""
         self.store.on_msg(lambda _, content, __: handle(content[event]) if event in content else None)
 
 
@@ -66,7 +66,7 @@ class Clipboard(Part):
         return [(label, text() if callable(text) else text) for label, text in self._texts.items()]
 
     def show(self, texts: Mapping[str, str | Callable[[], str]]) -> None:
-        """A button for each label, which copies its text. One that is costly is written only when it is asked for."""
+        """Show a button for each label, which copies its text. A costly text is written only when it is asked for."""
         self._texts = texts
         self.store.content = {"entries": [(label, "" if callable(text) else text) for label, text in texts.items()]}
 
@@ -85,7 +85,7 @@ class SlopeChart(Part):
 
 
 class ClickableTable(Part):
-    """Sends {pick: key}. With `browsing`, also {sort: header} and {turn: pages}."""
+    """The table sends {pick: key}, and with `browsing` also {sort: header} and {turn: pages}."""
 
     _esm = asset("table.js")
 
@@ -101,13 +101,13 @@ class ClickableTable(Part):
 
 
 class BackButton(Part):
-    """Sends {back: true}. It brings itself into view, and so whatever was opened under it."""
+    """The button sends {back: true}. It brings itself into view, and so whatever was opened under it."""
 
     _esm = asset("back.js")
 
 
 class BlocksPanel(widgets.HTML):
-    """Blocks of a report."""
+    """The panel shows blocks of a report."""
 
     def __init__(self, css_class: str = "numbers", **traits: Any) -> None:
         super().__init__(_dom_classes=[PART, f"corrmagic-{css_class}"], **traits)
@@ -131,7 +131,7 @@ def tabs(options: Sequence[Any] = ()) -> Any:
 
 
 def named_options(names: Sequence[str], values: Sequence[Any]) -> tuple[tuple[str, Any], ...]:
-    """For tabs or a drop-down list."""
+    """Make the options of tabs or of a drop-down list."""
     return tuple(zip(shorten_apart(map(printable, names), 36), values))
 
 

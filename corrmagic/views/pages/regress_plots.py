@@ -27,7 +27,7 @@ _THREE_VALUES = (0.1, 0.5, 0.9)
 
 
 def _cloud(model: RegressAnalysis, x: Floats, y: Floats, codes: Ints | None = None, names: Sequence[str] = ()) -> Cloud:
-    """Coloured by `codes`, one for each used row, or else by the groups of `by`."""
+    """Draw the rows, coloured by `codes`, one for each used row, or else by the groups of `by`."""
     sample = model.sample
     by = sample.observations.by if model.groups else None
     by_row = by.codes if by else None
@@ -87,7 +87,7 @@ def drawable_terms(model: RegressAnalysis) -> list[int]:
 
 
 def _against_outcomes(model: RegressAnalysis, index: int) -> Plot:
-    """The fitted chance along one predictor, for each setting of a second one, over the rows at 0 and 1."""
+    """Plot the fitted chance along a predictor, for each setting of a second one, over the rows at 0 and 1."""
     design = model.design
     along, *others = sorted(model.terms[index], key=design.is_factor)[:2]
     grid, indexes, x, across = _along(model, along, _CURVE_POINTS)
@@ -145,7 +145,7 @@ def _added_variable(model: RegressAnalysis, term: int) -> Plot:
 
 
 def _settings(design: Design, index: int) -> tuple[Floats, list[str], Ints]:
-    """A factor's levels or three values of a number, their names, and the one that is nearest to each row."""
+    """Give a factor's levels or three values of a number, their names, and the one that is nearest to each row."""
     column = design.predictors[index]
     if design.is_factor(index):
         values, labels = np.array(design.codes[index], float), design.levels(index)
@@ -156,7 +156,7 @@ def _settings(design: Design, index: int) -> tuple[Floats, list[str], Ints]:
 
 
 def _along(model: RegressAnalysis, index: int, count: int) -> tuple[Floats, Floats, Floats, Axis]:
-    """For one predictor: its levels or `count` even values, their places, the places of the rows, and its axis."""
+    """Give a predictor's levels or `count` even values, their places, the places of the rows, and its axis."""
     column = model.design.predictors[index]
     if model.design.is_factor(index):
         grid, levels, level_of_row = _settings(model.design, index)
@@ -168,7 +168,7 @@ def _along(model: RegressAnalysis, index: int, count: int) -> tuple[Floats, Floa
 
 
 def _turned(plot: Plot, levels: Sequence[str]) -> Plot:
-    """With the levels down the side, where there is room for many."""
+    """Redraw a plot with the levels down the side, where there is room for many."""
     marks = []
     for mark in plot.marks:
         is_gap = np.isnan(mark.y)
@@ -181,7 +181,7 @@ def _turned(plot: Plot, levels: Sequence[str]) -> Plot:
 
 
 def _effect(model: RegressAnalysis, index: int) -> Plot:
-    """The fit along one predictor, for each setting of a second one if they interact, over the partial residuals."""
+    """Plot the fit along a predictor, for each setting of one that interacts with it, over the partial residuals."""
     design = model.design
     along, *others = sorted(model.terms[index], key=design.is_factor)[:2]
     settings, labels, setting_of_row = _settings(design, others[0]) if others else (np.zeros(1), [], None)
