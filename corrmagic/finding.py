@@ -34,7 +34,13 @@ class Finding:
     # The others serve the views, and are not public.
     is_prominent: bool = field(default=False, repr=False)  # a note that is never folded, as it changed the numbers
     advice: str = field(default="", repr=False, compare=False)  # what is left to say once a verdict has told the rest
+    is_told: bool = field(default=False, repr=False, compare=False)  # the verdict above it has
     on_screen: str = field(default="", repr=False, compare=False)  # the message with guessed labels, if it has any
+
+    @property
+    def under_the_verdict(self) -> str:
+        """The message, less what the verdict has told."""
+        return self.advice if self.is_told and self.advice else self.message
 
     def __str__(self) -> str:
         """Give the message."""

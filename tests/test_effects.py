@@ -14,6 +14,7 @@ from corrmagic import wording
 from corrmagic.analysis.pair import view
 from corrmagic.results.base import analysis_of
 from corrmagic.views.pages import corr as page
+from corrmagic.views.report import wording_of
 from tests.samples import codes, correlated, finding
 
 
@@ -155,13 +156,13 @@ def test_units_reach_categories_shares_and_regressions():
     of_teachers = stats.f_oneway(*(one.groupby("teacher").rating.mean() for _, one in table.groupby("faculty")))
     assert np.log(clustered.strength.pvalue) == approx(np.log(of_teachers.pvalue), abs=0.7)
     assert ((clustered.means.ci_high - clustered.means["mean"]) > 2 * (plain.means.ci_high - plain.means["mean"])).all()
-    for y, model in (("rating", sm.OLS), ("is_good", sm.Logit)):
-        fit = model(table[y], sm.add_constant(table[["looks", "size"]])).fit(
-            cov_type="cluster", cov_kwds={"groups": table.teacher}
-        )
-        assert cm.regress(y, ["looks", "size"], data=table, cluster="teacher").to_frame().se.tolist() == approx(
-            fit.bse.tolist(), rel=1e-4
-        )
+    design = sm.add_constant(table[["looks", "size"]])
+    for y, model, within in (("rating", sm.OLS, 1e-8), ("is_good", sm.Logit, 0.03)):  # a logistic fit takes one step
+        whole = model(table[y], design).fit(disp=0).params
+        others = (table.teacher != teacher for teacher in range(1, 61))
+        changes = np.array([model(table[y][rows], design[rows]).fit(disp=0).params - whole for rows in others])
+        found = cm.regress(y, ["looks", "size"], data=table, cluster="teacher").to_frame().se
+        assert found.tolist() == approx(np.sqrt((changes**2).sum(axis=0) * 59 / 60), rel=within)
 
 
 def test_repeated_units_are_noticed_and_independent_rows_are_not():
@@ -229,7 +230,7 @@ def test_a_warning_does_not_repeat_the_numbers_of_its_verdict():
     result = cm.corr(np.random.default_rng(0).permutation(x), np.random.default_rng(0).permutation((x - 4) ** 2))
     assert "%" in finding(result, "curved").message
     report = page.report(analysis_of(result))
-    assert "%" not in report.findings[0].message
+    assert "%" not in wording_of(report.findings[0])
     assert "smooth curve" in [mark.label for mark in report.plots[0].legend]
 
 

@@ -85,6 +85,7 @@ BY_HAND = {
 }
 # These change no row. They have tests of their own, and here only their refusals are tried.
 OTHERS = {"fit": "curve", "confidence": 0.9, "intervals": "robust", "view": "ranks", "predict": 2, "zoom": "0,1,0,1"}
+OTHERS |= {"cluster": "firm", "reverse": "x"}
 SAME_FOR_ALL = {"data", "label", "truth", "agree", "title", "var", "static", "help", "save"}
 
 

@@ -8,6 +8,8 @@ from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.moments import moments_of
 
 FITTED_EXACTLY = 1 - 1e-9
+_MANY_UNITS = 2000  # from which the plain sandwich is as good
+_MOST_WORK = 10**9
 
 
 def hc3(basis: Floats, residuals: Floats, leverage: Floats) -> Floats:
@@ -30,6 +32,21 @@ def clustered(basis: Floats, residuals: Floats, groups: Ints, rows: int) -> Floa
     sums = np.array([np.bincount(groups, column * residuals) for column in basis.T])
     count = sums.shape[1]
     covariance: Floats = sums @ sums.T * (count / (count - 1) * (rows - 1) / (rows - len(sums)))
+    return covariance
+
+
+def jackknifed(basis: Floats, residuals: Floats, units: Ints) -> Floats:
+    """Return the covariance from leaving out each unit (Bell and McCaffrey's CR3), for few or uneven units."""
+    count, size = int(units.max()) + 1, basis.shape[1]
+    if count > _MANY_UNITS or count * size**3 > _MOST_WORK:
+        return clustered(basis, residuals, units, len(units))
+    changes = np.zeros((count, size))
+    for unit, rows in enumerate(np.split(np.argsort(units), np.cumsum(np.bincount(units))[:-1])):
+        own = basis[rows]
+        # A direction that rests on this unit alone has no change to show.
+        left, directions = np.linalg.eigh(np.eye(size) - own.T @ own)
+        changes[unit] = directions @ (residuals[rows] @ own @ directions / np.where(left > 1e-9, left, np.inf))
+    covariance: Floats = changes.T @ changes * (count - 1) / count
     return covariance
 
 

@@ -117,7 +117,7 @@ def is_always_shown(finding: Finding) -> bool:
 
 
 def wording_of(finding: Finding) -> str:
-    return finding.on_screen or finding.message
+    return finding.on_screen or finding.under_the_verdict
 
 
 def marker(finding: Finding) -> str:

@@ -12,7 +12,7 @@ from corrmagic.core.distributions import normal_critical, normal_two_sided
 from corrmagic.core.log_odds import LogisticRegression
 from corrmagic.core.regression import determines_every_slope
 from corrmagic.core.reweighting import TwoSidedError, Uncertainty
-from corrmagic.core.sandwich import clustered
+from corrmagic.core.sandwich import jackknifed
 from corrmagic.inputs.rows.sample import Sample
 
 _MOST_DUMMIES = 100
@@ -77,7 +77,7 @@ class Odds:
         anywhere = [np.zeros(1)] * self.fit.p
         units = self.sample.independent_groups
         fit = self.fit
-        covariance = fit.hc3() if units is None else clustered(fit.basis, fit.scaled_residuals, units, fit.n)
+        covariance = fit.hc3() if units is None else jackknifed(fit.basis, fit.scaled_residuals, units)
         df = math.inf if units is None else self.sample.unit_count - 1
         sandwiched = self.fit.errors_from(covariance, anywhere, needs_every_row=False)[1]
         doubt = Uncertainty(float(max(sandwiched, self.fit.slope_errors[0])) ** 2, df)

@@ -232,6 +232,8 @@ class RegressAnalysis(TableAnalysis):
     def _covariance(self) -> Floats:
         fit = self.fit
         if (groups := self.sample.independent_groups) is not None:
+            if self.observations.cluster:
+                return sandwich.jackknifed(fit.basis, fit.scaled_residuals, groups)
             return sandwich.clustered(fit.basis, fit.scaled_residuals, groups, fit.n)
         if self.sample.is_series:
             return sandwich.newey_west(fit.basis[self._in_time], fit.scaled_residuals[self._in_time], self._lags)

@@ -27,6 +27,7 @@ _ROWS_FOR_RANKS = 30  # the ranks of fewer rows miss real groups too
 _NOTHING = 1e-9  # of a standardised column's variance
 _SAME_R = 0.1
 _MOST_ROWS = 0.75
+_MOST_CODES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,7 +222,8 @@ def named_groups(evidence: Evidence) -> tuple[Finding, Split] | None:
         )
         advice = "Read the groups' numbers, not the overall ones." if is_shown else which_to_quote(split.name)
         remedy: Remedy = {} if observations.within else {"within": split.name}
-        if split.count > 2 and any(one.name == split.name for one in observations.other_numbers):  # a measurement
+        numbers = [one.values for one in observations.other_numbers if one.name == split.name]
+        if numbers and (split.count > _MOST_CODES or (numbers[0] % 1 > 0).any()):  # a measurement has no "within"
             remedy = {"control": [*(observations.names_of("control")["control"] or ()), split.name]}
     else:
         message = (

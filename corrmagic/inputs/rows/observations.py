@@ -277,7 +277,7 @@ class Observations:
         if not (finding.rows and self.labels and self.labels.is_guessed):
             return finding
         plain, labelled = self.row_list(finding.rows), self.row_list(finding.rows, on_screen=True)
-        return replace(finding, on_screen=labelled.join(finding.message.rsplit(plain, 1)))
+        return replace(finding, on_screen=labelled.join(finding.under_the_verdict.rsplit(plain, 1)))
 
 
 def observe(

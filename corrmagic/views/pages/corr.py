@@ -175,9 +175,9 @@ def _plot(pair: PairAnalysis, view: str, predict_at: Column | None, reading: Rea
 
 def _what_is_left_to_say(pair: PairAnalysis, finding: Finding, reading: Reading | None) -> Finding:
     """Return the finding without the numbers that the verdict has given."""
-    if reading is None or finding != reading.warning or not finding.advice:
+    if reading is None or finding != reading.warning:
         return finding
-    return pair.observations.with_guessed_labels(replace(finding, message=finding.advice, on_screen=""))
+    return pair.observations.with_guessed_labels(replace(finding, is_told=True))
 
 
 def report(pair: PairAnalysis) -> Report:
