@@ -126,5 +126,5 @@ def test_a_search_among_one_querys_items_is_gone_in_the_next(lab):
 
 def test_the_unjudged_results_are_listed_in_the_page(lab):
     page = lab.run(RUNS + "gold = {q: {'d1': 1, 'd2': 0} for q in old}", f"%rankcompare old new {OPTIONS}")
-    page.locator("summary", has_text="Unjudged results to judge next").click()
+    page.locator("summary:visible", has_text="Unjudged results to judge next").click()
     expect(page.locator("details[open]").get_by_role("row")).to_have_count(1 + 8)

@@ -18,7 +18,7 @@ from corrmagic.inputs.files.opening import is_path, open_table
 from corrmagic.inputs.rankings.given_list import GivenList
 from corrmagic.inputs.rankings.hits import lowest_is_best, usual_name
 from corrmagic.inputs.rankings.long_table import ColumnNames
-from corrmagic.inputs.rankings.ranking import is_named_as_ranks, refuse_ranks_as_scores
+from corrmagic.inputs.rankings.ranking import RANK_NAME, is_named_as_ranks, refuse_ranks_as_scores
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table, from_frame
 from corrmagic.spec.language import spell
@@ -49,7 +49,7 @@ def _distinct(table: Table, *names: str) -> int:
 def _in_rows(table: Table, columns: ColumnNames, reading: Reading) -> list[GivenList]:
     """Return the lists of a long table, in which each item has a row for each list."""
     numbers = table.holding("number")
-    ranks = [name for name in numbers if is_named_as_ranks(name, table.column(name).values)]
+    ranks = [name for name in numbers if RANK_NAME.search(name) and is_named_as_ranks(name, table.column(name).values)]
     order = columns.rank or columns.score or next(iter(ranks), None) or usual_name(numbers, "score")
     order = order or (table.names[-1] if len(table.names) == 3 else None)
     if order not in numbers:

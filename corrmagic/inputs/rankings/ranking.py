@@ -16,7 +16,7 @@ from corrmagic.finding import Finding
 from corrmagic.inputs.columns.variables import is_missing
 from corrmagic.spec.language import spell
 
-_RANK_NAME = re.compile(r"(?<![a-z])(rank(s|ing)?|position|pos|place)(?![a-z])|順位", re.IGNORECASE)
+RANK_NAME = re.compile(r"(?<![a-z])(rank(s|ing)?|position|pos|place)(?![a-z])|順位", re.IGNORECASE)
 _WHOLE = re.compile(r"-?[1-9]\d{0,40}|0", re.ASCII)
 _JUDGED_LISTS = 200
 PADDING = -1  # what a search for nearest neighbours returns where it found too few
@@ -40,7 +40,7 @@ def is_score(value: object) -> bool:
 def is_named_as_ranks(name: object, numbers: Floats) -> bool:
     """Return whether a column holds ranks by its name. The scores of a model such as xgb_rank are not whole."""
     present = numbers[~np.isnan(numbers)]
-    return bool(_RANK_NAME.search(str(name))) and not ((present < 0) | (present % 0.5 != 0)).any()
+    return bool(RANK_NAME.search(str(name))) and not ((present < 0) | (present % 0.5 != 0)).any()
 
 
 def counts_places(values: Sequence[Any]) -> bool:
