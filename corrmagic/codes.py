@@ -46,7 +46,7 @@ CODES = {
         is_shape=True,
         overturns=True,
     ),
-    "curved": Code("the relation bends", "the relation bends against {}", is_shape=True, overturns=True),
+    "curved": Code("the relation bends", "the model misses a bend in {}", is_shape=True, overturns=True),
     "skewed": Code(
         "a long tail steers the result", "the long tail of {} steers the result", is_shape=True, overturns=True
     ),
@@ -58,7 +58,7 @@ CODES = {
     ),
     "serial": Code(
         "neighbouring rows are alike",
-        caveat="that is less sure than it looks, as the rows are not independent",
+        caveat="that may be less sure than it looks, if rows that stand together depend on each other",
         is_shape=True,
         overturns=True,
     ),

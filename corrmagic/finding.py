@@ -33,6 +33,9 @@ class Finding:
     columns: tuple[str, ...] = ()
     # The others serve the views, and are not public.
     is_prominent: bool = field(default=False, repr=False)  # a note that is never folded, as it changed the numbers
+    gist: str = field(
+        default="", repr=False, compare=False
+    )  # a short clause for the verdict, if its code's is too vague
     advice: str = field(default="", repr=False, compare=False)  # what is left to say once a verdict has told the rest
     is_told: bool = field(default=False, repr=False, compare=False)  # the verdict above it has
     on_screen: str = field(default="", repr=False, compare=False)  # the message with guessed labels, if it has any

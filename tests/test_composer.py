@@ -112,9 +112,16 @@ def test_far_rows_that_turn_the_line_are_left_out_of_the_answer_but_not_of_the_f
     assert (result.n, result.pearson.value < 0) == (42, True)
 
 
-def test_a_far_row_that_leaves_the_answer_standing_comes_second():
+def test_a_far_row_that_only_tilts_the_line_is_told_with_both_slopes():
     verdict = cm.corr(*ANSCOMBE["III"]).verdict
-    assert verdict.index("y rises by 0.5") < verdict.index("without one far row")
+    assert re.match(r"Without one far row, y rises by 0.345.*With that row, it rises by 0.5", verdict)
+
+
+def test_ranks_lead_where_only_they_are_clear():
+    x, y = correlated(200, 0.4)
+    result = cm.corr(x, np.exp(6 * y))
+    assert result.pearson.pvalue > 0.05
+    assert "rise" in result.verdict.split("(")[0]
 
 
 def simpson(names=("group", "ward", "x", "y"), levels="abc"):
@@ -209,7 +216,8 @@ def test_every_kind_carries_every_warning_or_the_table_says_why_not(kind):
         else:  # unless the data has a heavier warning of its own
             carried = [one.code for one in analysis.findings if one.level == "warning" and CODES[one.code].phrase]
             is_outweighed = any(list(CODES).index(own) <= list(CODES).index(code) for own in carried)
-            assert (row.caveat or row.phrase) in verdict or is_outweighed, code
+            has_a_better_reading = kind == "corr" and row.overturns and verdict != plain
+            assert (row.caveat or row.phrase) in verdict or is_outweighed or has_a_better_reading, code
 
 
 AWKWARD = ["group", "Avg. Price", "changes in x", "the chance that", "But", "weights", "AUC", "r = 1. X", "ward", "pH"]

@@ -181,7 +181,7 @@ def _matrix(request: _Request, columns: Any) -> Analysis:
     given = request.observe_table(columns)
     scales = {column.name for column in given.columns if column.is_category and column.is_ordered}
     in_words = frozenset(table.holding("text") if columns is None else ()) - scales
-    return MatrixAnalysis(request.spec_for(given), given, table.keys, in_words).validated()
+    return MatrixAnalysis(request.spec_for(given), given, table.keys, in_words, is_whole=columns is None).validated()
 
 
 def _screen(request: _Request, y: Any, columns: Any) -> Analysis:
@@ -189,7 +189,7 @@ def _screen(request: _Request, y: Any, columns: Any) -> Analysis:
     assert table is not None
     response = named(table.variable(request.declared(y)), "y")
     given = request.observe_table(columns, response)
-    return ScreenAnalysis(request.spec_for(given), given).validated()
+    return ScreenAnalysis(request.spec_for(given), given, is_whole=columns is None).validated()
 
 
 def _agree(request: _Request, *raters: Any) -> Analysis:

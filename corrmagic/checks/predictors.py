@@ -118,7 +118,8 @@ def _fan(plots: list[Evidence], is_robust: bool) -> Finding | None:
         spread = fan(plot.x.name, plot.x.values, plot.y.values)
         if spread:
             allowed = " The robust intervals allow for that." if is_robust else ""
-            message = f"{spread}{allowed} A prediction is less sure at the wide end than its interval says."
+            doubt = "A prediction is less sure at the wide end than its interval says."
+            message = f"{wording.sentence_case(spread)}.{allowed} {doubt}"
             return Finding("uneven-spread", "note", message)
     return None
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from corrmagic.analysis.pair.inference import ODDS_RATIO
 from corrmagic.core.coefficients import Coefficient, Inference, Interval, Robust
-from corrmagic.core.distributions import normal_critical, t_of
+from corrmagic.core.distributions import expit, normal_critical, t_of
 from corrmagic.core.moments import moments_of
 from corrmagic.core.shares import TwoShares
 
@@ -55,9 +56,32 @@ class Contrast:
             first, second = (min(max(round(share, 13), 0.0), 1.0) for share in (first, second))
         return first, second
 
-    @property
+    @cached_property
+    def _odds(self) -> Coefficient | None:
+        """This is the odds ratio, where something is held fixed. A line there can give chances below zero."""
+        if not (self.pair.odds and self.pair.observations.controls):
+            return None
+        found = self.pair.coefficient(ODDS_RATIO)
+        return found if 0 < found.value < math.inf else None
+
+    def _chances_with(self, odds_ratio: float) -> tuple[float, float]:
+        """Return the mean chance if every row were at the first level, and if at the second."""
+        assert self.pair.odds is not None
+        assert self.pair.odds.fit is not None
+        sample = self.pair.sample
+        x = sample.uncontrolled[0].values
+        middle = self.levels[0] + self._averages[0] * self._gap
+        at_the_middle = self.pair.odds.fit.log_odds - self.pair.odds.slope * (x - middle)
+        slope = math.log(min(max(odds_ratio, 1e-300), 1e300))
+        chances = (expit(at_the_middle + slope * (level - middle)) for level in self.levels)
+        first, second = (float(np.average(of_rows, weights=sample.weights)) for of_rows in chances)
+        return first, second
+
+    @cached_property
     def heights(self) -> tuple[float, float]:
-        """These are y's means or shares at the two levels, with any controls at their means."""
+        """These are y's means or shares at the two levels, with any controls held fixed."""
+        if self._odds:
+            return self._chances_with(self._odds.value)
         return self._heights_with(self.pair.fit.slope * self._gap)
 
     @cached_property
@@ -87,6 +111,10 @@ class Contrast:
         if shares := self._shares:
             critical = self._critical(shares, pvalue)
             return shares.ratio_ci(critical) if as_ratio else shares.difference_ci(critical)
+        if odds := self._odds:
+            ends = (odds.robust if is_robust else odds.textbook).ci
+            below, above = (TwoShares(self._chances_with(end), (1, 1)) for end in ends)
+            return (below.ratio, above.ratio) if as_ratio else (below.difference, above.difference)
         low, high = (end * self._gap for end in self.pair.inference.slope_interval(is_robust=is_robust))
         return (self._ratio_with(low), self._ratio_with(high)) if as_ratio and not math.isnan(low) else (low, high)
 
@@ -105,11 +133,13 @@ class Contrast:
 
     @cached_property
     def difference(self) -> Coefficient:
-        return self._coefficient("difference", self.pair.fit.slope * self._gap)
+        first, second = self.heights
+        return self._coefficient("difference", second - first if self._odds else self.pair.fit.slope * self._gap)
 
     @cached_property
     def ratio(self) -> Coefficient:
         """This is the ratio of two shares or of two geometric means. Other means have none."""
         if not (self.pair.has_yes_or_no_outcome or self.pair.sample.uncontrolled[1].logged):
             return Coefficient(name="ratio")
-        return self._coefficient("ratio", self._ratio_with(self.difference.value))
+        value = TwoShares(self.heights, (1, 1)).ratio if self._odds else self._ratio_with(self.difference.value)
+        return self._coefficient("ratio", value)

@@ -32,7 +32,7 @@ def warnings_of(pair: "PairAnalysis") -> list[Finding]:
     if pair.groups:  # that the groups have lines of their own is what was asked
         found = [one for one in found if one.code in ("influential", "missing-code") or one not in of_the_whole]
     if any(one.code == "skewed" for one in of_the_whole):  # its far rows are the end of the tail
-        found = [one for one in found if one.code != "influential"]
+        found = [one for one in found if one.code != "influential" or len(one.rows) == 1]
     drift = [one for one in found if "changes" in one.remedy]  # two drifting series make any shape
     return heaviest_first([one for one in found if one in drift or not (drift and one in of_the_whole)])
 
@@ -80,6 +80,7 @@ def split_by(pair: "PairAnalysis", name: str) -> "PairAnalysis":
     (column,) = pair.observations.with_extra("control", name).extras["control"]
     cuts = np.nanquantile(column.values, [1 / 3, 2 / 3])
     codes = np.where(np.isnan(column.values), 3, np.searchsorted(cuts, column.values))
-    levels = [*(f"{third} {name}" for third in ("low", "middle", "high")), None][: int(codes.max()) + 1]
+    low, high = (column.spell(float(cut), 3) for cut in cuts)
+    levels = [f"{name} up to {low}", f"up to {high}", f"over {high}", None][: int(codes.max()) + 1]
     extras = {**pair.observations.extras, "by": Grouping(name, codes, tuple(levels))}
     return replace(pair, observations=replace(pair.observations, extras=extras))

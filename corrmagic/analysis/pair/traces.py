@@ -18,6 +18,8 @@ _NOTHING = np.empty(0)
 _BAND_POINTS = 41
 _CURVE_POINTS = 161
 _ROWS_FOR_A_RANGE = 20_000
+_MOST_CODES = 4
+_ROWS_A_CODE = 10
 _ONE_WAY = 0.8
 _SLIGHT_TURN = 0.25  # of the curve's whole height
 
@@ -120,16 +122,15 @@ def trace_of(other: PairAnalysis | None, pair: PairAnalysis, model: Model | None
     return Trace(trace.x + x_shift, trace.y + y_shift)
 
 
-def on_the_scale_of(pair: PairAnalysis, other: PairAnalysis) -> Trace:
-    """Return the model of `other`, which may have more log scales, as a curve across the plot of `pair`."""
-    assert other.model is not None
-    x = evenly(*other.rows_at_hand.x_range, _CURVE_POINTS)
-    along = []
-    for values, theirs, ours in zip((x, other.model.predict(x)), other.sample.columns, pair.sample.columns):
-        along.append(values if theirs.logged == ours.logged else 10**values - float(ours.origin))
-    y = pair.sample.y.values
-    room = 0 if pair.has_yes_or_no_outcome else np.ptp(y) / 20
-    return Trace(along[0], np.where((along[1] < y.min() - room) | (along[1] > y.max() + room), np.nan, along[1]))
+def means_at_few_values(pair: PairAnalysis) -> Floats:
+    """Return y's mean at each x, if x holds only 1, 2, 3 or the like, and each of these often."""
+    sample = pair.sample
+    x = sample.x.absolute
+    if pair.summary or sample.is_adjusted or sample.x.logged or not np.isin(x[:50], range(_MOST_CODES + 1)).all():
+        return _NOTHING
+    values, codes, sizes = np.unique(x, return_inverse=True, return_counts=True)
+    are_codes = len(values) <= _MOST_CODES and (np.diff(values) == 1).all() and sizes.min() >= _ROWS_A_CODE
+    return np.bincount(codes, sample.y.values) / sizes if are_codes else _NOTHING
 
 
 def residuals_by_group(pair: PairAnalysis) -> Floats:

@@ -11,6 +11,7 @@ from corrmagic.core.concordance import cosine
 from corrmagic.core.moments import moments_of, standardised, variance
 from corrmagic.core.valleys import deepest_valley
 from corrmagic.finding import Finding
+from corrmagic.names import shorten
 
 _FEWEST_ROWS = 20
 _VALLEY_LEVEL = 0.003
@@ -80,10 +81,11 @@ def pile(evidence: Evidence) -> Finding | None:
         share = f"{evidence.about}{wording.percent(counts[top] / len(evidence))}"
         if abs(r - evidence.r) < _MOVES_R and counts[top] < _MOST * len(evidence):
             continue
-        message = f"The points pile up: {variable.name} is {value} in {share} of the rows."
+        gist = f"{shorten(variable.name, 30)} is {value} in {share} of the rows"
+        advice = "Read the pile and the other rows apart"
         if not math.isnan(r):
-            message += f" In the others r is {wording.signed(r)}, against {wording.signed(evidence.r)} overall."
-        return Finding("clusters", "warning", f"{message} Read the two kinds of row apart.")
+            advice += f": in the others r is {wording.signed(r)}, against {wording.signed(evidence.r)} overall"
+        return Finding("clusters", "warning", f"The points pile up: {gist}. {advice}.", gist=gist, advice=f"{advice}.")
     return None
 
 

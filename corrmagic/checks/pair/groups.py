@@ -109,6 +109,12 @@ class Split:
         """In a long tail, any group that happens to hold the far rows seems to have a line of its own."""
         x, y = self.ranks()
         (ranked,) = Split.each(x, y, {self.name: self.sparse_codes})
+        is_left = (
+            ranked.r_within * ranked.r > ranked.r**2 / 2
+            and t_test(ranked.r_within**2, 1 - ranked.r_within**2, self._df + 2) < _LEVEL
+        )
+        if is_left and (self.reverses or self._vanishes):  # only far rows made the paradox
+            return False
         return ranked.is_better_than_one_line(_LEVEL_OF_RANKS)
 
     def is_better_than_one_line(self, level: float) -> bool:

@@ -132,7 +132,7 @@ def _is_turned(found: _Reversal, sample: Sample) -> bool:
 
 def which_to_quote(name: str) -> str:
     """Return the advice on a reversal. The data cannot say which of the two relations is the cause's."""
-    return f"If {name} comes before both, the overall relation is its doing."
+    return f"Hold {name} fixed if it is a cause of both columns, and not if it is an effect of one."
 
 
 def _finding(sample: Sample, found: _Reversal, *, is_sure: bool) -> Finding:

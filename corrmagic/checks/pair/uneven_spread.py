@@ -11,6 +11,7 @@ from corrmagic.core.moments import moments_of
 from corrmagic.core.ranks import average_ranks
 from corrmagic.core.significance import t_test
 from corrmagic.finding import Finding
+from corrmagic.names import shorten
 
 _LEVEL = 0.003
 _RATIO = 2.0
@@ -43,18 +44,18 @@ def fan(name: str, x: Floats, residuals: Floats) -> str:
         return ""
     narrow, wide = sorted(thirds[::2])
     wide_end, narrow_end = ("high", "low") if thirds[2] > thirds[0] else ("low", "high")
-    return (
-        f"The points spread {wording.number(wide / narrow, 2)} times as widely at {wide_end} {name} as at {narrow_end}."
-    )
+    ratio = wording.number(wide / narrow, 2)
+    return f"the points spread {ratio} times as widely at {wide_end} {shorten(name, 30)} as at {narrow_end}"
 
 
 def uneven_spread(evidence: Evidence) -> Finding | None:
     if evidence.y.is_scale or evidence.is_exact_line:
         return None
-    message = fan(evidence.x.name, evidence.x.values, evidence.residuals)
-    if not message:
+    gist = fan(evidence.x.name, evidence.x.values, evidence.residuals)
+    if not gist:
         return None
-    message += " A prediction is less sure at the wide end than its interval says."
+    advice = "Where the points spread widely, a prediction is less sure than its interval says."
     if scale := best_log_scale(evidence, {"uneven-spread", "curved", "skewed"}, abs(evidence.r) - 0.05):
-        message += f" {wording.sentence_case(scale.words)} evens it out."
-    return Finding("uneven-spread", "warning", message, remedy=scale.remedy if scale else {})
+        advice += f" {wording.sentence_case(scale.words)} evens the spread out."
+    message = f"{wording.sentence_case(gist)}. {advice}"
+    return Finding("uneven-spread", "warning", message, remedy=scale.remedy if scale else {}, gist=gist, advice=advice)

@@ -85,7 +85,7 @@ def _caveat(warning: Finding, width: int) -> str:
     code = CODES[warning.code]
     if warning.columns and code.of_columns:
         return f"But {code.of_columns.format(wording.listing(warning.columns, 3, width=width))}."
-    return f"But {code.caveat or code.phrase}."
+    return f"But {warning.gist or code.caveat or code.phrase}."
 
 
 def sentences(answer: Answer, width: int) -> list[str]:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from corrmagic import wording
 from corrmagic.analysis.pair import traces
 from corrmagic.analysis.pair.analysis import PairAnalysis
@@ -12,12 +14,13 @@ from corrmagic.analysis.pair.series import telling_lag
 from corrmagic.core.coefficients import COEFFICIENTS, Coefficient, CoefficientKind
 from corrmagic.views.pages import curves, level_claims
 from corrmagic.views.pages.answer import Answer, Estimate
-from corrmagic.views.pages.effects import Effect, Step, roughly
+from corrmagic.views.pages.effects import Effect, Step, heights_of, roughly
 from corrmagic.views.pages.verdicts import conditions, outcome_in_words, spoken, strength_of
 from corrmagic.wording import fixed
 
 _MOSTLY = 0.8  # of η or V: so large a ρ shows that the relation is mostly a trend
 _AT_MOST_WEAK = 0.3
+_STRICTER = 5  # a second coefficient is a second try
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +80,34 @@ class Claim:
         if pair.contrast:
             said = self.says(*level_claims.two_groups(pair, pair.contrast, self.width))
             return replace(said, accounts_for=("separation",))  # two shares need no odds ratio
+        if self._only_the_ranks_show_it:
+            return replace(
+                self.by_ranks,
+                rest=f"A straight line shows no clear relation ({self.evidence()}).",
+                accounts_for=("skewed",),
+            )
         if not self.estimate.direction:
             return replace(self._unclear, asides=list(self._doubt))
         if pair.association:
             subject, predicate = level_claims.several_levels(pair, self.width, seems=self.estimate.may_be_chance)
             return self.says(subject, f"{predicate} ({self.evidence()})")
-        return self._chances if pair.is_logistic and pair.model else self._line
+        return self._chances if pair.is_logistic and pair.model else replace(self._line, asides=self._about_codes)
+
+    @property
+    def _only_the_ranks_show_it(self) -> bool:
+        pair = self.pair
+        if self.estimate.direction or pair.association or pair.picked_from:
+            return False
+        return pair.coefficient("spearman").pvalue < (1 - pair.confidence) / _STRICTER
+
+    @property
+    def _about_codes(self) -> list[str]:
+        """This doubts the line where x may be the codes of a category: a few whole numbers whose means zigzag."""
+        means = traces.means_at_few_values(self.pair)
+        if len(means) < 3 or (np.diff(means) * self.estimate.direction >= 0).all():
+            return []
+        written = wording.listing(heights_of(self.pair.sample.y, means.tolist(), float(np.ptp(means))))
+        return [f"But its means are not in order ({written}): if {self.x} holds codes, write C({self.x})."]
 
     @property
     def _undefined(self) -> Answer:

@@ -11,7 +11,7 @@ from corrmagic import wording
 from corrmagic.analysis.base import TableAnalysis
 from corrmagic.analysis.pair import influence
 from corrmagic.analysis.pair.analysis import PairAnalysis
-from corrmagic.analysis.pair.reading import Reading
+from corrmagic.analysis.pair.reading import Reading, warnings_of
 from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
@@ -173,9 +173,9 @@ def _plot(pair: PairAnalysis, view: str, predict_at: Column | None, reading: Rea
     return with_margins(plot) if view in ("values", "residuals") and pair.categories is None else plot
 
 
-def _what_is_left_to_say(pair: PairAnalysis, finding: Finding, reading: Reading | None) -> Finding:
+def _what_is_left_to_say(pair: PairAnalysis, finding: Finding) -> Finding:
     """Return the finding without the numbers that the verdict has given."""
-    if reading is None or finding != reading.warning:
+    if [finding] != warnings_of(pair)[:1] or not (pair.review.reading or finding.gist):
         return finding
     return pair.observations.with_guessed_labels(replace(finding, is_told=True))
 
@@ -199,7 +199,7 @@ def report(pair: PairAnalysis) -> Report:
     return Report(
         title(pair),
         verdict(pair),
-        [_what_is_left_to_say(pair, finding, reading) for finding in pair.findings],
+        [_what_is_left_to_say(pair, finding) for finding in pair.findings],
         plots,
         blocks,
         caption(pair),

@@ -16,7 +16,7 @@ from corrmagic.core.arrays import seeded_rows
 from corrmagic.inputs.columns.column import Column
 from corrmagic.views.axes import plain_axis, span_of
 from corrmagic.views.cloud import segments
-from corrmagic.views.pages import groups, level_plots, series_plots
+from corrmagic.views.pages import groups, level_plots, series_plots, share_bars
 from corrmagic.views.pages.pair_canvas import PairCanvas
 from corrmagic.views.palette import SERIES_COUNT
 from corrmagic.views.plot import Area, Line, Mark, Plot, Points
@@ -54,6 +54,8 @@ def _model_marks(canvas: PairCanvas, band: Trace) -> list[Mark]:
 def values(pair: PairAnalysis, predict_at: Column | None = None, name_width: int = 24) -> Plot:
     if pair.categories and pair.categories.is_crossed and len(pair.sample):
         return level_plots.crossed(pair, name_width)
+    if pair.contrast and pair.has_yes_or_no_outcome and pair.observations.controls and not pair.groups:
+        return share_bars.adjusted(pair, pair.contrast, name_width)
     if pair.association and pair.categories and pair.categories.has_means and len(pair.sample):
         return level_plots.strips(pair, name_width)
     canvas = PairCanvas(pair)
@@ -65,27 +67,42 @@ def values(pair: PairAnalysis, predict_at: Column | None = None, name_width: int
     room = high / 4 - low / 4  # for the band, unless it would squash the points
     band_heights = np.clip(canvas.up.place(band.y), low - room, high + room)
     model_heights = canvas.up.place(trace_of(pair, pair).y)
-    return canvas.scatter(marks, Trace(np.empty(0), np.append(band_heights, model_heights)))
+    if not (pair.contrast and pair.sample.x.is_yes_or_no and pair.is_plain_line) or pair.groups:
+        return canvas.scatter(marks, Trace(np.empty(0), np.append(band_heights, model_heights)))
+    # Nothing lies between two groups, so their means stand in for the band.
+    means = pair.means
+    at = canvas.across.place(np.array([0.0, 1.0]))
+    heights, lows, highs = (
+        canvas.up.place(np.where(np.isnan(one), means.means, one)) for one in (means.means, means.lows, means.highs)
+    )
+    plot = canvas.scatter(
+        [replace(marks[1], role="faint", label=""), *marks[2:]],
+        Trace(np.empty(0), np.clip([*lows, *highs], low - room, high + room)),
+    )
+    label = f"mean, {wording.level(pair.confidence)} interval"
+    summary = Line("summary", *segments(at, lows, highs)), Points("summary", at, heights, label)
+    return replace(plot, marks=(*plot.marks, *summary))
 
 
 def as_read(pair: PairAnalysis, reading: Reading) -> Plot:
-    """Return the scatter plot with the better reading in front: its groups in colour, or its curve."""
+    """Return the scatter plot with the better reading in front: its groups in colour, its log scale or its curve."""
     other = reading.pair
     code = reading.warning.code
     if code in ("simpson", "clusters"):
         return values(other if other.groups else split_by(pair, reading.warning.columns[0]))
-    if (
-        code not in ("curved", "skewed")
-        or other.model is None
-        or (code == "skewed" and other.sample.log == pair.sample.log)
-    ):
+    if code == "skewed" and other.sample.log != pair.sample.log:
+        return values(other)
+    if code != "curved":
         return values(pair)
     canvas = PairCanvas(pair)
-    label = other.model_kind.label if code == "curved" else "line on the log scale"
-    curve = canvas.line("fit", traces.on_the_scale_of(pair, other), label)
-    shares = [mark for mark in _model_marks(canvas, traces.NO_TRACE) if mark.role == "summary"]
-    line = canvas.line("faint", trace_of(pair, pair), pair.model_kind.label)
-    return canvas.scatter([Area("band", np.empty(0), np.empty(0)), curve, line, *shares])
+    curve = trace_of(other, pair)
+    if pair.has_yes_or_no_outcome:
+        curve = Trace(curve.x, curve.y.clip(0, 1))
+    band, line, *others = _model_marks(canvas, traces.NO_TRACE)
+    shares = [mark for mark in others if mark.role == "summary"]
+    return canvas.scatter(
+        [band, canvas.line("fit", curve, other.model_kind.label), replace(line, role="faint"), *shares]
+    )
 
 
 def _with_prediction(canvas: PairCanvas, marks: list[Mark], at: Column) -> Plot:

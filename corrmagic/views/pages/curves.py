@@ -47,6 +47,9 @@ def _path(pair: PairAnalysis, x: str) -> str:
         span = f" from about {at_turns[0]} to {at_turns[1]}" if has_units else ""
         return f"{verbs[0]}{span} as {x} rises{pace}"
     if len(verbs) > 3:
+        rho = pair.coefficient("spearman")
+        if rho.pvalue < 1 - pair.confidence:
+            return f"{'rises' if rho.value > 0 else 'falls'} overall as {x} rises, with ups and downs"
         return f"goes up and down as {x} rises"
     extreme = 1 + int(np.argmax(np.abs(heights[turns[1:-1]] - heights.mean())))
     which = "highest" if verbs[extreme - 1] == "rises" else "lowest"

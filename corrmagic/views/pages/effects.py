@@ -69,7 +69,7 @@ class Effect:
         """These are the size and the two ends. Where all three have one sign, a verb carries it."""
         value, *ends = map(self._shown, (self.change, *self.ci))
         if not ends[0] < ends[1]:
-            return [wording.number(abs(value), 3 if self.is_a_factor else 2)]
+            return wording.apart([abs(value)], abs(value - 1) if self.is_a_factor else abs(value), at_least=2)
         is_one_sided = self.is_a_factor or ends[0] * ends[1] > 0
         numbers = [abs(value), *sorted(map(abs, ends))] if is_one_sided else [value, *ends]
         return wording.apart(numbers, ends[1] - ends[0], at_least=2 if is_one_sided else 1)

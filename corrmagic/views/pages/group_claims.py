@@ -8,10 +8,11 @@ from typing import Any
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.comparison import GroupComparison
-from corrmagic.names import shorten
+from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.pages.answer import Answer
 from corrmagic.views.pages.claim import Claim, estimate_of
 from corrmagic.views.pages.effects import Effect, two_levels
+from corrmagic.views.pages.level_claims import both_heights
 from corrmagic.views.pages.verdicts import conditions
 from corrmagic.wording import fixed
 
@@ -42,17 +43,20 @@ class GroupClaim(Claim):
         return f"where {self._by} is {wording.listing(levels, 100, 'or', self.width)}"
 
     def _size(self, levels: list[Any]) -> str:
-        """Return the range of the groups' own effects, such as ", by 0.28 to 0.39"."""
+        """Return the smallest and the largest of these groups' own effects, such as " by 0.28 (A) to 0.39 (B)"."""
         pair = self.pair
         if not (pair.contrast or pair.is_plain_line):
             return ""
         step = pair.contrast.levels[1] - pair.contrast.levels[0] if pair.contrast else self.step.size
-        changes = sorted((self.groups[level].fit.slope * step for level in levels), key=abs)
-        effects = [Effect(pair.sample.uncontrolled[1], change) for change in (changes[0], changes[-1])]
+        changes = {level: self.groups[level].fit.slope * step for level in levels}
+        ends = dict.fromkeys(pick(changes, key=lambda level: abs(changes[level])) for pick in (min, max))
+        effects = [Effect(pair.sample.uncontrolled[1], changes[level]) for level in ends]
         if any(effect.is_a_factor for effect in effects):
             return ""
-        ends = " to ".join(dict.fromkeys([effects[0].figure, effects[1].figure]))
-        return f" by {ends}{effects[1].unit}"
+        if len({effect.size for effect in effects}) == 1:
+            return f" by {effects[0].size}"
+        least, most = shorten_apart(map(str, ends), self.width)
+        return f" by {effects[0].figure} ({least}) to {effects[1].size} ({most})"
 
     @property
     def answer(self) -> Answer:
@@ -71,23 +75,26 @@ class GroupClaim(Claim):
 
     def _of_numbers(self, found: dict[int, list[Any]]) -> Answer:
         pair = self.pair
-        verbs = {1: "rises", -1: "falls"}
-        along = f"as {self.x} rises"
+        verbs = {1: "rises", -1: "falls", 0: "shows no clear relation"}
+        has_sizes = all(self._size(levels) for direction, levels in found.items() if direction)
+        along = f"for {self.step.words}" if has_sizes else f"as {self.x} rises"
         if pair.contrast:
             first, second = two_levels(pair.sample.uncontrolled[0], pair.contrast.levels, self.width)
-            along = f"as {self.x} goes from {first} to {second}"
+            along = f"where {self.x} is {second} rather than {first}"
+            verbs = {1: "is higher", -1: "is lower", 0: "shows no clear difference"}
+
+        def told(direction: int, between: str) -> str:
+            levels = found[direction]
+            evidence = "" if pair.contrast and has_sizes else f" ({self._range_of(levels)})"
+            return f"{verbs[direction]}{self._size(levels) if direction and has_sizes else ''} {between}{evidence}"
+
         if len(found) > 1:
-            parts = [
-                f"{verbs.get(direction, 'shows no clear relation')} {self._where(levels)} ({self._range_of(levels)})"
-                for direction, levels in found.items()
-            ]
-            return Answer(self.outcome, f"{', '.join(parts[:-1])}, and {parts[-1]}", f"{along}, ")
-        ((direction, levels),) = found.items()
-        if not direction:
-            return Answer(self.outcome, f"has no clear relation to {self.x} ({self._range_of(levels)})")
-        size = self._size(levels)
-        along = f"for {self.step.words}" if size and not pair.contrast else along
-        return Answer(self.outcome, f"{verbs[direction]}{size} {along} ({self._range_of(levels)})")
+            *parts, last = (told(direction, self._where(levels)) for direction, levels in found.items())
+            return Answer(self.outcome, f"{', '.join(parts)}, and {last}", f"{along}, ")
+        (direction,) = found
+        return Answer(
+            self.outcome, told(direction, along if direction else f"{'by' if pair.contrast else 'to'} {self.x}")
+        )
 
     @property
     def _overall(self) -> str:
@@ -98,6 +105,9 @@ class GroupClaim(Claim):
         is_turned = any(found.code == "simpson" and found.columns == by for found in pair.review.shape_warnings)
         has_shrunk = max(abs(group.strength.value) for group in self.groups.values()) < abs(overall) / 2
         if is_turned or (self.estimate.direction and has_shrunk):
+            if pair.contrast:
+                first, second = both_heights(pair, pair.contrast)
+                return f"The overall {second} against {first} comes from the mix of the groups."
             return f"The overall {pair.leading.symbol} of {fixed(overall, 2)} comes from the gaps between the groups."
         what, pvalue = difference_of_groups(pair)
         if math.isnan(pvalue):

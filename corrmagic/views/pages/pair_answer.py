@@ -16,8 +16,6 @@ from corrmagic.views.pages.predictions import predicted_in_words
 from corrmagic.views.pages.verdicts import conditions
 from corrmagic.wording import fixed
 
-_MUCH = 0.25  # of a coefficient. Far rows that move it less leave the answer standing
-
 
 def answer(pair: PairAnalysis, width: int, *, for_a_paper: bool = False) -> Answer:
     """Return what the pair says, with its warnings."""
@@ -78,11 +76,8 @@ def _without_rows(asked: Claim, rest: Claim, reading: Reading) -> Answer:
     are_coded = reading.warning.code == "missing-code"
     rows = wording.count(count, noun if are_coded else f"far {noun}", spell=True)
     rows += " that seem to hold a code for missing" if are_coded else ""
-    is_turned = asked.estimate.direction != rest.estimate.direction
-    if not (are_coded or is_turned or abs(asked.estimate.value - rest.estimate.value) > _MUCH):
-        return _followed_by(asked.answer, f"But without {rows}, {_in_short(rest, asked)}.")
     said = replace(rest.answer, conditions=f"{conditions(asked.pair.sample, asked.width)}without {rows}, ")
-    return _followed_by(said, f"With {'it' if count == 1 else 'them'}, {_in_short(asked, rest)}.")
+    return _followed_by(said, f"With {f'that {noun}' if count == 1 else 'them'}, {_in_short(asked, rest)}.")
 
 
 def _followed_by(said: Answer, sentence: str) -> Answer:

@@ -8,6 +8,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.tables.regress import RegressAnalysis
+from corrmagic.inputs.rows.design import Term
 from corrmagic.names import shorten
 from corrmagic.views.pages.answer import Answer
 from corrmagic.views.pages.effects import Effect, Step, event_of, heights_of, two_levels
@@ -24,15 +25,26 @@ def answer(model: RegressAnalysis, width: int) -> Answer:
         return Answer(y, f"cannot be explained, as {why}", conditions(model.sample, width))
     index = _leading_term(model)
     term = model.terms[index]
+    if len(term) == 1 and (interactions := model.design.containing(term)):
+        return _without_interactions(model, interactions, width)
     held = [column.name for member, column in enumerate(model.design.predictors) if member not in term]
     said = _of_an_interaction(model, index, width) if len(term) > 1 else _of_a_predictor(model, index, width)
     opening = conditions(model.sample, width, also_held=held)
     # Predictors that overlap do not matter to one that stands apart from them.
     stands_apart = any(one.code == "collinear" and model.names[index] not in one.columns for one in model.findings)
-    asides = list(_asides(model, width))
+    asides = [] if said.rest else list(_asides(model, term, width))
     return replace(
         said, conditions=opening, asides=asides, findings=model.findings, accounts_for=["collinear"] * stands_apart
     )
+
+
+def _without_interactions(model: RegressAnalysis, interactions: list[int], width: int) -> Answer:
+    """Return the first predictor's one effect, where it does not clearly depend on the others."""
+    plain = replace(model, terms=tuple(term for index, term in enumerate(model.terms) if index not in interactions))
+    others = (spoken(model.design.predictors[member], width) for member in model.terms[interactions[0]] if member)
+    test = p_value(model.tests["pvalue"][interactions[0]])
+    aside = f"That leaves out its interaction with {wording.listing(others, width=width)}, which is not clear ({test})."
+    return replace(answer(plain, width), rest=aside, asides=(), findings=model.findings)
 
 
 def _is_clear(model: RegressAnalysis, index: int) -> bool:
@@ -49,12 +61,9 @@ def _of_an_interaction(model: RegressAnalysis, index: int, width: int) -> Answer
     first, *others = (spoken(model.design.predictors[member], width) for member in sorted(model.terms[index]))
     depends = "depends" if _is_clear(model, index) else "does not clearly depend"
     on = f"{wording.listing(others, width=width + 20)} ({p_value(model.tests['pvalue'][index])})"
-    on += (
-        _at_either_end(model, *sorted(model.terms[index]), width=width)
-        if len(others) == 1 and _is_clear(model, index)
-        else ""
-    )
-    return Answer(f"how {outcome_in_words(model.y, width)} goes with {first}", f"{depends} on {on}")
+    is_told = len(others) == 1 and _is_clear(model, index)
+    rest = _at_either_end(model, *sorted(model.terms[index]), width=width) if is_told else ""
+    return Answer(f"the relation of {spoken(model.y, width)} to {first}", f"{depends} on {on}", rest=rest)
 
 
 def _at_either_end(model: RegressAnalysis, first: int, other: int, *, width: int) -> str:
@@ -75,8 +84,9 @@ def _at_either_end(model: RegressAnalysis, first: int, other: int, *, width: int
         return ""
     ends = sorted((changes.argmin(), changes.argmax()))
     sizes = (Effect(model.y, changes[end], is_in_log_odds=model.is_logistic).signed for end in ends)
-    low, high = (f"{size} at {shorten(z.spell(at[end], 3), width)}" for size, end in zip(sizes, ends))
-    return f": {step}, {'the odds change' if model.is_logistic else 'it changes'} by {low}, and by {high}"
+    (low, at_low), (high, at_high) = ((size, shorten(z.spell(at[end], 3), width)) for size, end in zip(sizes, ends))
+    what = f"{wording.sentence_case(step)}, {'the odds change' if model.is_logistic else 'it changes'}"
+    return f"{what} by {low} where {spoken(z, width)} is {at_low}, and by {high} where it is {at_high}."
 
 
 def _of_a_predictor(model: RegressAnalysis, index: int, width: int) -> Answer:
@@ -90,7 +100,7 @@ def _of_a_predictor(model: RegressAnalysis, index: int, width: int) -> Answer:
     is_clear = _is_clear(model, index)
     if model.separating[own].any():
         return Answer(name, f"parts the classes of {spoken(model.y, width)} completely, so it has no odds ratio")
-    if own.stop - own.start > 1 or design.containing(model.terms[index]):
+    if own.stop - own.start > 1:
         if not is_clear:
             return Answer(outcome, f"does not clearly differ by {name} ({test})")
         return Answer(outcome, f"differs by {name}{_range_of_levels(model, member, width)} ({test})")
@@ -130,9 +140,17 @@ def _range_of_levels(model: RegressAnalysis, member: int, width: int) -> str:
     return f", from {low} for {lowest} to {high} for {highest}"
 
 
-def _asides(model: RegressAnalysis, width: int) -> Iterator[str]:
+def _asides(model: RegressAnalysis, told: Term, width: int) -> Iterator[str]:
     if shares := sorted(group.fit.r2 for group in model.fitted_groups.values() if not math.isnan(group.fit.r2)):
         ends = " to ".join(dict.fromkeys(map(wording.percent, (shares[0], shares[-1]))))
         yield f"Fitted within each group, the model explains {ends}."
     measure = f" ({r2_name(model)})" if model.is_logistic else ""
-    yield f"The model explains {wording.percent(model.fit.r2)} of the variation in {spoken(model.y, width)}{measure}."
+    said = f"The model explains {wording.percent(model.fit.r2)} of the variation{measure}"
+    clear = [
+        name
+        for index, name in enumerate(model.names)
+        if _is_clear(model, index) and not set(model.terms[index]) <= set(told)
+    ]
+    if clear:
+        said += f", and {wording.listing(clear, 3, width=width)} clearly {'matters' if len(clear) == 1 else 'matter'}"
+    yield f"{said}."

@@ -6,11 +6,13 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
+from corrmagic.analysis.pair.contrast import Contrast
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.axes import named_axis, plain_axis
 from corrmagic.views.cloud import segments
-from corrmagic.views.pages.effects import event_of
+from corrmagic.views.pages.effects import event_of, two_levels
+from corrmagic.views.pages.verdicts import chance_in_words
 from corrmagic.views.plot import Area, Axis, Line, Mark, Plot, Points
 
 _THICKNESS = 0.6
@@ -61,7 +63,7 @@ def bars(pair: PairAnalysis, orders: tuple[Ints, Ints], width: int) -> Plot:
         names = [f"{name}: {wording.number(row.sum())}" for name, *_, row in shown]
         edges = np.column_stack([0 * totals, np.cumsum(counts[:, orders[1]], axis=1) / totals[:, None]])
         marks = [
-            Area("histogram", *boxes(edges[:, at], edges[:, at + 1], rows, _THICKNESS), event_of(y, width, code), at)
+            Area("bar", *boxes(edges[:, at], edges[:, at + 1], rows, _THICKNESS), event_of(y, width, code), at)
             for at, code in enumerate(orders[1].tolist())
         ]
         across = _percent_axis(f"share of each {shorten(y.name, 40)}", 1)
@@ -69,6 +71,16 @@ def bars(pair: PairAnalysis, orders: tuple[Ints, Ints], width: int) -> Plot:
     return Plot(
         across, up, tuple(marks), f"Bar chart of the shares of {y.name} by {x.name}, {wording.count(pair.n, 'row')}."
     )
+
+
+def adjusted(pair: PairAnalysis, contrast: Contrast, width: int) -> Plot:
+    """Return the two chances with the controls held fixed. What those leave of two yes-or-nos is only streaks."""
+    x, y = pair.sample.uncontrolled
+    chances, rows = np.array(contrast.heights), np.arange(2.0)
+    marks = Area("histogram", *boxes(0 * chances, chances, rows, _THICKNESS)), Points("summary", chances, rows)
+    across = _percent_axis(f"{chance_in_words(y, width)}, {pair.sample.held_fixed}", min(1.2 * chances.max(), 1))
+    up = named_axis(x.name, two_levels(x, contrast.levels, width), width, reverse=True)
+    return Plot(across, up, marks, f"Bar chart of the adjusted chances of {y.name} by {x.name}.")
 
 
 def _percent_axis(label: str, high: float) -> Axis:
