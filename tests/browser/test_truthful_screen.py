@@ -49,7 +49,7 @@ def test_run_all_on_a_busy_machine_shows_every_part_and_still_follows_a_click(la
     expect(page.locator(LIVE)).to_have_count(len(EVERY_KIND) + 1, timeout=180_000)
     lab.throttle(1)
     page.evaluate("window.startsLate = false")
-    assert any("Failed to initialize model" in error for error in lab.errors)
+    assert lab.late_starts
     for dashboard, parts in zip(page.locator(LIVE).all(), EVERY_KIND.values()):
         for selector, count in {**parts, ".corrmagic-top": None}.items():
             found = dashboard.locator(selector)
@@ -124,7 +124,7 @@ def test_the_saved_copy_follows_the_screen_until_a_reload_and_a_dead_dashboard_s
     pair.get_by_role("button", name="Exclude it").click()
     after = saved_copy(lab, 1)
     r = stats.pearsonr(np.arange(1, 10), [5, 3, 6, 2, 5, 4, 6, 3, 4]).statistic
-    wanted = ["Query most: old → new · 3 items each", "d against c", f"{r:.3f}".replace("-", "−")]
+    wanted = ["Query most: old → new · top 3 of 4 items each", "d against c", f"{r:.3f}".replace("-", "−")]
     for (old_picture, old_text), (picture, text), words in zip(before, after, wanted, strict=True):
         assert (words in old_text, words in text, picture == old_picture) == (False, True, False)
     expect(page.locator(f"{PICTURES}, .corrmagic-notice:visible")).to_have_count(0)
