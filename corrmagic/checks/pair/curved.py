@@ -13,7 +13,7 @@ from corrmagic.core.splines import Curve, best_curve
 from corrmagic.finding import Finding
 
 _LEVEL = 0.003
-_GAIN = 0.1
+CLEAR_GAIN = 0.1
 _LEAST_BETTER = 0.015  # in R²
 _CHANGES_THE_ANSWER = 0.04
 NEARLY_ALL = 0.99  # above this R², a bend is only a note
@@ -21,7 +21,7 @@ _LOG_MAY_LOSE = 0.05  # of R², against the line
 _LOG_MUST_REACH = 0.7  # of the curve's R²
 
 
-def _is_clear(curve: Curve | None, level: float = _LEVEL, gain: float = _GAIN) -> bool:
+def _is_clear(curve: Curve | None, level: float = _LEVEL, gain: float = CLEAR_GAIN) -> bool:
     if curve is None or not curve.pvalue < level:
         return False
     line_r2 = 1 - (1 - curve.r2) / max(1 - curve.gain, 1e-300)
@@ -39,14 +39,14 @@ def bend_of(evidence: Evidence) -> Curve | None:
     if weights is None:
         return curve
     heights = evidence.residuals if evidence.model else evidence.y.values
-    return curve if _is_clear(best_curve(evidence.x.values, heights, weights), 0.01, _GAIN / 2) else None
+    return curve if _is_clear(best_curve(evidence.x.values, heights, weights), 0.01, CLEAR_GAIN / 2) else None
 
 
 def curved(evidence: Evidence) -> Finding | None:
     curve = bend_of(evidence)
     if curve is None:
         return None
-    is_faint = _GAIN < curve.gain < 0.5 and abs(evidence.r) < 0.25
+    is_faint = CLEAR_GAIN < curve.gain < 0.5 and abs(evidence.r) < 0.25
     if is_faint and (shape := structure(evidence, evidence.y.values - curve.residuals)):
         return shape  # a star or a lattice bends a curve too, but is not one
     share_left = float(curve.residuals.var() / evidence.residuals.var())
@@ -91,7 +91,7 @@ def _survives_outliers(evidence: Evidence, curve: Curve) -> bool:
     x = evidence.x.values
     y = evidence.residuals if evidence.model else evidence.y.values
     bulk = ~evidence.outliers
-    if _is_clear(best_curve(x[bulk], y[bulk]), 0.01, _GAIN / 2):
+    if _is_clear(best_curve(x[bulk], y[bulk]), 0.01, CLEAR_GAIN / 2):
         return True
     ordered = np.sort(x)
     unbroken = np.diff(ordered).max() < 0.15 * (ordered[-1] - ordered[0])

@@ -15,7 +15,7 @@ from corrmagic.checks.pair.clusters import (
     two_clouds,
     two_levels,
 )
-from corrmagic.checks.pair.curved import NEARLY_ALL, bend_of, curved
+from corrmagic.checks.pair.curved import CLEAR_GAIN, NEARLY_ALL, bend_of, curved
 from corrmagic.checks.pair.evidence import Evidence, Trial
 from corrmagic.checks.pair.groups import Split, named_groups
 from corrmagic.checks.pair.outliers import Outliers, about_outliers, decisive_rows, find_outliers
@@ -117,7 +117,9 @@ def _bends_across_the_gap(evidence: Evidence, clouds: Finding) -> bool:
 def _bend_or_tail(evidence: Evidence) -> list[Finding]:
     # Two long tails bend the relation by themselves, and one log scale cures both.
     is_all_bend = evidence.curve is not None and evidence.curve.gain > 0.8
-    checks = (skewed, curved) if len(skewed_axes(evidence)) == 2 and not is_all_bend else (curved, skewed)
+    is_faint_bend = evidence.curve is not None and evidence.curve.gain < CLEAR_GAIN
+    tail_first = is_faint_bend or (len(skewed_axes(evidence)) == 2 and not is_all_bend)
+    checks = (skewed, curved) if tail_first else (curved, skewed)
     for check in checks:
         finding = check(evidence)
         if finding:
