@@ -108,6 +108,17 @@ def test_groups_that_reverse_pairs_are_one_warning_with_a_button_and_colour_the_
     assert list(dashboard.result.strength) == list("abc")  # as the typed line gives them
     plots = dashboard.on_screen.pictures[0].plots
     assert (list(plots.labels), np.bincount(plots.series).tolist()) == (list("xyz"), [50] * 3)
+    dashboard._step_back()
+    assert "kind" in dashboard.on_screen.pictures[0].names
+
+
+def test_a_wide_table_counts_the_doubtful_pairs_that_it_did_not_check():
+    table = noise(30, [f"c{index}" for index in range(34)])
+    table.loc[0] = 40
+    result = cm.matrix(table)
+    unmarked = (~result.to_frame().marked).sum()
+    assert 0 < unmarked < 561
+    assert f"{unmarked} less doubtful pairs got no full check" in result.dashboard().on_screen.blocks[1].text
 
 
 def test_codes_for_missing_come_first_and_there_are_at_most_three_warnings():

@@ -20,7 +20,7 @@ from corrmagic.checks.causes import Cell as Cell
 from corrmagic.checks.dropped import dropped_from_pairs
 from corrmagic.checks.small_n import small_n
 from corrmagic.checks.tally import weights_that_count
-from corrmagic.core.arrays import Bools, Floats, Ints
+from corrmagic.core.arrays import Bools, Floats, Ints, seeded_rows
 from corrmagic.core.association import CRAMERS_V, ETA
 from corrmagic.core.coefficients import COEFFICIENTS, CoefficientKind
 from corrmagic.finding import Finding
@@ -159,6 +159,14 @@ class ManyPairs(TableAnalysis):
         if len(self._first_pairs) < min(_KEPT_PAIRS, _ROWS_OF_KEPT_PAIRS // max(self.row_count, 1)):
             self._first_pairs[i, j] = pair
         return pair
+
+    def some_rows(self, most: int) -> Ints:
+        """Give a seeded sample of the rows. Those of a tally are evenly spaced cases, so they may repeat."""
+        rows, counts = self.sample.pairwise_rows, self.observations.counts
+        if counts is None or not len(rows):
+            return rows[seeded_rows(len(rows), most)]
+        cases = np.linspace(0.5, self.row_count - 0.5, min(self.row_count, most))
+        return rows[np.searchsorted(np.cumsum(counts.values[rows]), cases)]
 
     def alone(self, index: int) -> Sample:
         """Give one column on all its own rows, with every option of the table."""

@@ -37,18 +37,12 @@ _STRONG_CURVE = 0.3
 class TableReview:
     pairs: "ManyPairs"
 
-    @cached_property
-    def _rows(self) -> Ints:
-        """Give the rows of the quick look."""
-        rows = self.pairs.sample.pairwise_rows
-        return rows[seeded_rows(len(rows), PROBED_ROWS)]
-
     def _look_at(self, rows: Ints) -> QuickLook:
         return QuickLook([column.take(rows) for column in self.pairs.sample.transformed], self.pairs.values("pearson"))
 
     @cached_property
     def _look(self) -> QuickLook:
-        return self._look_at(self._rows)
+        return self._look_at(self.pairs.some_rows(PROBED_ROWS))
 
     @cached_property
     def _doubts(self) -> Floats:
@@ -61,11 +55,12 @@ class TableReview:
                 is_crossed = pairs.measure_of((i, j)) is CRAMERS_V
                 rest = plain_association(bulks[i] or columns[i], bulks[j] or columns[j], is_crossed)
                 doubts[i, j] = doubt_of_a_change(pairs.strength_beyond_chance[i, j], rest.beyond_chance)
-        return doubts + pairs.sample.is_adjusted  # the look knows no weights or controls, so it clears no such pair
+        # The look knows no weights or controls, so it clears no pair that has them.
+        return doubts + bool(pairs.observations.controls or "weights" in pairs.observations.extras)
 
     @cached_property
     def _doubtful(self) -> list[Cell]:
-        cells = [cell for cell in self.pairs.cells if self._doubts[cell] >= 1] if len(self._rows) else []
+        cells = [cell for cell in self.pairs.cells if self._doubts[cell] >= 1] if self.pairs.row_count else []
         return sorted(cells, key=lambda cell: -self._doubts[cell])
 
     @cached_property
@@ -100,8 +95,9 @@ class TableReview:
         if not (warnings := heaviest_first(own)):
             return None
         r, rho = (float(self.pairs.values(name)[cell]) for name in ("pearson", "spearman"))
-        x, y = (column.take(seeded_rows(len(column), PROBED_ROWS)).standard for column in pair.sample.columns)
-        fitted = best_curve(x, y) if pair.is_numeric and pair.sample.counts is None else None
+        cases = pair.sample if pair.sample.counts is None else pair.sample.some_cases[0]
+        x, y = (column.take(seeded_rows(len(column), PROBED_ROWS)).standard for column in cases.columns)
+        fitted = best_curve(x, y) if pair.is_numeric else None
         curve = math.sqrt(fitted.r2) if fitted else 0.0
         harm = float(np.nanmax([abs(r - rho), curve - abs(r), OVERTURNS * (warnings[0].code in _DECIDED_BY_ROWS)]))
         if harm < OVERTURNS:

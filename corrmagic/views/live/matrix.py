@@ -1,6 +1,7 @@
 """The dashboard of a whole table."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
@@ -38,6 +39,10 @@ class MatrixDashboard(PairsDashboard):
 
     def _list_options(self) -> dict[str, Any]:
         return {"options": (("Strongest", False), (f"Misleading ({self.analysis.marked.sum() // 2:,})", True))}
+
+    def _view_for(self, old: MatrixAnalysis, new: MatrixAnalysis) -> Any:
+        view = super()._view_for(old, new)
+        return view if old.measures == new.measures else replace(view, measure=new.measures[0])
 
     def _copies(self) -> dict[str, str | Callable[[], str]]:
         if len(self.analysis.names) > _MOST_COPIED_COLUMNS:

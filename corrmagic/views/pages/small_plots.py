@@ -3,7 +3,7 @@
 import numpy as np
 
 from corrmagic.analysis.tables.matrix import MatrixAnalysis
-from corrmagic.core.arrays import Floats, Ints, seeded_rows
+from corrmagic.core.arrays import Floats, Ints
 from corrmagic.inputs.columns.column import Column
 from corrmagic.views.palette import SERIES_COUNT
 from corrmagic.views.plot import MOST_IN_A_GRID, SmallPlots
@@ -24,13 +24,12 @@ def small_plots(matrix: MatrixAnalysis) -> SmallPlots:
         columns = [one if one.is_category else matrix.alone(i).drawable[0] for i, one in zip(matrix.order, columns)]
     affordable = _MOST_VALUES // (matrix.pair_count if len(columns) <= MOST_IN_A_GRID else len(columns))
     count = int(np.clip(affordable, _FEWEST_ROWS, _MOST_ROWS))
-    if observations.counts and len(rows):
-        cases = np.cumsum(observations.counts.values[rows])
-        rows = rows[np.searchsorted(cases, np.linspace(0.5, cases[-1] - 0.5, min(matrix.row_count, count)))]
+    if observations.counts:
+        rows = matrix.some_rows(count)
     elif len(rows) > 1.25 * count:  # to leave out only a few rows would save little
         far = [row for one in matrix.review.overturned.values() for row in one.warning.rows[:3]]
         ends = [row for column in columns for row in _extremes(column, rows)]
-        rows = np.union1d(rows[seeded_rows(len(rows), count)], np.array([*far, *ends], int))
+        rows = np.union1d(matrix.some_rows(count), np.array([*far, *ends], int))
     random = np.random.default_rng(0)
     places, levels = zip(*(_placed(column, rows, random.random(len(rows)) - 0.5) for column in columns))
     note = f"The small plots show {len(rows):,} of the rows." if len(rows) < matrix.row_count else ""

@@ -88,7 +88,7 @@ def draw(
     above += [(line, QUIET) for text in (report.caption, *report.key_numbers) for line in wrapped(text, room)]
     for finding in report.findings if with_findings else ():
         colour = WARNING if finding.level == "warning" else QUIET
-        above += [(line, colour) for line in wrapped(f"{marker(finding)} {finding.message}", room)]
+        above += [(line, colour) for line in wrapped(f"{marker(finding)} {finding.under_the_verdict}", room)]
     above += [(line, QUIET) for line in wrapped(report.checked, room) if line and with_findings]
     above = [(line, colour) for line, colour in above if line]
     plots = [one for one in pictures if isinstance(one, Plot)]
