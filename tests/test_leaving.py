@@ -54,7 +54,7 @@ def test_every_result_is_saved_in_every_format_with_its_text_as_text(tmp_path, k
     page = files["html"].read_text()
     assert "<script" not in page
     assert "http" not in page.partition("base64,")[0]
-    assert "Made by <code>cm." in page
+    assert " by <code>cm." in page
     assert ("<details>" in page) == (kind in ("matrix", "screen", "runs"))
     assert np.asarray(Image.open(files["png"])).std() > 5
     assert not [one for one in ElementTree.parse(files["svg"]).iter() if one.tag.endswith("script")]

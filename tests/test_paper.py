@@ -33,7 +33,7 @@ def test_the_plot_goes_into_the_users_axes_in_the_users_style():
 @pytest.mark.parametrize("own_axes", [True, False])
 def test_findings_are_left_out_only_on_request(notes, own_axes):
     figure = cm.corr(X, Y).figure(Figure().subplots() if own_axes else None, notes=notes)
-    assert ("decides this result" in all_text(figure)) == notes
+    assert ("Check row 2" in all_text(figure)) == notes
 
 
 def test_the_table_is_the_lower_triangle():

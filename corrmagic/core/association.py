@@ -249,7 +249,8 @@ class LevelMeans(Association):
             return 1.0
         # Most samples of skewed values miss the far end of their tail, but they do show the skew.
         skew = np.average((residuals / math.sqrt(self._within / self.n)) ** 3, weights=weights)
-        unseen = _UNSEEN_TAIL * skew**2 * left**4 * effect**2 / math.sqrt(len(codes))
+        rows = len(codes) if weights is None else weights.sum()
+        unseen = _UNSEEN_TAIL * skew**2 * left**4 * effect**2 / math.sqrt(rows)
         return float(np.average(changes**2, weights=weights) + unseen) / assumed
 
 

@@ -83,11 +83,11 @@ def check(driver, lab):
 
 
 def main(name):
-    with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder), None) as lab:
-        with {"firefox": firefox, "webkit": webkit}[name]() as driver:
-            print(driver.capabilities["browserName"], driver.capabilities["browserVersion"])
-            driver.set_window_size(1300, 1200)
-            check(driver, lab)
+    start = {"firefox": firefox, "webkit": webkit}[name]
+    with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder), None) as lab, start() as driver:
+        print(driver.capabilities["browserName"], driver.capabilities["browserVersion"])
+        driver.set_window_size(1300, 1200)
+        check(driver, lab)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).parents[2]
 COLAB_PINS = ["ipython==7.34.0", "ipywidgets==7.7.1", "bqplot==0.12.47", "ipykernel==6.17.1"]
 BOTH_MAGICS = ["%load_ext corrmagic\n" + DECIDED, "%corr u v", "%rankcompare list('abc') list('bcd')"]
-WARNING = "One row decides this result"
+WARNING = "Check row 9"
 
 
 def notebook_of(cells):

@@ -57,10 +57,10 @@ def test_run_all_on_a_busy_machine_shows_every_part_and_still_follows_a_click(la
         expect(dashboard.locator(".corrmagic-blocks").last).to_be_visible()
     expect(page.locator(f"{PICTURES}, .corrmagic-static:visible")).to_have_count(0)
     last = page.locator(LIVE).last
-    expect(last).to_contain_text("One row decides this result")
+    expect(last).to_contain_text("Check row 9")
     last.get_by_role("button", name="Exclude it").click()
     expect(last.locator(".corrmagic-title")).to_contain_text("9 rows (1 excluded)")
-    expect(last).not_to_contain_text("One row decides this result")
+    expect(last).not_to_contain_text("Check row 9")
 
 
 def test_the_static_copy_stays_while_a_part_cannot_draw(lab):
@@ -71,7 +71,7 @@ def test_the_static_copy_stays_while_a_part_cannot_draw(lab):
     page.wait_for_timeout(1000)
     expect(page.locator(PICTURES)).to_have_count(1)
     expect(page.locator(PLOTS)).to_have_count(1)
-    expect(page.locator(".corrmagic-static:visible")).to_contain_text("One row decides this result")
+    expect(page.locator(".corrmagic-static:visible")).to_contain_text("Check row 9")
 
 
 def test_tick_labels_follow_a_walk_of_thirty_changes(lab):

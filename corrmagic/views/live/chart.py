@@ -42,7 +42,7 @@ class Chart(widgets.Box):
         plot: Plot,
         describe: Describe | None = None,
         on_click: Callable[[int], None] | None = None,
-        abilities: Callable[[], dict[str, Any]] = dict,
+        abilities: Callable[[Plot], dict[str, Any]] = lambda _: {},
     ) -> None:
         """`on_click` takes a point's id. `abilities` tells overlay.js whether the plot can be zoomed and lassoed."""
         self._abilities = abilities
@@ -117,7 +117,7 @@ class Chart(widgets.Box):
             if axis is not self._axes[name]:
                 axis.close()
         self._legend.value = html.legend(plot)
-        self.overlay.show(plot, {"canClick": self._can_click} | self._abilities())
+        self.overlay.show(plot, {"canClick": self._can_click} | self._abilities(plot))
         for unused in old.values():
             if isinstance(unused, bqplot.Image):
                 close_all(unused.image)

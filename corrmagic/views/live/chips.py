@@ -63,7 +63,7 @@ def _of_rows(analysis: TableAnalysis) -> Iterator[Chip]:
         if name:
             yield f"{_BEFORE_A_COLUMN[option]} {shorten(name, 30)}", {option: None}
     yield from _one_each("given {}", "control", observations.names_of("control")["control"] or [])
-    items = spec.values.get("reverse", ())
+    items = spec["reverse"] or ()
     yield from _one_each("{} reversed", "reverse", [items] if isinstance(items, str) else items)
     if spec["changes"]:
         yield "changes", {"changes": None}

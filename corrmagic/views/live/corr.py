@@ -21,6 +21,7 @@ from corrmagic.views.live.remedies import label_for
 from corrmagic.views.live.selection import SelectionPanel
 from corrmagic.views.pages import corr as page
 from corrmagic.views.pages.sentence import paper_sentence
+from corrmagic.views.plot import Plot
 from corrmagic.views.report import Report
 
 if TYPE_CHECKING:
@@ -149,10 +150,15 @@ class CorrDashboard(Dashboard):
             other = {} if pair.observations.weights else {"fit": "robust"}
         return buttons | {label_for(other): other} if buttons and other else buttons
 
-    def _abilities(self) -> dict[str, Any]:
+    def _abilities(self, plot: Plot) -> dict[str, Any]:
         pair = self.analysis
-        has_rows = pair.source.has_rows
-        return {"canZoom": True, "isZoomed": bool(pair.spec["zoom"]), "canClick": has_rows, "canSelect": has_rows}
+        has_cloud = plot.cloud is not None  # bars of shares have none
+        return {
+            "canZoom": has_cloud or pair.spec["view"] != "values",
+            "isZoomed": bool(pair.spec["zoom"]),
+            "canClick": pair.source.has_rows,
+            "canSelect": pair.source.has_rows and has_cloud,
+        }
 
     def _tooltips(self, rows: Ints) -> Iterable[Sequence[str]]:
         return super()._tooltips(rows) if self.analysis.source.has_rows else self.analysis.sample.describe(rows)
