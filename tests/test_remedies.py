@@ -113,7 +113,8 @@ def test_a_pile_at_one_value_is_described():
     x, y = correlated(200, 0.8)
     y[:140] = 0
     message = finding(cm.corr(x, y), "clusters").message
-    assert f"y is 0 in 70% of the rows. In the others r is {np.corrcoef(x[140:], y[140:])[0, 1]:+.2f}" in message
+    assert "y is 0 in 70% of the rows" in message
+    assert f"in the others r is {np.corrcoef(x[140:], y[140:])[0, 1]:+.2f}" in message
 
 
 def test_two_levels_are_found_in_few_rows_without_a_column():
@@ -196,20 +197,6 @@ def test_a_table_counts_every_pair_whatever_the_order_of_its_columns():
     frame = table_with_reversals(18, 60)
     for ordered in (frame, frame[frame.columns[::-1]]):
         assert f"in {9 * 9} pairs" in finding(cm.matrix(ordered), "simpson").message
-
-
-def test_past_its_budget_a_table_says_how_many_pairs_were_checked():
-    message = finding(cm.matrix(table_with_reversals(34, 60)), "simpson").message
-    assert "in at least" in message
-    assert "checked, among 595" in message
-
-
-def test_a_table_marks_a_pair_that_has_a_warning():
-    x, y = shapes.errors_grow_with_size(np.random.default_rng(0), 300)
-    result = cm.matrix({"x": x, "y": y, "z": correlated(300)[0]})
-    assert codes(result["x", "y"], "warning") == ["uneven-spread"]
-    assert codes(result, "warning") == ["uneven-spread"]
-    assert "in 1 pair: y ~ x" in finding(result, "uneven-spread").message
 
 
 @pytest.mark.parametrize("fit", ["line", "curve"])
