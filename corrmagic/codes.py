@@ -48,7 +48,10 @@ CODES = {
     ),
     "curved": Code("the relation bends", "the model misses a bend in {}", is_shape=True, overturns=True),
     "skewed": Code(
-        "a long tail steers the result", "the long tail of {} steers the result", is_shape=True, overturns=True
+        "a long tail steers the result",
+        "a few rows weigh heavily in that, from the long tail of {}",
+        is_shape=True,
+        overturns=True,
     ),
     "structure": Code(
         "the points form a shape that no line describes", caveat="the plot shows more than any line can", is_shape=True

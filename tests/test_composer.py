@@ -47,7 +47,7 @@ def test_a_warning_goes_before_an_aside_and_is_never_dropped_for_length():
     assert "But" in said(asides=["First."], findings=[warning("curved")])
     long = Answer(Name("x" * 280), "holds", asides=["An aside that does not fit."])
     assert verdict_of(lambda _: long).endswith("holds.")
-    warned = verdict_of(lambda width: replace(long, subject=Name("x" * 5 * width), findings=[warning("curved")]))
+    warned = verdict_of(lambda width: replace(long, subject=Name("x" * (250 + width)), findings=[warning("curved")]))
     assert warned.endswith("bends.")
 
 
@@ -140,7 +140,7 @@ def simpson(names=("group", "ward", "x", "y"), levels="abc"):
 def test_a_reversal_leads_with_the_groups_and_blames_the_right_column():
     table = simpson()
     verdict = cm.corr("x", "y", data=table).verdict
-    assert re.match(r"Within each ward, y falls.*Over all rows, it rises", verdict)
+    assert re.match(r"The answer depends on ward: within its groups, y falls.*Over all rows, it rises", verdict)
     assert "gaps between the groups" in cm.corr("x", "y", data=table, by="ward").verdict
     assert "gaps between the groups" not in cm.corr("x", "y", data=table, by="group").verdict
 

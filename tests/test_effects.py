@@ -192,7 +192,7 @@ def test_a_reversal_by_a_number_gives_the_estimate_with_it_held_fixed():
     )
     assert result.difference.value > 0
     assert finding(result, "simpson").columns == ("balance",)
-    assert result.verdict.startswith("With balance held fixed")
+    assert result.verdict.startswith("The answer depends on balance: with it held fixed")
     fit = sm.Logit(default, sm.add_constant(np.column_stack([student, balance]))).fit(disp=0)
     held = fit.get_margeff(dummy=True).margeff[0]
     assert f"{-100 * held:.1f} percentage points lower" in result.verdict

@@ -9,7 +9,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.checks.pair.curved import bend_of
 from corrmagic.checks.pair.evidence import SCALE_LEVELS, Evidence
-from corrmagic.checks.pair.neighbours import Neighbours, autocorrelation, is_sorted
+from corrmagic.checks.pair.neighbours import Neighbours, autocorrelation, is_sorted, is_sorted_in_blocks
 from corrmagic.checks.pair.remedies import exclusion
 from corrmagic.checks.pair.uneven_spread import fan
 from corrmagic.checks.small_n import FEWEST_ROWS
@@ -110,7 +110,7 @@ def _bend(plots: list[Evidence], y: Column) -> Finding | None:
         f"{y.name} bends against {name}: a curve in it removes {plots[0].about}{wording.percent(gains[name])} of what "
         "the fit leaves. Try a logarithm, or add a squared predictor."
     )
-    return Finding("curved", "warning", message, columns=(name,))
+    return Finding("curved", "warning", message, columns=() if name == plots[-1].x.name else (name,))
 
 
 def _fan(plots: list[Evidence], is_robust: bool) -> Finding | None:
@@ -127,6 +127,10 @@ def _fan(plots: list[Evidence], is_robust: bool) -> Finding | None:
 def _memory(sample: Sample, residuals: Floats, is_robust: bool) -> Finding | None:
     neighbours = Neighbours.in_order_of(sample)
     if neighbours is None or (is_sorted(sample.uncontrolled[0].values) and not neighbours.time_column):
+        return None
+    if not (sample.is_series or neighbours.time_column) and is_sorted_in_blocks(
+        sample.uncontrolled[0].values[neighbours.places]
+    ):
         return None
     left = residuals[neighbours.places]
     memory = autocorrelation(left)

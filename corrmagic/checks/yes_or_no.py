@@ -64,7 +64,7 @@ def bend_in_log_odds(
                 f"The log odds of {y.name} bend against {number.title}: a straight line in them misses "
                 f"{wording.percent(share)} of what a curve explains. So no one odds ratio holds throughout."
             )
-            return Finding("curved", "warning", message)
+            return Finding("curved", "warning", message, columns=(number.name,))
     return None
 
 

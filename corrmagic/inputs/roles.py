@@ -1,5 +1,6 @@
 """The one role of each column of a table. Every kind of request, check and engine asks for it here."""
 
+import math
 import re
 from collections import Counter
 from enum import Enum
@@ -30,6 +31,7 @@ _NAMED_AS_AN_AMOUNT = re.compile(
 JUDGED_ROWS = 1000
 _FEWEST_TO_COUNT = 20
 _GLIMPSE = 200
+_FIRST_VALUES = 30
 
 
 class Role(Enum):
@@ -57,6 +59,8 @@ def _role(table: Table, name: str, is_a_tally: bool) -> Role:
     content = table.contents[name]
     if content in ("empty", "other"):
         return Role.EMPTY if content == "empty" else Role.OTHER
+    if has_fine_numbers(table[name]):
+        return Role.MEASUREMENT
     if is_identifier(table, name):
         return Role.IDENTIFIER
     head = table.head(name, JUDGED_ROWS)
@@ -85,13 +89,21 @@ def _role(table: Table, name: str, is_a_tally: bool) -> Role:
     return Role.CATEGORY if len(levels.names) > 1 else Role.CONSTANT
 
 
+def has_fine_numbers(series: Any) -> bool:
+    """Tell quickly that a column is a measurement: it starts with many different floats that are not whole."""
+    if not (is_pandas(series, "Series") or type(series) is np.ndarray) or series.dtype != np.float64:
+        return False
+    first = set(np.asarray(series)[:_FIRST_VALUES].tolist())
+    return sum(value % 1 > 0 for value in first if math.isfinite(value)) > _FIRST_VALUES / 2
+
+
 def _may_hide_text(series: Any) -> bool:
     return isinstance(series, TextCells | list) or str(getattr(series, "dtype", "")) == "object"
 
 
 def is_identifier(table: Table, name: str) -> bool:
     """Whether a column of numbers only counts the rows, or names them or their units."""
-    if table.contents[name] != "number":
+    if table.contents[name] != "number" or has_fine_numbers(table[name]):
         return False
     head = table.head(name, JUDGED_ROWS if _is_named_as_an_id(table, name) else _FEWEST_TO_COUNT)
     try:

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from corrmagic.analysis.pair.analysis import PairAnalysis
 
 
+_NO_DIRECTION = 0.01
 _EXPLAIN_A_REVERSAL = ("simpson", "clusters", "missing-code", "influential")
 
 
@@ -224,7 +225,7 @@ class PairReview:
             return None
         overall = pair.source.moments.r
         own = [group.source.moments.r for level, group in pair.groups.items() if level is not None]
-        if len(own) < 2 or not all(r * overall < 0 for r in own) or pair.n < FEW:
+        if len(own) < 2 or not all(r * overall < 0 for r in own) or pair.n < FEW or abs(overall) < _NO_DIRECTION:
             return None
         message = f"Every group of {by.name} points against the overall relation. Read the groups' numbers."
         return Finding("simpson", "warning", message, columns=(by.name,))

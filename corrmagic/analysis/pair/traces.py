@@ -81,8 +81,6 @@ def turning_points(pair: PairAnalysis) -> tuple[Trace, list[int]]:
     low, high = _usual_range(pair, 0.01)
     x = evenly(low, high, _CURVE_POINTS)
     y = pair.model.predict(x)
-    if pair.coefficient("spearman").value ** 2 > _ONE_WAY * pair.model.r2:  # any turn is then a wiggle
-        return Trace(x, y), [0, len(y) - 1]
     turns = [0, *(np.flatnonzero(np.diff(np.sign(np.diff(y)))) + 1).tolist(), len(y) - 1]
     while len(turns) > 2:
         moves = np.abs(np.diff(y[turns]))
@@ -91,7 +89,8 @@ def turning_points(pair: PairAnalysis) -> tuple[Trace, list[int]]:
             break
         # A slight move in the middle goes with both its turns, and one at an end with its inner turn.
         del turns[max(least, 1) : min(least + 2, len(turns) - 1)]
-    return Trace(x, y), turns
+    are_wiggles = len(turns) > 3 and pair.coefficient("spearman").value ** 2 > _ONE_WAY * pair.model.r2
+    return Trace(x, y), [0, len(y) - 1] if are_wiggles else turns
 
 
 def binned_shares(pair: PairAnalysis) -> Calibration:

@@ -21,8 +21,12 @@ class Standing:
 
     @classmethod
     def of(cls, items: Sequence[Any], ranking: Run) -> Self:
+        return cls.at(np.fromiter(map(ranking.places().get, items, repeat(-1)), int, len(items)), ranking)
+
+    @classmethod
+    def at(cls, places: Ints, ranking: Run) -> Self:
+        """Return the standing of the items at these places, where −1 is none."""
         lists = ranking.lists
-        places = np.fromiter(map(ranking.places().get, items, repeat(-1)), int, len(items))
         return cls(np.append(lists.top + 1.0, np.nan)[places], np.append(lists.bottom, np.nan)[places])
 
     @property

@@ -9,7 +9,7 @@ import numpy as np
 
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.pair.traces import Trace
-from corrmagic.analysis.rankings.moves import Moves
+from corrmagic.analysis.rankings.moves import Moves, Standing
 from corrmagic.analysis.rankings.similarity import Similarity
 from corrmagic.checks.rankings.lists import about_lists, about_overlap
 from corrmagic.core.arrays import Bools, Floats, Ints
@@ -96,7 +96,13 @@ class RankAnalysis(Analysis):
     @cached_property
     def moves(self) -> Moves:
         """These are the items of a in order, then those only in b."""
-        return Moves.of(list(dict.fromkeys([*self.a.items, *self.b.items])), self.a, self.b)
+        matched = self._similarity.matched
+        only_in_b = np.delete(np.arange(len(self.b.items)), matched.in_b)
+        in_a = np.append(np.arange(len(self.a.items)), np.full(len(only_in_b), -1))
+        in_b = np.append(np.full(len(self.a.items), -1), only_in_b)
+        in_b[matched.in_a] = matched.in_b
+        items = [*self.a.items.tolist(), *self.b.items[only_in_b].tolist()]
+        return Moves(items, Standing.at(in_a, self.a), Standing.at(in_b, self.b))
 
     @cached_property
     def _uncut(self) -> list[Run]:

@@ -229,7 +229,9 @@ def named_groups(evidence: Evidence) -> tuple[Finding, Split] | None:
         advice = "Read the groups' numbers, not the overall ones." if is_shown else which_to_quote(split.name)
         remedy: Remedy = {} if observations.within else {"within": split.name}
         numbers = [one.values for one in observations.other_numbers if one.name == split.name]
-        if numbers and (split.count > _MOST_CODES or (numbers[0] % 1 > 0).any()):  # a measurement has no "within"
+        if numbers and (
+            split.count > _MOST_CODES or (numbers[0][np.isfinite(numbers[0])] % 1).any()
+        ):  # a measurement has no "within"
             remedy = {"control": [*(observations.names_of("control")["control"] or ()), split.name]}
     else:
         message = (

@@ -70,7 +70,7 @@ class Neighbours:
     def _is_measured(self, name: str) -> bool:
         """Return whether the column holds fractions, which name no groups."""
         numbers = (one for one in self.sample.observations.other_numbers if one.name == name)
-        return any((one.values % 1 > 0).any() for one in numbers)
+        return any((one.values[np.isfinite(one.values)] % 1).any() for one in numbers)
 
     def grouping_column(self, left: Floats) -> str | None:
         """The column that comes in runs of one value, and whose groups explain much of why neighbours are alike."""
@@ -107,3 +107,10 @@ def changes(values: Floats) -> Floats:
 
 def is_sorted(values: Floats) -> bool:
     return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())
+
+
+def is_sorted_in_blocks(y: Floats) -> bool:
+    """Return whether y was sorted within blocks: it climbs in small steps, and falls back rarely but far."""
+    steps = changes(y)
+    rare, usual = sorted((steps[steps > 0], steps[steps < 0]), key=len)
+    return bool(len(rare) and len(usual) > 2.5 * len(rare) and abs(rare.mean()) > 2.5 * abs(usual.mean()))

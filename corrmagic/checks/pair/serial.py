@@ -12,6 +12,7 @@ from corrmagic.checks.pair.neighbours import (
     autocorrelation,
     changes,
     is_sorted,
+    is_sorted_in_blocks,
 )
 from corrmagic.core.arrays import Floats
 from corrmagic.core.models.line import residuals
@@ -38,7 +39,9 @@ def serial(evidence: Evidence, known_groups: set[str]) -> Finding | None:
         return None
     y = evidence.y.scaling(sample.y.values[neighbours.places])
     # Sorting by y puts similar residuals next to each other, and so does sorting by y within equal x.
-    is_just_sorted = _mostly_sorted(y) or is_sorted(sample.y.values) or (evidence.x.step and _sorted_within_ties(x, y))
+    is_just_sorted = (
+        is_sorted_in_blocks(y) or is_sorted(sample.y.values) or (evidence.x.step and _sorted_within_ties(x, y))
+    )
     if is_just_sorted and not (sample.is_series or neighbours.time_column):
         return None
     curve = best_curve(x, y)  # where neighbours are alike in x, a bend looks like memory
@@ -100,13 +103,6 @@ def _about_neighbours(neighbours: Neighbours, memory: float, group: str | None) 
     elif sample.observations.within:
         message += f" If the rows follow each other in time, name that column with {spell('time')}."
     return Finding("serial", "warning", message, remedy=remedy)
-
-
-def _mostly_sorted(y: Floats) -> bool:
-    """Return whether y was sorted within blocks: it climbs in small steps, and falls back rarely but far."""
-    steps = changes(y)
-    rare, usual = sorted((steps[steps > 0], steps[steps < 0]), key=len)
-    return bool(len(rare) and len(usual) > 2.5 * len(rare) and abs(rare.mean()) > 2.5 * abs(usual.mean()))
 
 
 def _sorted_within_ties(x: Floats, y: Floats) -> bool:

@@ -49,7 +49,7 @@ def fan(name: str, x: Floats, residuals: Floats) -> str:
 
 
 def uneven_spread(evidence: Evidence) -> Finding | None:
-    if evidence.y.is_scale or evidence.is_exact_line:
+    if evidence.y.is_scale or evidence.is_exact_line or len(evidence.x.distinct) == 2:  # two groups show their own
         return None
     gist = fan(evidence.x.name, evidence.x.values, evidence.residuals)
     if not gist:

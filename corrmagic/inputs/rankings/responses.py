@@ -67,6 +67,8 @@ def served(name: str, queries: Sequence[str], responses: Sequence[Any], wanted: 
 
 
 def _body(response: Any) -> Mapping[Any, Any]:
+    if type(response) is list:  # the usual case, and no response
+        return {}
     inner = next(filter(lambda one: isinstance(one, dict), (getattr(response, key, None) for key in _BODIES)), None)
     return fields_of(inner or response)
 

@@ -10,8 +10,8 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.conversion import to_column
 from corrmagic.inputs.columns.grouping import Grouping, any_grouping
-from corrmagic.inputs.columns.variables import Named, is_missing, is_pandas, part_of, pick
-from corrmagic.inputs.roles import is_identifier
+from corrmagic.inputs.columns.variables import Named, is_missing, is_pandas, pick
+from corrmagic.inputs.roles import has_fine_numbers, is_identifier
 from corrmagic.inputs.table import Table
 
 PROBED_ROWS = 3000
@@ -38,6 +38,10 @@ def codes_at(series: Any, rows: Ints) -> Ints:
     return codes
 
 
+def _probed(series: Any, rows: Ints) -> Any:
+    return series if len(rows) == len(series) else part_of(series, rows)
+
+
 def possible_groupings(table: Table, used: set[str], n: int) -> tuple[Grouping, ...]:
     """The table's other columns with few values, on the probed rows only."""
     rows = seeded_rows(n, PROBED_ROWS)
@@ -45,9 +49,11 @@ def possible_groupings(table: Table, used: set[str], n: int) -> tuple[Grouping, 
     for name, content in table.contents.items():
         if name in used or content not in ("number", "text") or len(table[name]) != n:
             continue
+        if has_fine_numbers(table[name]):
+            continue
         glimpse = {value for value in pick(table[name], rows[:: max(len(rows) // 60, 1)]) if not is_missing(value)}
         if len(glimpse) <= _MOST_LEVELS_TO_SUSPECT and len(found) < _MOST_COLUMNS_TO_SUSPECT:
-            grouping = any_grouping(Named(name, part_of(table[name], rows)))
+            grouping = any_grouping(Named(name, _probed(table[name], rows)))
             if 2 <= len(grouping.levels) <= _MOST_LEVELS_TO_SUSPECT:
                 found.append(grouping)
     return tuple(found)
@@ -60,5 +66,5 @@ def probed_numbers(table: Table, used: set[str], n: int) -> tuple[Column, ...]:
     for name in [name for name in table.holding("number") if name not in used][:_MOST_COLUMNS_TO_SUSPECT]:
         with suppress(CorrmagicError):
             if len(table[name]) == n and not is_identifier(table, name):
-                found.append(to_column(name, part_of(table[name], rows)))
+                found.append(to_column(name, _probed(table[name], rows)))
     return tuple(column for column in found if not column.is_category)

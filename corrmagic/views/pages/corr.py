@@ -195,6 +195,10 @@ def report(pair: PairAnalysis) -> Report:
         blocks.append(_most_influential(pair))
     if predict_at is not None:
         blocks += predictions.blocks(pair, predict_at)
+    is_transformed = reading and (reading.pair.sample.log, reading.pair.spec["changes"]) != (
+        pair.sample.log,
+        pair.spec["changes"],
+    )
     plots = [plot, groups.forest(pair)] if pair.groups else [plot]
     return Report(
         title(pair),
@@ -202,7 +206,7 @@ def report(pair: PairAnalysis) -> Report:
         [_what_is_left_to_say(pair, finding) for finding in pair.findings],
         plots,
         blocks,
-        caption(pair),
+        f"On the plain values: {caption(pair)}" if is_transformed else caption(pair),
         _checked(pair),
         inscription=_inscription(pair),
     )

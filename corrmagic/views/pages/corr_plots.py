@@ -85,15 +85,19 @@ def values(pair: PairAnalysis, predict_at: Column | None = None, name_width: int
 
 
 def as_read(pair: PairAnalysis, reading: Reading) -> Plot:
-    """Return the scatter plot with the better reading in front: its groups in colour, its log scale or its curve."""
+    """Return the scatter plot with the better reading in front: its groups in colour, its log scale, its changes or its curve."""
     other = reading.pair
     code = reading.warning.code
     if code in ("simpson", "clusters"):
         return values(other if other.groups else split_by(pair, reading.warning.columns[0]))
-    if code == "skewed" and other.sample.log != pair.sample.log:
+    if code == "serial" or (code == "skewed" and other.sample.log != pair.sample.log):
         return values(other)
-    if code != "curved":
-        return values(pair)
+    if code != "curved":  # the band would be that of the line which the far rows decide
+        plot = values(pair)
+        if code != "influential" or not pair.is_plain_line:
+            return plot
+        no_band = Area("band", np.empty(0), np.empty(0))
+        return replace(plot, marks=tuple(no_band if mark.role == "band" else mark for mark in plot.marks))
     canvas = PairCanvas(pair)
     curve = trace_of(other, pair)
     if pair.has_yes_or_no_outcome:

@@ -9,7 +9,7 @@ from corrmagic.analysis.pair import traces
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.views.pages.effects import roughly
 
-_MOSTLY = 0.7  # of the whole change, in one half of the range
+_MOSTLY = 0.55  # of the whole change, in one third of the range
 
 
 def course(pair: PairAnalysis, x: str) -> str:
@@ -36,16 +36,18 @@ def _path(pair: PairAnalysis, x: str) -> str:
     ]
     has_units = not pair.observations.controls
     if len(verbs) == 1:
-        in_first_half = (heights[len(heights) // 2] - heights[0]) / (heights[-1] - heights[0] or 1)
+        thirds = np.diff(heights[np.linspace(0, len(heights) - 1, 4).astype(int)]) / (heights[-1] - heights[0] or 1)
         pace = (
-            ", steeply at first"
-            if in_first_half > _MOSTLY
-            else ", ever more steeply"
-            if in_first_half < 1 - _MOSTLY
+            ", most steeply at first"
+            if thirds[0] > _MOSTLY
+            else ", most steeply at the end"
+            if thirds[2] > _MOSTLY
             else ""
         )
-        span = f" from about {at_turns[0]} to {at_turns[1]}" if has_units else ""
-        return f"{verbs[0]}{span} as {x} rises{pace}"
+        low, high = (roughly(pair.sample.x, float(end)) for end in path.x[[0, -1]])
+        if not has_units:
+            return f"{verbs[0]} as {x} rises{pace}"
+        return f"{verbs[0]} from about {at_turns[0]} to {at_turns[1]} as {x} goes from {low} to {high}{pace}"
     if len(verbs) > 3:
         rho = pair.coefficient("spearman")
         if rho.pvalue < 1 - pair.confidence:

@@ -86,6 +86,8 @@ def several_levels(pair: PairAnalysis, width: int, *, seems: bool) -> tuple[str,
         f"share of {event_of(number, width)}" if number.is_yes_or_no else "geometric mean" if number.logged else "mean"
     )
     runs = f"{average} runs from {low} to {high}"
+    if np.ptp(found.means[found.sizes > 0]) > np.ptp(found.means[ends]):
+        runs += f", among the levels with {_ROWS_TO_BE_NAMED} rows or more"
     if y.is_category:
         return spoken(y, width), f"{'seems to go' if seems else 'goes'} with {spoken(x, width)}, whose {runs}"
     return spoken(y, width), f"{verb} by {spoken(x, width)}: its {runs}"

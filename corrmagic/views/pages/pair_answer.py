@@ -55,8 +55,13 @@ def _instead(asked: Claim, warning: Finding) -> Answer | None:
         line = f"A line explains {wording.percent(asked.pair.fit.r2)}."
         return _followed_by(better.answer, "No one odds ratio holds throughout." if asked.pair.is_logistic else line)
     if warning.code == "serial":
-        drift = f"The values themselves have {_symbol_and_value(asked)}, but any two trends correlate."
-        return _followed_by(better.answer, better.at_another_lag or drift)
+        drift = f"The values have {_symbol_and_value(asked)}, which may be a slow relation or only a shared trend."
+        return _followed_by(_opened_with(asked, "from one row to the next, ", better), better.at_another_lag or drift)
+    if warning.code == "simpson" and not isinstance(better, GroupClaim):
+        # The data cannot say which of the two answers is the right one, so the verdict opens with that.
+        how = "within its groups" if "within" in warning.remedy else "with it held fixed"
+        opening = f"the answer depends on {wording.listing(warning.columns, width=asked.width)}: {how}, "
+        return _followed_by(_opened_with(asked, opening, better), f"Over all rows, {_in_short(asked, better)}.")
     if warning.code == "clusters" and _are_alike(asked, better):
         by = wording.listing(warning.columns, width=asked.width)
         return _followed_by(
@@ -76,8 +81,13 @@ def _without_rows(asked: Claim, rest: Claim, reading: Reading) -> Answer:
     are_coded = reading.warning.code == "missing-code"
     rows = wording.count(count, noun if are_coded else f"far {noun}", spell=True)
     rows += " that seem to hold a code for missing" if are_coded else ""
-    said = replace(rest.answer, conditions=f"{conditions(asked.pair.sample, asked.width)}without {rows}, ")
+    said = _opened_with(asked, f"without {rows}, ", rest)
     return _followed_by(said, f"With {f'that {noun}' if count == 1 else 'them'}, {_in_short(asked, rest)}.")
+
+
+def _opened_with(asked: Claim, opening: str, better: Claim) -> Answer:
+    """Return the better answer under the conditions that were asked for, and then under these."""
+    return replace(better.answer, conditions=conditions(asked.pair.sample, asked.width) + opening)
 
 
 def _followed_by(said: Answer, sentence: str) -> Answer:
@@ -97,7 +107,8 @@ def _in_short(claim: Claim, told: Claim) -> str:
     if pair.association or pair.follows_a_curve:
         return _symbol_and_value(claim)
     if not claim.estimate.direction:
-        return f"no relation is clear ({_symbol_and_value(claim)})"
+        is_news = told.estimate.direction
+        return f"no relation is clear ({_symbol_and_value(claim)})" if is_news else _symbol_and_value(claim)
     has_a_size = told.estimate.direction and pair.is_plain_line and not isinstance(told, GroupClaim)
     course = claim.effect(told.step).course() if has_a_size else "rises" if claim.estimate.direction > 0 else "falls"
     return f"it {course} ({_symbol_and_value(claim)})"

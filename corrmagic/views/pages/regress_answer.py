@@ -3,11 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.tables.regress import RegressAnalysis
+from corrmagic.errors import CorrmagicError
+from corrmagic.finding import Finding
 from corrmagic.inputs.rows.design import Term
 from corrmagic.names import shorten
 from corrmagic.views.pages.answer import Answer
@@ -33,9 +36,25 @@ def answer(model: RegressAnalysis, width: int) -> Answer:
     # Predictors that overlap do not matter to one that stands apart from them.
     stands_apart = any(one.code == "collinear" and model.names[index] not in one.columns for one in model.findings)
     asides = [] if said.rest else list(_asides(model, term, width))
-    return replace(
-        said, conditions=opening, asides=asides, findings=model.findings, accounts_for=["collinear"] * stands_apart
-    )
+    said = replace(said, conditions=opening, asides=asides, findings=model.findings)
+    return replace(said, accounts_for=["collinear"] * stands_apart, instead=partial(_without_far_rows, model, width))
+
+
+def _without_far_rows(model: RegressAnalysis, width: int, warning: Finding) -> Answer | None:
+    """Return the answer without the rows that decide it, where the first predictor has one coefficient."""
+    if warning.code != "influential" or model.design.slices[0] != slice(0, 1) or model.design.containing((0,)):
+        return None
+    try:
+        rest = model.without(warning.rows)
+    except CorrmagicError:
+        return None
+    if rest.fit.df <= 0 or math.isnan(rest.fit.r2) or rest.separating.any() or model.terms[0] != (0,):
+        return None
+    rows = wording.count(len(warning.rows), "far row", spell=True)
+    opening = conditions(model.sample, width, also_held=[column.name for column in model.design.predictors[1:]])
+    with_them, without = (wording.number(one.coefficients["coef"][1], 3) for one in (model, rest))
+    aside = f"With all rows, its coefficient is {with_them}, not {without}."
+    return replace(_of_a_predictor(rest, 0, width), conditions=f"without {rows}, {opening}", asides=[aside])
 
 
 def _without_interactions(model: RegressAnalysis, interactions: list[int], width: int) -> Answer:
@@ -71,15 +90,16 @@ def _at_either_end(model: RegressAnalysis, first: int, other: int, *, width: int
     x, z = model.design.predictors[first], model.design.predictors[other]
     if x.is_category or x.is_yes_or_no:
         start, end, *more = np.unique(x.values)
-        step = "for {1} against {0}".format(*two_levels(x, (start, end), width))
+        before, after = two_levels(x, (start, end), width)
+        step = f"as {spoken(x, width)} goes from {before} to {after}"
         if more:
             return ""
     else:
         start = float(np.median(x.values))
         end, step = start + Step.of(x, width).size, f"for {Step.of(x, width).words}"
     at = np.unique(z.values if z.is_category else np.quantile(z.values, [0.1, 0.9], method="nearest"))
-    before, after = (model.effect({first: np.full(len(at), value), other: at})[0] for value in (start, end))
-    changes = after - before
+    at_start, at_end = (model.effect({first: np.full(len(at), value), other: at})[0] for value in (start, end))
+    changes = at_end - at_start
     if len(at) < 2 or not np.isfinite(changes).all():
         return ""
     ends = sorted((changes.argmin(), changes.argmax()))
