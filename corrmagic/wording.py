@@ -93,17 +93,17 @@ def percent(share: float) -> str:
     return _true_minus(f"{share:z.1%}" if hides_a_remainder else f"{share:z.0%}")
 
 
-def apart(values: list[float], gap: float, *, at_least: int = 1) -> list[str]:
+def apart(values: list[float], gap: float, *, at_least: int = 0) -> list[str]:
     """Write numbers to the same places: enough for two digits of this gap, and for so many of the first."""
     sizes = [abs(value) for value in values if math.isfinite(value) and value]
     if not sizes:
         return [number(value).replace("inf", "∞") for value in values]
     first, smallest, largest = (math.floor(math.log10(size)) for size in (sizes[0], min(sizes), max(sizes)))
     places = 1 - math.floor(math.log10(gap)) if 0 < gap < math.inf else 2 - largest
-    places = min(max(places, at_least - 1 - first), 11 - largest)
+    places = min(max(places, at_least - 1 - first) if at_least else places, 11 - largest)
     is_a_wide_ratio = min(values) > 0 and largest > smallest  # whose lower end must not read as zero
     if places > 6 or largest >= 15 or (is_a_wide_ratio and smallest + places < 0):
-        return [number(value, max(places + first + 1, 2)).replace("inf", "∞") for value in values]
+        return [number(value, max(places + largest + 1, 2)).replace("inf", "∞") for value in values]
     written = (f"{value:z,.{max(places, 0)}f}" for value in values)
     return [_true_minus(text).replace("inf", "∞").replace("nan", UNDEFINED) for text in written]
 

@@ -39,13 +39,13 @@ def serial(evidence: Evidence, known_groups: set[str]) -> Finding | None:
         return None
     y = evidence.y.scaling(sample.y.values[neighbours.places])
     # Sorting by y puts similar residuals next to each other, and so does sorting by y within equal x.
-    is_just_sorted = (
-        is_sorted_in_blocks(y) or is_sorted(sample.y.values) or (evidence.x.step and _sorted_within_ties(x, y))
-    )
+    is_just_sorted = is_sorted(sample.y.values) or (evidence.x.step and _sorted_within_ties(x, y))
     if is_just_sorted and not (sample.is_series or neighbours.time_column):
         return None
     curve = best_curve(x, y)  # where neighbours are alike in x, a bend looks like memory
     left = curve.residuals if curve and curve.gain > 0.1 else residuals(moments_of(x, y), x, y)
+    if is_sorted_in_blocks(left) and not (sample.is_series or neighbours.time_column):
+        return None
     memory = autocorrelation(left)
     shares_a_trend = _shared_trend(neighbours.places.astype(float), x, y)
     if not (memory > neighbours.beyond_chance or shares_a_trend):

@@ -10,7 +10,7 @@ from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.conversion import to_column
 from corrmagic.inputs.columns.grouping import Grouping, any_grouping
-from corrmagic.inputs.columns.variables import Named, is_missing, is_pandas, pick
+from corrmagic.inputs.columns.variables import Named, is_missing, is_pandas, part_of, pick
 from corrmagic.inputs.roles import has_fine_numbers, is_identifier
 from corrmagic.inputs.table import Table
 

@@ -26,6 +26,7 @@ from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, Ta
 from corrmagic.wording import fixed, number
 
 _MOST_GROUPS = 20
+_AT_THE_EDGE = "Far-off excluded rows are drawn at the edge."
 
 
 def _difference(measured: AgreeAnalysis) -> str:
@@ -105,7 +106,8 @@ def _against_each_other(measured: AgreeAnalysis) -> Plot:
     ends = ruler.place(np.array(span))
     flagged = measured.rows_flagged_as("influential")
     left_out, their_a, their_b = measured.excluded_rows
-    excluded = Rows(left_out, ruler.place(their_a), ruler.place(their_b))
+    excluded = Rows(left_out, *(drawn_in(ruler.place(theirs), ends, 0.15) for theirs in (their_a, their_b)))
+    is_drawn_in = (excluded.x != ruler.place(their_a)).any() or (excluded.y != ruler.place(their_b)).any()
     points = PairCanvas(measured.pair).cloud(
         ruler.place(a.values), ruler.place(a.measure(b)), flagged, excluded=excluded
     )
@@ -115,7 +117,7 @@ def _against_each_other(measured: AgreeAnalysis) -> Plot:
         (Line("guide", ends, ends, "perfect agreement"), *points.points),
         f"Scatter plot of {b.name} against {a.name}.",
         points.density,
-        points.note,
+        f"{points.note} {_AT_THE_EDGE if is_drawn_in else ''}".strip(),
         square=True,
     )
 
@@ -145,9 +147,7 @@ def _bland_altman(measured: AgreeAnalysis) -> Plot:
         (*lines, *(replace(mark, label="") for mark in points.points)),
         "Bland and Altman's plot of each row's difference against its mean.",
         points.density,
-        "Far-off excluded rows are drawn at the edge."
-        if (excluded.x != at_x).any() or (excluded.y != at_y).any()
-        else "",
+        _AT_THE_EDGE if (excluded.x != at_x).any() or (excluded.y != at_y).any() else "",
     )
 
 

@@ -85,7 +85,7 @@ def values(pair: PairAnalysis, predict_at: Column | None = None, name_width: int
 
 
 def as_read(pair: PairAnalysis, reading: Reading) -> Plot:
-    """Return the scatter plot with the better reading in front: its groups in colour, its log scale, its changes or its curve."""
+    """Return the scatter plot of the better reading: its groups in colour, its log scale, its changes or its curve."""
     other = reading.pair
     code = reading.warning.code
     if code in ("simpson", "clusters"):

@@ -72,7 +72,7 @@ class Effect:
             return wording.apart([abs(value)], abs(value - 1) if self.is_a_factor else abs(value), at_least=2)
         is_one_sided = self.is_a_factor or ends[0] * ends[1] > 0
         numbers = [abs(value), *sorted(map(abs, ends))] if is_one_sided else [value, *ends]
-        return wording.apart(numbers, ends[1] - ends[0], at_least=2 if is_one_sided else 1)
+        return wording.apart(numbers, ends[1] - ends[0], at_least=2 if is_one_sided else 0)
 
     @property
     def _sign(self) -> str:
