@@ -1,7 +1,7 @@
 """How numbers, counts and names read in a sentence."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from corrmagic.names import shorten, shorten_apart
 
@@ -76,6 +76,11 @@ def span(low: float, high: float) -> str:
 def from_to(low: float, high: float) -> str:
     """Return the ends of a coefficient's interval for a sentence."""
     return interval(low, high).strip("[]").replace(", ", " to ")
+
+
+def range_of(values: list[float], write: Callable[[float], str] = lambda value: fixed(value, 2)) -> str:
+    """Write the least and the greatest, or just one where they read the same."""
+    return " to ".join(dict.fromkeys(map(write, (min(values), max(values)))))
 
 
 def p_value(p: float) -> str:

@@ -243,3 +243,31 @@ def test_renaming_columns_and_levels_changes_only_the_names(names, request_numbe
     awkward = names[:4], ["A. b", "groups", "rises"]
     renamed = dict(zip([*plain[0], *plain[1]], [*awkward[0], *awkward[1]]))
     assert re.sub("|".join(renamed), lambda found: renamed[found[0]], verdict(*plain)) == verdict(*awkward)
+
+
+def by_two_groups(y, **options):
+    return cm.corr(np.linspace(-2, 2, 200), y, by=np.array(["A", "B"] * 100), **options).verdict
+
+
+def test_groups_are_not_called_unrelated_where_they_bend_nor_all_alike_where_one_is_flat():
+    x, noise = np.linspace(-2, 2, 200), np.random.default_rng(0).normal(0, 0.2, 200)
+    assert re.search(r"explains 9\d%", by_two_groups(x * x + noise, fit="quadratic"))
+    assert "the relation bends" in by_two_groups(x * x + noise)
+    one_is_flat = by_two_groups(np.where(np.arange(200) % 2, 3, x + noise))
+    assert "ithin each" not in one_is_flat
+    assert "is A" in one_is_flat
+
+
+def test_a_duration_is_told_in_a_unit_that_suits_it():
+    seconds = 300 + 120 * (np.arange(100) % 2) + np.random.default_rng(0).normal(0, 9, 100)
+    verdict = cm.corr(np.array(["A", "B"] * 50), pd.Series(pd.to_timedelta(seconds, "s"))).verdict
+    assert numbers_in(verdict)[:3] == approx([7, 5, 2], abs=0.1)
+    assert "minutes" in verdict
+
+
+def test_addresses_that_repeat_are_no_category_of_a_table(tmp_path):
+    x, y = correlated(200)
+    cm.matrix(pd.DataFrame({"x": x, "y": y, "mail": [f"p{row // 4}@example.org" for row in range(200)]})).save(
+        tmp_path / "t.html"
+    )
+    assert "@example.org" not in (tmp_path / "t.html").read_text()

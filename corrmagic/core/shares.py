@@ -10,7 +10,7 @@ _HALVINGS = 60
 _FARTHEST_LOG_RATIO = 40.0
 
 
-def _where(is_beyond: Callable[[float], bool], inside: float, beyond: float) -> float:
+def _bisect(is_beyond: Callable[[float], bool], inside: float, beyond: float) -> float:
     """Return the point between the two at which `is_beyond` starts to hold."""
     for _ in range(_HALVINGS):
         middle = (inside + beyond) / 2
@@ -46,7 +46,7 @@ class TwoShares:
             b = shift + factor * a
             return size_a * (share_a - a) * b * (1 - b) + factor * size_b * (share_b - b) * a * (1 - a) < 0
 
-        a = _where(is_too_high, max(0, -shift / factor), min(1, (1 - shift) / factor))
+        a = _bisect(is_too_high, max(0, -shift / factor), min(1, (1 - shift) / factor))
         b = shift + factor * a
         n = size_a + size_b
         variance = (b * (1 - b) / size_b + factor**2 * a * (1 - a) / size_a) * n / (n - 1)
@@ -54,7 +54,7 @@ class TwoShares:
 
     def difference_ci(self, critical: float) -> Interval:
         """Return the differences whose statistic is below the critical value."""
-        low, high = (_where(lambda d: abs(self._score(d, 1)) > critical, self.difference, end) for end in (-1.0, 1.0))
+        low, high = (_bisect(lambda d: abs(self._score(d, 1)) > critical, self.difference, end) for end in (-1.0, 1.0))
         return min(low, self.difference), max(high, self.difference)
 
     def ratio_ci(self, critical: float) -> Interval:
@@ -62,7 +62,7 @@ class TwoShares:
         far = _FARTHEST_LOG_RATIO
         start = min(max(math.log(self.ratio) if self.ratio else -far, -far), far)
         low, high = (
-            math.exp(_where(lambda log: abs(self._score(0, math.exp(log))) > critical, start, end))
+            math.exp(_bisect(lambda log: abs(self._score(0, math.exp(log))) > critical, start, end))
             for end in (-far, far)
         )
         return low if self.shares[1] else 0.0, high if self.shares[0] else math.inf

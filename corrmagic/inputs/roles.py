@@ -28,6 +28,7 @@ _NAMED_AS_A_NUMBERING = re.compile(
 _NAMED_AS_AN_AMOUNT = re.compile(
     r"^(?!X$)\w\d*$|^n[A-Z_]|(?i:^count$|age\b|dose|size|step|epoch|iter|trial|round|rank|depth|temp|conc|cycle|position)"
 )
+_ADDRESS = re.compile(r"\S+@\S+\.\w+")
 JUDGED_ROWS = 1000
 _FEWEST_TO_COUNT = 20
 _GLIMPSE = 200
@@ -74,6 +75,8 @@ def _role(table: Table, name: str, is_a_tally: bool) -> Role:
         except CorrmagicError:
             pass
     are_words = holds_words(head)
+    if are_words and _ADDRESS.fullmatch(str(table.example(name))):  # they name people, however often they repeat
+        return Role.LABEL
     if (found := table.levels(name)) is None:
         return Role.LABEL if are_words else Role.UNREADABLE
     levels, rows = found

@@ -165,7 +165,9 @@ def _characters(values: Floats, axis: Axis, count: int) -> Ints:
 def _symbol(mark: Mark) -> str:
     if isinstance(mark, Line):
         return "·"
-    return _SYMBOLS.get(mark.role, "●" if mark.series is None else "abcdefghi"[mark.series])
+    if mark.series is not None and mark.role not in _SYMBOLS:
+        return "abcdefghi"[mark.series]
+    return _SYMBOLS.get(mark.role, "█" if mark.role == "bar" else "●")
 
 
 def _scatter(plot: Plot, width: int) -> Iterator[str]:
@@ -173,6 +175,11 @@ def _scatter(plot: Plot, width: int) -> Iterator[str]:
     height = min(max(len(plot.y.ticks), _LINES), 20)
     columns = width * 2 // 3
     canvas = np.full((height, columns), " ")
+    bars = [mark for mark in plot.marks if mark.role == "bar"]
+    for mark in bars:
+        for x, y in zip(mark.x.reshape(-1, 6), mark.y.reshape(-1, 6)):  # the corners of each box
+            left, right = _characters(x[:2], plot.x, columns)
+            canvas[_characters(np.array(y[:4].mean()), plot.y, height), max(left, 0) : right] = _symbol(mark)
     drawn = [m for m in plot.marks if isinstance(m, Points) or (m.role in ("fit", "guide") and len(m.x))]
     for mark in drawn:
         x, y = (
@@ -194,7 +201,7 @@ def _scatter(plot: Plot, width: int) -> Iterator[str]:
             under += " " * gap + label
     yield under
     yield " " * margin + plot.x.label.center(columns)
-    if key := [f"{_symbol(mark)} {mark.label}" for mark in plot.legend if isinstance(mark, Points)]:
+    if key := [f"{_symbol(mark)} {mark.label}" for mark in plot.legend if isinstance(mark, Points) or mark in bars]:
         yield from wrapped("   ".join(key), width)
     if plot.density:
         yield "A sample of the rows is drawn; the numbers use them all."

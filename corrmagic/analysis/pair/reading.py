@@ -1,15 +1,18 @@
 """Where a warning overturns a pair's line: the same rows, read as that warning advises."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from corrmagic import wording
 from corrmagic.codes import CODES, heaviest_first, is_about_a_shape
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.grouping import Grouping
+from corrmagic.names import shorten
 
 if TYPE_CHECKING:
     from corrmagic.analysis.pair.analysis import PairAnalysis
@@ -18,7 +21,7 @@ _RANKS_DIFFER = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class BetterReading:
     """A warning, and the pair that it leads to. The fields of the result still hold what was asked."""
 
     warning: Finding
@@ -31,13 +34,24 @@ def warnings_of(pair: "PairAnalysis") -> list[Finding]:
     found = [one for one in pair.findings if not is_about_a_shape(one)] + of_the_whole
     if pair.groups:  # that the groups have lines of their own is what was asked
         found = [one for one in found if one.code in ("influential", "missing-code") or one not in of_the_whole]
+        found += _inside_the_groups(pair)
     if any(one.code == "skewed" for one in of_the_whole):  # its far rows are the end of the tail
         found = [one for one in found if one.code != "influential" or len(one.rows) == 1]
     drift = [one for one in found if "changes" in one.remedy]  # two drifting series make any shape
     return heaviest_first([one for one in found if one in drift or not (drift and one in of_the_whole)])
 
 
-def better_reading(pair: "PairAnalysis") -> Reading | None:
+def _inside_the_groups(pair: "PairAnalysis") -> Iterator[Finding]:
+    """Yield a warning for each way in which a group's own line misleads."""
+    assert pair.observations.by is not None
+    for code in ("influential", "curved", "structure"):
+        groups = pair.listed_groups.items()
+        if names := [name for name, group in groups if any(one.code == code for one in group.review.shape_warnings)]:
+            where = f"where {shorten(pair.observations.by.name, 20)} is {wording.listing(names, 2, 'or', 16)}"
+            yield Finding(code, "warning", "", gist=f"{where}, {CODES[code].phrase}")
+
+
+def better_reading(pair: "PairAnalysis") -> BetterReading | None:
     """Return what the heaviest warning leads to, if that can be had from the rows at hand."""
     warning = next(iter(warnings_of(pair)), None)
     if warning is None or not CODES[warning.code].overturns or not pair.source.has_rows or pair.groups:
@@ -46,7 +60,11 @@ def better_reading(pair: "PairAnalysis") -> Reading | None:
         other = _changed_for(pair, warning)
     except CorrmagicError:
         return None
-    return Reading(warning, other) if other and not other.fit_failure and not math.isnan(other.strength.value) else None
+    return (
+        BetterReading(warning, other)
+        if other and not other.fit_failure and not math.isnan(other.strength.value)
+        else None
+    )
 
 
 def _changed_for(pair: "PairAnalysis", warning: Finding) -> "PairAnalysis | None":

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 from corrmagic import wording
-from corrmagic.analysis.pair.reading import Reading, better_reading
+from corrmagic.analysis.pair.reading import BetterReading, better_reading
 from corrmagic.analysis.pair.source import RowSource
 from corrmagic.checks.codes import dates_as_numbers, missing_code
 from corrmagic.checks.constant import constant
@@ -159,7 +159,7 @@ class PairReview:
         return self.pair.without(self.flagged) if self.flagged and self.pair.source.has_rows else None
 
     @cached_property
-    def reading(self) -> Reading | None:
+    def reading(self) -> BetterReading | None:
         return better_reading(self.pair)
 
     @property

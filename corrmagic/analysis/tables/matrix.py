@@ -16,7 +16,7 @@ from corrmagic.analysis.tables.batches import BATCHED, PlainPairs, can_be_batche
 from corrmagic.analysis.tables.many_pairs import DRAWN, Cell, Estimate, ManyPairs
 from corrmagic.core.all_pairs import Matrix
 from corrmagic.core.arrays import Array, Bools, Floats, Ints
-from corrmagic.core.association import CRAMERS_V, ETA, Association
+from corrmagic.core.association import CRAMERS_V, Association
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.core.moments import moments_of
 from corrmagic.core.multiplicity import holm
@@ -25,7 +25,6 @@ from corrmagic.finding import Finding
 from corrmagic.inputs import limits
 from corrmagic.progress import tracked, working
 
-UNSIGNED = (ETA.symbol, CRAMERS_V.symbol)
 _NEAR_COPY = 0.975  # it reads as 0.98
 _FEWEST_ROWS_OF_A_COPY = 10
 _MISSED_BY_RANKS = 0.2
@@ -127,6 +126,13 @@ class MatrixAnalysis(ManyPairs):
             kind = COEFFICIENTS["spearman"] if self._by_ranks[i, j] else self.measure_of((i, j))
             symbols[i, j] = symbols[j, i] = kind.symbol
         return symbols
+
+    def is_unsigned(self, measure: str) -> Bools:
+        """Give the square that says which pairs show η or V, which have no direction."""
+        is_unsigned = np.zeros(self.n.shape, bool)
+        for i, j in self._associations if measure == STRENGTH else ():
+            is_unsigned[i, j] = is_unsigned[j, i] = not self._by_ranks[i, j]
+        return is_unsigned
 
     def shown_estimate(self, cell: Cell, measure: str) -> tuple[Estimate, float]:
         """Give a pair's coefficient under one of the `measures`, and its adjusted p."""

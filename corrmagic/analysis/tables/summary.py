@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from corrmagic.analysis.tables.many_pairs import Cell
-from corrmagic.analysis.tables.matrix import UNSIGNED, MatrixAnalysis, largest_first
+from corrmagic.analysis.tables.matrix import MatrixAnalysis, largest_first
 from corrmagic.core.arrays import Floats
 from corrmagic.core.seriation import block_around
 
@@ -50,7 +50,7 @@ def blocks_of(matrix: MatrixAnalysis, measure: str) -> Iterator[Block]:
 
 def _links(matrix: MatrixAnalysis, measure: str) -> Floats:
     """Give the signed coefficients, with 0 for near copies and for what may well be chance."""
-    r: Floats = np.where(np.isin(matrix.symbols(measure), UNSIGNED), 0, np.nan_to_num(matrix.shown(measure)))
+    r: Floats = np.where(matrix.is_unsigned(measure), 0, np.nan_to_num(matrix.shown(measure)))
     np.fill_diagonal(r, 0)
     by_chance = np.sqrt(2 * np.log(matrix.pair_count + 1) / np.maximum(matrix.n, 1))  # the largest r of noise
     r[(np.abs(r) < np.tanh(by_chance)) | matrix.are_thin(matrix.n)] = 0

@@ -118,6 +118,6 @@ def verdict_of(write: Write) -> str:
     return shorten(text, MOST_CHARACTERS)
 
 
-def for_a_paper(write: Write) -> str:
+def in_full(write: Write) -> str:
     """Return the verdict with whole names, however long it is."""
     return _text(write, 2, WHOLE_NAMES)

@@ -11,7 +11,7 @@ from corrmagic import wording
 from corrmagic.analysis.base import TableAnalysis
 from corrmagic.analysis.pair import influence
 from corrmagic.analysis.pair.analysis import PairAnalysis
-from corrmagic.analysis.pair.reading import Reading, warnings_of
+from corrmagic.analysis.pair.reading import BetterReading, warnings_of
 from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
@@ -161,7 +161,7 @@ def _inscription(pair: PairAnalysis) -> list[str]:
     return [*([equation(pair)] if pair.model and _has_an_equation(pair) else []), f"{stated}, n = {pair.n:,}"]
 
 
-def _plot(pair: PairAnalysis, view: str, predict_at: Column | None, reading: Reading | None) -> Plot:
+def _plot(pair: PairAnalysis, view: str, predict_at: Column | None, reading: BetterReading | None) -> Plot:
     if view != "values":
         plot = corr_plots.VIEWS[view](pair)
     else:

@@ -9,7 +9,7 @@ from corrmagic import wording
 from corrmagic.analysis.pair import prediction, traces
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.influence import shifts_in_r
-from corrmagic.analysis.pair.reading import Reading, split_by
+from corrmagic.analysis.pair.reading import BetterReading, split_by
 from corrmagic.analysis.pair.traces import Trace, trace_of
 from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.core.arrays import seeded_rows
@@ -84,7 +84,7 @@ def values(pair: PairAnalysis, predict_at: Column | None = None, name_width: int
     return replace(plot, marks=(*plot.marks, *summary))
 
 
-def as_read(pair: PairAnalysis, reading: Reading) -> Plot:
+def as_read(pair: PairAnalysis, reading: BetterReading) -> Plot:
     """Return the scatter plot of the better reading: its groups in colour, its log scale, its changes or its curve."""
     other = reading.pair
     code = reading.warning.code

@@ -14,6 +14,11 @@ _YEARS = (1000, 2200)  # which are written without a comma
 _DOUBLING = math.log10(2)
 
 
+def _unit_for(days: float) -> tuple[float, str]:
+    """Return the longest unit of time that is shorter than this, in days and by name."""
+    return next((unit for unit in _UNITS_OF_TIME if days > unit[0]), _UNITS_OF_TIME[-1])
+
+
 @dataclass(frozen=True)
 class Step:
     """A round step of x that is about as large as its spread."""
@@ -33,7 +38,7 @@ class Step:
                 else cls(_DOUBLING, f"each doubling of {name}")
             )
         if x.kind != "number":
-            size, unit = next(((days, unit) for days, unit in _UNITS_OF_TIME if spread > days), _UNITS_OF_TIME[-1])
+            size, unit = _unit_for(spread)
             return cls(size, f"each {unit} of {name}")
         size = 10.0 ** math.floor(math.log10(1.5 * spread)) if 0 < spread < 1e300 else 1.0
         if not (x.values[:5000] % 1).any():
@@ -62,7 +67,16 @@ class Effect:
         if self.y.logged:
             factor = float(10 ** min(change, 300))
             return factor if self.is_a_factor else 100 * (factor - 1)
-        return 100 * change if self.y.is_yes_or_no else change
+        return 100 * change if self.y.is_yes_or_no else change / self._unit_of_time[0]
+
+    @property
+    def _unit_of_time(self) -> tuple[float, str]:
+        size = (
+            max(abs(value) for value in (self.change, *self.ci) if not math.isnan(value))
+            if math.isfinite(self.change)
+            else 1
+        )
+        return (1, "") if self.y.kind == "number" else _unit_for(size)
 
     @property
     def _written(self) -> list[str]:
@@ -86,7 +100,7 @@ class Effect:
     def unit(self) -> str:
         if self.y.is_yes_or_no and not self.is_in_log_odds:
             return " percentage points"
-        return "" if self.y.kind == "number" else " days"
+        return "" if self.y.kind == "number" else f" {self._unit_of_time[1]}s"
 
     @property
     def size(self) -> str:
@@ -126,7 +140,11 @@ def heights_of(y: Column, heights: list[float], gap: float) -> list[str]:
     """Return some means or shares of y, to as many digits as show a gap of this size."""
     if y.is_yes_or_no:
         return wording.percents(heights, gap)
-    if y.kind != "number":
+    if y.kind == "duration" and not y.logged:
+        days = [height + float(y.origin) for height in heights]
+        size, unit = _unit_for(max(map(abs, days), default=1))
+        return [f"{text} {unit}s" for text in wording.apart([one / size for one in days], gap / size, at_least=2)]
+    if y.kind == "date":
         return [y.spell(round(height) if gap > 3 else height) for height in heights]
     shown = [float(10 ** min(height, 300)) if y.logged else height + float(y.origin) for height in heights]
     return wording.apart(shown, min(shown) * (10 ** min(gap, 9) - 1) if y.logged else gap, at_least=2)
@@ -134,6 +152,8 @@ def heights_of(y: Column, heights: list[float], gap: float) -> list[str]:
 
 def roughly(x: Column, value: float) -> str:
     """Return a value of x to the digits that its spread calls for."""
+    if x.kind == "duration":
+        return heights_of(x, [value], x.spread)[0]
     if x.kind != "number" or x.logged:
         return x.spell(round(value) if x.kind != "number" and x.spread > 3 else value, 3)
     spread = x.spread

@@ -33,9 +33,8 @@ class GroupClaim(Claim):
         return shorten(self.pair.observations.by.name, self.width)
 
     def _range_of(self, levels: list[Any]) -> str:
-        values = sorted(self.groups[level].strength.value for level in levels)
-        ends = dict.fromkeys(fixed(value, 2) for value in (values[0], values[-1]))
-        return f"{self.pair.leading.symbol} = {' to '.join(ends)}"
+        values = [self.groups[level].strength.value for level in levels]
+        return f"{self.pair.leading.symbol} = {wording.range_of(values)}"
 
     def _where(self, levels: list[Any]) -> str:
         if len(levels) > _MOST_NAMED and not self.for_a_paper:
@@ -64,16 +63,35 @@ class GroupClaim(Claim):
         for level, group in self.groups.items():
             found[estimate_of(group).direction].append(level)
         found = {direction: levels for direction, levels in found.items() if levels}
-        said = self._of_categories(found) if self.pair.association else self._of_numbers(found)
-        opening = conditions(self.pair.sample, self.width, by_group=len(found) == 1)
+        has_all = all(level is None or level in self.groups or not group.n for level, group in self.pair.groups.items())
+        is_everywhere = has_all and (len(found) == 1 or self.pair.follows_a_curve)
+        tell = (
+            self._of_categories
+            if self.pair.association
+            else self._of_curves
+            if self.pair.follows_a_curve
+            else self._of_numbers
+        )
+        said = tell(found, is_everywhere)
+        opening = conditions(self.pair.sample, self.width, by_group=is_everywhere)
         return replace(said, conditions=opening + said.conditions, asides=[self._overall])
 
-    def _of_categories(self, found: dict[int, list[Any]]) -> Answer:
-        where = "" if len(found) == 1 else f" {self._where(found[1])}"
+    def _of_curves(self, _: dict[int, list[Any]], is_everywhere: bool) -> Answer:
+        fitted = {level: max(group.model.r2, 0) for level, group in self.groups.items() if group.model}
+        if not fitted:
+            return Answer(self.y, f"has no {self.pair.model_kind.label} in {self.x} that could be fitted")
+        where = "" if is_everywhere and len(fitted) == len(self.groups) else f" {self._where(list(fitted))}"
+        shares = wording.range_of(list(fitted.values()), wording.percent)
+        return Answer(
+            f"the {self.pair.model_kind.label} in {self.x}", f"explains {shares} of the variation in {self.y}{where}"
+        )
+
+    def _of_categories(self, found: dict[int, list[Any]], is_everywhere: bool) -> Answer:
+        where = "" if is_everywhere else f" {self._where(found.get(1) or found[0])}"
         relation = "differs clearly by" if 1 in found else "has no clear relation to"
         return Answer(self.y, f"{relation} {self.x}{where} ({self._range_of(found.get(1) or found[0])})")
 
-    def _of_numbers(self, found: dict[int, list[Any]]) -> Answer:
+    def _of_numbers(self, found: dict[int, list[Any]], is_everywhere: bool) -> Answer:
         pair = self.pair
         verbs = {1: "rises", -1: "falls", 0: "shows no clear relation"}
         has_sizes = all(self._size(levels) for direction, levels in found.items() if direction)
@@ -88,9 +106,9 @@ class GroupClaim(Claim):
             evidence = "" if pair.contrast and has_sizes else f" ({self._range_of(levels)})"
             return f"{verbs[direction]}{self._size(levels) if direction and has_sizes else ''} {between}{evidence}"
 
-        if len(found) > 1:
+        if not is_everywhere:
             *parts, last = (told(direction, self._where(levels)) for direction, levels in found.items())
-            return Answer(self.outcome, f"{', '.join(parts)}, and {last}", f"{along}, ")
+            return Answer(self.outcome, f"{', '.join(parts)}, and {last}" if parts else last, f"{along}, ")
         (direction,) = found
         return Answer(
             self.outcome, told(direction, along if direction else f"{'by' if pair.contrast else 'to'} {self.x}")

@@ -9,7 +9,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import STRENGTH, PairAnalysis
 from corrmagic.analysis.tables.many_pairs import Cell, ManyPairs
-from corrmagic.analysis.tables.matrix import UNSIGNED, MatrixAnalysis
+from corrmagic.analysis.tables.matrix import MatrixAnalysis
 from corrmagic.codes import CODES
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.names import shorten, shorten_apart
@@ -71,7 +71,7 @@ def about_marks(pairs: ManyPairs) -> list[str]:
 
 def _key(matrix: MatrixAnalysis, measure: str, cells: list[Cell]) -> str:
     sentences = about_marks(matrix)
-    if np.isin(matrix.symbols(measure), UNSIGNED).any():
+    if matrix.is_unsigned(measure).any():
         sentences.append(MEASURES_IN_WORDS)
     if matrix.pair_count > 1:
         sentences.append(f"p is adjusted for {matrix.pair_count:,} pairs by {matrix.correction}.")

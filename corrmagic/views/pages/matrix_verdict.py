@@ -7,7 +7,7 @@ from itertools import islice
 from corrmagic import wording
 from corrmagic.analysis.pair.reading import warnings_of
 from corrmagic.analysis.tables.many_pairs import Cell, ManyPairs
-from corrmagic.analysis.tables.matrix import UNSIGNED, MatrixAnalysis
+from corrmagic.analysis.tables.matrix import MatrixAnalysis
 from corrmagic.analysis.tables.summary import Block, blocks_of
 from corrmagic.core.coefficients import COEFFICIENTS
 from corrmagic.finding import Finding
@@ -24,7 +24,7 @@ def verdict(matrix: MatrixAnalysis, measure: str = "") -> str:
     blocks = list(islice(blocks_of(matrix, measure), 2))
     strongest = matrix.strongest(measure)
     # A category has no direction, so it is in no block. Its pair is a block of its own.
-    others = (cell for cell in strongest if not blocks or matrix.symbols(measure)[cell] in UNSIGNED)
+    others = (cell for cell in strongest if not blocks or matrix.is_unsigned(measure)[cell])
     if other := next((cell for cell in others if matrix.is_clear(cell, measure)), None):
         leads = other == strongest[0] and not (blocks and len(blocks[0].cells) > 1)
         blocks.insert(0 if leads else len(blocks), Block(list(other), [], [other]))
@@ -82,7 +82,7 @@ def _block(matrix: MatrixAnalysis, block: Block, measure: str, width: int, in_fu
         for side in (block.together, block.against)
     )
     values, symbols = matrix.shown(measure), matrix.symbols(measure)
-    sizes = " to ".join(dict.fromkeys(fixed(abs(values[cell]), 2) for cell in (block.cells[-1], block.cells[0])))
+    sizes = wording.range_of([abs(values[cell]) for cell in block.cells])
     measures = wording.listing(sorted({symbols[cell] for cell in block.cells}), conjunction="or")
     if against:
         return Name(together), f"move together, and {against} against them ({measures} {sizes} in size)"
@@ -93,7 +93,7 @@ def _course(matrix: MatrixAnalysis, cell: Cell, measure: str, width: int) -> tup
     """Give the subject and the predicate of a sentence on one clear pair."""
     x, y = (matrix.sample.transformed[index] for index in cell)
     value = matrix.shown(measure, beyond_chance=True)[cell]
-    if matrix.symbols(measure)[cell] in UNSIGNED:
+    if matrix.is_unsigned(measure)[cell]:
         return spoken(y, width), f"goes {strength_of(value)}ly with {spoken(x, width)}"
     if x.is_yes_or_no:
         where = f"where {spoken(x, width)} is {shorten(x.level_names[1], width)}"
@@ -108,7 +108,7 @@ def within_groups(pairs: ManyPairs, cell: Cell, coefficient: str, width: int) ->
     values = sorted(value for value in found if not math.isnan(value))
     if not (pairs.observations.by and values):
         return []
-    ends = " to ".join(dict.fromkeys(fixed(value, 2) for value in (values[0], values[-1])))
+    ends = wording.range_of(values)
     symbol = COEFFICIENTS.get(coefficient, pairs.measure_of(cell)).symbol
     return [
         f"Within each {shorten(pairs.observations.by.name, width)}, {symbol} of {pairs.pair_name(*cell)} is {ends}."

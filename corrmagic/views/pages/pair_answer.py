@@ -5,7 +5,7 @@ from functools import partial
 
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
-from corrmagic.analysis.pair.reading import Reading, warnings_of
+from corrmagic.analysis.pair.reading import BetterReading, warnings_of
 from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.finding import Finding
 from corrmagic.views.pages.answer import Answer
@@ -76,12 +76,14 @@ def _are_alike(one: Claim, other: Claim) -> bool:
     return is_clear and not isinstance(other, GroupClaim) and 2 / 3 < other.pair.fit.slope / one.pair.fit.slope < 3 / 2
 
 
-def _without_rows(asked: Claim, rest: Claim, reading: Reading) -> Answer:
+def _without_rows(asked: Claim, rest: Claim, reading: BetterReading) -> Answer:
     count, noun = asked.pair.observations.how_many(reading.warning.rows)
     are_coded = reading.warning.code == "missing-code"
     rows = wording.count(count, noun if are_coded else f"far {noun}", spell=True)
     rows += " that seem to hold a code for missing" if are_coded else ""
     said = _opened_with(asked, f"without {rows}, ", rest)
+    if are_coded:  # the code stopped all the other checks
+        said = replace(said, findings=warnings_of(reading.pair))
     return _followed_by(said, f"With {f'that {noun}' if count == 1 else 'them'}, {_in_short(asked, rest)}.")
 
 

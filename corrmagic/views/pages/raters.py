@@ -15,7 +15,7 @@ from corrmagic.names import shorten_apart
 from corrmagic.views.axes import Ruler, span_of
 from corrmagic.views.cloud import cloud_of
 from corrmagic.views.pages import level_plots
-from corrmagic.views.pages.answer import WHOLE_NAMES, Answer, Estimate, Name, for_a_paper, verdict_of
+from corrmagic.views.pages.answer import WHOLE_NAMES, Answer, Estimate, Name, in_full, verdict_of
 from corrmagic.views.pages.corr import row_counts, subject_of
 from corrmagic.views.pages.pair_canvas import swarm_of
 from corrmagic.views.pages.verdicts import conditions
@@ -55,7 +55,7 @@ def verdict(raters: RatersAnalysis) -> str:
 
 
 def paper_sentence(raters: RatersAnalysis) -> str:
-    return f"{for_a_paper(partial(_claim, raters))} There were {raters.n:,} complete rows."
+    return f"{in_full(partial(_claim, raters))} There were {raters.n:,} complete rows."
 
 
 def _claim(raters: RatersAnalysis, width: int) -> Answer:

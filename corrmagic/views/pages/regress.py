@@ -12,7 +12,7 @@ import numpy as np
 from corrmagic import wording
 from corrmagic.analysis.tables.regress import RegressAnalysis
 from corrmagic.names import shorten, shorten_apart
-from corrmagic.views.pages.answer import for_a_paper, verdict_of
+from corrmagic.views.pages.answer import in_full, verdict_of
 from corrmagic.views.pages.corr import row_counts, subject_of
 from corrmagic.views.pages.regress_answer import answer
 from corrmagic.views.pages.regress_plots import drawable_terms, observed_against_fitted, of_term, r2_name
@@ -47,7 +47,7 @@ def paper_sentence(model: RegressAnalysis) -> str:
         if not math.isnan(p)
     ]
     details = f"The {what} (n = {model.n:,}) are: {'; '.join(stated)}." if stated else ""
-    return " ".join([for_a_paper(partial(answer, model)), details]).strip()
+    return " ".join([in_full(partial(answer, model)), details]).strip()
 
 
 def _coefficients(model: RegressAnalysis) -> TableBlock:

@@ -60,10 +60,11 @@ def _without_far_rows(model: RegressAnalysis, width: int, warning: Finding) -> A
 def _without_interactions(model: RegressAnalysis, interactions: list[int], width: int) -> Answer:
     """Return the first predictor's one effect, where it does not clearly depend on the others."""
     plain = replace(model, terms=tuple(term for index, term in enumerate(model.terms) if index not in interactions))
-    others = (spoken(model.design.predictors[member], width) for member in model.terms[interactions[0]] if member)
-    test = p_value(model.tests["pvalue"][interactions[0]])
-    aside = f"That leaves out its interaction with {wording.listing(others, width=width)}, which is not clear ({test})."
-    return replace(answer(plain, width), rest=aside, asides=(), findings=model.findings)
+    members = dict.fromkeys(member for index in interactions for member in model.terms[index] if member)
+    others = wording.listing((spoken(model.design.predictors[member], width) for member in members), width=width)
+    test = p_value(float(np.fmin.reduce([model.tests["pvalue"][index] for index in interactions])))
+    aside = f"That leaves out its interaction with {others}, which is not clear ({test})."
+    return replace(answer(plain, width), rest=aside, asides=(), findings=model.findings, instead=None)
 
 
 def _is_clear(model: RegressAnalysis, index: int) -> bool:
@@ -161,9 +162,8 @@ def _range_of_levels(model: RegressAnalysis, member: int, width: int) -> str:
 
 
 def _asides(model: RegressAnalysis, told: Term, width: int) -> Iterator[str]:
-    if shares := sorted(group.fit.r2 for group in model.fitted_groups.values() if not math.isnan(group.fit.r2)):
-        ends = " to ".join(dict.fromkeys(map(wording.percent, (shares[0], shares[-1]))))
-        yield f"Fitted within each group, the model explains {ends}."
+    if shares := [group.fit.r2 for group in model.fitted_groups.values() if not math.isnan(group.fit.r2)]:
+        yield f"Fitted within each group, the model explains {wording.range_of(shares, wording.percent)}."
     measure = f" ({r2_name(model)})" if model.is_logistic else ""
     said = f"The model explains {wording.percent(model.fit.r2)} of the variation{measure}"
     clear = [

@@ -8,8 +8,7 @@ from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.inference import ODDS_RATIO
 from corrmagic.analysis.pair.view import prediction_point
-from corrmagic.views.pages.answer import WHOLE_NAMES
-from corrmagic.views.pages.answer import for_a_paper as in_full
+from corrmagic.views.pages.answer import WHOLE_NAMES, in_full
 from corrmagic.views.pages.claim import for_a_paper, interval_name
 from corrmagic.views.pages.corr import r2_name
 from corrmagic.views.pages.equation import equation, r2_of

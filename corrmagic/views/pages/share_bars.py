@@ -20,7 +20,7 @@ _MOST_BARS_BY_GROUP = 24
 
 
 def boxes(lefts: Floats, rights: Floats, rows: Floats, thickness: float) -> tuple[Floats, Floats]:
-    """Return them as one polygon, which goes from the first box to each other one and back along the same line."""
+    """Return some boxes as one polygon, which goes from the first to each other one and back along the same line."""
     x = np.column_stack([lefts, rights, rights, lefts, lefts])
     y = rows[:, None] + thickness / 2 * np.array([-1, -1, 1, 1, -1])
     x, y = (np.column_stack([corners, np.repeat(corners[:1, 0], len(rows))]).ravel() for corners in (x, y))
@@ -54,7 +54,7 @@ def bars(pair: PairAnalysis, orders: tuple[Ints, Ints], width: int) -> Plot:
         lows, highs = np.where(np.isnan(ends), shares[:, None], ends).T
         strokes_y, strokes_x = segments(rows, lows, highs)
         marks = [
-            Area("histogram", *boxes(0 * shares, shares, rows, _THICKNESS)),
+            Area("bar", *boxes(0 * shares, shares, rows, _THICKNESS)),
             Line("summary", np.nan_to_num(strokes_x), np.where(np.isnan(strokes_x), np.nan, strokes_y)),
             Points("summary", shares, rows, f"share, {wording.level(pair.confidence)} interval"),
         ]
@@ -77,7 +77,7 @@ def adjusted(pair: PairAnalysis, contrast: Contrast, width: int) -> Plot:
     """Return the two chances with the controls held fixed. What those leave of two yes-or-nos is only streaks."""
     x, y = pair.sample.uncontrolled
     chances, rows = np.array(contrast.heights), np.arange(2.0)
-    marks = Area("histogram", *boxes(0 * chances, chances, rows, _THICKNESS)), Points("summary", chances, rows)
+    marks = Area("bar", *boxes(0 * chances, chances, rows, _THICKNESS)), Points("summary", chances, rows)
     across = _percent_axis(f"{chance_in_words(y, width)}, {pair.sample.held_fixed}", min(1.2 * chances.max(), 1))
     up = named_axis(x.name, two_levels(x, contrast.levels, width), width, reverse=True)
     return Plot(across, up, marks, f"Bar chart of the adjusted chances of {y.name} by {x.name}.")

@@ -26,7 +26,7 @@ _FILE_SUFFIX = re.compile(r"(?<=.)\.(run|res|trec|txt|[ct]sv|jsonl?|parquet)(\.g
 def weighted(board: LeaderboardAnalysis, width: int) -> str:
     if (weights := board.collection.weights) is None:
         return ""
-    return "weighted" if weights.name == "weights" else f"weighted by {shorten(weights.name, width)}"
+    return f"weighted by {shorten(weights.name, width)}"
 
 
 def mean_columns(header: str, means: Sequence["Mean"], confidence: float) -> list[TableColumn]:
