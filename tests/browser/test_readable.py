@@ -1,6 +1,7 @@
 """A dashboard stays readable: in a narrow or short window, in the dark, and after slow or stopped work."""
 
 import io
+import re
 
 import numpy as np
 from browser.pages import LIVE, PICTURES, PLOTS, settled_dots
@@ -66,3 +67,40 @@ def test_slow_work_leaves_no_bars_and_shows_its_result_once(lab):
         lab.printed("print(connection.sql(\"SELECT current_setting('enable_progress_bar')\").fetchall())")
         == "[(True,)]"
     )
+
+
+def test_groups_lead_their_panel_and_are_named_once(lab):
+    groups = "g = np.arange(60) % 3\nx = rng.normal(size=60) + 4 * g\ny = x - 9 * g + rng.normal(0, 0.5, 60)"
+    page = lab.run(f"{DATA}{groups}\nd = dict(x=x, y=y, kind=list('abc') * 20)", "%corr -d d y ~ x --by kind")
+    numbers = page.locator(f"{LIVE} .corrmagic-numbers")
+    expect(numbers).to_contain_text("All groups together")
+    assert numbers.inner_text().startswith("By kind")
+    page.get_by_role("button", name="Look within kind").click()
+    expect(page.locator(".corrmagic-chip:visible")).to_have_count(2)
+    assert page.locator(".corrmagic-verdict:visible").inner_text().lower().count("within each kind") == 1
+
+
+def test_the_differences_fill_their_plot_once_a_far_row_is_excluded(lab):
+    page = lab.run(DATA, LINES["agree"])
+    page.get_by_role("button", name="Exclude it").first.click()
+    expect(page.locator(".corrmagic-title:visible")).to_contain_text("1 excluded")
+    settled_dots(page, 180)
+    heights = (
+        page.locator(PLOTS)
+        .last.locator(".dot")
+        .evaluate_all("(all) => all.map((one) => one.getBoundingClientRect().y)")
+    )
+    assert np.ptp(np.percentile(heights, [5, 95])) > 80
+
+
+def test_the_best_model_is_open_and_long_names_stay_apart_when_they_are_swapped(lab):
+    years = "a, b = (f'customer_satisfaction_with_the_speed_of_delivery_in_{y}_by_region_and_by_month' for y in (2019, 2020))"
+    table = "d = pd.DataFrame({a: df.first_appraisal, b: df.tax_assessment})"
+    page = lab.run(f"{DATA}{years}\n{table}\ndf = df.drop(7)", LINES["score"], "cm.corr(a, b, data=d)")
+    expect(page.locator(LIVE)).to_have_count(2)
+    expect(page.locator(".corrmagic-tabs .mod-active")).to_have_text("first_appraisal")
+    verdict = page.locator(".corrmagic-verdict:visible").last
+    expect(verdict).to_have_text(re.compile("….*2020.*2019|2020.*….*2019"))
+    page.get_by_role("button", name="More").click()
+    page.get_by_label("x", exact=True).select_option(index=1)
+    expect(verdict).to_have_text(re.compile("2019.*2020"))
