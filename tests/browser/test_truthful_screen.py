@@ -23,7 +23,7 @@ EVERY_KIND = {
     "%corr u v": {".corrmagic-warning": 1, ".dot": 10, **COPY},
     "%corr big[0] big[1]": {".bqplot image": 1, **COPY},
     "%corr table": {
-        ".corrmagic-clipboard button": 3,
+        ".corrmagic-clipboard button": 5,
         ".corrmagic-heatmap svg > image": 1,
         ".corrmagic-pickable tr[data-id]": 6,
         ".dot": 40,
@@ -65,13 +65,13 @@ def test_run_all_on_a_busy_machine_shows_every_part_and_still_follows_a_click(la
 
 def test_the_static_copy_stays_while_a_part_cannot_draw(lab):
     broken = "from unittest.mock import patch\n"
-    broken += "patch('corrmagic.views.live.parts.Clipboard._esm', 'throw Error(\"broken\")').start();"
+    broken += "patch('corrmagic.views.live.parts.SlopeChart._esm', 'throw Error(\"broken\")').start();"
     page = lab.run(DECIDED + broken, "%corr u v", "%rankcompare list('abc') list('bca')")
     expect(page.locator(LIVE)).to_have_count(1)
     page.wait_for_timeout(1000)
     expect(page.locator(PICTURES)).to_have_count(1)
     expect(page.locator(PLOTS)).to_have_count(1)
-    expect(page.locator(".corrmagic-static:visible")).to_contain_text("Check row 9")
+    expect(page.locator(".corrmagic-static:visible")).to_contain_text("3 items each")
 
 
 def test_tick_labels_follow_a_walk_of_thirty_changes(lab):
