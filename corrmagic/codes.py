@@ -69,7 +69,7 @@ CODES = {
     "biased": Code("the errors are systematic"),
     "uneven-spread": Code(
         "the spread is uneven",
-        caveat="single rows stray much further from that at one end than at the other",
+        caveat="that holds less well at one end than at the other",
         is_shape=True,
     ),
     "unequal-depth": Code("the lists' unequal depth decides the result"),

@@ -76,7 +76,7 @@ def test_a_curve_says_whether_a_log_scale_helps():
     x = np.random.default_rng(0).uniform(-2, 2, 80)
     noise = correlated(80, seed=3)[0] / 10
     assert "log scale for y straightens" in finding(cm.corr(x, np.exp(x + noise)), "curved").message
-    assert "changes direction" in finding(cm.corr(x, x * x + noise), "curved").message
+    assert "a change of direction" in finding(cm.corr(x, x * x + noise), "curved").message
     assert codes(cm.corr(x, np.exp(x + noise), log="y")) == []
 
 

@@ -156,7 +156,7 @@ def test_other_numbered_levels_have_no_order(levels):
 def test_two_scales_are_told_by_their_trend_and_an_answer_off_the_scale_is_named():
     other = np.array(AGREE)[np.clip(np.rint(2 + X + RANDOM.normal(size=N)), 0, 4).astype(int)][:50]
     result = cm.corr(AWKWARD.answer[:50], other)
-    assert f"as answer rises (ρ = {result.spearman.value:.2f}" in result.verdict
+    assert f"as answer rises, a moderate relation (ρ = {result.spearman.value:.2f}" in result.verdict
     other[0] = "Don't know"
     assert 'missing="Don\'t know"' in str(cm.corr(X[:50], other))
     assert cm.corr(X[:50], other, missing="Don't know").spearman.value > 0

@@ -46,7 +46,7 @@ def about_differences(sample: Sample, means: Floats, differences: Floats, found:
     if np.isnan(trend.r):
         return
     plot = Evidence.of(Sample(Observations((Column(_SIZE, means), Column("differences", differences)))), trend.r)
-    spread = fan(_SIZE, plot.x.values, plot.residuals) if not plot.is_exact_line else ""
+    spread = fan("values", plot.x.values, plot.residuals) if not plot.is_exact_line else ""
     if abs(trend.r) > _TREND and significance.t_test(trend.ssr, trend.sse, trend.n) < _LEVEL:
         message = (
             f"The difference {'rises' if trend.r > 0 else 'falls'} with {_SIZE} (r = {wording.signed(trend.r)}), "
@@ -54,7 +54,9 @@ def about_differences(sample: Sample, means: Floats, differences: Floats, found:
         )
         yield _with_ratios(sample, "biased", message)
     elif spread:
-        yield _with_ratios(sample, "uneven-spread", f"{spread} One pair of limits does not hold for all.")
+        yield _with_ratios(
+            sample, "uneven-spread", f"{wording.sentence_case(spread)}, so one pair of limits does not hold for all."
+        )
 
 
 def far_scores(sample: Sample, scores: Floats) -> Finding | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.core.arrays import Floats, Ints, locate, seeded_rows
+from corrmagic.core.distributions import chi2_tail
 from corrmagic.core.moments import moments_of
 from corrmagic.core.units import design_effect
 from corrmagic.finding import Finding
@@ -20,6 +21,7 @@ _FEWEST_UNITS = 15  # fewer are groups, which `clusters` and `simpson` are about
 _MOST_COLUMNS = 50
 _GLIMPSE = 30
 _WIDER = 1.25
+_LEVEL = 0.002
 _ORDERS_THE_ROWS = 0.3  # a unit's number goes with nothing. A column that goes this much with x or y measures something
 
 
@@ -46,7 +48,9 @@ def repeated(sample: Sample, x: Floats, y: Floats, widening: Callable[[str], flo
     scores = across * (moments.y.deviations(y[some]) - moments.slope * across)
     effects = {name: design_effect(scores, codes) for name, codes in units.items()}
     name = max(effects, key=effects.__getitem__)
-    if not effects[name] > _WIDER or not (wider := widening(name)) >= _WIDER:
+    count = int(units[name].max())
+    is_beyond_chance = chi2_tail(effects[name] * count, count) < _LEVEL
+    if not is_beyond_chance or not (wider := widening(name)) >= _WIDER:
         return None
     message = (
         f"{name} has the same value in several rows, and those are alike. "

@@ -35,7 +35,9 @@ class Contrast:
         if pair.summary:  # the rows at hand are only a sample, so only a column of 0 and 1 is taken at its word
             return cls(pair, (0, 1)) if x.is_yes_or_no and pair.source.x_range == (0, 1) else None
         low, high = float(x.values.min()), float(x.values.max())
-        return cls(pair, (low, high)) if np.isin(x.values, (low, high)).all() else None
+        at_low, at_high = (np.count_nonzero(x.values == level) for level in (low, high))
+        are_groups = x.is_yes_or_no or pair.sample.counts is not None or min(at_low, at_high) > 1  # or one is a far row
+        return cls(pair, (low, high)) if at_low + at_high == len(x) and are_groups else None
 
     @property
     def _gap(self) -> float:

@@ -20,6 +20,7 @@ _CURVE_POINTS = 161
 _ROWS_FOR_A_RANGE = 20_000
 _MOST_CODES = 4
 _ROWS_A_CODE = 10
+_CLOSE_FIT = 0.95
 _ONE_WAY = 0.8
 _SLIGHT_TURN = 0.25  # of the curve's whole height
 
@@ -82,14 +83,18 @@ def turning_points(pair: PairAnalysis) -> tuple[Trace, list[int]]:
     x = evenly(low, high, _CURVE_POINTS)
     y = pair.model.predict(x)
     turns = [0, *(np.flatnonzero(np.diff(np.sign(np.diff(y)))) + 1).tolist(), len(y) - 1]
+    slight = _SLIGHT_TURN / 2 if pair.model.r2 > _CLOSE_FIT else _SLIGHT_TURN
     while len(turns) > 2:
         moves = np.abs(np.diff(y[turns]))
         least = int(moves.argmin())
-        if moves[least] > _SLIGHT_TURN * np.ptp(y):
+        if moves[least] > slight * np.ptp(y):
             break
         # A slight move in the middle goes with both its turns, and one at an end with its inner turn.
         del turns[max(least, 1) : min(least + 2, len(turns) - 1)]
-    are_wiggles = len(turns) > 3 and pair.coefficient("spearman").value ** 2 > _ONE_WAY * pair.model.r2
+    ends_are_extremes = abs(y[-1] - y[0]) > (1 - _SLIGHT_TURN) * np.ptp(y)
+    are_wiggles = (
+        ends_are_extremes and pair.coefficient("spearman").value ** 2 > _ONE_WAY * pair.model.r2 and len(turns) > 3
+    )
     return Trace(x, y), [0, len(y) - 1] if are_wiggles else turns
 
 

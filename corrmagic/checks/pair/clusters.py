@@ -81,7 +81,7 @@ def pile(evidence: Evidence) -> Finding | None:
         share = f"{evidence.about}{wording.percent(counts[top] / len(evidence))}"
         if abs(r - evidence.r) < _MOVES_R and counts[top] < _MOST * len(evidence):
             continue
-        gist = f"{shorten(variable.name, 30)} is {value} in {share} of the rows"
+        gist = f"{shorten(variable.column.name, 30)} is {value} in {share} of the rows"
         advice = "Read the pile and the other rows apart"
         if not math.isnan(r):
             advice += f": in the others r is {wording.signed(r)}, against {wording.signed(evidence.r)} overall"

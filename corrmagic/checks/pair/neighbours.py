@@ -10,6 +10,7 @@ import numpy as np
 from corrmagic.core.arrays import Floats, Ints, seeded_rows
 from corrmagic.core.moments import moments_of, variance
 from corrmagic.core.within import less_the_means
+from corrmagic.inputs.columns.variables import pick
 from corrmagic.inputs.rows.other_columns import codes_at
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.inputs.rows.timeline import times_in
@@ -69,8 +70,8 @@ class Neighbours:
 
     def _is_measured(self, name: str) -> bool:
         """Return whether the column holds fractions, which name no groups."""
-        numbers = (one for one in self.sample.observations.other_numbers if one.name == name)
-        return any((one.values[np.isfinite(one.values)] % 1).any() for one in numbers)
+        series = self._other_columns[name]
+        return any(isinstance(value, float) and value % 1 > 0 for value in pick(series, seeded_rows(len(series), 200)))
 
     def grouping_column(self, left: Floats) -> str | None:
         """The column that comes in runs of one value, and whose groups explain much of why neighbours are alike."""

@@ -136,7 +136,9 @@ def about_outliers(evidence: Evidence, outliers: Outliers, whole: Moments) -> Fi
         message = f"{decide} least squares: without {them} {change}. The robust line resists {them}. Check {which}."
         return Finding("influential", "note", message, rows, remedy)
     message = f"{decide} this result: without {them} {change}. Check {which}."
-    return Finding("influential", "warning", message, rows, remedy, advice=f"Check {which}.")
+    # Where nothing is left without them, there is no better reading, so the verdict says that.
+    gist = f"without {wording.count(count, noun, spell=True)} there is no relation at all" if math.isnan(rest.r) else ""
+    return Finding("influential", "warning", message, rows, remedy, gist=gist, advice=f"Check {which}.")
 
 
 def _named(evidence: Evidence, rows: tuple[int, ...]) -> str:

@@ -83,7 +83,12 @@ def _about_drift(evidence: Evidence, neighbours: Neighbours, r_of_changes: float
             "Neighbouring rows are alike in both columns, so the intervals and p-values are too confident. "
             "If the rows are in the order of time, compare the changes"
         )
-    advice = "If the rows are in the order of time, compare the changes."
+    is_in_time = evidence.sample.is_series or neighbours.time_column
+    advice = (
+        "Both columns drift over time: compare the changes."
+        if is_in_time
+        else "If the rows are in the order of time, compare the changes."
+    )
     return Finding("serial", "warning", f"{message}: they have {contrast}.", remedy={"changes": True}, advice=advice)
 
 

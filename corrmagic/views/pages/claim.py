@@ -73,7 +73,8 @@ class Claim:
         pair = self.pair
         if math.isnan(pair.strength.value):
             return self._undefined
-        if self._is_a_trend_of_levels:
+        has_clear_means = pair.categories and pair.categories.has_means and self.estimate.direction  # which say more
+        if is_a_trend(pair) and not has_clear_means:
             return self.by_ranks
         if pair.follows_a_curve and not pair.contrast:
             return self.says(self.outcome, curves.course(pair, self.x))
@@ -116,18 +117,6 @@ class Claim:
         if self.pair.n > 2 and not flat:
             why = "no variation is left"
         return self.says(self.y, f"cannot be related to {self.x}, as {why}")
-
-    @property
-    def _is_a_trend_of_levels(self) -> bool:
-        """This holds where ordered levels rise or fall together. η and V are blind to an order."""
-        pair = self.pair
-        if not (pair.association and pair.categories):
-            return False
-        rho = estimate_of(pair, COEFFICIENTS["spearman"])
-        has_few_levels = pair.categories.has_means
-        if self.estimate.direction and has_few_levels:  # their means or shares say more
-            return False
-        return bool(rho.direction) and abs(rho.value) > _MOSTLY * pair.beyond_chance
 
     @property
     def by_ranks(self) -> Answer:
@@ -224,11 +213,19 @@ class Claim:
     @property
     def at_another_lag(self) -> str:
         """This names a lag with a strong relation, where the pair's own has none."""
-        lagged = None if self.estimate.direction else telling_lag(self.pair)
+        lagged = None if self.estimate.direction or self._drifts else telling_lag(self.pair)
         if lagged is None:
             return ""
         other = Claim(lagged, self.width)
         return f"But it goes {'with' if other.estimate.direction > 0 else 'against'} {other.x} ({other.evidence()})."
+
+
+def is_a_trend(pair: PairAnalysis) -> bool:
+    """Return whether ordered levels mostly rise or fall together. η and V are blind to an order."""
+    if not pair.association:
+        return False
+    rho = estimate_of(pair, COEFFICIENTS["spearman"])
+    return bool(rho.direction) and abs(rho.value) > _MOSTLY * pair.beyond_chance
 
 
 def symbol_of(pair: PairAnalysis, kind: CoefficientKind) -> str:

@@ -83,7 +83,7 @@ def _numbers(pair: PairAnalysis) -> Iterator[Block]:
     else:
         yield from levels.blocks(pair)
     if _has_an_equation(pair):
-        pooled = "All groups together: " if pair.groups else ""
+        pooled = "All groups together: " if pair.groups else "Plain values: " if _is_drawn_otherwise(pair) else ""
         yield Headline(pooled + equation(pair), f"{r2_name(pair)} {fixed(r2_of(pair))}")
     if pair.excluded and _has_an_equation(pair):
         yield Note(f"All rows: {equation(pair.all_rows)}, {r2_name(pair)} {fixed(r2_of(pair.all_rows))}")
@@ -96,6 +96,13 @@ def _numbers(pair: PairAnalysis) -> Iterator[Block]:
     yield from robust_note(pair)
     yield from _for_comparison(pair)
     yield from _bounds(pair)
+
+
+def _is_drawn_otherwise(pair: PairAnalysis) -> bool:
+    """Return whether the better reading, and so the picture, is of logarithms or of changes."""
+    reading = pair.review.reading
+    other = reading.pair if reading else pair
+    return (other.sample.log, other.spec["changes"]) != (pair.sample.log, pair.spec["changes"])
 
 
 def _has_an_equation(pair: PairAnalysis) -> bool:
@@ -173,6 +180,13 @@ def _plot(pair: PairAnalysis, view: str, predict_at: Column | None, reading: Bet
     return with_margins(plot) if view in ("values", "residuals") and pair.categories is None else plot
 
 
+def _codings(pair: PairAnalysis) -> list[Finding]:
+    """Return the notes on which level counts as 1, where the verdict names the levels and no event was guessed."""
+    x, y = pair.observations.columns
+    named = [x, *[y] * (not y.is_order_guessed)] if pair.contrast else []
+    return [column.notes[-1] for column in named if column.levels and column.notes and not column.is_category]
+
+
 def _what_is_left_to_say(pair: PairAnalysis, finding: Finding) -> Finding:
     """Return the finding without the numbers that the verdict has given."""
     if [finding] != warnings_of(pair)[:1] or not (pair.review.reading or finding.gist):
@@ -195,18 +209,14 @@ def report(pair: PairAnalysis) -> Report:
         blocks.append(_most_influential(pair))
     if predict_at is not None:
         blocks += predictions.blocks(pair, predict_at)
-    is_transformed = reading and (reading.pair.sample.log, reading.pair.spec["changes"]) != (
-        pair.sample.log,
-        pair.spec["changes"],
-    )
     plots = [plot, groups.forest(pair)] if pair.groups else [plot]
     return Report(
         title(pair),
         verdict(pair),
-        [_what_is_left_to_say(pair, finding) for finding in pair.findings],
+        [_what_is_left_to_say(pair, finding) for finding in pair.findings if finding not in _codings(pair)],
         plots,
         blocks,
-        f"On the plain values: {caption(pair)}" if is_transformed else caption(pair),
+        f"Plain values: {caption(pair)}" if _is_drawn_otherwise(pair) else caption(pair),
         _checked(pair),
         inscription=_inscription(pair),
     )

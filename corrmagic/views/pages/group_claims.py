@@ -55,7 +55,7 @@ class GroupClaim(Claim):
         if len({effect.size for effect in effects}) == 1:
             return f" by {effects[0].size}"
         least, most = shorten_apart(map(str, ends), self.width)
-        return f" by {effects[0].figure} ({least}) to {effects[1].size} ({most})"
+        return f" by between {effects[0].figure} ({least}) and {effects[1].size} ({most})"
 
     @property
     def answer(self) -> Answer:

@@ -97,10 +97,16 @@ def _widest_gap(categories: Categories, width: int) -> str:
     """Return the level of y that x tells most about, with its highest and its lowest share."""
     table = categories.cross_table
     x, y = categories.sample.transformed
-    outcome = int(np.argmax((table.residuals**2).sum(axis=0)))
     sizes = table.counts.sum(axis=1)
+    counts = table.counts
+    outcome = int(np.argmax((table.residuals**2).sum(axis=0)))
+    if y.is_ordered:  # then a cut between two levels says which way it leans
+        counts = counts[:, ::-1].cumsum(axis=1)[:, ::-1]
+        surplus = counts - np.outer(sizes, counts.sum(axis=0) / table.n)
+        outcome = 1 + int(np.argmax((surplus**2 / np.maximum(sizes, 1e-300)[:, None]).sum(axis=0)[1:]))
+    answer = event_of(y, width, outcome) + (" or above" if y.is_ordered and outcome + 1 < len(y.levels) else "")
     codes = np.flatnonzero(sizes >= _ROWS_TO_BE_NAMED if (sizes >= _ROWS_TO_BE_NAMED).sum() > 1 else sizes)
-    shares = table.counts[codes, outcome] / sizes[codes]
+    shares = counts[codes, outcome] / sizes[codes]
     high, low = wording.percents([shares.max(), shares.min()], float(np.ptp(shares)))
     most, least = (event_of(x, width, codes[index]) for index in (shares.argmax(), shares.argmin()))
-    return f"it is {event_of(y, width, outcome)} in {high} of the rows for {most}, and in {low} for {least}"
+    return f"it is {answer} in {high} of the rows for {most}, and in {low} for {least}"

@@ -28,7 +28,7 @@ def blocks(pair: PairAnalysis) -> Iterator[Block]:
     if categories is None or pair.contrast or not pair.n:
         return
     if pair.association and not math.isnan(pair.association.value) and pair.strength.value - pair.beyond_chance > 0.01:
-        chance = f"With so many levels, chance alone would give about {fixed(pair.association.by_chance, 2)}"
+        chance = f"With these rows and levels, chance alone would give about {fixed(pair.association.by_chance, 2)}"
         yield Note(f"{chance}. Allowing for that, {pair.leading.symbol} is {fixed(pair.beyond_chance, 2)}.")
     if pair.association and categories.has_means and not (categories.is_crossed and pair.sample.y.is_category):
         yield _means(pair, categories)

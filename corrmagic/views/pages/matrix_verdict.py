@@ -31,6 +31,15 @@ def verdict(matrix: MatrixAnalysis, measure: str = "") -> str:
 
     def write(width: int) -> Answer:
         opening = conditions(matrix.sample, width)
+        if not blocks and matrix.near_copies:  # then those are all that there is to say
+            subject, predicate = _block(matrix, _only_a_copy(matrix), measure, width, True)
+            return Answer(
+                subject,
+                predicate,
+                opening,
+                asides=["Apart from near copies, nothing goes clearly together."],
+                findings=matrix.findings,
+            )
         if not blocks:
             subject, predicate = _nothing(matrix, strongest[0], measure, width)
             return Answer(subject, predicate, opening, findings=matrix.findings)
@@ -42,6 +51,11 @@ def verdict(matrix: MatrixAnalysis, measure: str = "") -> str:
         return Answer(subject, predicate, opening, asides=asides, findings=findings_about(matrix, first.cells))
 
     return verdict_of(write)
+
+
+def _only_a_copy(matrix: MatrixAnalysis) -> Block:
+    cell = next(iter(matrix.near_copies))
+    return Block(list(cell), [], [cell])
 
 
 def findings_about(pairs: ManyPairs, cells: Sequence[Cell]) -> list[Finding]:
@@ -63,12 +77,11 @@ def _evidence(matrix: MatrixAnalysis, cell: Cell, measure: str, in_full: bool) -
 
 
 def _nothing(matrix: MatrixAnalysis, cell: Cell, measure: str, width: int) -> tuple[str, str]:
-    subject = "apart from near copies, no" if matrix.near_copies else "no"
     if math.isnan(matrix.shown(measure)[cell]):
-        return f"{subject} pair", "has both columns varying on enough rows"
+        return "no pair", "has both columns varying on enough rows"
     x, y = (spoken(matrix.sample.transformed[index], width) for index in cell)
     closest = f"the closest are {y} and {x} {_evidence(matrix, cell, measure, True)}"
-    return f"{subject} two columns", f"clearly move together: {closest}"
+    return "no two columns", f"clearly move together: {closest}"
 
 
 def _block(matrix: MatrixAnalysis, block: Block, measure: str, width: int, in_full: bool) -> tuple[str, str]:

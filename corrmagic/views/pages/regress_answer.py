@@ -42,7 +42,12 @@ def answer(model: RegressAnalysis, width: int) -> Answer:
 
 def _without_far_rows(model: RegressAnalysis, width: int, warning: Finding) -> Answer | None:
     """Return the answer without the rows that decide it, where the first predictor has one coefficient."""
-    if warning.code != "influential" or model.design.slices[0] != slice(0, 1) or model.design.containing((0,)):
+    if (
+        warning.code != "influential"
+        or not warning.rows
+        or model.design.slices[0] != slice(0, 1)
+        or model.design.containing((0,))
+    ):
         return None
     try:
         rest = model.without(warning.rows)

@@ -12,6 +12,7 @@ from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.axes import named_axis, plain_axis
 from corrmagic.views.listing import Listing, Numbers, Words
 from corrmagic.views.pages.answer import WHOLE_NAMES, Answer, Estimate, verdict_of
+from corrmagic.views.pages.claim import estimate_of, is_a_trend
 from corrmagic.views.pages.corr import subject_of
 from corrmagic.views.pages.matrix import (
     MEASURES_IN_WORDS,
@@ -73,11 +74,15 @@ def _course(pair: PairAnalysis, width: int) -> str:
     """Return how y goes with the column that the sentence has just named."""
     x, y = pair.sample.transformed
     value = pair.beyond_chance
+    if is_a_trend(pair):
+        rho = estimate_of(pair, COEFFICIENTS["spearman"])
+        return f": it tends to {'rise' if rho.value > 0 else 'fall'} as that rises, with ρ = {fixed(rho.value, 2)}"
     if pair.association:
-        return f", and {strength_of(value)}ly so"
+        return ""
     subject = outcome_in_words(y, width) if y.is_yes_or_no else "it"
     if x.is_yes_or_no:
-        return f": {subject} is {'higher' if value > 0 else 'lower'} where that is {shorten(x.level_names[1], width)}"
+        where = f"where {spoken(x, width)} is {shorten(x.level_names[1], width)}"
+        return f": {subject} is {'higher' if value > 0 else 'lower'} {where}"
     return f": {subject} {'rises' if value > 0 else 'falls'} {strength_of(value)}ly as that rises"
 
 

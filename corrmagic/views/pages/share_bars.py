@@ -16,6 +16,7 @@ from corrmagic.views.pages.verdicts import chance_in_words
 from corrmagic.views.plot import Area, Axis, Line, Mark, Plot, Points
 
 _THICKNESS = 0.6
+_ROOM_FOR_COUNTS = 24  # a small plot has narrower names
 _MOST_BARS_BY_GROUP = 24
 
 
@@ -58,7 +59,12 @@ def bars(pair: PairAnalysis, orders: tuple[Ints, Ints], width: int) -> Plot:
             Line("summary", np.nan_to_num(strokes_x), np.where(np.isnan(strokes_x), np.nan, strokes_y)),
             Points("summary", shares, rows, f"share, {wording.level(pair.confidence)} interval"),
         ]
-        across = _percent_axis(f"share where {shorten(y.name, 40)} is {event_of(y, width)}", min(1.08 * highs.max(), 1))
+        across = _percent_axis(
+            f"share {event_of(y, width)}"
+            if width < _ROOM_FOR_COUNTS
+            else f"share where {shorten(y.name, 40)} is {event_of(y, width)}",
+            min(1.08 * highs.max(), 1),
+        )
     else:
         names = [f"{name}: {wording.number(row.sum())}" for name, *_, row in shown]
         edges = np.column_stack([0 * totals, np.cumsum(counts[:, orders[1]], axis=1) / totals[:, None]])
@@ -67,6 +73,8 @@ def bars(pair: PairAnalysis, orders: tuple[Ints, Ints], width: int) -> Plot:
             for at, code in enumerate(orders[1].tolist())
         ]
         across = _percent_axis(f"share of each {shorten(y.name, 40)}", 1)
+    if width < _ROOM_FOR_COUNTS:
+        names = [name for name, *_ in shown]
     up = named_axis(x.name, names, 2 * width + 24, reverse=True)
     return Plot(
         across, up, tuple(marks), f"Bar chart of the shares of {y.name} by {x.name}, {wording.count(pair.n, 'row')}."
