@@ -137,7 +137,7 @@ def about_outliers(evidence: Evidence, outliers: Outliers, whole: Moments) -> Fi
         return Finding("influential", "note", message, rows, remedy)
     message = f"{decide} this result: without {them} {change}. Check {which}."
     # Where nothing is left without them, there is no better reading, so the verdict says that.
-    gist = f"without {wording.count(count, noun, spell=True)} there is no relation at all" if math.isnan(rest.r) else ""
+    gist = f"that r rests on {wording.count(count, noun, spell=True)} alone" if math.isnan(rest.r) else ""
     return Finding("influential", "warning", message, rows, remedy, gist=gist, advice=f"Check {which}.")
 
 

@@ -82,9 +82,7 @@ def _largest_change(lists: RankAnalysis, width: int) -> list[str]:
     before, after = (rank_texts(side, largest)[0].lstrip("=") for side in (moves.a, moves.b))
     changes = {"entered": f"enters at {after}", "left": f"was at {before} and is gone"}
     change = changes.get(moves.outcomes[largest[0]], f"moves from {before} to {after}")
-    return [
-        f"The change that counts most near the top is that {item_names(lists, [lists.ids[largest[0]]], width)[0]} {change}."
-    ]
+    return [f"The largest change near the top is that {item_names(lists, [lists.ids[largest[0]]], width)[0]} {change}."]
 
 
 def weight_sentence(spec: Spec) -> str:
