@@ -25,7 +25,7 @@ EVERY_KIND = {
     "%corr table": {
         ".corrmagic-clipboard button": 5,
         ".corrmagic-heatmap svg > image": 1,
-        ".corrmagic-pickable tr[data-id]": 6,
+        ".corrmagic-pickable tr[data-id]": 5,
         ".dot": 40,
     },
     "%corr -d table b ~ a + c": {".dot": 40},
@@ -71,7 +71,7 @@ def test_the_static_copy_stays_while_a_part_cannot_draw(lab):
     page.wait_for_timeout(1000)
     expect(page.locator(PICTURES)).to_have_count(1)
     expect(page.locator(PLOTS)).to_have_count(1)
-    expect(page.locator(".corrmagic-static:visible")).to_contain_text("3 items each")
+    expect(page.locator(".corrmagic-static:visible")).to_contain_text("3 items in both lists")
 
 
 def test_tick_labels_follow_a_walk_of_thirty_changes(lab):
@@ -165,7 +165,7 @@ patch("corrmagic.core.all_pairs.Matrix.kendall", property(lambda _: [time.sleep(
 
 def test_long_names_stay_apart_and_dollars_stay_in_their_sentence(lab):
     titles = "titles = [f'Acme UltraWidget Pro Max wireless headphones, {n} GB, with a case' for n in (64, 128, 256)]\n"
-    prices = "prices = pd.DataFrame({'u': u, 'v': v, 'tag': ['$5 or $6'] * 10})"
+    prices = "prices = pd.DataFrame({'u': u, 'v': v, 'tag': [f'${n} or $20' for n in range(10)]})"
     page = lab.run(
         DECIDED + titles + prices, "%rankcompare titles titles[::-1]", "%corr prices --static", size=(700, 900)
     )
@@ -173,5 +173,5 @@ def test_long_names_stay_apart_and_dollars_stay_in_their_sentence(lab):
     expect(labels).to_contain_text(["64", "128", "256"])
     assert labels.evaluate_all("cells => cells.every((cell) => cell.scrollWidth <= cell.clientWidth)")
     warning = page.locator(".corrmagic-static .corrmagic-warning:visible")
-    assert "Check row 9 ($5 or $6)." in warning.inner_text()
+    assert "Check row 9 ($9 or $20)." in warning.inner_text()
     expect(page.locator("mjx-container")).to_have_count(0)

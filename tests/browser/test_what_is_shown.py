@@ -58,7 +58,7 @@ def test_clicks_on_a_busy_kernel_act_on_what_was_clicked(lab):
 
 
 def test_a_zoom_is_one_step_back_and_a_refusal_comes_into_view(lab):
-    page = lab.run(TABLE, "%corr -d df y ~ x --changes --exclude 5", size=(1250, 520))
+    page = lab.run(TABLE + "df.y -= 9 * (df.sex == 'M')", "%corr -d df y ~ x --changes --exclude 5", size=(1250, 520))
     page.mouse.move(*centre_of(settled_dots(page, 29).first))
     expect(page.locator(".corrmagic-tooltip")).to_contain_text("changes in x")
     expect(page.locator(".corrmagic-tooltip")).to_contain_text("(70")  # the id, and not the sex
