@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from corrmagic.names import shorten, shorten_apart
 
 UNDEFINED = "undefined"
+_LONG = 5  # a power of ten
 _SMALL_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -109,6 +110,8 @@ def apart(values: list[float], gap: float, *, at_least: int = 0) -> list[str]:
     is_a_wide_ratio = min(values) > 0 and largest > smallest  # whose lower end must not read as zero
     if places > 6 or largest >= 15 or (is_a_wide_ratio and smallest + places < 0):
         return [number(value, max(places + largest + 1, 2)).replace("inf", "∞") for value in values]
+    if largest >= _LONG:  # whose last digits would be false precision
+        values = [round(value, max(places, 2 - largest)) if math.isfinite(value) else value for value in values]
     written = (f"{value:z,.{max(places, 0)}f}" for value in values)
     return [_true_minus(text).replace("inf", "∞").replace("nan", UNDEFINED) for text in written]
 

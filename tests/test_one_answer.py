@@ -45,7 +45,7 @@ def test_every_face_of_a_pair_has_the_same_numbers(seed, n, options):
     is_clear = r.pvalue < 1 - options.get("confidence", 0.95)
     assert is_clear == (r.ci[0] * r.ci[1] > 0) == (pair.fit.slope_ci[0] * pair.fit.slope_ci[1] > 0)
     if not any(finding.level == "warning" for finding in pair.findings):  # or a better reading may lead
-        assert is_clear == ("no clear relation" not in pair.verdict)
+        assert is_clear == (not re.search("no clear relation|does not show that clearly", pair.verdict))
     for result in (pair, matrix, screen):
         assert len(result.verdict) <= 300
         assert len(str(result).splitlines()) <= 60

@@ -14,6 +14,7 @@ MOST_POINTS = 2000
 MOST_MARKED = 300
 SMALLEST_BUBBLE = 0.015
 _SAMPLED = 700
+_PRIME = 1_000_003
 _IRRATIONALS = (0.7548776662, 0.5698402910)  # their multiples fill a square evenly
 _NO_POINTS = Points("excluded", np.empty(0), np.empty(0), ids=np.empty(0, int))
 
@@ -47,8 +48,9 @@ class Swarm:
 
 
 def jitter(rows: Ints, axis: int = 0) -> Floats:
-    """From −0.5 to 0.5, evenly."""
-    return (rows * _IRRATIONALS[axis]) % 1 - 0.5
+    """Return a fixed shift from −0.5 to 0.5 for each row. It follows no period, which a table's groups often have."""
+    cycle = rows % _PRIME
+    return (cycle * cycle % _PRIME * _IRRATIONALS[axis] + cycle * _IRRATIONALS[1 - axis]) % 1 - 0.5
 
 
 @dataclass(frozen=True, eq=False)

@@ -83,6 +83,8 @@ def _changed_for(pair: "PairAnalysis", warning: Finding) -> "PairAnalysis | None
         return logged if logged and logged.n == pair.n else pair
     if warning.code == "serial":
         return pair.changed(**remedy) if "changes" in remedy else None
+    if pair.spec["changes"] or pair.spec["lag"]:  # groups would each become a series, and so pair other rows
+        return None
     if "by" in remedy and pair.is_numeric and not pair.observations.within:
         # Where no two groups clearly point different ways, one slope within them says it best.
         groups = pair.changed(**remedy).groups.values()

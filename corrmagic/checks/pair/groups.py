@@ -218,7 +218,9 @@ def named_groups(evidence: Evidence) -> tuple[Finding, Split] | None:
     observations = evidence.sample.observations
     by = observations.by
     is_shown = by is not None and by.name == split.name
-    advice = "Read the groups' numbers, not the overall ones." if is_shown else "Read the groups apart."
+    advice = (
+        "Read the groups' numbers, not the overall ones." if is_shown else f"Read the groups of {split.name} apart."
+    )
     if code == "simpson":
         message = (
             f"The relation {'reverses' if split.reverses_clearly else 'all but vanishes'} within the groups of "

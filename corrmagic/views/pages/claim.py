@@ -82,11 +82,8 @@ class Claim:
             said = self.says(*level_claims.two_groups(pair, pair.contrast, self.width))
             return replace(said, accounts_for=("separation",))  # two shares need no odds ratio
         if self._only_the_ranks_show_it:
-            return replace(
-                self.by_ranks,
-                rest=f"A straight line shows no clear relation ({self.evidence()}).",
-                accounts_for=("skewed",),
-            )
+            said = replace(self.by_ranks, rest=f"A straight line does not show that clearly ({self.evidence()}).")
+            return said if pair.review.reading else replace(said, accounts_for=("skewed",))
         if not self.estimate.direction:
             return replace(self._unclear, asides=list(self._doubt))
         if pair.association:
@@ -177,7 +174,10 @@ class Claim:
 
     @property
     def _has_a_pattern(self) -> bool:
-        return any(found.code in ("curved", "structure", "serial") for found in self.pair.review.shape_findings)
+        """This holds for a bend or a shape, and for waves along an x by which the rows are in order."""
+        codes = {found.code for found in self.pair.review.shape_findings}
+        has_waves = "serial" in codes and bool((np.diff(self.pair.sample.x.values) >= 0).all())
+        return has_waves or bool(codes & {"curved", "structure"})
 
     @property
     def _drifts(self) -> bool:

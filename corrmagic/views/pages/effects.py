@@ -86,7 +86,9 @@ class Effect:
             return wording.apart([abs(value)], abs(value - 1) if self.is_a_factor else abs(value), at_least=2)
         is_one_sided = self.is_a_factor or ends[0] * ends[1] > 0
         numbers = [abs(value), *sorted(map(abs, ends))] if is_one_sided else [value, *ends]
-        return wording.apart(numbers, ends[1] - ends[0], at_least=2 if is_one_sided else 0)
+        return wording.apart(
+            numbers, ends[1] - ends[0], at_least=2 if is_one_sided else int(abs(value) > (ends[1] - ends[0]) / 100)
+        )
 
     @property
     def _sign(self) -> str:
@@ -154,8 +156,10 @@ def roughly(x: Column, value: float) -> str:
     """Return a value of x to the digits that its spread calls for."""
     if x.kind == "duration":
         return heights_of(x, [value], x.spread)[0]
-    if x.kind != "number" or x.logged:
-        return x.spell(round(value) if x.kind != "number" and x.spread > 3 else value, 3)
+    if x.logged:
+        return wording.apart([float(10 ** min(value, 300))], math.inf)[0]
+    if x.kind != "number":
+        return x.spell(round(value) if x.spread > 3 else value, 3)
     spread = x.spread
     is_whole = not (x.values[:5000] % 1).any()
     written = wording.apart([value + float(x.origin)], max(spread, 10) if is_whole else spread)[0]

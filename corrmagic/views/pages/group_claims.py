@@ -63,6 +63,8 @@ class GroupClaim(Claim):
         for level, group in self.groups.items():
             found[estimate_of(group).direction].append(level)
         found = {direction: levels for direction, levels in found.items() if levels}
+        if 0 in found and (pooled := self._pooled):
+            return replace(Claim(pooled, self.width, self.for_a_paper).answer, asides=[self._overall])
         has_all = all(level is None or level in self.groups or not group.n for level, group in self.pair.groups.items())
         is_everywhere = has_all and (len(found) == 1 or self.pair.follows_a_curve)
         tell = (
@@ -75,6 +77,18 @@ class GroupClaim(Claim):
         said = tell(found, is_everywhere)
         opening = conditions(self.pair.sample, self.width, by_group=is_everywhere)
         return replace(said, conditions=opening + said.conditions, asides=[self._overall])
+
+    @property
+    def _pooled(self) -> PairAnalysis | None:
+        """This is the one relation within the groups, if they do not clearly differ. Each alone may be too small."""
+        pair = self.pair
+        if pair.observations.within or pair.summary or not (pair.is_plain_line or pair.is_logistic) or pair.spec["fit"]:
+            return None
+        if not pair.is_numeric or not difference_of_groups(pair)[1] >= 1 - pair.confidence:
+            return None
+        extras = {"within" if name == "by" else name: one for name, one in pair.observations.extras.items()}
+        pooled = replace(pair, observations=replace(pair.observations, extras=extras), picked_from=None)
+        return None if math.isnan(pooled.strength.value) else pooled
 
     def _of_curves(self, _: dict[int, list[Any]], is_everywhere: bool) -> Answer:
         fitted = {level: max(group.model.r2, 0) for level, group in self.groups.items() if group.model}

@@ -12,6 +12,7 @@ from corrmagic.views.pages.effects import Effect, event_of, heights_of, two_leve
 from corrmagic.views.pages.verdicts import outcome_in_words, spoken
 
 _ROWS_TO_BE_NAMED = 5
+_THE_RULE = 0.8
 
 
 def difference_of(pair: PairAnalysis, contrast: Contrast) -> Effect:
@@ -54,12 +55,10 @@ def _how_often(pair: PairAnalysis, contrast: Contrast, width: int) -> str:
     """Return the ratio of two shares. Where yes is the rule, the other outcome tells more."""
     if not pair.has_yes_or_no_outcome or not min(contrast.heights) > 0:
         return ""
-    if min(contrast.heights) > 0.5:
-        y = pair.sample.uncontrolled[1]
-        at_first, at_second = wording.percents(
-            [1 - share for share in contrast.heights], abs(contrast.difference.value)
-        )
-        return f", and {event_of(y, width, 0)} is {at_second} against {at_first}"
+    y = pair.sample.uncontrolled[1]
+    if min(contrast.heights) > _THE_RULE:
+        rare = wording.percents([1 - share for share in contrast.heights], abs(contrast.difference.value))
+        return f", so {spoken(y, width)} is {event_of(y, width, 0)} in {rare[1]} rather than {rare[0]}"
     ratio = contrast.ratio.value
     return (
         f", or {wording.apart([ratio], abs(ratio - 1), at_least=2)[0]} times as often" if math.isfinite(ratio) else ""

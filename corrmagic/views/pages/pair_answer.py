@@ -50,7 +50,9 @@ def _instead(asked: Claim, warning: Finding) -> Answer | None:
         return _without_rows(asked, better, reading)
     if warning.code == "skewed":
         said = better.answer if reading.pair.sample.log != asked.pair.sample.log else better.by_ranks
-        return _followed_by(said, f"On the plain values, a long tail steers the line ({_symbol_and_value(asked)}).")
+        steered = "the means" if asked.pair.contrast else "the line"
+        plain = _in_short(asked, better) if asked.pair.contrast else _symbol_and_value(asked)
+        return _followed_by(said, f"On the plain values, a long tail steers {steered} ({plain}).")
     if warning.code == "curved":
         line = f"A line explains {wording.percent(asked.pair.fit.r2)}."
         return _followed_by(better.answer, "No one odds ratio holds throughout." if asked.pair.is_logistic else line)

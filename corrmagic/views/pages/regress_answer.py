@@ -35,9 +35,14 @@ def answer(model: RegressAnalysis, width: int) -> Answer:
     opening = conditions(model.sample, width, also_held=held)
     # Predictors that overlap do not matter to one that stands apart from them.
     stands_apart = any(one.code == "collinear" and model.names[index] not in one.columns for one in model.findings)
+    is_too_sure = any(one.code == "repeated" for one in model.findings)  # which matters more than a bend
     asides = [] if said.rest else list(_asides(model, term, width))
     said = replace(said, conditions=opening, asides=asides, findings=model.findings)
-    return replace(said, accounts_for=["collinear"] * stands_apart, instead=partial(_without_far_rows, model, width))
+    return replace(
+        said,
+        accounts_for=["collinear"] * stands_apart + ["curved"] * is_too_sure,
+        instead=partial(_without_far_rows, model, width),
+    )
 
 
 def _without_far_rows(model: RegressAnalysis, width: int, warning: Finding) -> Answer | None:

@@ -72,7 +72,7 @@ def bars(pair: PairAnalysis, orders: tuple[Ints, Ints], width: int) -> Plot:
             Area("bar", *boxes(edges[:, at], edges[:, at + 1], rows, _THICKNESS), event_of(y, width, code), at)
             for at, code in enumerate(orders[1].tolist())
         ]
-        across = _percent_axis(f"share of each {shorten(y.name, 40)}", 1)
+        across = _percent_axis(f"{shorten(y.name, 40)}, as shares of each bar", 1)
     if width < _ROOM_FOR_COUNTS:
         names = [name for name, *_ in shown]
     up = named_axis(x.name, names, 2 * width + 24, reverse=True)
