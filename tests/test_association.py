@@ -43,3 +43,15 @@ def test_a_table_that_is_too_large_for_so_many_groups_is_refused_before_it_is_co
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 100e6
+
+
+def test_the_interval_of_eta_within_many_small_groups_holds_the_truth():
+    patient, treatment = np.divmod(np.arange(450), 3)
+    truth = np.sqrt(1 / (1 + 2))  # of three repeats, the treatments' squares add up to 1, and the errors' to 2
+    rng = np.random.default_rng(0)
+    held = 0
+    for _ in range(60):
+        y = rng.normal(0, 3, 150)[patient] + (treatment - 1) / np.sqrt(2) + rng.normal(size=450)
+        low, high = cm.corr(as_words(treatment), y, within=patient).strength.ci
+        held += low <= truth <= high
+    assert held >= 53

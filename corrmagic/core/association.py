@@ -202,6 +202,7 @@ class LevelMeans(Association):
         return math.sqrt(self.df / (self.df + self.df_within))
 
     def _value_of(self, effect: float) -> float:
+        effect *= self.n / (self.df + self.df_within + 1)  # each control uses up a row
         return math.sqrt(effect / (1 + effect))
 
     def _tail(self, statistic: float, df: float) -> float:

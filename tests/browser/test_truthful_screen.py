@@ -54,7 +54,7 @@ def test_run_all_on_a_busy_machine_shows_every_part_and_still_follows_a_click(la
         for selector, count in {**parts, ".corrmagic-top": None}.items():
             found = dashboard.locator(selector)
             expect(found).to_have_count(count) if count else expect(found.first).to_be_visible()
-        expect(dashboard.locator(".corrmagic-blocks").last).to_be_visible()
+        expect(dashboard.locator(".corrmagic-blocks:not(:empty)").last).to_be_visible()
     expect(page.locator(f"{PICTURES}, .corrmagic-static:visible")).to_have_count(0)
     last = page.locator(LIVE).last
     expect(last).to_contain_text("Check row 9")

@@ -82,7 +82,7 @@ def _log_box(axis: str) -> Control:
             # The levels of a category run down the side, so there y is not the vertical axis.
             "description": f"log {axis if pair.is_numeric else shorten(printable(column.name), 24)}",
             "value": axis in pair.sample.log,
-            "disabled": column.kind == "date" or bool(column.levels) or column.is_yes_or_no,
+            "disabled": column.kind == "date",
         }
 
     def changes(pair: PairAnalysis, is_on: bool) -> dict[str, Any]:

@@ -118,8 +118,9 @@ class CorrDashboard(Dashboard):
             return False
         if name in ("fit", "predict", "changes", "lag") and not self.analysis.is_numeric:
             return False
-        if name in ("log x", "log y") and self.analysis.observations.columns["xy".index(name[-1])].is_category:
-            return False
+        if name in ("log x", "log y"):
+            column = self.analysis.observations.columns["xy".index(name[-1])]
+            return not (column.levels or column.is_yes_or_no)
         if name == "view" and len(views_of(self.analysis)) == 1:
             return False
         if name == "predict":
