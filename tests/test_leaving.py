@@ -55,7 +55,7 @@ def test_every_result_is_saved_in_every_format_with_its_text_as_text(tmp_path, k
     assert "<script" not in page
     assert "http" not in page.partition("base64,")[0]
     assert " by <code>cm." in page
-    assert ("</h2><details>" in page) == (kind in ("matrix", "screen", "runs"))
+    assert ("</h2><details>" in page) == (kind in ("matrix", "screen", "runs", "leaderboard"))
     assert np.asarray(Image.open(files["png"])).std() > 5
     assert not [one for one in ElementTree.parse(files["svg"]).iter() if one.tag.endswith("script")]
     assert files["pdf"].read_bytes().startswith(b"%PDF")

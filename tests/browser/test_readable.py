@@ -94,7 +94,7 @@ def test_the_differences_fill_their_plot_once_a_far_row_is_excluded(lab):
 
 
 def test_the_best_model_is_open_and_long_names_stay_apart_when_they_are_swapped(lab):
-    years = "a, b = (f'customer_satisfaction_with_the_speed_of_delivery_in_{y}_by_region_and_by_month' for y in (2019, 2020))"
+    years = "a, b = (f'customer_satisfaction_with_delivery_speed_in_{y}_by_region_and_by_month' for y in (2019, 2020))"
     table = "d = pd.DataFrame({a: df.first_appraisal, b: df.tax_assessment})"
     page = lab.run(f"{DATA}{years}\n{table}\ndf = df.drop(7)", LINES["score"], "cm.corr(a, b, data=d)")
     expect(page.locator(LIVE)).to_have_count(2)
