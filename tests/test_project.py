@@ -49,20 +49,26 @@ def test_every_line_in_the_readmes_table_runs(ip):
     random = np.random.default_rng(0)
     columns = dict(zip(["mpg", "wt", "hp", "pain", "dose", "oil", "gold"], random.uniform(100, 200, (7, 30))))
     table = pd.DataFrame(columns).assign(cyl=np.arange(30) % 3, patient=np.arange(30) % 5, day=np.arange(30))
+    table = table.assign(before=table.oil, after=table.gold, **{"list price": table.pain})
     table.assign(gearbox=list("abc") * 10).to_csv("cars.csv", index=False)
     ip.variables["log"] = pd.DataFrame({"old": [["a", "b"]] * 2, "new": [["b", "a"]] * 2, "gold": [["a"], ["b"]]})
     scores = pd.DataFrame(random.random((30, 3)), columns=["old", "new", "third"])
     ip.variables["ltr"] = scores.assign(qid=np.arange(30) // 5, label=np.arange(30) % 3)
     ip.variables["judges"] = scores.rename(index="wine {}".format).reset_index(names="wine")
+    charts = {"item": list("abcdbadcacbd"), "year": np.repeat([2022, 2023, 2024], 4), "rank": [1, 2, 3, 4] * 3}
+    recommended = {"popular": {"u": ["a"], "v": ["a"]}, "personal": {"u": ["b"], "v": ["c"]}}
+    ip.variables.update(recommended, held_out={"u": ["a"], "v": ["c"]}, charts=pd.DataFrame(charts), np=np)
     ip.variables["test"] = pd.DataFrame({"arm": list("AB") * 15, "buys": np.arange(30) % 3 == 0})
     ip.variables.update(dict.fromkeys(["cars", "trial", "prices"], table))
     ip.variables.update(zip(["height", "weight", "scale_a", "scale_b", "y_test", "ridge", "forest"], columns.values()))
     ip.variables.update({name: random.permutation(20).reshape(2, 10) for name in ("exact", "ivf", "hnsw")})
     ip.variables.update(old=list("abc"), new=list("bca"))
-    for name, kept in {"old": "old", "new": "new", "a": "old", "b": "new", "c": "silent"}.items():
+    # The new run equals the old one, so that the gate passes.
+    for name, kept in {"old": "old", "new": "old", "a": "old", "b": "new", "c": "silent"}.items():
         shutil.copy(ROOT / "tests" / "files" / f"{kept}.run", f"{name}.run")
     shutil.copy(ROOT / "tests" / "files" / "four.qrels", "judged.txt")
     shutil.copy(ROOT / "notebooks" / "homes.csv", "homes.csv")
+    Path("queries.csv").write_text("qid,segment,traffic\n1,head,9\n2,tail,1\n")
     rows = re.findall(r"^\|.*", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
     lines = re.findall(r"`(%\w+ [^`]*)`", "\n".join(rows))
     assert len(lines) > 10
