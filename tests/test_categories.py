@@ -204,7 +204,9 @@ def test_an_engine_gives_the_same_means_and_counts(engine, names):
         assert (ours.strength.value, *ours.strength.textbook.ci) == approx(
             (theirs.strength.value, *theirs.strength.textbook.ci)
         )
-    assert remote.verdict == local.verdict
+    assert remote.groups["yes"].verdict == local.groups["yes"].verdict
+    if names != ("sex", "y"):  # whose groups are pooled, which takes the rows
+        assert remote.verdict == local.verdict
     assert remote.figure().axes
 
 

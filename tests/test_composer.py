@@ -119,7 +119,7 @@ def test_a_far_row_that_only_tilts_the_line_is_told_with_both_slopes():
 
 def test_ranks_lead_where_only_they_are_clear():
     x, y = correlated(200, 0.4)
-    result = cm.corr(x, np.exp(6 * y))
+    result = cm.corr(x, np.exp(6 * y) - 1)
     assert result.pearson.pvalue > 0.05
     assert "rise" in result.verdict.split("(")[0]
 
@@ -267,7 +267,6 @@ def test_a_duration_is_told_in_a_unit_that_suits_it():
 
 def test_addresses_that_repeat_are_no_category_of_a_table(tmp_path):
     x, y = correlated(200)
-    cm.matrix(pd.DataFrame({"x": x, "y": y, "mail": [f"p{row // 4}@example.org" for row in range(200)]})).save(
-        tmp_path / "t.html"
-    )
+    table = pd.DataFrame({"x": x, "y": y, "mail": [f"p{row // 4}@example.org" for row in range(200)]})
+    cm.matrix(table).save(tmp_path / "t.html")
     assert "@example.org" not in (tmp_path / "t.html").read_text()

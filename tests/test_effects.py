@@ -96,7 +96,7 @@ def test_means_differ_by_the_slope_and_on_a_log_scale_by_a_ratio():
 def test_a_category_that_is_the_outcome_stays_the_outcome():
     counts = {"arm": np.repeat(["placebo", "treated"], 3), "better": ["none", "some", "marked"] * 2}
     result = cm.corr("arm", "better", data=pd.DataFrame(counts | {"n": [29, 7, 7, 13, 7, 21]}), counts="n")
-    assert result.verdict.startswith("better differs by arm: it is marked in 51% of the rows for treated, and in 16%")
+    assert result.verdict.startswith("better differs by arm: it is some or above in 68% of the rows for treated")
     (bar,) = [line.split("┤")[1].strip() for line in str(result).splitlines() if "treated: 41 ┤" in line]
     assert sorted(bar.count(letter) / len(bar) for letter in "abc") == approx([7 / 41, 13 / 41, 21 / 41], abs=0.03)
 

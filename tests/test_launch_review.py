@@ -30,7 +30,7 @@ def test_the_verdict_names_the_segment_that_loses_whichever_way_the_whole_goes()
     head, tail = f"loses {-GAINS[:10].mean():.3f} in head", f"gains {GAINS[10:].mean():.3f} in tail"
     assert cm.compare_runs(OLD, NEW, **LOG).verdict.endswith(f"But it {head}.")
     weighted = cm.compare_runs(OLD, NEW, **LOG, weights=TRAFFIC).verdict
-    assert all(part in weighted for part in ("Weighted, b is worse", head, tail))
+    assert all(part in weighted for part in ("Weighted by query weight, b is worse", head, tail))
     assert f"against old, new {head}" in cm.leaderboard({"old": OLD, "new": NEW, "same": OLD}, **LOG).verdict
 
 

@@ -50,7 +50,8 @@ class Swarm:
 def jitter(rows: Ints, axis: int = 0) -> Floats:
     """Return a fixed shift from −0.5 to 0.5 for each row. It follows no period, which a table's groups often have."""
     cycle = rows % _PRIME
-    return (cycle * cycle % _PRIME * _IRRATIONALS[axis] + cycle * _IRRATIONALS[1 - axis]) % 1 - 0.5
+    shifts: Floats = (cycle * cycle % _PRIME * _IRRATIONALS[axis] + cycle * _IRRATIONALS[1 - axis]) % 1 - 0.5
+    return shifts
 
 
 @dataclass(frozen=True, eq=False)

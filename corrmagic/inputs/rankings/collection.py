@@ -99,7 +99,7 @@ def _for_each_query(
     given: Any, option: str, runs: Sequence[Run], queries: Sequence[str], reading: Reading
 ) -> tuple[Named, dict[str, Any]]:
     """Read a value for each query, which may be a further column of a run's own table."""
-    variable = named(given, "segment" if option == "by" else option)
+    variable = named(given, "segment" if option == "by" else "query weight")
     column = variable.value if isinstance(variable.value, str) else None
     tables = [run.table for run in runs if run.table and column in run.table[0].names]
     if column and tables:
