@@ -67,20 +67,25 @@ def saved_copy(report: Report, classes: str = "", picture: str = "") -> str:
         for place, finding in enumerate(section.findings):
             line = element(f"finding {finding.level}", escape(f"{marker(finding)} {wording_of(finding)}"))
             (folded if is_folded(finding, place) else parts).append(line)
-        if folded:
+        # A notebook's copy cannot fold: nbconvert's sanitiser would print the tags. There the notes stand last.
+        can_fold = bool(picture)
+        if folded and can_fold:
             parts.append(_fold(wording.count(len(folded), "note"), *folded))
         if section.checked:
             parts.append(element("finding note", escape(section.checked)))
-        columns = [element("column", blocks(listed)) for listed in (section.blocks, section.more) if listed]
+        columns = [
+            element("column", blocks(listed, can_fold=can_fold)) for listed in (section.blocks, section.more) if listed
+        ]
         parts.append(picture + element("columns", *columns))
+        parts += [] if can_fold else folded
     return element("static", f'<div class="{classes}">', *parts, "</div>")
 
 
-def blocks(listed: Iterable[Block], *, live: bool = False) -> str:
-    return element("blocks", *(_block(block, live) for block in listed))
+def blocks(listed: Iterable[Block], *, live: bool = False, can_fold: bool = True) -> str:
+    return element("blocks", *(_block(block, live, can_fold) for block in listed))
 
 
-def _block(block: Block, live: bool) -> str:
+def _block(block: Block, live: bool, can_fold: bool) -> str:
     match block:
         case Headline(text, aside):
             return element("headline", f"<span>{escape(text)}</span> <b>{escape(aside)}</b>")
@@ -91,7 +96,7 @@ def _block(block: Block, live: bool) -> str:
             labels = [f"<span>{escape(label)}</span> " for _, label, _ in parts]
             return element("block", element("bar", *fills), element("ends", *labels))
     table = _table(block, live)
-    if block.folded:
+    if block.folded and can_fold:
         return _fold(block.title, element("block", table))
     return element("block", element("heading", escape(block.title)) if block.title else "", table)
 

@@ -105,4 +105,4 @@ def _turns_back(evidence: Evidence, curve: Curve) -> bool:
     path = (evidence.y.values - curve.residuals)[np.argsort(evidence.x.values)][trim : len(evidence) - trim]
     rise = (path - np.minimum.accumulate(path)).max()
     fall = (np.maximum.accumulate(path) - path).max()
-    return bool(min(rise, fall) > 0.2 * max(rise, fall)) and evidence.rho**2 < 0.8 * curve.r2
+    return bool(min(rise, fall) > 0.15 * max(rise, fall)) and evidence.rho**2 < 0.8 * curve.r2
