@@ -193,7 +193,7 @@ def test_a_few_words_among_numbers_make_no_category():
         cm.corr(["1.5", "2", "broken", "2", "3"], [1, 2, 3, 4, 5])
 
 
-@pytest.mark.parametrize("engine", [pl.LazyFrame, lambda table: duckdb.connect().from_df(table)])
+@pytest.mark.parametrize("engine", [pl.LazyFrame, duckdb.from_df])
 @pytest.mark.parametrize("names", [("region", "y"), ("y", "team"), ("region", "team"), ("sex", "y"), ("sex", "team")])
 def test_an_engine_gives_the_same_means_and_counts(engine, names):
     table = TABLE[["region", "team", "sex", "y", "left"]].assign(team=TABLE.team.where(TABLE.index > 2))

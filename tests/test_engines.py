@@ -241,7 +241,7 @@ def test_a_nearly_exact_line_keeps_its_residuals(load):
 
 
 def test_a_table_that_changes_between_scans_is_refused():
-    table = duckdb.connect().sql("SELECT range AS x, range % 7 AS y FROM range(400000) WHERE random() < 0.5")
+    table = duckdb.sql("SELECT range AS x, range % 7 AS y FROM range(400000) WHERE random() < 0.5")
     with pytest.raises(cm.CorrmagicError, match="other rows on a later scan"):
         cm.corr("x", "y", data=table, max_rows=10)
 
@@ -250,6 +250,7 @@ def endless_table(reader):
     """One that would take hours to scan, and a way to tell whether the engine is free again."""
     owner = getattr(reader, "__self__", None)
     if reader is pl.scan_parquet:
+        pytest.importorskip("polars", minversion="1.30", reason="an older Polars refuses so long a join")
         side = pl.LazyFrame({"x": np.arange(2e6)})
         return side.join(side.rename({"x": "y"}), how="cross"), lambda: side.select(pl.len()).collect().item() > 0
     if isinstance(owner, duckdb.DuckDBPyConnection):

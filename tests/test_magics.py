@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 
+import IPython
 import ipywidgets
 import pytest
 from IPython.core.completer import provisionalcompleter
@@ -136,9 +137,21 @@ def test_help_shows_examples(ip, magic):
     assert ip.shell.object_inspect(f"%{magic}")["docstring"].startswith(ip.printed.stdout[:40])
 
 
+def open_widgets():
+    return ipywidgets.widgets.widget._instances if ipywidgets.__version__ >= "8" else ipywidgets.Widget.widgets
+
+
+def completions(ip, typed):
+    """Before IPython 8.6, a matcher cannot silence the others, so theirs are left out here."""
+    completer = ip.shell.Completer
+    with provisionalcompleter():
+        found = list(completer.completions(typed, len(typed)))
+    return found if IPython.version_info >= (8, 6) else [one for one in found if "_plain_matcher" in one._origin]
+
+
 @pytest.mark.parametrize("code", ["%corr -d shops ads sales", "%corr shops", "%rankcompare old, new, old"])
 def test_running_a_cell_again_closes_its_old_widgets_and_no_others(ip, code):
-    alive = ipywidgets.widgets.widget._instances
+    alive = open_widgets()
     ip.ok("%corr x y", cell_id="other")
     before = set(alive)
     ip.ok(code, cell_id="this")
@@ -168,8 +181,7 @@ def test_running_a_cell_again_closes_its_old_widgets_and_no_others(ip, code):
 )
 def test_completion(ip, typed, offered):
     SHOPS.to_csv("data.csv")
-    with provisionalcompleter():
-        found = list(ip.shell.Completer.completions(typed, len(typed)))
+    found = completions(ip, typed)
     assert {completion.text for completion in found} == offered
     assert all(text.strip('"').startswith(typed[found[0].start :].strip('"')) for text in offered)
 
@@ -182,7 +194,7 @@ def python(*arguments):
 
 def test_the_terminal_gets_one_text_report_with_a_plot():
     printed = python("-m", "IPython", "--ext", "corrmagic", "-c", "%corr [1,2,3,4] [2,1,5,7]")
-    assert (printed.count("●"), printed.count("Pearson r")) == (4, 1)
+    assert (printed.count("●"), printed.count("\nPearson r")) == (4, 1)
 
 
 def test_loading_and_computing_import_no_heavy_library():
@@ -205,7 +217,7 @@ def test_loading_and_computing_import_no_heavy_library():
 
 
 def test_colab_names_its_cell_in_the_request(ip, monkeypatch):
-    alive = ipywidgets.widgets.widget._instances
+    alive = open_widgets()
     before = set(alive)
     monkeypatch.setattr(ip.shell, "parent_header", {"metadata": {"colab": {"cell_id": "c"}}}, raising=False)
     ip.ok("%corr x y")
@@ -216,6 +228,5 @@ def test_colab_names_its_cell_in_the_request(ip, monkeypatch):
 
 def test_completion_ignores_case_and_a_typo_of_another_tools_word_finds_the_option(ip):
     ip.variables["df"] = {"Price": [1, 2, 4], "size": [2, 1, 3]}
-    with provisionalcompleter():
-        assert [one.text for one in ip.shell.Completer.completions("%corr -d df pr", 14)] == ["Price"]
+    assert [one.text for one in completions(ip, "%corr -d df pr")] == ["Price"]
     assert "'--by'" in ip.refusal("%corr df --grup size")
