@@ -182,8 +182,10 @@ def test_running_a_cell_again_closes_its_old_widgets_and_no_others(ip, code):
 def test_completion(ip, typed, offered):
     SHOPS.to_csv("data.csv")
     found = completions(ip, typed)
-    assert {completion.text for completion in found} == offered
-    assert all(text.strip('"').startswith(typed[found[0].start :].strip('"')) for text in offered)
+    lines = {typed[: completion.start] + completion.text for completion in found}
+    assert len(lines) == len(offered)
+    assert {text for text in offered for line in lines if line.endswith(text)} == offered
+    assert all(line.replace('"', "").startswith(typed.replace('"', "")) for line in lines)
 
 
 def python(*arguments):
