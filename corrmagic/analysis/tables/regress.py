@@ -306,6 +306,16 @@ class RegressAnalysis(TableAnalysis):
         return Prediction(self.y, chance, (low, high), (value * np.nan, value * np.nan), extrapolated)
 
     @cached_property
+    def without_far_rows(self) -> Self | None:
+        """This is the fit without the rows that decide it, if there are such rows and it can be had."""
+        rows = self.rows_flagged_as("influential")
+        try:
+            rest = self.without(rows) if rows else None
+        except CorrmagicError:
+            return None
+        return rest if rest and rest.fit.df > 0 and not math.isnan(rest.fit.r2) and not rest.separating.any() else None
+
+    @cached_property
     def shape_findings(self) -> list[Finding]:
         with using_language(self.spec.caller.language):
             return list(filter(None, [missing_code(self.sample), *self._about_the_fit()]))

@@ -81,7 +81,7 @@ class Neighbours:
         shares = {
             name: _share_between(left, codes_at(series, rows))
             for name, series in self._other_columns.items()
-            if table and name not in own and table.comes_in_runs(name) and not self._is_measured(name)
+            if table and name not in own and not self._is_measured(name) and table.comes_in_runs(name)
         }
         best = max(shares, key=shares.__getitem__, default=None)
         return best if best and shares[best] > 0.4 * autocorrelation(left) else None

@@ -102,6 +102,8 @@ def pick(series: Any, rows: Ints | None = None) -> list[Any]:
         return series.pick(rows)
     if isinstance(series, list):
         return list(series) if rows is None else [series[row] for row in rows]
+    if is_pandas(series, "Series") and isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf":
+        series = series.to_numpy()  # indexing it takes a tenth of the time
     if is_pandas(series, "Series"):
         return list((series if rows is None else series.iloc[rows]).tolist())
     part = series if rows is None else series[rows]

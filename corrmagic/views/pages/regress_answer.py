@@ -9,7 +9,6 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.tables.regress import RegressAnalysis
-from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.rows.design import Term
 from corrmagic.names import shorten
@@ -47,18 +46,9 @@ def answer(model: RegressAnalysis, width: int) -> Answer:
 
 def _without_far_rows(model: RegressAnalysis, width: int, warning: Finding) -> Answer | None:
     """Return the answer without the rows that decide it, where the first predictor has one coefficient."""
-    if (
-        warning.code != "influential"
-        or not warning.rows
-        or model.design.slices[0] != slice(0, 1)
-        or model.design.containing((0,))
-    ):
-        return None
-    try:
-        rest = model.without(warning.rows)
-    except CorrmagicError:
-        return None
-    if rest.fit.df <= 0 or math.isnan(rest.fit.r2) or rest.separating.any() or model.terms[0] != (0,):
+    has_one = model.terms[0] == (0,) and model.design.slices[0] == slice(0, 1) and not model.design.containing((0,))
+    rest = model.without_far_rows if warning.code == "influential" and has_one else None
+    if rest is None:
         return None
     rows = wording.count(len(warning.rows), "far row", spell=True)
     opening = conditions(model.sample, width, also_held=[column.name for column in model.design.predictors[1:]])
