@@ -1,7 +1,7 @@
 """A value that costs much and is often not read."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
@@ -11,10 +11,14 @@ class Later(Generic[Value]):
     """A value that is computed when it is first called for. A pickle holds the value, and not what it came from."""
 
     def __init__(self, compute: Callable[[], Value]) -> None:
-        self._compute = cache(compute)
+        self._compute = compute
+
+    @cached_property
+    def _value(self) -> Value:
+        return self._compute()
 
     def __call__(self) -> Value:
-        return self._compute()
+        return self._value
 
     def __reduce__(self) -> tuple[Any, ...]:
         return known, (self(),)
