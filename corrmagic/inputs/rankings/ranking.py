@@ -61,7 +61,11 @@ def counts_places(values: Sequence[Any]) -> bool:
 
 def refuse_ranks_as_scores(name: str, lists: Iterable[Sequence[Any]], way_out: str = "") -> None:
     """Numbers that count 1, 2, 3 … in every list may be ranks or points, unless they fall along it as scores do."""
-    judged = [[one for one in values if not is_missing(one)] for values in islice(filter(len, lists), _JUDGED_LISTS)]
+    first_lists = list(islice(filter(len, lists), _JUDGED_LISTS))
+    glimpse = (one for values in first_lists for one in islice(values, _JUDGED_LISTS))
+    if any(isinstance(one, float) and one % 0.5 > 0 for one in glimpse):  # no rank, so a long list need not be read
+        return
+    judged = [[one for one in values if not is_missing(one)] for values in first_lists]
     for values in judged:
         # A handful of small scores with a tie fits some ranking by chance.
         most_ties = len(values) // 4 if len(values) > 5 and 0 not in values else 0

@@ -184,7 +184,8 @@ def is_one_response(value: Any) -> bool:
     body = {} if isinstance(value, Table | TextCells) or distances_and_ids(value) else _body(value)
     if _holds_scores(body) or not (lists := dict(_lists_in(body))):
         # A query may be called error.
-        is_a_run = len(body) > 1 and all(isinstance(one, Mapping) and _holds_scores(one) for one in body.values())
+        some = islice(body.values(), _SAMPLED)
+        is_a_run = len(body) > 1 and all(isinstance(one, Mapping) and _holds_scores(one) for one in some)
         return not (_holds_scores(body) or is_a_run) and _has_failed(value)
     if not isinstance(value, Mapping) or any(len(path) > 1 and path in lists for path in _KNOWN_FORMATS):
         return True
