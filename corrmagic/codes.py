@@ -18,8 +18,6 @@ class Code:
     unsaid_because: str = ""  # why a verdict does not carry it
 
 
-_IN_THE_ANSWER = "The answer itself says so."
-
 # The heaviest comes first. A verdict carries the first warning that it has.
 CODES = {
     "incomplete": Code("some responses are incomplete"),
@@ -84,16 +82,16 @@ CODES = {
     "no-fit": Code(unsaid_because="The answer is then that of the line, which holds."),
     "read-as": Code(unsaid_because="It is about the input, and stands right under the verdict."),
     "ties": Code(unsaid_because="It is about the input, and stands right under the verdict."),
-    "worse-than-mean": Code(unsaid_because=_IN_THE_ANSWER),
+    "worse-than-mean": Code(unsaid_because="The answer itself says so."),
     "outlier": Code(is_shape=True, unsaid_because="It is only ever a note."),
 }
-_WEIGHT = {code: -index for index, code in enumerate(CODES)}
+_RANK = {code: index for index, code in enumerate(CODES)}
 
 
 def heaviest_first(findings: Iterable[Finding]) -> list[Finding]:
     """Return the warnings that a verdict can carry, the heaviest first."""
     carried = [finding for finding in findings if finding.level == "warning" and CODES[finding.code].phrase]
-    return sorted(carried, key=lambda finding: -_WEIGHT[finding.code])
+    return sorted(carried, key=lambda finding: _RANK[finding.code])
 
 
 def is_about_a_shape(finding: Finding) -> bool:

@@ -39,13 +39,14 @@ def repeated(sample: Sample, x: Floats, y: Floats, widening: Callable[[str], flo
     names = [
         name for name in table.names[:_MOST_COLUMNS] if name not in in_use and len(table[name]) == len(observations)
     ]
-    found = {name: _units_in(table, name, sample.rows[some], x[some], y[some]) for name in names}
+    rows, x, y = sample.rows[some], x[some], y[some]
+    found = {name: _units_in(table, name, rows, x, y) for name in names}
     units = {name: codes for name, codes in found.items() if codes is not None}
     if not units:
         return None
-    moments = moments_of(x[some], y[some])
-    across = moments.x.deviations(x[some])
-    scores = across * (moments.y.deviations(y[some]) - moments.slope * across)
+    moments = moments_of(x, y)
+    across = moments.x.deviations(x)
+    scores = across * (moments.y.deviations(y) - moments.slope * across)
     effects = {name: design_effect(scores, codes) for name, codes in units.items()}
     name = max(effects, key=effects.__getitem__)
     count = int(units[name].max())

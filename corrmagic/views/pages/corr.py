@@ -187,11 +187,15 @@ def _codings(pair: PairAnalysis) -> list[Finding]:
     return [column.notes[-1] for column in named if column.levels and column.notes and not column.is_category]
 
 
-def _what_is_left_to_say(pair: PairAnalysis, finding: Finding) -> Finding:
-    """Return the finding without the numbers that the verdict has given."""
-    if [finding] != warnings_of(pair)[:1] or not (pair.review.reading or finding.gist):
-        return finding
-    return pair.observations.with_guessed_labels(replace(finding, is_told=True))
+def _left_to_say(pair: PairAnalysis) -> Iterator[Finding]:
+    """Yield the findings, without what the verdict has told."""
+    codings = _codings(pair)
+    leading = next(iter(warnings_of(pair)), None)
+    for finding in pair.findings:
+        if finding in codings:
+            continue
+        is_told = finding == leading and (pair.review.reading or finding.gist)
+        yield pair.observations.with_guessed_labels(replace(finding, is_told=True)) if is_told else finding
 
 
 def report(pair: PairAnalysis) -> Report:
@@ -213,7 +217,7 @@ def report(pair: PairAnalysis) -> Report:
     return Report(
         title(pair),
         verdict(pair),
-        [_what_is_left_to_say(pair, finding) for finding in pair.findings if finding not in _codings(pair)],
+        list(_left_to_say(pair)),
         plots,
         blocks,
         f"Plain values: {caption(pair)}" if _is_drawn_otherwise(pair) else caption(pair),

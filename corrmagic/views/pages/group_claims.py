@@ -67,14 +67,12 @@ class GroupClaim(Claim):
             return replace(Claim(pooled, self.width, self.for_a_paper).answer, asides=[self._overall])
         has_all = all(level is None or level in self.groups or not group.n for level, group in self.pair.groups.items())
         is_everywhere = has_all and (len(found) == 1 or self.pair.follows_a_curve)
-        tell = (
-            self._of_categories
-            if self.pair.association
-            else self._of_curves
-            if self.pair.follows_a_curve
-            else self._of_numbers
-        )
-        said = tell(found, is_everywhere)
+        if self.pair.association:
+            said = self._of_categories(found, is_everywhere)
+        elif self.pair.follows_a_curve:
+            said = self._of_curves(is_everywhere)
+        else:
+            said = self._of_numbers(found, is_everywhere)
         opening = conditions(self.pair.sample, self.width, by_group=is_everywhere)
         return replace(said, conditions=opening + said.conditions, asides=[self._overall])
 
@@ -90,7 +88,7 @@ class GroupClaim(Claim):
         pooled = replace(pair, observations=replace(pair.observations, extras=extras), picked_from=None)
         return None if math.isnan(pooled.strength.value) else pooled
 
-    def _of_curves(self, _: dict[int, list[Any]], is_everywhere: bool) -> Answer:
+    def _of_curves(self, is_everywhere: bool) -> Answer:
         fitted = {level: max(group.model.r2, 0) for level, group in self.groups.items() if group.model}
         if not fitted:
             return Answer(self.y, f"has no {self.pair.model_kind.label} in {self.x} that could be fitted")

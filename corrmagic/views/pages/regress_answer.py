@@ -97,7 +97,8 @@ def _at_either_end(model: RegressAnalysis, first: int, other: int, *, width: int
             return ""
     else:
         start = float(np.median(x.values))
-        end, step = start + Step.of(x, width).size, f"for {Step.of(x, width).words}"
+        along = Step.of(x, width)
+        end, step = start + along.size, f"for {along.words}"
     at = np.unique(z.values if z.is_category else np.quantile(z.values, [0.1, 0.9], method="nearest"))
     at_start, at_end = (model.effect({first: np.full(len(at), value), other: at})[0] for value in (start, end))
     changes = at_end - at_start
