@@ -64,7 +64,7 @@ def test_held_out_items_leave_nothing_to_judge():
 
 
 def test_the_largest_change_is_weighed_by_its_place():
-    assert "d was at 4 and is gone" in cm.rankcompare(list("abcd"), list("bac")).verdict
+    assert "d was at 4 and drops out" in cm.rankcompare(list("abcd"), list("bac")).verdict
     assert "x enters at 1" in cm.rankcompare(list("abc"), list("xabc")).verdict
     deep = [0, 3, 2, 1, *range(4, 60), *range(61, 99), 60]
     assert "1 moves from 2 to 4" in cm.rankcompare(list(range(99)), deep).verdict
@@ -145,7 +145,7 @@ def test_the_code_of_each_opened_part_gives_its_numbers(ip):
     board._open_pair([0, 1])
     assert ip.ok(copied(board.pair)["Copy as code"]).queries.equals(board.pair.result.queries)
     board.pair._open_query(1)
-    assert ip.ok(copied(board.pair.query)["Copy as code"]).to_dict() == board.pair.query.result.to_dict()
+    assert ip.ok(copied(board.pair.pair)["Copy as code"]).to_dict() == board.pair.pair.result.to_dict()
     lists = ip.ok("%rankcompare old[0], new[0], new[1]").dashboard()
     lists._field("k").value = 2
     assert ip.ok(copied(lists.pair)["Copy as code"]).rbo == approx(lists.pair.result.rbo)

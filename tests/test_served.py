@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass
 from types import SimpleNamespace
 
@@ -283,3 +284,90 @@ def test_a_leaderboard_quotes_the_numbers_of_the_run_that_it_names():
         f"over C could be chance (C has {np.mean(1 / np.array(ranks['C'])):.3f}, adjusted p = {adjusted:.3f})"
         in board.verdict
     )
+
+
+QUERIES = ["q1", "q2", "q3"]
+FIRST_IS_RIGHT = {query: {"a": 1} for query in QUERIES}
+RIGHT_FIRST, RIGHT_LAST = ({query: list(order) for query in QUERIES} for order in ("abc", "cba"))
+
+
+def reciprocal_rank(run, qrels=FIRST_IS_RIGHT, **options):
+    return cm.leaderboard({"run": run}, qrels=qrels, measures="RR", **options).means.RR.iloc[0]
+
+
+def two_systems():
+    runs = {"good": RIGHT_FIRST, "bad": RIGHT_LAST}
+    rows = [(name, q, item, 3.5 - at) for name, run in runs.items() for q in run for at, item in enumerate(run[q])]
+    return pd.DataFrame(rows, columns=["system", "qid", "docid", "score"])
+
+
+def test_a_column_of_scores_keeps_all_its_systems():
+    board = cm.leaderboard(["score"], data=two_systems(), item="docid", qrels=FIRST_IS_RIGHT, measures="RR")
+    assert board.means.RR.to_dict() == approx({"good": 1, "bad": 1 / 3})
+
+
+def test_several_systems_are_refused_as_the_truth(ip):
+    ip.variables.update(run=RIGHT_FIRST, both=two_systems())
+    assert "several runs" in ip.refusal("%rankcompare run --truth both")
+
+
+def test_a_list_of_grades_belongs_to_the_list_of_ids_beside_it():
+    judged = pd.DataFrame({"qid": QUERIES, "doc_ids": [list("abc")] * 3, "relevance": [[1, 0, 0]] * 3})
+    assert reciprocal_rank(RIGHT_LAST, judged) == approx(1 / 3)
+    with pytest.raises(cm.CorrmagicError, match="differ in length"):
+        reciprocal_rank(RIGHT_LAST, judged.assign(relevance=[[1, 0]] * 3))
+
+
+def test_records_whose_numbers_may_be_grades_get_a_warning():
+    judged = {query: [{"id": item, "is_selected": int(item == "a")} for item in "abc"] for query in QUERIES}
+    findings = cm.leaderboard({"run": RIGHT_LAST}, qrels=judged).findings
+    assert any(one.level == "warning" and "is_selected" in one.message for one in findings)
+
+
+def test_a_log_is_ordered_by_its_list_of_scores_or_says_that_it_was_not():
+    log = pd.DataFrame({"qid": QUERIES, "doc_ids": [list("cba")] * 3, "scores": [[0.1, 0.5, 0.9]] * 3})
+    assert reciprocal_rank(log, score="scores") == 1
+    assert "unused-option" in codes(cm.leaderboard({"run": log}, qrels=FIRST_IS_RIGHT, score="scorse"))
+
+
+def test_three_columns_that_count_down_need_a_word(tmp_path):
+    path = tmp_path / "run.tsv"
+    path.write_text("".join(f"{query}\t{item}\t{3 - at}\n" for query in QUERIES for at, item in enumerate("abc")))
+    with pytest.raises(cm.CorrmagicError, match="ranks or scores"):
+        reciprocal_rank(path)
+    assert [reciprocal_rank(path, score="score"), reciprocal_rank(path, rank="rank")] == approx([1, 1 / 3])
+
+
+def test_counts_are_not_taken_for_a_part_of_the_ids():
+    with pytest.raises(cm.CorrmagicError, match=r"dict\(pairs\)"):
+        cm.rankcompare(Counter(a=9, b=5, c=3).most_common(), Counter(a=10, b=6, c=3).most_common())
+    chunks = [("a", 2), ("b", 0), ("c", 0)]
+    assert cm.rankcompare(chunks, chunks).kendall == 1
+
+
+def test_tags_part_runs_only_where_they_fill_the_same_places(tmp_path):
+    rows = two_systems().assign(rank=[1, 2, 3] * 6).query("system == 'good' or qid != 'q1'")
+    path = tmp_path / "all.run"
+    path.write_text("".join(f"{r.qid} Q0 {r.docid} {r.rank} {r.score} {r.system}\n" for r in rows.itertuples()))
+    assert list(cm.leaderboard(path, qrels=FIRST_IS_RIGHT).means.index) == ["good", "bad"]
+    path.write_text("".join(f"{r.qid} Q0 {r.docid} {r.rank} {r.score} by-{r.docid}\n" for r in rows[:9].itertuples()))
+    assert cm.leaderboard(path, qrels=FIRST_IS_RIGHT, measures="RR").means.RR.tolist() == [1]
+
+
+@pytest.mark.parametrize("nothing", [[], None, float("nan")])
+def test_an_unanswered_query_does_not_turn_the_other_lists(nothing):
+    falling = [("a", 0.9), ("b", 0.5), ("c", 0.1)]
+    assert reciprocal_rank({"q1": falling, "q2": falling, "q3": [("b", 0.2), ("a", 0.8)], "q4": nothing}) == 1
+
+
+def test_a_function_for_documents_gets_the_ids_as_they_are():
+    run = {query: [20, 10] for query in QUERIES}
+    assert reciprocal_rank(run, {query: [1] for query in QUERIES}, documents=lambda chunk: chunk // 10) == 0.5
+
+
+def test_segments_and_titles_as_they_are_kept(tmp_path):
+    (path := tmp_path / "segments.csv").write_text("query id,segment\nq1,head\nq2,tail\nq3,tail\n")
+    corpus = {item: {"title": f"On {item}", "text": "…"} for item in "abc"}
+    board = cm.leaderboard({"run": RIGHT_FIRST}, qrels=FIRST_IS_RIGHT, by=path, titles=corpus)
+    assert list(board.groups) == ["head", "tail"]
+    assert set(board.unjudged.title) == {"On b", "On c"}

@@ -14,6 +14,7 @@ from corrmagic.inputs.rankings.given_list import GivenList
 from corrmagic.inputs.rankings.given_table import BY_QUERY, GivenTable, open_rankings
 from corrmagic.inputs.rankings.hits import usual_name
 from corrmagic.inputs.rankings.list_table import as_table, lists_in
+from corrmagic.inputs.rankings.loading import the_only
 from corrmagic.inputs.rankings.long_table import ColumnNames, names_columns
 from corrmagic.inputs.rankings.run import Run
 from corrmagic.inputs.reading import Reading
@@ -125,4 +126,5 @@ def _truth(call: MagicCall, source: GivenTable) -> GivenList | Run | None:
     if "truth" not in call.line.options:
         return None
     given = call.scope.with_table(source.table).resolve(call.line.options["truth"])
-    return source.load(given if isinstance(given, str) else given.name, given, wants_run=True)[0]
+    name = given if isinstance(given, str) else given.name
+    return the_only(name, source.load(name, given, wants_run=True))

@@ -59,6 +59,7 @@ class Source(Enum):
     ENGINE = "Parquet, DuckDB, Polars or Spark"
     INDEXES = "Series that have indexes"
     LONG_TABLE = "a table or file with a row for each item"
+    ORDERING = "a table with that column of numbers, or records with that field"
     ITEM_FIELD = "a table with that column, or records with that field"
     SCORES = "items that have scores"
     WORDED_GRADES = "judgments in words"

@@ -168,9 +168,9 @@ _TABLE = (
     Option("item", ValueKind.TEXT, "COLUMN", "a long table's column of item ids, or their path in a response",
            Ability.LISTS, needs=Source.ITEM_FIELD),
     Option("score", ValueKind.TEXT, "COLUMN", "a long table's column of scores, highest first",
-           Ability.RUNS, needs=Source.LONG_TABLE),
+           Ability.RUNS, needs=Source.ORDERING),
     Option("rank", ValueKind.TEXT, "COLUMN", "or its column of ranks, lowest first; in one table, several: a,b",
-           Ability.RUNS, needs=Source.LONG_TABLE),
+           Ability.RUNS, needs=Source.ORDERING),
 
     # Reading.
     Option("encoding", ValueKind.TEXT, "NAME", "a file's text encoding, such as cp932",

@@ -20,7 +20,7 @@ from corrmagic.finding import Finding
 from corrmagic.inputs.rankings.given_list import GivenList, tops_of
 from corrmagic.inputs.rankings.run import Run, match_lists, texts_of
 
-_DEEPEST = 100_000  # to which an item's rank past k is looked up, since ordering more would be slow
+_DEEPEST = 10_000  # to which an item's rank past k is looked up, since ordering more would be slow
 
 
 @dataclass(frozen=True)

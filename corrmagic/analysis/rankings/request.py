@@ -26,13 +26,13 @@ from corrmagic.inputs.rankings.collection import (
     load_texts,
     load_weights,
 )
-from corrmagic.inputs.rankings.given_list import GivenList, given_list, tops_of
+from corrmagic.inputs.rankings.given_list import GivenList, given_list
 from corrmagic.inputs.rankings.given_table import BY_QUERY, GivenTable, open_rankings
 from corrmagic.inputs.rankings.judgments import Judgments, load_judgments
 from corrmagic.inputs.rankings.list_table import as_table, lists_in
-from corrmagic.inputs.rankings.loading import load_all, load_rankings
+from corrmagic.inputs.rankings.loading import load_all, load_rankings, the_only
 from corrmagic.inputs.rankings.long_table import ColumnNames
-from corrmagic.inputs.rankings.run import Run, refuse_if_apart, refuse_if_empty, with_matching_ids
+from corrmagic.inputs.rankings.run import Run, refuse_if_empty, require_shared_queries, with_matching_ids
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import distinct_names, from_frame
 from corrmagic.progress import working
@@ -66,13 +66,17 @@ class ListRequest:
         source = GivenTable.of(table, self._columns, self._reading, self._options.get("qrels"))
         loaded: list[GivenList | Run] = []
 
+        def load(column: str) -> list[GivenList | Run]:
+            found = source.load(column, table.checked(column), wants_run=wants_run)
+            loaded.extend(found)
+            return found
+
         def read(given: Any) -> Any:
             if isinstance(given, list) and len(operands) == 1:
-                return {name: read(name).value for name in given}
-            if not isinstance(given, str) or os.path.isfile(given):
-                return given
-            loaded.extend(source.load(given, table.checked(given), wants_run=wants_run))
-            return Named(given, loaded[-1])
+                found = [one for column in given for one in load(column)]
+                return dict(zip(distinct_names([one.name for one in found]), found))
+            is_a_column = isinstance(given, str) and not os.path.isfile(given)
+            return Named(given, the_only(given, load(given))) if is_a_column else given
 
         operands, truth = list(map(read, operands)), read(self._options.get("truth"))
         given = {option: value for option, value in self._options.items() if value is not None}
@@ -98,15 +102,16 @@ class ListRequest:
             raise CorrmagicError("rankmatrix needs two or more lists by name: {'old': [...], 'new': [...]}.")
         limits.enforce(len(lists), limits.LISTS, "The comparison", "lists", "For many queries, use compare_runs.")
         given = tuple(given_list(one, self._reading) for one in lists)
-        tops_of(given, self._spec["k"])  # refuses what is no list
-        return RankMatrixAnalysis(self._spec, given)
+        analysis = RankMatrixAnalysis(self._spec, given)
+        _ = analysis.tops  # refuses what is no list
+        return analysis
 
     def compare_runs(self, a: Any, b: Any) -> Analysis:
         with working("Reading the runs"):
             given = [_named_run(a, "a"), _named_run(b, "b")]
             names = distinct_names([one.name for one in given])
             runs = with_matching_ids([self._run(Named(name, one.value)) for name, one in zip(names, given)])
-            refuse_if_apart(*runs)
+            require_shared_queries(*runs)
             return RunsAnalysis(self._spec, *self._collection(runs))
 
     def leaderboard(self, runs: Any) -> Analysis:
@@ -116,7 +121,7 @@ class ListRequest:
             if len(loaded) == 1:
                 raise CorrmagicError(f"One run alone can only be measured. Add {spell('qrels')}, or a second run.")
             for other in loaded[1:]:
-                refuse_if_apart(loaded[0], other)
+                require_shared_queries(loaded[0], other)
         return LeaderboardAnalysis(self._spec, loaded, collection).validated()
 
     def _runs(self, runs: Any) -> list[Run]:

@@ -11,7 +11,7 @@ from corrmagic.analysis.rankings.quality import Quality
 from corrmagic.core.arrays import Array, Floats, Ints
 from corrmagic.core.means import Gain
 from corrmagic.core.measures.judged import JudgedLists
-from corrmagic.inputs.rankings.run import numbered
+from corrmagic.inputs.rankings.run import query_item_codes
 
 _MOST_DRAWS = 20
 _MOST_GRADES_DRAWN = 200_000  # many queries average out in fewer draws
@@ -38,7 +38,7 @@ class Unjudged:
             found.append((np.full(len(rows), place), rows, owners, run.select(judgments.queries).items[rows]))
 
         runs, rows, owners, items = map(np.concatenate, zip(*found))
-        numbers = numbered(owners, items)
+        numbers = query_item_codes(owners, items)
         firsts = np.unique(numbers, return_index=True)[1]
         table = np.full((len(found), len(firsts)), -1)
         table[runs, numbers] = rows

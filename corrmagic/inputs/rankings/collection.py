@@ -18,6 +18,7 @@ from corrmagic.inputs.columns.pairing import is_default_index
 from corrmagic.inputs.columns.variables import Named, is_missing, is_pandas, named, pick
 from corrmagic.inputs.rankings.hits import fields_of, usual_name
 from corrmagic.inputs.rankings.judgments import Judgments
+from corrmagic.inputs.rankings.ranking import as_text
 from corrmagic.inputs.rankings.run import Run, texts_of
 from corrmagic.inputs.rankings.sources import TextFile, by_query, is_mapping, opened
 from corrmagic.inputs.reading import Reading
@@ -81,13 +82,20 @@ def load_texts(given: Any, option: str, ids: Sequence[str], reading: Reading) ->
             f"{spell(option)} names none of the ids, such as {wording.quoted(ids[0])}. "
             "Check that it writes them as the rankings do."
         )
-    return {key: str(text) for key, text in found.items() if not is_missing(text)}
+    return {key: _text_in(value) for key, value in found.items() if not is_missing(value)}
+
+
+def _text_in(value: Any) -> str:
+    """Return a text as it is, or the title of a record such as BEIR's."""
+    filled = {} if isinstance(value, str) else {name: text for name, text in fields_of(value).items() if text != ""}
+    return str(filled.get(usual_name(filled, "text"), value))
 
 
 def load_documents(given: Any, runs: Sequence[Run], reading: Reading) -> list[Run]:
     """Return the runs with their chunks as documents. `given` maps each to its document, or is a function that does."""
-    document_of = given if callable(given) else _by_id(given, "documents", reading).get
-    if all(is_missing(document_of(item)) for run in runs for item in run.texts):
+    by_id = {} if callable(given) else _by_id(given, "documents", reading)
+    document_of = given if callable(given) else lambda chunk: by_id.get(str(as_text(chunk)))
+    if all(is_missing(document_of(item)) for run in runs for item in run.items):
         raise CorrmagicError(
             f"{spell('documents')} names none of the chunks, such as {wording.quoted(runs[0].texts[0])}. "
             "It maps each chunk's id to its document's."
@@ -202,7 +210,8 @@ def _id_and_text(names: Sequence[str], option: str) -> tuple[int, int]:
 def _from_text(file: TextFile, option: str) -> dict[str, str]:
     """A header needs no finding: it only adds an id that nobody looks up."""
     first = next((line for line in file.lines if line.strip()), "")
-    after_the_id = next((character for character in first if character in "\t;, "), " ")
+    separators = ";," if file.suffix == ".csv" else ";, "
+    after_the_id = next((character for character in first if character in separators), " ")
     separator = "\t" if "\t" in first else after_the_id
     if separator in ";,":
         try:

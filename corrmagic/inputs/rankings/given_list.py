@@ -1,5 +1,6 @@
 """One list as the user gave it. Only as much of it is put in order as is compared."""
 
+from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,7 +16,7 @@ from corrmagic.inputs.columns.pairing import index_of, is_default_index
 from corrmagic.inputs.columns.variables import Named, as_series, is_missing, pick
 from corrmagic.inputs.rankings.hits import lowest_is_best, ordering, split_hits
 from corrmagic.inputs.rankings.ranking import PADDING, is_named_as_ranks, is_score, padding_note, refuse_ranks_as_scores
-from corrmagic.inputs.rankings.responses import is_one_response, served
+from corrmagic.inputs.rankings.responses import extract_hits, is_one_response
 from corrmagic.inputs.rankings.run import Entries, Run, with_matching_ids
 from corrmagic.inputs.reading import Reading
 from corrmagic.spec.language import spell
@@ -55,18 +56,19 @@ class GivenList:
     def _best(self, depth: int) -> Self:
         if self.scores is None:
             return replace(self, items=self.items[:depth])
-        if depth >= len(self) or self._numbers is None:
+        if depth >= len(self) or self._costs is None:
             return self
-        costs = self._numbers if self.lowest_first else -self._numbers
-        places = np.flatnonzero(~(costs > np.partition(costs, depth - 1)[depth - 1])).tolist()
+        places = np.flatnonzero(~(self._costs > np.partition(self._costs, depth - 1)[depth - 1])).tolist()
         return replace(self, items=[self.items[p] for p in places], scores=[self.scores[p] for p in places])
 
     @cached_property
-    def _numbers(self) -> Array | None:
-        """These are the scores, if all are plain numbers."""
-        assert self.scores is not None
-        numbers = np.array(self.scores) if len(self) and is_score(self.scores[0]) else np.array([None])
-        return numbers.astype(float) if numbers.dtype.kind in "iuf" else None
+    def _costs(self) -> Array | None:
+        """These are the scores with the best as the lowest, if all are plain numbers."""
+        try:
+            scores = np.frombuffer(array("d", self.scores or ()))
+        except (TypeError, OverflowError):
+            return None
+        return scores if self.lowest_first else -scores
 
     @property
     def has_no_order(self) -> bool:
@@ -76,14 +78,14 @@ class GivenList:
 
 def given_list(variable: Named, reading: Reading) -> GivenList:
     """Read a sequence of items, best first, or items with scores."""
-    given = one_of_a_run(variable, reading)
+    given = read_list_unchecked(variable, reading)
     if given.scores is not None and not given.lowest_first and given is not variable.value:
         refuse_ranks_as_scores(given.name, [given.scores])
         return replace(given, notes=(*given.notes, highest_first_note(is_prominent=True)))
     return given
 
 
-def one_of_a_run(variable: Named, reading: Reading) -> GivenList:
+def read_list_unchecked(variable: Named, reading: Reading) -> GivenList:
     if isinstance(variable.value, GivenList):
         return variable.value
     given = _as_given(variable, reading)
@@ -109,7 +111,7 @@ def highest_first_note(*, is_prominent: bool = False) -> Finding:
 def _as_given(variable: Named, reading: Reading) -> GivenList:
     name = variable.name
     value = variable.value
-    if is_one_response(value) and (found := served(name, [name], [value], reading.item)):
+    if is_one_response(value) and (found := extract_hits(name, [name], [value], reading.item)):
         hits = split_hits(name, found.lists[0], replace(reading, item=found.item), were_served=True)
         return GivenList(name, hits.items, hits.scores, hits.are_distances, (*found.notes, *hits.notes))
     if isinstance(value, Mapping):

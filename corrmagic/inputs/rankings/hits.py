@@ -14,7 +14,7 @@ from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.segments import Segments
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
-from corrmagic.inputs.rankings.ranking import counts_places
+from corrmagic.inputs.rankings.ranking import looks_like_ranks
 from corrmagic.inputs.reading import Reading
 from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, log_sources
@@ -56,7 +56,7 @@ _LOWEST_IS_BEST = re.compile(
     re.IGNORECASE,
 )
 _DEEPEST_ID = 3
-_JUDGED_ENTRIES = 50
+_SAMPLED_ENTRIES = 50
 
 Path = tuple[Any, ...]  # the keys that lead to a part of a response or of a record
 
@@ -117,10 +117,15 @@ def split_hits(
     if score_place is not None:
         hits = split_hits(name, [entry[1 - score_place] for entry in entries], replace(reading, score=None))
         return _from_pairs(name, hits, [entry[score_place] for entry in entries], reading, lengths)
-    if any(isinstance(entry, float | np.floating) and entry % 1 > 0 for entry in entries[:_JUDGED_ENTRIES]):
+    if any(isinstance(entry, float | np.floating) and entry % 1 > 0 for entry in entries[:_SAMPLED_ENTRIES]):
         raise CorrmagicError(
             f"{name} holds fractions, which are no ids. If they are scores, give each its item, as in "
             f"dict(zip(items, {name})), or number them with dict(enumerate({name}))."
+        )
+    if _may_be_counts(entries, lengths):
+        raise CorrmagicError(
+            f"{name} holds pairs whose whole numbers fall, so they could be scores or part of the ids. "
+            "For scores, give each list as dict(pairs). For ids, join the two parts into one text."
         )
     if path := path_to_id(first, reading.item):
         return _from_records(name, entries, path, reading, None if were_served else lengths)
@@ -130,9 +135,18 @@ def split_hits(
     return Hits(entries)
 
 
+def _may_be_counts(entries: Sequence[Any], lengths: Ints) -> bool:
+    """Return whether the entries are like those of Counter.most_common(), and unlike (document, chunk)."""
+    if len(entries) < 3 or not all(type(one) is tuple and len(one) == 2 and type(one[1]) is int for one in entries):
+        return False
+    counts = np.array([count for _, count in entries], float)
+    steps = steps_within(counts, lengths)
+    return bool(counts.min() > 0 and (steps <= 0).all() and steps.any())
+
+
 def _place_of_scores(entries: Sequence[Any]) -> int | None:
     """Return where the number stands, if all entries pair one with an item. JSON may write a float as whole."""
-    place = next((place for place in map(_place_of_score, entries[:_JUDGED_ENTRIES]) if place is not None), None)
+    place = next((place for place in map(_place_of_score, entries[:_SAMPLED_ENTRIES]) if place is not None), None)
     if place is None or not all(type(entry) in (tuple, list) and len(entry) == 2 for entry in entries):
         return None
     return place if all(isinstance(entry[place], float | int | np.number) for entry in entries) else None
@@ -194,12 +208,12 @@ def _from_records(name: str, entries: Sequence[Any], path: Path, reading: Readin
     if (
         rank is None
         or lengths is None
-        or not counts_places(values_at(name, entries[: lengths[lengths > 0][0]], [rank]))
+        or not looks_like_ranks(values_at(name, entries[: lengths[lengths > 0][0]], [rank]))
     ):
         rank = None  # a document may have a rank of its own, such as that of its sales
     order_by = reading.score if reading.score in fields else reading.lowest_first and usual_name(fields, "score")
     order_by = order_by or rank
-    log_sources(Source.ITEM_FIELD, *[Source.LONG_TABLE] * (reading.score in fields))
+    log_sources(Source.ITEM_FIELD, *[Source.ORDERING] * (reading.score in fields))
     lowest_first = reading.lowest_first or order_by == rank or lowest_is_best(order_by)
     how = ordering(order_by, lowest_first) if order_by else "in the order in which they were served"
     note = Finding("read-as", "note", f"In {name}: items in {dotted(path)}, {how}.")

@@ -22,9 +22,9 @@ from corrmagic.inputs.columns.variables import is_missing, is_pandas
 from corrmagic.inputs.rankings import trec
 from corrmagic.inputs.rankings.hits import fields_of, is_many, path_to_id, usual_name, values_at
 from corrmagic.inputs.rankings.log import Log
-from corrmagic.inputs.rankings.long_table import ColumnNames, judgments_in, names_columns
-from corrmagic.inputs.rankings.ranking import PADDING
-from corrmagic.inputs.rankings.responses import served
+from corrmagic.inputs.rankings.long_table import ColumnNames, judgments_in, judgments_note, names_columns
+from corrmagic.inputs.rankings.ranking import PADDING, is_score
+from corrmagic.inputs.rankings.responses import extract_hits
 from corrmagic.inputs.rankings.run import Entries, Run, split, texts_of
 from corrmagic.inputs.rankings.sources import TextFile, by_query, is_mapping, long_table, numbered_rows, opened
 from corrmagic.inputs.reading import Reading
@@ -146,8 +146,11 @@ def _entries(value: Any, columns: ColumnNames, reading: Reading, words: Collecti
         log = Log.of(found[0], columns.query if columns.query in found[0].names else None)
         if log is None:
             return judgments_in(*found, words)
+        of_numbers = [name for name in log.lists if name != columns.item and _starts_with_a_number(log.by_query(name))]
+        if len(log.lists) > 1 and (grade := usual_name(of_numbers, "grade")):
+            return log.with_numbers("the judgments", columns.item, grade)
         value = log.responses("the judgments", columns.item)
-        if len(log.lists) > 1 and (hits := served("the judgments", log.queries, list(value.values()), None)):
+        if len(log.lists) > 1 and (hits := extract_hits("the judgments", log.queries, list(value.values()), None)):
             value = dict(zip(log.queries, hits.lists))
     if isinstance(value, np.ndarray) and value.dtype.kind == "i":
         value = [row[row != PADDING] for row in value.reshape(len(value), -1)]
@@ -155,11 +158,26 @@ def _entries(value: Any, columns: ColumnNames, reading: Reading, words: Collecti
     if not is_mapping(value):
         raise CorrmagicError(f"{spell('qrels')} needs a TREC judgments file, a table, or {{query: {{item: grade}}}}.")
     queries, judged = by_query(spell("qrels"), value)
+    notes = _about_records(judged)
     if set(map(type, judged)) != {dict}:
         judged = list(map(_as_grades, judged))
     grades = list(chain.from_iterable(map(dict.values, judged)))
     lengths = np.fromiter(map(len, judged), int)
-    return Entries(queries, lengths, list(chain.from_iterable(judged)), grades)
+    return Entries(queries, lengths, list(chain.from_iterable(judged)), grades, notes=notes)
+
+
+def _starts_with_a_number(lists: Mapping[str, Any]) -> bool:
+    return is_score(next((one[0] for one in lists.values() if is_many(one) and len(one)), None))
+
+
+def _about_records(judged: Sequence[Any]) -> tuple[Finding, ...]:
+    """Warn of records that have no field with a grade's usual name, but other numbers."""
+    record = next((one[0] for one in judged if isinstance(one, list | tuple) and one), None)
+    fields = fields_of(record)
+    doubtful = [name for name, value in fields.items() if is_score(value) and (name,) != path_to_id(record)]
+    if not doubtful or usual_name(fields, "grade"):
+        return ()
+    return (judgments_note("In the judgments, each record counts as relevant.", doubtful),)
 
 
 def _as_grades(judged: Any) -> dict[Any, Any]:

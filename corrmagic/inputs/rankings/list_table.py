@@ -120,7 +120,7 @@ def _shared_index(table: Table, names: list[str]) -> list[Any]:
 
 def _with_direction(lists: list[GivenList], how: str, columns: ColumnNames, reading: Reading) -> list[GivenList]:
     """Return the lists with a note on how they were read. Refuse numbers that could be ranks or points."""
-    log_sources(Source.LONG_TABLE, Source.ITEM_FIELD, Source.SCORES)
+    log_sources(Source.LONG_TABLE, Source.ITEM_FIELD, Source.ORDERING, Source.SCORES)
     lowest = [one.name for one in lists if one.lowest_first or reading.lowest_first]
     if not columns.score:
         unsure = [one.scores or () for one in lists if one.name not in lowest]

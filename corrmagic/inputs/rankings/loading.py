@@ -14,13 +14,13 @@ from corrmagic.finding import Finding
 from corrmagic.inputs import limits
 from corrmagic.inputs.columns.variables import Named, is_missing
 from corrmagic.inputs.rankings import trec
-from corrmagic.inputs.rankings.given_list import GivenList, given_list, highest_first_note, one_of_a_run
-from corrmagic.inputs.rankings.hits import is_pair_with_score, split_hits, usual_name
+from corrmagic.inputs.rankings.given_list import GivenList, given_list, highest_first_note, read_list_unchecked
+from corrmagic.inputs.rankings.hits import is_pair_with_score, lowest_is_best, split_hits, usual_name
 from corrmagic.inputs.rankings.log import Log
 from corrmagic.inputs.rankings.long_table import NO_QUERY, ColumnNames, names_columns, results_in
 from corrmagic.inputs.rankings.neighbours import distances_and_ids
 from corrmagic.inputs.rankings.ranking import refuse_ranks_as_scores
-from corrmagic.inputs.rankings.responses import are_responses, is_one_response, served
+from corrmagic.inputs.rankings.responses import are_responses, extract_hits, is_one_response
 from corrmagic.inputs.rankings.run import Entries, Run, split
 from corrmagic.inputs.rankings.sources import TextFile, by_query, holds_lists, long_table, numbered_rows, opened
 from corrmagic.inputs.rankings.systems import files_matching, runs_in
@@ -51,11 +51,15 @@ def load_all(variable: Named, columns: ColumnNames, reading: Reading, *, wants_r
 
 
 def load_rankings(variable: Named, columns: ColumnNames, reading: Reading, *, wants_run: bool) -> GivenList | Run:
-    first, *others = load_all(variable, columns, reading, wants_run=wants_run)
-    if others:
-        names = wording.listing([one.name for one in (first, *others)], 3)
-        raise CorrmagicError(f"{variable.name} holds several runs ({names}). Pick one, or make them a leaderboard.")
-    return first
+    return the_only(variable.name, load_all(variable, columns, reading, wants_run=wants_run))
+
+
+def the_only(name: str, loaded: list[GivenList | Run]) -> GivenList | Run:
+    """Return the one list or run that a value holds, and refuse several."""
+    if len(loaded) > 1:
+        names = wording.listing([one.name for one in loaded], 3)
+        raise CorrmagicError(f"{name} holds several runs ({names}). Pick one, or make them a leaderboard.")
+    return loaded[0]
 
 
 def _load(name: str, value: Any, columns: ColumnNames, reading: Reading, wants_run: bool) -> GivenList | Run:
@@ -64,7 +68,7 @@ def _load(name: str, value: Any, columns: ColumnNames, reading: Reading, wants_r
         and is_one_response(value)
         and not names_columns(value if isinstance(value, Mapping) else (), columns)
     ):
-        hits = served(name, [name], [value], reading.item)
+        hits = extract_hits(name, [name], [value], reading.item)
         if not (hits and numbered_rows(hits.lists[0]) and not all(map(is_pair_with_score, hits.lists[0]))):
             return given_list(Named(name, value), reading)
         value, reading = hits.lists[0], replace(reading, item=hits.item)  # one response to a batch of queries
@@ -72,8 +76,7 @@ def _load(name: str, value: Any, columns: ColumnNames, reading: Reading, wants_r
         value = dict(enumerate(value))
     found = long_table(value, columns, "score")
     if found and (log := Log.of(found[0], columns.query)):
-        entries = _from_mapping(name, log.responses(name, columns.item), log.reading_for_its_lists(reading))
-        value = replace(entries, table=(log.table, log.queries))
+        value = replace(_from_log(name, log, columns, reading), table=(log.table, log.queries))
     elif found:
         log_sources(Source.LONG_TABLE)
         table, columns = found
@@ -101,6 +104,16 @@ def _load(name: str, value: Any, columns: ColumnNames, reading: Reading, wants_r
     return Run.of(name, value, as_trec=reading.ties == "trec")
 
 
+def _from_log(name: str, log: Log, columns: ColumnNames, reading: Reading) -> Entries:
+    order_by = columns.score or columns.rank
+    if order_by not in log.lists:
+        return _from_mapping(name, log.responses(name, columns.item), log.without_item_option(reading))
+    log_sources(Source.ORDERING)
+    by_rank = columns.rank is not None
+    entries = log.with_numbers(name, columns.item, order_by)
+    return replace(entries, lowest_first=by_rank or lowest_is_best(order_by), by_rank=by_rank)
+
+
 def _from_neighbours(name: str, distances: Array, ids: Array, reading: Reading) -> Entries:
     """The ids keep their order, and equal distances tie."""
     places = np.cumsum(distances != np.roll(distances, 1, axis=1), axis=1).ravel()
@@ -113,7 +126,7 @@ def _from_text(file: TextFile, columns: ColumnNames, reading: Reading) -> Any:
     by_rank = columns.rank is not None
     if not reading.header_line and (entries := trec.read_run(file, by_rank=by_rank, reading=reading)):
         if columns.score or (columns.rank and entries.by_rank):
-            log_sources(Source.LONG_TABLE)
+            log_sources(Source.ORDERING)
         return entries
     head = file.lines[:20]
     has_separators = any(mark in line for line in head for mark in ",;\t|") or file.suffix in (".csv", ".tsv")
@@ -140,9 +153,12 @@ def _rows_of_ids(name: str, value: Any) -> dict[int, Any] | None:
 
 def _from_mapping(name: str, mapping: Any, reading: Reading) -> Entries:
     queries, lists = by_query(name, mapping)
-    if found := served(name, queries, lists, reading.item):
+    if found := extract_hits(name, queries, lists, reading.item):
         lists, reading = found.lists, replace(reading, item=found.item)
     forms = set(map(type, lists))
+    if not forms <= {dict, list, tuple}:  # a query without an answer must not change how the others are read
+        lists = [({} if dict in forms else []) if is_missing(one) else one for one in lists]
+        forms = set(map(type, lists))
     if forms == {dict}:
         scores = list(chain.from_iterable(map(dict.values, lists)))
         return Entries(queries, _lengths(lists), list(chain.from_iterable(lists)), scores, may_repeat=False)
@@ -157,7 +173,7 @@ def _from_mapping(name: str, mapping: Any, reading: Reading) -> Entries:
             hits.are_distances,
             notes=(*(found.notes if found else ()), *hits.notes),
         )
-    given = [one_of_a_run(Named(name, [] if is_missing(one) else one), reading) for one in lists]
+    given = [read_list_unchecked(Named(name, one), reading) for one in lists]
     items = list(chain.from_iterable(one.items for one in given))
     notes = tuple(dict.fromkeys(note for one in given for note in one.notes))
     if all(one.scores is None for one in given):

@@ -6,15 +6,18 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, Self
+
+import numpy as np
 
 from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.pairing import index_of
 from corrmagic.inputs.columns.variables import is_missing, pick
 from corrmagic.inputs.rankings.hits import is_many, usual_name
-from corrmagic.inputs.rankings.responses import FAILURES
-from corrmagic.inputs.rankings.run import texts_of
+from corrmagic.inputs.rankings.responses import FAILURES, IDS
+from corrmagic.inputs.rankings.run import Entries, texts_of
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.by_line import listed_values
@@ -57,9 +60,7 @@ class Log:
 
     def responses(self, name: str, wanted: str | None) -> dict[str, Any]:
         """Return the log as one run or as judgments. A row that says more than one list is a response as a whole."""
-        if self.query_column and texts_of(pick(self.table[self.query_column])) != self.queries:
-            way_out = f"Give each its own, or name a key of several columns with {spell('query')}."
-            raise CorrmagicError(f"In {name}, some rows repeat a {self.query_column} or lack one. {way_out}")
+        self._require_distinct_queries(name)
         parts = [wanted] if wanted in self.lists else self.lists
         parts = list(dict.fromkeys([*parts, *(path[0] for path in FAILURES if path[0] in self.table)]))
         if len(parts) == 1:
@@ -67,8 +68,32 @@ class Log:
         rows = zip(*(self.by_query(part).values() for part in parts))
         return {query: dict(zip(parts, row)) for query, row in zip(self.queries, rows)}
 
-    def reading_for_its_lists(self, reading: Reading) -> Reading:
-        """If `item` names one of its columns, it has done its work."""
+    def with_numbers(self, name: str, wanted: str | None, numbers: str) -> Entries:
+        """Return the list of ids, and for each id the score or grade at its place in the column `numbers`."""
+        self._require_distinct_queries(name)
+        others = [column for column in self.lists if column != numbers]
+        ids = [
+            column for column in others if (column == wanted if wanted in others else IDS.fullmatch(column))
+        ] or others
+        if len(ids) != 1:
+            raise CorrmagicError(f"Say which column of {name} holds the ids for {numbers}, with {spell('item')}.")
+        log_sources(*[Source.ITEM_FIELD] * (wanted in others))
+        items, values = (
+            [cell if is_many(cell) else () for cell in self.by_query(one).values()] for one in (*ids, numbers)
+        )
+        for query, own_items, own_values in zip(self.queries, items, values):
+            if len(own_items) != len(own_values):
+                where = f"for the query {wording.quoted(query)}"
+                raise CorrmagicError(f"In {name}, {ids[0]} and {numbers} differ in length {where}. Give each id one.")
+        return Entries(self.queries, np.fromiter(map(len, items), int), list(chain(*items)), list(chain(*values)))
+
+    def _require_distinct_queries(self, name: str) -> None:
+        if self.query_column and texts_of(pick(self.table[self.query_column])) != self.queries:
+            way_out = f"Give each its own, or name a key of several columns with {spell('query')}."
+            raise CorrmagicError(f"In {name}, some rows repeat a {self.query_column} or lack one. {way_out}")
+
+    def without_item_option(self, reading: Reading) -> Reading:
+        """Return the reading without `item`, if that named a column of lists."""
         if reading.item not in self.lists:
             return reading
         log_sources(Source.ITEM_FIELD)

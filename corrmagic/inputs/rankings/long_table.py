@@ -1,7 +1,7 @@
 """Tables with one row for each query and item."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -105,7 +105,7 @@ def _needs(table: Table, name: str, what: str) -> CorrmagicError:
 def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) -> Entries:
     query = names.query or usual_name(set(table.names) - {names.item}, "query")
     item = names.item or item_column(table, query, name)
-    log_sources(Source.ITEM_FIELD)
+    log_sources(Source.ITEM_FIELD, Source.ORDERING)
     score = None if names.rank else names.score or usual_name(table.names, "score")
     order_by = score or names.rank or usual_name(table.names, "rank")
     left_over = [column for column in table.names if column not in (query, order_by, usual_name(table.names, "rank"))]
@@ -132,7 +132,8 @@ def results_in(table: Table, names: ColumnNames, name: str, reading: Reading) ->
     if is_a_guess and not lowest_first:
         lists = split(np.asarray(entries.numbers).tolist(), entries.lengths)
         refuse_ranks_as_scores(order_by, lists, f"name the columns with {spell('score')}")
-    note = Finding("read-as", "note", message, is_prominent=is_a_guess)
+    is_turned_by_its_name = lowest_is_best(score) and not reading.lowest_first
+    note = Finding("read-as", "note", message, is_prominent=is_a_guess or is_turned_by_its_name)
     return replace(entries, lowest_first=lowest_first, by_rank=score is None, notes=(*table.findings, note))
 
 
@@ -207,10 +208,14 @@ def judgments_in(table: Table, names: ColumnNames, words: Collection[str]) -> En
     message = f"In the judgments: queries in {query}, items in {item}, "
     message += f"grades in {grade}." if grade else "each one relevant."
     doubtful = [] if grade else [name for name in others if _could_be_grades(table, name)]
+    return replace(grouped(table, query, item, grades, "the judgments"), notes=(judgments_note(message, doubtful),))
+
+
+def judgments_note(message: str, doubtful: Sequence[str]) -> Finding:
+    """Say how the judgments were read. It is a warning if the `doubtful` fields may hold grades that went unused."""
     if doubtful:
         message += f" If {wording.listing(doubtful, 3, 'or')} holds grades, rename it to relevance."
-    note = Finding("read-as", "warning" if doubtful else "note", message)
-    return replace(grouped(table, query, item, grades, "the judgments"), notes=(note,))
+    return Finding("read-as", "warning" if doubtful else "note", message)
 
 
 def _words_in(table: Table, name: str) -> set[str]:

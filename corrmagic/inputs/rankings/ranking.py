@@ -43,7 +43,7 @@ def is_named_as_ranks(name: object, numbers: Floats) -> bool:
     return bool(RANK_NAME.search(str(name))) and not ((present < 0) | (present % 0.5 != 0)).any()
 
 
-def counts_places(values: Sequence[Any]) -> bool:
+def looks_like_ranks(values: Sequence[Any]) -> bool:
     """Return whether they look like ranks from 0 or 1. Some may be tied, share their mean, or be absent."""
     present = [value for value in values if not is_missing(value)]
     if not present or not all(is_score(one) and 0 <= one <= 2 * len(values) and 2 * one % 1 == 0 for one in present):
@@ -69,7 +69,7 @@ def refuse_ranks_as_scores(name: str, lists: Iterable[Sequence[Any]], way_out: s
     for values in judged:
         # A handful of small scores with a tie fits some ranking by chance.
         most_ties = len(values) // 4 if len(values) > 5 and 0 not in values else 0
-        if not counts_places(values) or len(values) - len(set(values)) > most_ties:
+        if not looks_like_ranks(values) or len(values) - len(set(values)) > most_ties:
             return
     if any(a < b for values in judged for a, b in pairwise(values)) and sum(map(len, judged)) > 2:
         raise CorrmagicError(

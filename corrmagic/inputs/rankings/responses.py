@@ -36,24 +36,26 @@ FAILURES: tuple[Path, ...] = (
     ("search_cutoff",),  # Typesense
 )
 _BODIES = ("body", "raw_response", "json")  # where a client's object keeps the response
-_IDS = re.compile(r"(?:(?:doc|document|item|chunk|product)_?)?ids", re.IGNORECASE)
+IDS = re.compile(r"(?:(?:doc|document|item|chunk|product)_?)?ids", re.IGNORECASE)
 _DEEPEST = 5
 _SAMPLED = 200
 
 
 @dataclass(frozen=True)
-class Served:
+class ResponseHits:
     lists: list[list[Any]]  # the hits of each response, in the order in which they were served
     item: str | None  # the path of a hit's id, where the user or the format gives one
     notes: tuple[Finding, ...]
 
 
-def served(name: str, queries: Sequence[str], responses: Sequence[Any], wanted: str | None) -> Served | None:
+def extract_hits(
+    name: str, queries: Sequence[str], responses: Sequence[Any], wanted: str | None
+) -> ResponseHits | None:
     """Return the hits of these responses, or None if they are no responses. `wanted` is the path that the user gave."""
     some = responses[:: len(responses) // _SAMPLED + 1]
     if any(map(distances_and_ids, some)):
         pairs = map(distances_and_ids, responses)
-        return Served([pair[1].ravel().tolist() if pair else [] for pair in pairs], wanted, ())
+        return ResponseHits([pair[1].ravel().tolist() if pair else [] for pair in pairs], wanted, ())
     lists = [dict(_lists_in(_body(response))) for response in some]
     if not any(lists) and not any(map(_has_failed, some)):
         return None
@@ -63,7 +65,7 @@ def served(name: str, queries: Sequence[str], responses: Sequence[Any], wanted: 
         raise CorrmagicError(f"{name} holds responses that report an error and have no hits. Run the search again.")
     path, item = _find_hits(name, lists, wanted)
     hits: list[Any] = [_unwrapped(found) if _is_a_list(found := _at(body, path)) else [] for body in bodies]
-    return Served(list(map(list, hits)), item, (_incomplete(name, failed, len(queries)),) if failed else ())
+    return ResponseHits(list(map(list, hits)), item, (_incomplete(name, failed, len(queries)),) if failed else ())
 
 
 def _body(response: Any) -> Mapping[Any, Any]:
@@ -131,7 +133,7 @@ def _find_hits(name: str, lists: Sequence[Mapping[Path, Any]], wanted: str | Non
     if known := _known_format(firsts):
         return known
     plain = [path for path, first in firsts.items() if isinstance(first, str | int | np.integer)]
-    ids = [path for path in plain if _IDS.fullmatch(str(path[-1]))]
+    ids = [path for path in plain if IDS.fullmatch(str(path[-1]))]
     if ids and ("included",) not in firsts:  # Chroma lists its own keys there
         # A list of the same length describes the ids, and one of another length is their rival.
         ids += [
@@ -189,7 +191,7 @@ def is_one_response(value: Any) -> bool:
         return not (_holds_scores(body) or is_a_run) and _has_failed(value)
     if not isinstance(value, Mapping) or any(len(path) > 1 and path in lists for path in _KNOWN_FORMATS):
         return True
-    if len(body) <= 20 and any(_IDS.fullmatch(str(key)) for key in body):
+    if len(body) <= 20 and any(IDS.fullmatch(str(key)) for key in body):
         return True
     parts = [part for part in islice(body.values(), _SAMPLED) if not is_missing(part)]
     if not all(

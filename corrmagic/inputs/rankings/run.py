@@ -124,9 +124,9 @@ class Run:
         """Return the run as if it had been made on these queries alone."""
         return self.select([query for query in queries if query in self._places])
 
-    def as_documents(self, document_of: Callable[[str], Any]) -> Self:
+    def as_documents(self, document_of: Callable[[Any], Any]) -> Self:
         """Each chunk counts as its document, at that one's first place. What has no document stays as it is."""
-        documents = {chunk: document_of(chunk) for chunk in set(self.texts)}
+        documents = {chunk: document_of(item) for chunk, item in dict(zip(self.texts, self.items)).items()}
         items = [chunk if is_missing(documents[chunk]) else documents[chunk] for chunk in self.texts]
         merged = self.of(self.name, Entries(self.queries, self.lists.lengths, texts_of(items), -self.lists.top))
         unmapped = sorted(chunk for chunk, document in documents.items() if is_missing(document))
@@ -186,7 +186,7 @@ def in_order(queries: Iterable[str]) -> list[str]:
     return sorted(queries, key=natural_key)
 
 
-def numbered(owners: Ints, items: Array) -> Ints:
+def query_item_codes(owners: Ints, items: Array) -> Ints:
     """Return a number from 0 for each distinct pair of a query's number and an item, in their order."""
     import pandas as pd
 
@@ -201,7 +201,7 @@ def with_numbered_items(runs: Sequence[Run]) -> list[Run]:
     owners = np.concatenate([run.lists.spread(np.array([places[query] for query in run.queries], int)) for run in runs])
     order = np.argsort(owners, kind="stable")
     numbers = np.empty(len(order), int)
-    numbers[order] = numbered(owners[order], np.concatenate([run.items for run in runs])[order])
+    numbers[order] = query_item_codes(owners[order], np.concatenate([run.items for run in runs])[order])
     parts = np.split(numbers, np.cumsum([len(run.items) for run in runs]))
     return [replace(run, items=part) for run, part in zip(runs, parts)]
 
@@ -308,7 +308,7 @@ def refuse_if_empty(run: Run) -> None:
         raise CorrmagicError(f"{run.name} has no entry with both an item and a score. Check its columns.")
 
 
-def refuse_if_apart(a: Run, b: Run) -> None:
+def require_shared_queries(a: Run, b: Run) -> None:
     if not (b.lengths_of(a.queries) * a.lists.lengths).any():
         examples = [f"{run.name} has {wording.listing(map(wording.quoted, run.queries), 2)}" for run in (a, b)]
         raise CorrmagicError(

@@ -88,7 +88,7 @@ def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] 
             return bool(np.count_nonzero(ranks == np.nanmin(ranks)) > 0.9 * distinct(query, column))
         return bool(np.count_nonzero(np.diff(codes(column))) < distinct(column) and distinct(query) > 1)
 
-    def parts_systems(column: str) -> bool:
+    def is_system_column(column: str) -> bool:
         if not 1 < distinct(column) <= limits.RUNS or distinct(query, column) == distinct(query):
             return False
         lists = distinct(query, column)
@@ -116,7 +116,7 @@ def _by_system(table: Table, columns: ColumnNames, name: str) -> dict[str, Any] 
     def repeats_no_place(column: str) -> bool:
         return not rank or distinct(rank) == 1 or distinct(query, rank, column) == len(codes(query))
 
-    found = list(filter(parts_systems, others))
+    found = list(filter(is_system_column, others))
     found = list(filter(repeats_no_place, found)) or [one for one in found if usual_name([one], "system")]
     if not found:
         return None

@@ -13,19 +13,20 @@ from corrmagic import wording
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs import limits
-from corrmagic.inputs.rankings.hits import ordering, ranks_lead_note, usual_name
-from corrmagic.inputs.rankings.ranking import counts_places
+from corrmagic.inputs.rankings.hits import ordering, ranks_lead_note, steps_within, usual_name
+from corrmagic.inputs.rankings.ranking import looks_like_ranks
 from corrmagic.inputs.rankings.run import Entries, split
 from corrmagic.inputs.rankings.sources import TextFile
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.records import Records
+from corrmagic.spec.language import spell
 
 _RUN = ("query", "Q0", "item", "rank", "score", "tag")
 _QRELS = ("query", "0", "item", "grade")
 _SHORT_RUNS = {3: ("query", "item", "number"), 4: ("query", "item", "rank", "score")}  # MS MARCO's, and ColBERT's
 _SHORT_QRELS = ("query", "item", "grade")
 _MARKS = ("Q0", "0")
-_JUDGED_LINES = 500
+_SAMPLED_LINES = 500
 
 
 def _number(text: str) -> float:
@@ -95,7 +96,7 @@ def _about_other_lines(records: Records) -> tuple[Finding, ...]:
 
 def _records_of(file: TextFile) -> Records:
     """TREC's own formats are known by their second field. Their ids and tags may hold any other separator."""
-    head = [words for line in file.lines[:_JUDGED_LINES] if (words := line.split()) and line[0] != "#"]
+    head = [words for line in file.lines[:_SAMPLED_LINES] if (words := line.split()) and line[0] != "#"]
     marked = sum(len(words) >= len(_QRELS) and words[1] in _MARKS for words in head)
     return Records.of(file.lines, file.name, is_spaced=bool(marked) and 2 * marked >= len(head))
 
@@ -133,16 +134,18 @@ def _short_format(records: Records, formats: dict[int, tuple[str, ...]]) -> _For
 def split_by_tag(file: TextFile) -> dict[str, Any] | None:
     """Return the runs of a file in which several stand, each under its own tag."""
     ends = [
-        fields for line in (*file.lines[:_JUDGED_LINES], *file.lines[-5:]) if (fields := line.split())[1:2] == ["Q0"]
+        fields for line in (*file.lines[:_SAMPLED_LINES], *file.lines[-5:]) if (fields := line.split())[1:2] == ["Q0"]
     ]
     if len({fields[5] for fields in ends if len(fields) == len(_RUN)}) < 2:
         return None
     lines_by_tag = defaultdict(list)
     records = _records_of(file)
+    places_by_tag = defaultdict(set)
     for line, fields in records:
         lines_by_tag[fields[-1]].append(file.lines[line - 1])
-    first_queries = {lines[0].split()[0] for lines in lines_by_tag.values()}
-    are_runs = len(first_queries) == 1 and min(map(len, lines_by_tag.values())) > 1
+        places_by_tag[fields[-1]].add((fields[0], *fields[3:4]))
+    # Each run fills the same rank of the same query. The parts of one run do not.
+    are_runs = set.intersection(*places_by_tag.values()) and min(map(len, lines_by_tag.values())) > 1
     if not (are_runs and 1 < len(lines_by_tag) <= limits.RUNS):
         return None
     return {tag: TextFile(file.name, file.suffix, records.text_of(lines), None) for tag, lines in lines_by_tag.items()}
@@ -160,7 +163,7 @@ def read_run(file: TextFile, *, by_rank: bool, reading: Reading) -> Entries | No
     if found is None:
         return None
     if "number" in found.fields:
-        return _with_ranks_or_scores(found.read(), file.name, by_rank, reading.lowest_first)
+        return _with_ranks_or_scores(found.read(), file.name, by_rank, reading)
     is_opposed = not (by_rank or reading.lowest_first or reading.score) and _ranks_oppose_scores(found)
     if not by_rank and (reading.ties == "trec" or not is_opposed):
         message = f"In {file.name} the best ranks have the lowest scores, but trec_eval puts the highest first."
@@ -173,10 +176,17 @@ def _noting(entries: Entries, note: Finding | None) -> Entries:
     return replace(entries, notes=(*entries.notes, note)) if note else entries
 
 
-def _with_ranks_or_scores(entries: Entries, name: str, by_rank: bool, lowest_first: bool) -> Entries:
+def _with_ranks_or_scores(entries: Entries, name: str, by_rank: bool, reading: Reading) -> Entries:
     numbers = np.asarray(entries.numbers)
-    by_rank = by_rank or all(map(counts_places, islice(split(numbers.tolist(), entries.lengths), _JUDGED_LINES)))
-    how = ordering("rank" if by_rank else "score", by_rank or lowest_first)
+    lists = islice(split(numbers.tolist(), entries.lengths), _SAMPLED_LINES)
+    if not (by_rank or reading.score or reading.lowest_first) and all(map(looks_like_ranks, lists)):
+        if (steps_within(numbers, entries.lengths) < 0).all():
+            raise CorrmagicError(
+                f"In {name}, the numbers count down to 1, so they could be ranks or scores. "
+                f"If 1 is best, add {spell('rank', 'rank')}. If the highest is, add {spell('score', 'score')}."
+            )
+        by_rank = True
+    how = ordering("rank" if by_rank else "score", by_rank or reading.lowest_first)
     note = Finding("read-as", "note", f"In {name}: a query, an item and a number on each line, {how}.")
     return _noting(replace(entries, lowest_first=by_rank, by_rank=by_rank), note)
 
@@ -190,7 +200,7 @@ def _ranks_oppose_scores(found: _Format) -> bool:
 
 
 def read_judgments(file: TextFile) -> Entries | None:
-    """Return the results, or None if the file is in no such format."""
+    """Return the judgments, or None if the file is in no such format."""
     records = _records_of(file)
     found = _short_format(records, {len(_SHORT_QRELS): _SHORT_QRELS}) or _full_format(records, _QRELS, "grade")
     first = records.head[0] if records.head and not _has_names(records) else []

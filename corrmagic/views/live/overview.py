@@ -16,7 +16,7 @@ class OverviewView:
 
 
 class OverviewDashboard(Dashboard):
-    """Under the overview, an opened part would lie below the window."""
+    """A dashboard that shows either its overview or one opened part, which would not fit in the window below it."""
 
     def __init__(self, result: Any, way_back: str) -> None:
         super().__init__(result, OverviewView())
@@ -28,23 +28,17 @@ class OverviewDashboard(Dashboard):
         self.owned_widgets += [self._way_back]
         self.children = [self._stage]
 
+    @property
+    def pair(self) -> Any:
+        """This is the dashboard of the opened pair or query."""
+        return None if self._view.opened is None else self._opened
+
     def _draw_overview(self, report: Report) -> list[Any]:
         """Draw the overview, and return the widgets under the heading."""
         raise NotImplementedError
 
     def _draw_opened(self, key: Any) -> None:
         raise NotImplementedError
-
-    def _can_open(self, analysis: Any, key: Any) -> bool:
-        raise NotImplementedError
-
-    def _view_for(self, old: Any, new: Any) -> Any:
-        key = self._view.last_opened
-        return (
-            self._view
-            if key is None or self._can_open(new, key)
-            else replace(self._view, opened=None, last_opened=None)
-        )
 
     def _open(self, key: Any) -> None:
         self._change_view(opened=key, last_opened=key)
@@ -57,5 +51,4 @@ class OverviewDashboard(Dashboard):
             self._stage.children = [self._way_back, self._opened]
 
     def _publish(self) -> None:
-        is_open = self._opened is not None and self._view.opened is not None
-        self.on_screen = replace(self._report, opened=self._opened.on_screen if self._opened and is_open else None)
+        self.on_screen = replace(self._report, opened=self.pair.on_screen if self.pair else None)

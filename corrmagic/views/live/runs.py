@@ -50,13 +50,6 @@ class RunsDashboard(OverviewDashboard, RankSettings):
         self.owned_widgets += [self._heatmap, self._heatmap_title]
         self._show(report)
 
-    @property
-    def pair(self) -> Any:
-        """This is the dashboard of the opened pair or query."""
-        return None if self._view.opened is None else self._opened
-
-    query = pair
-
     def _tab_traits(self) -> dict[str, Any]:
         names = tuple(runs_plots.plots(self.analysis))
         if len(names) == 1:

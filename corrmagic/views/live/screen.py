@@ -35,17 +35,13 @@ class ScreenDashboard(OverviewDashboard):
         self._show(report)
 
     @property
-    def pair(self) -> Any:
-        """This is the opened pair's dashboard."""
-        return None if self._view.opened is None else self._opened
-
-    @property
     def selected(self) -> Any:
         """These are the rows that are selected in the opened pair's plot."""
         return self.pair.selected if self.pair else no_rows(self.analysis.observations)
 
-    def _can_open(self, screen: ScreenAnalysis, name: str) -> bool:
-        return name in screen.candidates
+    def _view_for(self, _old: ScreenAnalysis, new: ScreenAnalysis) -> Any:
+        """Keep the view, unless its column is gone."""
+        return self._view if self._view.last_opened in (None, *new.candidates) else OverviewView()
 
     def _describe(self, screen: ScreenAnalysis, view: OverviewView) -> Report:
         return self._report if screen is self.analysis and view is not self._view else page.report(screen)

@@ -80,7 +80,7 @@ def _largest_change(lists: RankAnalysis, width: int) -> list[str]:
         return []
     moves = lists.true_moves
     before, after = (rank_texts(side, largest)[0].lstrip("=") for side in (moves.a, moves.b))
-    changes = {"entered": f"enters at {after}", "left": f"was at {before} and is gone"}
+    changes = {"entered": f"enters at {after}", "left": f"was at {before} and drops out"}
     change = changes.get(moves.outcomes[largest[0]], f"moves from {before} to {after}")
     return [f"The largest change near the top is that {item_names(lists, [lists.ids[largest[0]]], width)[0]} {change}."]
 
