@@ -203,3 +203,12 @@ def test_each_rank_coefficient_has_its_own_interval():
         assert ours.textbook.ci == approx(
             np.tanh(stats.norm.interval(0.9, np.arctanh(value), variance**0.5)), rel=1e-12
         )
+
+
+@pytest.mark.parametrize("levels", [(2, 2), (2, 200), (5, 5)])
+def test_kendalls_interval_is_as_wide_as_tau_varies_with_these_ties(levels):
+    rng = np.random.default_rng(0)
+    x, y = (rng.integers(0, count, 200) for count in levels)
+    shuffled = [stats.kendalltau(x, rng.permutation(y))[0] for _ in range(1500)]
+    low, high = np.arctanh(cm.corr(x, y).kendall.textbook.ci)
+    assert (high - low) / 2 == approx(stats.norm.ppf(0.975) * np.std(shuffled), rel=0.05)

@@ -238,7 +238,8 @@ def kendall(statistics: Statistics, confidence: float) -> Kendall:
     else:
         method = "normal"
         pvalue = significance.kendall_normal(counts)
-    ci = fisher_interval(tau, 0.437, counts.n - 4, confidence)  # Fieller, Hartley and Pearson (1957)
+    z_variance = 0.437 * significance.kendall_tie_factor(counts)  # Fieller, Hartley and Pearson (1957) had no ties
+    ci = fisher_interval(tau, z_variance, counts.n - 4, confidence)
     tau_a = (counts.concordant - counts.discordant) / counts.pairs
     return Kendall(tau, Inference(ci, pvalue, method), (tau, tau), tau_a, counts.concordant, counts.discordant)
 

@@ -83,11 +83,22 @@ def kendall_exact(c: Concordance) -> float:
     return min(1.0, 2 * float(_chances_of_inversions(int(c.n))[: fewer + 1].sum()))
 
 
-def kendall_normal(c: Concordance) -> float:
-    """Kendall's tie-corrected variance of C − D, factored so that nothing cancels."""
-    if c.n <= 2:
-        return 1.0
+def kendall_variance(c: Concordance) -> float:
+    """Kendall's tie-corrected variance of C − D under no relation, factored so that nothing cancels."""
     triples = float(c.n) * (c.n - 1) * (c.n - 2)
     variance = (c.pairs - c.x_ties.pairs) * (c.pairs - c.y_ties.pairs) / c.pairs
-    variance += max(triples - c.x_ties.triples, 0) * max(triples - c.y_ties.triples, 0) / (9 * triples)
-    return normal_two_sided((c.concordant - c.discordant) / math.sqrt(variance))
+    return variance + max(triples - c.x_ties.triples, 0) * max(triples - c.y_ties.triples, 0) / (9 * triples)
+
+
+def kendall_tie_factor(c: Concordance) -> float:
+    """How many times as much tau-b varies with these ties as with none: up to 9/4, for two yes-or-no columns."""
+    if c.n <= 2 or not (c.x_ties.pairs or c.y_ties.pairs):
+        return 1.0
+    with_ties = kendall_variance(c) / (c.pairs - c.x_ties.pairs) / (c.pairs - c.y_ties.pairs)
+    return with_ties / ((2 * c.n + 5) / (9 * c.pairs))
+
+
+def kendall_normal(c: Concordance) -> float:
+    if c.n <= 2:
+        return 1.0
+    return normal_two_sided((c.concordant - c.discordant) / math.sqrt(kendall_variance(c)))
