@@ -3,6 +3,7 @@
 import datetime
 import struct
 import zipfile
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ from samples import pasted
 from scipy import stats
 
 import corrmagic as cm
+from corrmagic.inputs.files.opening import read_paste
+from corrmagic.inputs.reading import Reading
 
 
 @pytest.mark.parametrize("name", ["ΔCt", "µg", "Ψ", "é", "Δ²", "ǅ"])
@@ -171,3 +174,98 @@ def test_merged_cells_of_an_xlsb_file_count_in_each_row(tmp_path):
         archive.writestr("xl/_rels/workbook.bin.rels", link.format("worksheets/sheet1.bin", f"{types}/worksheet"))
         archive.writestr("xl/worksheets/sheet1.bin", sheet + record(130))
     assert cm.corr("x", "y", data=path).pearson.value == approx(stats.pearsonr([5, 5, 5, 8], [1, 2, 3, 9])[0])
+
+
+ROWS = "a,11,27\nb,12,25\nc,13,24\nd,14,29\ne,16,22\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "ys"),
+    [
+        ("url,x,y\nhttps://a.b/1,1,2\nhttps://a.b/2,2,5\nhttps://a.b/3,3,4", [2, 5, 4]),
+        ("run,x,y\nk=1,1,2\nlr=2,2,5\nGO:0003,3,4", [2, 5, 4]),
+        ("id,x,y,picks\n1,1,2,1;2\n2,2,5,3\n3,3,4,1;3", [2, 5, 4]),
+        (
+            "at,x,y,a,b,c\n1/15/2024 9:00 AM,1,2,p,q,r\n1/15/2024 9:30 AM,2,5,p,q,r\n1/16/2024 9:00 AM,3,4,p,q,r",
+            [2, 5, 4],
+        ),
+        ("order,x,y,state,city\n#1001,1,2,paid,Oslo\n#1002,2,5,paid,Rome\n#1003,3,4,open,Oslo", [2, 5, 4]),
+        ("g,shop,x,y\nE,a,1,2\nE,b,2,5\nE,Subtotal,3,7\nN,c,3,4\nN,d,4,9\nN,Subtotal,7,13\nS,e,1,1", [2, 5, 4, 9, 1]),
+        ("g,shop,x,y\nE,a,1,2\n,b,2,5\nE Total,,3,7\nS,c,5,4\nS Total,,5,4\nGrand Total,,8,11", [2, 5, 4]),
+        (f"n,x,y\n{ROWS},66,127\n,13.2,25.4", [27, 25, 24, 29, 22]),
+        (f"n,x,y\n{ROWS}Mean,13.2,25.4\nStd. Deviation,1.92,2.70", [27, 25, 24, 29, 22]),
+        ("name,g,y\na,u,2\nb,v,5\nc,u,4\n\nd,v,", [2, 5, 4, None]),
+        ('name,x,y\n"two,\nlines",1,2\nb,2,5\nc,3,4', [2, 5, 4]),
+    ],
+)
+def test_each_row_is_read_once_and_no_other(text, ys):
+    assert [None if np.isnan(y) else y for y in read_paste(text, Reading()).column("y").absolute] == ys
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("country,2000,2015,2020\nA,1200,1700,1900\nB,400,600,700\nC,600,900,900", ["country", "2000", "2015", "2020"]),
+        ("# of rooms,price\n1,2\n2,5\n3,4", ["# of rooms", "price"]),
+        ("id,pre,,post,\n,w,h,w,h\na,1,2,3,4\nb,2,5,3,5\nc,3,4,4,7", ["id", "pre w", "pre h", "post w", "post h"]),
+    ],
+)
+def test_the_names_are_found_whole(text, names):
+    assert read_paste(text, Reading()).names == names
+
+
+@pytest.mark.parametrize(("first", "other"), ["NY", "AB", ("cat", "dog")])
+def test_a_first_row_of_labels_is_no_line_of_units(ip, first, other):
+    rows = [(first, first), (other, first), (other, other), (first, other), (other, other)]
+    assert ip.ok("%%corr a b --agree\na,b\n" + "\n".join(map(",".join, rows))).n == 5
+
+
+@pytest.mark.parametrize(
+    ("cell", "said"),
+    [
+        (f"%%corr x y\nn,x,y\n{ROWS}Mean,13.2,25.4\nSD,1.92,2.70\nCV,0.15,0.11", "exclude row 5"),
+        ("%%corr\n0,1\n50.2,48.1\n47.7,52.5\n51.3,49.9", "add --header 1"),
+        ("%%corr\nsubject,0,30\nA,5,7\nB,4,6\nC,6,9", "add --header 1"),
+    ],
+)
+def test_a_row_that_may_be_no_data_is_pointed_out(ip, cell, said):
+    assert any(said in one.message and (one.level == "warning" or one.is_prominent) for one in ip.ok(cell).findings)
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        ('%%corr x y\nname\tx\ty\na\t1\t2\n"\t2\t5\n"\t3\t4\nd\t4\t9', "a quote joins it to line 4"),
+        ("%%corr\nborn,y\n01/15/55,69\n03/20/70,54\n04/21/80,44", "four digits"),
+        ("%%corr --missing -99,9\nx;y\n1,5;2\n9;3\n-99,9;4\n3,5;7", "write -99.9"),
+        ("%%corr x y --header 1 --table 2\nx,y\n1,2\n3,4\n5,7\n\nx,y\n10,20\n30,40\n50,90", "no names on line 1"),
+        ("%%corr y ~ x --control a+b\nx,y,a,b\n1,2,3,4\n2,5,1,1\n3,4,2,7", "write (a+b)"),
+        ("%%corr y ~ x --by a*b\nx,y,a,b\n1,2,3,4\n2,5,1,1\n3,4,2,7", "write (a*b)"),
+        (
+            "df = pd.DataFrame({'x': ['1,234', '?', '2,345'], 'y': [1, 2, 3]})\n%corr -d df x y --missing ?",
+            "--decimal ,",
+        ),
+        ("df = pd.DataFrame({'a': ['u', 'v']})\n%corr -d df --counts '*'", "and then counts"),
+    ],
+)
+def test_what_can_be_read_two_ways_is_refused(ip, cell, cause):
+    assert cause in ip.refusal(cell)
+
+
+def test_a_comparison_with_a_gap_has_no_answer(ip):
+    ip.variables["df"] = df = pd.DataFrame({"x": [np.nan, np.nan, 1, 2, 7, 8], "y": [9, 9, 1, 2, 5, 7]})
+    for cell in ("%corr -d df y ~ (x>5)", f"%%corr y ~ (x>5)\n{df.to_csv(index=False)}"):
+        assert ip.ok(cell).difference.value == approx(6 - 1.5)
+    assert ip.ok("%corr -d df y ~ ((x>5)|x.isna())").difference.value == approx(7.5 - 1.5)
+
+
+def test_a_third_letter_beside_true_and_false_is_a_level():
+    assert len(cm.corr(list("TFN" * 3), range(9)).means) == 3
+
+
+def test_a_code_for_missing_is_found_among_decimals():
+    assert cm.corr([Decimal(x) for x in (1, -99, 2, 4)], [2, 1, 4, 3], missing=-99).n == 3
+
+
+def test_rows_are_handed_back_beside_a_column_with_a_bound(ip):
+    assert list(ip.ok("%%corr y ~ x\nx,y,c\n1,2,<5\n2,5,7\n3,4,8").selected) == ["x", "y", "c"]

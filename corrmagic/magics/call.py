@@ -8,6 +8,7 @@ from typing import Any, Self
 from corrmagic.analysis.base import Analysis
 from corrmagic.analysis.request import analyse
 from corrmagic.errors import CorrmagicError
+from corrmagic.inputs.columns.variables import Named
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.rows.factors import unmarked
 from corrmagic.magics.caller import MagicCaller
@@ -57,17 +58,27 @@ class MagicCall:
             names = tuple(map(plain, _between_commas(text)))
             return names[0] if len(names) == 1 else names
         if option.takes is ValueKind.COVARIATES:
-            return [self.scope.resolve(part) for part in _between_commas(text)]
+            return [self._no_sum(option, part) for part in _between_commas(text)]
         if option.takes.is_column:
             if "," in scan(text).outer:
                 raise CorrmagicError(f"{flag(option.name)} takes one column. Join several into one first.")
-            return self.scope.resolve(text)
+            names_groups = option.takes in (ValueKind.GROUPS, ValueKind.SUBJECTS)
+            return self._no_sum(option, text) if names_groups else self.scope.resolve(text)
         if option.takes is ValueKind.ROWS:
             _check_rows(text)
         try:
             return self.scope.value(text)
         except CorrmagicError as error:
             raise CorrmagicError(f"In {flag(option.name)}: {error}") from None
+
+    def _no_sum(self, option: Option, text: str) -> str | Named:
+        """Right of ~, a+b means both columns, so here it is not taken for their sum."""
+        if re.search(r"\w\s*[+*]\s*[^\W\d]", scan(text).outer) and not self.scope.is_column(plain(text)):
+            both = "Part several by commas" if option.takes is ValueKind.COVARIATES else "It takes one column"
+            raise CorrmagicError(
+                f"In {flag(option.name)}, {text} is arithmetic. {both}; to compute one, write ({text})."
+            )
+        return self.scope.resolve(text)
 
     def save_and_gate(self, result: Result, write: Callable[[str], None] = print) -> None:
         """The file comes first, as it tells why a gate failed."""

@@ -48,6 +48,27 @@ def _free_names(tree: ast.AST) -> list[str]:
     return [node.id for node in names if node.id not in bound]
 
 
+def _only_compared(tree: ast.AST) -> list[str]:
+    """The names that stand nowhere but right beside a sign such as > or ==."""
+    sides = [
+        side for node in ast.walk(tree) if isinstance(node, ast.Compare) for side in (node.left, *node.comparators)
+    ]
+    compared = [side.id for side in sides if isinstance(side, ast.Name)]
+    return [name for name in compared if compared.count(name) == _free_names(tree).count(name)]
+
+
+def _with_gaps_of(columns: list[Any], answers: Any) -> Any:
+    """A comparison's answers, with none where a value is missing. numpy and pandas would say no."""
+    import pandas as pd
+
+    if not columns or getattr(answers, "dtype", None) is not np.dtype(bool) or np.ndim(answers) != 1:
+        return answers
+    is_gap = np.any([pd.isna(np.asarray(column)) for column in columns], axis=0)
+    if not is_gap.any() or len(is_gap) != len(answers):
+        return answers
+    return answers.astype("boolean").mask(is_gap) if isinstance(answers, pd.Series) else np.where(is_gap, None, answers)
+
+
 def _is_caret_power(node: ast.AST) -> bool:
     if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor) and isinstance(node.right, ast.Constant)):
         return False
@@ -138,11 +159,13 @@ class Scope:
         constants = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
         log_files(filter(is_path, [*constants, *map(namespace.get, _free_names(tree))]))
         try:
-            return eval(compile(tree, "<your expression>", "eval"), namespace)
+            value = eval(compile(tree, "<your expression>", "eval"), namespace)
         except Exception as error:
             hint = self._hint(error, [namespace.get(name) for name in _free_names(tree)])
             failure = shorten(f"{type(error).__name__}: {error}".rstrip("."), 300)
             raise CorrmagicError(f"Your expression {shorten(text)} raised {failure}.{hint}") from error
+        compared = [namespace[name] for name in _only_compared(tree) if self.is_column(aliases.get(name, name))]
+        return _with_gaps_of(compared, value)
 
     def _hint(self, error: Exception, used: list[Any]) -> str:
         if isinstance(error, NameError):

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,9 @@ from corrmagic.inputs.columns.variables import Named, as_series, is_missing, is_
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.cells import TextCells, spelt_dates
 from corrmagic.inputs.text.data_rows import number_text
+from corrmagic.inputs.text.marks import Marks
 from corrmagic.inputs.text.numbers import parse_number
+from corrmagic.spec.language import spell
 from corrmagic.spec.option import Source, log_sources
 
 _FORMATS = {"ymd": "%Y%m%d", "dmy": "%d%m%Y", "mdy": "%m%d%Y"}
@@ -63,6 +66,12 @@ def _without_marks(series: Any, reading: Reading) -> Any:
     if all(is_missing(value) or (isinstance(value, str) and parse_number(value)) for value in values):
         # The mark alone had kept the column from being read as numbers.
         cells = [value if isinstance(value, str) else "" for value in values]
+        if Marks([cells], reading, ",").doubt:
+            raise CorrmagicError(
+                f"A comma in such text as 1,200 may mark decimals or thousands. Add {spell('decimal', ',')} for the "
+                f"first, or {spell('decimal', '.')} for the second."
+            )
+        log_sources(Source.TEXT)
         return _like(series, TextCells("", cells, range(1, len(cells) + 1), reading, ".").column("").absolute)
     return _like(series, np.array(values, object)) if is_pandas(series, "Series") else values
 
@@ -77,6 +86,8 @@ def _find_marks(series: Any, marks: list[str]) -> Bools:
     def is_mark(value: object) -> bool:
         if isinstance(value, str):
             return value.strip() in marks or (bool(codes) and float(number_text(value, decimal_mark)) in codes)
+        if isinstance(value, Decimal):
+            return float(value) in codes
         return isinstance(value, int | float | np.number) and not isinstance(value, bool) and value in codes
 
     return np.array(list(map(is_mark, series.cells if isinstance(series, TextCells) else pick(series))), bool)

@@ -125,7 +125,9 @@ def _same_levels(texts: Sequence[str], indexes: Sequence[int]) -> list[list[int]
     """The indexes of the spellings, in a list for each level."""
     answers = [scales.answer_of(_word(texts[index])) for index in indexes]
     others = {_word(texts[index]) for index, answer in zip(indexes, answers) if answer is None}
-    has_answers = {0, 1} <= set(answers) and len(others) <= 2  # N may also be north, and Y an amino acid
+    letters = {_word(texts[index]) for index in indexes if len(texts[index]) == 1} - others
+    # N may also be north, or neither beside T and F, and Y an amino acid.
+    has_answers = {0, 1} <= set(answers) and len(others) <= 2 and len(letters) != 3
     by_word: dict[str | int, list[int]] = defaultdict(list)
     for index, answer in zip(indexes, answers):
         by_word[answer if has_answers and answer is not None else _word(texts[index])].append(index)

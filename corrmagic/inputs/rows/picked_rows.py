@@ -1,10 +1,12 @@
 """Some rows of the input, handed back to the user as a data frame."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from corrmagic.core.arrays import Ints
+from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.variables import is_pandas, pick
 from corrmagic.inputs.rows.observations import Observations
@@ -37,8 +39,10 @@ def _of_table(table: Table, name: str, rows: Ints) -> Any:
     series = table[name]
     if is_pandas(series, "Series"):
         return series.array.take(rows)
-    is_written_number = isinstance(series, TextCells) and table.contents[name] == "number"
-    return _in_user_units(table.column(name), rows) if is_written_number else pick(series, rows)
+    if isinstance(series, TextCells) and table.contents[name] == "number":
+        with suppress(CorrmagicError):  # a cell such as <5 keeps its column as text
+            return _in_user_units(table.column(name), rows)
+    return pick(series, rows)
 
 
 def _in_user_units(column: Column, rows: Ints) -> Any:

@@ -80,6 +80,8 @@ def stacked(table: Table) -> Table:
 
     if EVERY_COLUMN in table:
         return table
+    if len(table.names) < 2 and not (table.names and (found := _row_labels(table)) and found[2]):
+        raise CorrmagicError("A two-way table has one column of labels, and then counts.")
     first, *others = table.names
     down, labels, names = _row_labels(table) or (first, pick(table[first]), others)
     across = table.across if table.across not in ("", down) else "column"

@@ -18,10 +18,20 @@ def one_line_per_variable(lines: list[str]) -> Grid | None:
             variables.append((number, named[1].strip(), named[2]))
         elif line.strip() and (variables or any(map(is_value, re.split(r"[,;\t|]", line)))):
             return None
+    if _is_a_table(lines, variables):
+        return None
     columns = [[name, *listed_values(values)] for _, name, values in variables]
     if len(columns) < 2 or max(map(len, columns)) < 3:
         return None
     return Grid.by_variable(columns, [number for number, _, _ in variables])
+
+
+def _is_a_table(lines: list[str], variables: list[tuple[int, str, str]]) -> bool:
+    """Whether the names are only the start of a first cell, as in a URL or k=1. They then repeat, or have a header."""
+    if len({name for _, name, _ in variables}) < len(variables):
+        return True
+    first = variables[0][0] - 1 if variables else 0
+    return first > 0 and any(lines[first - 1].count(mark) == lines[first].count(mark) > 0 for mark in ",;\t|")
 
 
 def listed_values(text: str) -> list[str]:

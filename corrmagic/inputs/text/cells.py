@@ -26,6 +26,7 @@ from corrmagic.spec.option import Source, log_sources
 _WHOLE_WITH_POINT = re.compile(r"(\d+\.0+)?")
 _FLAGS = re.compile(r"(?<=\d) [bcdefnprsu]{1,3}$")  # Eurostat's: a break, estimated, provisional …
 _BOUND = re.compile(r"[<>≤≥].*\d.*|\d+(\+| - \D+)")
+_DAY_OF_2000, _DAY_OF_2040 = 10_957, 25_567
 VALUE_KINDS = ("number", "date", "duration")
 
 
@@ -89,7 +90,7 @@ class TextCells:
     @cached_property
     def _column(self) -> Column:
         if self.kind == "date":
-            return self._dates_by_example() or self._times("date", self._dates())
+            return self._of_a_clear_century(self._dates_by_example() or self._times("date", self._dates()))
         if self.kind == "duration":
             column = self._times("duration", [self._duration(row) for row in range(len(self))])
             return replace(column, notes=tuple(self._about_hours()))
@@ -223,6 +224,18 @@ class TextCells:
                     "or write them as 2024-12-31."
                 )
         return [known[cell].get(ANY_ORDER, known[cell].get(orders[0])) for cell in self.cells]
+
+    def _of_a_clear_century(self, dates: Column) -> Column:
+        """Years of two digits are read as 1969 to 2068, which would put the oldest dates of birth last."""
+        days = dates.absolute
+        first, last = int(np.nanargmin(days)), int(np.nanargmax(days))
+        has_short_years = not re.search(r"\d{4}", f"{self.cells[first]} {self.cells[last]}")
+        if has_short_years and days[first] < _DAY_OF_2000 and days[last] > _DAY_OF_2040:
+            raise CorrmagicError(
+                f"In column {wording.quoted(self.name)}, {self._where(last)} may come before or after "
+                f"{self._where(first)}. Write the years with four digits."
+            )
+        return dates
 
     def _times(self, kind: Kind, microseconds: list[int | None]) -> Column:
         missing = np.array([value is None for value in microseconds])

@@ -57,14 +57,20 @@ class Grid:
         return cls(filled, style, header_line, separator)
 
 
+def _is_a_row(parts: list[str], cells: list[str]) -> bool:
+    return len(parts) == len(cells) > 1 and any(part.strip()[-1:].isdigit() for part in parts)
+
+
 def read_csv(lines: list[str], separator: str, quote: str = '"') -> Iterator[Row]:
     reader = csv.reader((line + "\n" for line in lines), delimiter=separator, quotechar=quote, skipinitialspace=True)
     start = 1
     try:
         for cells in reader:
             if reader.line_num > start:  # a cell may span lines, but a stray quote would swallow rows
-                spanned = (line + "\n" for line in lines[start - 1 : reader.line_num])
+                spanned = [line + "\n" for line in lines[start - 1 : reader.line_num]]
                 next(csv.reader(spanned, reader.dialect, strict=True))
+                if len(spanned) * len(cells) > 4 and all(_is_a_row(line.split(separator), cells) for line in spanned):
+                    raise csv.Error(f"a quote joins it to line {reader.line_num}")
             yield Row(start, [cell.strip() for cell in cells])
             start = reader.line_num + 1
     except csv.Error as error:

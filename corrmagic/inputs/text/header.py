@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from corrmagic.inputs.text.cells import VALUE_KINDS, is_value, kind_of, majority_kind
@@ -96,9 +97,10 @@ def _row_of_names(rows: list[Row], kinds: Kinds) -> int | None:
 
 def _continues_the_header(row: Row, rest: list[Row], kinds: Kinds) -> bool:
     """Whether the row is a further line of the header: units, types, a ticker or a question's text."""
-    if _is_type_row(row) and row.filled and any(kind_of(cell) != "empty" for cell in row.cells):
-        return True
     names = names_in(row, kinds)
+    if _is_type_row(row) and any(kind_of(cell) != "empty" for cell in row.cells):
+        # Over columns of text alone, N is more likely a no than a newton.
+        return bool(names) or not (text_recurs(row, rest) or any(len(cell) == 1 for cell in row.cells))
     fills_the_row = 2 * len(names) > len(kinds) or names == row.filled
     return bool(names) and fills_the_row and not count_values(row, kinds) and not _is_spoilt_data(row, rest, kinds)
 
@@ -119,8 +121,13 @@ def _is_spoilt_data(row: Row, rest: list[Row], kinds: Kinds) -> bool:
     """Whether the row is data despite its text: it has something like <5, or a text that recurs in a row of data."""
     if any(map(_SPOILT_NUMBER.fullmatch, names_in(row, kinds))):
         return True
+    return text_recurs(row, (other for other in rest if count_values(other, kinds)))
+
+
+def text_recurs(row: Row, others: Iterable[Row]) -> bool:
+    """Whether one of the row's texts stands in the same column of another row, as a level does."""
     texts = [(index, cell) for index, cell in enumerate(row.cells) if cell and kind_of(cell) == "text"]
-    return any(other.cell(index) == cell and count_values(other, kinds) for other in rest for index, cell in texts)
+    return any(other.cell(index) == cell for other in others for index, cell in texts)
 
 
 def _blank_line_follows(row: Row, rest: list[Row]) -> bool:
@@ -144,9 +151,21 @@ def _is_numbered_header(row: Row, rest: list[Row], kinds: Kinds) -> bool:
     years = [int(row.cell(index)) for index in indexes]
     below = [other.cell(index) for other in rest if other.cells != row.cells for index in indexes]
     in_order = sorted(years)
-    if any(in_order == list(range(in_order[0], in_order[-1] + 1, step)) for step in (1, 5, 10)):
+    are_even = any(in_order == list(range(in_order[0], in_order[-1] + 1, step)) for step in (1, 5, 10))
+    if are_even or (years == sorted(set(years)) and kind_of(row.cell(0)) == "text"):
         return 3 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below)
     return years == sorted(set(years)) and not any(re.fullmatch(r"[12]\d{3}", cell) for cell in below)
+
+
+def may_be_names(row: Row, kinds: Kinds) -> bool:
+    """Whether a first row that counts as data may also be a header: of years, or of numbers that rise from 0."""
+    cells = [row.cell(index) for index in kinds]
+    if len(cells) < 2 or not all(cell.isdecimal() for cell in cells):
+        return False
+    numbers = list(map(int, cells))
+    has_a_corner = kind_of(row.cell(0)) == "text"
+    counts_from_zero = numbers[0] == 0 and (has_a_corner or numbers == list(range(len(numbers))))
+    return numbers == sorted(set(numbers)) and (counts_from_zero or all(map(_YEAR.fullmatch, cells)))
 
 
 def names_of(header: Row, further_lines: list[Row]) -> list[str]:
@@ -159,6 +178,10 @@ def names_of(header: Row, further_lines: list[Row]) -> list[str]:
         if _is_a_surveys_second_line(line, header):
             names = _with_the_parts_of_questions(names, line)
             continue
+        names += [""] * (len(line.cells) - len(names))
+        for index in range(1, len(names)):  # a name that is merged across columns stands over the first
+            if not names[index] and line.cell(index) and line.cell(index - 1):
+                names[index] = names[index - 1]
         counts = Counter(filter(None, names))
         names = [f"{name} {line.cell(index)}".strip() if counts[name] > 1 else name for index, name in enumerate(names)]
     return names

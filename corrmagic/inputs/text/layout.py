@@ -12,7 +12,16 @@ from corrmagic.inputs import limits
 from corrmagic.inputs.reading import Reading
 from corrmagic.inputs.text.cells import kind_of
 from corrmagic.inputs.text.grid import Grid, Row, rows_left_out
-from corrmagic.inputs.text.header import JUDGED_ROWS, Kinds, Top, count_values, find_top, kinds_of_columns, names_of
+from corrmagic.inputs.text.header import (
+    JUDGED_ROWS,
+    Kinds,
+    Top,
+    count_values,
+    find_top,
+    kinds_of_columns,
+    names_of,
+    text_recurs,
+)
 from corrmagic.inputs.text.numbers import Missing
 from corrmagic.inputs.text.stacked import chosen_table
 from corrmagic.spec.language import spell
@@ -141,7 +150,8 @@ def split_footer(rows: list[Row], kinds: Kinds) -> tuple[list[Row], list[Row]]:
         if (values and not (has_text and _STARTS_A_NOTE.match(first))) or (kind_of(first) != "text" and not is_far):
             continue
         is_a_note = bool(_STARTS_A_NOTE.match(first)) or (len(row.cells) == 1 and 0 in kinds)
-        if is_a_note or row.is_set_apart_from(rows[index - 1]):
+        holds_levels = len(row.filled) > 1 and text_recurs(row, rows[: min(index - 1, JUDGED_ROWS)])
+        if is_a_note or (row.is_set_apart_from(rows[index - 1]) and not holds_levels):
             end = index
     return rows[:end], rows[end:]
 

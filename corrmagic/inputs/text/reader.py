@@ -9,6 +9,7 @@ from corrmagic.inputs.table import Table
 from corrmagic.inputs.text.cells import TextCells, kind_of
 from corrmagic.inputs.text.data_rows import DataRows
 from corrmagic.inputs.text.grid import Grid
+from corrmagic.inputs.text.header import may_be_names
 from corrmagic.inputs.text.layout import Layout
 from corrmagic.inputs.text.marks import Marks
 from corrmagic.inputs.text.splitting import split_text
@@ -72,7 +73,11 @@ def table_of(layout: Layout, block: DataRows, reading: Reading) -> Table:
         return TextCells(names[column], block.cells(index), block.frame.index, reading, marks.mark)
 
     report = layout.in_words(marks.name, len(block)) + marks.doubt + reading.about_encoding
-    findings = [Finding("read-as", "note", report, is_prominent=any(layout.left_out.values())), *filter(None, [doubt])]
+    may_have_a_header = not (layout.header_line or reading.header) and may_be_names(layout.rows[0], layout.kinds)
+    if may_have_a_header:
+        report += f" If the first row names the columns, add {spell('header', layout.rows[0].line)}."
+    is_prominent = may_have_a_header or any(layout.left_out.values())
+    findings = [Finding("read-as", "note", report, is_prominent=is_prominent), *filter(None, [doubt])]
     leads_with_index = layout.header_line is not None and bool(indexes) and not layout.names[indexes[0]]
     has_both_margins = has_totals and bool(names) and names[-1].casefold() in SUMMARY_WORDS | {"all"}
     across = "column" if has_both_margins else ""

@@ -70,7 +70,7 @@ def _blank_out_comments(lines: list[str]) -> dict[int, str]:
     comments = {number: line for number, line in enumerate(lines, 1) if line[:1] == "#" and _COMMENT.match(line)}
     if not comments:
         return {}
-    rows = [line for line in lines[:1000] if any(map(is_value, re.split(r"[\s,;|]", line)[-2:]))]
+    rows = [line for line in lines[:1000] if any(map(is_value, re.split(r"[\s,;|]", line)))]
     hashtags = [line for line in rows if re.match(r"#\w", line)]
     if 2 * len(hashtags) > len(rows):
         return {}
@@ -113,7 +113,8 @@ def _restore_header(lines: list[str], comments: dict[int, str], separator: str, 
     lacks_names = any(map(is_value, first_row)) and reading.header != "none"
     for number in reversed(list(comments)):
         names = comments[number]
-        if len(cells_of(names.lstrip("#"))) == len(first_row) and names[1:2] != separator.strip():
+        is_a_name = names[1:2] == separator.strip() or names.startswith("# of ") or cells_of(names)[0] in reading.wanted
+        if len(cells_of(names.lstrip("#"))) == len(first_row) and not is_a_name:
             names = names.replace("#", " ", 1)
         is_on_top = lacks_names and number == first - 1 and len(cells_of(names)) == len(first_row)
         is_a_row = all(map(is_value, cells_of(names)[-2:]))
@@ -179,6 +180,8 @@ def _choose_separator(head: list[str]) -> str | None:
             rows.extend(_split_at_bars(head) if separator == "|" else read_csv(head, separator))
         if rows and 2 * sum(len(row.cells) > 1 for row in rows[-20:]) >= min(len(rows), 8):
             splits[separator] = rows
+    if "," in splits and _has_a_comma_header(head, splits[","]):
+        return ","
     for separator, rows in splits.items():
         if separator != "," and _tidiness(rows) > 0:
             return separator
@@ -187,6 +190,13 @@ def _choose_separator(head: list[str]) -> str | None:
         both_split_alike = by_commas == by_spaces and 2 * sum(", " in line for line in head) > len(head)
         return "," if by_commas > by_spaces or both_split_alike else None
     return None if by_spaces > 0.5 else next(iter(splits), None)
+
+
+def _has_a_comma_header(head: list[str], rows: list[Row]) -> bool:
+    """Whether only commas give a line of names the width of all rows. Other separators are then inside the cells."""
+    by_spaces = {len(line.split()) for line in head}
+    has_rivals = re.search(r"[\t|;]|, ", head[0]) or (len(by_spaces) == 1 and by_spaces != {1})
+    return len({len(row.cells) for row in rows}) == 1 and not has_rivals and not any(map(is_value, rows[0].cells))
 
 
 def _separator_of_names(head: list[str]) -> str | None:

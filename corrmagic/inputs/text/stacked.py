@@ -14,7 +14,7 @@ _LOOK_AHEAD = 30
 def chosen_table(rows: list[Row], reading: Reading, source: str) -> list[Row]:
     """The rows of the table that was asked for, with its title and its notes."""
     parts = _parts(rows)
-    if line := reading.header_line:
+    if (line := reading.header_line) and reading.table is None:
         return next((part for part in parts if part[-1].line >= line), rows)
     # Details of a station, or a legend, have their own header too.
     tables = parts if len(parts) == 1 else [part for part in parts if _is_substantial(part)] or [rows]

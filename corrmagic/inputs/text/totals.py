@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from corrmagic import wording
 from corrmagic.core.arrays import Floats, Ints
 from corrmagic.finding import Finding
 from corrmagic.inputs.text.data_rows import DataRows, number_text
@@ -19,7 +20,18 @@ _TOTAL = ("total", "totals", "gesamt", "summe", "insgesamt", "totale", "totaal",
 _TOTAL_IN_CJK = ("合計", "合计", "总计", "計")
 _SUM = ("sum", "σ")
 _AVERAGE = ("average", "avg", "mean", "mittelwert", "durchschnitt", "moyenne", "平均")
-_SPREAD = ("sd", "s.d", "std", "stdev", "stddev", "std dev", "std. dev", "standard deviation", "標準偏差")
+_SPREAD = (
+    "sd",
+    "s.d",
+    "std",
+    "stdev",
+    "stddev",
+    "std dev",
+    "std. dev",
+    "std. deviation",
+    "standard deviation",
+    "標準偏差",
+)
 _STATISTICS: dict[str, tuple[Callable[[Floats], Any], ...]] = {
     **dict.fromkeys(_SUM, (np.sum,)),
     **dict.fromkeys(_AVERAGE, (np.mean,)),
@@ -56,7 +68,11 @@ class Totals:
         end = self._closing_start
         found = self._in_mid_table(end) + list(range(end, len(self.block)))
         last = len(self.block) - 1
-        return [last] if not found and last > 1 and self._is_unnamed_summary(last) else found
+        if found or last < 2:
+            return found
+        if last > 2 and not self._cell(last, 0) and not self._cell(last - 1, 0) and self._is_unnamed_summary(last - 1):
+            return [last - 1, last]
+        return [last] if self._is_unnamed_summary(last) else []
 
     @property
     def doubt(self) -> Finding | None:
@@ -66,6 +82,13 @@ class Totals:
             return self._kept(
                 last, f"is not the {'median' if self._labels[last] == 'median' else 'mean'} of the others"
             )
+        if below := self._below_the_mean:
+            rows = tuple(row - len(self.rows) for row in below)
+            message = (
+                f"{self._named(self.rows[0])} sums up all above it, but what stands below counts as data. "
+                f"If that is a summary too, exclude {wording.row_list(rows)}."
+            )
+            return Finding("read-as", "warning", message, rows, {"exclude": list(rows)})
         if self._labels.get(last) != "total" or last < 2 or self._could_be_a_sum(last, slice(last), all):
             return None
         if last in self.rows and (last - 1 in self.rows or self._holds(last, slice(last), (np.mean,))):
@@ -75,6 +98,18 @@ class Totals:
             return self._kept(last, fault)
         message = f"{self._named(last)} {fault}. It was left out; {spell('keep_totals', True)} keeps it."
         return Finding("read-as", "warning", message)
+
+    @property
+    def _below_the_mean(self) -> range:
+        """The few rows that close the table under its mean. They may be statistics whose names we do not know."""
+        rows, size = self.rows, len(self.block)
+        is_one_block = bool(rows) and rows[-1] - rows[0] == len(rows) - 1
+        has_a_mean = any(self._labels.get(row) in _MIDDLES for row in rows)
+        return (
+            range(rows[-1] + 1, size)
+            if is_one_block and has_a_mean and size - rows[-1] <= min(rows[0], 5)
+            else range(0)
+        )
 
     def _named(self, row: int) -> str:
         return f"The row named {self._labels[row].title()} on line {self.block.frame.index[row]}"
@@ -88,11 +123,12 @@ class Totals:
     def _labels(self) -> dict[int, str]:
         """The labels of the rows whose first cell, or else their second, sounds like a summary."""
         labels: dict[int, str] = {}
-        for index in (1, 0):
+        for index in (0, 1):
             if not self.block.is_read(index):
                 cells = self.block.cells(index)
                 rows = cells.matching(_ANY_LABEL)
-                labels |= {row: cells[row].lower().strip(" :*.") for row in rows if not (index and self._cell(row, 0))}
+                found = {row: cells[row].lower().strip(" :*.") for row in rows}
+                labels |= {row: one for row, one in found.items() if one in _SURE or not (index and self._cell(row, 0))}
         return dict(sorted(labels.items()))
 
     def _cell(self, row: int, index: int) -> str:
@@ -122,6 +158,10 @@ class Totals:
 
     def _roughly_adds_up(self, row: int, parts: Parts) -> bool:
         return any(self._adds_up(row, parts, index, 0.01) for index in self.columns)
+
+    def _repeats_its_only_part(self, row: int, parts: slice) -> bool:
+        filled = self._filled(row) if parts == slice(row - 1, row) else []
+        return bool(filled) and all(self._text(row, index) == self._text(row - 1, index) for index in filled)
 
     def _matches(self, row: int, parts: Parts, index: int, statistic: Callable[[Floats], Any]) -> bool:
         """Whether the cell is that statistic of the parts, as far as it was rounded."""
@@ -213,7 +253,7 @@ class Totals:
                 may_be_one = (label in _MIDDLES and section.stop - section.start > 2) or row - 1 in found[-1:]
                 is_proven = may_be_one and self._bears_out_its_label(row, section)
             else:
-                is_proven = self._roughly_adds_up(row, section)
+                is_proven = self._roughly_adds_up(row, section) or self._repeats_its_only_part(row, section)
                 if row == end - 1 and not is_proven:
                     all_above = np.delete(np.arange(row), found)
                     is_proven = self._roughly_adds_up(row, all_above) or self._holds(row, all_above, (np.mean,))
