@@ -36,7 +36,11 @@ CODES = {
         is_shape=True,
         overturns=True,
     ),
-    "separation": Code("the classes do not overlap, so there is no odds ratio", is_shape=True),
+    "separation": Code(
+        "the classes do not overlap, so there is no odds ratio",
+        "there is no odds ratio for {}, where the classes do not overlap",
+        is_shape=True,
+    ),
     "clusters": Code(
         "the rows fall into groups",
         "the rows fall into groups by {}",

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from corrmagic.names import shorten, shorten_apart
 
 UNDEFINED = "undefined"
-_LONG = 5  # a power of ten
+_LONG = 4  # a power of ten
 _SMALL_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -109,7 +109,8 @@ def apart(values: list[float], gap: float, *, at_least: int = 0) -> list[str]:
     places = min(max(places, at_least - 1 - first) if at_least else places, 11 - largest)
     is_a_wide_ratio = min(values) > 0 and largest > smallest  # whose lower end must not read as zero
     if places > 6 or largest >= 15 or (is_a_wide_ratio and smallest + places < 0):
-        return [number(value, max(places + largest + 1, 2)).replace("inf", "∞") for value in values]
+        digits = 2 if is_a_wide_ratio and largest > smallest + 1 else max(places + largest + 1, 2)
+        return [number(value, digits).replace("inf", "∞") for value in values]
     if largest >= _LONG:  # whose last digits would be false precision
         values = [round(value, max(places, 2 - largest)) if math.isfinite(value) else value for value in values]
     written = (f"{value:z,.{max(places, 0)}f}" for value in values)

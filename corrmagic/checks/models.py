@@ -50,13 +50,13 @@ def biased(name: str, errors: Errors, m: Moments) -> Finding | None:
     return Finding("biased", "warning", message)
 
 
-def miscalibrated(name: str, calibration: Calibration) -> Finding | None:
+def miscalibrated(name: str, event: str, calibration: Calibration) -> Finding | None:
     if not calibration.clear_error > _MISCALIBRATED:
         return None
     worst = np.abs(calibration.predicted - calibration.observed).argmax()
     message = (
         f"The probabilities of {name} are off: where it says about {wording.percent(calibration.predicted[worst])}, "
-        f"the truth is 1 in {wording.percent(calibration.observed[worst])} of the rows. AUC is blind to that. "
+        f"the truth is {event} in {wording.percent(calibration.observed[worst])} of the rows. AUC is blind to that. "
         "Recalibrate before you use them as probabilities."
     )
     return Finding("biased", "warning", message)

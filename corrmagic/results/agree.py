@@ -83,7 +83,7 @@ class AgreeResult(Result, OfRaters, wraps=AgreeAnalysis):
     def to_frame(self) -> "pd.DataFrame":
         """Give the numbers as one row."""
         ends = dict(zip(("bias_low", "bias_high", "limit_low", "limit_high"), (*self.bias_ci, *self.limits)))
-        return frame([fields_of(self, "n", "bias", "concordance") | ends])
+        return frame([fields_of(self, "n", "bias", "concordance") | ends | {"log": bool(self._analysis.sample.log)}])
 
     def _fields(self) -> dict[str, Any]:
         pair = self._analysis.pair

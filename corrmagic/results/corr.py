@@ -1,5 +1,6 @@
 """The result of relating two variables."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, cast
@@ -147,10 +148,12 @@ class CorrResult(Result, OfRows, Selectable, wraps=PairAnalysis):
         return frame(by_lag(self._analysis, most), index=range(-most, most + 1)).rename_axis("lag")
 
     def to_frame(self) -> "pd.DataFrame":
-        """Give a row for each coefficient, with its p-value and interval."""
+        """Give a row for each coefficient and each effect, with its p-value and interval."""
         analysis = self._analysis
         names = [analysis.leading.name, *COEFFICIENTS] if analysis.association else list(COEFFICIENTS)
-        found = list(map(analysis.coefficient, names))
+        effects = ["difference", "ratio"] * bool(analysis.contrast) + ["odds_ratio"] * bool(analysis.odds)
+        effects = [name for name in effects if not math.isnan(getattr(self, name).value)]
+        found = [*map(analysis.coefficient, names), *(getattr(self, name) for name in effects)]
         columns = {
             "value": [one.value for one in found],
             "pvalue": [one.pvalue for one in found],
@@ -162,7 +165,7 @@ class CorrResult(Result, OfRows, Selectable, wraps=PairAnalysis):
             "robust_high": [one.robust.ci[1] for one in found],
             "robust_pvalue": [one.robust.pvalue for one in found],
         }
-        return frame(columns, index=names)
+        return frame(columns, index=names + effects)
 
     def _fields(self) -> dict[str, Any]:
         analysis = self._analysis

@@ -129,4 +129,8 @@ class RegressResult(Result, OfRows, wraps=RegressAnalysis):
         others = {"intervals": self.intervals, "terms": self.terms.to_dict("index")}
         if self._analysis.is_logistic:
             others |= {"odds_ratios": self.odds_ratios.to_dict("index"), "auc": self.auc}
-        return {"y": self._analysis.y.name} | whole | by_term | others | self._group_fields()
+        analysis = self._analysis
+        asked = {"y": analysis.y.name, "confidence": analysis.confidence, "changes": analysis.spec["changes"]}
+        asked["log"] = [column.name for column in analysis.sample.transformed if column.logged]
+        asked |= analysis.observations.names_of("within", "cluster", "weights", "counts", "time")
+        return asked | whole | by_term | others | self._group_fields()

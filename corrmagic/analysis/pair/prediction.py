@@ -6,7 +6,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
-from corrmagic.analysis.pair.traces import NO_TRACE, Trace, model_trace
+from corrmagic.analysis.pair.traces import NO_TRACE, Trace, mean_half_widths, model_trace
 from corrmagic.core.arrays import Array, Bools, Floats
 from corrmagic.errors import CorrmagicError
 from corrmagic.inputs.columns.column import Column
@@ -60,6 +60,11 @@ def on_the_scale_of(x: Column, at: Column) -> Floats:
     return np.where(np.isfinite(values), values, np.nan)
 
 
+def counting_units(textbook: tuple[Floats, Floats], for_the_mean: Floats) -> tuple[Floats, Floats]:
+    """Return half the intervals for the mean and for a row, with the mean's doubt from clusters in both."""
+    return for_the_mean, np.sqrt(textbook[1] ** 2 - textbook[0] ** 2 + for_the_mean**2)
+
+
 def predict(pair: PairAnalysis, at: Column) -> Prediction:
     if pair.observations.controls:
         raise CorrmagicError(
@@ -78,9 +83,10 @@ def predict(pair: PairAnalysis, at: Column) -> Prediction:
         raise CorrmagicError(f"A {pair.model.label} has values only for x {pair.model.needs_x}.")
     low, high = pair.source.x_range
     with np.errstate(over="ignore", invalid="ignore"):
-        for_the_mean, for_a_row = (
-            pair.model.around(x, half_width) for half_width in pair.model.half_widths(x, pair.confidence)
-        )
+        half_widths = pair.model.half_widths(x, pair.confidence)
+        if pair.observations.cluster:
+            half_widths = counting_units(half_widths, mean_half_widths(pair, pair.model, x))
+        for_the_mean, for_a_row = (pair.model.around(x, half_width) for half_width in half_widths)
         return Prediction(pair.sample.y, pair.model.predict(x), for_the_mean, for_a_row, (x < low) | (x > high))
 
 

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corrmagic import wording
+from corrmagic.checks.subsets import gist_in_groups
 from corrmagic.codes import CODES, heaviest_first, is_about_a_shape
 from corrmagic.errors import CorrmagicError
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.grouping import Grouping
-from corrmagic.names import shorten
 
 if TYPE_CHECKING:
     from corrmagic.analysis.pair.analysis import PairAnalysis
@@ -47,8 +46,7 @@ def _inside_the_groups(pair: "PairAnalysis") -> Iterator[Finding]:
     for code in ("influential", "curved", "structure"):
         groups = pair.listed_groups.items()
         if names := [name for name, group in groups if any(one.code == code for one in group.review.shape_warnings)]:
-            where = f"where {shorten(pair.observations.by.name, 20)} is {wording.listing(names, 2, 'or', 16)}"
-            yield Finding(code, "warning", "", gist=f"{where}, {CODES[code].phrase}")
+            yield Finding(code, "warning", "", gist=gist_in_groups(pair.observations.by.name, names, code))
 
 
 def better_reading(pair: "PairAnalysis") -> BetterReading | None:

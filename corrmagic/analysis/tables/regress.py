@@ -11,7 +11,7 @@ import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.base import TableAnalysis
-from corrmagic.analysis.pair.prediction import Prediction, on_the_scale_of
+from corrmagic.analysis.pair.prediction import Prediction, counting_units, on_the_scale_of
 from corrmagic.analysis.pair.traces import Trace
 from corrmagic.analysis.tables.solving import solved
 from corrmagic.checks.codes import missing_code
@@ -299,7 +299,10 @@ class RegressAnalysis(TableAnalysis):
         for index, own in self.design.values.items():
             extrapolated |= (at[index] < own.min()) | (at[index] > own.max())
         t = t_critical(self.fit.test_df, self.confidence)
-        for_the_mean, for_a_row = ((value - t * error, value + t * error) for error in (mean_error, row_error))
+        half_widths = t * mean_error, t * row_error
+        if self.observations.cluster:
+            half_widths = counting_units(half_widths, self.effect(at)[1])
+        for_the_mean, for_a_row = ((value - half_width, value + half_width) for half_width in half_widths)
         if not self.is_logistic:
             return Prediction(self.y, value, for_the_mean, for_a_row, extrapolated)
         chance, low, high = map(expit, (value, *for_the_mean))
@@ -308,7 +311,7 @@ class RegressAnalysis(TableAnalysis):
     @cached_property
     def without_far_rows(self) -> Self | None:
         """This is the fit without the rows that decide it, if there are such rows and it can be had."""
-        rows = self.rows_flagged_as("influential")
+        rows = next((finding.rows for finding in self.shape_findings if finding.code == "influential"), ())
         try:
             rest = self.without(rows) if rows else None
         except CorrmagicError:
@@ -347,9 +350,7 @@ class RegressAnalysis(TableAnalysis):
         design = self.design
         yield constant((self.y,), "R²")
         yield from self.shape_findings
-        # A product always goes with its own members, which is no fault.
-        alone = [index for index, term in enumerate(self.terms) if len(term) == 1 and not design.containing(term)]
-        yield collinear({self.names[index]: fit.joint_vif(design.slices[index]) for index in alone})
+        yield collinear(self._inflation)
         yield from self._about_groups()
         if self.group is None and self.fit.df > 0 and not self.separating.any():
             x, y = self.fit.added_variable(0)
@@ -363,6 +364,19 @@ class RegressAnalysis(TableAnalysis):
         yield weights_that_count(self.observations)
         yield dropped_rows(self.sample)
         yield from self.observations.findings
+
+    @property
+    def _inflation(self) -> dict[str, float]:
+        """By term. A product goes with its members, and a power with its base, which is no fault."""
+        design = self.design
+        inflation = {
+            term[0]: self.fit.joint_vif(own)
+            for term, own in zip(self.terms, design.slices)
+            if len(term) == 1 and not design.containing(term)
+        }
+        suspects = sorted(inflation, key=inflation.__getitem__, reverse=True)[:_CHECKED_FOR_A_BEND]
+        curves = [[base, *powers] for base in suspects if inflation[base] > 2 and (powers := design.powers_of(base))]
+        return {design.names[index]: vif for index, vif in inflation.items() if index not in set(chain(*curves))}
 
     def _widening(self, cluster: str) -> float:
         """Return how much wider the first slope's interval is with these units."""

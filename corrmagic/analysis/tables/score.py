@@ -145,11 +145,12 @@ class ScoreAnalysis(OfOnePair):
         yield missing_code(pair.sample)
         # Other classes are only names, which a score need not come near. Nor need one that is far from a chance.
         is_near_chances = self._classes == (0, 1) and bool((np.abs(predicted.absolute - 0.5) < 2).all())
-        aims_at_the_values = self._classes is None or is_near_chances
+        predicts_classes = self.has_binary_truth and bool(np.isin(predicted.absolute, self._classes or ()).all())
+        aims_at_the_values = (self._classes is None or is_near_chances) and not predicts_classes
         if aims_at_the_values:
             yield worse_than_mean(self.name, self.errors)
-        if self.predicts_probabilities:
-            yield miscalibrated(self.name, self.calibration)
+        if self._classes and self.predicts_probabilities and not predicts_classes:
+            yield miscalibrated(self.name, truth.spell(self._classes[1] - float(truth.origin)), self.calibration)
         elif aims_at_the_values:
             yield biased(self.name, self.errors, pair.source.moments)
         if not self.has_binary_truth and self.sample.counts is None:  # or a rare class would be its outliers

@@ -71,11 +71,12 @@ def curved(evidence: Evidence) -> Finding | None:
 
 def _advice(evidence: Evidence, curve: Curve, curve_r2: float) -> tuple[str, Remedy]:
     least_r = math.sqrt(max(evidence.r**2 - _LOG_MAY_LOSE, _LOG_MUST_REACH * curve_r2))
-    if scale := best_log_scale(evidence, {"curved", "structure", "skewed"}, least_r):
+    turns_back = _turns_back(evidence, curve)  # which no logarithm can undo
+    if not turns_back and (scale := best_log_scale(evidence, {"curved", "structure", "skewed"}, least_r)):
         return f"{wording.sentence_case(scale.words)} straightens the relation{scale.gain}.", scale.remedy
     remedy = _a_curve(evidence)
     then = "fit a curve" if remedy else "read the plot"
-    if _turns_back(evidence, curve):
+    if turns_back:
         return f"No coefficient captures a change of direction: {then}.", remedy
     return f"Read Spearman or Kendall rather than Pearson, or {then}.", remedy
 

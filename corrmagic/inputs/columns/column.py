@@ -79,6 +79,15 @@ class Column:
         """The column with other values, measured from the same origin. The exact ones no longer hold, so they go."""
         return replace(self, name=name or self.name, values=values, exact=None)
 
+    def coded_as(self, other: "Column") -> "Column":
+        """The column with the codes of a yes or no whose words it uses. Any other column stays as it is."""
+        words = [level.casefold() for level in other.levels if not other.is_category]
+        if not (self.levels and {level.casefold() for level in self.levels} <= set(words)):
+            return self
+        codes = np.array([*(words.index(level.casefold()) for level in self.levels), np.nan])
+        values = codes[np.nan_to_num(self.values, nan=-1).astype(int)]
+        return Column(self.name, values, levels=other.levels, notes=self.notes)
+
     @cached_property
     def keys(self) -> Array | None:
         """The keys to rank by, if distinct values may have collapsed as floats."""

@@ -75,7 +75,7 @@ def with_two_levels_as_numbers(column: Column, present: Sequence[int] | None = N
     no, yes = present[::-1] if answers == [1, 0] and not column.is_ordered else present
     levels = column.levels[no], column.levels[yes]
     message = f"In {column.name}, {shorten(levels[1])} is 1 and {shorten(levels[0])} is 0."
-    notes = (*column.notes, Finding("read-as", "note", message))
+    notes = (*column.notes, Finding("read-as", "note", message, columns=(column.name,)))
     values = (column.values - no) / (yes - no) + 0.0
     return Column(column.name, values, levels=levels, is_order_guessed=column.is_order_guessed, notes=notes)
 

@@ -9,10 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from corrmagic.core.arrays import Floats
-from corrmagic.core.moments import centre_of
+from corrmagic.core.arrays import Floats, seeded_rows
+from corrmagic.core.moments import centre_of, standardised
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.table import Table
+
+_ROWS_FOR_POWERS = 200
+_FEWEST_FOR_POWERS = 8
 
 Term = tuple[int, ...]  # the places of the predictors whose product it is
 
@@ -98,6 +101,22 @@ class Design:
     def containing(self, term: Term) -> list[int]:
         """The places of the interactions that it is a part of."""
         return [index for index, other in enumerate(self.terms) if set(term) < set(other)]
+
+    def powers_of(self, index: int) -> list[int]:
+        """The places of the predictors that are a square or a cube in this one, and so cannot be held fixed."""
+        rows = seeded_rows(len(self.predictors[index]), _ROWS_FOR_POWERS)
+        x = self.predictors[index].values[rows]
+        degree = min(len(np.unique(x)) - 2, 3)  # a polynomial of one degree more would fit anything
+        others = [other for other in range(len(self.predictors)) if other != index and not self.is_factor(other)]
+        if self.is_factor(index) or degree < 2 or len(x) < _FEWEST_FOR_POWERS:
+            return []
+        basis = np.linalg.qr(np.vander(standardised(x), degree + 1))[0]
+
+        def is_a_power(other: int) -> bool:
+            z = standardised(self.predictors[other].values[rows])
+            return bool(np.sum((z @ basis) ** 2) > (1 - 1e-10) * (z @ z) and len(np.unique(z)) > 2)
+
+        return list(filter(is_a_power, others))
 
     @property
     def values(self) -> dict[int, Floats]:

@@ -222,8 +222,9 @@ class Observations:
 
     def against_truth(self) -> list["Observations"]:
         """The first column is the truth. Each other one as x against it, on the rows that all of them have."""
-        truth, *models = self.columns
-        for column in self.columns:
+        truth = self.columns[0]
+        models = [model.coded_as(truth) for model in self.columns[1:]]
+        for column in (truth, *models):
             if column.is_category:
                 raise CorrmagicError(f"{column.name} holds categories, so no error can be measured. Give numbers.")
             if column.kind != truth.kind:
@@ -231,7 +232,10 @@ class Observations:
                     f"{truth.name} holds {truth.kind}s and {column.name} {column.kind}s. Convert one to the other."
                 )
         gaps = ~np.all([np.isfinite(model.values) for model in models], axis=0)
-        return [replace(self, columns=(model, truth), unusable=gaps if len(models) > 1 else None) for model in models]
+        recoded = [(new.name,) for old, new in zip(self.columns[1:], models) if new is not old]
+        findings = tuple(one for one in self.findings if one.columns not in recoded)  # the truth's note speaks for them
+        shared = replace(self, findings=findings, unusable=gaps if len(models) > 1 else None)
+        return [replace(shared, columns=(model, truth)) for model in models]
 
     def describe(self, rows: Ints, columns: Sequence[Column]) -> list[tuple[str, ...]]:
         """For each row, its name and values, a line each."""

@@ -62,7 +62,7 @@ def logged_columns(observations: Observations, spec: Spec) -> list[int]:
     if not spec["log"]:
         return []
     columns = observations.columns
-    are_amounts = [column.kind == "number" and not column.levels for column in columns]
+    are_amounts = [column.kind == "number" and not (column.levels or column.is_yes_or_no) for column in columns]
     return logged_places(spec, [column.name for column in columns], are_amounts)
 
 

@@ -17,13 +17,13 @@ from corrmagic.views.axes import Ruler, span_of
 from corrmagic.views.pages import raters
 from corrmagic.views.pages.answer import Answer, Name, verdict_of
 from corrmagic.views.pages.corr import row_counts, subject_of
-from corrmagic.views.pages.effects import Effect
+from corrmagic.views.pages.effects import Effect, amount
 from corrmagic.views.pages.pair_canvas import PairCanvas, drawn_in
 from corrmagic.views.pages.sentence import left_out
 from corrmagic.views.pages.verdicts import conditions
 from corrmagic.views.plot import Line, Plot
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
-from corrmagic.wording import fixed, number
+from corrmagic.wording import fixed
 
 _MOST_GROUPS = 20
 _AT_THE_EDGE = "Far-off excluded rows are drawn at the edge."
@@ -37,11 +37,15 @@ def _difference(measured: AgreeAnalysis) -> str:
 def _bias(measured: AgreeAnalysis) -> str:
     found = measured.agreement
     is_only_rounding = abs(found.bias) < 1e-12 * found.sd
-    return number(measured.in_users_terms(0.0 if is_only_rounding else found.bias), 3)
+    return amount(measured.sample.x, measured.in_users_terms(0.0 if is_only_rounding else found.bias))
 
 
 def _between(measured: AgreeAnalysis, ends: tuple[float, float]) -> str:
-    return "–" if np.isnan(ends[0]) else wording.span(*map(measured.in_users_terms, ends))
+    if np.isnan(ends[0]):
+        return "–"
+    if measured.sample.x.kind != "number":
+        return f"[{', '.join(amount(measured.sample.x, end, 2) for end in ends)}]"
+    return wording.span(*map(measured.in_users_terms, ends))
 
 
 def caption(measured: AgreeAnalysis) -> str:
@@ -75,7 +79,10 @@ def _claim(measured: AgreeAnalysis, width: int) -> Answer:
     if low <= 0 <= high:
         said = f"is not clearly higher or lower than {a}: they differ by {bias.size} on average{bias.interval}"
     ends = list(map(measured.in_users_terms, found.limits))
-    limits = " to ".join(wording.apart(ends, ends[1] - ends[0]))
+    is_a_time = sample.x.kind != "number"
+    limits = " to ".join(
+        [amount(scale, end, 2) for end in ends] if is_a_time else wording.apart(ends, ends[1] - ends[0])
+    )
     difference = f"{b} / {a}" if sample.log else f"{b} − {a}"
     rest = f"For {wording.level(measured.confidence)} of single rows, expect {difference} to be {limits}."
     return Answer(Name(b), said, opening, rest=rest, findings=measured.findings)

@@ -37,13 +37,8 @@ def _path(pair: PairAnalysis, x: str) -> str:
     has_units = not pair.observations.controls
     if len(verbs) == 1:
         thirds = np.diff(heights[np.linspace(0, len(heights) - 1, 4).astype(int)]) / (heights[-1] - heights[0] or 1)
-        pace = (
-            ", most steeply at first"
-            if thirds[0] > _MOSTLY
-            else ", most steeply at the end"
-            if thirds[2] > _MOSTLY
-            else ""
-        )
+        ends = {"at first": thirds[0], "at the end": thirds[2]}
+        pace = next((f", most steeply {where}" for where, share in ends.items() if share > _MOSTLY), "")
         low, high = (roughly(pair.sample.x, float(end)) for end in path.x[[0, -1]])
         if not has_units:
             return f"{verbs[0]} as {x} rises{pace}"

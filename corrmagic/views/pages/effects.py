@@ -152,6 +152,15 @@ def heights_of(y: Column, heights: list[float], gap: float) -> list[str]:
     return wording.apart(shown, min(shown) * (10 ** min(gap, 9) - 1) if y.logged else gap, at_least=2)
 
 
+def amount(y: Column, difference: float, digits: int = 3) -> str:
+    """Return a difference between two values of y. Between times, it has a unit."""
+    if y.kind == "number" or not math.isfinite(difference):
+        return wording.number(difference, digits)
+    size, unit = _unit_for(abs(difference) or 2)
+    figure = wording.number(difference / size, digits)
+    return f"{figure} {unit}{'s' * (figure != '1')}"
+
+
 def roughly(x: Column, value: float) -> str:
     """Return a value of x to the digits that its spread calls for."""
     if x.kind == "duration":

@@ -28,10 +28,12 @@ def answer(pair: PairAnalysis, width: int, *, for_a_paper: bool = False) -> Answ
         if note.code == "simpson" and note.level == "note"
     ]
     asides = [*([] if at is None else [predicted_in_words(pair, at, width)]), claim.at_another_lag, *doubts]
+    is_unclear = said.estimate is not None and not said.estimate.direction and bool(pair.contrast or pair.is_plain_line)
     return replace(
         said,
         asides=[*filter(None, asides), *said.asides],
         findings=warnings_of(pair),
+        accounts_for=[*said.accounts_for, *["repeated"] * is_unclear],
         instead=partial(_instead, claim),
     )
 

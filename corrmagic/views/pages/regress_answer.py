@@ -4,16 +4,18 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from corrmagic import wording
 from corrmagic.analysis.tables.regress import RegressAnalysis
 from corrmagic.finding import Finding
+from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.rows.design import Term
-from corrmagic.names import shorten
+from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.pages.answer import Answer
-from corrmagic.views.pages.effects import Effect, Step, event_of, heights_of, two_levels
+from corrmagic.views.pages.effects import Effect, Step, event_of, heights_of, roughly, two_levels
 from corrmagic.views.pages.regress_plots import r2_name
 from corrmagic.views.pages.verdicts import conditions, outcome_in_words, spoken
 from corrmagic.wording import p_value
@@ -29,32 +31,105 @@ def answer(model: RegressAnalysis, width: int) -> Answer:
     term = model.terms[index]
     if len(term) == 1 and (interactions := model.design.containing(term)):
         return _without_interactions(model, interactions, width)
-    held = [column.name for member, column in enumerate(model.design.predictors) if member not in term]
-    said = _of_an_interaction(model, index, width) if len(term) > 1 else _of_a_predictor(model, index, width)
-    opening = conditions(model.sample, width, also_held=held)
+    powers = model.design.powers_of(0) if len(term) == 1 else []
+    others = sorted(set(chain(*model.terms)) - {*term, *powers})
+    held = [model.design.predictors[member].name for member in others]
+    has_one_effect = model.design.slices[0] == slice(0, 1) and term == (0,) and not powers
+    if has_one_effect and model.fitted_groups and (said := _in_each_group(model, held, width)):
+        return said
+    if powers:
+        said = _along_a_curve(model, powers, width)
+    else:
+        said = _of_an_interaction(model, index, width) if len(term) > 1 else _of_a_predictor(model, index, width)
+    opening = "over all rows, " * bool(model.groups) + conditions(model.sample, width, also_held=held)
     # Predictors that overlap do not matter to one that stands apart from them.
     stands_apart = any(one.code == "collinear" and model.names[index] not in one.columns for one in model.findings)
     is_too_sure = any(one.code == "repeated" for one in model.findings)  # which matters more than a bend
-    asides = [] if said.rest else list(_asides(model, term, width))
-    said = replace(said, conditions=opening, asides=asides, findings=model.findings)
-    return replace(
-        said,
-        accounts_for=["collinear"] * stands_apart + ["curved"] * is_too_sure,
-        instead=partial(_without_far_rows, model, width),
+    asides = [] if said.rest else list(_asides(model, (*term, *powers), width))
+    accounts_for = [*said.accounts_for, *["collinear"] * stands_apart, *["curved"] * is_too_sure]
+    said = replace(said, conditions=opening, asides=asides, findings=model.findings, accounts_for=accounts_for)
+    return replace(said, instead=partial(_without_far_rows, model, said, width)) if has_one_effect else said
+
+
+def _step_of(x: Column, width: int) -> Step:
+    """Return the step of a predictor that its one coefficient is told for, in words that follow an effect."""
+    values = np.unique(x.values) if x.is_category or x.is_yes_or_no else np.empty(0)
+    if len(values) == 2:
+        before, after = two_levels(x, (values[0], values[1]), width)
+        return Step(1, f"as {spoken(x, width)} goes from {before} to {after}")
+    step = Step.of(x, width)
+    return Step(step.size, f"for {step.words}")
+
+
+def _first_effect(model: RegressAnalysis, step: Step) -> str:
+    """Return "+1.4" or "a factor of 2.5", for the first coefficient."""
+    return Effect(model.y, model.coefficients["coef"][1] * step.size, is_in_log_odds=model.is_logistic).signed
+
+
+def _changes(model: RegressAnalysis) -> str:
+    return "the odds change" if model.is_logistic else "it changes"
+
+
+def _odds_of(model: RegressAnalysis, width: int) -> str:
+    return f"the odds that {spoken(model.y, width)} is {event_of(model.y, width)}"
+
+
+def _in_each_group(model: RegressAnalysis, held: list[str], width: int) -> Answer | None:
+    """Return the first predictor's lowest and highest effect among the groups, and the pooled one as an aside."""
+    effects = {name: group.coefficients["coef"][1] for name, group in model.fitted_groups.items()}
+    if len(effects) < 2 or np.isnan([*effects.values(), model.coefficients["coef"][1]]).any():
+        return None
+    step = _step_of(model.design.predictors[0], width)
+    ends = sorted(effects, key=effects.__getitem__)[:: len(effects) - 1]
+    low, high = (
+        f"{_first_effect(model.fitted_groups[name], step)} ({short})"
+        for name, short in zip(ends, shorten_apart(ends, width))
+    )
+    clear = sum(_is_clear(group, 0) for group in model.fitted_groups.values())
+    subject, verb = (
+        (_odds_of(model, width), "change") if model.is_logistic else (outcome_in_words(model.y, width), "changes")
+    )
+    return Answer(
+        subject,
+        f"{verb} by between {low} and {high} {step.words}, clearly in {clear or 'none'} of {len(effects)} groups",
+        conditions(model.sample, width, by_group=True, also_held=held),
+        asides=[f"Over all rows, {_changes(model)} by {_first_effect(model, step)}."],
+        findings=_but_for_shapes(model, "influential", "missing-code"),
     )
 
 
-def _without_far_rows(model: RegressAnalysis, width: int, warning: Finding) -> Answer | None:
-    """Return the answer without the rows that decide it, where the first predictor has one coefficient."""
-    has_one = model.terms[0] == (0,) and model.design.slices[0] == slice(0, 1) and not model.design.containing((0,))
-    rest = model.without_far_rows if warning.code == "influential" and has_one else None
+def _but_for_shapes(model: RegressAnalysis, *kept: str) -> list[Finding]:
+    """Return the findings, but none on the shape of the residuals, where groups or far rows would explain that."""
+    return [one for one in model.findings if one not in model.shape_findings or one.code in kept]
+
+
+def _along_a_curve(model: RegressAnalysis, powers: list[int], width: int) -> Answer:
+    """Return the fit at a low, a middle and a high value of a predictor that stands with its powers."""
+    predictors = model.design.predictors
+    x = predictors[0]
+    rows = np.argsort(x.values)[(np.array([0.05, 0.5, 0.95]) * len(x)).astype(int)]
+    at = {member: predictors[member].values[rows] for member in (0, *powers)}
+    fitted = (model.chances if model.is_logistic else model.effect)(at)[0]
+    heights = heights_of(model.y, fitted.tolist(), float(np.ptp(fitted)))
+    low, middle, high = (roughly(x, value) for value in at[0])
+    course = f"{heights[0]} where {spoken(x, width)} is {low}, {heights[1]} at {middle} and {heights[2]} at {high}"
+    pvalue = dict(zip(model.terms, model.tests["pvalue"])).get((powers[-1],), math.nan)
+    test = f" ({p_value(pvalue)} for {spoken(predictors[powers[-1]], width)})" if pvalue <= 1 else ""
+    return Answer(outcome_in_words(model.y, width), f"follows a curve{test}: it is about {course}")
+
+
+def _without_far_rows(model: RegressAnalysis, said: Answer, width: int, warning: Finding) -> Answer | None:
+    """Return the answer with and without the far rows. It leads without them if they move its effect."""
+    rest = model.without_far_rows if warning.code == "influential" else None
     if rest is None:
         return None
     rows = wording.count(len(warning.rows), "far row", spell=True)
-    opening = conditions(model.sample, width, also_held=[column.name for column in model.design.predictors[1:]])
-    with_them, without = (wording.number(one.coefficients["coef"][1], 3) for one in (model, rest))
-    aside = f"With all rows, its coefficient is {with_them}, not {without}."
-    return replace(_of_a_predictor(rest, 0, width), conditions=f"without {rows}, {opening}", asides=[aside])
+    step = _step_of(model.design.predictors[0], width)
+    if abs(model.coefficients["coef"][1] - rest.coefficients["coef"][1]) < rest.coefficients["se"][1]:
+        aside = f"Without {rows}, {_changes(model)} by {_first_effect(rest, step)}."
+        return replace(said, findings=_but_for_shapes(model), asides=[aside])
+    aside = f"With all rows, {_changes(model)} by {_first_effect(model, step)}."
+    return replace(_of_a_predictor(rest, 0, width), conditions=f"without {rows}, {said.conditions}", asides=[aside])
 
 
 def _without_interactions(model: RegressAnalysis, interactions: list[int], width: int) -> Answer:
@@ -62,8 +137,9 @@ def _without_interactions(model: RegressAnalysis, interactions: list[int], width
     plain = replace(model, terms=tuple(term for index, term in enumerate(model.terms) if index not in interactions))
     members = dict.fromkeys(member for index in interactions for member in model.terms[index] if member)
     others = wording.listing((spoken(model.design.predictors[member], width) for member in members), width=width)
-    test = p_value(float(np.fmin.reduce([model.tests["pvalue"][index] for index in interactions])))
-    aside = f"That leaves out its interaction with {others}, which is not clear ({test})."
+    pvalue = float(np.fmin.reduce([model.tests["pvalue"][index] for index in interactions]))
+    why = "cannot be tested" if math.isnan(pvalue) else f"is not clear ({p_value(pvalue)})"
+    aside = f"That leaves out its interaction with {others}, which {why}."
     return replace(answer(plain, width), rest=aside, asides=(), findings=model.findings, instead=None)
 
 
@@ -107,7 +183,7 @@ def _at_either_end(model: RegressAnalysis, first: int, other: int, *, width: int
     ends = sorted((changes.argmin(), changes.argmax()))
     sizes = (Effect(model.y, changes[end], is_in_log_odds=model.is_logistic).signed for end in ends)
     (low, at_low), (high, at_high) = ((size, shorten(z.spell(at[end], 3), width)) for size, end in zip(sizes, ends))
-    what = f"{wording.sentence_case(step)}, {'the odds change' if model.is_logistic else 'it changes'}"
+    what = f"{wording.sentence_case(step)}, {_changes(model)}"
     return f"{what} by {low} where {spoken(z, width)} is {at_low}, and by {high} where it is {at_high}."
 
 
@@ -120,8 +196,13 @@ def _of_a_predictor(model: RegressAnalysis, index: int, width: int) -> Answer:
     own = design.slices[index]
     test = p_value(model.tests["pvalue"][index])
     is_clear = _is_clear(model, index)
+    if model.separating[own].all():
+        parts = f"parts the classes of {spoken(model.y, width)} completely, so it has no odds ratio"
+        return Answer(name, parts, accounts_for=["separation"])
     if model.separating[own].any():
-        return Answer(name, f"parts the classes of {spoken(model.y, width)} completely, so it has no odds ratio")
+        alone = wording.listing(np.array(design.coefficient_names((member,)))[model.separating[own]], 3, width=width)
+        why = f"cannot be compared across all levels of {name}, as there is only one class at {alone}"
+        return Answer(outcome, why, accounts_for=["separation"])
     if own.stop - own.start > 1:
         if not is_clear:
             return Answer(outcome, f"does not clearly differ by {name} ({test})")
@@ -133,7 +214,7 @@ def _of_a_predictor(model: RegressAnalysis, index: int, width: int) -> Answer:
     effect = Effect(model.y, change, (low, high), model.confidence, model.is_logistic)
     verb = "is"
     if model.is_logistic:
-        outcome, verb = f"the odds that {spoken(model.y, width)} is {event_of(model.y, width)}", "are"
+        outcome, verb = _odds_of(model, width), "are"
     if step is None:
         first, second = two_levels(x, (values[0], values[1]), width)
         between = f"where {name} is {second} {'as' if is_clear and effect.is_a_factor else 'than'} where it is {first}"

@@ -15,12 +15,13 @@ from corrmagic.views.axes import Ruler, plain_axis, span_of
 from corrmagic.views.cloud import segments
 from corrmagic.views.pages.answer import Answer, Estimate, Name, verdict_of
 from corrmagic.views.pages.corr import row_counts, subject_of
+from corrmagic.views.pages.effects import amount
 from corrmagic.views.pages.intervals import coefficient_table, robust_note
 from corrmagic.views.pages.pair_canvas import PairCanvas
 from corrmagic.views.pages.verdicts import conditions
 from corrmagic.views.plot import Line, Plot, Points
 from corrmagic.views.report import Block, Headline, Note, Report, TableBlock, TableColumn
-from corrmagic.wording import fixed, number
+from corrmagic.wording import fixed
 
 _MOST_DRAWN = 6
 _MOST_GROUPS = 20
@@ -32,7 +33,8 @@ def caption(models: ScoreAnalysis | ModelsAnalysis) -> str:
     errors = models.errors
     if models.has_binary_truth:
         return f"AUC {fixed(models.auc)}, Brier score {fixed(models.brier)}, R² {fixed(errors.r2)}"
-    return f"R² {fixed(errors.r2)}, RMSE {number(errors.rmse)}, MAE {number(errors.mae)}, bias {number(errors.bias)}"
+    rmse, mae, bias = (amount(models.sample.y, error, 4) for error in (errors.rmse, errors.mae, errors.bias))
+    return f"R² {fixed(errors.r2)}, RMSE {rmse}, MAE {mae}, bias {bias}"
 
 
 def verdict(models: ScoreAnalysis | ModelsAnalysis) -> str:
@@ -61,7 +63,7 @@ def _of_one_model(score: ScoreAnalysis, width: int) -> Answer:
     errors = score.errors
     if not score.n:
         return Answer(Name(name), "cannot be scored, as no row has both values", opening)
-    missed = f"misses by {number(errors.mae, 3)} on average"
+    missed = f"misses by {amount(score.sample.y, errors.mae)} on average"
     if not math.isnan(score.auc):
         said = f"ranks {_classes(score, width)} in {wording.percent(score.auc)} of pairs"
         said += f" ({_auc(score)}; guessing gives 0.50)"
@@ -72,10 +74,12 @@ def _of_one_model(score: ScoreAnalysis, width: int) -> Answer:
     else:
         said = f"explains {wording.percent(errors.r2)} of the variation in {truth}, and {missed}"
     asides = []
-    if len(shares := {level: group.errors.r2 for level, group in score.groups.items() if group.errors.r2 <= 1}) > 1:
+    measure = "AUC" if score.has_binary_truth else "R²"
+    shares = {level: group.auc if score.has_binary_truth else group.errors.r2 for level, group in score.groups.items()}
+    if len(shares := {level: share for level, share in shares.items() if not math.isnan(share)}) > 1:
         worst, best = (pick(shares, key=shares.__getitem__) for pick in (min, max))
         ends = [f"{fixed(shares[level], 2)} for {shorten(level_name(level), width)}" for level in (worst, best)]
-        asides.append(f"R² runs from {ends[0]} to {ends[1]}.")
+        asides.append(f"{measure} runs from {ends[0]} to {ends[1]}.")
     return Answer(Name(name), said, opening, asides=asides, findings=score.findings)
 
 
@@ -93,13 +97,15 @@ def _of_several_models(models: ModelsAnalysis, width: int) -> Answer:
     elif errors.r2 < 0:
         said = f"is the best, but predicts {truth} worse than its mean would (R² = {fixed(errors.r2, 2)})"
     else:
-        said = (
-            f"predicts {truth} best, with R² = {fixed(errors.r2, 2)} and misses of {number(errors.mae, 3)} on average"
-        )
+        misses = amount(best.sample.y, errors.mae)
+        said = f"predicts {truth} best, with R² = {fixed(errors.r2, 2)} and misses of {misses} on average"
     key, label = ("auc", "AUC") if by_auc else ("r2", "R²")
     gap, low, high = (models.gap(second, first)[key + end] for end in ("", "_low", "_high"))
-    doubt = f"{fixed(gap, 2)} in {label}, {wording.level(best.confidence)} interval {wording.from_to(low, high)}"
+    size, *ends = wording.apart([gap, low, high], high - low)
+    doubt = f"{size} in {label}, {wording.level(best.confidence)} interval {' to '.join(ends)}"
     lead = f"Its lead over {names[second]} {'is clear' if low > 0 else 'could be chance'} ({doubt})."
+    if not gap:
+        lead = f"It ties with {names[second]}, which has the same {label}."
     # What is wrong with a model that lost does not qualify the winner, but a code for missing values touches all.
     findings = [*best.findings, *models.notes, *(one for one in models.findings if one.code == "missing-code")]
     return Answer(Name(names[first]), said, conditions(best.sample, width), rest=lead, findings=findings)
@@ -161,7 +167,7 @@ def _worst_rows(score: ScoreAnalysis) -> TableBlock:
         TableColumn.of_rows("", sample.observations, sample.rows[indexes]),
         TableColumn("truth", [truth.spell(value, 4) for value in truth.values[indexes]]),
         TableColumn("predicted", [predicted.spell(value, 4) for value in predicted.values[indexes]]),
-        TableColumn("too high by", [number(miss, 3) for miss in score.row_errors[indexes]]),
+        TableColumn("too high by", [amount(truth, miss) for miss in score.row_errors[indexes]]),
     ]
     return TableBlock(columns, f"Worst rows of {score.name}")
 
@@ -171,11 +177,12 @@ def _error_columns(scores: Sequence[ScoreAnalysis], *, with_auc: bool = True) ->
         TableColumn("AUC", [wording.in_a_cell(fixed(score.auc)) for score in scores]),
         TableColumn("Brier", [wording.in_a_cell(fixed(score.brier)) for score in scores]),
     ]
+    truth = scores[0].sample.y
     return [
         TableColumn("R²", [fixed(score.errors.r2) for score in scores]),
-        TableColumn("RMSE", [number(score.errors.rmse) for score in scores]),
-        TableColumn("MAE", [number(score.errors.mae) for score in scores]),
-        TableColumn("bias", [number(score.errors.bias, 3) for score in scores]),
+        TableColumn("RMSE", [amount(truth, score.errors.rmse, 4) for score in scores]),
+        TableColumn("MAE", [amount(truth, score.errors.mae, 4) for score in scores]),
+        TableColumn("bias", [amount(truth, score.errors.bias) for score in scores]),
         *(of_events[not with_auc :] if any(score.has_binary_truth for score in scores) else []),
     ]
 
