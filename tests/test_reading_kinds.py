@@ -194,6 +194,8 @@ ROWS = "a,11,27\nb,12,25\nc,13,24\nd,14,29\ne,16,22\n"
         ("g,shop,x,y\nE,a,1,2\n,b,2,5\nE Total,,3,7\nS,c,5,4\nS Total,,5,4\nGrand Total,,8,11", [2, 5, 4]),
         (f"n,x,y\n{ROWS},66,127\n,13.2,25.4", [27, 25, 24, 29, 22]),
         (f"n,x,y\n{ROWS}Mean,13.2,25.4\nStd. Deviation,1.92,2.70", [27, 25, 24, 29, 22]),
+        ("look,x,y\nPlain,1,2\nPlain,2,5\nAverage,3,4\nAverage,4,9\nAverage,5,1", [2, 5, 4, 9, 1]),
+        ("look,x,y\nPlain,1,2\nPlain,2,5\nAverage,6,4\nAverage,4,9", [2, 5, 4, 9]),
         ("name,g,y\na,u,2\nb,v,5\nc,u,4\n\nd,v,", [2, 5, 4, None]),
         ('name,x,y\n"two,\nlines",1,2\nb,2,5\nc,3,4', [2, 5, 4]),
     ],

@@ -77,15 +77,17 @@ class QuickLook:
         gains = np.zeros_like(self.r)
         is_there = np.isfinite(z)
         heights, has_height = (part[: self.r.shape[1]] for part in (np.nan_to_num(z), is_there))
+        counts, squares = (is_there.astype(float) @ part.T for part in (has_height.astype(float), heights**2))
         for index, (x, rows) in enumerate(zip(z, is_there)):
             distinct = np.unique(x[rows].round(9))
             df = min(7, len(distinct) - 1, int(rows.sum()) // 5)
             if df < 2 or self.columns[index].is_category:
                 continue
-            basis = np.linalg.qr(natural_basis(x[rows], knots_for(distinct, df)).T)[0][:, 1:]
-            y, n = heights[:, rows], np.maximum(has_height[:, rows].sum(axis=1), 1)
-            total = (y * y).sum(axis=1) * n / rows.sum()  # a missing y counts as its mean, which flattens the curve
-            r2 = ((y @ basis) ** 2).sum(axis=1) / np.maximum(total, 1e-9)
+            basis = np.zeros((len(x), df))
+            basis[rows] = np.linalg.qr(natural_basis(x[rows], knots_for(distinct, df)).T)[0][:, 1:]
+            n = np.maximum(counts[index], 1)
+            total = squares[index] * n / rows.sum()  # a missing y counts as its mean, which flattens the curve
+            r2 = ((heights @ basis) ** 2).sum(axis=1) / np.maximum(total, 1e-9)
             is_clear = (r2 - self.r[index] ** 2) * n > (df + 5) * (1 - r2)
             gains[index] = np.where(is_clear, np.sqrt(r2) - np.abs(self.r[index]), 0)
         return gains

@@ -29,10 +29,12 @@ def block_around(r: Floats, seed: tuple[int, int], least: float) -> dict[int, in
     """
     i, j = seed
     signs = {i: 1, j: 1 if r[i, j] > 0 else -1}
+    lowest, highest = np.minimum(r[i], r[j] * signs[j]), np.maximum(r[i], r[j] * signs[j])
     while True:
-        aligned = r[:, list(signs)] * list(signs.values())
-        weakest = np.maximum(aligned.min(axis=1), -aligned.max(axis=1))
+        weakest = np.maximum(lowest, -highest)
         best = int(weakest.argmax())
         if weakest[best] < least:
             return signs
-        signs[best] = 1 if aligned[best, 0] > 0 else -1
+        signs[best] = 1 if r[i, best] > 0 else -1
+        aligned = r[best] * signs[best]
+        lowest, highest = np.minimum(lowest, aligned), np.maximum(highest, aligned)

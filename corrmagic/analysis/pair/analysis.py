@@ -83,7 +83,11 @@ class PairAnalysis(TableAnalysis):
         if list(changes) == ["exclude"]:  # a click computes again only what it must
             spec = self.spec.but(exclude=tuple(sorted(changes["exclude"])))
             return replace(self, spec=spec, part_of=self.all_rows).validated()
-        return super().changed(**changes)
+        changed = super().changed(**changes)
+        if list(changes) == ["fit"] and changed.has_yes_or_no_outcome == self.has_yes_or_no_outcome:
+            # Another curve through the same rows has the same coefficients.
+            vars(changed).update(source=self.source, rows_at_hand=self.rows_at_hand, inference=self.inference)
+        return changed
 
     def shown_as(self, **changes: Any) -> Self:
         """With options that change no number, so all that has been computed still holds."""

@@ -66,7 +66,7 @@ def better_reading(pair: "PairAnalysis") -> BetterReading | None:
 
 
 def _changed_for(pair: "PairAnalysis", warning: Finding) -> "PairAnalysis | None":
-    pair = replace(pair, picked_from=None)
+    pair = replace(pair, picked_from=None) if pair.picked_from else pair
     remedy = warning.remedy
     if warning.code in ("influential", "missing-code"):
         return pair.without(warning.rows) if warning.rows else None

@@ -93,7 +93,7 @@ def turning_points(pair: PairAnalysis) -> tuple[Trace, list[int]]:
         del turns[max(least, 1) : min(least + 2, len(turns) - 1)]
     ends_are_extremes = abs(y[-1] - y[0]) > (1 - _SLIGHT_TURN) * np.ptp(y)
     are_wiggles = (
-        ends_are_extremes and pair.coefficient("spearman").value ** 2 > _ONE_WAY * pair.model.r2 and len(turns) > 3
+        ends_are_extremes and len(turns) > 3 and pair.coefficient("spearman").value ** 2 > _ONE_WAY * pair.model.r2
     )
     return Trace(x, y), [0, len(y) - 1] if are_wiggles else turns
 

@@ -275,8 +275,9 @@ class MatrixAnalysis(ManyPairs):
 
     def strongest(self, measure: str) -> list[Cell]:
         """Give the first few pairs. Those with few rows come last, and near copies only if there are no others."""
-        cells = largest_first(np.abs(self.shown(measure, beyond_chance=True)) - 2 * self.are_thin(self.n))
         copies = set(self.near_copies)
+        sizes = np.abs(self.shown(measure, beyond_chance=True)) - 2 * self.are_thin(self.n)
+        cells = largest_first(sizes, DRAWN + len(copies))
         return ([cell for cell in cells if cell not in copies] or cells)[:DRAWN]
 
     @cached_property
@@ -339,8 +340,8 @@ class MatrixAnalysis(ManyPairs):
             yield Finding("constant", "note", message)
 
 
-def largest_first(values: Floats) -> list[Cell]:
+def largest_first(values: Floats, most: int | None = None) -> list[Cell]:
     """Give the cells above the diagonal, from the largest. Undefined ones come last."""
     i, j = np.triu_indices(len(values), 1)
-    order = np.argsort(-np.nan_to_num(values[i, j], nan=-np.inf), kind="stable")
+    order = np.argsort(-np.nan_to_num(values[i, j], nan=-np.inf), kind="stable")[:most]
     return list(zip(i[order].tolist(), j[order].tolist()))

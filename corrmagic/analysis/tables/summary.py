@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
@@ -31,14 +30,15 @@ def blocks_of(matrix: MatrixAnalysis, measure: str) -> Iterator[Block]:
     r = _links(matrix, measure)
     worth_a_word = np.abs(r).max() / 2
     for _ in range(_MOST_TESTS):
-        seeds = [cell for cell in largest_first(np.abs(r))[:_SEEDS] if abs(r[cell]) > worth_a_word]
+        seeds = [cell for cell in largest_first(np.abs(r), _SEEDS) if abs(r[cell]) > worth_a_word]
         if not seeds:
             return
         least = min(_STRONG, _SHARE_OF_THE_BEST * abs(r[seeds[0]]))
+        weights = (r * r) ** 2
         grown = (block_around(r, seed, least) for seed in seeds if abs(r[seed]) >= least)
-        signs = max(grown, key=lambda members: float((r[np.ix_([*members], [*members])] ** 4).sum()))
+        signs = max(grown, key=lambda members: float(weights[np.ix_([*members], [*members])].sum()))
         members = sorted(signs)
-        cells = sorted(combinations(members, 2), key=lambda cell: -abs(r[cell]))
+        cells = [(members[i], members[j]) for i, j in largest_first(np.abs(r[np.ix_(members, members)]))]
         if matrix.is_clear(cells[-1], measure):
             sides = ([one for one in members if signs[one] * signs[members[0]] == side] for side in (1, -1))
             together, against = sorted(sides, key=len, reverse=True)

@@ -40,6 +40,8 @@ def reversal(sample: Sample, x: Floats, y: Floats) -> Finding | None:
     observations = sample.observations
     if observations.controls or sample.spec["changes"] or sample.spec["lag"] or sample.size < FEW:
         return None
+    if not (observations.other_numbers or observations.other_groupings or observations.by):
+        return None
     has_levels = any(column.is_category or column.is_yes_or_no for column in sample.transformed)
     indexes = locate(sample.rows, seeded_rows(len(observations), PROBED_ROWS))
     if len(indexes) <= 3:

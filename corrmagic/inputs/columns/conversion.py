@@ -5,6 +5,7 @@ import numbers
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -36,8 +37,8 @@ def to_column(name: str, series: Any) -> Column:
 
 def spells_dates(texts: Sequence[Any]) -> bool:
     """Whether the texts are dates. Such text can label and group, and also count as numbers."""
-    present = [text for text in texts if not is_missing(text) and kind_of(str(text)) != "empty"]
-    return spelt_dates("", present, Reading()) is not None
+    present = (text for text in texts if not is_missing(text) and kind_of(str(text)) != "empty")
+    return spelt_dates("", list(islice(present, 50)), Reading()) is not None
 
 
 def _from_list(name: str, values: list[Any]) -> Column:

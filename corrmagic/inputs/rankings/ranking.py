@@ -66,12 +66,14 @@ def refuse_ranks_as_scores(name: str, lists: Iterable[Sequence[Any]], way_out: s
     if any(isinstance(one, float) and one % 0.5 > 0 for one in glimpse):  # no rank, so a long list need not be read
         return
     judged = [[one for one in values if not is_missing(one)] for values in first_lists]
+    if not any(a < b for values in judged for a, b in pairwise(values)):
+        return
     for values in judged:
         # A handful of small scores with a tie fits some ranking by chance.
         most_ties = len(values) // 4 if len(values) > 5 and 0 not in values else 0
         if not looks_like_ranks(values) or len(values) - len(set(values)) > most_ties:
             return
-    if any(a < b for values in judged for a, b in pairwise(values)) and sum(map(len, judged)) > 2:
+    if sum(map(len, judged)) > 2:
         raise CorrmagicError(
             f"The numbers of {name} count 1, 2, 3 …, so they could be ranks or scores. If 1 is best, add "
             f"{spell('lowest_first', True)}. If the highest is, {way_out or 'sort the items by them, highest first'}."

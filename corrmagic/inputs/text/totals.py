@@ -1,6 +1,7 @@
 """Rows that summarise other rows, and would pass for one more observation."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -224,6 +225,10 @@ class Totals:
         start = size
         while self._labels.get(start - 1) in SUMMARY_WORDS:
             start -= 1
+        # A statistic is given once. Several rows named Average have that grade.
+        counts = Counter(self._labels[row] for row in range(start, size))
+        while start < size and self._labels[start] in _STATISTICS and counts[self._labels[start]] > 2:
+            start += 1
         # Where other rows are named for statistics too, those are the table's subject.
         are_data = start == 0 or any(label == "min" and row < start for row, label in self._labels.items())
         for row in range(max(start, 1), min(size, start + _LONGEST_SUMMARY)):
@@ -231,7 +236,7 @@ class Totals:
             if label == "total" and row == size - 1 and not self._could_be_a_sum(row, slice(row)):
                 return row if max(self._distances(row, slice(row)), default=0) < 0.5 else size
             # Under Mean, a row named SD shows that neither is a category.
-            heads_statistics = label in _MIDDLES and self._labels.get(row + 1) in _STATISTICS.keys() - _SUM
+            heads_statistics = label in _MIDDLES and self._labels.get(row + 1) in _STATISTICS.keys() - {*_SUM, label}
             is_a_sum = label in _SUM and self._could_be_a_sum(row, slice(row))
             is_no_row = label in (*_MIDDLES, *_SUM) and 0 in self.columns  # the word stands in place of a number
             is_likely = (heads_statistics or is_a_sum or is_no_row) and not are_data
