@@ -39,7 +39,7 @@ def test_every_face_of_a_pair_has_the_same_numbers(seed, n, options):
     assert (matrix["x", "y"].pearson.ci, screen["x"].pearson.ci) == (r.ci, r.ci)
     assert wording.interval(*r.ci) in matrix.to_table().loc["y", "x"]
 
-    (line,) = re.findall(r"^Pearson r .*", str(pair), re.MULTILINE)
+    (line,) = re.findall(r"^(?:Partial )?Pearson r .*", str(pair), re.MULTILINE)
     assert wording.interval(*r.ci) in line
     assert line.endswith(wording.p_value(r.pvalue))
     is_clear = r.pvalue < 1 - options.get("confidence", 0.95)

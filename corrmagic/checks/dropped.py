@@ -24,7 +24,7 @@ def dropped_rows(sample: Sample, fate: str = "left out") -> Finding | None:
     rows = sample.dropped_rows
     if not len(rows):
         return None
-    faults = _faults(sample, rows)
+    faults = sorted(_faults(sample, rows), key=lambda fault: -np.count_nonzero(fault[2]))  # the worst are named
     culprits: dict[str, list[str]] = defaultdict(list)
     is_explained = np.zeros(len(rows), bool)
     for name, fault, at_fault in faults:

@@ -91,12 +91,14 @@ class Association(ABC):
         elif 0 < low < middle:
             low = middle * (low / middle) ** stretch
         else:
-            low = min(self._interval(_root(self._excess_of(self.robust_pvalue)), confidence)[0], self.value)
+            low = min(self._interval(self.robust_statistic, confidence)[0], self.value)
         high = 1 - (1 - middle) * ((1 - high) / (1 - middle)) ** stretch
         return Robust((low, max(high, self.value)), self.robust_pvalue, self.methods[1])
 
-    def _excess_of(self, pvalue: float) -> Callable[[float], float]:
-        return lambda statistic: pvalue - self._tail(statistic, self.df)
+    @property
+    def robust_statistic(self) -> float:
+        """This is the statistic at which the textbook's test would give the robust p."""
+        return _root(lambda statistic: self.robust_pvalue - self._tail(statistic, self.df))
 
     def _interval(self, statistic: float, confidence: float) -> Interval:
         """Find the effects under which the statistic would be no surprise, by Patnaik's noncentral distribution.
@@ -122,8 +124,9 @@ class Association(ABC):
             return chance_of_more(shift, usual + self._bias_lost(shift)) - 1 + lower_tail(shift) - 1e-12
 
         high = _root(excess, usual)
+        n = self.n * max(statistic / (self.statistic or 1), 1)  # a larger statistic than its own stands for more rows
         # With many levels the estimate is mostly bias, and would lie above its own interval.
-        return self._value_of(low / self.n), max(self._value_of(high / self.n), self.value)
+        return self._value_of(low / n), max(self._value_of(high / n), self.value)
 
 
 def _root(rising: Callable[[float], float], guess: float = 1.0) -> float:
@@ -146,6 +149,10 @@ class LevelSums:
     means: Floats
     squares: Floats
 
+    def with_sizes(self, sizes: Floats) -> "LevelSums":
+        """Give the same means and spreads, from so many rows."""
+        return LevelSums(sizes, self.means, self.squares * sizes / np.where(self.sizes > 0, self.sizes, 1))
+
     @classmethod
     def of(cls, codes: Ints, values: Floats, weights: Floats | None, levels: int) -> "LevelSums":
         sizes = np.bincount(codes, weights, levels).astype(float)
@@ -154,6 +161,13 @@ class LevelSums:
         left = (values - means[codes]) ** 2
         squares = np.bincount(codes, left if weights is None else left * weights, levels)
         return cls(sizes, means, squares.astype(float))
+
+
+def kish_sizes(codes: Ints, weights: Floats, levels: int) -> Floats:
+    """Give the number of equal rows that each level is worth. Its share of all the weight says nothing of that."""
+    squares = np.bincount(codes, weights * weights, levels)
+    sizes: Floats = np.bincount(codes, weights, levels) ** 2 / np.where(squares > 0, squares, 1)
+    return sizes
 
 
 @dataclass(frozen=True)
@@ -172,9 +186,17 @@ class LevelMeans(Association):
     methods = ("F", "Welch")
 
     def __init__(
-        self, sums: LevelSums, codes: Ints, values: Floats, weights: Floats | None, held: HeldFixed | None = None
+        self,
+        sums: LevelSums,
+        codes: Ints,
+        values: Floats,
+        weights: Floats | None,
+        held: HeldFixed | None = None,
+        worth: Floats | None = None,
     ) -> None:
+        """With weights that are no counts, `worth` has each level's `kish_sizes`."""
         self.sums = sums
+        self.worth = sums.sizes if worth is None else worth
         self.rows = codes, values, weights
         self._present = sums.sizes > 0
         sizes, means = sums.sizes[self._present], sums.means[self._present]
@@ -211,13 +233,14 @@ class LevelMeans(Association):
     @cached_property
     def _variances(self) -> tuple[Floats, Floats]:
         """Each level has the variance of its mean, and the degrees of freedom of that."""
-        sums = self.sums
-        spreads_more = sums.squares * self.df_within > 2 * self._within * (sums.sizes - 1)
+        sums = self.sums.with_sizes(self.worth)
+        within, df_within = float(sums.squares.sum()), self.df_within + float(sums.sizes.sum()) - self.n
+        spreads_more = sums.squares * df_within > 2 * within * (sums.sizes - 1)
         is_telling = (sums.sizes >= _ROWS_FOR_A_VARIANCE) | (spreads_more & (sums.sizes >= 2))
-        has_its_own = is_telling & (sums.squares > 1e-20 * self._within)
-        df = np.where(has_its_own, sums.sizes - 1, self.df_within if self.df_within > 0 else np.nan)
+        has_its_own = is_telling & (sums.squares > 1e-20 * within)
+        df = np.where(has_its_own, sums.sizes - 1, df_within if df_within > 0 else np.nan)
         sizes = np.where(self._present, sums.sizes, np.nan)
-        return np.where(has_its_own, sums.squares, self._within) / df / sizes, df
+        return np.where(has_its_own, sums.squares, within) / df / sizes, df
 
     def half_widths(self, confidence: float) -> Floats:
         """Give the half-width of the interval for each level's mean."""
@@ -259,9 +282,10 @@ class CrossTable(Association):
     kind = CRAMERS_V
     methods = ("chi-squared", "chi-squared with exact moments")
 
-    def __init__(self, counts: Floats) -> None:
-        """A level without rows keeps its place in `counts`, and takes no part."""
+    def __init__(self, counts: Floats, worth: Floats | None = None) -> None:
+        """A level without rows keeps its place, and takes no part. With weights, the robust p goes by `worth`."""
         self.counts = counts
+        self._worth = worth
         self._sizes = counts.sum(axis=1), counts.sum(axis=0)
         self.n = float(counts.sum())
         self._levels = [int(np.count_nonzero(sizes)) for sizes in self._sizes]
@@ -310,6 +334,8 @@ class CrossTable(Association):
     @cached_property
     def robust_pvalue(self) -> float:
         """The p-value uses the exact moments of χ² over all tables with these margins (Haldane 1940; Dawson 1954)."""
+        if self._worth is not None:
+            return CrossTable(self._worth).robust_pvalue
         n = self.n
         if n <= 3:
             return 1.0

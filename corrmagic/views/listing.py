@@ -61,13 +61,14 @@ class Listing:
     columns: Sequence[Words | Numbers]  # the first holds the ids
     order: Ints
     subsets: Mapping[str, Bools] = field(default_factory=dict)
+    from_the_end: str = ""  # the subset whose most telling rows come last in the order
 
     def table(self, rows: Ints, title: str = "") -> TableBlock:
         columns = [TableColumn(column.header, column.cells(rows), column.style) for column in self.columns]
         return TableBlock(columns, title, keys=rows.tolist())
 
     def rows(self, selection: Selection) -> Ints:
-        rows = self.order
+        rows = self.order[::-1] if selection.subset == self.from_the_end else self.order
         for column in self.columns:
             if column.header == selection.sorted_by:
                 keys = column.sort_keys[rows]

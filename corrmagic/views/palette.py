@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from corrmagic.core.arrays import Array, Floats
-from corrmagic.views.plot import Density, Heatmap, Mark, Points
+from corrmagic.views.plot import Area, Density, Heatmap, Mark, Points
 
 BLUE, ORANGE, GREEN, VERMILION, GREY = "#2b83c6", "#e69f00", "#009e73", "#d55e00", "#8b9199"
 _SERIES = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", VERMILION, "#9a8c2c", "#8172d8")
@@ -13,6 +13,14 @@ DARK_BLUE = "#1b6fb3"
 COLOURS = (*_SERIES, GREY, DARK_BLUE)
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
 SERIES_COUNT = len(_SERIES)
+_SKY, _OLIVE = _SERIES[4], _SERIES[6]
+WARM_TO_COOL = {  # for so many ordered levels
+    3: (VERMILION, GREY, BLUE),
+    4: (VERMILION, ORANGE, _SKY, BLUE),
+    5: (VERMILION, ORANGE, GREY, _SKY, BLUE),
+    6: (VERMILION, ORANGE, _OLIVE, GREEN, _SKY, BLUE),
+    7: (VERMILION, ORANGE, _OLIVE, GREY, GREEN, _SKY, BLUE),
+}
 _LARGEST_BUBBLE = 700
 GLYPHS = {
     "circle": "●",
@@ -76,6 +84,8 @@ def style_of(mark: Mark, crowd: int = 0) -> Style:
     if mark.series is not None:
         named = mark.series < SERIES_COUNT
         style = replace(style, colour=_SERIES[mark.series] if named else GREY, shape=_SHAPES[mark.series % 6])
+    if isinstance(mark, Area) and mark.colour:
+        return replace(style, colour=mark.colour)
     if not isinstance(mark, Points):
         return style
     if mark.sizes is not None:

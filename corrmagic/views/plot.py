@@ -81,6 +81,8 @@ class Line(Mark):
 class Area(Mark):
     """A filled polygon."""
 
+    colour: str = ""  # in place of that of its series
+
 
 @dataclass(frozen=True, eq=False)
 class Density:

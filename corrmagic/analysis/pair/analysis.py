@@ -37,6 +37,7 @@ from corrmagic.spec.language import spell
 from corrmagic.spec.spec import Spec
 
 STRENGTH = "strength"  # stands for r, η or V, whichever a pair has
+_FITS_TO_RESIDUALS = ("line", "robust", "curve", "quadratic", "logistic")
 Found = TypeVar("Found")
 
 
@@ -123,6 +124,11 @@ class PairAnalysis(TableAnalysis):
             raise CorrmagicError(f"{asked} needs distances, which categories do not have. Give them numbers.")
         if self.spec["fit"] == "logistic" and self.observations.controls and self.has_yes_or_no_outcome:
             raise CorrmagicError(f"With something held fixed, {asked} has no one curve. Fit those as predictors.")
+        if self.observations.controls and kind.name not in _FITS_TO_RESIDUALS:
+            raise CorrmagicError(
+                f"What is left after holding columns fixed has no zero, which {asked} needs. "
+                f"Use {spell('by')} or {spell('log')} in its place."
+            )
         if self.observations.weights and kind.is_a_median:
             option = spell("counts" if self.observations.counts else "weights")
             raise CorrmagicError(f"{asked} is a median, which takes no {option}. Keep one of the two.")

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from corrmagic.core.arrays import Bools, Floats, Ints, dot
-from corrmagic.core.association import Association, CrossTable, HeldFixed, LevelMeans, LevelSums
+from corrmagic.core.association import Association, CrossTable, HeldFixed, LevelMeans, LevelSums, kish_sizes
 from corrmagic.core.calibration import wilson_interval
 from corrmagic.core.moments import Centre, centre_of
 from corrmagic.engines.summary import Summary
@@ -96,7 +96,23 @@ class Categories:
             return CrossTable(self.summary.cross_counts(shape, sample.group))
         if sample.observations.controls:  # which a table of counts cannot hold fixed
             return CrossTable(np.zeros(shape))
-        return cross_table_of(x, y, slice(None), sample.weights)
+        table = cross_table_of(x, y, slice(None), sample.weights)
+        if not self._has_weights:
+            return table
+        # The weights mostly go with one of the columns. Within its levels, they cost the fewest rows.
+        down, across = (
+            self._worth_of(column) / np.maximum(table.counts.sum(axis=1 - axis), 1e-300)
+            for axis, column in enumerate((x, y))
+        )
+        return CrossTable(table.counts, max(table.counts * down[:, None], table.counts * across, key=np.sum))
+
+    @property
+    def _has_weights(self) -> bool:
+        return "weights" in self.sample.observations.extras
+
+    def _worth_of(self, column: Column) -> Floats:
+        assert self.sample.weights is not None
+        return kish_sizes(column.values.astype(int), self.sample.weights, len(column.level_names))
 
     @cached_property
     def _centre(self) -> Centre:
@@ -118,7 +134,8 @@ class Categories:
             total = dot(left if sample.weights is None else left * sample.weights, left)
             held = HeldFixed(total, sample.controls.count, sample.level_effects.rank)
         sums = LevelSums.of(codes, deviations, sample.weights, levels)
-        return LevelMeans(sums, codes, deviations, sample.weights, held)
+        worth = self._worth_of(self.category) if self._has_weights else None
+        return LevelMeans(sums, codes, deviations, sample.weights, held, worth)
 
     @cached_property
     def means(self) -> Means:
@@ -127,12 +144,13 @@ class Categories:
         means = self._centre.mean + sums.means * self._centre.unit
         if self.is_crossed:
             shares = np.clip(means, 0, 1)
-            ends = wilson_interval(shares, np.where(sums.sizes > 0, sums.sizes, np.nan), confidence)
+            ends = wilson_interval(shares, np.where(sums.sizes > 0, self.level_means.worth, np.nan), confidence)
         else:
             half_width = self.level_means.half_widths(confidence) * self._centre.unit
             ends = means - half_width, means + half_width
-        has_weights = "weights" in self.sample.observations.extras
-        sizes = np.bincount(self.category.values.astype(int), minlength=len(means)) if has_weights else sums.sizes
+        if self.sample.transformed[self.places[1]].is_yes_or_no:  # with something held fixed, a line can pass 0 or 1
+            means, ends = means.clip(0, 1), (ends[0].clip(0, 1), ends[1].clip(0, 1))
+        sizes = np.bincount(self.category.values.astype(int), minlength=len(means)) if self._has_weights else sums.sizes
         return Means(sizes.astype(float), means, *ends)
 
     @property

@@ -118,6 +118,8 @@ class Contrast:
             below, above = (TwoShares(self._chances_with(end), (1, 1)) for end in ends)
             return (below.ratio, above.ratio) if as_ratio else (below.difference, above.difference)
         low, high = (end * self._gap for end in self.pair.inference.slope_interval(is_robust=is_robust))
+        if self.pair.has_yes_or_no_outcome:
+            low, high = max(low, -1.0), min(high, 1.0)
         return (self._ratio_with(low), self._ratio_with(high)) if as_ratio and not math.isnan(low) else (low, high)
 
     def _coefficient(self, name: str, value: float) -> Coefficient:

@@ -46,7 +46,9 @@ def scan_of(
     if not (isinstance(table, EngineTable) and are_plain) or names_codes:
         return None
     titles = [str(title) for title, _ in columns]
-    return Scan(table, names, titles, extras["by"][0] if "by" in extras else None, _axes(spec, titles))
+    scan = Scan(table, names, titles, extras["by"][0] if "by" in extras else None, _axes(spec, titles))
+    # A lag needs the table's other columns too, whose dates may show that the newest row stands first.
+    return None if spec["lag"] and "time" not in extras and can_fetch(scan) else scan
 
 
 def _axes(spec: Spec, titles: list[str]) -> str:

@@ -23,6 +23,7 @@ from corrmagic.inputs.rows.observations import Observations
 from corrmagic.spec.spec import Spec
 
 ODDS_RATIO = "odds_ratio"
+_BALANCED = 0.25  # the units' totals of x vary this much, or less, against those of rows drawn at random
 
 
 class PairInference:
@@ -103,8 +104,16 @@ class PairInference:
         sides = self.sensitivity.of_coefficient(COEFFICIENTS[name]) if self._sample.size >= FEWEST_ROWS else None
         if sides is None:
             return Robust.same_as(textbook)
-        low, high, pvalue = map(float, sides.around(value, textbook.pvalue, self._confidence))
+        # Rows of one unit at both ends of x, as before and after, make the estimate surer than the textbook knows.
+        least = 0.0 if self._sample.observations.cluster and self._x_varies_within_units else textbook.pvalue
+        low, high, pvalue = map(float, sides.around(value, least, self._confidence))
         return Robust(widened((low, high), value, found.bounds), pvalue, self.sensitivity.method)
+
+    @cached_property
+    def _x_varies_within_units(self) -> bool:
+        units = self._sample.independent_groups
+        assert units is not None
+        return design_effect(standardised(self._sample.x.values), units, self._sample.counts) < _BALANCED
 
     def _of_categories(self, by_row: Robust) -> Robust:
         units = self._sample.independent_groups
@@ -116,7 +125,7 @@ class PairInference:
         )
         weights = 1 if self._sample.weights is None or self._sample.counts is not None else self._sample.weights
         effect = design_effect(x * y * weights, units, self._sample.counts)
-        test = found.statistic, found.df
+        test = found.robust_statistic if "weights" in self._sample.observations.extras else found.statistic, found.df
         return among_units(by_row, found.value, test, effect, self._sample.unit_count, self._confidence)
 
     @cached_property
@@ -126,7 +135,8 @@ class PairInference:
             return True
         if self._asked == "textbook" or not self._can_be_robust:
             return False
-        return self._asked == "robust" or self._textbook_promises_too_much
+        has_weighted_levels = bool(self._association) and "weights" in self._sample.observations.extras
+        return self._asked == "robust" or has_weighted_levels or self._textbook_promises_too_much
 
     @property
     def _textbook_promises_too_much(self) -> bool:

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from corrmagic.analysis.pair.analysis import PairAnalysis
 
 
-_NO_DIRECTION = 0.01
+_NO_DIRECTION = 0.03
 _EXPLAIN_A_REVERSAL = ("simpson", "clusters", "missing-code", "influential")
 
 

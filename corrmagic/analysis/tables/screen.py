@@ -139,7 +139,9 @@ class ScreenAnalysis(ManyPairs):
         y = self.sample.pairwise_columns[0]
         yield constant((y.take(np.isfinite(y.values)),), "every coefficient")
         yield from (cause.finding for cause in self.review.causes)
-        undefined = [name for name, value in zip(self.candidates, self.strengths) if math.isnan(value)]
+        cannot_hold = y.is_category and bool(self.observations.controls)  # which another note says
+        others = zip(self.observations.columns[1:], self.strengths)
+        undefined = [one.name for one, value in others if math.isnan(value) and not (cannot_hold and one.is_category)]
         if undefined:
             message = f"Undefined, as nothing varies on the pair's complete rows: {wording.listing(undefined)}."
             yield Finding("constant", "note", message)

@@ -28,9 +28,13 @@ class Block:
 def blocks_of(matrix: MatrixAnalysis, measure: str) -> Iterator[Block]:
     """Give blocks that share no column, the weightiest first. Even the weakest pair of each is clear."""
     r = _links(matrix, measure)
-    worth_a_word = np.abs(r).max() / 2
+    # A near copy may join a block, but starts none.
+    is_original = ~np.isin(range(len(r)), [cell[1] for cell in matrix.near_copies if r[cell]])
+    may_start = np.outer(is_original, is_original)
+    worth_a_word = np.abs(r * may_start).max() / 2
     for _ in range(_MOST_TESTS):
-        seeds = [cell for cell in largest_first(np.abs(r), _SEEDS) if abs(r[cell]) > worth_a_word]
+        sizes = np.abs(r * may_start)
+        seeds = [cell for cell in largest_first(sizes, _SEEDS) if sizes[cell] > worth_a_word]
         if not seeds:
             return
         least = min(_STRONG, _SHARE_OF_THE_BEST * abs(r[seeds[0]]))
@@ -49,11 +53,9 @@ def blocks_of(matrix: MatrixAnalysis, measure: str) -> Iterator[Block]:
 
 
 def _links(matrix: MatrixAnalysis, measure: str) -> Floats:
-    """Give the signed coefficients, with 0 for near copies and for what may well be chance."""
+    """Give the signed coefficients, with 0 for what may well be chance."""
     r: Floats = np.where(matrix.is_unsigned(measure), 0, np.nan_to_num(matrix.shown(measure)))
     np.fill_diagonal(r, 0)
     by_chance = np.sqrt(2 * np.log(matrix.pair_count + 1) / np.maximum(matrix.n, 1))  # the largest r of noise
     r[(np.abs(r) < np.tanh(by_chance)) | matrix.are_thin(matrix.n)] = 0
-    for _, copy in (cell for cell in matrix.near_copies if r[cell]):
-        r[copy] = r[:, copy] = 0
     return r

@@ -27,6 +27,7 @@ _BLUR = 0.05  # in standard deviations: what is finer than this, the eye does no
 _BANDWIDTHS = (0.1, 0.3)
 _SHUFFLES = 12
 _SIDEWAYS_GAIN = 0.3
+_STRIPES = 25
 _BAND_LEVEL = 0.00005
 
 Score = Callable[[Floats], float]  # of the residuals
@@ -36,6 +37,8 @@ def structure(evidence: Evidence, around: Floats | None = None) -> Finding | Non
     """`around` holds the heights of a fitted curve, to look at what even that leaves."""
     if evidence.x.is_scale or evidence.y.is_scale or evidence.is_exact_line:
         return None
+    if any(len(one.distinct) <= min(_STRIPES, len(evidence) / 20) for one in (evidence.x, evidence.y)):
+        return None  # such as years of school, whose stripes differ in many harmless ways
     if around is None and evidence.model:
         around = evidence.y.values - evidence.residuals
     elif around is None and (bend := _sideways_bend(evidence)):

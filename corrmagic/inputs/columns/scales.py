@@ -26,14 +26,21 @@ _SCALES = (
     " | above average | good | very good | excellent",
     "none | very low | low | medium, med, mid, middle, moderate, average, normal | high | very high",
     "small | medium | large",
+    "too little, too few | about right | too much, too many",
 )
-_STEPS = [{word: step for step, words in enumerate(s.split(" | ")) for word in words.split(", ")} for s in _SCALES]
+_STEPS = [
+    {word.replace(" ", ""): step for step, words in enumerate(s.split(" | ")) for word in words.split(", ")}
+    for s in _SCALES
+]
 
 # Other scales put an adverb before one word or its opposite: "strongly disagree", "very useful", "not cancer".
 _ADVERBS = {"not at all": -5, "not very": -1, "not so": -1, "not": -2, "non": -2, "no": -2, "slightly": 0.5}
 _ADVERBS |= {"somewhat": 1, "partly": 1, "moderately": 1.5, "fairly": 1.5, "": 2, "quite": 2.5, "mostly": 2.5}
 _ADVERBS |= {"very": 3, "strongly": 3, "highly": 3, "extremely": 4, "completely": 4, "totally": 4}
-_WITH_ADVERB = re.compile(rf"(?:({'|'.join(filter(None, _ADVERBS))})[ _-])?(.*)", re.DOTALL)
+_WITH_ADVERB = re.compile(
+    rf"(?:({'|'.join(filter(None, _ADVERBS))})(?:[ _.-]|(?=(?:dis|un)?(?:agree|satisfied|likely|important))))?(.*)",
+    re.DOTALL,
+)
 _OPPOSITES = {"disagree": "agree", "dissatisfied": "satisfied", "unsatisfied": "satisfied", "unlikely": "likely"}
 _OPPOSITES |= {"unimportant": "important", "unhappy": "happy", "disapprove": "approve", "oppose": "support"}
 _OPPOSITES |= {"difficult": "easy", "negative": "positive"}
@@ -68,9 +75,10 @@ def scale_of(words: Sequence[str]) -> SortKeys | None:
     if len(set(words)) < max(len(words), 2):
         return None
     words = [word.replace("_", " ") for word in words]
+    joined = [re.sub("[ .]", "", word) for word in words]  # as in VeryGood, or R's very.good
     for steps in _STEPS:
-        if all(word in steps for word in words):
-            return [steps[word] for word in words]
+        if all(word in steps for word in joined):
+            return [steps[word] for word in joined]
     return _by_adverbs(words) or _by_numbers(words)
 
 

@@ -106,11 +106,16 @@ class Observations:
         """By the column of times, else by an index of times, else as the rows stand."""
         if self._table_timeline is not None:
             return self._table_timeline
-        timeline = Timeline(len(self), self.extras.get("time"), tuple(filter(None, (self.by, self.within))))
-        timeline.refuse_repeated_times()
-        if timeline.time or self.index is None or self.index.nlevels > 1:
-            return timeline
-        return replace(timeline, time=times_in(str(self.index.name or "the index"), self.index.to_series()))
+        time = self.extras.get("time")
+        if not time and self.index is not None and self.index.nlevels == 1:
+            time = times_in(str(self.index.name or "the index"), self.index.to_series())
+        timeline = Timeline(len(self), time, tuple(filter(None, (self.by, self.within))))
+        # Each unit is a series of its own, unless the times show one series that runs through them all.
+        if self.cluster and (not time or len(timeline.repeats)):
+            timeline = replace(timeline, groupings=(*timeline.groupings, self.cluster))
+        if "time" in self.extras:
+            timeline.refuse_repeated_times()
+        return timeline
 
     @property
     def is_dated(self) -> bool:

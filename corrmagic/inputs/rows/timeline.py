@@ -117,12 +117,14 @@ class Timeline:
         """Whether each series' rows already stand from early to late."""
         return bool((np.diff(self.order)[self.series[1:] == self.series[:-1]] > 0).all())
 
-    def refuse_repeated_times(self) -> None:
-        if self.time is None:
-            return
+    @property
+    def repeats(self) -> Ints:
+        """The places in `order` whose time the next row of the series has too."""
         times = self._times[self.order]
-        repeats = np.flatnonzero((times[1:] == times[:-1]) & (self.series[1:] == self.series[:-1]))
-        if not len(repeats):
+        return np.flatnonzero((times[1:] == times[:-1]) & (self.series[1:] == self.series[:-1]))
+
+    def refuse_repeated_times(self) -> None:
+        if self.time is None or not len(repeats := self.repeats):
             return
         first, second = self.order[repeats[0] : repeats[0] + 2]
         where = "".join(f", with {g.name} {level_name(g.levels[g.codes[first]])}" for g in self.groupings)

@@ -48,7 +48,10 @@ class PairsDashboard(Dashboard):
         raise NotImplementedError
 
     def _view_for(self, old: Any, new: Any) -> Any:
-        return self._view if old.names == new.names else replace(self._view, cell=None)
+        """Keep the chosen pair, wherever its columns now stand."""
+        names = [old.names[index] for index in self._view.cell or ()]
+        cell = tuple(map(new.names.index, names)) if names and set(names) <= set(new.names) else None
+        return replace(self._view, cell=cell)
 
     def _draw(self, report: Report) -> None:
         heatmap = next(picture for picture in report.pictures if isinstance(picture, Heatmap))

@@ -99,7 +99,7 @@ class RunsDashboard(OverviewDashboard, RankSettings):
         listing = runs_queries.listing(board)
         self._details.show(report.more[1:] if listing else report.more)
         if listing:
-            self._queries_title.value = runs_queries.order_in_words(board)
+            self._queries_title.value = "Queries" if listing.subsets else runs_queries.order_in_words(board)
             self._queries.show(listing)
             seen = [board.queries.index(last)] if isinstance(last := self._view.last_opened, str) else []
             self._queries.table.store.chosen = seen[0] if seen else None

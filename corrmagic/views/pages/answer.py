@@ -67,6 +67,11 @@ class Answer:
     accounts_for: Collection[str] = ()  # the codes of the warnings that the predicate has allowed for
     instead: Callable[[Finding], "Answer | None"] | None = None  # the better reading that a warning leads to
 
+    def __str__(self) -> str:
+        said = f"{self.conditions}{self.subject} {self.predicate}."
+        said = wording.sentence_case(said) if self.conditions or not isinstance(self.subject, Name) else said
+        return f"{said} {self.rest}".strip()
+
 
 Write = Callable[[int], Answer]  # from the width of a name
 
@@ -91,15 +96,12 @@ def _caveat(warning: Finding, width: int) -> str:
 def sentences(answer: Answer, width: int) -> list[str]:
     """Return the answer, and then the sentences that may follow it, the best first."""
     answer = _better_reading(answer) or answer
-    first = f"{answer.conditions}{answer.subject} {answer.predicate}."
-    if answer.conditions or not isinstance(answer.subject, Name):
-        first = wording.sentence_case(first)
     seconds = []
     if warning := leading_warning(answer):
         seconds.append(_caveat(warning, width))
     if answer.estimate and answer.estimate.may_be_chance:
         seconds.append("Among so many pairs, that may be chance.")
-    return [f"{first} {answer.rest}".strip(), *seconds, *answer.asides]
+    return [str(answer), *seconds, *answer.asides]
 
 
 def _text(write: Write, count: int, width: int) -> str:
@@ -107,10 +109,10 @@ def _text(write: Write, count: int, width: int) -> str:
 
 
 def verdict_of(write: Write) -> str:
-    """Return the answer and its best second sentence. Names give way to make room, and then an aside does."""
+    """Return the answer and its best second sentence. Names give way to make room, and then that sentence does."""
     is_warned = leading_warning(write(_NAME_WIDTHS[0])) is not None
     attempts = [(2, width) for width in (_NAME_WIDTHS if is_warned else _NAME_WIDTHS[:3])]
-    attempts += [] if is_warned else [(1, width) for width in _NAME_WIDTHS]
+    attempts += [(1, width) for width in _NAME_WIDTHS]
     for count, width in attempts:
         text = printable(with_names_apart(partial(_text, write, count, width)))
         if len(text) <= MOST_CHARACTERS:

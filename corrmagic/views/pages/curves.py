@@ -49,6 +49,9 @@ def _path(pair: PairAnalysis, x: str) -> str:
             return f"{'rises' if rho.value > 0 else 'falls'} overall as {x} rises, with ups and downs"
         return f"goes up and down as {x} rises"
     extreme = 1 + int(np.argmax(np.abs(heights[turns[1:-1]] - heights.mean())))
-    which = "highest" if verbs[extreme - 1] == "rises" else "lowest"
-    turn = f" and is {which} (about {at_turns[extreme]}) near {roughly(pair.sample.x, float(path.x[turns[extreme]]))}"
+    is_a_peak = verbs[extreme - 1] == "rises"
+    which = "has a peak" if is_a_peak else "has a dip"
+    if heights[turns[extreme]] == (max if is_a_peak else min)(heights[turns]):
+        which = "is highest" if is_a_peak else "is lowest"
+    turn = f" and {which} (about {at_turns[extreme]}) near {roughly(pair.sample.x, float(path.x[turns[extreme]]))}"
     return f"{', '.join(verbs[:-1])} and then {verbs[-1]} as {x} rises{',' + turn if has_units else ''}"

@@ -8,12 +8,12 @@ from typing import Any
 from corrmagic import wording
 from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.comparison import GroupComparison
-from corrmagic.names import shorten, shorten_apart
+from corrmagic.names import shorten
 from corrmagic.views.pages.answer import Answer
-from corrmagic.views.pages.claim import Claim, estimate_of
+from corrmagic.views.pages.claim import Claim, estimate_of, symbol_of
 from corrmagic.views.pages.effects import Effect, two_levels
 from corrmagic.views.pages.level_claims import both_heights
-from corrmagic.views.pages.verdicts import conditions
+from corrmagic.views.pages.verdicts import conditions, levels_in_words
 from corrmagic.wording import fixed
 
 _MOST_NAMED = 3
@@ -34,7 +34,7 @@ class GroupClaim(Claim):
 
     def _range_of(self, levels: list[Any]) -> str:
         values = [self.groups[level].strength.value for level in levels]
-        return f"{self.pair.leading.symbol} = {wording.range_of(values)}"
+        return f"{symbol_of(self.pair, self.pair.leading)} = {wording.range_of(values)}"
 
     def _where(self, levels: list[Any]) -> str:
         if len(levels) > _MOST_NAMED and not self.for_a_paper:
@@ -54,7 +54,7 @@ class GroupClaim(Claim):
             return ""
         if len({effect.size for effect in effects}) == 1:
             return f" by {effects[0].size}"
-        least, most = shorten_apart(map(str, ends), self.width)
+        least, most = levels_in_words(self._by, list(ends), self.width)
         return f" by between {effects[0].figure} ({least}) and {effects[1].size} ({most})"
 
     @property
@@ -151,10 +151,12 @@ class GroupClaim(Claim):
 def difference_of_groups(pair: PairAnalysis) -> tuple[str, float]:
     """Return what is compared between the groups, and the p of its being the same in all."""
     comparison = GroupComparison(pair)
-    if pair.observations.cluster:  # these tests count rows
+    if pair.sample.independent_groups is not None:  # these tests count rows
         return "slope", math.nan
     if pair.is_logistic:
         return "odds ratio", comparison.odds_ratio_pvalue
     if not pair.model_kind.is_straight:
         return "curve", comparison.model_pvalue
+    if pair.contrast:
+        return "gap", comparison.slope_pvalue
     return "slope" if pair.is_plain_line else "least-squares slope", comparison.slope_pvalue

@@ -42,7 +42,7 @@ def numbers(pair: PairAnalysis, by: str) -> Iterator[Block]:
     unlisted = len(pair.groups) - len(groups)
     yield TableBlock(columns, f"By {by} ({unlisted} more are not listed)" if unlisted else f"By {by}")
     tests = dict([difference_of_groups(pair)])
-    if pair.model_kind.is_straight and pair.is_numeric and not pair.observations.cluster:
+    if pair.model_kind.is_straight and pair.is_numeric and pair.sample.independent_groups is None:
         tests["r"] = GroupComparison(pair).pearson_pvalue
     said = [f"in {what}, {wording.p_value(pvalue)}" for what, pvalue in tests.items() if not math.isnan(pvalue)]
     if said:

@@ -21,8 +21,9 @@ def shown_coefficients(pair: PairAnalysis) -> dict[CoefficientKind, Coefficient]
 
 def coefficient_table(pair: PairAnalysis) -> TableBlock:
     shown = shown_coefficients(pair)
+    is_partial = bool(pair.observations.controls) and pair.is_numeric
     columns = [
-        TableColumn("", [kind.label for kind in shown], "text"),
+        TableColumn("", [f"{'Partial ' * is_partial}{kind.label}" for kind in shown], "text"),
         TableColumn("", [fixed(found.value) for found in shown.values()], "bold"),
     ]
     if pair.excluded:

@@ -32,13 +32,14 @@ def verdict(matrix: MatrixAnalysis, measure: str = "") -> str:
     def write(width: int) -> Answer:
         opening = conditions(matrix.sample, width)
         if not blocks and matrix.near_copies:  # then those are all that there is to say
-            subject, predicate = _block(matrix, _only_a_copy(matrix), measure, width, True)
+            copy = _only_a_copy(matrix)
+            subject, predicate = _block(matrix, copy, measure, width, True)
             return Answer(
                 subject,
                 predicate,
                 opening,
                 asides=["Apart from near copies, nothing goes clearly together."],
-                findings=matrix.findings,
+                findings=findings_about(matrix, copy.cells),
             )
         if not blocks:
             subject, predicate = _nothing(matrix, strongest[0], measure, width)
@@ -67,17 +68,24 @@ def findings_about(pairs: ManyPairs, cells: Sequence[Cell]) -> list[Finding]:
     return [cause.finding for cause in pairs.review.causes if set(cause.cells) & set(cells)] + general
 
 
+def on_which_scale(pairs: ManyPairs, cell: Cell) -> str:
+    return ", on the log scale" if any(pairs.sample.transformed[index].logged for index in cell) else ""
+
+
 def _evidence(matrix: MatrixAnalysis, cell: Cell, measure: str, in_full: bool) -> str:
     symbol = matrix.symbols(measure)[cell]
+    scale = on_which_scale(matrix, cell)
     if not in_full:
-        return f"({symbol} = {fixed(matrix.shown(measure)[cell], 2)})"
+        return f"({symbol} = {fixed(matrix.shown(measure)[cell], 2)}{scale})"
     found, adjusted = matrix.shown_estimate(cell, measure)
     estimate = Estimate(symbol, found.value, (found.low, found.high), matrix.confidence)
-    return f"({estimate}; {'adjusted ' * (matrix.pair_count > 1)}{wording.p_value(adjusted)})"
+    return f"({estimate}{scale}; {'adjusted ' * (matrix.pair_count > 1)}{wording.p_value(adjusted)})"
 
 
 def _nothing(matrix: MatrixAnalysis, cell: Cell, measure: str, width: int) -> tuple[str, str]:
     if math.isnan(matrix.shown(measure)[cell]):
+        if not all(column.is_ordered for column in matrix.sample.transformed) and measure in COEFFICIENTS:
+            return "no pair", f"has {COEFFICIENTS[measure].label}, which levels without an order lack"
         return "no pair", "has both columns varying on enough rows"
     x, y = (spoken(matrix.sample.transformed[index], width) for index in cell)
     closest = f"the closest are {y} and {x} {_evidence(matrix, cell, measure, True)}"
@@ -123,6 +131,8 @@ def within_groups(pairs: ManyPairs, cell: Cell, coefficient: str, width: int) ->
         return []
     ends = wording.range_of(values)
     symbol = COEFFICIENTS.get(coefficient, pairs.measure_of(cell)).symbol
-    return [
-        f"Within each {shorten(pairs.observations.by.name, width)}, {symbol} of {pairs.pair_name(*cell)} is {ends}."
-    ]
+    by = shorten(pairs.observations.by.name, width)
+    where = (
+        f"each {by}" if len(values) == len(pairs.groups) else f"{len(values)} of the {len(pairs.groups)} groups of {by}"
+    )
+    return [f"Within {where}, {symbol} of {pairs.pair_name(*cell)} is {ends}."]

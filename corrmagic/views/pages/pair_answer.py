@@ -27,7 +27,9 @@ def answer(pair: PairAnalysis, width: int, *, for_a_paper: bool = False) -> Answ
         for note in pair.review.shape_findings
         if note.code == "simpson" and note.level == "note"
     ]
-    asides = [*([] if at is None else [predicted_in_words(pair, at, width)]), claim.at_another_lag, *doubts]
+    if at is not None:  # it is what was asked, and it is of this fit, whatever another reading would say
+        return replace(predicted_in_words(pair, at, width), asides=[str(said)], findings=warnings_of(pair))
+    asides = [claim.at_another_lag, *doubts]
     is_unclear = said.estimate is not None and not said.estimate.direction and bool(pair.contrast or pair.is_plain_line)
     return replace(
         said,

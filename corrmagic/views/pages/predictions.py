@@ -11,6 +11,7 @@ from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.inputs.columns.column import Column
 from corrmagic.names import shorten_apart
 from corrmagic.views.axes import span_of
+from corrmagic.views.pages.answer import Answer
 from corrmagic.views.pages.verdicts import chance_in_words, spoken
 from corrmagic.views.report import Block, Headline, Note, TableBlock, TableColumn
 
@@ -19,18 +20,17 @@ def predicted(value: float | np.datetime64) -> str:
     return str(value)[:16].replace("T", " ") if isinstance(value, np.datetime64) else wording.number(value)
 
 
-def predicted_in_words(pair: PairAnalysis, at: Column, width: int) -> str:
+def predicted_in_words(pair: PairAnalysis, at: Column, width: int) -> Answer:
     x, y = (spoken(column, width) for column in pair.sample.columns)
     found = {name: values[0] for name, values in prediction.predict(pair, at).in_user_units().items()}
+    where = f"at {x} = {at.spell(at.values[0])}{', beyond the data' * found['extrapolated'].item()}, "
+    level = wording.level(pair.confidence)
+    if pair.has_yes_or_no_outcome:
+        value, low, high = (wording.percent(np.clip(found[name], 0, 1)) for name in ("value", "ci_low", "ci_high"))
+        chance = f"the {chance_in_words(pair.sample.y, width)}"
+        return Answer(chance, f"is {value} ({level} interval {low} to {high})", where)
     value, low, high = (predicted(found[name]) for name in ("value", "pi_low", "pi_high"))
-    beyond = ", beyond the data" if found["extrapolated"] else ""
-    if pair.is_logistic:
-        value, low, high = (wording.percent(found[name]) for name in ("value", "ci_low", "ci_high"))
-        chance = f"the {chance_in_words(pair.sample.y, width)} is {value}"
-        interval = f"{wording.level(pair.confidence)} interval {low} to {high}"
-        return f"At {x} = {at.spell(at.values[0])}{beyond}, {chance} ({interval})."
-    interval = f"{wording.level(pair.confidence)} prediction interval {low} to {high}"
-    return f"At {x} = {at.spell(at.values[0])}{beyond}, the predicted {y} is {value} ({interval})."
+    return Answer(f"the predicted {y}", f"is {value} ({level} prediction interval {low} to {high})", where)
 
 
 def _group_predictions(pair: PairAnalysis, at: Column) -> TableBlock:
@@ -39,7 +39,7 @@ def _group_predictions(pair: PairAnalysis, at: Column) -> TableBlock:
     found = [
         {name: v[0] for name, v in prediction.predict(group, at).in_user_units().items()} for group in parts.values()
     ]
-    which, kind = ("ci", "chance") if pair.is_logistic else ("pi", "one new row")
+    which, kind = ("ci", "chance") if pair.has_yes_or_no_outcome else ("pi", "one new row")
     columns = [
         TableColumn("", shorten_apart(parts, 30), "text"),
         TableColumn("predicted", [predicted(one["value"]) for one in found], "bold"),
@@ -58,10 +58,10 @@ def blocks(pair: PairAnalysis, at: Column) -> Iterator[Block]:
         return
     x, y = pair.sample.columns
     found = {name: values[0] for name, values in prediction.predict(pair, at).in_user_units().items()}
-    what = "chance" if pair.is_logistic else y.name
+    what = "chance" if pair.has_yes_or_no_outcome else y.name
     yield Headline(f"At {x.name} = {at.spell(at.values[0])}", f"{what} = {predicted(found['value'])}")
     mean = "their geometric mean" if y.logged else "their mean"
-    intervals = {"ci": "that chance"} if pair.is_logistic else {"pi": "one new row", "ci": mean}
+    intervals = {"ci": "that chance"} if pair.has_yes_or_no_outcome else {"pi": "one new row", "ci": mean}
     yield TableBlock.of_facts(
         {
             f"{wording.level(pair.confidence)} interval for {meaning}": (

@@ -69,7 +69,8 @@ def _claim(raters: RatersAnalysis, width: int) -> Answer:
 
     agreement = estimate(raters.measure_of_agreement)
     if math.isnan(agreement.value):
-        return Answer(subject, "cannot be compared, for want of rows that vary", opening)
+        why = "for want of rows that vary" if raters.n else "as no row has a value in all of them"
+        return Answer(subject, f"cannot be compared, {why}", opening)
     agree = next(words for limit, words in _AGREEMENT if agreement.value < limit)
     agree = f"{'do not clearly agree beyond chance' if agreement.ci[0] <= 0 else agree} ({agreement})"
     if raters.leading == "alpha":
@@ -92,6 +93,10 @@ def plot_names(raters: RatersAnalysis) -> dict[str, Any]:
     return {raters.names[index]: index for index in np.argsort(raters.with_the_others, kind="stable").tolist()}
 
 
+def _kappa_of_two(raters: RatersAnalysis) -> str:
+    return "weighted κ" if raters.measure_of_agreement == "weighted_kappa" else "κ"
+
+
 def _plot(raters: RatersAnalysis, which: Any, width: int) -> Plot:
     sample = raters.sample
     if raters.has_labels:
@@ -99,7 +104,7 @@ def _plot(raters: RatersAnalysis, which: Any, width: int) -> Plot:
             int
         )
         plot = level_plots.grid(sample, which, raters.cross_table(*which), (present, present), (), width)
-        return replace(plot, title=f"κ {fixed(raters.pair_kappas[which], 2)}")
+        return replace(plot, title=f"{_kappa_of_two(raters)} {fixed(raters.pair_kappas[which], 2)}")
     x, y = raters.mean_of_the_others(which), raters.scores[which]
     span = span_of(x, y)
     ruler = Ruler.in_units_of(sample.x, *span)
@@ -128,7 +133,7 @@ def _numbers(raters: RatersAnalysis) -> Iterator[Block]:
     ]
     yield TableBlock(columns)
     if len(raters.names) > 2:
-        header = f"{'κ' if raters.has_labels else 'r'} with the others"
+        header = f"{_kappa_of_two(raters) if raters.has_labels else 'r'} with the others"
         values = [wording.in_a_cell(fixed(value, 2)) for value in raters.with_the_others]
         yield TableBlock([TableColumn("", shorten_apart(raters.names, 30), "text"), TableColumn(header, values)])
     if raters.observations.by and (groups := raters.listed_groups):

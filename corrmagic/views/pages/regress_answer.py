@@ -13,11 +13,11 @@ from corrmagic.analysis.tables.regress import RegressAnalysis
 from corrmagic.finding import Finding
 from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.rows.design import Term
-from corrmagic.names import shorten, shorten_apart
+from corrmagic.names import shorten
 from corrmagic.views.pages.answer import Answer
 from corrmagic.views.pages.effects import Effect, Step, event_of, heights_of, roughly, two_levels
 from corrmagic.views.pages.regress_plots import r2_name
-from corrmagic.views.pages.verdicts import conditions, outcome_in_words, spoken
+from corrmagic.views.pages.verdicts import conditions, levels_in_words, outcome_in_words, spoken
 from corrmagic.wording import p_value
 
 
@@ -83,7 +83,9 @@ def _in_each_group(model: RegressAnalysis, held: list[str], width: int) -> Answe
     ends = sorted(effects, key=effects.__getitem__)[:: len(effects) - 1]
     low, high = (
         f"{_first_effect(model.fitted_groups[name], step)} ({short})"
-        for name, short in zip(ends, shorten_apart(ends, width))
+        for name, short in zip(
+            ends, levels_in_words(shorten(model.observations.names_of("by")["by"], width), ends, width)
+        )
     )
     clear = sum(_is_clear(group, 0) for group in model.fitted_groups.values())
     subject, verb = (
@@ -113,8 +115,8 @@ def _along_a_curve(model: RegressAnalysis, powers: list[int], width: int) -> Ans
     heights = heights_of(model.y, fitted.tolist(), float(np.ptp(fitted)))
     low, middle, high = (roughly(x, value) for value in at[0])
     course = f"{heights[0]} where {spoken(x, width)} is {low}, {heights[1]} at {middle} and {heights[2]} at {high}"
-    pvalue = dict(zip(model.terms, model.tests["pvalue"])).get((powers[-1],), math.nan)
-    test = f" ({p_value(pvalue)} for {spoken(predictors[powers[-1]], width)})" if pvalue <= 1 else ""
+    pvalue = dict(zip(model.terms, model.tests["pvalue"])).get(tuple(powers), math.nan)
+    test = f" ({p_value(pvalue)} for its bend)" if len(powers) == 1 and pvalue <= 1 else ""
     return Answer(outcome_in_words(model.y, width), f"follows a curve{test}: it is about {course}")
 
 

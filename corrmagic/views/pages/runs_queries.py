@@ -82,7 +82,10 @@ def listing(board: LeaderboardAnalysis, *, with_reasons: bool = True) -> Listing
     if with_reasons:
         columns.append(Numbers("why", board.gain, partial(_why, board), "quiet", np.arange(len(board.queries))))
     return Listing(
-        [*_descriptions(board), *columns], board.worst_first, {"Worse": board.gain < 0, "Better": board.gain > 0}
+        [*_descriptions(board), *columns],
+        board.worst_first,
+        {"Worse": board.gain < 0, "Better": board.gain > 0},
+        "Better",
     )
 
 

@@ -22,7 +22,7 @@ from corrmagic.views.pages.matrix import (
     small_plot,
     steps_in_words,
 )
-from corrmagic.views.pages.matrix_verdict import findings_about, within_groups
+from corrmagic.views.pages.matrix_verdict import findings_about, on_which_scale, within_groups
 from corrmagic.views.pages.verdicts import conditions, outcome_in_words, spoken, strength_of
 from corrmagic.views.plot import Line, Mark, Plot, Points
 from corrmagic.views.report import Note, Report
@@ -32,39 +32,54 @@ DRAWN = 4
 
 
 def caption(screen: ScreenAnalysis) -> str:
-    leaders = [f"{screen.candidates[index]} {fixed(screen.strengths[index], 2)}" for index in screen.strongest[:3]]
+    leaders = [f"{screen.candidates[index]} {_with_its_symbol(screen, index)}" for index in screen.strongest[:3]]
     return f"{screen.names[0]} against {wording.count(len(screen.cells), 'column')}. Strongest: {', '.join(leaders)}"
 
 
+def _with_its_symbol(screen: ScreenAnalysis, index: int) -> str:
+    """Return a column's strength. η and V have no sign, and must not pass for a positive r."""
+    symbol = "" if screen.leading[index].name == "pearson" else f"{screen.leading[index].symbol} "
+    return symbol + fixed(screen.strengths[index], 2)
+
+
 def verdict(screen: ScreenAnalysis) -> str:
-    leader = int(screen.ranking[0])
-    pair = screen.pair(*screen.cells[leader])
     is_clear = screen.adjusted_pvalues < 1 - screen.confidence
-    followers = [int(index) for index in screen.ranking[1:] if is_clear[index]]
+    clear = [int(index) for index in screen.ranking if is_clear[index] or screen.turning[index]]
+    leader, *followers = clear or [int(screen.ranking[0])]
+    cell = screen.cells[leader]
+    pair = screen.pair(*cell)
 
     found = screen.estimates[leader]
-    findings = findings_about(screen, [screen.cells[leader]] if is_clear[leader] else screen.cells)
+    findings = findings_about(screen, [cell] if clear else screen.cells)
     estimate = Estimate(pair.leading.symbol, found.value, (found.low, found.high), screen.confidence)
-    evidence = f"({estimate}; adjusted {wording.p_value(screen.adjusted_pvalues[leader])})"
+    adjusted = wording.p_value(screen.adjusted_pvalues[leader])
+    evidence = f"({estimate}{on_which_scale(screen, cell)}; adjusted {adjusted})"
 
     def write(width: int) -> Answer:
         x, y = (spoken(column, width) for column in pair.sample.transformed)
         opening = conditions(screen.sample, width)
         if math.isnan(found.value):
             return Answer(y, "cannot be related to any column, for want of rows that vary", opening)
-        named = [
-            f"{shorten(screen.candidates[index], width)} ({fixed(screen.strengths[index], 2)})" for index in followers
-        ]
-        rest = f"Also clear: {wording.listing(named, 2, width=WHOLE_NAMES)}." if named else "No other column is clear."
-        asides = [rest] if len(screen.cells) > 1 else []
+        asides = within_groups(screen, cell, STRENGTH, width)
+        if followers:
+            sizes = ["along a curve" if screen.turning[one] else _with_its_symbol(screen, one) for one in followers]
+            titles = screen.titles[1:]
+            named = [f"{shorten(titles[index], width)} ({size})" for index, size in zip(followers, sizes)]
+            asides.append(f"Also clear: {wording.listing(named, 2, width=WHOLE_NAMES)}.")
+        elif clear and len(screen.cells) > 1:
+            asides.append("No other column is clear.")
         if screen.turning[leader]:
-            curve = f"a curve that turns (its correlation is {fixed(screen.turning[leader], 2)})"
-            return Answer(y, f"goes most with {x}, along {curve}", opening, asides=asides)
-        if is_clear[leader]:
-            predicate = f"goes most with {x}{_course(pair, width)} {evidence}"
+            predicate = (
+                f"goes most with {x}, along a curve that turns (its correlation is {fixed(screen.turning[leader], 2)})"
+            )
+            # The curve has taken in the pair's shape, but not what makes its rows alike.
+            findings_left = [one for one in screen.findings if one.code in ("serial", "repeated", "small-n")]
+            return Answer(y, predicate, opening, asides=asides, findings=findings_left)
+        if not clear:
+            predicate = f"has no clear relation to any column: the closest is {x} {evidence}"
         else:
-            predicate = f"has no clear relation to {x}, which is its strongest {evidence}"
-        asides = [*within_groups(screen, screen.cells[leader], STRENGTH, width), *asides]
+            goes = "goes most" if leader == screen.ranking[0] else "clearly goes"
+            predicate = f"{goes} with {x}{_course(pair, width)} {evidence}"
         return Answer(y, predicate, opening, asides=asides, findings=findings)
 
     return verdict_of(write)
@@ -125,8 +140,7 @@ def listing(screen: ScreenAnalysis) -> Listing:
         return wording.interval(screen.estimates[index].low, screen.estimates[index].high)
 
     def value(index: int) -> str:
-        symbol = "" if screen.leading[index].name == "pearson" else f"{screen.leading[index].symbol} "
-        return f"{'▲ ' if screen.misleads(index) else ''}{symbol}{fixed(screen.strengths[index], 2)}"
+        return "▲ " * screen.misleads(index) + _with_its_symbol(screen, index)
 
     lows = np.array([estimate.low for estimate in screen.estimates])
     by_group = group_columns(screen, screen.cells, [kind.name for kind in screen.leading])

@@ -9,7 +9,7 @@ from corrmagic.analysis.pair.analysis import PairAnalysis
 from corrmagic.analysis.pair.inference import ODDS_RATIO
 from corrmagic.analysis.pair.view import prediction_point
 from corrmagic.views.pages.answer import WHOLE_NAMES, in_full
-from corrmagic.views.pages.claim import for_a_paper, interval_name
+from corrmagic.views.pages.claim import for_a_paper, interval_name, is_a_trend
 from corrmagic.views.pages.corr import r2_name
 from corrmagic.views.pages.equation import equation, r2_of
 from corrmagic.views.pages.intervals import shown_coefficients
@@ -36,7 +36,7 @@ def _of_a_group(name: str, group: PairAnalysis) -> str:
 
 def _details(pair: PairAnalysis) -> Iterator[str]:
     # A line's claim has quoted its leading coefficient. Other claims quote an effect, or another reading.
-    is_quoted = not (pair.follows_a_curve or pair.contrast or pair.review.shape_warnings)
+    is_quoted = not (pair.follows_a_curve or pair.contrast or pair.review.shape_warnings or is_a_trend(pair))
     others = {
         kind: found for kind, found in shown_coefficients(pair).items() if not (is_quoted and kind is pair.leading)
     }
@@ -54,7 +54,7 @@ def _details(pair: PairAnalysis) -> Iterator[str]:
     if pair.model and pair.model.formula and not pair.contrast:
         yield f"The {pair.model.label} is {equation(pair, WHOLE_NAMES)} ({_about_the_model(pair)})."
     if (at := prediction_point(pair)) is not None:
-        yield predicted_in_words(pair, at, WHOLE_NAMES)
+        yield str(predicted_in_words(pair, at, WHOLE_NAMES))
 
 
 def left_out(pair: PairAnalysis, for_comparison: str = "") -> Iterator[str]:

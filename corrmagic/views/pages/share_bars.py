@@ -13,6 +13,7 @@ from corrmagic.views.axes import named_axis, plain_axis
 from corrmagic.views.cloud import segments
 from corrmagic.views.pages.effects import event_of, two_levels
 from corrmagic.views.pages.verdicts import chance_in_words
+from corrmagic.views.palette import WARM_TO_COOL
 from corrmagic.views.plot import Area, Axis, Line, Mark, Plot, Points
 
 _THICKNESS = 0.6
@@ -68,14 +69,22 @@ def bars(pair: PairAnalysis, orders: tuple[Ints, Ints], width: int) -> Plot:
     else:
         names = [f"{name}: {wording.number(row.sum())}" for name, *_, row in shown]
         edges = np.column_stack([0 * totals, np.cumsum(counts[:, orders[1]], axis=1) / totals[:, None]])
+        colours = WARM_TO_COOL.get(len(orders[1]) * y.is_ordered, [""] * len(orders[1]))
         marks = [
-            Area("bar", *boxes(edges[:, at], edges[:, at + 1], rows, _THICKNESS), event_of(y, width, code), at)
+            Area(
+                "bar",
+                *boxes(edges[:, at], edges[:, at + 1], rows, _THICKNESS),
+                event_of(y, width, code),
+                at,
+                colour=colours[at],
+            )
             for at, code in enumerate(orders[1].tolist())
         ]
         across = _percent_axis(f"{shorten(y.name, 40)}, as shares of each bar", 1)
     if width < _ROOM_FOR_COUNTS:
         names = [name for name, *_ in shown]
-    up = named_axis(x.name, names, 2 * width + 24, reverse=True)
+    by = pair.observations.by
+    up = named_axis(f"{by.name}, {x.name}" if by and "" not in parts else x.name, names, 2 * width + 24, reverse=True)
     return Plot(
         across, up, tuple(marks), f"Bar chart of the shares of {y.name} by {x.name}, {wording.count(pair.n, 'row')}."
     )

@@ -8,7 +8,8 @@ from corrmagic.inputs.columns.column import Column
 from corrmagic.inputs.columns.grouping import level_name
 from corrmagic.inputs.rows.sample import Sample
 from corrmagic.inputs.rows.steps import reversed_names
-from corrmagic.names import shorten
+from corrmagic.inputs.text.cells import is_value
+from corrmagic.names import shorten, shorten_apart
 from corrmagic.views.pages.answer import WHOLE_NAMES, Name
 
 _MOST_NAMED = 3
@@ -37,6 +38,11 @@ def outcome_in_words(y: Column, width: int) -> str:
     return f"the {chance_in_words(y, width)}" if y.is_yes_or_no else spoken(y, width)
 
 
+def levels_in_words(column: str, levels: Sequence[object], width: int) -> list[str]:
+    """Return the levels' names, for brackets after a number. One that is a number too gets its column's name."""
+    return [f"{column} {name}" if is_value(name) else name for name in shorten_apart(map(level_name, levels), width)]
+
+
 def conditions(sample: Sample, width: int, *, by_group: bool = False, also_held: Sequence[str] = ()) -> str:
     """Return what the answer holds under, to go before it: "with wt held fixed, "."""
     observations = sample.observations
@@ -48,7 +54,15 @@ def conditions(sample: Sample, width: int, *, by_group: bool = False, also_held:
         phrases.append(f"with {wording.listing(turned, _MOST_NAMED, width=width)} reversed")
     if sample.excluded:
         phrases.append(f"without {wording.count(len(sample.excluded), 'excluded row', spell=True)}")
-    groupings = filter(None, (observations.by if by_group else None, observations.within))
+    # The means at x's levels are those of no one group, so their groups are said to be held fixed.
+    has_means = sample.spec.kind.response == 1 and (
+        sample.transformed[0].is_category or sample.transformed[0].is_yes_or_no
+    )
+    if observations.within and has_means and not by_group:
+        also_held = [observations.within.name, *also_held]
+    groupings = filter(
+        None, (observations.by if by_group else None, None if has_means and not by_group else observations.within)
+    )
     if inside := list(dict.fromkeys(grouping.name for grouping in groupings)):
         phrases.append(f"within each {wording.listing(inside, width=width)}")
     if held := [*(control.name for control in observations.extras.get("control", ())), *also_held]:
