@@ -46,6 +46,15 @@ def test_a_square_is_not_held_fixed(table, square):
     assert told[::2] == approx(np.polyval(np.polyfit(table.x, table.y, 2), at), abs=0.5)
 
 
+def test_a_square_that_adds_nothing_is_no_bend(table):
+    table = table.assign(square=table.x**2, y=table.x + table.z)
+    pvalue = smf.ols("y ~ x + square", table).fit().pvalues.square
+    assert (
+        f"no clear bend (p = {pvalue:.3f})"
+        in cm.regress("y", ["x", "square"], data=table, intervals="textbook").verdict
+    )
+
+
 def test_only_what_was_fitted_is_said_to_be_held(table):
     assert "held fixed" not in cm.regress("noise", ["x", "x:g"], data=table).verdict
 

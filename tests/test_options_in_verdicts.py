@@ -32,6 +32,11 @@ def test_one_series_runs_through_its_units(panel):
     assert cm.corr("x", "y", data=panel.assign(day=range(120)), changes=True, cluster="firm", time="day").n == 119
 
 
+def test_units_that_take_turns_need_their_times(panel):
+    with pytest.raises(cm.CorrmagicError, match="one series or several"):
+        cm.corr("x", "y", data=panel, changes=True, cluster="year")
+
+
 def test_groups_of_units_are_not_tested_by_their_rows(panel):
     assert "p =" not in cm.corr("x", "y", data=panel.assign(arm=panel.firm % 2), within="firm", by="arm").verdict
 

@@ -196,6 +196,8 @@ ROWS = "a,11,27\nb,12,25\nc,13,24\nd,14,29\ne,16,22\n"
         (f"n,x,y\n{ROWS}Mean,13.2,25.4\nStd. Deviation,1.92,2.70", [27, 25, 24, 29, 22]),
         ("look,x,y\nPlain,1,2\nPlain,2,5\nAverage,3,4\nAverage,4,9\nAverage,5,1", [2, 5, 4, 9, 1]),
         ("look,x,y\nPlain,1,2\nPlain,2,5\nAverage,6,4\nAverage,4,9", [2, 5, 4, 9]),
+        ('id,note,x,y\n1,"Called, no reply, left word\nCalled again, ok",2,4\n2,b,3,5', [4, 5]),
+        ("x,kg  y\n1,5  2\n2,5  5\n3,5  4", [2, 5, 4]),
         ("name,g,y\na,u,2\nb,v,5\nc,u,4\n\nd,v,", [2, 5, 4, None]),
         ('name,x,y\n"two,\nlines",1,2\nb,2,5\nc,3,4', [2, 5, 4]),
     ],
@@ -258,6 +260,11 @@ def test_a_comparison_with_a_gap_has_no_answer(ip):
     ip.variables["df"] = df = pd.DataFrame({"x": [np.nan, np.nan, 1, 2, 7, 8], "y": [9, 9, 1, 2, 5, 7]})
     for cell in ("%corr -d df y ~ (x>5)", f"%%corr y ~ (x>5)\n{df.to_csv(index=False)}"):
         assert ip.ok(cell).difference.value == approx(6 - 1.5)
+    assert ip.ok("%corr -d df y ~ (2*x>10)").n == 4
+    assert ip.ok("%corr -d df y ~ ((x>5)|(y>8))").n == 6
+    assert ip.ok(f"%%corr y ~ ((x>5)&(y>0))\n{df.to_csv(index=False)}").n == 4
+    assert ip.ok("%corr -d df y ~ x --by (x>5)").groups[True].n == 2
+    assert ip.ok(f"%%corr y ~ x --by (x>5)\n{df.to_csv(index=False)}").groups[True].n == 2
     assert ip.ok("%corr -d df y ~ ((x>5)|x.isna())").difference.value == approx(7.5 - 1.5)
 
 

@@ -163,13 +163,6 @@ class LevelSums:
         return cls(sizes, means, squares.astype(float))
 
 
-def kish_sizes(codes: Ints, weights: Floats, levels: int) -> Floats:
-    """Give the number of equal rows that each level is worth. Its share of all the weight says nothing of that."""
-    squares = np.bincount(codes, weights * weights, levels)
-    sizes: Floats = np.bincount(codes, weights, levels) ** 2 / np.where(squares > 0, squares, 1)
-    return sizes
-
-
 @dataclass(frozen=True)
 class HeldFixed:
     """Controls leave a sum of squares, and they and the levels amount to so many columns."""
@@ -194,7 +187,7 @@ class LevelMeans(Association):
         held: HeldFixed | None = None,
         worth: Floats | None = None,
     ) -> None:
-        """With weights that are no counts, `worth` has each level's `kish_sizes`."""
+        """With weights that are no counts, `worth` has the number of equal rows that each level amounts to."""
         self.sums = sums
         self.worth = sums.sizes if worth is None else worth
         self.rows = codes, values, weights

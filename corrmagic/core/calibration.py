@@ -6,6 +6,7 @@ import numpy as np
 
 from corrmagic.core.arrays import Floats
 from corrmagic.core.distributions import normal_critical
+from corrmagic.core.means import effective_sizes
 
 _MOST_BINS = 10
 _ROWS_A_BIN = 20
@@ -31,7 +32,7 @@ class Calibration:
         bins = np.unique(np.searchsorted(edges, predicted), return_inverse=True)[1]
         weights = np.ones(len(truth)) if weights is None else weights
         sizes = np.bincount(bins, weights).astype(float)
-        equal_rows = sizes if is_a_tally else sizes**2 / np.bincount(bins, weights * weights)  # by Kish
+        equal_rows = sizes if is_a_tally else effective_sizes(bins, weights)
         observed = np.minimum(np.bincount(bins, weights * truth) / sizes, 1)
         means = np.bincount(bins, weights * predicted) / sizes
         return cls(sizes, means, observed, *wilson_interval(observed, equal_rows, 0.95))

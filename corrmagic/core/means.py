@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corrmagic.core.arrays import Floats
+from corrmagic.core.arrays import Floats, Ints
 from corrmagic.core.distributions import t_critical, t_two_sided
 
 _NO_INTERVAL = (math.nan, math.nan)
@@ -53,6 +53,13 @@ def _average(values: Floats, weights: Floats | None) -> float:
 def effective_size(weights: Floats) -> float:
     """Kish's: so many equal weights would give as sure a mean."""
     return float(1 / np.sum((weights / weights.sum()) ** 2))
+
+
+def effective_sizes(codes: Ints, weights: Floats, levels: int = 0) -> Floats:
+    """The same for each level. Its share of all the weight says nothing of that."""
+    squares = np.bincount(codes, weights * weights, levels)
+    sizes: Floats = np.bincount(codes, weights, levels) ** 2 / np.where(squares > 0, squares, 1)
+    return sizes
 
 
 @dataclass(frozen=True, eq=False)

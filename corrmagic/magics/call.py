@@ -73,7 +73,8 @@ class MagicCall:
 
     def _no_sum(self, option: Option, text: str) -> str | Named:
         """Right of ~, a+b means both columns, so here it is not taken for their sum."""
-        if re.search(r"\w\s*[+*]\s*[^\W\d]", scan(text).outer) and not self.scope.is_column(plain(text)):
+        names = [part.strip() for part in re.split(r"[+*]", text)]
+        if len(set(names)) > 1 and all(map(str.isidentifier, names)) and not self.scope.is_column(text):
             both = "Part several by commas" if option.takes is ValueKind.COVARIATES else "It takes one column"
             raise CorrmagicError(
                 f"In {flag(option.name)}, {text} is arithmetic. {both}; to compute one, write ({text})."

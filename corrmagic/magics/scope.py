@@ -48,25 +48,26 @@ def _free_names(tree: ast.AST) -> list[str]:
     return [node.id for node in names if node.id not in bound]
 
 
-def _only_compared(tree: ast.AST) -> list[str]:
-    """The names that stand nowhere but right beside a sign such as > or ==."""
-    sides = [
-        side for node in ast.walk(tree) if isinstance(node, ast.Compare) for side in (node.left, *node.comparators)
-    ]
-    compared = [side.id for side in sides if isinstance(side, ast.Name)]
-    return [name for name in compared if compared.count(name) == _free_names(tree).count(name)]
+def _keeping_gaps(node: ast.expr) -> ast.expr:
+    """The expression with its comparisons passed through `_with_gaps_of`, also where &, | and ~ join them."""
+    if isinstance(node, ast.Compare):
+        return ast.Call(ast.Name(_with_gaps_of.__name__, ast.Load()), [node, node.left, *node.comparators], [])
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd | ast.BitOr):
+        return ast.BinOp(_keeping_gaps(node.left), node.op, _keeping_gaps(node.right))
+    return ast.UnaryOp(node.op, _keeping_gaps(node.operand)) if isinstance(node, ast.UnaryOp) else node
 
 
-def _with_gaps_of(columns: list[Any], answers: Any) -> Any:
-    """A comparison's answers, with none where a value is missing. numpy and pandas would say no."""
+def _with_gaps_of(answers: Any, *sides: Any) -> Any:
+    """A comparison's answers, with none where a side is missing. numpy and pandas would say no."""
     import pandas as pd
 
-    if not columns or getattr(answers, "dtype", None) is not np.dtype(bool) or np.ndim(answers) != 1:
+    if getattr(answers, "dtype", None) is not np.dtype(bool) or np.ndim(answers) != 1:
         return answers
-    is_gap = np.any([pd.isna(np.asarray(column)) for column in columns], axis=0)
-    if not is_gap.any() or len(is_gap) != len(answers):
+    is_gap = np.any([np.broadcast_to(pd.isna(side), len(answers)) for side in sides], axis=0)
+    if not is_gap.any():
         return answers
-    return answers.astype("boolean").mask(is_gap) if isinstance(answers, pd.Series) else np.where(is_gap, None, answers)
+    with_gaps = pd.arrays.BooleanArray(np.asarray(answers), is_gap)
+    return pd.Series(with_gaps, answers.index) if isinstance(answers, pd.Series) else with_gaps
 
 
 def _is_caret_power(node: ast.AST) -> bool:
@@ -158,14 +159,15 @@ class Scope:
         # The expression may read a file itself, as pd.read_csv("cars.csv") does.
         constants = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
         log_files(filter(is_path, [*constants, *map(namespace.get, _free_names(tree))]))
+        if self.table:
+            namespace[_with_gaps_of.__name__] = _with_gaps_of
+        evaluated = ast.fix_missing_locations(ast.Expression(_keeping_gaps(tree.body))) if self.table else tree
         try:
-            value = eval(compile(tree, "<your expression>", "eval"), namespace)
+            return eval(compile(evaluated, "<your expression>", "eval"), namespace)
         except Exception as error:
             hint = self._hint(error, [namespace.get(name) for name in _free_names(tree)])
             failure = shorten(f"{type(error).__name__}: {error}".rstrip("."), 300)
             raise CorrmagicError(f"Your expression {shorten(text)} raised {failure}.{hint}") from error
-        compared = [namespace[name] for name in _only_compared(tree) if self.is_column(aliases.get(name, name))]
-        return _with_gaps_of(compared, value)
 
     def _hint(self, error: Exception, used: list[Any]) -> str:
         if isinstance(error, NameError):

@@ -63,7 +63,7 @@ class CorrResult(Result, OfRows, Selectable, wraps=PairAnalysis):
             raise CorrmagicError("There is a table only for two categories. To make a category, write C(name).")
         x, y = self._analysis.sample.columns
         counts = categories.counts
-        whole = counts if "weights" in self._analysis.observations.extras else counts.astype(np.int64)
+        whole = counts if self._analysis.observations.has_weights else counts.astype(np.int64)
         table = frame(whole, index=list(x.level_names), columns=list(y.level_names))
         return table.loc[counts.any(axis=1), counts.any(axis=0)].rename_axis(index=x.name, columns=y.name)
 

@@ -140,7 +140,7 @@ def _placing(cell: str, index: int) -> str:
 
 def _swatch(mark: Mark) -> str:
     style = style_of(mark)
-    glyph = "▬" if isinstance(mark, Area) else "╍╍" if style.dashed else "━━"
+    glyph = "■" if isinstance(mark, Area) else "╍╍" if style.dashed else "━━"
     if isinstance(mark, Points):
         glyph = GLYPHS[style.shape].translate(str.maketrans("●■", "○□") if style.hollow else {})
     opacity = 0.35 if isinstance(mark, Area) else 1

@@ -37,7 +37,6 @@ from corrmagic.spec.language import spell
 from corrmagic.spec.spec import Spec
 
 STRENGTH = "strength"  # stands for r, η or V, whichever a pair has
-_FITS_TO_RESIDUALS = ("line", "robust", "curve", "quadratic", "logistic")
 Found = TypeVar("Found")
 
 
@@ -46,19 +45,31 @@ def _same_in_every_view(compute: Callable[[Any], Found]) -> "cached_property[Fou
     return cached_property(lambda pair: getattr(pair.viewed, compute.__name__) if pair.viewed else compute(pair))
 
 
+def _same_for_every_fit(compute: Callable[[Any], Found]) -> "cached_property[Found]":
+    """Make one that a pair also takes from the pair of which it is another fit."""
+    return cached_property(
+        lambda pair: getattr(other, compute.__name__) if (other := pair.viewed or pair.refitted) else compute(pair)
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class PairAnalysis(TableAnalysis):
     kind = "corr"
 
     summary: Summary | None = None  # if the rows stay in an engine; `observations` is then a sample of them
     picked_from: Family | None = None
-    # What can be reused is passed in. These two are no fields, so a pair that is made from this one inherits neither.
+    # What can be reused is passed in. These are no fields, so a pair that is made from this one inherits none.
     view_of: InitVar["PairAnalysis | None"] = None  # the same pair, with other options that change no number
     part_of: InitVar["PairAnalysis | None"] = None  # the same pair, with no row excluded
+    refit_of: InitVar["PairAnalysis | None"] = None  # the same pair, with another curve through its rows
     viewed: ClassVar[Any] = None
+    refitted: ClassVar[Any] = None
     _whole: ClassVar["PairAnalysis | None"] = None
 
-    def __post_init__(self, view_of: "PairAnalysis | None", part_of: "PairAnalysis | None") -> None:
+    def __post_init__(
+        self, view_of: "PairAnalysis | None", part_of: "PairAnalysis | None", refit_of: "PairAnalysis | None"
+    ) -> None:
+        object.__setattr__(self, "refitted", refit_of)
         object.__setattr__(self, "viewed", view_of)
         object.__setattr__(self, "_whole", part_of)
         super().__post_init__()
@@ -84,11 +95,9 @@ class PairAnalysis(TableAnalysis):
         if list(changes) == ["exclude"]:  # a click computes again only what it must
             spec = self.spec.but(exclude=tuple(sorted(changes["exclude"])))
             return replace(self, spec=spec, part_of=self.all_rows).validated()
-        changed = super().changed(**changes)
-        if list(changes) == ["fit"] and changed.has_yes_or_no_outcome == self.has_yes_or_no_outcome:
-            # Another curve through the same rows has the same coefficients.
-            vars(changed).update(source=self.source, rows_at_hand=self.rows_at_hand, inference=self.inference)
-        return changed
+        if list(changes) == ["fit"] and "logistic" not in (self.spec["fit"], changes["fit"]):  # which may recode y
+            return replace(self, spec=self.spec.but(**changes), refit_of=self.refitted or self).validated()
+        return super().changed(**changes)
 
     def shown_as(self, **changes: Any) -> Self:
         """With options that change no number, so all that has been computed still holds."""
@@ -124,7 +133,7 @@ class PairAnalysis(TableAnalysis):
             raise CorrmagicError(f"{asked} needs distances, which categories do not have. Give them numbers.")
         if self.spec["fit"] == "logistic" and self.observations.controls and self.has_yes_or_no_outcome:
             raise CorrmagicError(f"With something held fixed, {asked} has no one curve. Fit those as predictors.")
-        if self.observations.controls and kind.name not in _FITS_TO_RESIDUALS:
+        if self.observations.controls and kind.needs_a_zero:
             raise CorrmagicError(
                 f"What is left after holding columns fixed has no zero, which {asked} needs. "
                 f"Use {spell('by')} or {spell('log')} in its place."
@@ -151,11 +160,11 @@ class PairAnalysis(TableAnalysis):
     def sample(self) -> Sample:
         return Sample(self.observations, self.spec, self.group)
 
-    @_same_in_every_view
+    @_same_for_every_fit
     def source(self) -> PairSource:
         return EngineSource(self.summary, self.group) if self.summary else self.rows_at_hand
 
-    @_same_in_every_view
+    @_same_for_every_fit
     def rows_at_hand(self) -> RowSource:
         return RowSource(self.sample, self._whole.rows_at_hand if self._whole else None)
 
@@ -217,7 +226,7 @@ class PairAnalysis(TableAnalysis):
         of_x = auc_of(self.source, cast(Kendall, self.inference.textbook("kendall")), 1)
         return 1 - of_x if self.source.moments.r < 0 else of_x  # the fitted chance falls with x where r does
 
-    @_same_in_every_view
+    @_same_for_every_fit
     def inference(self) -> PairInference:
         rows = self.rows_at_hand
         if self.summary:  # the extremes that follow its random rows would inflate the variance

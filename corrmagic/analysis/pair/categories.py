@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from corrmagic.core.arrays import Bools, Floats, Ints, dot
-from corrmagic.core.association import Association, CrossTable, HeldFixed, LevelMeans, LevelSums, kish_sizes
+from corrmagic.core.association import Association, CrossTable, HeldFixed, LevelMeans, LevelSums
 from corrmagic.core.calibration import wilson_interval
+from corrmagic.core.means import effective_sizes
 from corrmagic.core.moments import Centre, centre_of
 from corrmagic.engines.summary import Summary
 from corrmagic.inputs import limits
@@ -97,7 +98,7 @@ class Categories:
         if sample.observations.controls:  # which a table of counts cannot hold fixed
             return CrossTable(np.zeros(shape))
         table = cross_table_of(x, y, slice(None), sample.weights)
-        if not self._has_weights:
+        if not self.sample.observations.has_weights:
             return table
         # The weights mostly go with one of the columns. Within its levels, they cost the fewest rows.
         down, across = (
@@ -106,13 +107,9 @@ class Categories:
         )
         return CrossTable(table.counts, max(table.counts * down[:, None], table.counts * across, key=np.sum))
 
-    @property
-    def _has_weights(self) -> bool:
-        return "weights" in self.sample.observations.extras
-
     def _worth_of(self, column: Column) -> Floats:
         assert self.sample.weights is not None
-        return kish_sizes(column.values.astype(int), self.sample.weights, len(column.level_names))
+        return effective_sizes(column.values.astype(int), self.sample.weights, len(column.level_names))
 
     @cached_property
     def _centre(self) -> Centre:
@@ -134,7 +131,7 @@ class Categories:
             total = dot(left if sample.weights is None else left * sample.weights, left)
             held = HeldFixed(total, sample.controls.count, sample.level_effects.rank)
         sums = LevelSums.of(codes, deviations, sample.weights, levels)
-        worth = self._worth_of(self.category) if self._has_weights else None
+        worth = self._worth_of(self.category) if self.sample.observations.has_weights else None
         return LevelMeans(sums, codes, deviations, sample.weights, held, worth)
 
     @cached_property
@@ -150,7 +147,11 @@ class Categories:
             ends = means - half_width, means + half_width
         if self.sample.transformed[self.places[1]].is_yes_or_no:  # with something held fixed, a line can pass 0 or 1
             means, ends = means.clip(0, 1), (ends[0].clip(0, 1), ends[1].clip(0, 1))
-        sizes = np.bincount(self.category.values.astype(int), minlength=len(means)) if self._has_weights else sums.sizes
+        sizes = (
+            np.bincount(self.category.values.astype(int), minlength=len(means))
+            if self.sample.observations.has_weights
+            else sums.sizes
+        )
         return Means(sizes.astype(float), means, *ends)
 
     @property

@@ -49,7 +49,7 @@ class GroupComparison:
         groups = [group for group in self.groups.values() if group.n]
         models = [group.model for group in groups if group.model]
         logistic = [model.fit for model in (whole.model, *models) if isinstance(model, LogOdds)]
-        if len(logistic) == len(groups) + 1 > 2 and "weights" not in whole.observations.extras:
+        if len(logistic) == len(groups) + 1 > 2 and not whole.observations.has_weights:
             removed = logistic[0].deviance - sum(fit.deviance for fit in logistic[1:])
             return chi2_tail(max(removed, 0), 2 * (len(groups) - 1))
         is_testable = whole.model_kind.is_least_squares and not (ungrouped and whole.summary)

@@ -92,7 +92,7 @@ class Contrast:
         sample = self.pair.sample
         is_plain = not (sample.is_series or sample.observations.controls or sample.observations.cluster)
         n = self.pair.source.moments.n
-        if not (self.pair.has_yes_or_no_outcome and is_plain and n > 2) or "weights" in sample.observations.extras:
+        if not (self.pair.has_yes_or_no_outcome and is_plain and n > 2) or sample.observations.has_weights:
             return None
         at_second = self._averages[0]
         return TwoShares(self.heights, (n * (1 - at_second), n * at_second))

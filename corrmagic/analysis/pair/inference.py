@@ -125,8 +125,10 @@ class PairInference:
         )
         weights = 1 if self._sample.weights is None or self._sample.counts is not None else self._sample.weights
         effect = design_effect(x * y * weights, units, self._sample.counts)
-        test = found.robust_statistic if "weights" in self._sample.observations.extras else found.statistic, found.df
-        return among_units(by_row, found.value, test, effect, self._sample.unit_count, self._confidence)
+        statistic = found.robust_statistic if self._sample.observations.has_weights else found.statistic
+        return among_units(
+            by_row, found.value, (statistic, found.df), effect, self._sample.unit_count, self._confidence
+        )
 
     @cached_property
     def is_robust(self) -> bool:
@@ -135,7 +137,7 @@ class PairInference:
             return True
         if self._asked == "textbook" or not self._can_be_robust:
             return False
-        has_weighted_levels = bool(self._association) and "weights" in self._sample.observations.extras
+        has_weighted_levels = bool(self._association) and self._sample.observations.has_weights
         return self._asked == "robust" or has_weighted_levels or self._textbook_promises_too_much
 
     @property

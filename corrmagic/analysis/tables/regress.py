@@ -39,6 +39,8 @@ from corrmagic.spec.language import spell, using_language
 
 _TOO_NARROW = 1.3
 _CHECKED_FOR_A_BEND = 10
+_CHECKED_FOR_POWERS = 10
+_SOMEWHAT_INFLATED = 2
 _TIED_DECIMALS = 9  # log odds that differ by less are tied, but for rounding error
 
 
@@ -374,9 +376,10 @@ class RegressAnalysis(TableAnalysis):
             for term, own in zip(self.terms, design.slices)
             if len(term) == 1 and not design.containing(term)
         }
-        suspects = sorted(inflation, key=inflation.__getitem__, reverse=True)[:_CHECKED_FOR_A_BEND]
-        curves = [[base, *powers] for base in suspects if inflation[base] > 2 and (powers := design.powers_of(base))]
-        return {design.names[index]: vif for index, vif in inflation.items() if index not in set(chain(*curves))}
+        suspects = sorted(inflation, key=inflation.__getitem__, reverse=True)[:_CHECKED_FOR_POWERS]
+        curves = {base: design.powers_of(base) for base in suspects if inflation[base] > _SOMEWHAT_INFLATED}
+        in_a_curve = {member for base, powers in curves.items() if powers for member in (base, *powers)}
+        return {design.names[index]: vif for index, vif in inflation.items() if index not in in_a_curve}
 
     def _widening(self, cluster: str) -> float:
         """Return how much wider the first slope's interval is with these units."""

@@ -56,7 +56,7 @@ class TableReview:
                 rest = plain_association(bulks[i] or columns[i], bulks[j] or columns[j], is_crossed)
                 doubts[i, j] = doubt_of_a_change(pairs.strength_beyond_chance[i, j], rest.beyond_chance)
         # The look knows no weights or controls, so it clears no pair that has them.
-        return doubts + bool(pairs.observations.controls or "weights" in pairs.observations.extras)
+        return doubts + bool(pairs.observations.controls or pairs.observations.has_weights)
 
     @cached_property
     def _doubtful(self) -> list[Cell]:

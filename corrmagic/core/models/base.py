@@ -40,6 +40,7 @@ class Model(ABC):
     is_straight: ClassVar[bool] = False
     is_least_squares: ClassVar[bool] = True  # and so has F tests
     is_a_median: ClassVar[bool] = False  # and so takes no weights, and goes with the ranks
+    needs_a_zero: ClassVar[bool] = False  # shifting x or y changes its shape, so it suits no residuals
     needs_x: ClassVar[str] = ""  # in words, if `is_defined_at` leaves some out
     can_start_anywhere: ClassVar[bool] = False  # moving the zero of x changes its parameters, but not its formula
 

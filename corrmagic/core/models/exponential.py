@@ -10,6 +10,7 @@ from corrmagic.core.models.curve_fitting import BasisCurve
 
 class Exponential(BasisCurve):
     name = "exponential"
+    needs_a_zero = True
     label = "exponential curve"
     parameters = ("a", "b")
     formula = "{a} × exp({b} × {x})"

@@ -15,6 +15,7 @@ class Saturating(BasisCurve):
     label = "saturating curve"
     parameters = ("top", "half")
     formula = "{top} × {x} / ({half} + {x})"
+    needs_a_zero = True
     needs_x = "at or above zero"
 
     @classmethod

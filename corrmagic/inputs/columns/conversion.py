@@ -21,6 +21,8 @@ from corrmagic.inputs.text.cells import TextCells, kind_of, spelt_dates, way_out
 from corrmagic.inputs.text.numbers import parse_number
 from corrmagic.spec.language import spell
 
+_GLIMPSE_OF_DATES = 50
+
 
 def to_column(name: str, series: Any) -> Column:
     """A column that holds a copy of the series, which is in one of the forms of as_series."""
@@ -36,9 +38,9 @@ def to_column(name: str, series: Any) -> Column:
 
 
 def spells_dates(texts: Sequence[Any]) -> bool:
-    """Whether the texts are dates. Such text can label and group, and also count as numbers."""
+    """Whether the first texts are dates. Such text can label and group, and also count as numbers."""
     present = (text for text in texts if not is_missing(text) and kind_of(str(text)) != "empty")
-    return spelt_dates("", list(islice(present, 50)), Reading()) is not None
+    return spelt_dates("", list(islice(present, _GLIMPSE_OF_DATES)), Reading()) is not None
 
 
 def _from_list(name: str, values: list[Any]) -> Column:

@@ -126,8 +126,8 @@ def _same_levels(texts: Sequence[str], indexes: Sequence[int]) -> list[list[int]
     answers = [scales.answer_of(_word(texts[index])) for index in indexes]
     others = {_word(texts[index]) for index, answer in zip(indexes, answers) if answer is None}
     letters = {_word(texts[index]) for index in indexes if len(texts[index]) == 1} - others
-    # N may also be north, or neither beside T and F, and Y an amino acid.
-    has_answers = {0, 1} <= set(answers) and len(others) <= 2 and len(letters) != 3
+    are_three_letters = len(letters) == 3 == len(indexes) - len(others)  # as T, F and N for neither
+    has_answers = {0, 1} <= set(answers) and len(others) <= 2 and not are_three_letters  # N may also be north
     by_word: dict[str | int, list[int]] = defaultdict(list)
     for index, answer in zip(indexes, answers):
         by_word[answer if has_answers and answer is not None else _word(texts[index])].append(index)

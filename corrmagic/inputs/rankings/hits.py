@@ -139,6 +139,9 @@ def _may_be_counts(entries: Sequence[Any], lengths: Ints) -> bool:
     """Return whether the entries are like those of Counter.most_common(), and unlike (document, chunk)."""
     if len(entries) < 3 or not all(type(one) is tuple and len(one) == 2 and type(one[1]) is int for one in entries):
         return False
+    first = entries[: lengths[0]]
+    if len({item for item, _ in first}) < len(first):  # a document with several chunks
+        return False
     counts = np.array([count for _, count in entries], float)
     steps = steps_within(counts, lengths)
     return bool(counts.min() > 0 and (steps <= 0).all() and steps.any())

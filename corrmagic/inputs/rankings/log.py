@@ -72,12 +72,12 @@ class Log:
         """Return the list of ids, and for each id the score or grade at its place in the column `numbers`."""
         self._require_distinct_queries(name)
         others = [column for column in self.lists if column != numbers]
-        ids = [
-            column for column in others if (column == wanted if wanted in others else IDS.fullmatch(column))
-        ] or others
+        ids = list(filter(IDS.fullmatch, others)) or others
+        if wanted is not None and wanted in others:
+            log_sources(Source.ITEM_FIELD)
+            ids = [wanted]
         if len(ids) != 1:
             raise CorrmagicError(f"Say which column of {name} holds the ids for {numbers}, with {spell('item')}.")
-        log_sources(*[Source.ITEM_FIELD] * (wanted in others))
         items, values = (
             [cell if is_many(cell) else () for cell in self.by_query(one).values()] for one in (*ids, numbers)
         )

@@ -118,6 +118,11 @@ class Observations:
         return timeline
 
     @property
+    def has_weights(self) -> bool:
+        """Whether the rows have weights that are no counts of cases."""
+        return "weights" in self.extras
+
+    @property
     def is_dated(self) -> bool:
         """Whether an option or an index of dates says that the rows are a series."""
         return "time" in self.extras or is_pandas(self.index, "DatetimeIndex", "PeriodIndex")

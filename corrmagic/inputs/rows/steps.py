@@ -147,6 +147,12 @@ def _refuse_unfit_series(observations: Observations, spec: Spec, option: str) ->
     if observations.counts:
         raise CorrmagicError(f"A tally's cases have no order. Use only one of {spell('counts')} and {spell(option)}.")
     timeline = observations.timeline
+    cluster = observations.cluster
+    if cluster and timeline.time is None and np.count_nonzero(np.diff(cluster.codes)) >= len(cluster.levels):
+        raise CorrmagicError(
+            f"The rows of each {cluster.name} do not stand together, so it is open whether they are one series or "
+            f"several. Add {spell('time')}."
+        )
     if not timeline.keeps_the_order:  # then rows of one time have no order to go by
         timeline.refuse_repeated_times()
     if option == "lag" and timeline.time is None and (falling := observations.falling_times()):

@@ -27,6 +27,7 @@ _MAY_BE_A_MARGIN = re.compile(r"\(?(all|sum|overall|both)\)?")
 _NAMES_OF_MEASURES = ("variable", "measure", "metric")
 _MOST_ROWS = 30  # of a pivot that may be a table of counts
 _FEW_ROWS = 6
+_TWO_WAY = "A two-way table has one column of labels, and then counts."
 
 
 def _named_as_a_margin(value: object) -> bool:
@@ -80,13 +81,15 @@ def stacked(table: Table) -> Table:
 
     if EVERY_COLUMN in table:
         return table
-    if len(table.names) < 2 and not (table.names and (found := _row_labels(table)) and found[2]):
-        raise CorrmagicError("A two-way table has one column of labels, and then counts.")
+    if not table.names:
+        raise CorrmagicError(_TWO_WAY)
     first, *others = table.names
     down, labels, names = _row_labels(table) or (first, pick(table[first]), others)
+    if not names:
+        raise CorrmagicError(_TWO_WAY)
     across = table.across if table.across not in ("", down) else "column"
     if flags := [name for name in names if isinstance(table.example(name), bool | np.bool_)]:
-        raise CorrmagicError(f"{flags[0]} holds no counts. A two-way table has one column of labels, and then counts.")
+        raise CorrmagicError(f"{flags[0]} holds no counts. {_TWO_WAY}")
     counts = np.column_stack([table.column(name).absolute for name in names])
     notes = list(table.findings)
     if len(names) > 2 and np.array_equal(np.nansum(counts[:, :-1], axis=1), counts[:, -1]):

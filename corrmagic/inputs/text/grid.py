@@ -57,8 +57,11 @@ class Grid:
         return cls(filled, style, header_line, separator)
 
 
-def _is_a_row(parts: list[str], cells: list[str]) -> bool:
-    return len(parts) == len(cells) > 1 and any(part.strip()[-1:].isdigit() for part in parts)
+def _are_rows(lines: list[list[str]], width: int) -> bool:
+    """Whether the lines that a quote joins are each as wide as a row, and have a column of numbers in common."""
+    if len(lines) * width <= 4 or any(len(parts) != width for parts in lines):
+        return False
+    return width > 1 and any(all(part.strip()[-1:].isdigit() for part in column) for column in zip(*lines))
 
 
 def read_csv(lines: list[str], separator: str, quote: str = '"') -> Iterator[Row]:
@@ -69,7 +72,7 @@ def read_csv(lines: list[str], separator: str, quote: str = '"') -> Iterator[Row
             if reader.line_num > start:  # a cell may span lines, but a stray quote would swallow rows
                 spanned = [line + "\n" for line in lines[start - 1 : reader.line_num]]
                 next(csv.reader(spanned, reader.dialect, strict=True))
-                if len(spanned) * len(cells) > 4 and all(_is_a_row(line.split(separator), cells) for line in spanned):
+                if _are_rows([line.split(separator) for line in spanned], len(cells)):
                     raise csv.Error(f"a quote joins it to line {reader.line_num}")
             yield Row(start, [cell.strip() for cell in cells])
             start = reader.line_num + 1

@@ -152,7 +152,7 @@ def _is_numbered_header(row: Row, rest: list[Row], kinds: Kinds) -> bool:
     below = [other.cell(index) for other in rest if other.cells != row.cells for index in indexes]
     in_order = sorted(years)
     are_even = any(in_order == list(range(in_order[0], in_order[-1] + 1, step)) for step in (1, 5, 10))
-    if are_even or (years == sorted(set(years)) and kind_of(row.cell(0)) == "text"):
+    if are_even or (len(years) > 2 and years == sorted(set(years))):
         return 3 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below)
     return years == sorted(set(years)) and not any(re.fullmatch(r"[12]\d{3}", cell) for cell in below)
 

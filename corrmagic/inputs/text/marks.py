@@ -17,7 +17,7 @@ _WHOLE = re.compile(r"\D*[1-9]\d?\D*")
 class Marks:
     def __init__(self, columns: Iterable[Iterable[str]], reading: Reading, separator: str) -> None:
         self._asked, self._separator = reading.decimal, separator
-        self._missing = ",".join(reading.missing_marks)
+        self._missing = reading.missing if isinstance(reading.missing, str) else ""
         self._proven: set[str] = set()
         self._ambiguous: dict[str, tuple[str, Number]] = {}  # the first such cell with each mark
         self._points_group = False
@@ -50,9 +50,12 @@ class Marks:
             self._open = dotted[0], whole
 
     def refuse_if_open(self) -> None:
-        if self.mark == "," and re.fullmatch(r"-\d+,\d+", self._missing):
+        if self.mark == "," and re.fullmatch(r"-\d+,\d\d?", self._missing):
             one = self._missing.replace(",", ".")
-            raise CorrmagicError(f"Commas part the marks for missing. For the one number {self._missing}, write {one}.")
+            raise CorrmagicError(
+                f"Beside decimal commas, {self._missing} may be one mark or two. "
+                f"For one, write {one}; for two, {self._missing}.0."
+            )
         if self._open and not (self._asked or self._proven or self.mark == ","):
             dotted, whole = map(wording.quoted, self._open)
             raise CorrmagicError(

@@ -195,7 +195,8 @@ def _choose_separator(head: list[str]) -> str | None:
 def _has_a_comma_header(head: list[str], rows: list[Row]) -> bool:
     """Whether only commas give a line of names the width of all rows. Other separators are then inside the cells."""
     by_spaces = {len(line.split()) for line in head}
-    has_rivals = re.search(r"[\t|;]|, ", head[0]) or (len(by_spaces) == 1 and by_spaces != {1})
+    parts_all_rows = any(len({line.count(mark) for line in head[1:]}) == 1 and mark in head[-1] for mark in "\t;")
+    has_rivals = re.search(r"[\t|;]|, |  ", head[0]) or parts_all_rows or (len(by_spaces) == 1 and by_spaces != {1})
     return len({len(row.cells) for row in rows}) == 1 and not has_rivals and not any(map(is_value, rows[0].cells))
 
 

@@ -117,7 +117,7 @@ def r2_name(pair: PairAnalysis) -> str:
 def _for_comparison(pair: PairAnalysis) -> Iterator[Block]:
     if pair.observations.controls and pair.is_numeric:
         yield Note(f"With nothing held fixed, r is {fixed(pair.uncontrolled_r)}.")
-    if "weights" in pair.observations.extras:
+    if pair.observations.has_weights:
         yield Note(f"With these weights, the rows count as {number(pair.source.moments.n, 3)} equal ones.")
     if pair.follows_a_curve:
         yield Note(f"The coefficients do not follow the curve. The straight line's R² is {fixed(pair.fit.r2)}.")

@@ -110,7 +110,7 @@ def _counts(categories: Categories) -> TableBlock:
     rows = rows[np.sort(np.argsort(-counts.sum(axis=1)[rows], kind="stable")[:_MOST_LEVELS])]
     across = across[np.sort(np.argsort(-counts.sum(axis=0)[across], kind="stable")[:_MOST_ACROSS])]
     names = TableColumn(shorten(x.name, 20), shorten_apart((x.level_names[code] for code in rows), 20), "text")
-    headers = shorten_apart((y.level_names[code] for code in across), 12)
+    headers = shorten_apart((y.level_names[code] for code in across), max(12, 72 // max(len(across), 1)))
     totals = np.maximum(counts.sum(axis=1)[rows], 1e-300)
     columns = [
         TableColumn(name, [f"{wording.number(n)} ({n / total:.0%})" for n, total in zip(counts[rows, code], totals)])
@@ -125,6 +125,10 @@ def odds(pair: PairAnalysis) -> Iterator[Block]:
     x = pair.sample.transformed[0]
     if math.isnan(found.value) or (x.is_yes_or_no and not pair.groups):  # `_two_groups` has that
         return
-    step = f"of {shorten(x.level_names[1], 20)}" if x.is_yes_or_no else f"for each 1 of {shorten(x.title, 20)}"
+    step = (
+        f"where {shorten(x.name, 20)} is {shorten(x.level_names[1], 20)}"
+        if x.is_yes_or_no
+        else f"for each 1 of {shorten(x.title, 20)}"
+    )
     facts = {f"Odds ratio {step}": f"{wording.number(found.value)} {wording.span(*found.ci)}"}
     yield TableBlock.of_facts(facts if math.isnan(pair.auc) or pair.contrast else facts | {"AUC": fixed(pair.auc)})

@@ -1,6 +1,7 @@
 """What is said about a pair's prediction."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -20,13 +21,25 @@ def predicted(value: float | np.datetime64) -> str:
     return str(value)[:16].replace("T", " ") if isinstance(value, np.datetime64) else wording.number(value)
 
 
+def _is_a_chance(pair: PairAnalysis) -> bool:
+    """Return whether the fit is of a yes or no, and follows its shares. A line soon leaves them."""
+    return pair.is_logistic or (pair.has_yes_or_no_outcome and pair.follows_a_curve)
+
+
+def _found_at(pair: PairAnalysis, at: Column) -> dict[str, Any]:
+    found = {name: values[0] for name, values in prediction.predict(pair, at).in_user_units().items()}
+    if _is_a_chance(pair):
+        found |= {name: np.clip(found[name], 0, 1) for name in ("value", "ci_low", "ci_high")}
+    return found
+
+
 def predicted_in_words(pair: PairAnalysis, at: Column, width: int) -> Answer:
     x, y = (spoken(column, width) for column in pair.sample.columns)
-    found = {name: values[0] for name, values in prediction.predict(pair, at).in_user_units().items()}
+    found = _found_at(pair, at)
     where = f"at {x} = {at.spell(at.values[0])}{', beyond the data' * found['extrapolated'].item()}, "
     level = wording.level(pair.confidence)
-    if pair.has_yes_or_no_outcome:
-        value, low, high = (wording.percent(np.clip(found[name], 0, 1)) for name in ("value", "ci_low", "ci_high"))
+    if _is_a_chance(pair):
+        value, low, high = (wording.percent(found[name]) for name in ("value", "ci_low", "ci_high"))
         chance = f"the {chance_in_words(pair.sample.y, width)}"
         return Answer(chance, f"is {value} ({level} interval {low} to {high})", where)
     value, low, high = (predicted(found[name]) for name in ("value", "pi_low", "pi_high"))
@@ -36,10 +49,8 @@ def predicted_in_words(pair: PairAnalysis, at: Column, width: int) -> Answer:
 def _group_predictions(pair: PairAnalysis, at: Column) -> TableBlock:
     """The pooled line may describe none of the groups."""
     parts = {name: group for name, group in pair.listed_groups.items() if prediction_point(group) is not None}
-    found = [
-        {name: v[0] for name, v in prediction.predict(group, at).in_user_units().items()} for group in parts.values()
-    ]
-    which, kind = ("ci", "chance") if pair.has_yes_or_no_outcome else ("pi", "one new row")
+    found = [_found_at(group, at) for group in parts.values()]
+    which, kind = ("ci", "chance") if _is_a_chance(pair) else ("pi", "one new row")
     columns = [
         TableColumn("", shorten_apart(parts, 30), "text"),
         TableColumn("predicted", [predicted(one["value"]) for one in found], "bold"),
@@ -57,11 +68,11 @@ def blocks(pair: PairAnalysis, at: Column) -> Iterator[Block]:
         yield _group_predictions(pair, at)
         return
     x, y = pair.sample.columns
-    found = {name: values[0] for name, values in prediction.predict(pair, at).in_user_units().items()}
-    what = "chance" if pair.has_yes_or_no_outcome else y.name
+    found = _found_at(pair, at)
+    what = "chance" if _is_a_chance(pair) else y.name
     yield Headline(f"At {x.name} = {at.spell(at.values[0])}", f"{what} = {predicted(found['value'])}")
     mean = "their geometric mean" if y.logged else "their mean"
-    intervals = {"ci": "that chance"} if pair.has_yes_or_no_outcome else {"pi": "one new row", "ci": mean}
+    intervals = {"ci": "that chance"} if _is_a_chance(pair) else {"pi": "one new row", "ci": mean}
     yield TableBlock.of_facts(
         {
             f"{wording.level(pair.confidence)} interval for {meaning}": (

@@ -144,7 +144,7 @@ def _robust_note(model: RegressAnalysis) -> Note:
 
 def _numbers(model: RegressAnalysis) -> Iterator[Block]:
     aside = f"AUC {fixed(model.auc)}" if model.is_logistic else f"adjusted R² {fixed(model.adj_r2)}"
-    yield Headline(aside, f"{r2_name(model)} {fixed(model.fit.r2)}")
+    yield Headline("All groups together: " * bool(model.groups) + aside, f"{r2_name(model)} {fixed(model.fit.r2)}")
     yield from _with_long_factors_folded(model, _odds_ratios(model) if model.is_logistic else _coefficients(model))
     if model.is_robust:
         yield _robust_note(model)

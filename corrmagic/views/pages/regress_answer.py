@@ -35,12 +35,14 @@ def answer(model: RegressAnalysis, width: int) -> Answer:
     others = sorted(set(chain(*model.terms)) - {*term, *powers})
     held = [model.design.predictors[member].name for member in others]
     has_one_effect = model.design.slices[0] == slice(0, 1) and term == (0,) and not powers
-    if has_one_effect and model.fitted_groups and (said := _in_each_group(model, held, width)):
-        return said
+    if has_one_effect and (by_group := _in_each_group(model, held, width)):
+        return by_group
     if powers:
         said = _along_a_curve(model, powers, width)
+    elif len(term) > 1:
+        said = _of_an_interaction(model, index, width)
     else:
-        said = _of_an_interaction(model, index, width) if len(term) > 1 else _of_a_predictor(model, index, width)
+        said = _of_a_predictor(model, index, width)
     opening = "over all rows, " * bool(model.groups) + conditions(model.sample, width, also_held=held)
     # Predictors that overlap do not matter to one that stands apart from them.
     stands_apart = any(one.code == "collinear" and model.names[index] not in one.columns for one in model.findings)
@@ -80,20 +82,22 @@ def _in_each_group(model: RegressAnalysis, held: list[str], width: int) -> Answe
     if len(effects) < 2 or np.isnan([*effects.values(), model.coefficients["coef"][1]]).any():
         return None
     step = _step_of(model.design.predictors[0], width)
-    ends = sorted(effects, key=effects.__getitem__)[:: len(effects) - 1]
+    ends = [pick(effects, key=effects.__getitem__) for pick in (min, max)]
     low, high = (
         f"{_first_effect(model.fitted_groups[name], step)} ({short})"
         for name, short in zip(
             ends, levels_in_words(shorten(model.observations.names_of("by")["by"], width), ends, width)
         )
     )
+    fitted = "fitted " if len(effects) < len(model.groups) else ""
     clear = sum(_is_clear(group, 0) for group in model.fitted_groups.values())
     subject, verb = (
         (_odds_of(model, width), "change") if model.is_logistic else (outcome_in_words(model.y, width), "changes")
     )
+    how_many = f"{clear or 'none'} of {len(effects)} {fitted}groups"
     return Answer(
         subject,
-        f"{verb} by between {low} and {high} {step.words}, clearly in {clear or 'none'} of {len(effects)} groups",
+        f"{verb} by between {low} and {high} {step.words}, clearly in {how_many}",
         conditions(model.sample, width, by_group=True, also_held=held),
         asides=[f"Over all rows, {_changes(model)} by {_first_effect(model, step)}."],
         findings=_but_for_shapes(model, "influential", "missing-code"),
@@ -115,9 +119,10 @@ def _along_a_curve(model: RegressAnalysis, powers: list[int], width: int) -> Ans
     heights = heights_of(model.y, fitted.tolist(), float(np.ptp(fitted)))
     low, middle, high = (roughly(x, value) for value in at[0])
     course = f"{heights[0]} where {spoken(x, width)} is {low}, {heights[1]} at {middle} and {heights[2]} at {high}"
-    pvalue = dict(zip(model.terms, model.tests["pvalue"])).get(tuple(powers), math.nan)
-    test = f" ({p_value(pvalue)} for its bend)" if len(powers) == 1 and pvalue <= 1 else ""
-    return Answer(outcome_in_words(model.y, width), f"follows a curve{test}: it is about {course}")
+    bends = [index for index, term in enumerate(model.terms) if set(term) <= set(powers)]
+    shape = "bends" if any(_is_clear(model, index) for index in bends) else "shows no clear bend"
+    test = f" ({p_value(model.tests['pvalue'][bends[0]])})" if len(bends) == 1 else ""
+    return Answer(outcome_in_words(model.y, width), f"{shape}{test}: it is about {course}")
 
 
 def _without_far_rows(model: RegressAnalysis, said: Answer, width: int, warning: Finding) -> Answer | None:
@@ -167,16 +172,14 @@ def _of_an_interaction(model: RegressAnalysis, index: int, width: int) -> Answer
 def _at_either_end(model: RegressAnalysis, first: int, other: int, *, width: int) -> str:
     """Return the first predictor's lowest and highest effect, over the values of the one that it interacts with."""
     x, z = model.design.predictors[first], model.design.predictors[other]
+    step = _step_of(x, width)
     if x.is_category or x.is_yes_or_no:
         start, end, *more = np.unique(x.values)
-        before, after = two_levels(x, (start, end), width)
-        step = f"as {spoken(x, width)} goes from {before} to {after}"
         if more:
             return ""
     else:
         start = float(np.median(x.values))
-        along = Step.of(x, width)
-        end, step = start + along.size, f"for {along.words}"
+        end = start + step.size
     at = np.unique(z.values if z.is_category else np.quantile(z.values, [0.1, 0.9], method="nearest"))
     at_start, at_end = (model.effect({first: np.full(len(at), value), other: at})[0] for value in (start, end))
     changes = at_end - at_start
@@ -185,7 +188,7 @@ def _at_either_end(model: RegressAnalysis, first: int, other: int, *, width: int
     ends = sorted((changes.argmin(), changes.argmax()))
     sizes = (Effect(model.y, changes[end], is_in_log_odds=model.is_logistic).signed for end in ends)
     (low, at_low), (high, at_high) = ((size, shorten(z.spell(at[end], 3), width)) for size, end in zip(sizes, ends))
-    what = f"{wording.sentence_case(step)}, {_changes(model)}"
+    what = f"{wording.sentence_case(step.words)}, {_changes(model)}"
     return f"{what} by {low} where {spoken(z, width)} is {at_low}, and by {high} where it is {at_high}."
 
 

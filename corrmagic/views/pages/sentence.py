@@ -45,7 +45,7 @@ def _details(pair: PairAnalysis) -> Iterator[str]:
         stated.insert(
             0, f"Odds ratio = {wording.number(odds.value, 3)}, {interval_name(pair)} {wording.span(*odds.ci)}"
         )
-    if "weights" in pair.observations.extras:
+    if pair.observations.has_weights:
         stated.append(f"effective n = {wording.number(pair.source.moments.n, 3)}")
     if not is_quoted:
         stated.insert(0, f"n = {pair.n:,}")

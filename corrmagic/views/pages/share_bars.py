@@ -69,14 +69,14 @@ def bars(pair: PairAnalysis, orders: tuple[Ints, Ints], width: int) -> Plot:
     else:
         names = [f"{name}: {wording.number(row.sum())}" for name, *_, row in shown]
         edges = np.column_stack([0 * totals, np.cumsum(counts[:, orders[1]], axis=1) / totals[:, None]])
-        colours = WARM_TO_COOL.get(len(orders[1]) * y.is_ordered, [""] * len(orders[1]))
+        colours = WARM_TO_COOL.get(len(orders[1])) if y.is_ordered else None
         marks = [
             Area(
                 "bar",
                 *boxes(edges[:, at], edges[:, at + 1], rows, _THICKNESS),
                 event_of(y, width, code),
                 at,
-                colour=colours[at],
+                colour=colours[at] if colours else "",
             )
             for at, code in enumerate(orders[1].tolist())
         ]

@@ -55,14 +55,11 @@ def conditions(sample: Sample, width: int, *, by_group: bool = False, also_held:
     if sample.excluded:
         phrases.append(f"without {wording.count(len(sample.excluded), 'excluded row', spell=True)}")
     # The means at x's levels are those of no one group, so their groups are said to be held fixed.
-    has_means = sample.spec.kind.response == 1 and (
-        sample.transformed[0].is_category or sample.transformed[0].is_yes_or_no
-    )
-    if observations.within and has_means and not by_group:
-        also_held = [observations.within.name, *also_held]
-    groupings = filter(
-        None, (observations.by if by_group else None, None if has_means and not by_group else observations.within)
-    )
+    within = observations.within
+    x = sample.transformed[0]
+    if within and not by_group and sample.spec.kind.response == 1 and (x.is_category or x.is_yes_or_no):
+        also_held, within = [within.name, *also_held], None
+    groupings = filter(None, (observations.by if by_group else None, within))
     if inside := list(dict.fromkeys(grouping.name for grouping in groupings)):
         phrases.append(f"within each {wording.listing(inside, width=width)}")
     if held := [*(control.name for control in observations.extras.get("control", ())), *also_held]:
