@@ -63,7 +63,8 @@ def workbook(frame: pd.DataFrame, folder: Path) -> None:
     for name, table in {"two numbers": plain, "a label and two numbers": plain.rename(index="shop {}".format)}.items():
         table.to_excel(path, index=table is not plain)
         (theirs, ours), answers = race(
-            lambda: CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python(), partial(pearson, path)
+            lambda: CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=True).to_python(),
+            partial(pearson, path),
         )
         assert_allclose(answers[1], plain.x.corr(plain.y), rtol=1e-10)
         row([name, duration(theirs), duration(ours), f"{ours / theirs:.2f}×"])

@@ -36,10 +36,12 @@ def natural_basis(x: Floats, knots: Floats) -> Floats:
     indexes = (knots[:, None] - knots[0]) / span
     basis = np.ones((len(knots), len(x)))
     basis[1] = ((x - knots[0]) / span).clip(-1e6, 1e6)
-    beyond = np.maximum(basis[1] - indexes, 0)
-    cubes = beyond * beyond * beyond
-    ramps = (cubes[:-1] - cubes[-1]) / (1 - indexes[:-1])
-    basis[2:] = ramps[:-1] - ramps[-1]
+    cubes = np.maximum(basis[1] - indexes, 0)
+    cubes *= cubes * cubes
+    ramps = cubes[:-1]  # worked on in place, as a curve through many rows spends most of its time here
+    ramps -= cubes[-1]
+    ramps *= 1 / (1 - indexes[:-1])
+    np.subtract(ramps[:-1], ramps[-1], out=basis[2:])
     return basis
 
 

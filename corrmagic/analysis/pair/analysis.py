@@ -156,7 +156,7 @@ class PairAnalysis(TableAnalysis):
         if self.summary:
             engine_source.refuse_rows(purpose, self.summary.scan)
 
-    @_same_in_every_view
+    @_same_for_every_fit
     def sample(self) -> Sample:
         return Sample(self.observations, self.spec, self.group)
 

@@ -147,7 +147,7 @@ class PairReview:
             return None
         if pair.fit_failure or pair.n < FEWEST_ROWS:
             return None
-        return Outcome(pair.n, pair.source.moments, set(pair.review.warning_codes))
+        return Outcome(pair.n, pair.source.moments, lambda: pair.review.warning_codes)
 
     @property
     def flagged(self) -> tuple[int, ...]:

@@ -29,7 +29,12 @@ class Outcome:
 
     n: int
     moments: Moments
-    warnings: set[str]  # their codes
+    find_warnings: Callable[[], list[str]]  # which a remedy that is too weak is never asked for
+
+    @cached_property
+    def warnings(self) -> set[str]:
+        """These are their codes."""
+        return set(self.find_warnings())
 
     @property
     def r(self) -> float:
@@ -152,6 +157,10 @@ class Evidence:
     @cached_property
     def is_exact_line(self) -> bool:
         return not variance(self.residuals) > 1e-12 * variance(self.y.values)
+
+    @property
+    def has_a_robust_line(self) -> bool:
+        return self.model is not None and self.model.is_a_median
 
     @cached_property
     def curve(self) -> Curve | None:

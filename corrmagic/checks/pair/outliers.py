@@ -69,7 +69,7 @@ def find_outliers(evidence: Evidence, rows_in_all: float) -> Outliers | None:
 
 def _off_the_curve(evidence: Evidence, indexes: Ints) -> Ints:
     """A row that a fitted curve passes through is not far, however far it lies from the line."""
-    if evidence.model is None or evidence.sample.spec["fit"] == "robust":
+    if evidence.model is None or evidence.has_a_robust_line:
         return indexes
     fitted = evidence.model.predict(evidence.sample.x.values[indexes])
     row_errors = evidence.y.scaling(evidence.sample.y.values[indexes]) - evidence.y.scaling(fitted)
@@ -132,7 +132,7 @@ def about_outliers(evidence: Evidence, outliers: Outliers, whole: Moments) -> Fi
         )
         return Finding("outlier", "note", message, rows, remedy)
     decide = f"{subject} {'decides' if is_one else 'decide'}"
-    if sample.spec["fit"] == "robust":
+    if evidence.has_a_robust_line:
         message = f"{decide} least squares: without {them} {change}. The robust line resists {them}. Check {which}."
         return Finding("influential", "note", message, rows, remedy)
     message = f"{decide} this result: without {them} {change}. Check {which}."

@@ -40,8 +40,8 @@ def best_log_scale(evidence: Evidence, clears: set[str], least_r: float) -> LogS
     def merit(scale: LogScale) -> float:
         return abs(scale.outcome.r) - _COST_OF_A_LOG * len(scale.remedy["log"])
 
-    good = [scale for scale in _log_scales(evidence) if not clears & scale.outcome.warnings]
-    return max((scale for scale in good if abs(scale.outcome.r) >= least_r), key=merit, default=None)
+    strong = [scale for scale in _log_scales(evidence) if abs(scale.outcome.r) >= least_r]
+    return next((one for one in sorted(strong, key=merit, reverse=True) if not clears & one.outcome.warnings), None)
 
 
 def _log_scales(evidence: Evidence) -> Iterator[LogScale]:

@@ -110,7 +110,7 @@ def _groups_that_no_row_makes(evidence: Evidence) -> tuple[Finding, Split] | Non
 
 def _bends_across_the_gap(evidence: Evidence, clouds: Finding) -> bool:
     """The two levels of an S-curve are clusters in y, but x runs on from one to the other."""
-    follows_a_curve = evidence.model is not None and evidence.sample.spec["fit"] != "robust"
+    follows_a_curve = evidence.model is not None and not evidence.has_a_robust_line
     return (follows_a_curve or bend_of(evidence) is not None) and not are_apart_in_x(evidence, clouds)
 
 
