@@ -254,6 +254,7 @@ def endless_table(reader):
         side = pl.LazyFrame({"x": np.arange(2e6)})
         return side.join(side.rename({"x": "y"}), how="cross"), lambda: side.select(pl.len()).collect().item() > 0
     if isinstance(owner, duckdb.DuckDBPyConnection):
+        pytest.importorskip("duckdb", minversion="2", reason="an older DuckDB lets a relation's query run on")
         table = owner.sql("SELECT random() AS x, random() AS y FROM range(1000000000000)")
         return table, lambda: owner.sql("SELECT 1").fetchall() == [(1,)]
     session = owner._spark

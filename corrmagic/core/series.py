@@ -47,7 +47,7 @@ def working_days(days: Floats) -> Floats:
     is_seen = np.bincount((whole + _THURSDAY) % 7, minlength=7) > 0
     if np.ptp(whole) < 21:  # too short to show any other habit than the weekend
         is_seen[:5] = True
-    counted: Floats = np.busday_count(np.datetime64(0, "D"), whole.astype("M8[D]"), is_seen).astype(float)
+    counted: Floats = np.busday_count(np.datetime64(0, "D"), whole.astype("M8[D]"), is_seen.tolist()).astype(float)
     return counted
 
 

@@ -33,7 +33,7 @@ def codes_at(series: Any, rows: Ints) -> Ints:
     """A number from 0 for each distinct value in these rows."""
     import pandas as pd
 
-    values = series.array[rows] if is_pandas(series, "Series") else np.fromiter(pick(series, rows), object)
+    values = series.values[rows] if is_pandas(series, "Series") else np.fromiter(pick(series, rows), object)
     codes: Ints = pd.factorize(values, use_na_sentinel=False)[0]
     return codes
 
