@@ -129,11 +129,10 @@ def test_near_copies_stay_in_their_block():
     assert cm.matrix(table).verdict.startswith("a, b, c and d move together")
 
 
-def test_a_short_list_is_not_the_odd_one():
-    assert (
-        "differs most"
-        not in cm.rankmatrix({"a": list("abcdefghij"), "b": list("abcdefghij"), "c": list("abc")}).verdict
-    )
+def test_a_short_list_is_the_odd_one_only_if_its_order_differs():
+    whole = {"a": list("abcdefghij"), "b": list("abcdefghij")}
+    assert "differs most" not in cm.rankmatrix(whole | {"c": list("abc")}).verdict
+    assert "c differs most" in cm.rankmatrix(whole | {"c": list("jih")}).verdict
 
 
 def test_a_table_gives_the_true_reason_for_no_number(panel):

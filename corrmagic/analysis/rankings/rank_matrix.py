@@ -99,7 +99,10 @@ class RankMatrixAnalysis(Analysis):
     @property
     def agreement_with_others(self) -> Floats:
         """This is each list's correlation with the mean ranks of the other lists, or NaN if either has no order."""
-        own = self._centred
+        # All are read to the depth of the shortest, which would else differ just for being short.
+        depth = min(len(top.items) for top in self.tops)
+        own = np.where(self.ranks > depth, (depth + 1 + len(self.items)) / 2, self.ranks)
+        own -= own.mean(axis=1, keepdims=True)
         others = own.sum(axis=0) - own
         with np.errstate(invalid="ignore"):
             found: Floats = (own * others).sum(axis=1) / np.sqrt((own**2).sum(axis=1) * (others**2).sum(axis=1))

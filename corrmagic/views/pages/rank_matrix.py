@@ -18,7 +18,6 @@ from corrmagic.wording import fixed, in_a_cell
 MEASURES = {"rbo": "Rank-biased overlap", "kendall": "Kendall", "spearman": "Spearman"}
 _HEADERS = MEASURES | {"rbo": "RBO"}
 _LISTED = 10
-_NEARLY_AS_LONG = 0.7
 _AGREEMENT = ((1, "agree fully"), (0.7, "agree strongly"), (0.4, "agree moderately"), (0, "agree weakly"))
 
 
@@ -48,8 +47,7 @@ def _answer(lists: RankMatrixAnalysis, width: int) -> Answer:
     agreement = np.nan_to_num(lists.agreement_with_others, nan=1).round(12)
     odd = np.flatnonzero(agreement == agreement.min())
     asides = []
-    lengths = [len(top.items) for top in lists.tops]
-    if len(odd) == 1 and lengths[odd[0]] > _NEARLY_AS_LONG * max(lengths):  # or it is odd only for being short
+    if len(odd) == 1:
         name = shorten_apart(lists.names, width)[odd[0]]
         asides.append(f"{name} differs most from the others (r = {fixed(agreement.min(), 2)} with their mean ranks).")
     return Answer(subject, predicate, asides=asides, findings=lists.findings)
