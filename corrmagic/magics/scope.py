@@ -159,9 +159,10 @@ class Scope:
         # The expression may read a file itself, as pd.read_csv("cars.csv") does.
         constants = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
         log_files(filter(is_path, [*constants, *map(namespace.get, _free_names(tree))]))
+        evaluated = tree
         if self.table:
             namespace[_with_gaps_of.__name__] = _with_gaps_of
-        evaluated = ast.fix_missing_locations(ast.Expression(_keeping_gaps(tree.body))) if self.table else tree
+            evaluated = ast.fix_missing_locations(ast.Expression(_keeping_gaps(tree.body)))
         try:
             return eval(compile(evaluated, "<your expression>", "eval"), namespace)
         except Exception as error:

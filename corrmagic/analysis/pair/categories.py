@@ -147,11 +147,9 @@ class Categories:
             ends = means - half_width, means + half_width
         if self.sample.transformed[self.places[1]].is_yes_or_no:  # with something held fixed, a line can pass 0 or 1
             means, ends = means.clip(0, 1), (ends[0].clip(0, 1), ends[1].clip(0, 1))
-        sizes = (
-            np.bincount(self.category.values.astype(int), minlength=len(means))
-            if self.sample.observations.has_weights
-            else sums.sizes
-        )
+        sizes = sums.sizes
+        if self.sample.observations.has_weights:
+            sizes = np.bincount(self.category.values.astype(int), minlength=len(means)).astype(float)
         return Means(sizes.astype(float), means, *ends)
 
     @property

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -178,7 +178,8 @@ def _noting(entries: Entries, note: Finding | None) -> Entries:
 
 def _with_ranks_or_scores(entries: Entries, name: str, by_rank: bool, reading: Reading) -> Entries:
     numbers = np.asarray(entries.numbers)
-    lists = islice(split(numbers.tolist(), entries.lengths), _SAMPLED_LINES)
+    lengths = entries.lengths[:_SAMPLED_LINES]
+    lists = split(numbers[: lengths.sum()].tolist(), lengths)
     if not (by_rank or reading.score or reading.lowest_first) and all(map(looks_like_ranks, lists)):
         if (steps_within(numbers, entries.lengths) < 0).all():
             raise CorrmagicError(

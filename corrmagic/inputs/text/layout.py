@@ -150,10 +150,14 @@ def split_footer(rows: list[Row], kinds: Kinds) -> tuple[list[Row], list[Row]]:
         if (values and not (has_text and _STARTS_A_NOTE.match(first))) or (kind_of(first) != "text" and not is_far):
             continue
         is_a_note = bool(_STARTS_A_NOTE.match(first)) or (len(row.cells) == 1 and 0 in kinds)
-        holds_levels = len(row.filled) > 1 and text_recurs(row, rows[: min(index - 1, JUDGED_ROWS)])
-        if is_a_note or (row.is_set_apart_from(rows[index - 1]) and not holds_levels):
+        if is_a_note or (row.is_set_apart_from(rows[index - 1]) and not _holds_levels(rows, index)):
             end = index
     return rows[:end], rows[end:]
+
+
+def _holds_levels(rows: list[Row], index: int) -> bool:
+    """Whether this row repeats a level of the rows above, as no note does."""
+    return len(rows[index].filled) > 1 and text_recurs(rows[index], rows[: min(index - 1, JUDGED_ROWS)])
 
 
 def _usual_width(rows: list[Row]) -> int:

@@ -53,6 +53,7 @@ _ANY_LABEL = rf"{_MENTION}|^[ :*.]*(?:{'|'.join(sorted(SUMMARY_WORDS))})[ :*.]*$
 _FEWEST_TO_RULE_OUT_CHANCE = 4
 _CHANCE = 0.002
 _LONGEST_SUMMARY = 20  # rows
+_MOST_UNKNOWN_STATISTICS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,11 +107,10 @@ class Totals:
         rows, size = self.rows, len(self.block)
         is_one_block = bool(rows) and rows[-1] - rows[0] == len(rows) - 1
         has_a_mean = any(self._labels.get(row) in _MIDDLES for row in rows)
-        return (
-            range(rows[-1] + 1, size)
-            if is_one_block and has_a_mean and size - rows[-1] <= min(rows[0], 5)
-            else range(0)
-        )
+        if not (is_one_block and has_a_mean):
+            return range(0)
+        below = range(rows[-1] + 1, size)
+        return below if len(below) < rows[0] and len(below) <= _MOST_UNKNOWN_STATISTICS else range(0)
 
     def _named(self, row: int) -> str:
         return f"The row named {self._labels[row].title()} on line {self.block.frame.index[row]}"
